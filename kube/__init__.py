@@ -1,0 +1,1 @@
+"""Reaching a cluster. Knows nothing of Fleet or runbooks."""

@@ -1,0 +1,91 @@
+"""The two interfaces to a cluster. Whoever holds only a Reader cannot change anything.
+
+Every method raises a `KubeError`, is bounded in time, and may be called from several threads.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple, Protocol
+
+from kube.objects import Object, Ref
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Where a Reader points. Known without a request."""
+
+    context: str
+    server: str
+    source: Literal["live", "sandbox", "files"]
+
+
+class LogLine(NamedTuple):
+    time: datetime | None
+    text: str
+
+
+class Reader(Protocol):
+    """Objects always carry `apiVersion` and `kind`, and have passed `kube.sanitize`.
+
+    Callers must not change what they are given.
+    """
+
+    @property
+    def endpoint(self) -> Endpoint: ...
+
+    def get(self, ref: Ref) -> Object:
+        """One object. A Secret has `keys`, the names of its non-empty entries, and no data."""
+
+    def find(
+        self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False
+    ) -> list[Object]:
+        """Objects by namespace and name. `labels` is a selector as kubectl takes it.
+
+        With `cached` the server may answer from its watch cache, which can be stale.
+        Secrets need a namespace, and come with only their name, namespace and type.
+        """
+
+    def logs(
+        self, namespace: str, pod: str, container: str, *, previous: bool = False, tail: int = 500
+    ) -> list[LogLine]: ...
+
+    def can(self, verb: str, ref: Ref, subresource: str = "") -> bool:
+        """Whether RBAC lets this user do that."""
+
+    def username(self) -> str:
+        """The user as the server sees them."""
+
+    def version(self) -> str:
+        """The server's Kubernetes version, such as `v1.34.3`."""
+
+
+Method = Literal["merge", "strategic", "replace-status", "delete"]
+
+
+@dataclass(frozen=True)
+class Write:
+    """One change, which only applies to the object with this uid and resourceVersion.
+
+    `body` is the patch, or for `replace-status` the whole object, and is empty for `delete`.
+    The Writer adds the preconditions to it.
+    """
+
+    ref: Ref
+    uid: str
+    resource_version: str
+    method: Method
+    body: Object
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """The server's answer to a write. `result` is None after a delete."""
+
+    result: Object | None
+    audit_id: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+class Writer(Protocol):
+    def send(self, write: Write, *, dry_run: bool = False) -> Receipt:
+        """Send the write once and never again. A stale precondition raises `Conflict`."""

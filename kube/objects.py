@@ -1,0 +1,44 @@
+"""Kubernetes objects as plain JSON data, and how they are named.
+
+A *resource* is spelt as kubectl takes it in full: `pods`, `deployments.apps`,
+`clusters.fleet.cattle.io`.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+Object = dict[str, Any]
+
+
+class Ref(NamedTuple):
+    """Where an object lives. The namespace is empty for cluster-scoped resources."""
+
+    resource: str
+    namespace: str
+    name: str
+
+    @property
+    def path(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
+
+@cache
+def resource_for(api_version: str, kind: str) -> str:
+    """Guess the plural as kubectl does when it has no server to ask."""
+    singular = kind.lower()
+    if singular == "endpoints":
+        plural = singular
+    elif singular.endswith("s"):
+        plural = singular + "es"
+    elif singular.endswith("y") and singular[-2:-1] not in "aeiou":
+        plural = singular[:-1] + "ies"
+    else:
+        plural = singular + "s"
+    group = api_version.rpartition("/")[0]
+    return f"{plural}.{group}" if group else plural
+
+
+def ref_of(obj: Object) -> Ref:
+    metadata = obj["metadata"]
+    resource = resource_for(obj["apiVersion"], obj["kind"])
+    return Ref(resource, metadata.get("namespace") or "", metadata["name"])
