@@ -1,0 +1,249 @@
+"""A cluster in memory, for the demo, drills and runbook tests.
+
+It has no controllers, schemas, defaults or garbage collection.
+"""
+
+import threading
+import uuid
+from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from kube.access import Endpoint, LogLine, Receipt, Write, Writer
+from kube.errors import (
+    Conflict,
+    Forbidden,
+    NoSuchLog,
+    NotFound,
+    NotInstalled,
+    Rejected,
+    Unreachable,
+)
+from kube.objects import Object, Ref, ref_of
+from kube.patches import apply_write, clone
+from kube.sanitize import sanitize, secret_listing
+from kube.store import Store, describe
+
+_VERBS = {"merge": "patch", "strategic": "patch", "replace-status": "update", "delete": "delete"}
+_WITHOUT_GENERATION = frozenset({"coordination.k8s.io", "rbac.authorization.k8s.io", ""})
+
+
+class Sandbox:
+    """A Reader, with the means to arrange what it shows."""
+
+    def __init__(self, context: str, objects: Iterable[Object] = ()) -> None:
+        self.endpoint = Endpoint(context, f"sandbox://{context}", "sandbox")
+        self.unreachable = False
+        self.writes: list[Write] = []
+        self._lock = threading.RLock()
+        # Stored objects are replaced, never changed, so readers can keep what they were given.
+        self._store = Store()
+        self._revision = 0
+        self._creations: Counter[Ref] = Counter()
+        self._groups: set[str] = set()
+        self._forbidden: set[tuple[str, str]] = set()
+        self._logs: dict[tuple[str, str, str, bool], list[LogLine]] = {}
+        for obj in objects:
+            self.put(obj)
+
+    # Arranging
+
+    def put(self, obj: Object) -> None:
+        """Create or replace an object, status included. Another uid makes it a new object."""
+        obj, ref = clone(obj), ref_of(obj)
+        metadata = obj["metadata"]
+        with self._lock:
+            self._groups.add(_group(ref.resource))
+            old = self._store.get(ref)
+            if old and metadata.get("uid") in (None, "", old["metadata"]["uid"]):
+                self._commit(ref, _successor(ref, old, obj))
+                return
+            self._creations[ref] += 1
+            if not metadata.get("uid"):
+                seed = f"{self.endpoint.context}/{ref.resource}/{ref.path}/{self._creations[ref]}"
+                metadata["uid"] = str(uuid.uuid5(uuid.NAMESPACE_URL, seed))
+            if _has_generation(ref):
+                metadata.setdefault("generation", 1)
+            self._commit(ref, obj)
+
+    def peek(self, ref: Ref) -> Object | None:
+        """A copy of the object as it is stored, Secret data included."""
+        with self._lock:
+            return clone(self._store.get(ref))
+
+    def remove(self, ref: Ref) -> None:
+        with self._lock:
+            self._store.remove(ref)
+
+    def objects(self) -> list[Object]:
+        """Copies of all objects as they are stored."""
+        with self._lock:
+            return clone(list(self._store))
+
+    def set_log(
+        self, namespace: str, pod: str, container: str, lines: list[LogLine], previous: bool = False
+    ) -> None:
+        self._logs[namespace, pod, container, previous] = list(lines)
+
+    def install_group(self, group: str) -> None:
+        self._groups.add(group)
+
+    def forbid(self, resource: str, verbs: Iterable[str] | None = None) -> None:
+        """As in RBAC, a subresource such as `pods/log` has permissions of its own."""
+        self._forbidden.update((resource, verb) for verb in (["*"] if verbs is None else verbs))
+
+    def writer(self) -> Writer:
+        return _SandboxWriter(self)
+
+    # Reading
+
+    def get(self, ref: Ref) -> Object:
+        self._admit("get", ref)
+        return sanitize(clone(self._existing(ref)))
+
+    def find(
+        self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False
+    ) -> list[Object]:
+        self._admit("list", Ref(resource, namespace, ""))
+        if resource == "secrets" and not namespace:
+            raise Rejected("secrets are only listed in one namespace")
+        with self._lock:
+            found = self._store.select(resource, namespace, labels)
+        if resource == "secrets":
+            return [secret_listing(obj) for obj in found]
+        return [sanitize(clone(obj)) for obj in found]
+
+    def logs(
+        self, namespace: str, pod: str, container: str, *, previous: bool = False, tail: int = 500
+    ) -> list[LogLine]:
+        ref = Ref("pods", namespace, pod)
+        self._admit("get", ref, "log")
+        self._existing(ref)
+        lines = self._logs.get((namespace, pod, container, previous))
+        if lines is None and previous:
+            raise NoSuchLog(f"container {container} of pod {ref.path} has no previous run")
+        return lines[-tail:] if lines and tail else []
+
+    def can(self, verb: str, ref: Ref, subresource: str = "") -> bool:
+        self._connect()
+        resource = _with_subresource(ref, subresource)
+        return self._forbidden.isdisjoint({(resource, verb), (resource, "*")})
+
+    def username(self) -> str:
+        self._connect()
+        return "sandbox-admin"
+
+    def version(self) -> str:
+        self._connect()
+        return "v1.34.3"
+
+    # The server's part
+
+    def _connect(self) -> None:
+        if self.unreachable:
+            raise Unreachable(f"unreachable: {self.endpoint.server} does not answer")
+
+    def _admit(self, verb: str, ref: Ref, subresource: str = "") -> None:
+        if not self.can(verb, ref, subresource):
+            resource = _with_subresource(ref, subresource)
+            raise Forbidden(f"forbidden: {describe(verb, resource, ref.namespace, ref.name)}")
+        group = _group(ref.resource)
+        if not _built_in(group) and group not in self._groups:
+            raise NotInstalled(f"not installed: {ref.resource}")
+
+    def _existing(self, ref: Ref) -> Object:
+        obj = self._store.get(ref)
+        if obj is None:
+            raise NotFound(f"not found: {ref.resource} {ref.path}")
+        return obj
+
+    def _commit(self, ref: Ref, obj: Object) -> None:
+        if obj != self._store.get(ref):
+            self._revision += 1
+            obj["metadata"]["resourceVersion"] = str(self._revision)
+            self._store.put(ref, obj)
+
+    def _send(self, write: Write, dry_run: bool) -> Receipt:
+        ref = write.ref
+        self._admit(_VERBS[write.method], ref, "status" if write.method == "replace-status" else "")
+        with self._lock:
+            old = self._existing(ref)
+            metadata = old["metadata"]
+            if (write.uid, write.resource_version) != (
+                metadata["uid"],
+                metadata["resourceVersion"],
+            ):
+                raise Conflict(f"conflict: {ref.resource} {ref.path} changed after it was read")
+            new = _outcome(old, write)
+            if not dry_run:
+                self.writes.append(write)
+                if new is None:
+                    self._store.remove(ref)
+                else:
+                    self._commit(ref, new)
+        return Receipt(None if write.method == "delete" or not new else sanitize(clone(new)))
+
+
+class _SandboxWriter:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+
+    def send(self, write: Write, *, dry_run: bool = False) -> Receipt:
+        return self._sandbox._send(write, dry_run)
+
+
+def _outcome(old: Object, write: Write) -> Object | None:
+    """What the server would store."""
+    ref = write.ref
+    if write.method == "strategic" and not _built_in(_group(ref.resource)):
+        raise Rejected(f"rejected: {ref.resource} does not take a strategic merge patch")
+    try:
+        new = apply_write(old, write)
+    except ValueError as error:
+        raise Rejected(f"rejected: {error}") from None
+    if new is None:
+        if not old["metadata"].get("finalizers"):
+            return None
+        new = clone(old)
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        new["metadata"].setdefault("deletionTimestamp", now)
+    metadata = new.get("metadata")
+    if not isinstance(metadata, dict) or any(
+        metadata.get(field) != old["metadata"].get(field) for field in ("name", "namespace")
+    ):
+        raise Rejected(f"rejected: the name and namespace of {ref.path} cannot change")
+    for field in ("labels", "annotations"):
+        if metadata.get(field) == {}:
+            del metadata[field]
+    return _successor(ref, old, new)
+
+
+def _successor(ref: Ref, old: Object, new: Object) -> Object:
+    """Give `new` the fields that the server owns."""
+    before, after = old["metadata"], new["metadata"]
+    after.update(uid=before["uid"], resourceVersion=before["resourceVersion"])
+    if "creationTimestamp" in before:
+        after.setdefault("creationTimestamp", before["creationTimestamp"])
+    if isinstance(generation := before.get("generation"), int):
+        changed = any(old.get(k) != new.get(k) for k in (old.keys() | new) - {"metadata", "status"})
+        if ref.resource == "deployments.apps":
+            changed |= before.get("annotations") != after.get("annotations")
+        brought = after.get("generation")
+        after["generation"] = max(generation + changed, brought if isinstance(brought, int) else 0)
+    return new
+
+
+def _group(resource: str) -> str:
+    return resource.partition(".")[2]
+
+
+def _built_in(group: str) -> bool:
+    return "." not in group or group.endswith(".k8s.io")
+
+
+def _has_generation(ref: Ref) -> bool:
+    return ref.resource == "pods" or _group(ref.resource) not in _WITHOUT_GENERATION
+
+
+def _with_subresource(ref: Ref, subresource: str) -> str:
+    return f"{ref.resource}/{subresource}" if subresource else ref.resource
