@@ -1,0 +1,76 @@
+"""Isolation from the developer's own clusters, and real API servers for the tests that ask."""
+
+import os
+
+import pytest
+
+from tests.harness.controlplane import ControlPlane, missing_programs, write_kubeconfig
+from tests.harness.crds import fleet_crds, rancher_crds
+
+# These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
+TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER",)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty home folder, and an environment that leads to no cluster and no proxy."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        steers = name.startswith(("FLEETMEDIC_", "KUBERNETES_", "XDG_")) or name == "KUBECONFIG"
+        if (steers or name.lower().endswith("_proxy")) and name not in TEST_VARIABLES:
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("KUBECONFIG", str(folder / ".kube" / "config"))
+    for kind, path in {
+        "CONFIG": ".config",
+        "CACHE": ".cache",
+        "DATA": ".local/share",
+        "STATE": ".local/state",
+    }.items():
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(folder / path))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def kubernetes_programs():
+    if missing := missing_programs():
+        reason = f"needs {', '.join(missing)} in the folder that $KUBEBUILDER_ASSETS names"
+        if os.environ.get("FLEETMEDIC_REQUIRE_SERVER") == "1":
+            pytest.fail(reason, pytrace=False)
+        pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def management_plane(kubernetes_programs):
+    """The shared management server as the last test left it. Most tests want `management`."""
+    with ControlPlane() as plane:
+        yield plane
+
+
+@pytest.fixture(scope="session")
+def downstream_plane(kubernetes_programs):
+    with ControlPlane() as plane:
+        yield plane
+
+
+@pytest.fixture
+def management(management_plane):
+    """An empty cluster with Fleet's and Rancher's CRDs."""
+    management_plane.reset()
+    management_plane.install_crds([*fleet_crds(), *rancher_crds()], only=True)
+    return management_plane
+
+
+@pytest.fixture
+def downstream(downstream_plane):
+    """An empty cluster without CRDs."""
+    downstream_plane.reset()
+    downstream_plane.install_crds([], only=True)
+    return downstream_plane
+
+
+@pytest.fixture
+def kubeconfig(management, downstream, tmp_path):
+    """A kubeconfig with the admin contexts `management` (current) and `downstream`."""
+    contexts = {"management": management.context(), "downstream": downstream.context()}
+    return write_kubeconfig(tmp_path / "kubeconfig", contexts)
