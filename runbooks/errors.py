@@ -1,0 +1,44 @@
+"""Errors that are the user's to mend. Each names the cause and the next step."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import NamedTuple
+
+
+class UserError(Exception):
+    """Bad usage or input. Fronts print the message and exit with 2."""
+
+
+class Problem(NamedTuple):
+    """One mistake in a file."""
+
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+
+class FormatError(UserError):
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = sorted(set(problems))
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+class Unknown(Exception):
+    """Something could not be seen. It must never be taken for absent, healthy or fixed."""
+
+
+class NoDownstream(Unknown):
+    """No context was given for the target's own cluster."""
+
+
+def suggest(word: object, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or else lists them."""
+    names = sorted(known)
+    if close := get_close_matches(str(word).strip(), names, n=1):
+        return f"Did you mean `{close[0]}`?"
+    if not names:
+        return "There are none."
+    return f"Choose from: {', '.join(names[:30])}{', ...' if len(names) > 30 else ''}."
