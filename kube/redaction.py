@@ -1,0 +1,222 @@
+"""The second wall: the one redactor and control-character filter for all that is shown or stored.
+
+Every pattern starts at a fixed word or at the edge of one, or is bounded, so time stays linear.
+"""
+
+import base64
+import re
+from collections.abc import Callable
+from typing import Any
+
+from kube.quoted import MARK, mask_quoted
+
+__all__ = ["MARK", "clean", "clean_text", "is_secret_name", "mask"]
+
+_DROPPED = re.compile(r"\x1b\[[0-9;]{0,40}m|\r(?=\n|\Z)")
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+_SECRET_WORD = r"""(?i: pass(?:word|wd|phrase)s? | (?<![a-z])(?:pass|pwd|auth) | token | secret
+    | credentials? | (?:api|access|private|secret|signing|encryption|license|account)[_-]?key
+    | key-data | client[_-]?(?:random|id) | authorization | cookie | dockerconfigjson )"""
+_SECRET_NAME = re.compile(rf"(?:{_SECRET_WORD}|(?i:kubeconfig)(?<!KUBECONFIG))\Z", re.VERBOSE)
+# By convention these fields hold the name of a Secret.
+_REFERENCE = re.compile(r"(?:[cC]onfig|Pull|existing|Registry|Storage|tls|webhook)Secret\Z")
+_SECRET_FLAG = rf"--[a-z-]{{0,40}}?(?:{_SECRET_WORD}|username)"
+_FLAG = re.compile(_SECRET_FLAG, re.VERBOSE)
+# What stands in for a value: a mark, or a reference to a template's or a pod's variable.
+_STAND_IN = r"(?:\[redacted(?::[0-9a-f]{16})?\]|\$\{[^{}:\n]{1,200}\}|\$\(\w{1,100}\))"
+_HOLDS_NOTHING = re.compile(rf"(?:{_STAND_IN}|\s)*+|true|false|null|<nil>")
+_VALUE = rf"""(?: (?P<quote>\\{{0,7}}["'])
+                  (?P<quoted>(?:(?!(?P=quote))(?:\\\\|\\?.))*+)
+                | (?P<bare> [|>][-+]?(?:\n[ \t]+.*)+
+                          | (?:(?i:bearer|basic|token)[ ])?(?:{_STAND_IN}|[^\s"'\\{{\[])
+                            (?:{_STAND_IN}|[^\s"\\&]|&(?!\w+=)|\\(?![\\"n]))*+ ) )"""
+_ASSIGNMENT = re.compile(
+    rf"""(?: (?P<flag>{_SECRET_FLAG})(?:=|[ ]+(?!-))
+           | (?P<word>{_SECRET_WORD})
+             (?P<sign> \\{{0,7}}["']?,?\s{{1,40}}\\{{0,7}}"?[vV]alue\\{{0,7}}"?:[ ]?
+                     | \\{{0,7}}",\\{{0,7}}"?[vV]alue\\{{0,7}}"?:[ ]?
+                     | (?:\\{{0,7}}["'])?[ ]?(?:=>?|:(?!//))[ \t]{{0,40}} )
+         ){_VALUE}""",
+    re.VERBOSE,
+)
+_YAML_KEY = re.compile(r"(?:\A|\n)[ \t-]*[\w.-]*\Z")
+_REST_OF_LINE = re.compile(r".*")
+_PLAIN_WORDS = re.compile(r"(?:[A-Za-z][a-z]*(?:[-./][a-z]+)*|EOF|x509|[1-5]\d\d)[:,.;)]?")
+_FAILURE = re.compile(r"(?i:unauthorized|forbidden|eof|required|invalid|missing|denied)\b")
+_OBJECT_PATH = re.compile(r"[a-z][a-z0-9-]*/[a-z0-9.-]+[:,]?")
+
+_TOKENS = r"""(?<![A-Za-z0-9])(?:
+      eyJ[\w-]{8,}+(?:\.[\w-]*+){0,4} | H4sI[\w+/=-]{12,}
+    | (?:gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt)-|xox[abprs]-|dckr_pat_|hvs\.|ya29\.|AIza|ATBB)
+      [\w-]{12,}
+    | (?:AKIA|ASIA)[A-Z0-9]{16}
+    | (?:token|kubeconfig)-[a-z0-9-]{3,40}:[a-z0-9]{20,}
+    | K10[0-9a-f]{64}::[\w:.-]+
+    | (?<!-)c-[0-9a-f]{40,}
+    ) | ZXlK[\w+/=-]{12,}"""
+_BASE64 = re.compile(r"[A-Za-z0-9+/]{20,}={0,2}")
+
+
+def _assignments(text: str) -> str:
+    pieces, copied, position = [], 0, 0
+    while found := _ASSIGNMENT.search(text, position):
+        start, end = _secret_span(found)
+        position = max(end, found.start() + 1)
+        if start < end:
+            pieces += [text[copied:start], MARK]
+            copied = end
+    return "".join(pieces) + text[copied:]
+
+
+def _secret_span(found: re.Match[str]) -> tuple[int, int]:
+    """Where the secret of `name: value` is. An empty span says where to search on."""
+    text = found.string
+    start, end = found.span("quoted" if found["quote"] else "bare")
+    value, word = text[start:end], (found["word"] or "").lower()
+    before = text[max(0, found.start() - 80) : found.start()]
+    harmless = start, start
+    if _HOLDS_NOTHING.fullmatch(value) or _HOLDS_NOTHING.fullmatch(value.rstrip(",;})")):
+        return harmless
+    if word == "secret" and (
+        _REFERENCE.search(before[-10:] + found["word"]) or _OBJECT_PATH.fullmatch(value)
+    ):
+        return harmless
+    if found["quote"] or found["sign"] != ": ":
+        return start, end
+    if _YAML_KEY.search(before):
+        rest = _REST_OF_LINE.match(text, end)
+        return start, rest.end() if rest else end
+    # Go joins errors with colons too: `failed to read token: permission denied`.
+    if _PLAIN_WORDS.fullmatch(value):
+        goes_on = text.startswith(" ", end) or _FAILURE.match(value)
+        if goes_on or not word.startswith("pass"):
+            return harmless
+    return start, end
+
+
+def _encoded(found: re.Match[str]) -> str:
+    """Base64 is as secret as the text inside it."""
+    digits = found[0].rstrip("=")
+    try:
+        inside = base64.b64decode(digits + "==").decode()
+    except ValueError:
+        return found[0]
+    return found[0] if _redact(inside) == inside else MARK
+
+
+def _hide(pattern: str) -> Callable[[str], str]:
+    """Replace each match, but for what its group `keep` holds."""
+    compiled = re.compile(pattern, re.VERBOSE)
+    replacement = r"\g<keep>" + MARK if "keep" in compiled.groupindex else MARK
+    return lambda text: compiled.sub(replacement, text)
+
+
+# Each step runs only on text that holds its hint, which keeps ordinary text cheap.
+_STEPS: tuple[tuple[str, Callable[[str], str]], ...] = (
+    (
+        "PRIVATE KEY",
+        _hide(r"""-----BEGIN[A-Z0-9 ]{0,30}PRIVATE[ ]KEY
+                  (?s:.*?)(?:-----END[A-Z0-9 ]{1,50}-----|\Z)"""),
+    ),
+    (" Body", _hide(r'(?P<keep>(?:Request|Response)[ ]Body(?:"|:)[ ]?)(?:.*=<(?:\n\t.*)+|.+)')),
+    ("  |", _hide(r"\b[0-9a-f]{8}[ ]{2}(?:[0-9a-f]{2}[ ]{1,2}){1,16}[ ]*+\|.*")),
+    ("{", mask_quoted),
+    ("map[", mask_quoted),
+    (
+        "@",
+        _hide(r"""(?P<keep>://)(?!git@)
+                  (?:[^\s/"]+ | [^\s/:@"\[]{1,256}:(?!\d+/)[^\s"@]{1,256})(?=@(?!sha\d+:))"""),
+    ),
+    ("@", _hide(r"""(?<![^\s="'(,])[\w.%-]++:[^\s/"]{1,256}(?=@(?!sha\d+:)\w)""")),
+    (
+        "=",
+        _hide(r"""(?P<keep>(?:[?&]|\\u0026)(?i:setup|key|code|jwt|sig|[\w-]{0,20}signature)=)
+                  [^\s&"'\\]+"""),
+    ),
+    ("/v3/import/", _hide(r"(?P<keep>/v3/import/)[\w-]+")),
+    (
+        " ",
+        _hide(r"""(?P<keep>\b(?:[Bb]earer|Basic)[ ])
+                  (?![A-Za-z][a-z]{0,14}(?![\w.~+/-]))[\w.~+/-]{6,}=*"""),
+    ),
+    ("", _hide(_TOKENS)),
+    (":", _assignments),
+    ("=", _assignments),
+    ("--", _assignments),
+    # One line of a key, as a log hands it out.
+    ("", _hide(r"(?m)^(?=.{0,75}[A-Z])(?=.{0,75}[g-z])[A-Za-z0-9+/]{64,76}$")),
+    ("", lambda text: _BASE64.sub(_encoded, text)),
+)
+# Names, numbers and timestamps, which is most of what passes here.
+_ORDINARY = re.compile(r"(?:[a-z0-9]{1,11}(?:[-.]|\Z))*+|[A-Za-z]{1,15}|[0-9TZ:.+-]{1,40}")
+
+
+def _redact(text: str) -> str:
+    done = set()
+    for hint, step in _STEPS:
+        if hint in text and step not in done:
+            text = step(text)
+            done.add(step)
+    return text
+
+
+def clean_text(text: str) -> str:
+    """Text without secrets, and without characters that steer a terminal."""
+    if len(text) < 18 and _ORDINARY.fullmatch(text):
+        return text
+    if not text.isprintable():
+        text = _CONTROL.sub("\ufffd", _DROPPED.sub("", text))
+    # A mark can complete another pattern; a second call must find nothing left.
+    for _ in range(4):
+        text, before = _redact(text), text
+        if text == before:
+            break
+    return text
+
+
+def is_secret_name(name: str) -> bool:
+    """Whether a field or variable of this name holds a secret."""
+    return bool(_SECRET_NAME.search(name[-40:])) and not _REFERENCE.search(name[-40:])
+
+
+def mask(value: Any, text: Callable[[str], str] = lambda _: MARK) -> Any:
+    """The same shape with every string and number hidden. What is empty stays empty."""
+    if isinstance(value, dict):
+        return {key: mask(item, text) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [mask(item, text) for item in value]
+    if value is None or value == "" or isinstance(value, bool):
+        return value
+    return text(value) if isinstance(value, str) else MARK
+
+
+def clean(value: Any) -> Any:
+    """A copy of JSON data with `clean_text` applied, and with values hidden for their names."""
+    if isinstance(value, str):
+        return clean_text(value)
+    if isinstance(value, dict):
+        return {clean(key): clean(_field(value, key)) for key in value}
+    if isinstance(value, list | tuple):
+        return [
+            clean(_hidden(item) if isinstance(flag, str) and _FLAG.fullmatch(flag) else item)
+            for flag, item in zip([None, *value], value, strict=False)
+        ]
+    return value
+
+
+def _field(holder: dict[Any, Any], key: Any) -> Any:
+    value = holder[key]
+    name = holder.get("name") if key == "value" else key
+    if not isinstance(name, str) or not is_secret_name(name):
+        return value
+    # A mapping under such a name refers to a Secret, as a pod's volume does.
+    if isinstance(value, dict) and name.lower().endswith("secret"):
+        return value
+    return _hidden(value)
+
+
+def _hidden(value: Any) -> Any:
+    return mask(value, lambda text: text if _HOLDS_NOTHING.fullmatch(text) else MARK)

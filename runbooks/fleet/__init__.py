@@ -1,0 +1,1 @@
+"""What runbooks share about Fleet."""
