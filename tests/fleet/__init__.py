@@ -1,0 +1,1 @@
+"""Runbooks against Fleet's own programs. See docs/real-fleet.md."""

@@ -1,0 +1,198 @@
+"""Fleet installed from its charts on a management cluster, with one downstream cluster."""
+
+import contextlib
+import json
+import tempfile
+from pathlib import Path
+
+import yaml
+
+from tests.fleet.lab import programs
+from tests.fleet.lab.cluster import Cluster
+from tests.fleet.lab.gitserver import GitServer
+from tests.fleet.lab.network import EDGE, MANAGER
+from tests.harness.controlplane import write_kubeconfig
+from tests.harness.processes import wait_for
+
+SYSTEM = "cattle-fleet-system"
+LOCAL_SYSTEM = "cattle-fleet-local-system"
+WORKSPACE = "fleet-default"
+CLUSTER = "edge"
+PATIENCE = 300
+
+
+def fleet_object(kind, name, spec, namespace=WORKSPACE, **metadata):
+    return {
+        "apiVersion": "fleet.cattle.io/v1alpha1",
+        "kind": kind,
+        "metadata": {"namespace": namespace, "name": name, **metadata},
+        "spec": spec,
+    }
+
+
+def core_object(kind, name, namespace=None, **fields):
+    metadata = {"name": name} | ({"namespace": namespace} if namespace else {})
+    return {"apiVersion": "v1", "kind": kind, "metadata": metadata, **fields}
+
+
+def config_map(name, **data):
+    """A manifest to commit."""
+    return yaml.safe_dump(core_object("ConfigMap", name, data=data))
+
+
+def field(obj, path):
+    for key in path.split("."):
+        obj = (obj or {}).get(key)
+    return obj
+
+
+def messages(obj):
+    conditions = field(obj, "status.conditions") or []
+    return "\n".join(each.get("message", "") for each in conditions)
+
+
+class Installation:
+    """Use it as a context manager. It starts empty: call `install`, then `register`."""
+
+    def __init__(self, version):
+        self.version = version
+        self.routes = {}
+
+    def __enter__(self):
+        with contextlib.ExitStack() as stack:
+            self.directory = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            self.git = GitServer(self.directory / "git", self.routes)
+            stack.callback(self.git.stop)
+            self.downstream = stack.enter_context(Cluster(EDGE, self.routes))
+            self.management = Cluster(MANAGER, self.routes).__enter__()
+            stack.callback(lambda: self.management.__exit__())
+            self._stack = stack.pop_all()
+        self._write_kubeconfig()
+        return self
+
+    def __exit__(self, *exception):
+        self._stack.close()
+
+    def _write_kubeconfig(self):
+        contexts = {"management": self.management.context(), CLUSTER: self.downstream.context()}
+        self.kubeconfig = write_kubeconfig(self.directory / "kubeconfig", contexts)
+
+    def replace_management(self):
+        """Lose the management cluster. An empty one takes its name and its certificate's CA."""
+        successor = Cluster(MANAGER, self.routes)
+        successor.ca = self.management.ca
+        self.management.__exit__()
+        self.management = successor.__enter__()
+        self._write_kubeconfig()
+
+    def chart(self, name, *arguments):
+        path = programs.folder(self.version) / "charts" / name
+        flags = ("--install", "--namespace", SYSTEM, "--create-namespace", "--no-hooks")
+        self.management.helm("upgrade", name, path, *flags, *arguments)
+
+    def install(self, **overrides):
+        """Install or upgrade Fleet. `overrides` are values of its chart."""
+        values = {
+            "image": {"tag": self.version},
+            "agentImage": {"tag": self.version},
+            "apiServerURL": self.management.url,
+            "apiServerCA": self.management.ca_file.read_text(),
+            "agentCheckinInterval": "20s",
+            "bootstrap": {"agentNamespace": LOCAL_SYSTEM},
+            **overrides,
+        }
+        (self.directory / "values.json").write_text(json.dumps(values))
+        if not self.management.api.get("namespaces", "", SYSTEM):
+            self.chart("fleet-crd")
+        self.chart("fleet", "--values", self.directory / "values.json")
+
+    def register(self):
+        """Ask Fleet to import the downstream cluster, as Rancher does."""
+        context = self.downstream.context("harness")
+        context["cluster"]["server"] = self.downstream.url
+        value = write_kubeconfig(self.directory / "import", {CLUSTER: context}).read_text()
+        secret = f"{CLUSTER}-kubeconfig"
+        self.create(
+            core_object("Namespace", WORKSPACE),
+            core_object("Secret", secret, WORKSPACE, stringData={"value": value}),
+            fleet_object("Cluster", CLUSTER, {"kubeConfigSecret": secret}, labels={"env": "prod"}),
+        )
+
+    def create(self, *objects):
+        for obj in objects:
+            self.management.api.create(obj)
+
+    def get(self, plural, name, namespace=WORKSPACE):
+        return self.management.api.get(f"{plural}.fleet.cattle.io", namespace, name)
+
+    def list(self, plural, namespace=WORKSPACE, labels=""):
+        return self.management.api.list(f"{plural}.fleet.cattle.io", namespace, labels)
+
+    def patch(self, plural, name, patch, namespace=WORKSPACE):
+        return self.management.api.patch(f"{plural}.fleet.cattle.io", namespace, name, patch)
+
+    def delete(self, plural, name, namespace=WORKSPACE):
+        self.management.api.delete(f"{plural}.fleet.cattle.io", namespace, name)
+
+    def wait(self, condition, what, timeout=PATIENCE):
+        def checked():
+            if failure := self.management.failure or self.downstream.failure:
+                raise failure
+            return condition()
+
+        return wait_for(checked, what, timeout)
+
+    def last_seen(self, name=CLUSTER, namespace=WORKSPACE):
+        return field(self.get("clusters", name, namespace), "status.agent.lastSeen")
+
+    def wait_for_check_in(self, name=CLUSTER, namespace=WORKSPACE):
+        before = self.last_seen(name, namespace)
+        self.wait(
+            lambda: self.last_seen(name, namespace) not in (None, before), f"{name} to check in"
+        )
+
+    def wait_until_settled(self):
+        """Until every agent has checked in and every BundleDeployment is ready."""
+
+        def settled():
+            clusters = self.list("clusters", "")
+            return clusters and all(
+                field(each, "status.agent.lastSeen")
+                and field(each, "status.summary.ready")
+                and each["status"]["summary"]["ready"] == each["status"]["summary"]["desiredReady"]
+                for each in clusters
+            )
+
+        self.wait(settled, "every cluster to be ready")
+
+    def add_gitrepo(self, name, files, labels=None, **spec):
+        """Commit the files to a new repository, and deploy its folder `app` to every cluster."""
+        commit = self.git.commit(name, files)
+        defaults = {
+            "repo": self.git.url(name),
+            "branch": "main",
+            "paths": ["app"],
+            "targets": [{"clusterSelector": {}}],
+        }
+        self.create(fleet_object("GitRepo", name, defaults | spec, labels=labels or {}))
+        return commit
+
+    def deployment(self, bundle, cluster=CLUSTER):
+        """The BundleDeployment of a Bundle on a cluster, or None."""
+        namespace = field(self.get("clusters", cluster), "status.namespace")
+        return namespace and self.get("bundledeployments", bundle, namespace)
+
+    def wait_until_deployed(self, bundle, commit=None):
+        def deployed():
+            found = self.deployment(bundle)
+            return (
+                field(found, "status.ready")
+                and field(found, "status.nonModified")
+                and found["status"].get("appliedDeploymentID") == found["spec"]["deploymentID"]
+                and commit in (None, found["metadata"]["labels"].get("fleet.cattle.io/commit"))
+            )
+
+        self.wait(deployed, f"{bundle} to be deployed")
+
+    def agent_log(self):
+        return self.downstream.log(SYSTEM, "fleet-agent", "fleet-agent")
