@@ -5,12 +5,12 @@ Every pattern starts at a fixed word or at the edge of one, or is bounded, so ti
 
 import base64
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from kube.quoted import MARK, mask_quoted
 
-__all__ = ["MARK", "clean", "clean_text", "is_secret_name", "mask"]
+__all__ = ["MARK", "clean", "clean_lines", "clean_text", "is_secret_name", "mask"]
 
 _DROPPED = re.compile(r"\x1b\[[0-9;]{0,40}m|\r(?=\n|\Z)")
 _CONTROL = re.compile(
@@ -150,6 +150,14 @@ _STEPS: tuple[tuple[str, Callable[[str], str]], ...] = (
     ("", _hide(r"(?m)^(?=.{0,75}[A-Z])(?=.{0,75}[g-z])[A-Za-z0-9+/]{64,76}$")),
     ("", lambda text: _BASE64.sub(_encoded, text)),
 )
+# How a secret of several lines starts, and what its further lines look like.
+_BLOCKS = (
+    (
+        re.compile(r"BEGIN[A-Z0-9 ]{0,30}PRIVATE KEY"),
+        re.compile(r"\s*+(?:[\w-]+: )?[\w+/=,-]*+\s*"),
+    ),
+    (re.compile(r'(?:Request|Response) Body" body=<'), re.compile(r"\t.*")),
+)
 # Names, numbers and timestamps, which is most of what passes here.
 _ORDINARY = re.compile(r"(?:[a-z0-9]{1,11}(?:[-.]|\Z))*+|[A-Za-z]{1,15}|[0-9TZ:.+-]{1,40}")
 
@@ -175,6 +183,17 @@ def clean_text(text: str) -> str:
         if text == before:
             break
     return text
+
+
+def clean_lines(lines: Iterable[str]) -> Iterator[str]:
+    """`clean_text` line for line, where a key or a logged body can span several."""
+    inside: re.Pattern[str] | None = None
+    for line in lines:
+        if inside and inside.fullmatch(line):
+            yield MARK
+            continue
+        inside = next((rest for start, rest in _BLOCKS if start.search(line)), None)
+        yield clean_text(line)
 
 
 def is_secret_name(name: str) -> bool:

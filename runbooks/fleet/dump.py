@@ -1,0 +1,160 @@
+"""The archives of `fleet dump`, which do not record how much was asked for.
+
+The scope is worked out from what is inside, and in doubt the narrower one is taken.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import IO
+
+from kube.files import Dump, open_dumps
+from kube.files.capture import Capture, Scope
+from kube.files.sources import Source
+from kube.objects import Object, resource_for
+from kube.redaction import MARK
+from kube.store import labels_of
+
+_DEPLOYED = ("GitRepo", "HelmOp", "Bundle")
+_NEVER_NARROWED = ("Cluster", "ClusterGroup", "BundleNamespaceMapping", "GitRepoRestriction")
+_TYPES = {
+    f"{kind.lower()}s": {"apiVersion": "fleet.cattle.io/v1alpha1", "kind": kind}
+    for kind in (*_DEPLOYED, *_NEVER_NARROWED, "BundleDeployment", "Content")
+} | {f"{kind.lower()}s": {"apiVersion": "v1", "kind": kind} for kind in ("Secret", "Event")}
+_RESOURCES = {
+    each["kind"]: resource_for(each["apiVersion"], each["kind"]) for each in _TYPES.values()
+}
+_MEMBER = re.compile(
+    r"(?:^|/)(?:(contents|events)|([a-z]+)_[a-z0-9-]+)_[^_/]+(?<!\.yaml)(?<!\.yml)(?<!\.json)\Z"
+)
+# Secrets and Events are taken from these, and from the namespaces that have Clusters.
+_SYSTEM_NAMESPACES = ("default", "kube-system", "cattle-fleet-system", "cattle-fleet-local-system")
+_REPO_LABEL = "fleet.cattle.io/repo-name"
+_HELMOP_LABEL = "fleet.cattle.io/fleet-helm-name"
+_NAME = re.compile(r"[a-z0-9](?:[a-z0-9.-]{0,61}[a-z0-9])?")
+
+_Scopes = dict[str, list[Scope]]
+
+
+def open_evidence(
+    paths: Sequence[str | os.PathLike[str]], *, stdin: IO[bytes] | None = None
+) -> Dump:
+    """What `--from` names, as one Reader. Raises `kube.errors.ConfigError`."""
+    return open_dumps(paths, layout=_FleetDump(), stdin=stdin)
+
+
+class _FleetDump:
+    def identify(self, name: str) -> Object | None:
+        found = _MEMBER.search(name)
+        return _TYPES.get(found[1] or found[2]) if found else None
+
+    def conclude(self, source: Source) -> None:
+        capture = source.capture
+        _mark_metadata_only(capture)
+        # Without a Cluster, these are more likely a few files picked from a dump.
+        if not _held(capture, "Cluster"):
+            return
+        workspaces = {
+            _namespace(obj) for kind in _DEPLOYED + _NEVER_NARROWED for obj in _held(capture, kind)
+        }
+        if len(workspaces) > 1:
+            scopes = _of_all_workspaces(capture)
+        else:
+            scopes = _of_one_workspace(source, workspaces.pop())
+        for kind in self._complete_kinds(source) & scopes.keys():
+            if scopes[kind]:
+                capture.scopes[_RESOURCES[kind]].update(scopes[kind])
+
+    def _complete_kinds(self, source: Source) -> set[str]:
+        seen = self._kinds(source.identified)
+        # Kinds are written one after another, so a cut spoils the last and those not begun.
+        complete = set(_RESOURCES) if source.is_whole else set(seen) - {seen[-1]}
+        return complete - set(self._kinds(source.unreadable))
+
+    def _kinds(self, names: list[str]) -> list[str]:
+        return [found["kind"] for found in map(self.identify, names) if found]
+
+
+def _of_all_workspaces(capture: Capture) -> _Scopes:
+    scopes = {kind: [Scope()] for kind in (*_DEPLOYED, *_NEVER_NARROWED, "BundleDeployment")}
+    with_clusters = {_namespace(cluster) for cluster in _held(capture, "Cluster")}
+    scopes["Event"] = [Scope(each) for each in (*_SYSTEM_NAMESPACES, *with_clusters)]
+    # These two are only there on request.
+    if _held(capture, "Secret"):
+        scopes["Secret"] = scopes["Event"]
+    if _held(capture, "Content"):
+        scopes["Content"] = [Scope()]
+    return scopes
+
+
+def _of_one_workspace(source: Source, workspace: str) -> _Scopes:
+    """Here the workspace's Secrets and the Contents are only those that its bundles use."""
+    capture = source.capture
+    if not _NAME.fullmatch(workspace):
+        return {}
+    scopes = {kind: [Scope(workspace)] for kind in _NEVER_NARROWED}
+    scopes["Event"] = [Scope(each) for each in (*_SYSTEM_NAMESPACES, workspace)]
+    if _held(capture, "Secret"):
+        scopes["Secret"] = [Scope(each) for each in _SYSTEM_NAMESPACES if each != workspace]
+    in_workspace = f"fleet.cattle.io/bundle-namespace={workspace}"
+    if len(_origins(capture)) > 1:
+        scopes |= {kind: [Scope(workspace)] for kind in _DEPLOYED}
+        scopes["BundleDeployment"] = [Scope("", in_workspace), *_cluster_namespaces(capture)]
+        held = f"only the workspace {workspace}"
+    else:
+        repos, bundles = _names(capture, "GitRepo"), _names(capture, "Bundle")
+        scopes["Bundle"] = [Scope(workspace, f"{_REPO_LABEL}={name}") for name in repos]
+        of_bundles = f"{in_workspace},fleet.cattle.io/bundle-name in ({','.join(bundles)})"
+        scopes["BundleDeployment"] = [Scope("", of_bundles)] if bundles else []
+        capture.filtered |= {(_RESOURCES[kind], workspace) for kind in _DEPLOYED}
+        held = f"only the workspace {workspace}, and perhaps not all of its bundles"
+    source.warnings.append(f"{source.name} holds {held}. `fleet dump -A` takes all workspaces.")
+    return scopes
+
+
+def _origins(capture: Capture) -> set[tuple[str, str]]:
+    """A dump narrowed by `--gitrepo`, `--helmop` or `--bundle` has just one."""
+    origins = {
+        (kind, obj["metadata"]["name"])
+        for kind in ("GitRepo", "HelmOp")
+        for obj in _held(capture, kind)
+    }
+    for bundle in _held(capture, "Bundle"):
+        labels = labels_of(bundle)
+        if _REPO_LABEL in labels:
+            origins.add(("GitRepo", str(labels[_REPO_LABEL])))
+        elif _HELMOP_LABEL in labels:
+            origins.add(("HelmOp", str(labels[_HELMOP_LABEL])))
+        else:
+            origins.add(("Bundle", bundle["metadata"]["name"]))
+    return origins
+
+
+def _cluster_namespaces(capture: Capture) -> list[Scope]:
+    statuses = (cluster.get("status") for cluster in _held(capture, "Cluster"))
+    names = (status.get("namespace") for status in statuses if isinstance(status, dict))
+    return [Scope(name) for name in names if name and isinstance(name, str)]
+
+
+def _mark_metadata_only(capture: Capture) -> None:
+    """The `--with-...-metadata` options leave data out, which must not read as empty."""
+    secrets = _held(capture, "Secret")
+    if not any(secret.get("keys") for secret in secrets):
+        for secret in secrets:
+            secret.pop("keys", None)
+    for content in _held(capture, "Content"):
+        if content.get("content") is None:
+            content["content"] = MARK
+
+
+def _held(capture: Capture, kind: str) -> list[Object]:
+    return capture.store.select(_RESOURCES[kind])
+
+
+def _names(capture: Capture, kind: str) -> list[str]:
+    """Those that a label can hold."""
+    return list(filter(_NAME.fullmatch, (obj["metadata"]["name"] for obj in _held(capture, kind))))
+
+
+def _namespace(obj: Object) -> str:
+    return str(obj["metadata"].get("namespace") or "")
