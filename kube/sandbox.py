@@ -7,6 +7,7 @@ import threading
 import uuid
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 
 from kube.access import Endpoint, LogLine, Receipt, Write, Writer
@@ -91,6 +92,10 @@ class Sandbox:
     def forbid(self, resource: str, verbs: Iterable[str] | None = None) -> None:
         """As in RBAC, a subresource such as `pods/log` has permissions of its own."""
         self._forbidden.update((resource, verb) for verb in (["*"] if verbs is None else verbs))
+
+    def exclusive(self) -> AbstractContextManager[bool]:
+        """While held, no other thread writes between a `peek` and a `put`."""
+        return self._lock
 
     def writer(self) -> Writer:
         return _SandboxWriter(self)

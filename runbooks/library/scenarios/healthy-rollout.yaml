@@ -1,0 +1,18 @@
+format: 1
+title: A new commit is rolling out
+page: A dashboard shows shop-web as not ready on one cluster.
+management:
+  objects:
+    - kind: BundleDeployment
+      metadata: {name: shop-web, namespace: "*-edge-3-*"}
+      status:
+        ready: null
+        display: {state: NotReady}
+        conditions:
+          - {type: Deployed, lastUpdateTime: now-10s}
+          - {type: Ready, status: "False", lastUpdateTime: now-10s, message: "deployment.apps shop/web [progressing] Available: 1/2"}
+reactions:
+  - when: start
+    after: 30
+    management:
+      heal: [BundleDeployment/*-edge-3-*/shop-web]

@@ -1,0 +1,58 @@
+"""Two incidents at once."""
+
+import dataclasses
+from datetime import UTC, datetime
+
+from runbooks.errors import FormatError
+from runbooks.scenarios.changes import build_sites
+from runbooks.scenarios.model import Expect
+from runbooks.scenarios.scenario import Scenario
+
+
+class MergeConflict(Exception):
+    """The two scenarios cannot both hold. The message says why."""
+
+
+def merged(first: Scenario, second: Scenario) -> Scenario:
+    """It expects the findings of both, in no promised order, and no runs."""
+    if reason := conflict(first, second):
+        raise MergeConflict(f"{first.name} and {second.name} {reason}")
+    return _combined(first, second)
+
+
+def _combined(first: Scenario, second: Scenario) -> Scenario:
+    return dataclasses.replace(
+        first,
+        name=f"{first.name}+{second.name}",
+        title=f"{first.title}; {second.title}",
+        page=f"{first.page} {second.page}".strip(),
+        clusters=tuple(sorted({*first.clusters, *second.clusters})),
+        layers=first.layers + second.layers,
+        reactions=first.reactions + second.reactions,
+        expect=Expect(findings=first.expect.findings + second.expect.findings),
+        drill=None,
+    )
+
+
+def conflict(first: Scenario, second: Scenario) -> str:
+    """Why they cannot be merged, or nothing."""
+    if (first.installation, first.new_names) != (second.installation, second.new_names):
+        return "differ in their installation"
+    if (first.given_contexts, first.start_on) != (second.given_contexts, second.start_on):
+        return "differ in the engineer's contexts"
+    now = datetime.now(UTC)
+    ours, theirs = build_sites(first, now), build_sites(second, now)
+    for name in sorted(ours.keys() & theirs.keys()):
+        one, other = ours[name], theirs[name]
+        if shared := one.touched & other.touched:
+            return f"both change {min(shared).resource} {min(shared).path} on {name}"
+        for hiding, changed in ((one, other), (other, one)):
+            if (hiding.forbidden or hiding.unreachable) and (
+                changed.touched or changed.logs != hiding.logs
+            ):
+                return f"cannot both be seen: one limits access to {name}"
+    try:
+        build_sites(_combined(first, second), now)
+    except FormatError:
+        return "collide: one removes what the other builds on"
+    return ""
