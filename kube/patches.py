@@ -21,7 +21,7 @@ _MERGE_KEYS = {
     "volumes": "name",
 }
 # Kinds with a `status` that is written with the rest of the object.
-_WITHOUT_STATUS_SUBRESOURCE = frozenset(
+WITHOUT_STATUS_SUBRESOURCE = frozenset(
     {"clusters.management.cattle.io", "clusterregistrationtokens.management.cattle.io"}
 )
 
@@ -55,7 +55,7 @@ def apply_write(obj: Object, write: Write) -> Object | None:
     if write.method == "replace-status":
         return _with_status_of(write.body, clone(obj))
     patched = (strategic_patch if write.method == "strategic" else merge_patch)(obj, write.body)
-    if write.ref.resource in _WITHOUT_STATUS_SUBRESOURCE:
+    if write.ref.resource in WITHOUT_STATUS_SUBRESOURCE:
         return patched
     return _with_status_of(obj, patched)
 

@@ -21,7 +21,7 @@ from kube.errors import (
     Unreachable,
 )
 from kube.objects import Object, Ref, ref_of
-from kube.patches import apply_write, clone
+from kube.patches import WITHOUT_STATUS_SUBRESOURCE, apply_write, clone
 from kube.sanitize import sanitize, secret_listing
 from kube.store import Store, describe
 
@@ -123,8 +123,10 @@ class Sandbox:
     ) -> list[LogLine]:
         ref = Ref("pods", namespace, pod)
         self._admit("get", ref, "log")
-        self._existing(ref)
+        declared = _container_names(self._existing(ref))
         lines = self._logs.get((namespace, pod, container, previous))
+        if lines is None and declared and container not in declared:
+            raise NoSuchLog(f"pod {ref.path} has no container {container}")
         if lines is None and previous:
             raise NoSuchLog(f"container {container} of pod {ref.path} has no previous run")
         return lines[-tail:] if lines and tail else []
@@ -202,6 +204,8 @@ def _outcome(old: Object, write: Write) -> Object | None:
     ref = write.ref
     if write.method == "strategic" and not _built_in(_group(ref.resource)):
         raise Rejected(f"rejected: {ref.resource} does not take a strategic merge patch")
+    if write.method == "replace-status" and ref.resource in WITHOUT_STATUS_SUBRESOURCE:
+        raise Rejected(f"rejected: {ref.resource} has no status subresource")
     try:
         new = apply_write(old, write)
     except ValueError as error:
@@ -236,6 +240,13 @@ def _successor(ref: Ref, old: Object, new: Object) -> Object:
         brought = after.get("generation")
         after["generation"] = max(generation + changed, brought if isinstance(brought, int) else 0)
     return new
+
+
+def _container_names(pod: Object) -> list[object]:
+    spec = pod["spec"] if isinstance(pod.get("spec"), dict) else {}
+    lists = (spec.get(field) for field in ("initContainers", "containers", "ephemeralContainers"))
+    containers = (each for found in lists if isinstance(found, list) for each in found)
+    return [each.get("name") for each in containers if isinstance(each, dict)]
 
 
 def _group(resource: str) -> str:

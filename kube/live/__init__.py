@@ -1,0 +1,38 @@
+"""A real API server, reached through the REST layer of the official client."""
+
+from kube.access import Endpoint, Reader, Writer
+from kube.context import Context
+from kube.live.credentials import Credentials
+from kube.live.discovery import Discovery
+from kube.live.exec_plugin import Terminal
+from kube.live.reader import LiveReader
+from kube.live.reads import Reads
+from kube.live.wire import Wire
+from kube.live.writer import LiveWriter
+
+__all__ = ["Connection", "Terminal", "connect"]
+
+
+class Connection:
+    """Nothing that `reader` holds can send a write."""
+
+    def __init__(self, context: Context, timeout: float, terminal: Terminal | None) -> None:
+        self._context = context
+        self._timeout = timeout
+        self._credentials = Credentials(context, timeout, terminal)
+        self._reads = Reads(context, self._credentials, timeout)
+        self._discovery = Discovery(self._reads)
+        endpoint = Endpoint(context.name, context.server, "live")
+        self.reader: Reader = LiveReader(endpoint, context.user_name, self._reads, self._discovery)
+
+    def writer(self) -> Writer:
+        wire = Wire(self._context, writable=True)
+        return LiveWriter(wire, self._credentials, self._reads, self._discovery, self._timeout)
+
+
+def connect(context: Context, *, timeout: float, terminal: Terminal | None = None) -> Connection:
+    """Does no I/O. `timeout` is the seconds that one request may take, with its retries.
+
+    `terminal()` lends the terminal to an exec plugin. It is entered in the requesting thread.
+    """
+    return Connection(context, timeout, terminal)

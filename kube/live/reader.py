@@ -1,0 +1,210 @@
+"""The Reader of a real server."""
+
+from typing import Any, Literal, TypeVar
+
+import msgspec
+
+from kube.access import Endpoint, LogLine
+from kube.errors import Rejected
+from kube.live.decoding import MALFORMED, decode_object, decode_objects, expect
+from kube.live.discovery import Discovery, Resource, is_name
+from kube.live.exchange import Reply
+from kube.live.failures import one_line, unusable
+from kube.live.logs import log_failure, parse_log
+from kube.live.reads import Reads
+from kube.live.wire import ACCESS_REVIEW, IDENTITY_REVIEW, JSON, Request
+from kube.objects import Object, Ref
+from kube.sanitize import secret_listing
+from kube.store import describe
+
+T = TypeVar("T")
+
+PAGE = 500
+_LIST_ATTEMPTS = 3
+# With a fallback to plain JSON, a server that has no tables would send the Secrets' values.
+_TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
+
+
+class _Position(msgspec.Struct):
+    token: str = msgspec.field(default="", name="continue")
+
+
+class _Page(msgspec.Struct):
+    kind: str
+    metadata: _Position
+    items: list[msgspec.Raw] | None
+
+
+class _Column(msgspec.Struct):
+    name: str
+
+
+class _Row(msgspec.Struct):
+    cells: list[Any]
+
+
+class _Table(msgspec.Struct, rename="camel"):
+    kind: Literal["Table"]
+    metadata: _Position
+    column_definitions: list[_Column]
+    rows: list[_Row] | None = None
+
+
+class _Decision(msgspec.Struct):
+    allowed: bool
+
+
+class _AccessReview(msgspec.Struct):
+    status: _Decision
+
+
+class _User(msgspec.Struct):
+    username: str
+
+
+class _Identity(msgspec.Struct, rename="camel"):
+    user_info: _User
+
+
+class _IdentityReview(msgspec.Struct):
+    status: _Identity
+
+
+class _Version(msgspec.Struct, rename="camel"):
+    git_version: str
+
+
+class LiveReader:
+    def __init__(
+        self, endpoint: Endpoint, user_name: str, reads: Reads, discovery: Discovery
+    ) -> None:
+        self.endpoint = endpoint
+        self._user_name = user_name
+        self._reads = reads
+        self._discovery = discovery
+
+    def get(self, ref: Ref) -> Object:
+        resource = self._discovery.resource(ref.resource)
+        what = describe("get", *ref)
+        reply = self._succeeded(ref, what, self._reads.fetch(Request(what, resource.path(ref))))
+        try:
+            return decode_object(reply.body, resource.api_version, resource.kind)
+        except MALFORMED:
+            raise unusable(self.endpoint.server, what, reply) from None
+
+    def find(
+        self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False
+    ) -> list[Object]:
+        found = self._discovery.resource(resource)
+        if resource == "secrets" and not namespace:
+            raise Rejected("secrets are only listed in one namespace")
+        if namespace and not is_name(namespace):
+            return []
+        query = {"labelSelector": labels} if labels else {}
+        for _ in range(_LIST_ATTEMPTS):
+            objects = self._list(found, Ref(resource, namespace, ""), query, cached)
+            if objects is not None:
+                objects.sort(key=_place)
+                return objects
+        what = describe("list", resource, namespace)
+        raise Rejected(one_line(f"rejected: {what}: the list kept expiring before its last page"))
+
+    def logs(
+        self, namespace: str, pod: str, container: str, *, previous: bool = False, tail: int = 500
+    ) -> list[LogLine]:
+        ref = Ref("pods", namespace, pod)
+        what = describe("get", "pods/log", namespace, pod)
+        query = {"container": container, "timestamps": "true", "tailLines": str(tail)}
+        if previous:
+            query["previous"] = "true"
+        path = self._discovery.resource("pods").path(ref) + "/log"
+        reply = self._reads.fetch(Request(what, path, query))
+        if failure := log_failure(ref, container, reply):
+            raise failure
+        self._succeeded(ref, what, reply)
+        if not reply.headers.get("Content-Type", "text/plain").startswith("text/plain"):
+            raise unusable(self.endpoint.server, what, reply)
+        return parse_log(reply.body)
+
+    def can(self, verb: str, ref: Ref, subresource: str = "") -> bool:
+        plural, _, group = ref.resource.partition(".")
+        attributes = {
+            "verb": verb,
+            "group": group,
+            "resource": plural,
+            "subresource": subresource,
+            # To RBAC, a namespace is inside itself.
+            "namespace": ref.name if ref.resource == "namespaces" else ref.namespace,
+            "name": ref.name,
+        }
+        body = {"spec": {"resourceAttributes": attributes}}
+        request = Request("review permissions", ACCESS_REVIEW, method="POST", body=body)
+        return self._ask(request, _AccessReview).status.allowed
+
+    def username(self) -> str:
+        request = Request("review identity", IDENTITY_REVIEW, method="POST", body={})
+        reply = self._reads.fetch(request)
+        if reply.status == 404:  # Before Kubernetes 1.28 a server cannot be asked.
+            self.version()
+            return one_line(f"unknown (kubeconfig user {self._user_name})")
+        review = expect(_IdentityReview, self.endpoint.server, request.what, reply)
+        return review.status.user_info.username
+
+    def version(self) -> str:
+        return self._ask(Request("get /version", "/version"), _Version).git_version
+
+    def _ask(self, request: Request, shape: type[T]) -> T:
+        return expect(shape, self.endpoint.server, request.what, self._reads.fetch(request))
+
+    def _succeeded(self, ref: Ref, what: str, reply: Reply) -> Reply:
+        if reply.status != 200:
+            raise self._discovery.failure(ref, what, reply)
+        return reply
+
+    def _list(
+        self, resource: Resource, ref: Ref, query: dict[str, str], cached: bool
+    ) -> list[Object] | None:
+        """None if the list expired between two pages."""
+        what, path = describe("list", *ref), resource.collection(ref.namespace)
+        as_table = ref.resource == "secrets"
+        if as_table:
+            query = query | {"includeObject": "None"}
+        position = {"resourceVersion": "0"} if cached else {"limit": str(PAGE)}
+        objects: list[Object] = []
+        while True:
+            request = Request(what, path, query | position, accept=_TABLE if as_table else JSON)
+            reply = self._reads.fetch(request)
+            if reply.status == 410:
+                return None
+            self._succeeded(ref, what, reply)
+            try:
+                found, token = _secrets(reply, ref) if as_table else _objects(reply, resource)
+            except MALFORMED:
+                raise unusable(self.endpoint.server, what, reply) from None
+            objects += found
+            if not token:
+                return objects
+            if token == position.get("continue"):
+                raise unusable(self.endpoint.server, what, reply)
+            position = {"limit": str(PAGE), "continue": token}
+
+
+def _objects(reply: Reply, resource: Resource) -> tuple[list[Object], str]:
+    page = msgspec.json.decode(reply.body, type=_Page)
+    objects = decode_objects(page.items or [], resource.api_version, resource.kind)
+    return objects, page.metadata.token
+
+
+def _secrets(reply: Reply, ref: Ref) -> tuple[list[Object], str]:
+    table = msgspec.json.decode(reply.body, type=_Table)
+    columns = [column.name for column in table.column_definitions]
+    secrets = []
+    for row in table.rows or []:
+        cells = dict(zip(columns, row.cells, strict=True))
+        metadata = {"name": str(cells["Name"]), "namespace": ref.namespace}
+        secrets.append(secret_listing({"metadata": metadata, "type": cells["Type"]}))
+    return secrets, table.metadata.token
+
+
+def _place(obj: Object) -> tuple[str, str]:
+    return obj["metadata"].get("namespace", ""), obj["metadata"]["name"]
