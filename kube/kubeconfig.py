@@ -18,6 +18,7 @@ from kube.errors import ConfigError, NoKubeconfig
 __all__ = ["Context", "Kubeconfig"]
 
 MAX_BYTES = 64 * 1024 * 1024
+_IMPERSONATION = ("as_user", "as_uid", "as_groups", "as_user_extra")
 _FLAGS = ("insecure-skip-tls-verify", "disable-compression", "provideClusterInfo")
 _YAML_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -135,9 +136,6 @@ class Kubeconfig:
         nearest = get_close_matches(wanted, self.contexts, n=8, cutoff=0)
         more = ", …" if len(nearest) < len(self.contexts) else ""
         return f"Choose one with --context: {', '.join(map(repr, sorted(nearest)))}{more}."
-
-
-_IMPERSONATION = ("as_user", "as_uid", "as_groups", "as_user_extra")
 
 
 def _missing(file: Path) -> bool:

@@ -58,7 +58,9 @@ def proxy_for(context: Context) -> str:
     proxy = _variable(f"{url.scheme}_proxy")
     port = url.port or (443 if url.scheme == "https" else 80)
     explicit = context.server if url.port else f"{url.scheme}://{url.netloc}:{port}"
-    exceptions = _variable("no_proxy").replace("*.", ".")
+    # To kubectl, `.example.com` covers the subdomains but not example.com itself.
+    listed = (each.strip() for each in _variable("no_proxy").lower().replace("*.", ".").split(","))
+    exceptions = ",".join(each for each in listed if each.partition(":")[0] != f".{url.hostname}")
     if not proxy or _is_loopback(url.hostname) or should_bypass_proxies(explicit, exceptions):
         return ""
     return proxy if "://" in proxy else f"http://{proxy}"

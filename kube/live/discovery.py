@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from kube.errors import KubeError, NotFound, NotInstalled
+from kube.errors import KubeError, NotFound, NotInstalled, Rejected
 from kube.live.decoding import expect
 from kube.live.exchange import Reply
 from kube.live.failures import Status, one_line, read_failure
@@ -92,7 +92,12 @@ class Discovery:
         """What a 404 proves. A gateway whose back end is restarting answers 404 too."""
         if reply.status != 404:
             return None
-        if ref.name and Status.of(reply).is_about(ref.name):
+        status = Status.of(reply)
+        # An object can outlive its namespace. It can then be read, but not changed.
+        if status.is_about(ref.namespace, "namespaces"):
+            message = f"rejected: the namespace of {ref.resource} {ref.path} does not exist"
+            return Rejected(one_line(message), audit_id=reply.audit_id)
+        if status.is_about(ref.name):
             return not_found(ref, reply.audit_id)
         self._resources.pop(ref.resource, None)
         try:

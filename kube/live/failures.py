@@ -39,8 +39,9 @@ class Status(msgspec.Struct):
     def from_kubelet(self) -> bool:
         return self.details is not None and self.details.kind == "pods/log"
 
-    def is_about(self, name: str) -> bool:
-        return self.details is not None and self.details.name == name
+    def is_about(self, name: str, resource: str = "") -> bool:
+        details = self.details or Details()
+        return bool(name) and details.name == name and resource in ("", details.kind)
 
 
 def one_line(text: str) -> str:

@@ -30,7 +30,6 @@ class _Position(msgspec.Struct):
 
 
 class _Page(msgspec.Struct):
-    kind: str
     metadata: _Position
     items: list[msgspec.Raw] | None
 
