@@ -11,7 +11,7 @@ MARK = "[redacted]"
 # JSON log lines are objects too, so only these keys, or these words before it, give one away.
 _OPENING = re.compile(
     r"""
-    (?: (?:\bmodified|\b[pP]atch|\b(?:data|stringData|values|templateValues))
+    (?: (?:\bmodified|\b[pP]atch|\b(?:data|stringData|values|templateValues|auths?|credentials))
         (?:\\{0,7}")?[:=]?[ ]?(?:\\{0,7}")? (?=[{\[]{1,2}\s{0,40}\\{0,7}")(?!\[\s*\\*")
       | (?=\{\s{0,40}\\{0,7}"(?:apiVersion|kind|metadata|spec|data|stringData)\\{0,7}"\s?:)
         (?!\{\\{0,7}"kind\\{0,7}":\\{0,7}"Status\\{0,7}")

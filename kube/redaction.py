@@ -6,6 +6,7 @@ Every pattern starts at a fixed word or at the edge of one, or is bounded, so ti
 import base64
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from kube.quoted import MARK, mask_quoted
@@ -31,7 +32,8 @@ _HOLDS_NOTHING = re.compile(rf"(?:{_STAND_IN}|\s)*+|true|false|null|<nil>")
 _VALUE = rf"""(?: (?P<quote>\\{{0,7}}["'])
                   (?P<quoted>(?:(?!(?P=quote))(?:\\\\|\\?.))*+)
                 | (?P<bare> [|>][-+]?(?:\n[ \t]+.*)+
-                          | (?:(?i:bearer|basic|token)[ ])?(?:{_STAND_IN}|[^\s"'\\{{\[])
+                          | (?:(?i:bearer|basic|token)[ ])?
+                            (?:{_STAND_IN}|[^\s"'\\{{\[]|[{{\[](?=\w))
                             (?:{_STAND_IN}|[^\s"\\&]|&(?!\w+=)|\\(?![\\"n]))*+ ) )"""
 _ASSIGNMENT = re.compile(
     rf"""(?: (?P<flag>{_SECRET_FLAG})(?:=|[ ]+(?!-))
@@ -42,6 +44,7 @@ _ASSIGNMENT = re.compile(
          ){_VALUE}""",
     re.VERBOSE,
 )
+_ASSIGNMENT_HINT = re.compile("pass|pwd|auth|token|secret|credential|key|client|cookie|docker|--")
 _YAML_KEY = re.compile(r"(?:\A|\n)[ \t-]*[\w.-]*\Z")
 _REST_OF_LINE = re.compile(r".*")
 _PLAIN_WORDS = re.compile(r"(?:[A-Za-z][a-z]*(?:[-./][a-z]+)*|EOF|x509|[1-5]\d\d)[:,.;)]?")
@@ -61,6 +64,8 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/]{20,}={0,2}")
 
 
 def _assignments(text: str) -> str:
+    if not _ASSIGNMENT_HINT.search(text.lower()):
+        return text
     pieces, copied, position = [], 0, 0
     while found := _ASSIGNMENT.search(text, position):
         start, end = _secret_span(found)
@@ -158,8 +163,6 @@ _BLOCKS = (
     ),
     (re.compile(r'(?:Request|Response) Body" body=<'), re.compile(r"\t.*")),
 )
-# Names, numbers and timestamps, which is most of what passes here.
-_ORDINARY = re.compile(r"(?:[a-z0-9]{1,11}(?:[-.]|\Z))*+|[A-Za-z]{1,15}|[0-9TZ:.+-]{1,40}")
 
 
 def _redact(text: str) -> str:
@@ -173,8 +176,10 @@ def _redact(text: str) -> str:
 
 def clean_text(text: str) -> str:
     """Text without secrets, and without characters that steer a terminal."""
-    if len(text) < 18 and _ORDINARY.fullmatch(text):
-        return text
+    return _clean_short(text) if len(text) < 200 else _clean(text)
+
+
+def _clean(text: str) -> str:
     if not text.isprintable():
         text = _CONTROL.sub("\ufffd", _DROPPED.sub("", text))
     # A mark can complete another pattern; a second call must find nothing left.
@@ -183,6 +188,10 @@ def clean_text(text: str) -> str:
         if text == before:
             break
     return text
+
+
+# Field names, object names and states repeat thousands of times.
+_clean_short = lru_cache(maxsize=8192)(_clean)
 
 
 def clean_lines(lines: Iterable[str]) -> Iterator[str]:
@@ -196,6 +205,7 @@ def clean_lines(lines: Iterable[str]) -> Iterator[str]:
         yield clean_text(line)
 
 
+@lru_cache(maxsize=1024)
 def is_secret_name(name: str) -> bool:
     """Whether a field or variable of this name holds a secret."""
     return bool(_SECRET_NAME.search(name[-40:])) and not _REFERENCE.search(name[-40:])

@@ -27,7 +27,8 @@ _TEMPLATE = re.compile(r"(\$\{[^{}]{1,200}\}|\Aglobal\.fleet\.clusterLabels\.[\w
 # In a template, a string after a field is a key to look up. Any other may be a value.
 _TEMPLATE_STRING = re.compile(r'(\b(?:get|index|hasKey) +\.[\w.]+(?: +"[^"]*")+)|"[^"]*"|`[^`]*`')
 _DIGEST = re.compile(r"\[redacted:[0-9a-f]{16}\]")
-_FLEET_CONFIG_MAPS = ("fleet-controller", "fleet-agent")
+# A lone field comes without a name, and fixes change no other ConfigMap's `config`.
+_FLEET_CONFIG_MAPS = ("fleet-controller", "fleet-agent", "")
 
 
 def redact(obj: Object) -> Object:

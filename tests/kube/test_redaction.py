@@ -1,0 +1,246 @@
+import base64
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kube.redaction import clean, clean_lines, clean_text
+
+CANARY = "c4naryV4lue"
+
+
+def b64(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+JWT = ".".join(b64(part).rstrip("=") for part in ('{"alg":"RS256"}', '{"sub":"import"}', "signed"))
+KEY_LINE = b64("not really a key, but as long as a line of one..")
+KEY = f"-----BEGIN RSA PRIVATE KEY-----\n{KEY_LINE}\nc2hvcnQ=\n-----END RSA PRIVATE KEY-----"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "clone https://bob:<>@git.example.com/a.git failed",
+        "clone https://<>@git.example.com/a.git",
+        "clone https://bob:p@<>@git.example.com/a.git",
+        "clone https://bob:a/<>@git.example.com/a.git",
+        "clone https://bob@corp.example:<>@git.example.com/a.git",
+        "oci://robot$ci:<>@registry.example.com/charts",
+        "HTTPS_PROXY=bob:<>@proxy.example.com:3128",
+        "GET https://git.example.com/a?ref=main&private_token=<>&x=1",
+        "https://s3.example.com/a?X-Amz-Credential=<>&X-Amz-Signature=<>",
+        "https://blob.example.com/a?sv=1\\u0026sig=<>",
+        "open https://rancher.example.com/dashboard/?setup=<> to log in",
+        "kubectl apply -f https://rancher.example.com/v3/import/<>_c-m-abc.yaml",
+        "Bootstrap Password: <>",
+        "password=<>",
+        "password = '<> and more'",
+        "  password: plain words <>",
+        "password: |\n  first\n  <>\n",
+        "password:   <>",
+        "password: [<>]",
+        "DB_PASS=<> ./run",
+        "CATTLE_TOKEN=<>",
+        "AWS_SECRET_ACCESS_KEY=<>",
+        "clientSecret: <>",
+        "the token: <> was refused",
+        '{"level":"info","apiKey":"<>"}',
+        '{"password":"a\\"<>"}',
+        'msg="got {\\"password\\":\\"<>\\"}"',
+        '{"name":"CATTLE_TOKEN","value":"<>"}',
+        "- name: CATTLE_BOOTSTRAP_PASSWORD\n  value: <>",
+        "{Name:API_TOKEN Value:<> ValueFrom:nil}",
+        "client-key-data: <>",
+        "clientRandom=<>",
+        "fleet apply --username <> --password-file /etc/password",
+        "agent --token=<>",
+        "Authorization: Basic <>",
+        'curl -H "Authorization: Bearer <>"',
+        "sent Bearer <> upstream",
+        "ghp_<>0123456789",
+        "glpat-<>0123456789",
+        'I1225 request.go:1212] Response Body: {"anything":"<>"}',
+        "I1225 request.go:1212] Request Body: <>",
+        '"Response Body" body="<>"',
+        '"Response Body" body=<\n\t<>\n >',
+        "00000010  63 34 6e 61 72 79 56 34  6c 75 65 00 00 00 00 00  |<>.....|",
+        'configmap.v1 shop/db modified {"data":{"dsn":"<>"}}',
+        'configmap.v1 shop/db modified {"data":{"dsn":"<>',
+        'msg="a modified {\\"spec\\":{\\"x\\":[\\"q\\\\\\"}<>\\"]}}"',
+        'cannot patch "db": "" is invalid: patch: Invalid value: "{\\"data\\":{\\"a\\":\\"<>\\"}}"',
+        'cannot patch: patch: [{"op":"add","path":"/a","value":"<>"}]',
+        'failed on {"apiVersion":"v1","kind":"ConfigMap","x":"<>"}',
+        'failed on {\n  "kind": "ConfigMap",\n  "x": "<>"\n}',
+        "failed on &BundleDeployment{Spec:{Values:{<>}}}",
+        "failed on &{{ } {app ns} {<> 1}}",
+        "failed on {{BundleDeployment fleet.cattle.io/v1alpha1} {app} {<>}}",
+        'Invalid value: core.PodSpec{Args:[]string{"}", "<>"}}: field is immutable',
+        'Invalid value: map[string]interface {}{"dsn":"<>"}',
+        "cannot overwrite table with non table (map[dsn:<>])",
+        "pass\x1b[0mword=<>",
+    ],
+)
+def test_secrets_go(template):
+    cleaned = clean_text(template.replace("<>", CANARY))
+    assert CANARY not in cleaned
+    assert "[redacted]" in cleaned
+    assert clean_text(cleaned) == cleaned
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        JWT,
+        b64(JWT),
+        b64(f"token: {JWT}"),
+        b64(b64(f"apiServerURL: x\npassword: {CANARY}")),
+        b64(KEY),
+        KEY,
+        base64.b64encode(gzip.compress(CANARY.encode())).decode(),
+        "token-abcde:" + "b7" * 27,
+        "c-" + "0a" * 30 + "f",
+        "AKIA" + "A1" * 8,
+    ],
+)
+def test_secrets_known_by_their_shape_go_and_the_words_around_stay(secret):
+    assert clean_text(f"got {secret} back") == "got [redacted] back"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "commit 9fb67d5e0c1a4b7f8d2e3c4b5a69788796a5b4c3",
+        "s-" + "ab12" * 15 + "c:" + "9f" * 32,
+        "uid 1b4e28ba-2fa1-11d2-883f-0016d3cca427",
+        "rancher/fleet:v0.13.0@sha256:" + "ab" * 32,
+        "oci://registry.example.com:5000/charts/app@sha256:" + "ab" * 32,
+        "git@github.com:example/app.git and ssh://git@git.example.com:22/app",
+        "https://git.example.com:8443/app?ref=main",
+        'secrets "git-credentials" not found',
+        'failed to look up secret: Secret "git-auth" not found',
+        "failed to get token: Unauthorized",
+        "invalid username or password: authentication required",
+        "failed to read auth: secrets is forbidden",
+        "clientSecretName: git-auth, kubeConfigSecret: edge-7-kubeconfig",
+        "missing secret: fleet-default/git-auth2",
+        "import-token-edge-7 in cluster-fleet-default-edge-7-1a2b3c4d5e6f",
+        "Basic authentication failed; bearer token expired",
+        "--password-file /etc/fleet/password --ssh-privatekey-file /etc/ssh/key",
+        "automountServiceAccountToken: true",
+        'User "system:serviceaccount:cattle-fleet-system:gitjob" cannot list resource "secrets"',
+        '{"level":"error","Bundle":{"name":"app","namespace":"fleet-local"},"error":"EOF"}',
+        '{"kind":"Status","apiVersion":"v1","message":"Unauthorized","code":401}',
+        "/go/src/fleet/internal/cmd/agent/register/register.go:52 +0x1d4",
+        "main.main({0xc000123, 0x2})",
+        'at <.ClusterValues.token>: map has no entry for key "token"',
+        "password: ${ .ClusterValues.password }",
+        "known_hosts: SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s",
+        "[bold]Zoë[/] <b>{{ 1 }}</b> $(id)\n\tnext",
+    ],
+)
+def test_evidence_stays(text):
+    assert clean_text(text) == text
+
+
+def test_a_quoted_patch_keeps_its_field_names_and_what_follows():
+    message = 'deployment.apps a/b modified {"spec":{"replicas":3,"paused":null}}; job a/c missing'
+    assert clean_text(message) == message.replace("3", '"[redacted]"')
+
+
+def test_the_cause_after_a_quoted_object_stays():
+    message = 'create &{{ } {a map[k:v]}}: namespaces "cluster-a" not found'
+    assert clean_text(message) == 'create &{[redacted]}: namespaces "cluster-a" not found'
+
+
+@pytest.mark.parametrize("character", "\0\a\b\r\x1b\x7f\x85\x9b\u200f\u202e\u2066\ud800", ids=ascii)
+def test_control_characters_are_replaced(character):
+    assert clean_text(f"a{character}b") == "a\ufffdb"
+
+
+def test_colours_and_windows_line_ends_leave_no_trace():
+    assert clean_text("\x1b[1;31mERROR\x1b[0m a\r\nb") == "ERROR a\nb"
+
+
+def test_secrets_of_several_log_lines_go():
+    lines = [*KEY.split("\n"), "next step", '"Request Body" body=<', f"\t{CANARY}", "last step"]
+    kept = [line for line in clean_lines(lines) if "[redacted]" not in line]
+    assert kept == ["-----END RSA PRIVATE KEY-----", "next step", "last step"]
+
+
+def test_data_is_cleaned_by_name_and_left_unchanged():
+    data = {
+        "db": {"password": 1234, "user": "app", "token": "", "auth": {"a": [CANARY, True]}},
+        "env": [{"name": "API_KEY", "value": CANARY}, {"name": "MODE", "value": "fast"}],
+        "args": ["--username", CANARY, "--debug"],
+        "volume": {"secret": {"secretName": "tls"}},
+        "kubeConfigSecret": "edge-7",
+        "a\x1bb": 1.5,
+    }
+    before = json.dumps(data)
+    assert clean(data) == {
+        "db": {
+            "password": "[redacted]",
+            "user": "app",
+            "token": "",
+            "auth": {"a": ["[redacted]", True]},
+        },
+        "env": [{"name": "API_KEY", "value": "[redacted]"}, {"name": "MODE", "value": "fast"}],
+        "args": ["--username", "[redacted]", "--debug"],
+        "volume": {"secret": {"secretName": "tls"}},
+        "kubeConfigSecret": "edge-7",
+        "a\ufffdb": 1.5,
+    }
+    assert json.dumps(data) == before
+
+
+PIECES = [
+    *"\"'\\{}[]:=@&?/, \n\t\r\x1b|",
+    *[
+        "password",
+        "token: ",
+        "secret",
+        "--token ",
+        "://",
+        "a",
+        "B7",
+        "modified ",
+        '{"spec":',
+        '\\"',
+    ],
+    *[
+        "map[",
+        "&{",
+        "v1.Pod{",
+        "Bearer ",
+        "[redacted]",
+        "${ .a }",
+        "eyJ",
+        "Value:",
+        "Request Body:",
+    ],
+]
+
+
+@settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=16).map("".join))
+def test_a_second_pass_changes_nothing(text):
+    once = clean_text(text)
+    assert clean_text(once) == once
+
+
+def test_repetitive_text_does_not_stall():
+    """At this length, quadratic work would run into the limit on CPU time many times over."""
+    script = """
+import json, resource, sys
+from kube.redaction import clean_text
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+for piece in json.load(sys.stdin):
+    clean_text("{@= " + piece * (60_000 // len(piece)))
+"""
+    pieces = [*PIECES, "token=", "token: a ", "token:${a}", "secret=a/a,", "://a:", "a:", "--", "A"]
+    subprocess.run([sys.executable, "-c", script], input=json.dumps(pieces), text=True, check=True)
