@@ -1,0 +1,112 @@
+"""A runbook file, and a file of what runbooks share."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from runbooks.format.common import (
+    Expression,
+    Id,
+    Name,
+    Pattern,
+    Resource,
+    Template,
+    VersionRange,
+    listed,
+)
+from runbooks.format.conditions import Conditions
+from runbooks.format.probes import Probe
+from runbooks.format.steps import Step
+from runbooks.strict import Strict
+
+Confidence = Literal["confirmed", "likely"]
+
+
+class Requires(Strict):
+    rancher: bool | None = None
+    fleet: VersionRange | list[VersionRange] | None = None
+    resources: list[Resource] = []
+
+
+class Proven(Strict):
+    """How the runbook was tested beyond the simulation."""
+
+    fleet: list[str] = []
+    api_server: bool = False
+    note: str = ""
+
+    @property
+    def summary(self) -> str:
+        if self.fleet:
+            return f"real Fleet {', '.join(self.fleet)}"
+        return "real API server" if self.api_server else "simulation only"
+
+
+class LookAlike(Strict):
+    sign: str
+    runbook: Id | None = None
+
+
+class Input(Strict):
+    ask: str
+    type: Literal["text", "url", "image", "name", "quantity", "number"] = "text"
+    pattern: Pattern | None = None
+    choices: Expression | None = None
+    suggest: Template = ""
+
+
+class Rule(Strict):
+    """If `where` is unknown the target is unchecked; if only `confirm` is, the finding is likely."""
+
+    where: Conditions
+    evidence: Template | list[Template]
+    confirm: Conditions | None = None
+    confirmed: Template | list[Template] = []
+    confidence: Confidence = "confirmed"
+    target: Resource | None = None
+    namespace: Template | None = None
+    labels: Template | None = None
+    affects: Expression | None = None
+    behind: Expression | None = None
+    reach: Literal["target", "installation"] = "target"
+
+
+class Runbook(Strict):
+    format: Literal[1]
+    id: Id
+    title: str
+    summary: str
+    target: Resource
+    detect: Rule | Annotated[list[Rule], Meta(min_length=1)]
+    steps: Annotated[list[Step], Meta(min_length=1, max_length=200)]
+    symptoms: list[Pattern] = []
+    versions: str = ""
+    cure: str = ""
+    sources: list[str] = []
+    look_alikes: list[LookAlike] = []
+    requires: Requires = field(default_factory=Requires)
+    proven: Proven = field(default_factory=Proven)
+    causes: list[Id] = []
+    after: list[Id] = []
+    replaces: bool = False
+    inputs: dict[Name, Input] = {}
+    probes: dict[Name, Probe] = {}
+
+    @property
+    def rules(self) -> list[Rule]:
+        return listed(self.detect)
+
+    @property
+    def target_resources(self) -> list[str]:
+        return list(dict.fromkeys(rule.target or self.target for rule in self.rules))
+
+    def step(self, step_id: str) -> Step:
+        return next(step for step in self.steps if step.id == step_id)
+
+
+class SharedFile(Strict):
+    """Probes that runbooks read as `shared.NAME`, and fixes that they name with `use`."""
+
+    format: Literal[1]
+    probes: dict[Name, Probe] = {}
+    fixes: list[Step] = []

@@ -1,0 +1,1 @@
+"""What runbooks are written in: field paths, conditions, expressions and text."""

@@ -1,0 +1,63 @@
+"""Compiles what needs Jinja. Plain paths never get here: they are fifty times cheaper without."""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Any
+
+from jinja2 import meta, nodes
+
+from runbooks.language.errors import LanguageError
+from runbooks.language.filters import limited
+from runbooks.language.paths import Facts
+from runbooks.language.sandbox import ENVIRONMENT, inward, outward, parse
+
+Finish = Callable[[Any], str]
+
+
+class Piece:
+    """One expression, or one `if` or `for` block."""
+
+    def __init__(self, node: nodes.Node) -> None:
+        self.is_expression = isinstance(node, nodes.Expr)
+        statement = nodes.Assign(nodes.Name("_result", "store"), node) if self.is_expression else node
+        tree = nodes.Template([statement], lineno=1).set_lineno(1)
+        tree.set_environment(ENVIRONMENT)
+        assert isinstance(tree, nodes.Template)
+        self._tree = tree
+        self._names = meta.find_undeclared_variables(tree)
+        self._template = ENVIRONMENT.from_string(tree)
+
+    def references(self) -> Iterator[tuple[str, ...]]:
+        """Each name used, and each `name.key`."""
+        yield from ((name,) for name in self._names)
+        for node in self._tree.find_all((nodes.Getattr, nodes.Getitem)):
+            if isinstance(node.node, nodes.Name) and node.node.name in self._names:
+                key = node.attr if isinstance(node, nodes.Getattr) else getattr(node.arg, "value", 0)
+                if isinstance(key, str):
+                    yield node.node.name, key
+
+    def value(self, scope: Facts) -> Any:
+        context = self._template.new_context(self._variables(scope))
+        for _ in self._template.root_render_func(context):
+            pass
+        return outward(context.vars["_result"])
+
+    def text(self, scope: Facts, finish: Finish) -> str:
+        if self.is_expression:
+            return finish(self.value(scope))
+        chunks, length = [], 0
+        for chunk in self._template.generate(self._variables(scope), _finish=finish):
+            chunks.append(chunk)
+            limited(length := length + len(chunk))
+        return "".join(chunks)
+
+    def _variables(self, scope: Facts) -> dict[str, Any]:
+        variables = {name: inward(scope.__getitem__, name) for name in self._names}
+        return variables | {"now": scope["now"], "_steps": count()}
+
+
+def compile_pieces(source: str) -> list[str | Piece]:
+    try:
+        return [n.data if isinstance(n, nodes.TemplateData) else Piece(n) for n in parse(source)]
+    except (RecursionError, SyntaxError):
+        raise LanguageError("the expression is nested too deeply. Split it.") from None

@@ -1,0 +1,213 @@
+"""Evaluates conditions in three-valued logic: true, false, or `Unknown` raised.
+
+Each is compiled once into a closure, because triage runs them over every object.
+"""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from kube.access import PartialList
+from runbooks.clock import parse_duration, parse_time
+from runbooks.errors import Unknown
+from runbooks.fleet.versions import in_ranges
+from runbooks.format.common import given, listed
+from runbooks.format.conditions import TESTS, Condition
+from runbooks.language import patterns
+from runbooks.language.addresses import is_loopback
+from runbooks.language.expressions import evaluate, fill, unexpected
+from runbooks.language.filters import as_text
+from runbooks.language.paths import Facts, dig, items_of, values_at
+
+T = TypeVar("T")
+
+
+class Names(Facts):
+    """What conditions need of a scope."""
+
+    moment: datetime
+
+    def about(self, item: Any) -> Self:
+        raise NotImplementedError
+
+
+Test = Callable[[Any, Names], bool]
+
+_SHAPES: dict[str, Callable[[Any], bool]] = {
+    "set": bool,
+    "unset": lambda value: not value,
+    "absent": lambda value: value is None,
+    "list": lambda value: isinstance(value, list),
+    "map": lambda value: isinstance(value, dict),
+    "loopback": lambda value: bool(value) and is_loopback(value),
+}
+
+
+def holds(conditions: list[Condition] | None, subject: Any, scope: Names) -> bool:
+    """Whether all hold. One that is false decides, even if another is unknown."""
+    unknown = None
+    for condition in conditions or ():
+        try:
+            test = condition.__dict__.get("test") or _compile(condition)
+            if not test(subject, scope):
+                return False
+        except Unknown as error:
+            unknown = unknown or error
+        except Exception as error:
+            unknown = unknown or unexpected(error)
+    if unknown:
+        raise unknown
+    return True
+
+
+def select(items: list[Any], where: list[Condition] | None, scope: Names) -> list[Any]:
+    if not where:
+        return items
+    chosen = [item for item in items if holds(where, item, scope.about(item))]
+    return PartialList(chosen) if isinstance(items, PartialList) else chosen
+
+
+def _any(items: Iterable[T], test: Callable[[T], bool]) -> bool:
+    """One that is true decides, even if another is unknown."""
+    unknown = None
+    for item in items:
+        try:
+            if test(item):
+                return True
+        except Unknown as error:
+            unknown = unknown or error
+    if unknown:
+        raise unknown
+    return False
+
+
+def _compile(condition: Condition) -> Test:
+    test = _build(condition)
+    if of := condition.of:
+        inner = test
+
+        def test(_: Any, scope: Names) -> bool:
+            return inner(evaluate(of, scope), scope)
+
+    condition.__dict__["test"] = test
+    return test
+
+
+def _build(c: Condition) -> Test:
+    if c.field_ is not None:
+        return _field(c)
+    if c.condition is not None:
+        return _status_condition(c)
+    if c.age is not None:
+        test = partial(_older_than if c.age[0] == ">" else _newer_than, c.age[1:].strip())
+        return lambda obj, scope: test(dig(obj, "metadata", "creationTimestamp"), scope)
+    if c.some is not None:
+        return partial(_some, c.some, c.where)
+    if c.none is not None:
+        none = partial(_some, c.none, c.where)
+        return lambda subject, scope: not none(subject, scope)
+    if (any_ := c.any_) is not None:
+        return lambda subject, scope: _any(any_, lambda each: holds([each], subject, scope))
+    if (not_ := c.not_) is not None:
+        return lambda subject, scope: not holds([not_], subject, scope)
+    if (expr := c.expr) is not None:
+        return lambda _, scope: bool(evaluate(expr, scope))
+    return partial(holds, c.all_)
+
+
+def _some(source: str, where: list[Condition] | None, _: Any, scope: Names) -> bool:
+    items = items_of(evaluate(source, scope))
+    found = _any(items, lambda item: holds(where, item, scope.about(item)))
+    if not found and isinstance(items, PartialList):
+        raise Unknown(f"not in the dump: all of {source}")
+    return found
+
+
+def _tests(condition: Condition, *names: str) -> list[Test]:
+    return [partial(_TESTS[name], getattr(condition, name)) for name in given(condition, *names)]
+
+
+def _field(condition: Condition) -> Test:
+    values, tests = values_at(condition.field_ or "."), _tests(condition, *TESTS)
+
+    def test(subject: Any, scope: Names) -> bool:
+        for value in values(subject):
+            for each in tests:
+                if not each(value, scope):
+                    break
+            else:
+                return True
+        return False
+
+    return test
+
+
+def _status_condition(condition: Condition) -> Test:
+    kinds = listed(condition.condition)
+    status = None if condition.status is None else str(condition.status).capitalize()
+    of_message = _tests(condition, "matches")
+    of_time = _tests(condition, "older_than", "newer_than", "after")
+
+    def test(subject: Any, scope: Names) -> bool:
+        for each in dig(subject, "status", "conditions") or ():
+            if (status is None or each.get("status") == status) and each.get("type") in kinds:
+                time = each.get("lastTransitionTime") or each.get("lastUpdateTime")
+                if all(t(each.get("message"), scope) for t in of_message) and all(
+                    t(time, scope) for t in of_time
+                ):
+                    return True
+        return False
+
+    return test
+
+
+def _equals(wanted: Any, value: Any, scope: Names) -> bool:
+    """Kubernetes leaves out a field that is false, zero or empty."""
+    if type(wanted) is str and "{" in wanted:
+        wanted = fill(wanted, scope)
+    return not wanted if value is None else bool(value == wanted)
+
+
+def _differs_from(source: str, value: Any, scope: Names) -> bool:
+    other = evaluate(source, scope)
+    return bool((value or other) and value != other)
+
+
+def _matches(wanted: str | list[str], value: Any, _: Names) -> bool:
+    return value is not None and any(patterns.search(p, as_text(value)) for p in listed(wanted))
+
+
+def _excess_age(limit: str, time: str, scope: Names) -> float:
+    wanted = fill(limit, scope) if "{" in limit else limit
+    seconds = parse_duration(wanted) if isinstance(wanted, str) else float(wanted)
+    return (scope.moment - parse_time(time)).total_seconds() - seconds
+
+
+def _older_than(limit: str, time: Any, scope: Names) -> bool:
+    return bool(time) and _excess_age(limit, time, scope) > 0
+
+
+def _newer_than(limit: str, time: Any, scope: Names) -> bool:
+    return bool(time) and _excess_age(limit, time, scope) <= 0
+
+
+def _after(source: str, time: Any, scope: Names) -> bool:
+    """Timestamps have whole seconds, so the same second counts."""
+    return bool(time) and parse_time(time) >= parse_time(evaluate(source, scope))
+
+
+_TESTS: dict[str, Callable[[Any, Any, Names], bool]] = {
+    "is_": lambda shape, value, _: _SHAPES[shape](value),
+    "equals": _equals,
+    "not_equals": lambda wanted, value, scope: not _equals(wanted, value, scope),
+    "in_": lambda wanted, value, scope: value in items_of(fill(wanted, scope)),
+    "matches": _matches,
+    "differs_from": _differs_from,
+    "older_than": _older_than,
+    "newer_than": _newer_than,
+    "after": _after,
+    "above": lambda limit, value, scope: (value or 0) > float(fill(limit, scope)),
+    "below": lambda limit, value, scope: (value or 0) < float(fill(limit, scope)),
+    "version": lambda ranges, value, _: in_ranges(value or "", listed(ranges)),
+}

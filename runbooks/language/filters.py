@@ -1,0 +1,146 @@
+"""The filters that runbooks get beside Jinja's own. Each takes None for a missing value."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+import regex
+import yaml
+
+from kube.redaction import clean_text
+from runbooks.clock import format_age, parse_duration
+from runbooks.fleet.versions import version_of
+from runbooks.language import patterns
+from runbooks.language.errors import LanguageError
+from runbooks.language.paths import child, dig, items_of, values_at
+
+MAX_TEXT = 256 * 1024
+
+
+def limited(length: int) -> None:
+    if length > MAX_TEXT:
+        raise LanguageError(f"an expression made more than {MAX_TEXT >> 10} KiB of text")
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return "none" if value is None else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _default(value: Any, fallback: Any = "") -> Any:
+    return fallback if value is None or value == "" else value
+
+
+def _join(items: Any, separator: str = "") -> str:
+    parts = [as_text(item) for item in items_of(items)]
+    limited(sum(map(len, parts)) + len(separator) * len(parts))
+    return separator.join(parts)
+
+
+def _replace(text: Any, old: str, new: str) -> str:
+    text = text or ""
+    limited(len(text) + text.count(old) * len(new))
+    return str(text.replace(old, new))
+
+
+def _indent(text: str, width: int = 2) -> str:
+    limited(width)
+    return _replace(text, "\n", "\n" + " " * width)
+
+
+def _listing(items: Any, most: int = 5) -> str:
+    """`a, b, c and 4 more`. Objects are given by name."""
+    names = [as_text(dig(item, "metadata", "name") or item) for item in items_of(items)]
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return _join(names[:most], ", ") + rest or "none"
+
+
+def _count(items: Any, noun: str, plural: str = "") -> str:
+    """`1 cluster`, `3 clusters`."""
+    number = items if type(items) is int else len(items_of(items))
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _path(obj: Any) -> str:
+    metadata = child(obj, "metadata")
+    return "/".join(filter(None, [child(metadata, "namespace"), child(metadata, "name")]))
+
+
+def _field(value: Any, path: str) -> list[Any]:
+    found = values_at(path)
+    return [each for item in items_of(value) for each in found(item) if each is not None]
+
+
+def _condition(obj: Any, kind: str) -> Any:
+    conditions = items_of(dig(obj, "status", "conditions"))
+    return next((each for each in conditions if child(each, "type") == kind), None)
+
+
+def _captured(found: regex.Match[str]) -> Any:
+    return found.groupdict() or next((each for each in found.groups() if each), found[0])
+
+
+def _capture(text: Any, pattern: str) -> Any:
+    """The named groups of the first match, else its first group, else all of it."""
+    found = patterns.search(pattern, text or "")
+    return found and _captured(found)
+
+
+def _capture_all(text: Any, pattern: str) -> list[Any]:
+    return [_captured(found) for found in patterns.find_all(pattern, text or "")]
+
+
+def _excerpt(text: Any, length: int = 300) -> str:
+    """One line. The middle goes, because Go errors end with their cause."""
+    # A cut could leave a secret without the words by which it is recognised.
+    line = " ".join(clean_text(as_text(text)).split())
+    head = length // 3
+    return line if len(line) <= length else f"{line[:head]} ... {line[head - length :]}"
+
+
+def _from_json(text: Any) -> Any:
+    return json.loads(text) if text else None
+
+
+def _to_yaml(value: Any) -> str:
+    plain = json.loads(json.dumps(value))
+    return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, width=1000).removesuffix(
+        "\n...\n"
+    ).rstrip("\n")
+
+
+def _host(url: Any) -> str:
+    """Host and port, also of `git@host:path`."""
+    text = url or ""
+    if "://" not in text:
+        return text.rpartition("@")[2].partition(":")[0].partition("/")[0]
+    return urlsplit(text).netloc.rpartition("@")[2]
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "capture": _capture,
+    "capture_all": _capture_all,
+    "condition": _condition,
+    "count": _count,
+    "default": _default,
+    "duration": format_age,
+    "excerpt": _excerpt,
+    "field": _field,
+    "from_json": _from_json,
+    "host": _host,
+    "indent": _indent,
+    "join": _join,
+    "keys": lambda mapping: list(mapping or ()),
+    "listing": _listing,
+    "path": _path,
+    "regex_escape": lambda text: regex.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text),
+    "replace": _replace,
+    "seconds": parse_duration,
+    "split": lambda text, separator=None: (text or "").split(separator),
+    "string": as_text,
+    "to_json": lambda value: json.dumps(value, ensure_ascii=False),
+    "to_yaml": _to_yaml,
+    "version": version_of,
+}
