@@ -1,0 +1,1 @@
+"""Looking at clusters: shared reads, probes, and the verdict of a detection rule."""

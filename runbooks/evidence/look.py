@@ -1,0 +1,116 @@
+"""One look at the clusters: a fixed time, and nothing read twice. To see afresh, take another."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from kube.access import Reader
+from kube.objects import Object, ref_of
+from runbooks.clock import format_time
+from runbooks.errors import NoDownstream, Unknown
+from runbooks.evidence.site import Site, own_agent_namespace
+from runbooks.fleet import identity
+from runbooks.fleet.identity import Fingerprint
+from runbooks.fleet.installation import Installation
+from runbooks.fleet.reads import Reads
+from runbooks.journal.events import Vouched
+
+PARALLEL_CONTEXTS = 8
+
+
+class Unproven(Unknown):
+    """Nothing shows whether this context is the cluster. The engineer may vouch for it."""
+
+    def __init__(self, cluster: Object, reader: Reader, uid: str) -> None:
+        context, path = reader.endpoint.context, ref_of(cluster).path
+        super().__init__(f"nothing shows that context {context} is cluster {path}")
+        self.cluster, self.reader, self.uid = cluster, reader, uid
+
+
+class Look:
+    """`downstream` is the Reads of each context that may be believed, by default all given."""
+
+    def __init__(
+        self,
+        site: Site,
+        reads: Reads | None = None,
+        *,
+        downstream: Sequence[Reads] | None = None,
+        vouched: Sequence[Vouched] = (),
+        check_identity: bool = False,
+    ) -> None:
+        self.site = site
+        self.reads = reads or Reads(site.management)
+        self.moment = site.clock.now()
+        self.now = format_time(self.moment)
+        self.fleet = self.reads.once("installation", lambda: Installation(self.reads))
+        self._downstream = list(map(Reads, site.downstream)) if downstream is None else downstream
+        self._vouched = vouched
+        self._check_identity = check_identity
+
+    def agent_namespace(self, cluster: Object | None) -> str:
+        """Without a Cluster, we are on the agent's own cluster."""
+        if cluster is None:
+            return own_agent_namespace(self.reads) or self.fleet.namespace
+        return identity.agent_namespace(cluster, self.fleet.namespace)
+
+    def reads_of(self, cluster: Object | None) -> Reads:
+        """The cluster's own API server. Raises Unknown unless a context is shown to be it."""
+        if cluster is None or identity.is_local(cluster):
+            return self.reads
+        if not self._downstream:
+            raise NoDownstream(f"no downstream context for {ref_of(cluster).path}")
+        known = self.site.matched.get(cluster["metadata"].get("uid"))
+        candidates = [each for each in self._downstream if each.reader is known]
+        if candidates and not self._check_identity:
+            return candidates[0]
+        found = self._identify(cluster, candidates or self._downstream)
+        if uid := cluster["metadata"].get("uid"):
+            self.site.matched[uid] = found.reader
+        return found
+
+    def is_cluster(self, seen: Fingerprint, cluster: Object) -> bool | None:
+        def own() -> Fingerprint:
+            return Fingerprint(self.reads.reader.endpoint.server, identity.cluster_uid(self.reads), {})
+
+        management = self.reads.once("own fingerprint", own)
+        return identity.is_cluster(seen, cluster, self.agent_namespace(cluster), management)
+
+    def _identify(self, cluster: Object, contexts: Sequence[Reads]) -> Reads:
+        namespaces = [self.agent_namespace(cluster)]
+        self._read_in_parallel(contexts, namespaces)
+        matches, reasons = [], list[Unknown]()
+        for reads in contexts:
+            context = reads.reader.endpoint.context
+            try:
+                seen = identity.fingerprint(reads, namespaces)
+            except Unknown as error:
+                reasons.append(NoDownstream(f"context {context} could not be identified: {error}"))
+                continue
+            verdict = self.is_cluster(seen, cluster)
+            if verdict or (verdict is None and self._is_vouched(cluster, context, seen)):
+                matches.append(reads)
+            elif verdict is None:
+                reasons.insert(0, Unproven(cluster, reads.reader, seen.uid))
+        if matches:
+            # A context that goes through Rancher dies with the agents that we may have to mend.
+            return min(matches, key=lambda r: identity.through_rancher(r.reader.endpoint.server))
+        given = ", ".join(reads.reader.endpoint.context for reads in contexts[:5])
+        path = ref_of(cluster).path
+        raise next(iter(reasons), NoDownstream(f"no context for {path}: {given} is another cluster"))
+
+    def _read_in_parallel(self, contexts: Sequence[Reads], namespaces: Iterable[str]) -> None:
+        def warm(reads: Reads) -> None:
+            with suppress(Unknown):
+                identity.fingerprint(reads, namespaces)
+
+        def warm_all() -> None:
+            with ThreadPoolExecutor(PARALLEL_CONTEXTS) as pool:
+                list(pool.map(warm, contexts))
+
+        if len(contexts) > 1:
+            self.reads.once(("identified", *namespaces), warm_all)
+
+    def _is_vouched(self, cluster: Object, context: str, seen: Fingerprint) -> bool:
+        claim = (cluster["metadata"].get("uid"), context, seen.uid)
+        return any((v.cluster.uid, v.context, v.cluster_uid) == claim for v in self._vouched)

@@ -1,0 +1,103 @@
+"""The clusters that a command may read, and where on them we are."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from kube.access import Reader
+from kube.errors import ConfigError, KubeError, Unauthorized, Unreachable
+from kube.objects import Ref
+from kube.redaction import clean_text
+from runbooks.clock import Clock, format_time
+from runbooks.errors import Unknown, UserError
+from runbooks.fleet.identity import cluster_uid
+from runbooks.fleet.installation import Installation
+from runbooks.fleet.names import CLUSTERS, SYSTEM_NAMESPACES
+from runbooks.fleet.reads import Reads
+from runbooks.journal.events import Role, Whereabouts
+from runbooks.language.paths import dig
+
+
+class NoConnection(UserError):
+    pass
+
+
+@dataclass
+class Site:
+    """It holds Readers only. `workspace` narrows the targets to one namespace."""
+
+    management: Reader
+    clock: Clock
+    downstream: list[Reader] = field(default_factory=list)
+    workspace: str = ""
+    # The context shown to be each Fleet Cluster, by the Cluster's uid.
+    matched: dict[str, Reader] = field(default_factory=dict)
+
+
+def locate(site: Site, reads: Reads | None = None) -> Whereabouts:
+    """Raises NoConnection, after one wait, if the server cannot be used at all."""
+    reader, endpoint = site.management, site.management.endpoint
+    reads = reads or Reads(reader)
+    user = user_of(reader)
+    role = _role(reads)
+    version = ""
+    if role in ("management", "unknown"):
+        with suppress(Unknown):
+            version = Installation(reads).version
+    return Whereabouts(
+        context=clean_text(endpoint.context),
+        server=clean_text(endpoint.server),
+        user=user,
+        uid=cluster_uid(reads),
+        role=role,
+        kubernetes=_optional(reader.version),
+        fleet=version,
+        captured_at=format_time(site.clock.now()) if endpoint.source == "files" else "",
+    )
+
+
+def user_of(reader: Reader) -> str:
+    try:
+        return clean_text(reader.username())
+    except (ConfigError, Unauthorized, Unreachable) as error:
+        if reader.endpoint.source == "files":
+            return ""
+        step = "Check the network, or choose another --context."
+        if not isinstance(error, Unreachable):
+            step = "Log in again, or choose another --context."
+        context = reader.endpoint.context
+        raise NoConnection(f"Cannot use context {context}: {str(error).rstrip('.')}. {step}") from None
+    except KubeError:
+        return ""
+
+
+def own_agent_namespace(reads: Reads) -> str | None:
+    """Where a Fleet agent is installed on this cluster, if one is."""
+    with suppress(Unknown):
+        for pod in reads.find("pods", "", "app=fleet-agent"):
+            return str(dig(pod, "metadata", "namespace"))
+    for namespace in SYSTEM_NAMESPACES:
+        with suppress(Unknown):
+            if reads.get(Ref("configmaps", namespace, "fleet-agent")):
+                return namespace
+    with suppress(Unknown):
+        if reads.get(Ref("deployments.apps", "cattle-system", "cattle-cluster-agent")):
+            return SYSTEM_NAMESPACES[0]
+    return None
+
+
+def _role(reads: Reads) -> Role:
+    try:
+        if reads.installed(CLUSTERS):
+            return "management"
+    except Unknown:
+        # With rights to one workspace, or from a dump, its Clusters may still be there to see.
+        return "unknown"
+    return "downstream" if own_agent_namespace(reads) else "no-fleet"
+
+
+def _optional(read: Callable[[], str]) -> str:
+    try:
+        return clean_text(read())
+    except KubeError:
+        return ""

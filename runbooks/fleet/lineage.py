@@ -1,0 +1,77 @@
+"""How Fleet's objects belong together: GitRepo, Bundle, BundleDeployment and Cluster."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from kube.objects import Object, Ref, ref_of
+from kube.store import labels_of
+from runbooks.errors import Unknown
+from runbooks.fleet import names
+from runbooks.fleet.reads import Reads
+
+_OWNER_LABELS = {
+    names.BUNDLES: names.BUNDLE_LABEL,
+    names.GITREPOS: names.REPO_LABEL,
+    names.HELMOPS: names.HELMOP_LABEL,
+}
+
+
+def lineage(obj: Object, reads: Reads) -> dict[str, Ref]:
+    """The object and what it belongs to, by resource."""
+    ref, labels = ref_of(obj), labels_of(obj)
+    found = {}
+    if ref.resource in (names.BUNDLES, names.BUNDLE_DEPLOYMENTS):
+        workspace = workspace_of(obj)
+        for resource, label in _OWNER_LABELS.items():
+            if isinstance(name := labels.get(label), str):
+                found[resource] = Ref(resource, workspace, name)
+    if ref.resource == names.BUNDLE_DEPLOYMENTS and (cluster := _cluster_of(obj, reads)):
+        found[names.CLUSTERS] = cluster
+    return found | {ref.resource: ref}
+
+
+def workspace_of(obj: Object) -> str:
+    if obj["kind"] == "BundleDeployment":
+        return str(labels_of(obj).get(names.BUNDLE_NAMESPACE_LABEL) or "")
+    return str(obj["metadata"].get("namespace") or "")
+
+
+def deployments_of(obj: Object, reads: Reads) -> list[Object]:
+    """The BundleDeployments of a Cluster, Bundle, GitRepo or HelmOp."""
+    ref = ref_of(obj)
+    if ref.resource == names.BUNDLE_DEPLOYMENTS:
+        return [obj]
+    if ref.resource == names.CLUSTERS:
+        status = obj.get("status")
+        namespace = status.get("namespace") if isinstance(status, dict) else None
+        return reads.find(names.BUNDLE_DEPLOYMENTS, str(namespace)) if namespace else []
+    if label := _OWNER_LABELS.get(ref.resource):
+        selector = f"{label}={ref.name},{names.BUNDLE_NAMESPACE_LABEL}={ref.namespace}"
+        return reads.find(names.BUNDLE_DEPLOYMENTS, "", selector)
+    return []
+
+
+def affected(objects: Iterable[Object], reads: Reads) -> tuple[set[Ref], set[Ref]]:
+    """The clusters and bundles that a fault in these objects reaches, as far as can be seen."""
+    clusters, bundles = set(), set()
+    for obj in objects:
+        related = [obj]
+        with suppress(Unknown):
+            related += deployments_of(obj, reads)
+        for each in related:
+            refs = lineage(each, reads)
+            clusters.add(refs.get(names.CLUSTERS))
+            bundles.add(refs.get(names.BUNDLES))
+    return set(filter(None, clusters)), set(filter(None, bundles))
+
+
+def _cluster_of(deployment: Object, reads: Reads) -> Ref | None:
+    labels = labels_of(deployment)
+    namespace, name = labels.get(names.CLUSTER_NAMESPACE_LABEL), labels.get(names.CLUSTER_LABEL)
+    if isinstance(namespace, str) and isinstance(name, str):
+        return Ref(names.CLUSTERS, namespace, name)
+    # Older releases do not label it.
+    with suppress(Unknown):
+        own = deployment["metadata"].get("namespace")
+        return next(map(ref_of, reads.having(names.CLUSTERS, "", "status.namespace", own)), None)
+    return None

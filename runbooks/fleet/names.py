@@ -1,0 +1,22 @@
+"""The resources and labels of Fleet and Rancher that Python needs by name."""
+
+GROUP = "fleet.cattle.io"
+BUNDLES = f"bundles.{GROUP}"
+BUNDLE_DEPLOYMENTS = f"bundledeployments.{GROUP}"
+CLUSTERS = f"clusters.{GROUP}"
+CLUSTER_GROUPS = f"clustergroups.{GROUP}"
+CONTENTS = f"contents.{GROUP}"
+GITREPOS = f"gitrepos.{GROUP}"
+HELMOPS = f"helmops.{GROUP}"
+SETTINGS = "settings.management.cattle.io"
+
+BUNDLE_LABEL = f"{GROUP}/bundle-name"
+BUNDLE_NAMESPACE_LABEL = f"{GROUP}/bundle-namespace"
+CLUSTER_LABEL = f"{GROUP}/cluster"
+CLUSTER_NAMESPACE_LABEL = f"{GROUP}/cluster-namespace"
+HELMOP_LABEL = f"{GROUP}/fleet-helm-name"
+REPO_LABEL = f"{GROUP}/repo-name"
+RANCHER_CLUSTER_LABEL = "management.cattle.io/cluster-name"
+
+SYSTEM_NAMESPACES = ("cattle-fleet-system", "fleet-system")
+LOCAL_AGENT_NAMESPACE = "cattle-fleet-local-system"
