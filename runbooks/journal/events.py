@@ -1,0 +1,376 @@
+"""Everything that a run records. These classes are the audit file's format: only add to them.
+
+Targets are named by their key, `Kind/namespace/name`. All text has been redacted.
+"""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct
+
+from kube.access import Method
+from kube.objects import Ref
+
+Mode = Literal["live", "read-only", "simulated"]
+Role = Literal["management", "downstream", "no-fleet", "unknown"]
+Verdict = Literal["confirmed", "likely", "absent", "unknown"]
+Seen = Literal["present", "absent", "unknown"]
+StepResult = Literal["done", "skipped", "shown", "declined", "refused", "failed", "waiting"]
+WriteOutcome = Literal["applied", "conflict", "rejected", "not-applied", "unknown"]
+TargetEnd = Literal["not-present", "unresolved", "could-not-tell"]
+
+
+class Outcome(StrEnum):
+    RESOLVED = "resolved"
+    NOT_PRESENT = "not-present"
+    NOT_APPLICABLE = "not-applicable"
+    UNDONE = "undone"
+    APPLIED = "applied-not-resolved"
+    REFUSED = "refused"
+    STOPPED = "stopped"
+    HANDED_OVER = "handed-over"
+    UNRESOLVED = "unresolved"
+    COULD_NOT_TELL = "could-not-tell"
+
+    @property
+    def words(self) -> str:
+        return "applied, not resolved" if self is Outcome.APPLIED else self.replace("-", " ")
+
+    @property
+    def exit_code(self) -> int:
+        if self in (Outcome.RESOLVED, Outcome.NOT_PRESENT, Outcome.NOT_APPLICABLE, Outcome.UNDONE):
+            return 0
+        return 3 if self is Outcome.COULD_NOT_TELL else 1
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Whereabouts(Part, frozen=True):
+    """A cluster, and who we are there. What could not be read is empty."""
+
+    context: str
+    server: str
+    user: str = ""
+    uid: str = ""
+    role: Role = "unknown"
+    kubernetes: str = ""
+    fleet: str = ""
+    captured_at: str = ""
+
+
+class Target(Part, frozen=True):
+    resource: str
+    kind: str
+    namespace: str
+    name: str
+    uid: str = ""
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.resource, self.namespace, self.name)
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.ref.path}"
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.ref.path}"
+
+
+class StepOutline(Part, frozen=True):
+    id: str
+    title: str
+    kind: str
+
+
+class FieldChange(Part, frozen=True):
+    """A field that is absent before or after is UNSET. A list item is `[name]` or an index."""
+
+    path: tuple[str | int, ...]
+    before: Any = UNSET
+    after: Any = UNSET
+
+
+class Change(Part, frozen=True):
+    """One write to one object, as the engineer sees it. `no_undo` says why there is none."""
+
+    object: Target
+    context: str
+    server: str
+    method: Method
+    fields: list[FieldChange]
+    command: str
+    targets: list[str]
+    resource_version: str = ""
+    cluster_uid: str = ""
+    no_undo: str = ""
+
+
+class StageState(Part, frozen=True):
+    see: str
+    seen: Seen
+    reason: str = ""
+
+
+class _Event(
+    Struct,
+    frozen=True,
+    omit_defaults=True,
+    tag_field="type",
+    tag=lambda name: "".join(f"-{c}" if c.isupper() else c for c in name).lower().lstrip("-"),
+):
+    pass
+
+
+class RunStarted(_Event, frozen=True):
+    runbook: str
+    title: str
+    digest: str
+    mode: Mode
+    cluster: Whereabouts
+    fleetmedic: str
+    steps: list[StepOutline]
+    summary: str = ""
+    cure: str = ""
+    sources: list[str] = []
+    downstream: list[str] = []
+    asked_for: list[str] = []
+    namespace: str = ""
+    parent: str = ""
+    scenario: str = ""
+
+
+class Resumed(_Event, frozen=True):
+    """A later sitting of the same run. `steps` is given if the runbook has changed."""
+
+    purpose: Literal["resume", "undo"]
+    mode: Mode
+    cluster: Whereabouts
+    digest: str = ""
+    steps: list[StepOutline] = []
+
+
+class Diagnosed(_Event, frozen=True):
+    target: Target
+    verdict: Verdict
+    evidence: list[str] = []
+    unseen: list[str] = []
+    impact: str = ""
+
+
+class Unchecked(_Event, frozen=True):
+    what: str
+    reason: str
+
+
+class StepStarted(_Event, frozen=True):
+    step: str
+    targets: list[str]
+
+
+class Said(_Event, frozen=True):
+    step: str
+    targets: list[str]
+    text: str
+
+
+class Probed(_Event, frozen=True):
+    step: str
+    targets: list[str]
+    seen: Seen
+    text: str
+    reason: str = ""
+    commands: list[str] = []
+
+
+class Answered(_Event, frozen=True):
+    input: str
+    value: str
+
+
+class Decided(_Event, frozen=True):
+    """`how` is the key, typed name or flag that said so."""
+
+    step: str
+    decision: Literal["approved", "declined", "chose", "acknowledged", "did", "skipped", "stopped"]
+    detail: str = ""
+    how: str = ""
+
+
+class Vouched(_Event, frozen=True):
+    """The engineer says that this context is that Fleet Cluster, which nothing else shows."""
+
+    cluster: Target
+    context: str
+    cluster_uid: str
+    how: str = ""
+
+
+class Instructed(_Event, frozen=True):
+    step: str
+    targets: list[str]
+    text: str
+    commands: list[str] = []
+    snippet: str = ""
+
+
+class Remembered(_Event, frozen=True):
+    """Values from before a fix or manual step, which its verification compares against."""
+
+    step: str
+    target: str
+    values: dict[str, Any]
+
+
+class Refused(_Event, frozen=True):
+    step: str
+    targets: list[str]
+    reason: str
+    acknowledge: str = ""
+
+
+class NothingToChange(_Event, frozen=True):
+    step: str
+    targets: list[str]
+    reason: str
+
+
+class Previewed(_Event, frozen=True):
+    """`dry_run` is false when the diff was computed locally."""
+
+    step: str
+    changes: list[Change]
+    risk: str
+    dry_run: bool
+    disrupts: str = ""
+    warnings: list[str] = []
+    unseen: list[str] = []
+    undo: bool = False
+
+
+class WriteIntended(_Event, frozen=True):
+    """On disk before the request leaves. `write` counts from 1 in each run."""
+
+    step: str
+    write: int
+    change: Change
+    user: str = ""
+    follow_up: str = ""
+    undoes: int = 0
+
+
+class WriteEnded(_Event, frozen=True):
+    """Comes again for the same write when a lookup settles an unknown outcome."""
+
+    write: int
+    outcome: WriteOutcome
+    answer: str = ""
+    audit_id: str = ""
+    looked_up: bool = False
+
+
+class Verified(_Event, frozen=True):
+    step: str
+    targets: list[str]
+    result: Literal["seen", "not-seen", "cancelled"]
+    stages: list[StageState]
+    seconds: float
+    resolves: bool
+
+
+class HandedOver(_Event, frozen=True):
+    step: str
+    targets: list[str]
+    runbook: str
+    to: list[str] = []
+
+
+class StepEnded(_Event, frozen=True):
+    """`moves` gives the next steps of each target. One that is not in it waits at this step."""
+
+    step: str
+    result: StepResult
+    moves: dict[str, list[str]] = {}
+    ends: dict[str, TargetEnd] = {}
+    reason: str = ""
+
+
+class WentBack(_Event, frozen=True):
+    step: str
+
+
+class Remarked(_Event, frozen=True):
+    text: str
+
+
+class RunEnded(_Event, frozen=True):
+    outcome: Outcome
+    reason: str = ""
+    next: str = ""
+
+
+class Quizzed(_Event, frozen=True):
+    question: str
+    given: str
+    answer: str
+    why: str
+    hints: int = 0
+
+
+class DrillScored(_Event, frozen=True):
+    scenario: str
+    seed: int
+    points: int
+    out_of: int
+
+
+class TornLine(_Event, frozen=True):
+    """The bytes before this record are the remains of an interrupted append."""
+
+    length: int
+    sha256: str
+
+
+Event = (
+    RunStarted
+    | Resumed
+    | Diagnosed
+    | Unchecked
+    | StepStarted
+    | Said
+    | Probed
+    | Answered
+    | Decided
+    | Vouched
+    | Instructed
+    | Remembered
+    | Refused
+    | NothingToChange
+    | Previewed
+    | WriteIntended
+    | WriteEnded
+    | Verified
+    | HandedOver
+    | StepEnded
+    | WentBack
+    | Remarked
+    | RunEnded
+    | Quizzed
+    | DrillScored
+    | TornLine
+)
+
+
+class Record(Struct, frozen=True):
+    """One line of the audit file. `login` is the local account; `hash` covers the rest."""
+
+    v: int
+    run: str
+    time: datetime
+    login: str
+    event: Event
+    prev: str = ""
+    hash: str = ""

@@ -1,0 +1,202 @@
+"""The state of a run: a fold over its records, and nothing else."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from runbooks.journal import events as e
+from runbooks.journal.events import Outcome, Record
+
+
+@dataclass
+class WriteState:
+    """Without `end`, the process died between recording the intent and hearing the answer."""
+
+    intent: e.WriteIntended
+    time: datetime
+    end: e.WriteEnded | None = None
+    undone: bool = False
+
+    @property
+    def outcome(self) -> e.WriteOutcome:
+        return self.end.outcome if self.end else "unknown"
+
+    @property
+    def stands(self) -> bool:
+        """It is a fix that changed the cluster, or may have, and has not been taken back."""
+        return self.outcome in ("applied", "unknown") and not self.undone and not self.intent.undoes
+
+
+@dataclass
+class TargetState:
+    diagnosis: e.Diagnosed
+    # Steps still to do. There are several only while a read-only run walks alternatives.
+    cursor: frozenset[str] = frozenset()
+    waiting: bool = False
+    resolved: bool = False
+    end: e.TargetEnd | None = None
+    remembered: dict[str, tuple[datetime, dict[str, Any]]] = field(default_factory=dict)
+
+    @property
+    def target(self) -> e.Target:
+        return self.diagnosis.target
+
+    @property
+    def absent(self) -> bool:
+        return self.diagnosis.verdict == "absent" or self.end == "not-present"
+
+
+class RunState:
+    def __init__(self, records: Iterable[Record]) -> None:
+        first, *rest = records
+        assert isinstance(first.event, e.RunStarted)
+        self.id = first.run
+        self.started = first.event
+        self.records = [first]
+        self.mode = self.started.mode
+        self.digest = self.started.digest
+        self.steps = self.started.steps
+        self.targets: dict[str, TargetState] = {}
+        self.results: dict[str, e.StepResult] = {}
+        self.current: str | None = None
+        self.inputs: dict[str, str] = {}
+        self.acknowledged: set[str] = set()
+        self.vouched: list[e.Vouched] = []
+        self.writes: dict[int, WriteState] = {}
+        self.handovers: list[e.HandedOver] = []
+        self.ended: e.RunEnded | None = None
+        # Each step begun, with where the targets stood then, so that the engineer can go back.
+        self.trail: list[tuple[str, dict[str, frozenset[str]]]] = []
+        for record in rest:
+            self.apply(record)
+
+    def apply(self, record: Record) -> None:
+        self.records.append(record)
+        match event := record.event:
+            case e.Resumed():
+                self._resume(event)
+            case e.Diagnosed():
+                self._diagnose(event)
+            case e.StepStarted(step=step):
+                self.current = step
+                self.results.pop(step, None)
+                if not self.trail or self.trail[-1][0] != step:
+                    self.trail.append((step, {k: t.cursor for k, t in self.targets.items()}))
+            case e.StepEnded():
+                self._end_step(event)
+            case e.WentBack(step=step):
+                self._go_back(step)
+            case e.Answered():
+                self.inputs[event.input] = event.value
+            case e.Decided(decision="acknowledged"):
+                self.acknowledged.add(event.detail)
+            case e.Vouched():
+                self.vouched.append(event)
+            case e.Remembered():
+                self.targets[event.target].remembered[event.step] = (record.time, event.values)
+            case e.WriteIntended():
+                self.writes[event.write] = WriteState(event, record.time)
+                for key in event.change.targets:
+                    self.targets[key].resolved = False
+            case e.WriteEnded():
+                self._end_write(event)
+            case e.Verified(resolves=True):
+                for key in event.targets:
+                    self.targets[key].resolved = event.result == "seen"
+            case e.HandedOver():
+                self.handovers.append(event)
+            case e.RunEnded():
+                self.ended, self.current = event, None
+
+    @property
+    def read_only(self) -> bool:
+        return self.mode == "read-only"
+
+    @property
+    def standing_writes(self) -> list[WriteState]:
+        return [write for write in self.writes.values() if write.stands]
+
+    @property
+    def can_undo(self) -> bool:
+        return any(not write.intent.change.no_undo for write in self.standing_writes)
+
+    @property
+    def can_resume(self) -> bool:
+        unsettled = any(write.outcome == "unknown" for write in self.writes.values())
+        return not self.ended or unsettled or any(t.cursor for t in self.targets.values())
+
+    def next_step(self) -> tuple[str, list[str]] | None:
+        """The earliest step that some target is ready for, and those targets."""
+        for step in self.steps:
+            ready = [k for k, t in self.targets.items() if step.id in t.cursor and not t.waiting]
+            if ready:
+                return step.id, ready
+        return None
+
+    def outcome(self) -> Outcome:
+        """What can honestly be said now."""
+        targets = self.targets.values()
+        open_ = [each for each in targets if not each.resolved and not each.absent]
+        unchecked = any(isinstance(record.event, e.Unchecked) for record in self.records)
+        if not open_:
+            if any(each.resolved for each in targets):
+                return Outcome.RESOLVED
+            if not self.standing_writes:
+                return Outcome.COULD_NOT_TELL if unchecked and not targets else Outcome.NOT_PRESENT
+        if any(write.outcome == "applied" for write in self.standing_writes):
+            return Outcome.APPLIED
+        if self.standing_writes:
+            return Outcome.UNRESOLVED
+        if self.handovers:
+            return Outcome.HANDED_OVER
+        if all(t.diagnosis.verdict == "unknown" or t.end == "could-not-tell" for t in open_):
+            return Outcome.COULD_NOT_TELL
+        results = {self.results.get(step) for each in open_ for step in each.cursor}
+        if "refused" in results:
+            return Outcome.REFUSED
+        return Outcome.STOPPED if results - {"failed"} else Outcome.UNRESOLVED
+
+    def _resume(self, event: e.Resumed) -> None:
+        self.ended, self.mode, self.handovers = None, event.mode, []
+        if event.steps:
+            self.digest, self.steps, self.trail = event.digest, event.steps, []
+        known = {step.id for step in self.steps}
+        for each in self.targets.values():
+            each.waiting = False
+            if each.cursor - known:
+                each.cursor = frozenset([self.steps[0].id])
+
+    def _diagnose(self, event: e.Diagnosed) -> None:
+        # Someone who only reads may walk the steps on a healthy target, to learn them.
+        walks = event.verdict != "absent" or self.read_only
+        cursor = frozenset([self.steps[0].id] if walks and self.steps else [])
+        self.targets[event.target.key] = TargetState(event, cursor)
+
+    def _end_step(self, event: e.StepEnded) -> None:
+        self.results[event.step] = event.result
+        for key, each in self.targets.items():
+            if event.step not in each.cursor:
+                continue
+            each.waiting = key not in event.moves
+            if not each.waiting:
+                each.cursor = (each.cursor - {event.step}) | frozenset(event.moves[key])
+                each.end = event.ends.get(key)
+
+    def _go_back(self, step: str) -> None:
+        while self.trail:
+            left, cursors = self.trail.pop()
+            self.results.pop(left, None)
+            self.handovers = [each for each in self.handovers if each.step != left]
+            for key, cursor in cursors.items():
+                each = self.targets[key]
+                if left in cursor:
+                    each.cursor, each.waiting, each.end = cursor, False, None
+            if left == step:
+                return
+
+    def _end_write(self, event: e.WriteEnded) -> None:
+        write = self.writes[event.write]
+        write.end = event
+        if write.intent.undoes and event.outcome == "applied":
+            self.writes[write.intent.undoes].undone = True
