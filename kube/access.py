@@ -24,6 +24,10 @@ class LogLine(NamedTuple):
     text: str
 
 
+class PartialList(list[Object]):
+    """Objects that exist, among others that may. That one is not here proves nothing."""
+
+
 class Reader(Protocol):
     """Objects always carry `apiVersion` and `kind`, and have passed `kube.sanitize`.
 

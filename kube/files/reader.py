@@ -3,16 +3,12 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from kube.access import Endpoint, LogLine
+from kube.access import Endpoint, LogLine, PartialList
 from kube.errors import NotCaptured, NotFound, NotInstalled, Rejected
 from kube.files.capture import Capture, LogKey, Request, Scope
 from kube.objects import Object, Ref
 from kube.sanitize import secret_listing
 from kube.store import describe
-
-
-class PartialList(list[Object]):
-    """Objects that exist, among others that may. That one is not here proves nothing."""
 
 
 class Dump:

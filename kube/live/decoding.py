@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 MALFORMED = (ValueError, KeyError, RecursionError)
 _MANY = 1000
+_pausing = threading.Lock()
 
 
 class _Metadata(TypedDict, total=False):
@@ -70,19 +71,27 @@ def decode_object(data: Raw | bytearray, api_version: str, kind: str) -> Object:
 
 def decode_objects(items: list[Raw], api_version: str, kind: str) -> list[Object]:
     """One call for each item, so that other threads get their turn in between."""
-    with _collector_paused(len(items)):
-        return [decode_object(item, api_version, kind) for item in items]
+    decoded = (decode_object(item, api_version, kind) for item in items)
+    if len(items) < _MANY:
+        return list(decoded)
+    texts: dict[str, str] = {}
+    with _collector_paused():
+        return [_share_texts(obj, texts) for obj in decoded]
 
 
-_pausing = threading.Lock()
+def _share_texts(container: Any, texts: dict[str, str]) -> Any:
+    """Objects of one kind repeat most of their strings, which take half of their memory."""
+    for place, value in container.items() if type(container) is dict else enumerate(container):
+        if (kind := type(value)) is str:
+            container[place] = texts.setdefault(value, value)
+        elif kind is dict or kind is list:
+            _share_texts(value, texts)
+    return container
 
 
 @contextmanager
-def _collector_paused(count: int) -> Iterator[None]:
+def _collector_paused() -> Iterator[None]:
     """JSON has no cycles, and looking for them would cost as much as the decoding."""
-    if count < _MANY:
-        yield
-        return
     with _pausing:
         was_enabled = gc.isenabled()
         gc.disable()
