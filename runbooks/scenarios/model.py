@@ -160,6 +160,13 @@ class Reaction(Changes):
             raise ValueError("a reaction needs `when` or `use`.")
         if self.use and not self.for_:
             raise ValueError("`use` needs `for`, the name of the cluster or GitRepo.")
+        for name in self.subjects:
+            if not re.fullmatch(r"[a-z0-9.-]+", name):
+                raise ValueError(f"`{name}` in `for` is not a name. Write one like edge-1.")
+
+    @property
+    def subjects(self) -> list[str]:
+        return self.for_ if isinstance(self.for_, list) else [self.for_] if self.for_ else []
 
 
 class ExpectedFinding(Strict):

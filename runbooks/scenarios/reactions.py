@@ -16,11 +16,9 @@ from runbooks.scenarios.scenario import Origin, Scenario
 from runbooks.scenarios.site import Site
 
 
-def for_each_subject(reaction: Reaction) -> Iterator[Reaction]:
+def for_each_subject(reaction: Reaction) -> list[Reaction]:
     """One copy for each name in `for`, with `$for` filled in."""
-    subjects = reaction.for_ if isinstance(reaction.for_, list) else [reaction.for_]
-    for subject in subjects:
-        yield _for_subject(reaction, subject) if subject else reaction
+    return [_for_subject(reaction, subject) for subject in reaction.subjects] or [reaction]
 
 
 def _for_subject(reaction: Reaction, subject: str) -> Reaction:
