@@ -42,3 +42,20 @@ def ref_of(obj: Object) -> Ref:
     metadata = obj["metadata"]
     resource = resource_for(obj["apiVersion"], obj["kind"])
     return Ref(resource, metadata.get("namespace") or "", metadata["name"])
+
+
+def is_built_in(resource: str) -> bool:
+    """Whether Kubernetes itself serves it. Only those kinds take a strategic merge patch."""
+    group = resource.partition(".")[2]
+    return "." not in group or group in _BUILT_IN_GROUPS
+
+
+# Other groups under k8s.io, such as the Gateway API's, are custom resources.
+_BUILT_IN_GROUPS = frozenset(
+    f"{name}.k8s.io"
+    for name in (
+        *("admissionregistration", "apiextensions", "apiregistration", "certificates"),
+        *("coordination", "discovery", "events", "flowcontrol.apiserver", "networking", "node"),
+        *("rbac.authorization", "resource", "scheduling", "storage"),
+    )
+)

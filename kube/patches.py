@@ -8,7 +8,7 @@ from kube.objects import Object
 T = TypeVar("T")
 
 # Built-in lists that a strategic patch merges item by item, and the field that names an item.
-_MERGE_KEYS = {
+MERGE_KEYS = {
     "conditions": "type",
     "containers": "name",
     "env": "name",
@@ -79,8 +79,8 @@ def _merge(target: Any, patch: Any, strategic: bool) -> Any:
     for key, value in patch.items():
         if value is None:
             target.pop(key, None)
-        elif strategic and key in _MERGE_KEYS and isinstance(value, list):
-            target[key] = _merge_list(target.get(key), value, _MERGE_KEYS[key])
+        elif strategic and key in MERGE_KEYS and isinstance(value, list):
+            target[key] = _merge_list(target.get(key), value, MERGE_KEYS[key])
             if not target[key]:
                 del target[key]
         elif strategic and key == "finalizers" and isinstance(value, list):

@@ -20,7 +20,7 @@ from kube.errors import (
     Rejected,
     Unreachable,
 )
-from kube.objects import Object, Ref, ref_of
+from kube.objects import Object, Ref, is_built_in, ref_of
 from kube.patches import WITHOUT_STATUS_SUBRESOURCE, apply_write, clone
 from kube.sanitize import sanitize, secret_listing
 from kube.store import Store, describe
@@ -155,7 +155,7 @@ class Sandbox:
             resource = _with_subresource(ref, subresource)
             raise Forbidden(f"forbidden: {describe(verb, resource, ref.namespace, ref.name)}")
         group = _group(ref.resource)
-        if not _built_in(group) and group not in self._groups:
+        if not is_built_in(ref.resource) and group not in self._groups:
             raise NotInstalled(f"not installed: {ref.resource}")
 
     def _existing(self, ref: Ref) -> Object:
@@ -202,7 +202,7 @@ class _SandboxWriter:
 def _outcome(old: Object, write: Write) -> Object | None:
     """What the server would store."""
     ref = write.ref
-    if write.method == "strategic" and not _built_in(_group(ref.resource)):
+    if write.method == "strategic" and not is_built_in(ref.resource):
         raise Rejected(f"rejected: {ref.resource} does not take a strategic merge patch")
     if write.method == "replace-status" and ref.resource in WITHOUT_STATUS_SUBRESOURCE:
         raise Rejected(f"rejected: {ref.resource} has no status subresource")
@@ -251,10 +251,6 @@ def _container_names(pod: Object) -> list[object]:
 
 def _group(resource: str) -> str:
     return resource.partition(".")[2]
-
-
-def _built_in(group: str) -> bool:
-    return "." not in group or group.endswith(".k8s.io")
 
 
 def _has_generation(ref: Ref) -> bool:

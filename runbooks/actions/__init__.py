@@ -1,1 +1,1 @@
-"""Turns an object and a fix into a change. Nothing here sends anything."""
+"""The closed vocabulary of fixes. Each turns an object into a write, and sends nothing."""

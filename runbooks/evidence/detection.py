@@ -70,7 +70,9 @@ def is_object(value: Any) -> bool:
 
 def target_of(obj: Object) -> Target:
     ref = ref_of(obj)
-    return Target(ref.resource, obj["kind"], ref.namespace, ref.name, obj["metadata"].get("uid") or "")
+    return Target(
+        ref.resource, obj["kind"], ref.namespace, ref.name, obj["metadata"].get("uid") or ""
+    )
 
 
 def check_requirements(runbook: Runbook, look: Look) -> list[Unknown]:
@@ -78,7 +80,9 @@ def check_requirements(runbook: Runbook, look: Look) -> list[Unknown]:
     needs, unseen = runbook.requires, []
     try:
         if needs.rancher is not None and look.fleet.rancher != needs.rancher:
-            raise NotApplicable(f"it is for Fleet {'under' if needs.rancher else 'without'} Rancher")
+            raise NotApplicable(
+                f"it is for Fleet {'under' if needs.rancher else 'without'} Rancher"
+            )
     except Unknown as error:
         unseen.append(error)
     try:

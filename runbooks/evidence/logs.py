@@ -92,7 +92,10 @@ def _sources(reads: Reads, query: LogQuery) -> list[tuple[str, str, bool]]:
 
 
 def _both(pod: Object, part: str, ending: str) -> list[Object]:
-    return [*items_of(dig(pod, part, f"initContainer{ending}")), *items_of(dig(pod, part, f"container{ending}"))]
+    return [
+        *items_of(dig(pod, part, f"initContainer{ending}")),
+        *items_of(dig(pod, part, f"container{ending}")),
+    ]
 
 
 def _has_crashed(status: Object) -> bool:

@@ -71,7 +71,9 @@ class Look:
 
     def is_cluster(self, seen: Fingerprint, cluster: Object) -> bool | None:
         def own() -> Fingerprint:
-            return Fingerprint(self.reads.reader.endpoint.server, identity.cluster_uid(self.reads), {})
+            return Fingerprint(
+                self.reads.reader.endpoint.server, identity.cluster_uid(self.reads), {}
+            )
 
         management = self.reads.once("own fingerprint", own)
         return identity.is_cluster(seen, cluster, self.agent_namespace(cluster), management)
@@ -91,13 +93,15 @@ class Look:
             if verdict or (verdict is None and self._is_vouched(cluster, context, seen)):
                 matches.append(reads)
             elif verdict is None:
-                reasons.insert(0, Unproven(cluster, reads.reader, seen.uid))
+                reasons.insert(0, Unproven(cluster, reads.reader, identity.uid_digest(seen.uid)))
         if matches:
             # A context that goes through Rancher dies with the agents that we may have to mend.
             return min(matches, key=lambda r: identity.through_rancher(r.reader.endpoint.server))
         given = ", ".join(reads.reader.endpoint.context for reads in contexts[:5])
         path = ref_of(cluster).path
-        raise next(iter(reasons), NoDownstream(f"no context for {path}: {given} is another cluster"))
+        raise next(
+            iter(reasons), NoDownstream(f"no context for {path}: {given} is another cluster")
+        )
 
     def _read_in_parallel(self, contexts: Sequence[Reads], namespaces: Iterable[str]) -> None:
         def warm(reads: Reads) -> None:
@@ -112,5 +116,5 @@ class Look:
             self.reads.once(("identified", *namespaces), warm_all)
 
     def _is_vouched(self, cluster: Object, context: str, seen: Fingerprint) -> bool:
-        claim = (cluster["metadata"].get("uid"), context, seen.uid)
+        claim = (cluster["metadata"].get("uid"), context, identity.uid_digest(seen.uid))
         return any((v.cluster.uid, v.context, v.cluster_uid) == claim for v in self._vouched)

@@ -70,7 +70,12 @@ def _list(probe: Probe, scope: "Scope") -> list[Object]:
     for path, value in fields:
         found = type(found)(obj for obj in found if value in values_at(path)(obj))
     found = select(found, probe.where, scope)
-    arguments = ("get", resource, *(("-l", labels) if labels else ()), *(() if namespace else ("-A",)))
+    arguments = (
+        "get",
+        resource,
+        *(("-l", labels) if labels else ()),
+        *(() if namespace else ("-A",)),
+    )
     scope.readings.append(Reading(reads, namespace, arguments, found))
     return found
 

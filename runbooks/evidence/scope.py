@@ -54,7 +54,9 @@ class Scope(Names):
         if probe := self.probes.get(name):
             return self._probed(probe)
         if name not in self.NAMES:
-            raise LanguageError(f"`{name}` is not defined. {suggest(name, {*self.NAMES, *self.probes})}")
+            raise LanguageError(
+                f"`{name}` is not defined. {suggest(name, {*self.NAMES, *self.probes})}"
+            )
         return getattr(self, name)
 
     def about(self, item: Any) -> Self:

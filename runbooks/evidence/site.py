@@ -10,7 +10,7 @@ from kube.objects import Ref
 from kube.redaction import clean_text
 from runbooks.clock import Clock, format_time
 from runbooks.errors import Unknown, UserError
-from runbooks.fleet.identity import cluster_uid
+from runbooks.fleet.identity import cluster_uid, uid_digest
 from runbooks.fleet.installation import Installation
 from runbooks.fleet.names import CLUSTERS, SYSTEM_NAMESPACES
 from runbooks.fleet.reads import Reads
@@ -48,7 +48,7 @@ def locate(site: Site, reads: Reads | None = None) -> Whereabouts:
         context=clean_text(endpoint.context),
         server=clean_text(endpoint.server),
         user=user,
-        uid=cluster_uid(reads),
+        uid=uid_digest(cluster_uid(reads)),
         role=role,
         kubernetes=_optional(reader.version),
         fleet=version,
@@ -66,7 +66,9 @@ def user_of(reader: Reader) -> str:
         if not isinstance(error, Unreachable):
             step = "Log in again, or choose another --context."
         context = reader.endpoint.context
-        raise NoConnection(f"Cannot use context {context}: {str(error).rstrip('.')}. {step}") from None
+        raise NoConnection(
+            f"Cannot use context {context}: {str(error).rstrip('.')}. {step}"
+        ) from None
     except KubeError:
         return ""
 

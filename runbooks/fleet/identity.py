@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from urllib.parse import urlsplit
 
 from kube.objects import Object, Ref
@@ -40,6 +41,11 @@ def cluster_uid(reads: Reads) -> str:
     with suppress(Unknown):
         return str(dig(reads.get(Ref("namespaces", "", "kube-system")), "metadata", "uid") or "")
     return ""
+
+
+def uid_digest(uid: str) -> str:
+    """What is recorded of a cluster's uid, since an agent may register with the uid itself."""
+    return sha256(uid.encode()).hexdigest()[:16] if uid else ""
 
 
 def through_rancher(server: str) -> bool:

@@ -1,1 +1,1 @@
-"""The runbook file format: its model, its loader and the checks of its references."""
+"""The runbook file format, as a strict model. `runbooks.catalog` loads and checks files."""

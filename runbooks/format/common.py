@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Written:
-    """Marks the language of a string, so that `runbooks.format.checks` can try each one."""
+    """Marks the language of a string, so that `runbooks.catalog.references` can try each one."""
 
     language: Literal["duration", "expression", "path", "pattern", "range", "template"]
 

@@ -67,7 +67,9 @@ class Condition(Strict, dict=True):
     def __post_init__(self) -> None:
         kind = exactly_one(self, *KINDS)
         allowed = _OPTIONS.get(kind, ())
-        if extra := [key for key in given(self, "of", "status", "where", *TESTS) if key not in allowed]:
+        if extra := [
+            key for key in given(self, "of", "status", "where", *TESTS) if key not in allowed
+        ]:
             raise ValueError(f"`{extra[0].rstrip('_')}` does not go with `{kind.rstrip('_')}`.")
         if kind == "field_" and not given(self, *TESTS):
             tests = ", ".join(test.rstrip("_") for test in TESTS)

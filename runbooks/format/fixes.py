@@ -65,6 +65,8 @@ class Fix(Strict):
     def __post_init__(self) -> None:
         if self.action in ("restart", "set_env", "set_image") and not self.disrupts:
             raise ValueError(f"`{self.action}` restarts pods. Say what that means in `disrupts`.")
+        if self.patch and "status" in self.patch:
+            raise ValueError("the server ignores `status` in a patch. Use `replace_status`.")
         if self.pending and not self.pending.when:
             raise ValueError("`pending` needs `when`. Add it.")
 

@@ -105,7 +105,9 @@ class Step(Strict):
         if self.verify and self.kind not in ("fix", "manual", "verify"):
             raise ValueError(f"`verify` does not go with `{self.kind}`. Give it its own step.")
         if self.otherwise and not (self.verify or self.use):
-            raise ValueError("`otherwise` is where a failed `verify` leads. Add one, or use `then`.")
+            raise ValueError(
+                "`otherwise` is where a failed `verify` leads. Add one, or use `then`."
+            )
 
     @property
     def kind(self) -> str:
@@ -118,6 +120,6 @@ class Step(Strict):
         return self.title or self.id.replace("-", " ").capitalize()
 
     @property
-    def branches(self) -> list[Branch]:
-        check = self.probe
-        return [b for b in (check.present, check.absent, check.unknown) if b] if check else []
+    def branches(self) -> dict[str, Branch]:
+        outcomes = given(self.probe, "present", "absent", "unknown") if self.probe else []
+        return {outcome: getattr(self.probe, outcome) for outcome in outcomes}

@@ -49,7 +49,10 @@ class Part(Struct, frozen=True, omit_defaults=True):
 
 
 class Whereabouts(Part, frozen=True):
-    """A cluster, and who we are there. What could not be read is empty."""
+    """A cluster, and who we are there. What could not be read is empty.
+
+    `uid` is a digest of the uid of kube-system, which tells one cluster from another.
+    """
 
     context: str
     server: str

@@ -18,7 +18,9 @@ def is_loopback(url: str) -> bool:
         return False
     host = unquote(host).lower().partition("%")[0].rstrip(".")
     first, _, domain = host.partition(".")
-    if host.endswith(".localhost") or (first in _LOCAL_NAMES and domain[:11] in ("", "localdomain")):
+    if host.endswith(".localhost") or (
+        first in _LOCAL_NAMES and domain[:11] in ("", "localdomain")
+    ):
         return True
     try:
         if ":" in host:

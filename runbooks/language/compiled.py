@@ -19,7 +19,9 @@ class Piece:
 
     def __init__(self, node: nodes.Node) -> None:
         self.is_expression = isinstance(node, nodes.Expr)
-        statement = nodes.Assign(nodes.Name("_result", "store"), node) if self.is_expression else node
+        statement = (
+            nodes.Assign(nodes.Name("_result", "store"), node) if self.is_expression else node
+        )
         tree = nodes.Template([statement], lineno=1).set_lineno(1)
         tree.set_environment(ENVIRONMENT)
         assert isinstance(tree, nodes.Template)
@@ -32,7 +34,9 @@ class Piece:
         yield from ((name,) for name in self._names)
         for node in self._tree.find_all((nodes.Getattr, nodes.Getitem)):
             if isinstance(node.node, nodes.Name) and node.node.name in self._names:
-                key = node.attr if isinstance(node, nodes.Getattr) else getattr(node.arg, "value", 0)
+                key = (
+                    node.attr if isinstance(node, nodes.Getattr) else getattr(node.arg, "value", 0)
+                )
                 if isinstance(key, str):
                     yield node.node.name, key
 

@@ -13,7 +13,9 @@ from runbooks.language.paths import Facts, dig
 
 NOT_SEEN = "(not seen)"
 
-_PATH = r"""(?!(?i:true|false|none)\b)[A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\["[\w./-]+"\]|\['[\w./-]+'\])*"""
+_PATH = (
+    r"""(?!(?i:true|false|none)\b)[A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\["[\w./-]+"\]|\['[\w./-]+'\])*"""
+)
 _PLAIN_OUTPUT = re.compile(rf"\{{\{{ *({_PATH}) *\}}\}}")
 _JINJA = re.compile(r"\{[{%#]")
 

@@ -106,9 +106,11 @@ def _from_json(text: Any) -> Any:
 
 def _to_yaml(value: Any) -> str:
     plain = json.loads(json.dumps(value))
-    return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, width=1000).removesuffix(
-        "\n...\n"
-    ).rstrip("\n")
+    return (
+        yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, width=1000)
+        .removesuffix("\n...\n")
+        .rstrip("\n")
+    )
 
 
 def _host(url: Any) -> str:

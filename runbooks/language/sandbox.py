@@ -161,7 +161,9 @@ def parse(source: str) -> list[nodes.Node]:
         raise LanguageError(f"bad expression: {error.message}.") from None
     except (RecursionError, ValueError):
         raise LanguageError("the expression is too deep or too large. Split it.") from None
-    pieces = [p for node in body for p in (node.nodes if isinstance(node, nodes.Output) else [node])]
+    pieces = [
+        p for node in body for p in (node.nodes if isinstance(node, nodes.Output) else [node])
+    ]
     for piece in pieces:
         _vet(piece)
     return list(pieces)

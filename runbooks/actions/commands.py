@@ -1,0 +1,35 @@
+"""The kubectl command that makes the same change, for a colleague with more rights."""
+
+import json
+from typing import Any
+
+from msgspec import UNSET
+
+from kube.access import Write
+from runbooks.actions.fields import shown
+from runbooks.evidence.exhibits import kubectl
+from runbooks.journal.events import FieldChange
+
+
+def command_for(context: str, write: Write, fields: list[FieldChange]) -> str:
+    """`fields` are redacted, and name list items by index if the write is to the status."""
+    resource, namespace, name = write.ref
+    if write.method == "delete":
+        return kubectl(context, namespace, "delete", resource, name)
+    if write.method == "replace-status":
+        options, body = ["--subresource=status", "--type=json"], list(map(_operation, fields))
+    else:
+        options, body = [f"--type={write.method}"], shown(resource, (), write.body)
+    patch = json.dumps(body, separators=(",", ":"))
+    return kubectl(context, namespace, "patch", resource, name, *options, "-p", patch)
+
+
+def _operation(field: FieldChange) -> dict[str, Any]:
+    pointer = "".join("/" + str(p).replace("~", "~0").replace("/", "~1") for p in field.path)
+    if field.after is UNSET:
+        return {"op": "remove", "path": pointer}
+    return {
+        "op": "add" if field.before is UNSET else "replace",
+        "path": pointer,
+        "value": field.after,
+    }

@@ -1,0 +1,86 @@
+"""The mistakes that a file's shape does not show. A file with any of them is not loaded."""
+
+from itertools import chain
+
+from kube.documents import Document
+from runbooks.catalog.references import Mistakes, check_probes, check_texts
+from runbooks.catalog.sharing import Shared
+from runbooks.errors import FormatError, suggest
+from runbooks.format.flow import jumps, reachable
+from runbooks.format.runbook import Runbook, SharedFile
+from runbooks.format.steps import END
+from runbooks.strict import problem_at
+
+
+def check_runbook(document: Document, runbook: Runbook, shared: Shared) -> None:
+    used = [shared.fixes[step.use] for step in runbook.steps if step.use in shared.fixes]
+    remembered = {name for step in (*runbook.steps, *used) for name in step.remember}
+    members = {"shared": set(shared.probes), "inputs": set(runbook.inputs), "before": remembered}
+    _report(
+        document,
+        check_texts(runbook, runbook.probes, members),
+        check_probes(runbook.probes, shared=False),
+        _check_names(runbook, shared),
+        _check_flow(runbook),
+    )
+
+
+def check_shared(document: Document, file: SharedFile, shared: Shared) -> None:
+    probes = {*shared.probes, *file.probes}
+    remembered = {name for step in file.fixes for name in step.remember}
+    members = {"shared": probes, "inputs": set[str](), "before": remembered}
+    _report(
+        document,
+        check_texts(SharedFile(1, probes=file.probes), probes, members),
+        check_texts(SharedFile(1, fixes=file.fixes), (), members),
+        check_probes(file.probes, shared=True),
+        _check_shared_names(file, shared),
+    )
+
+
+def _report(document: Document, *checks: Mistakes) -> None:
+    if problems := [problem_at(document, *mistake) for mistake in chain(*checks)]:
+        raise FormatError(problems)
+
+
+def _check_names(runbook: Runbook, shared: Shared) -> Mistakes:
+    for index, step in enumerate(runbook.steps):
+        if step.use and step.use not in shared.fixes:
+            advice = suggest(step.use, shared.fixes)
+            yield ("steps", index, "use"), f"there is no shared fix `{step.use}`. {advice}"
+        if step.ask and step.ask not in runbook.inputs:
+            advice = suggest(step.ask, runbook.inputs)
+            yield ("steps", index, "ask"), f"there is no input `{step.ask}`. {advice}"
+    for name in runbook.inputs.keys() - {step.ask for step in runbook.steps}:
+        yield ("inputs", name), f"no step asks for it. Add one with `ask: {name}`."
+
+
+def _check_flow(runbook: Runbook) -> Mistakes:
+    ids = [step.id for step in runbook.steps]
+    for index, step in enumerate(runbook.steps):
+        if step.id in ids[:index]:
+            yield ("steps", index, "id"), f"`{step.id}` is used twice. Rename one."
+        for path, goto in jumps(step):
+            if goto in ids[: index + 1]:
+                problem = f"`{goto}` is not later than this step, which could loop. Move it down."
+            elif goto not in (*ids, END):
+                problem = f"there is no step `{goto}`. {suggest(goto, [*ids, END])}"
+            else:
+                continue
+            yield ("steps", index, *path), problem
+    reached = reachable(runbook, ids[0])
+    for index, step_id in enumerate(ids):
+        if step_id not in reached:
+            yield ("steps", index), f"`{step_id}` is unreachable. Lead a step to it, or remove it."
+
+
+def _check_shared_names(file: SharedFile, shared: Shared) -> Mistakes:
+    for name in file.probes.keys() & shared.probes:
+        yield ("probes", name), f"`{name}` is already shared. Choose another name."
+    for index, step in enumerate(file.fixes):
+        if step.id in shared.fixes:
+            yield ("fixes", index, "id"), f"`{step.id}` is already shared. Choose another id."
+        if not step.fix:
+            yield ("fixes", index), "only a step with `fix` can be shared."
+        if step.when or any(jumps(step)):
+            yield ("fixes", index), "`when`, `then` and `goto` belong to the step that uses this."

@@ -1,0 +1,117 @@
+"""Reads runbook folders. A broken file is reported and left out; the rest still work."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+from kube.documents import Document, DocumentError, read_document
+from runbooks.catalog.sharing import Shared
+from runbooks.errors import FormatError, Problem, UserError, suggest
+from runbooks.format.runbook import Runbook, SharedFile
+from runbooks.strict import load_strict, problem_at
+
+T = TypeVar("T")
+
+BUILT_IN = Path(__file__).parent.parent / "library"
+# Reports what is unhealthy and matches no runbook. It can be run, but is not listed.
+UNEXPLAINED = "unexplained"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`runbook` has its shared fixes worked in, and `digest` covers the shared files it uses."""
+
+    runbook: Runbook
+    path: Path
+    digest: str
+    document: Document
+
+    @property
+    def built_in(self) -> bool:
+        return self.path.is_relative_to(BUILT_IN)
+
+    @property
+    def origin(self) -> str:
+        if self.built_in:
+            return "built-in"
+        return f"{self.path}{' (replaces the built-in)' * self.runbook.replaces}"
+
+
+class Catalog:
+    """Built-in files are checked by the tests, so only `check_built_in` spends time on them."""
+
+    def __init__(self, directories: Sequence[Path] = (), *, check_built_in: bool = False) -> None:
+        self.directories = list(dict.fromkeys([BUILT_IN, *(d.resolve() for d in directories)]))
+        self.shared = Shared()
+        self.problems: list[Problem] = []
+        self._entries: dict[str, Entry] = {}
+        for directory in self.directories:
+            if not directory.is_dir():
+                raise UserError(f"{directory} is not a folder. Name a folder of runbooks.")
+            check = check_built_in or directory != BUILT_IN
+            for add, folder in ((self._add_shared, directory / "shared"), (self._add, directory)):
+                for path in yaml_files(folder):
+                    try:
+                        add(path, check)
+                    except FormatError as error:
+                        self.problems += error.problems
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (self._entries[key] for key in sorted(self._entries) if key != UNEXPLAINED)
+
+    def __contains__(self, runbook_id: str) -> bool:
+        return runbook_id in self._entries
+
+    def __getitem__(self, runbook_id: str) -> Entry:
+        runbook_id = runbook_id.strip()
+        # Running the built-in in place of a broken replacement would be a surprise.
+        if broken := [each for each in self.problems if Path(each.file).stem == runbook_id]:
+            raise FormatError(broken)
+        return self.working(runbook_id)
+
+    def working(self, runbook_id: str) -> Entry:
+        """The entry that did load, whatever became of other files of that name."""
+        if runbook_id not in self._entries:
+            advice = suggest(runbook_id, (entry.runbook.id for entry in self))
+            raise UserError(f"There is no runbook `{runbook_id[:80]}`. {advice}")
+        return self._entries[runbook_id]
+
+    def _add_shared(self, path: Path, check: bool) -> None:
+        document, file = _read(path, SharedFile)
+        if check:
+            from runbooks.catalog.checks import check_shared
+
+            check_shared(document, file, self.shared)
+        self.shared.add(document, file)
+
+    def _add(self, path: Path, check: bool) -> None:
+        document, written = _read(path, Runbook)
+        if check:
+            from runbooks.catalog.checks import check_runbook
+
+            check_runbook(document, written, self.shared)
+        if (earlier := self._entries.get(written.id)) and not written.replaces:
+            message = (
+                f"`{written.id}` is taken by {'a built-in' if earlier.built_in else earlier.path}."
+                " Choose another id, or add `replaces: true`."
+            )
+            raise FormatError([problem_at(document, ("id",), message)])
+        text = document.text + self.shared.text_used_by(document.text)
+        digest = sha256(text.encode(errors="replace")).hexdigest()
+        self._entries[written.id] = Entry(self.shared.resolve(written), path, digest, document)
+
+
+def yaml_files(folder: Path) -> list[Path]:
+    """Editors and macOS leave hidden copies beside the real files."""
+    files = (path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
+    return sorted(files)
+
+
+def _read(path: Path, model: type[T]) -> tuple[Document, T]:
+    try:
+        document = read_document(path)
+    except DocumentError as error:
+        raise FormatError([Problem(error.name, error.line, error.problem)]) from None
+    return document, load_strict(document, model)

@@ -1,0 +1,95 @@
+"""Checks that every expression compiles and reads only names that exist."""
+
+import inspect
+from collections.abc import Callable, Collection, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+
+from runbooks.catalog.written import Text, texts_in
+from runbooks.clock import parse_duration
+from runbooks.errors import Unknown, suggest
+from runbooks.evidence.scope import Agent, Scope
+from runbooks.fleet.calls import FUNCTIONS
+from runbooks.fleet.installation import Installation
+from runbooks.fleet.versions import parse_range
+from runbooks.format.probes import Probe
+from runbooks.language.expressions import references
+from runbooks.language.paths import parse_path
+from runbooks.language.patterns import compile_pattern
+from runbooks.strict import KeyPath
+
+Mistakes = Iterator[tuple[KeyPath, str]]
+
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "duration": parse_duration,
+    "path": parse_path,
+    "pattern": compile_pattern,
+    "range": parse_range,
+}
+_AGES = ("older_than", "newer_than")
+
+
+def check_texts(
+    file: object, probes: Collection[str], members: Mapping[str, Collection[str]]
+) -> Mistakes:
+    """`members` gives the keys of `shared`, `inputs` and `before`."""
+    names = {*Scope.NAMES, *probes}
+    members = {"fleet": Installation.NAMES, "agent": Agent.NAMES, **members}
+    for text in texts_in(file):
+        try:
+            used = _read(text)
+        except (Unknown, ValueError) as error:
+            yield text.path, str(error)
+            continue
+        for name, *key in used:
+            if name not in names:
+                yield text.path, f"`{name}` is not defined. {suggest(name, names)}"
+            elif key and name in members and key[0] not in members[name]:
+                advice = suggest(key[0], members[name])
+                yield text.path, f"`{name}.{key[0]}` is not defined. {advice}"
+            elif text.path[0] == "detect" and name in ("inputs", "before", "fixed_at"):
+                yield text.path, f"`{name}` has no value yet in `detect`. Use it in a step."
+
+
+def check_probes(probes: Mapping[str, Probe], *, shared: bool) -> Mistakes:
+    for name, probe in probes.items():
+        if name in Scope.NAMES:
+            yield ("probes", name), f"`{name}` is a built-in name. Choose another."
+        if probe.call and (problem := _call_problem(probe.call, probe.with_ or {})):
+            yield ("probes", name, "call"), problem
+    needs = {name: _probes_read_by(probe, shared) for name, probe in probes.items()}
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        circle = error.args[1]
+        yield (
+            ("probes", circle[0]),
+            f"these need each other: {', '.join(circle)}. Break the circle.",
+        )
+
+
+def _read(text: Text) -> set[tuple[str, ...]]:
+    if parse := _PARSERS.get(text.language):
+        parse(text.source)
+        return set()
+    if text.path and text.path[-1] in _AGES and "{" not in text.source:
+        parse_duration(text.source)
+    return references(text.source, template=text.language == "template")
+
+
+def _probes_read_by(probe: Probe, shared: bool) -> set[str]:
+    try:
+        used = [reference for text in texts_in(probe) for reference in _read(text)]
+    except (Unknown, ValueError):
+        return set()
+    return {each[-1] if shared and each[0] == "shared" else each[0] for each in used}
+
+
+def _call_problem(name: str, arguments: Collection[str]) -> str:
+    if name not in FUNCTIONS:
+        return f"unknown function `{name}`. {suggest(name, FUNCTIONS)}"
+    signature = inspect.signature(FUNCTIONS[name])
+    try:
+        signature.bind(None, **dict.fromkeys(arguments))
+    except TypeError:
+        return f"`{name}` takes these under `with`: {', '.join(list(signature.parameters)[1:])}."
+    return ""

@@ -1,0 +1,57 @@
+"""Probes and fixes that are written once, in a library's `shared` folder."""
+
+from msgspec.structs import replace
+
+from kube.documents import Document
+from runbooks.format.probes import Probe
+from runbooks.format.runbook import Runbook, SharedFile
+from runbooks.format.steps import Step
+
+
+class Shared:
+    def __init__(self) -> None:
+        self.probes: dict[str, Probe] = {}
+        self.fixes: dict[str, Step] = {}
+        self._files: list[tuple[list[str], str]] = []
+
+    def add(self, document: Document, file: SharedFile) -> None:
+        self.probes |= file.probes
+        self.fixes |= {step.id: step for step in file.fixes}
+        words = [f"shared.{name}" for name in file.probes] + [step.id for step in file.fixes]
+        self._files.append((words, document.text))
+
+    def text_used_by(self, text: str) -> str:
+        """The shared files that a runbook's text mentions, directly or through one another."""
+        used = ""
+        while found := [
+            source
+            for words, source in self._files
+            if source not in used and any(word in text or word in used for word in words)
+        ]:
+            used += "".join(found)
+        return used
+
+    def resolve(self, runbook: Runbook) -> Runbook:
+        return replace(runbook, steps=[self._resolve(step) for step in runbook.steps])
+
+    def _resolve(self, step: Step) -> Step:
+        """The step's own guards come first, as only they can lead to another of its steps."""
+        if not step.use:
+            return step
+        shared = self.fixes[step.use]
+        verify = shared.verify
+        if step.verify and shared.verify:
+            verify = replace(step.verify, stages=[*shared.verify.stages, *step.verify.stages])
+        return replace(
+            step,
+            use=None,
+            fix=shared.fix,
+            title=step.title or shared.title,
+            explain="\n\n".join(filter(None, [step.explain.strip(), shared.explain])),
+            guards=[*step.guards, *shared.guards],
+            warnings=[*step.warnings, *shared.warnings],
+            remember=shared.remember | step.remember,
+            verify=verify,
+            teach="\n\n".join(filter(None, [step.teach.strip(), shared.teach])),
+            quiz=step.quiz or shared.quiz,
+        )

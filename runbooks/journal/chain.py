@@ -1,0 +1,66 @@
+"""Checks the hash chain of an audit file."""
+
+import re
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+
+from runbooks.errors import UserError
+from runbooks.journal import lines
+from runbooks.journal.events import TornLine
+from runbooks.journal.history import mapped
+
+_PREV = re.compile(rb'"prev":"([0-9a-f]*)","hash":"[0-9a-f]{64}"\}\Z')
+
+
+@dataclass
+class ChainReport:
+    """`head` is the last hash. Kept elsewhere, it shows later that no tail was cut off."""
+
+    records: int = 0
+    head: str = ""
+    faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def verify_chain(path: Path, holds: str = "") -> ChainReport:
+    """`holds` is a hash, or its start, that must be in the chain."""
+    if not path.exists():
+        raise UserError(f"There is no audit file at {path} yet. Check --audit-file.")
+    report, torn, torn_at, held = ChainReport(), b"", 0, not holds
+    with mapped(path) as data:
+        for number, found in enumerate(re.finditer(rb"([^\n]*)\n?", data), 1):
+            line = lines.bare(found[1])
+            stated = lines.stated_hash(line)
+            if not stated:
+                torn, torn_at = torn + line, torn_at if torn else number
+                continue
+            if torn:
+                _account_for(torn, torn_at, line, report)
+                torn = b""
+            _check_link(line, stated, number, report)
+            held = held or stated.startswith(holds)
+        del found
+    if torn:
+        report.notes.append(f"line {torn_at}: an interrupted append left this unfinished")
+    if not held:
+        report.faults.append(f"no record has the hash {holds}: the end was cut off or rewritten")
+    return report
+
+
+def _check_link(line: bytes, stated: str, number: int, report: ChainReport) -> None:
+    prev = _PREV.search(line[-160:])
+    if stated != lines.true_hash(line) or not prev:
+        report.faults.append(f"line {number}: the record was edited")
+    elif prev[1].decode() != report.head:
+        report.faults.append(f"line {number}: a record before it was removed, added or moved")
+    report.records += 1
+    report.head = stated
+
+
+def _account_for(torn: bytes, number: int, following: bytes, report: ChainReport) -> None:
+    record = lines.decode(following)
+    if record and record.event == TornLine(len(torn), sha256(torn).hexdigest()):
+        report.notes.append(f"line {number}: an interrupted append left this unfinished")
+    else:
+        report.faults.append(f"line {number}: this is not a record")

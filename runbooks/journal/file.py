@@ -1,0 +1,178 @@
+"""Appends to the audit file. Several processes may do so at once, and any may be killed."""
+
+import fcntl
+import getpass
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, ClassVar
+from zlib import crc32
+
+import msgspec
+
+from kube.redaction import clean_text
+from runbooks.errors import UserError
+from runbooks.journal import events as e
+from runbooks.journal import lines
+from runbooks.journal.events import Event, Record
+
+_DURABLE = (e.WriteIntended, e.WriteEnded, e.RunEnded, e.Remarked, e.DrillScored)
+_TAIL_BYTES = 8192
+
+
+class JournalError(UserError):
+    """Nothing may be written to a cluster after this."""
+
+
+class Journal:
+    """Every event passes the redactor on its way in, and fronts only see what has been stored."""
+
+    _held: ClassVar[set[tuple[Path, str]]] = set()
+    _lock_files: ClassVar[dict[Path, int]] = {}
+    _holding = threading.Lock()
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def append(self, run: str, time: datetime, event: Event) -> Record:
+        with self._explained(), self._locked() as descriptor:
+            size = os.fstat(descriptor).st_size
+            prev, data = self._mend_tail(descriptor, size, time)
+            record, line = lines.seal(
+                Record(lines.VERSION, run, time, _login(), _clean(event), prev)
+            )
+            try:
+                _write_all(descriptor, data + line)
+                if isinstance(event, _DURABLE):
+                    os.fsync(descriptor)
+            except OSError:
+                with suppress(OSError):
+                    os.ftruncate(descriptor, size)
+                raise
+            if not size:
+                _sync_folder(self.path.parent)
+            return record
+
+    @contextmanager
+    def holding(self, run: str) -> Iterator[None]:
+        """Only one sitting works on a run. The system frees the lock if this process dies."""
+        busy = UserError(f"Run {run} is open in another fleetmedic. Finish or quit it there first.")
+        key, position = (self.path.resolve(), run), crc32(run.encode())
+        with self._explained(), self._holding:
+            descriptor = self._lock_file(key[0])
+            if key in self._held:
+                raise busy
+            try:
+                fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, position)
+            except (BlockingIOError, PermissionError):
+                raise busy from None
+            self._held.add(key)
+        try:
+            yield
+        finally:
+            with self._holding:
+                self._held.discard(key)
+                fcntl.lockf(descriptor, fcntl.LOCK_UN, 1, position)
+                if not any(path == key[0] for path, _ in self._held):
+                    os.close(self._lock_files.pop(key[0]))
+
+    def _lock_file(self, path: Path) -> int:
+        """Kept open while any run is held, since closing any descriptor frees all of its locks."""
+        if path not in self._lock_files:
+            self._lock_files[path] = _open_privately(path.with_name(f"{path.name}.lock"))
+        return self._lock_files[path]
+
+    @contextmanager
+    def _locked(self) -> Iterator[int]:
+        descriptor = _open_privately(self.path)
+        try:
+            if not self.path.is_file():
+                raise JournalError(f"{self.path} is not a file. Name another --audit-file.")
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            start = lines.bare(os.pread(descriptor, 16, 0))[: len(lines.START)]
+            if not lines.START.startswith(start):
+                raise JournalError(f"{self.path} is not an audit file. Name another --audit-file.")
+            if os.fstat(descriptor).st_mode & 0o077:
+                os.fchmod(descriptor, 0o600)
+            yield descriptor
+        finally:
+            os.close(descriptor)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise JournalError(
+                f"The audit file {self.path} cannot be written: {error.strerror}. Nothing is sent"
+                " to a cluster without a record. Free some space, mend the permissions, or name"
+                " another --audit-file."
+            ) from None
+
+    def _mend_tail(self, descriptor: int, size: int, time: datetime) -> tuple[str, bytes]:
+        """The hash to continue from, and what must be appended before a new record."""
+        prev, torn, ended = _tail(descriptor, size)
+        data = b"" if ended else b"\n"
+        if torn:
+            event = e.TornLine(len(torn), sha256(torn).hexdigest())
+            record, line = lines.seal(Record(lines.VERSION, "", time, _login(), event, prev))
+            return record.hash, data + line
+        return prev, data
+
+
+def _tail(descriptor: int, size: int) -> tuple[str, bytes, bool]:
+    """The last record's hash, any remains after it, and whether the last line is ended."""
+    length = _TAIL_BYTES
+    while True:
+        data = os.pread(descriptor, length, max(size - length, 0))
+        torn: list[bytes] = []
+        for line in reversed(data.split(b"\n")):
+            if prev := lines.stated_hash(line):
+                return prev, b"".join(torn), data.endswith(b"\n")
+            torn.insert(0, lines.bare(line))
+        if length >= size:
+            return "", b"".join(torn), not data or data.endswith(b"\n")
+        length *= 8
+
+
+def _open_privately(path: Path) -> int:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
+def _sync_folder(folder: Path) -> None:
+    # Some file systems cannot sync a folder.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _login() -> str:
+    try:
+        return clean_text(getpass.getuser())
+    except (KeyError, OSError):
+        return str(os.getuid())
+
+
+def _clean(value: Any) -> Any:
+    if type(value) is str:
+        return clean_text(value)
+    if isinstance(value, msgspec.Struct):
+        return type(value)(*map(_clean, msgspec.structs.astuple(value)))
+    if isinstance(value, dict):
+        return {_clean(key): _clean(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_clean, value))
+    return value

@@ -1,0 +1,129 @@
+"""Finds runs in an audit file. Lines are searched as bytes, so years of them open at once."""
+
+import mmap
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from runbooks.errors import UserError
+from runbooks.journal import events as e
+from runbooks.journal import lines
+from runbooks.journal.events import Record
+from runbooks.journal.state import RunState
+
+LAST = "last"
+
+Data = bytes | mmap.mmap
+
+
+@dataclass
+class RunSummary:
+    """`outcome` is None for a run that is still going, or was interrupted."""
+
+    id: str
+    time: datetime
+    started: e.RunStarted
+    outcome: e.Outcome | None = None
+    writes: set[int] = field(default_factory=set)
+    score: e.DrillScored | None = None
+
+    @property
+    def state(self) -> str:
+        return self.outcome.words if self.outcome else "unfinished"
+
+
+def list_runs(path: Path) -> list[RunSummary]:
+    """Oldest first. `writes` are those that were applied or may have been."""
+    runs: dict[str, RunSummary] = {}
+    kinds = b"run-started|run-ended|resumed|write-intended|write-ended|drill-scored"
+    with mapped(path) as data:
+        for record in _records(data, b'"event":{"type":"(?:%s)"' % kinds):
+            if isinstance(record.event, e.RunStarted):
+                runs[record.run] = RunSummary(record.run, record.time, record.event)
+            elif run := runs.get(record.run):
+                _summarise(run, record.event)
+    return list(runs.values())
+
+
+def load_run(path: Path, name: str) -> RunState:
+    """`name` is an id, a unique prefix or `last`."""
+    with mapped(path) as data:
+        run = _resolve(data, name.strip(), path)
+        found = _lines(data, b'"run":"%s","time"' % re.escape(run.encode()))
+    # A torn line is no record, and was never acted on.
+    records = [lines.decode(line) for line in found if lines.stated_hash(line)]
+    unreadable = UserError(
+        f"Run {run} in {path} cannot be read. It is damaged, or from a newer fleetmedic."
+        " Run `fleetmedic audit verify`."
+    )
+    own = [record for record in records if record and record.run == run]
+    if None in records or not own or not isinstance(own[0].event, e.RunStarted):
+        raise unreadable
+    try:
+        return RunState(own)
+    except LookupError:
+        raise unreadable from None
+
+
+@contextmanager
+def mapped(path: Path) -> Iterator[Data]:
+    """The file's bytes. A file that does not exist yet is empty."""
+    try:
+        with path.open("rb") as file:
+            empty = not file.read(1)
+            data: Data = b"" if empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except FileNotFoundError:
+        data = b""
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "it is not a plain file"
+        raise UserError(f"The audit file {path} cannot be read: {cause}. Check the path.") from None
+    try:
+        if not lines.START.startswith(lines.bare(data[:16])[: len(lines.START)]):
+            raise UserError(f"{path} is not an audit file. Name another --audit-file.")
+        yield data
+    finally:
+        if isinstance(data, mmap.mmap):
+            data.close()
+
+
+def _summarise(run: RunSummary, event: e.Event) -> None:
+    match event:
+        case e.RunEnded():
+            run.outcome = event.outcome
+        case e.Resumed():
+            run.outcome = None
+        case e.WriteIntended():
+            run.writes.add(event.write)
+        case e.WriteEnded() if event.outcome not in ("applied", "unknown"):
+            run.writes.discard(event.write)
+        case e.DrillScored():
+            run.score = event
+
+
+def _resolve(data: Data, name: str, path: Path) -> str:
+    starts = _lines(data, b'"event":{"type":"run-started"')
+    ids = [found[1].decode() for line in starts if (found := re.search(rb'"run":"(\w+)"', line))]
+    matching = ids[-1:] if name == LAST else sorted({i for i in ids if name and i.startswith(name)})
+    if len(matching) == 1:
+        return matching[0]
+    if matching:
+        raise UserError(f"Several runs start with `{name}`: {', '.join(matching[:8])}. Give more.")
+    if not ids:
+        raise UserError(f"{path} holds no runs yet. Start one with `fleetmedic run ID`.")
+    raise UserError(f"There is no run `{name[:40]}` in {path}. See `fleetmedic audit list`.")
+
+
+def _records(data: Data, pattern: bytes) -> Iterator[Record]:
+    return filter(None, map(lines.decode, _lines(data, pattern)))
+
+
+def _lines(data: Data, pattern: bytes) -> list[bytes]:
+    found, end = [], -1
+    for position in [each.start() for each in re.finditer(pattern, data)]:
+        if position > end:
+            end = data.find(b"\n", position) % (len(data) + 1)
+            found.append(data[data.rfind(b"\n", 0, position) + 1 : end])
+    return found

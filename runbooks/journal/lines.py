@@ -1,0 +1,50 @@
+"""One record as one line. Its hash covers the line's own bytes, so no re-encoding can differ."""
+
+import codecs
+import re
+from hashlib import sha256
+
+import msgspec
+
+from runbooks.journal.events import Record
+
+VERSION = 1
+START = b'{"v":'
+
+_HASH = re.compile(rb',"hash":"([0-9a-f]{64})"\}\Z')
+_HASH_LENGTH = len(b',"hash":""}') + 64
+_decoder = msgspec.json.Decoder(Record)
+
+
+def seal(record: Record) -> tuple[Record, bytes]:
+    """The record with its hash, and its line."""
+    body = msgspec.json.encode(record).removesuffix(b',"hash":""}')
+    digest = sha256(body).hexdigest()
+    return msgspec.structs.replace(record, hash=digest), b'%s,"hash":"%s"}\n' % (
+        body,
+        digest.encode(),
+    )
+
+
+def bare(line: bytes) -> bytes:
+    """Without what an editor or a copy between systems may add."""
+    return line.removeprefix(codecs.BOM_UTF8).strip()
+
+
+def stated_hash(line: bytes) -> str | None:
+    """None if the line does not end as a record does."""
+    found = _HASH.search(bare(line)[-_HASH_LENGTH:])
+    return found[1].decode() if found else None
+
+
+def true_hash(line: bytes) -> str:
+    return sha256(bare(line)[:-_HASH_LENGTH]).hexdigest()
+
+
+def decode(line: bytes) -> Record | None:
+    """None if this release cannot read it."""
+    try:
+        record = _decoder.decode(bare(line))
+    except (msgspec.MsgspecError, RecursionError, UnicodeDecodeError):
+        return None
+    return record if record.v == VERSION else None
