@@ -1,11 +1,15 @@
 """Isolation from the developer's own clusters, and real API servers for the tests that ask."""
 
 import os
+from contextlib import ExitStack
+from functools import cache
+from itertools import count
 
 import pytest
 
 from tests.harness.controlplane import ControlPlane, missing_programs, write_kubeconfig
 from tests.harness.crds import fleet_crds, rancher_crds
+from tests.harness.scenarios import Played
 
 # These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
 TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER",)
@@ -41,16 +45,21 @@ def kubernetes_programs():
 
 
 @pytest.fixture(scope="session")
-def management_plane(kubernetes_programs):
-    """The shared management server as the last test left it. Most tests want `management`."""
-    with ControlPlane() as plane:
-        yield plane
+def plane_number(kubernetes_programs):
+    """The shared servers by number. Each starts when it is first asked for."""
+    with ExitStack() as stack:
+        yield cache(lambda number: stack.enter_context(ControlPlane()))
 
 
 @pytest.fixture(scope="session")
-def downstream_plane(kubernetes_programs):
-    with ControlPlane() as plane:
-        yield plane
+def management_plane(plane_number):
+    """The shared management server as the last test left it. Most tests want `management`."""
+    return plane_number(0)
+
+
+@pytest.fixture(scope="session")
+def downstream_plane(plane_number):
+    return plane_number(1)
 
 
 @pytest.fixture
@@ -74,3 +83,17 @@ def kubeconfig(management, downstream, tmp_path):
     """A kubeconfig with the admin contexts `management` (current) and `downstream`."""
     contexts = {"management": management.context(), "downstream": downstream.context()}
     return write_kubeconfig(tmp_path / "kubeconfig", contexts)
+
+
+@pytest.fixture
+def stage(plane_number, tmp_path):
+    """`stage(scenario, clock, seed=None)` plays it on real servers, in place of the last one."""
+    with ExitStack() as stack:
+
+        def play(scenario, clock, seed=None):
+            stack.close()
+            planes = map(plane_number, count())
+            played = Played(scenario, clock, planes, tmp_path / "staged-kubeconfig", seed=seed)
+            return stack.enter_context(played)
+
+        yield play

@@ -63,15 +63,7 @@ class Call:
 
     def forward(self):
         """Ask the real server, and return its answer without sending it."""
-        response = self.proxy.upstream.urlopen(
-            self.method,
-            self.target.removeprefix(self.proxy.prefix),
-            body=self.body or None,
-            headers=urllib3.HTTPHeaderDict(_relayed(self.headers)),
-            decode_content=False,
-            redirect=False,
-        )
-        self.answer = Answer(response.status, response.data, _relayed(response.headers))
+        self.answer = self.proxy.relay(self)
         return self.answer
 
     def send(self, answer):
@@ -130,20 +122,28 @@ def trickle(part="body", pause=0.05):
     return action
 
 
-def respond(code, body=b"", headers=None):
-    """Answer in place of the server. The body is bytes, text or JSON data."""
+def answer_with(code, body=b"", headers=None):
+    """The body is bytes, text or JSON data."""
     headers = dict(headers or {})
     if not isinstance(body, str | bytes):
         body, headers = json.dumps(body), {"Content-Type": "application/json", **headers}
-    answer = Answer(code, body.encode() if isinstance(body, str) else body, list(headers.items()))
-    return lambda call: call.send(answer)
+    return Answer(code, body.encode() if isinstance(body, str) else body, list(headers.items()))
+
+
+def failure(code, message, **fields):
+    body = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": code}
+    return {**body, "message": message, **fields}
+
+
+def respond(code, body=b"", headers=None):
+    """Answer in place of the server."""
+    return lambda call: call.send(answer_with(code, body, headers))
 
 
 def status(code, message="injected fault", *, retry_after=None, **fields):
     """Fail as the API server does, with a Status."""
-    body = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": code}
     headers = {} if retry_after is None else {"Retry-After": retry_after}
-    return respond(code, {**body, "message": message, **fields}, headers)
+    return respond(code, failure(code, message, **fields), headers)
 
 
 login_page = respond(200, "<html><h1>Sign in</h1></html>", {"Content-Type": "text/html"})
@@ -275,6 +275,18 @@ class Proxy:
             for connection in list(listener.open):
                 with suppress(OSError):
                     socket.socket.shutdown(connection, socket.SHUT_RDWR)
+
+    def relay(self, call):
+        """The server's answer."""
+        response = self.upstream.urlopen(
+            call.method,
+            call.target.removeprefix(self.prefix),
+            body=call.body or None,
+            headers=urllib3.HTTPHeaderDict(_relayed(call.headers)),
+            decode_content=False,
+            redirect=False,
+        )
+        return Answer(response.status, response.data, _relayed(response.headers))
 
     def serve(self, handler):
         call = Call(self, handler)

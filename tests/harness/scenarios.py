@@ -1,41 +1,110 @@
-"""Scenarios on real API servers."""
+"""Scenarios on real API servers.
 
+    def test_a_fix(stage):
+        played = stage(scenario, clock)
+        ...  # Run the product with `played.kubeconfig`; then look at `played.planes`.
+
+The product reaches each server through a Proxy, which does what a bare API server cannot:
+it lets reactions fire between requests, enforces `forbid` and `unreachable`, and ends deleted pods.
+"""
+
+import re
+import threading
+from contextlib import ExitStack
+
+from runbooks.scenarios.model import MANAGEMENT
 from runbooks.scenarios.playback import Playback
-from tests.harness.crds import fleet_crds, rancher_crds
+from runbooks.scenarios.renaming import renamed
+from tests.harness.backend import ServerBackend
+from tests.harness.controlplane import write_kubeconfig
+from tests.harness.crds import DEFAULT_VERSION
+from tests.harness.proxy import Proxy, answer_with, failure
+
+PATH = re.compile(
+    r"/(?:api|apis/(?P<group>[^/]+))/[^/]+(?:/namespaces/[^/]+)?"
+    r"/(?P<plural>[^/]+)(?:/(?P<name>[^/]+)(?:/(?P<subresource>[^/]+))?)?"
+)
+VERBS = {"POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}
 
 
-class ServerBackend:
-    """Lets a scenario arrange a ControlPlane. Limits on access are only noted, not enforced."""
+class Played(Playback):
+    """A context manager. `planes` yields a server for each cluster, the management one first.
 
-    def __init__(self, plane):
-        self.plane = plane
-        self.unreachable = False
-        self.forbidden = {}
+    `planes` and `proxies` are then by cluster name, which is also the context's name in
+    `kubeconfig`. Call `tick` yourself only after changing or before reading a plane directly.
+    """
 
-    def peek(self, ref):
-        return self.plane.api.get(*ref)
+    def __init__(self, scenario, clock, planes, kubeconfig, *, seed=None):
+        self.scenario = scenario = scenario if seed is None else renamed(scenario, seed)
+        self.clock, self.kubeconfig = clock, kubeconfig
+        names = dict.fromkeys([MANAGEMENT, *scenario.contexts, scenario.start_on])
+        self.planes = dict(zip(names, planes, strict=False))
+        version = scenario.installation.fleet if scenario.installation else DEFAULT_VERSION
+        self._backends = {name: ServerBackend(each, version) for name, each in self.planes.items()}
+        self._serving = threading.RLock()
+        self._ticked = clock.now()
+        super().__init__(scenario, clock, self._backends)
+        self.tick()
 
-    def put(self, obj):
-        if "resourceVersion" in obj["metadata"]:
-            # It was read from the server, which then counts its generations.
-            metadata = {k: v for k, v in obj["metadata"].items() if k != "generation"}
-            obj = {**obj, "metadata": metadata}
-        self.plane.put(obj)
+    def __enter__(self):
+        with ExitStack() as stack:
+            self.proxies = {n: stack.enter_context(Proxy(p)) for n, p in self.planes.items()}
+            for name, proxy in self.proxies.items():
+                proxy.relay = self._relay(self._backends[name], proxy.relay)
+            order = [self.scenario.start_on, *self.proxies]
+            write_kubeconfig(self.kubeconfig, {n: self.proxies[n].context() for n in order})
+            self._stack = stack.pop_all()
+        return self
 
-    def remove(self, ref):
-        if obj := self.peek(ref):
-            self.plane.remove_raw([obj])
+    def __exit__(self, *exception):
+        self._stack.close()
 
-    def set_log(self, namespace, pod, container, lines, previous=False):
-        self.plane.kubelet.set_log(namespace, pod, container, lines, previous=previous)
+    def tick(self):
+        with self._serving:
+            self._ticked = self.clock.now()
+            super().tick()
+            for backend in self._backends.values():
+                backend.flush()
 
-    def forbid(self, resource, verbs=None):
-        self.forbidden[resource] = verbs
+    def did_manual(self, step_id):
+        with self._serving:
+            super().did_manual(step_id)
+
+    def _relay(self, backend, ask_server):
+        def relay(call):
+            # A reaction reads an object and puts it back, which must not undo the product's write.
+            with self._serving:
+                if (self.clock.now() - self._ticked).total_seconds() >= 1:
+                    self.tick()
+                if backend.unreachable:
+                    raise ConnectionResetError
+                if refusal := _refusal(backend, call):
+                    return refusal
+                if call.is_write:
+                    answer = ask_server(call)
+                    backend.end_deleted_pods()
+                    self.tick()
+                    return answer
+            return ask_server(call)
+
+        return relay
 
 
-def play(scenario, clock, planes):
-    """Load the scenario into empty planes, given as `{"management": ..., "edge-1": ...}`."""
-    fleet = fleet_crds(scenario.installation.fleet) if scenario.installation else []
-    if "management" in planes:
-        planes["management"].install_crds([*fleet, *rancher_crds()], only=True)
-    return Playback(scenario, clock, {name: ServerBackend(each) for name, each in planes.items()})
+def _refusal(backend, call):
+    """The answer that RBAC would give if it forbade what the scenario forbids, or None."""
+    if call.path.endswith("/selfsubjectaccessreviews"):
+        asked = call.json["spec"]["resourceAttributes"]
+        parts = (asked.get(key) for key in ("resource", "group", "subresource"))
+        if backend.forbids(asked["verb"], _spelt(*parts)):
+            return answer_with(201, {**call.json, "status": {"allowed": False}})
+    elif path := PATH.fullmatch(call.path):
+        verb = VERBS.get(call.method, "get" if path["name"] else "list")
+        resource = _spelt(*path.group("plural", "group", "subresource"))
+        if backend.forbids(verb, resource):
+            message = f'{resource} is forbidden: User "admin" cannot {verb} it'
+            return answer_with(403, failure(403, message, reason="Forbidden"))
+    return None
+
+
+def _spelt(plural, group, subresource):
+    return "/".join(filter(None, [".".join(filter(None, [plural, group])), subresource]))

@@ -30,7 +30,8 @@ def test_the_manuals_examples_play(index, seed, tmp_path, clock):
     example = Simulation(load_scenario(tmp_path / "example.yaml"), clock, seed=seed)
     healthy = Simulation(load_scenario(find_scenarios()["healthy"]), clock, seed=seed)
     assert any(
-        box.objects() != healthy.sandboxes[name].objects() for name, box in example.sandboxes.items()
+        box.objects() != healthy.sandboxes[name].objects()
+        for name, box in example.sandboxes.items()
     )
 
 
@@ -42,7 +43,11 @@ def test_the_manuals_examples_play(index, seed, tmp_path, clock):
         ({"state": {"running": {}}}, {"state": {"waiting": {}}}, {"state": {"waiting": {}}}),
         ([1, 2], [3], [3]),
         ([{"name": "a"}], [], []),
-        ([{"type": "a", "x": 1}], [{"type": "b"}, {"type": "a", "x": None}], [{"type": "a"}, {"type": "b"}]),
+        (
+            [{"type": "a", "x": 1}],
+            [{"type": "b"}, {"type": "a", "x": None}],
+            [{"type": "a"}, {"type": "b"}],
+        ),
         ([{"name": "a"}, {"name": "b"}], [{"name": "a", "$patch": "delete"}], [{"name": "b"}]),
         (
             [{"name": "a", "kind": "Pod"}],
@@ -134,7 +139,8 @@ def test_based_on_inherits_all_but_the_expectations(scenario, clock):
         """
         page: Help
         installation: {fleet: 0.9.5}
-        management: {objects: [{kind: GitRepo, metadata: {name: shop}, spec: {branch: a, paused: true}}]}
+        management:
+          objects: [{kind: GitRepo, metadata: {name: shop}, spec: {branch: a, paused: true}}]
         reactions: [{use: force-sync, for: shop}]
         expect: {findings: [{runbook: r, target: t}]}
         """,
@@ -211,7 +217,10 @@ def test_merged_scenarios_hold_both_faults(scenario, clock):
         ("contexts: []", "contexts"),
         ("management: {remove: [Namespace/fleet-default]}", "both change secrets"),
         ("management: {forbid: [secrets]}", "limits access"),
-        ("management: {objects: [{like: GitRepo/shop, spec: {a: $(Secret/shop-git type)}}]}", "collide"),
+        (
+            "management: {objects: [{like: GitRepo/shop, spec: {a: $(Secret/shop-git type)}}]}",
+            "collide",
+        ),
     ],
 )
 def test_conflicts(scenario, other, reason):

@@ -35,7 +35,8 @@ def test_reactions_wait_chain_and_fire_again(simulate):
         reactions:
           - when: {object: GitRepo/shop, field: spec.branch}
             after: 10
-            management: {objects: [{kind: GitRepo, metadata: {name: shop}, status: {commit: $value}}]}
+            management:
+              objects: [{kind: GitRepo, metadata: {name: shop}, status: {commit: $value}}]
           - when: {object: GitRepo/shop, field: status.commit, equals: two}
             after: 5
             management: {objects: [{kind: Bundle, metadata: {name: shop-web}, status: {at: now}}]}
@@ -142,7 +143,8 @@ def test_a_deleted_pod_comes_back_with_a_fresh_log(simulate):
 
 def test_heal_follows_the_present_spec(simulate):
     simulation = simulate("""
-        management: {objects: [{kind: BundleDeployment, metadata: {name: shop-web}, spec: {deploymentID: b}}]}
+        management:
+          objects: [{kind: BundleDeployment, metadata: {name: shop-web}, spec: {deploymentID: b}}]
         reactions: [{when: start, management: {heal: [BundleDeployment/shop-web, Bundle/typo]}}]
     """)
     simulation.tick()
@@ -169,7 +171,8 @@ def test_an_endless_chain_is_a_mistake(simulate):
     simulation = simulate("""
         reactions:
           - when: {object: GitRepo/shop, field: spec.branch}
-            management: {objects: [{kind: GitRepo, metadata: {name: shop}, spec: {branch: x$value}}]}
+            management:
+              objects: [{kind: GitRepo, metadata: {name: shop}, spec: {branch: x$value}}]
     """)
     write(simulation.management, SHOP, {"branch": "a"})
     with pytest.raises(FormatError, match="without end"):
