@@ -25,10 +25,21 @@ class Requirement(NamedTuple):
     values: frozenset[str] | None
     negated: bool = False
 
+    def __str__(self) -> str:
+        if self.values is None:
+            return "!" * self.negated + self.key
+        listed = ",".join(sorted(map(str, self.values)))
+        if len(self.values) == 1:
+            return f"{self.key}{'!=' if self.negated else '='}{listed}"
+        return f"{self.key} {'notin' if self.negated else 'in'} ({listed})"
+
 
 @dataclass(frozen=True)
 class Selector:
     requirements: frozenset[Requirement] = frozenset()
+
+    def __str__(self) -> str:
+        return ",".join(sorted(map(str, self.requirements)))
 
     def matches(self, labels: Mapping[str, str]) -> bool:
         for key, values, negated in self.requirements:
@@ -83,6 +94,8 @@ def from_label_selector(obj: Mapping[str, Any]) -> Selector:
         labels = (obj.get("matchLabels") or {}).items()
         requirements = [Requirement(key, frozenset([value])) for key, value in labels]
         requirements += map(_expression, obj.get("matchExpressions") or ())
+        if not all(isinstance(each.key, str) for each in requirements):
+            raise TypeError
         return Selector(frozenset(requirements))
     except (AttributeError, KeyError, TypeError):
         raise ValueError("the label selector is malformed") from None

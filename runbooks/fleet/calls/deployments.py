@@ -1,10 +1,55 @@
 """Which BundleDeployments exist, and which should."""
 
 from kube.objects import Object
-from runbooks.fleet import lineage
+from runbooks.fleet import content, dependencies, expected, lineage
 from runbooks.fleet.reads import Reads
 
 
 def deployments_of(reads: Reads, *, owner: Object) -> list[Object]:
     """The BundleDeployments of a Cluster, Bundle, GitRepo or HelmOp."""
     return lineage.deployments_of(owner, reads)
+
+
+def deployment_state(reads: Reads, *, deployment: Object) -> str:
+    """`ErrApplied`, `WaitApplied`, `NotReady`, `OutOfSync`, `Modified` or `Ready`."""
+    return dependencies.state_of(deployment)
+
+
+def missing_deployments(reads: Reads, *, cluster: Object) -> expected.Gaps:
+    """What an agent that connects to this Cluster would not find, and so would uninstall.
+
+    Three lists of `namespace/name`: the `bundles` that target it and have no BundleDeployment
+    there, the `gitrepos` and HelmOps that target it and have no Bundle, and the `invalid`
+    Bundles without a BundleDeployment there, whose targets Fleet cannot evaluate.
+    """
+    return expected.gaps(cluster, reads)
+
+
+def clusters_without_deployment(reads: Reads, *, bundle: Object) -> list[Object]:
+    """The Clusters that a Bundle targets and that have no BundleDeployment of it."""
+    return expected.unserved(bundle, reads)
+
+
+def content_proof(reads: Reads, *, deployment: Object) -> content.Proof:
+    """Hashes a BundleDeployment's Content. Unknown where its data is left out, as in a snapshot.
+
+    The `verdict` is `agent-bug` (intact, and the agent reports the hash of all but the last byte),
+    `damaged`, `intact`, `missing`, or `not-stored` (OCI storage or a HelmOp). Also the `content`'s
+    name, its unpacked `size`, and the `expected`, `actual` and `reported` hashes, where known.
+    """
+    return content.prove(deployment, reads)
+
+
+def blocked_by(reads: Reads, *, deployment: Object) -> dependencies.Blockage:
+    """Follows a BundleDeployment's `dependsOn` on its cluster.
+
+    `blocked` is true or false. `waits_for` names its own unready dependencies, and `chain` the way
+    from it to the first cause. The causes are of three kinds:
+
+    - `roots`, unready by their own fault: `namespace`, `name`, `state` and `message`.
+    - `missing`: what is `wanted`, `wanted_by` whom, the `nearest` Bundles, and a `reason`:
+      `no-such-bundle`, `not-targeted`, `labels-differ`, `invalid-selector`, or `not-on-cluster`
+      if Bundles cannot be read.
+    - `cycle`: names that wait for each other, with the first repeated at the end.
+    """
+    return dependencies.blockage(deployment, reads)

@@ -1,0 +1,130 @@
+"""Why a GitRepo, HelmOp or Bundle targets no cluster."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import TypedDict
+
+from kube.objects import Object, ref_of
+from kube.selectors import Selector
+from kube.store import labels_of
+from runbooks.errors import Unknown
+from runbooks.fleet import names
+from runbooks.fleet.reads import Reads
+from runbooks.fleet.targeting import (
+    Rules,
+    admits,
+    match,
+    matching,
+    rules_of,
+    targeted,
+    workspaces_of,
+)
+from runbooks.fleet.targets import InvalidTargets, Target, Targets, Workspace, targets_of
+
+NEAREST = 5
+
+
+class Cause(TypedDict):
+    reason: str
+    message: str
+    nearest: list[str]
+
+
+def causes(owner: Object, reads: Reads) -> list[Cause]:
+    try:
+        if targeted(owner, reads):
+            return []
+    except InvalidTargets as error:
+        return [_cause("invalid-selector", str(error))]
+    targets, rules = targets_of(owner), rules_of(reads)[0]
+    if not targets.listed:
+        return [_cause("no-targets", "The Bundle lists no targets.")]
+    own = workspaces_of(owner, reads)
+    workspaces = [Workspace.of(reads, name) for name in own]
+    found = [
+        cause for each in workspaces if each.clusters for cause in _within(targets, each, rules)
+    ]
+    if not found:
+        found = [_cause("no-clusters", f"There is no Cluster in {', '.join(own)}.")]
+    with suppress(Unknown):
+        found += _elsewhere(targets, own, reads, rules)
+    return found
+
+
+def _within(targets: Targets, workspace: Workspace, rules: Rules) -> Iterator[Cause]:
+    if withheld := match(targets, workspace, rules).withheld:
+        message = f"doNotDeploy applies to every matching cluster in {workspace.name}."
+        yield _cause("do-not-deploy", message, withheld)
+        return
+    # A GitRepo's targets are its Bundles' restrictions. What fleet.yaml adds only customizes.
+    for target in targets.restrictions or targets.listed:
+        if clusters := matching(target, workspace, rules):
+            message = f"{target.title} of targetRestrictions allows no cluster that targets match."
+            yield _cause("restricted", message, clusters)
+        else:
+            reason, problem, nearest = _failing_criterion(target, workspace, rules)
+            yield Cause(reason=reason, message=f"{target.title} {problem}.", nearest=nearest)
+
+
+def _failing_criterion(
+    target: Target, workspace: Workspace, rules: Rules
+) -> tuple[str, str, list[str]]:
+    place = f"in {workspace.name}"
+    if target.is_empty:
+        return "empty-target", "has no criteria; `clusterSelector: {}` means all clusters", []
+    if (name := target.cluster) and not matching(Target("", name), workspace, rules):
+        if shown := workspace.displayed_as(name):
+            return "display-name", f"names {name}, which is only a display name", sorted(shown)
+        nearest = get_close_matches(name, workspace.clusters, NEAREST)
+        return "no-such-cluster", f"names the Cluster {name}, which is not {place}", nearest
+    if (name := target.group) and name not in workspace.groups:
+        nearest = get_close_matches(name, workspace.groups, NEAREST)
+        return "no-such-group", f"names the ClusterGroup {name}, which is not {place}", nearest
+    if target.selector and not workspace.select(target.selector):
+        nearest = _nearest(target.selector, workspace)
+        return "labels", f"selects {target.selector}, which no Cluster {place} has", nearest
+    if target.uses_groups:
+        groups = {n: g for n, g in workspace.groups.items() if admits(target, n, g)}
+        if not groups:
+            wanted = target.group_selector
+            return "group-labels", f"selects no ClusterGroup {place} with {wanted}", []
+        if not any(group.members for group in groups.values()):
+            return "empty-group", f"selects only empty ClusterGroups {place}", sorted(groups)
+    return "combination", f"has criteria that no one Cluster {place} meets together", []
+
+
+def _nearest(selector: Selector, workspace: Workspace) -> list[str]:
+    """The clusters that fail the fewest requirements, with what they have instead."""
+    passing = [
+        (each.key, workspace.select(Selector(frozenset([each])))) for each in selector.requirements
+    ]
+
+    def failed(name: str) -> list[str]:
+        return sorted({key for key, clusters in passing if name not in clusters})
+
+    def described(name: str) -> str:
+        labels = labels_of(workspace.clusters[name])
+        has = (f"{key}={labels[key]}" if key in labels else f"no {key}" for key in failed(name))
+        return f"{name} has {', '.join(has)}"
+
+    def distance(name: str) -> tuple[int, str]:
+        return sum(name not in clusters for _, clusters in passing), name
+
+    return [described(name) for name in heapq.nsmallest(NEAREST, workspace.clusters, distance)]
+
+
+def _elsewhere(targets: Targets, own: list[str], reads: Reads, rules: Rules) -> list[Cause]:
+    everywhere = reads.once(
+        "workspaces", lambda: {ref_of(each).namespace for each in reads.find(names.CLUSTERS)}
+    )
+    return [
+        _cause("other-workspace", f"The targets would match in the workspace {name}.", clusters)
+        for name in sorted(everywhere.difference(own))
+        if (clusters := match(targets, Workspace.of(reads, name), rules).deployed)
+    ]
+
+
+def _cause(reason: str, message: str, nearest: Iterable[str] = ()) -> Cause:
+    return Cause(reason=reason, message=message, nearest=sorted(nearest)[:NEAREST])
