@@ -192,6 +192,9 @@ def _yaml_documents(text: str, name: str, aliases: bool) -> Iterator[tuple[int, 
         raise DocumentError(name, line, _usual_slip(text, line) or problem) from None
     except yaml.MarkedYAMLError as error:
         lines = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark] or [1]
+        # Newer releases of libyaml have a limit of their own, which they can reach first.
+        if "nesting depth" in str(error.problem):
+            raise DocumentError(name, lines[0], TOO_DEEP) from None
         for line in lines:
             if slip := _usual_slip(text, line):
                 raise DocumentError(name, line, slip) from None

@@ -4,10 +4,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kube.access import Endpoint, LogLine, Reader
+from kube.access import Endpoint, LogLine, PartialList, Reader
 from kube.errors import KubeError, NotFound, NotInstalled
 from kube.files.capture import Capture, LogKey, Request, Scope, ref_in
-from kube.files.reader import PartialList
 from kube.objects import Object, Ref
 from kube.store import selector_of
 

@@ -51,8 +51,8 @@ class _FleetDump:
     def conclude(self, source: Source) -> None:
         capture = source.capture
         _mark_metadata_only(capture)
-        # Without a Cluster, these are more likely a few files picked from a dump.
-        if not _held(capture, "Cluster"):
+        # One file, or files without a Cluster, were more likely picked from a dump.
+        if source.identified == [source.name] or not _held(capture, "Cluster"):
             return
         workspaces = {
             _namespace(obj) for kind in _DEPLOYED + _NEVER_NARROWED for obj in _held(capture, kind)

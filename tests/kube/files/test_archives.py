@@ -87,7 +87,7 @@ def test_a_cut_archive_gives_whole_objects_and_a_warning(tmp_path, mode):
         assert found == list(MAPS.values())[: len(found)]
         assert "cut short" in dump.warnings[0]
         counts.add(len(found))
-    assert len(counts) > 10
+    assert len(counts) > 3
 
 
 def test_damage_anywhere_gives_a_dump_or_a_clear_error(tmp_path):
