@@ -57,6 +57,10 @@ class Cluster(ControlPlane):
             pod.kill()
         super().__exit__(*exception)
 
+    @property
+    def pods(self):
+        return list(self._pods.values())
+
     def resolve(self, names):
         """Set which host names the pods here can look up."""
         lines = [f"{HOSTS[name]} {name}\n" for name in names]
@@ -78,7 +82,7 @@ class Cluster(ControlPlane):
         """All that this container has printed in the present pods labelled `app`."""
         return "".join(
             path.read_text(errors="replace")
-            for pod in list(self._pods.values())
+            for pod in self.pods
             if (pod.namespace, pod.object["metadata"].get("labels", {}).get("app"))
             == (namespace, app)
             for path in sorted(pod.directory.glob(f"{container}.*.log"))

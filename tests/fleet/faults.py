@@ -1,0 +1,229 @@
+"""Mistakes in one GitRepo, each of which leaves the others alone.
+
+A fault is a generator. Up to its `yield` it causes the incident, and the rest is what the runbook
+asks a person to do. Its name is also that of its GitRepo.
+"""
+
+import base64
+import gzip
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+import yaml
+
+from tests.fleet.lab.installation import CLUSTER, WORKSPACE, config_map, core_object, field
+
+UNLUCKY_LENGTH = 1537
+FAULTS = {}
+
+
+class Fault(NamedTuple):
+    name: str
+    runbook: str
+    symptom: str
+    steps: Callable
+    versions: tuple
+
+
+def fault(runbook, symptom, versions=()):
+    """`symptom` is a pattern for what Fleet then says on the GitRepo or what it made."""
+
+    def register(steps):
+        name = steps.__name__.replace("_", "-")
+        FAULTS[name] = Fault(name, runbook, symptom, steps, versions)
+
+    return register
+
+
+def app(name, **options):
+    """One ConfigMap, and a fleet.yaml with the options."""
+    return {"app/main.yaml": config_map(name, a="1"), "app/fleet.yaml": yaml.safe_dump(options)}
+
+
+def chart(name, **options):
+    return {
+        "app/Chart.yaml": f"apiVersion: v2\nname: {name}\nversion: 1.0.0\n",
+        "app/values.yaml": "page: {colour: red}\n",
+        "app/templates/main.yaml": config_map(name, colour="{{ .Values.page.colour }}"),
+        "app/fleet.yaml": yaml.safe_dump(options),
+    }
+
+
+def login(name, password):
+    data = {"username": "deploy", "password": password}
+    return core_object("Secret", name, WORKSPACE, type="kubernetes.io/basic-auth", stringData=data)
+
+
+def encoded(data):
+    return base64.b64encode(data).decode()
+
+
+@fault("gitrepo-secret-missing", "authentication required|not found")
+def no_git_secret(fleet, name):
+    fleet.git.passwords[name] = "deploy:right"
+    fleet.add_gitrepo(name, app(name), clientSecretName=name)
+    yield
+    fleet.create(login(name, "right"))
+
+
+@fault("gitrepo-secret-missing", "")
+def no_helm_secret(fleet, name):
+    fleet.add_gitrepo(name, app(name), helmSecretName=name, helmRepoURLRegex="^https://charts/")
+    yield
+    fleet.create(login(name, "right"))
+
+
+@fault("bundle-hash-mismatch", "content does not match hash", ("v0.12.0", "v0.13.0"))
+def unlucky_length(fleet, name):
+    manifest = config_map(name, a="1") + "#"
+    fleet.add_gitrepo(name, {"app/main.yaml": manifest})
+    fleet.wait_until_deployed(f"{name}-app")
+    content_name = fleet.deployment(f"{name}-app")["spec"]["deploymentID"].partition(":")[0]
+    packed = fleet.get("contents", content_name, "")["content"]
+    manifest += "x" * (UNLUCKY_LENGTH - len(gzip.decompress(base64.b64decode(packed))))
+    fleet.git.commit(name, {"app/main.yaml": manifest})
+    yield
+    fleet.git.commit(name, {"app/main.yaml": f"{manifest}\n# A little longer.\n"})
+
+
+@fault("inline-chart", "nil pointer evaluating")
+def lost_values(fleet, name):
+    helm = {"valuesFiles": ["values.yaml"]}
+    fleet.add_gitrepo(name, chart(name, helm=helm))
+    yield
+    fleet.git.commit(name, chart(name, helm={"chart": ".", **helm}))
+
+
+@fault("bundle-modified-drift", r"modified \{")
+def edited_by_hand(fleet, name):
+    fleet.add_gitrepo(name, app(name))
+    fleet.wait_until_deployed(f"{name}-app")
+    fleet.downstream.api.patch("configmaps", "default", name, {"data": {"a": "2"}})
+    yield
+    ignored = {"apiVersion": "v1", "kind": "ConfigMap", "namespace": "default", "name": name}
+    ignored["operations"] = [{"op": "remove", "path": "/data/a"}]
+    fleet.git.commit(name, app(name, diff={"comparePatches": [ignored]}))
+
+
+@fault("git-job-failed", "no resource found")
+def wrong_path(fleet, name):
+    fleet.add_gitrepo(name, app(name), paths=["apps"])
+    yield
+    fleet.patch("gitrepos", name, {"spec": {"paths": ["app"]}})
+
+
+@fault("git-job-failed", "commit not found")
+def wrong_branch(fleet, name):
+    fleet.add_gitrepo(name, app(name), branch="master")
+    yield
+    fleet.patch("gitrepos", name, {"spec": {"branch": "main"}})
+
+
+@fault("git-job-failed", "yaml")
+def broken_options(fleet, name):
+    fleet.add_gitrepo(name, app(name) | {"app/fleet.yaml": "helm: [\n"})
+    yield
+    fleet.git.commit(name, app(name))
+
+
+@fault("git-auth-failed", "authentication required")
+def wrong_password(fleet, name):
+    fleet.git.passwords[name] = "deploy:right"
+    fleet.create(login(name, "expired"))
+    fleet.add_gitrepo(name, app(name), clientSecretName=name)
+    yield
+    fleet.management.api.patch("secrets", WORKSPACE, name, {"stringData": {"password": "right"}})
+
+
+@fault("repo-ca-untrusted", "x509")
+def private_ca(fleet, name):
+    fleet.add_gitrepo(name, app(name), repo=fleet.git.url(name, secure=True))
+    yield
+    fleet.patch("gitrepos", name, {"spec": {"caBundle": encoded(fleet.git.ca.cert_pem.bytes())}})
+
+
+@fault("helm-ownership-conflict", "invalid ownership metadata")
+def already_there(fleet, name):
+    fleet.downstream.api.create(core_object("ConfigMap", name, "default"))
+    fleet.add_gitrepo(name, app(name))
+    yield
+    fleet.git.commit(name, app(name, helm={"takeOwnership": True}))
+
+
+@fault("bundle-too-large", "too large")
+def big_file(fleet, name):
+    noise = encoded(random.Random(0).randbytes(2_500_000))
+    fleet.add_gitrepo(name, app(name) | {"app/video.txt": noise})
+    yield
+    fleet.git.commit(name, {"app/.fleetignore": "video.txt\n"})
+
+
+@fault("no-targets-matched", "")
+def label_typo(fleet, name):
+    def targets(env):
+        return [{"clusterSelector": {"matchLabels": {"env": env}}}]
+
+    fleet.add_gitrepo(name, app(name), targets=targets("production"))
+    yield
+    fleet.patch("gitrepos", name, {"spec": {"targets": targets("prod")}})
+
+
+@fault("manifest-rejected", "no matches for kind")
+def unknown_kind(fleet, name):
+    widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: one}\n"
+    fleet.add_gitrepo(name, app(name) | {"app/widget.yaml": widget})
+    yield
+    fleet.git.commit(name, {"app/widget.yaml": None})
+
+
+@fault("manifest-rejected", "immutable")
+def immutable_field(fleet, name):
+    def frozen(name, value):
+        return {"app/main.yaml": config_map(name, a=value) + "immutable: true\n"}
+
+    fleet.add_gitrepo(name, frozen(name, "1"))
+    fleet.wait_until_deployed(f"{name}-app")
+    fleet.git.commit(name, frozen(name, "2"))
+    yield
+    fleet.git.commit(name, frozen(f"{name}-2", "2"))
+
+
+@fault("dependency-blocked", "no bundles matching")
+def misnamed_dependency(fleet, name):
+    fleet.add_gitrepo(name, app(name, dependsOn=[{"name": "shop"}]))
+    yield
+    fleet.git.commit(name, app(name, dependsOn=[{"name": "shop-app"}]))
+
+
+@fault("chart-fetch-failed", "404|no chart")
+def absent_chart(fleet, name):
+    helm = {"repo": fleet.git.url("charts"), "chart": "web", "version": "1.0.0"}
+    fleet.add_gitrepo(name, {"app/fleet.yaml": yaml.safe_dump({"helm": helm})})
+    yield
+    fleet.git.commit(name, chart(name))
+
+
+@fault("values-template-error", "map has no entry for key")
+def absent_label(fleet, name):
+    values = {"page": {"colour": "${ .ClusterLabels.colour }"}}
+    fleet.add_gitrepo(name, chart(name, helm={"values": values}))
+    yield
+    fleet.patch("clusters", CLUSTER, {"metadata": {"labels": {"colour": "green"}}})
+
+
+@fault("rollout-stalled", "OutOfSync")
+def left_paused(fleet, name):
+    fleet.add_gitrepo(name, app(name))
+    fleet.wait_until_deployed(f"{name}-app")
+    fleet.patch("gitrepos", name, {"spec": {"paused": True}})
+    fleet.wait(lambda: field(fleet.get("bundles", f"{name}-app"), "spec.paused"), "the pause")
+    fleet.git.commit(name, {"app/main.yaml": config_map(name, a="2")})
+    yield
+    fleet.patch("gitrepos", name, {"spec": {"paused": False}})
+
+
+@fault("shard-unserved", "")
+def unknown_shard(fleet, name):
+    fleet.add_gitrepo(name, app(name), labels={"fleet.cattle.io/shard-ref": "blue"})
+    yield
