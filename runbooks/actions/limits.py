@@ -47,5 +47,5 @@ def is_redacted(value: Any) -> bool:
 def _has_directive(value: Any) -> bool:
     """`$patch` is the only one whose result can be worked out here and held to these limits."""
     if isinstance(value, dict):
-        return any(k[:1] == "$" and k != "$patch" or _has_directive(v) for k, v in value.items())
+        return any((k[:1] == "$" and k != "$patch") or _has_directive(v) for k, v in value.items())
     return isinstance(value, list) and any(map(_has_directive, value))

@@ -6,7 +6,7 @@ from msgspec import UNSET
 
 from kube.objects import Object
 from kube.patches import MERGE_KEYS, clone
-from runbooks.actions.fields import Path, path_text, positions, value_at, value_text, shown
+from runbooks.actions.fields import Path, path_text, positions, shown, value_at, value_text
 from runbooks.actions.kinds import Body
 from runbooks.actions.limits import Refusal
 from runbooks.journal.events import Change

@@ -80,26 +80,33 @@ class Choice:
 
 @dataclass(frozen=True)
 class Review:
-    """ON writes. If `type_name` is set, `text` must equal it.
+    """ON writes. If `type_all` is set, `text` must equal it, or `type_first` with `first_only`.
 
-    `again` is true when the change differs from one that was approved a moment ago. `batch` is
-    above 1 for the targets that are left after the first was tried.
+    `again` is true when the change differs from one that was approved a moment ago. `verified`
+    and `unverified` count the targets that have had this fix already.
     """
 
     step: str
     preview: Previewed
-    type_name: str
     targets: int
+    can_try_one: bool = False
+    type_all: str = ""
+    type_first: str = ""
     again: bool = False
-    batch: int = 1
+    verified: int = 0
+    unverified: int = 0
 
 
 @dataclass(frozen=True)
 class ManualStep:
-    """The instructions have been shown. ON means that the engineer has done it."""
+    """The instructions have been shown. ON means that the engineer has done it.
+
+    `checked` is false if no probe follows. `repeated` is true if they were also shown earlier.
+    """
 
     step: str
     checked: bool
+    repeated: bool = False
 
 
 @dataclass(frozen=True)

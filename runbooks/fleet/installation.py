@@ -79,7 +79,9 @@ class Installation(Facts):
                     break
         for namespace in (*SYSTEM_NAMESPACES, ""):
             with suppress(Unknown):
-                found = self._reads.having("deployments.apps", namespace, "metadata.name", CONTROLLER)
+                found = self._reads.having(
+                    "deployments.apps", namespace, "metadata.name", CONTROLLER
+                )
                 if found:
                     return found[0]
         return None

@@ -83,7 +83,9 @@ class Reads:
     def having(self, resource: str, namespace: str, path: str, value: Any) -> list[Object]:
         """The objects with this value at a field path, from an index."""
         found = self.find(resource, namespace)
-        index = self.once(("index", resource, namespace, path), lambda: _index(found, values_at(path)))
+        index = self.once(
+            ("index", resource, namespace, path), lambda: _index(found, values_at(path))
+        )
         return type(found)(index.get(value, ()))
 
     def secret(self, namespace: str, name: str) -> Object | None:
@@ -100,7 +102,9 @@ class Reads:
         try:
             if self._whole(resource) is None:
                 # Any name will do: a missing object and a missing kind answer differently.
-                self._ask(resource, resource, lambda: self.reader.get(Ref(resource, "default", "x")))
+                self._ask(
+                    resource, resource, lambda: self.reader.get(Ref(resource, "default", "x"))
+                )
         except NotInstalled:
             return False
         except NotFound:
@@ -140,7 +144,9 @@ class Reads:
         if len(objects) > 20 and (equalities := selector.equalities):
             label, value = next(iter(equalities.items()))
             everything = objects
-            index = self.once((key, label), lambda: _index(everything, lambda o: [labels_of(o).get(label)]))
+            index = self.once(
+                (key, label), lambda: _index(everything, lambda o: [labels_of(o).get(label)])
+            )
             objects = index.get(value, [])
         return [obj for obj in objects if selector.matches(labels_of(obj))]
 

@@ -76,8 +76,9 @@ class Fix(Strict):
 
 
 class Guard(Strict):
-    """A fix is refused unless this is seen to hold."""
+    """A fix is refused unless this is seen to hold. `checks` says what, in a few words."""
 
+    checks: str
     that: Conditions
     otherwise: Template
     goto: Id | None = None

@@ -9,9 +9,13 @@ from runbooks.strict import KeyPath
 
 def destination(runbook: Runbook, step: Step, goto: str | None = None) -> list[str]:
     """The step that follows, or none at the end."""
-    ids = [each.id for each in runbook.steps] + [END]
-    following = goto or step.then or ids[ids.index(step.id) + 1]
-    return [] if following == END else [following]
+    way = goto or step.then or following(runbook, step)
+    return [] if way == END else [way]
+
+
+def following(runbook: Runbook, step: Step) -> str:
+    """The next step in the file. A step whose `when` is false leads there, whatever its `then`."""
+    return next((each.id for each in runbook.steps_after(step)), END)
 
 
 def jumps(step: Step) -> Iterator[tuple[KeyPath, str]]:
@@ -31,14 +35,14 @@ def reachable(runbook: Runbook, start: str) -> set[str]:
     for step in runbook.steps:
         if step.id in found:
             found.update(goto for path, goto in jumps(step) if path != ("then",))
+            if step.when:
+                found.add(following(runbook, step))
             if _goes_on(step):
                 found.update(destination(runbook, step))
     return found - {END}
 
 
 def _goes_on(step: Step) -> bool:
-    if step.when:
-        return True
     if step.probe:
         leaving = [each.goto or each.end or each.handover for each in step.branches.values()]
         return not (step.probe.unknown and all(leaving))

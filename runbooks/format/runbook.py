@@ -100,6 +100,14 @@ class Runbook(Strict):
     def target_resources(self) -> list[str]:
         return list(dict.fromkeys(rule.target or self.target for rule in self.rules))
 
+    @property
+    def about_fleet(self) -> bool:
+        """Whether it needs a management cluster, as opposed to any cluster."""
+        return any(each.endswith(".cattle.io") for each in (self.target, *self.requires.resources))
+
+    def steps_after(self, step: Step) -> list[Step]:
+        return self.steps[[each.id for each in self.steps].index(step.id) + 1 :]
+
     def step(self, step_id: str) -> Step:
         return next(step for step in self.steps if step.id == step_id)
 

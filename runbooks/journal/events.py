@@ -147,13 +147,18 @@ class RunStarted(_Event, frozen=True):
 
 
 class Resumed(_Event, frozen=True):
-    """A later sitting of the same run. `steps` is given if the runbook has changed."""
+    """A later sitting of the same run."""
 
     purpose: Literal["resume", "undo"]
     mode: Mode
     cluster: Whereabouts
-    digest: str = ""
-    steps: list[StepOutline] = []
+
+
+class Revised(_Event, frozen=True):
+    """The runbook has changed since the run began, and the run goes on with the new one."""
+
+    digest: str
+    steps: list[StepOutline]
 
 
 class Diagnosed(_Event, frozen=True):
@@ -253,6 +258,11 @@ class Previewed(_Event, frozen=True):
     unseen: list[str] = []
     undo: bool = False
 
+    @property
+    def disruptive(self) -> bool:
+        deletes = any(change.method == "delete" for change in self.changes)
+        return bool(self.disrupts) or self.risk == "high" or deletes
+
 
 class WriteIntended(_Event, frozen=True):
     """On disk before the request leaves. `write` counts from 1 in each run."""
@@ -340,6 +350,7 @@ class TornLine(_Event, frozen=True):
 Event = (
     RunStarted
     | Resumed
+    | Revised
     | Diagnosed
     | Unchecked
     | StepStarted

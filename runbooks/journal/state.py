@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome, Record
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -21,6 +23,11 @@ class WriteState:
     @property
     def outcome(self) -> e.WriteOutcome:
         return self.end.outcome if self.end else "unknown"
+
+    @property
+    def outcome_words(self) -> str:
+        words = {"conflict": "not applied (conflict)", "unknown": "of unknown outcome"}
+        return words.get(self.outcome, self.outcome.replace("-", " "))
 
     @property
     def stands(self) -> bool:
@@ -55,6 +62,7 @@ class RunState:
         self.started = first.event
         self.records = [first]
         self.mode = self.started.mode
+        self.here = self.started.cluster
         self.digest = self.started.digest
         self.steps = self.started.steps
         self.targets: dict[str, TargetState] = {}
@@ -76,6 +84,8 @@ class RunState:
         match event := record.event:
             case e.Resumed():
                 self._resume(event)
+            case e.Revised():
+                self._revise(event)
             case e.Diagnosed():
                 self._diagnose(event)
             case e.StepStarted(step=step):
@@ -114,6 +124,10 @@ class RunState:
         return self.mode == "read-only"
 
     @property
+    def simulated(self) -> bool:
+        return bool(self.started.scenario)
+
+    @property
     def standing_writes(self) -> list[WriteState]:
         return [write for write in self.writes.values() if write.stands]
 
@@ -124,7 +138,21 @@ class RunState:
     @property
     def can_resume(self) -> bool:
         unsettled = any(write.outcome == "unknown" for write in self.writes.values())
-        return not self.ended or unsettled or any(t.cursor for t in self.targets.values())
+        return not self.ended or unsettled or self.can_go_on
+
+    @property
+    def can_go_on(self) -> bool:
+        """Once writes have been taken back, the steps after them must not follow."""
+        return not self.undoing and any(each.cursor for each in self.targets.values())
+
+    @property
+    def undoing(self) -> bool:
+        return any(
+            w.intent.undoes and w.outcome in ("applied", "unknown") for w in self.writes.values()
+        )
+
+    def events(self, kind: type[T]) -> list[T]:
+        return [record.event for record in self.records if isinstance(record.event, kind)]
 
     def next_step(self) -> tuple[str, list[str]] | None:
         """The earliest step that some target is ready for, and those targets."""
@@ -138,7 +166,7 @@ class RunState:
         """What can honestly be said now."""
         targets = self.targets.values()
         open_ = [each for each in targets if not each.resolved and not each.absent]
-        unchecked = any(isinstance(record.event, e.Unchecked) for record in self.records)
+        unchecked = bool(self.events(e.Unchecked))
         if not open_:
             if any(each.resolved for each in targets):
                 return Outcome.RESOLVED
@@ -158,12 +186,14 @@ class RunState:
         return Outcome.STOPPED if results - {"failed"} else Outcome.UNRESOLVED
 
     def _resume(self, event: e.Resumed) -> None:
-        self.ended, self.mode, self.handovers = None, event.mode, []
-        if event.steps:
-            self.digest, self.steps, self.trail = event.digest, event.steps, []
-        known = {step.id for step in self.steps}
+        self.ended, self.mode, self.here, self.handovers = None, event.mode, event.cluster, []
         for each in self.targets.values():
             each.waiting = False
+
+    def _revise(self, event: e.Revised) -> None:
+        self.digest, self.steps, self.trail = event.digest, event.steps, []
+        known = {step.id for step in self.steps}
+        for each in self.targets.values():
             if each.cursor - known:
                 each.cursor = frozenset([self.steps[0].id])
 

@@ -1,0 +1,125 @@
+"""The start of a run: which targets have the incident."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from kube.objects import Object, Ref, ref_of
+from runbooks.errors import Unknown, UserError, suggest
+from runbooks.evidence import detection
+from runbooks.evidence.detection import Detection, target_of
+from runbooks.evidence.scope import Scope, Setting
+from runbooks.fleet.lineage import affected
+from runbooks.format.runbook import Runbook
+from runbooks.journal import events as e
+from runbooks.wording import count, impact
+
+
+@dataclass
+class Diagnosis:
+    """`not_applicable` says why nothing was looked at."""
+
+    found: list[tuple[e.Target, Detection]] = field(default_factory=list)
+    unchecked: list[e.Unchecked] = field(default_factory=list)
+    not_applicable: str = ""
+
+    def events(self) -> list[e.Event]:
+        return [*(_diagnosed(*each) for each in self.found), *self.unchecked]
+
+
+def diagnose(
+    runbook: Runbook, setting: Setting, here: e.Whereabouts, wanted: Sequence[str], *, study: bool
+) -> Diagnosis:
+    """Raises UserError for a target that does not exist. With `study`, a healthy one will do."""
+    if runbook.about_fleet and here.role == "downstream":
+        own = e.Target("", "Context", "", here.context)
+        return Diagnosis([(own, detection.judge_own_cluster(runbook, setting))])
+    if runbook.about_fleet and here.role == "no-fleet":
+        reason = f"Fleet is not installed on {here.context}. Choose another --context"
+        return Diagnosis(unchecked=[e.Unchecked(runbook.target, reason)])
+    try:
+        doubts = detection.check_requirements(runbook, setting.look)
+    except detection.NotApplicable as reason:
+        return Diagnosis(not_applicable=f"This runbook does not apply here: {reason}.")
+    if wanted:
+        return _named(runbook, setting, doubts, wanted)
+    result = _swept(runbook, setting, doubts)
+    if study and not result.found:
+        with suppress(Unknown):
+            for obj in setting.look.reads.find(runbook.target, setting.look.site.workspace)[:1]:
+                result.found.append(_judged(runbook, setting, doubts, obj))
+    return result
+
+
+def _swept(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Diagnosis:
+    sweep = detection.sweep(runbook, setting, doubts)
+    result = Diagnosis()
+    unseen: dict[str, list[str]] = {str(error): [] for error in sweep.unchecked}
+    for ref, each in sorted(sweep.detections.items()):
+        if each.found:
+            result.found.append((target_of(each.scope.target), each))
+        else:
+            # Only a finding or an explicit --target may lead to a fix.
+            unseen.setdefault(str(each.unseen[0]), []).append(ref.path)
+    for reason, paths in unseen.items():
+        what = paths[0] if len(paths) == 1 else count(paths, "target") if paths else runbook.target
+        result.unchecked.append(e.Unchecked(what, reason))
+    return result
+
+
+def _named(
+    runbook: Runbook, setting: Setting, doubts: list[Unknown], wanted: Sequence[str]
+) -> Diagnosis:
+    result, judged = Diagnosis(), {}
+    for text in wanted:
+        try:
+            objects = _objects_named(text.strip(), runbook, setting)
+        except Unknown as error:
+            result.unchecked.append(e.Unchecked(text, str(error)))
+            continue
+        # A GitRepo and its Bundle can share a name.
+        verdicts = [_judged(runbook, setting, doubts, obj) for obj in objects]
+        judged.update([pair for pair in verdicts if pair[1].verdict != "absent"] or verdicts[:1])
+    result.found = list(judged.items())
+    return result
+
+
+def _judged(
+    runbook: Runbook, setting: Setting, doubts: list[Unknown], obj: Object
+) -> tuple[e.Target, Detection]:
+    return target_of(obj), detection.judge(runbook, Scope(setting, obj), doubts)
+
+
+def _objects_named(text: str, runbook: Runbook, setting: Setting) -> list[Object]:
+    """`text` is NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME."""
+    reads, resources = setting.look.reads, runbook.target_resources
+    *parts, name = text.split("/")
+    if not name or len(parts) > 2:
+        raise UserError(f"`{text[:200]}` is not a target. Write --target NAMESPACE/NAME.")
+    kind = parts[0] if len(parts) == 2 else ""
+    namespace = parts[-1] if parts else setting.look.site.workspace
+    if namespace:
+        found = list(filter(None, (reads.get(Ref(each, namespace, name)) for each in resources)))
+    else:
+        found = [o for each in resources for o in reads.having(each, "", "metadata.name", name)]
+    found = [obj for obj in found if kind.lower() in ("", obj["kind"].lower())]
+    paths = _paths(found)
+    if len(paths) > 1:
+        raise UserError(f"`{name}` is ambiguous. Write one of: {', '.join(sorted(paths)[:10])}.")
+    if not found:
+        known = _paths(obj for each in resources for obj in reads.find_all(each, namespace))
+        raise UserError(f"There is no `{text[:200]}` among {resources[0]}. {suggest(text, known)}")
+    return found
+
+
+def _paths(objects: Iterable[Object]) -> set[str]:
+    return {ref_of(obj).path for obj in objects}
+
+
+def _diagnosed(target: e.Target, found: Detection) -> e.Diagnosed:
+    reach = ""
+    if found.found and found.scope.obj:
+        objects = [found.scope.obj, *found.objects(found.rule.affects)]
+        reach = impact(*affected(objects, found.scope.setting.look.reads))
+    unseen = list(dict.fromkeys(map(str, found.unseen)))
+    return e.Diagnosed(target, found.verdict, found.evidence(), unseen, reach)

@@ -1,0 +1,193 @@
+"""A fix step: one review for all targets, a way to try one first, and a result for each."""
+
+from dataclasses import replace
+from functools import partial
+
+from runbooks.actions.limits import Refusal
+from runbooks.engine.overruling import overrule
+from runbooks.engine.pipeline import Pipeline
+from runbooks.engine.planner import Planner
+from runbooks.engine.planning import Objection, Prepared
+from runbooks.engine.plans import Plan
+from runbooks.engine.sitting import Sitting
+from runbooks.engine.tally import Tally, grouped
+from runbooks.engine.verification import remember, verify
+from runbooks.format.steps import Step
+from runbooks.journal import events as e
+from runbooks.language.expressions import render
+from runbooks.wording import sentence, target_names
+
+MAX_WARNINGS = 12
+
+
+class Fixing:
+    def __init__(self, sitting: Sitting, step: Step, tally: Tally) -> None:
+        assert step.fix
+        self._sitting, self._step, self._fix, self._tally = sitting, step, step.fix, tally
+        self._pipeline = Pipeline(sitting, step.id)
+        self._asked: set[str] = set()
+        self._verified: list[str] = []
+        self._unverified: list[str] = []
+
+    def work(self, keys: list[str]) -> None:
+        self._planner = Planner(self._sitting, self._step, len(keys))
+        written = self._written(keys)
+        self._verify(written)
+        todo, again = [key for key in keys if key not in written], False
+        while todo:
+            todo, again = self._round(todo, again)
+
+    def _round(self, keys: list[str], again: bool) -> tuple[list[str], bool]:
+        """One review. Returns the targets that need another, and whether their change differs."""
+        prepared = self._prepare(keys)
+        plans = _plans_in(prepared)
+        settled = [key for key, each in prepared.items() if not (each.plans or each.objection)]
+        if not plans or self._sitting.state.read_only:
+            if plans:
+                self._show(plans, prepared)
+            self._finish(keys, settled, prepared)
+            return [], False
+        review = replace(
+            self._pipeline.review_of(self._show(plans, prepared)),
+            can_try_one=len(_for_first_target(plans)) < len(plans),
+            again=again,
+            verified=len(self._verified),
+            unverified=len(self._unverified),
+        )
+        answer = self._pipeline.confirm(review)
+        if not answer:
+            why = "changed after it was approved" if again else "was not approved"
+            self._tally.note("declined", f"The fix `{self._step.id}` {why}.")
+            return [], False
+        chosen = _for_first_target(plans) if answer.first_only else plans
+        changed = self._apply(chosen)
+        self._verify(self._written(keys))
+        if changed is None:
+            return [], False
+        later = {key for plan in plans if plan not in chosen for key in plan.targets}
+        return [key for key in keys if key in later or key in changed or key in settled], bool(
+            changed
+        )
+
+    def _prepare(self, keys: list[str]) -> dict[str, Prepared]:
+        sitting = self._sitting
+        while True:
+            self._planner.look_again()
+            prepared = self._planner.prepare(keys)
+            objections = [each.objection for each in prepared.values() if each.objection]
+            if sitting.state.read_only or not overrule(
+                sitting, self._step.id, objections, self._asked
+            ):
+                break
+        sitting.exhibit(self._step.id, filter(None, (each.scope for each in prepared.values())))
+        self._preview(prepared)
+        refusals = ((key, each.objection) for key, each in prepared.items() if each.objection)
+        for objection, same in grouped(refusals):
+            sitting.emit(e.Refused(self._step.id, same, objection.reason, objection.acknowledge))
+            advice = objection.acknowledge and f" To accept: --acknowledge {objection.acknowledge}"
+            self._tally.note("refused", objection.reason + advice)
+            if objection.goto:
+                self._tally.move(same, objection.goto)
+        return prepared
+
+    def _preview(self, prepared: dict[str, Prepared]) -> None:
+        """A target with one write that the server refuses gets none."""
+        previewed: dict[Plan, Plan] = {}
+        for plan in _plans_in(prepared):
+            self._sitting.stop_if_interrupted()
+            try:
+                previewed[plan] = self._pipeline.preview(plan, partial(self._planner.replan, plan))
+            except Refusal as refusal:
+                for key in plan.targets:
+                    prepared[key].objection, prepared[key].plans = Objection(str(refusal)), []
+        for each in prepared.values():
+            each.plans = [previewed[plan] for plan in each.plans]
+            for plan in each.plans:
+                plan.targets = [key for key in plan.targets if prepared[key].plans]
+
+    def _show(self, plans: list[Plan], prepared: dict[str, Prepared]) -> e.Previewed:
+        state = self._sitting.state
+        keys = list(dict.fromkeys(key for plan in plans for key in plan.targets))
+        warnings = [text for key in keys for text in prepared[key].warnings]
+        warnings += [text for plan in plans for text in plan.warnings]
+        if self._unverified:
+            warnings.insert(0, f"This fix has not helped on {target_names(self._unverified)}.")
+        unseen = [reason for key in keys for reason in state.targets[key].diagnosis.unseen]
+        unseen += [p.reason for p in state.events(e.Probed) if p.reason and {*p.targets} & {*keys}]
+        disrupts = render(self._fix.disrupts, self._planner.scopes[keys[0]])
+        if disrupts and len(keys) > 1:
+            disrupts = f"{sentence(disrupts)} Likewise for {target_names(keys[1:])}."
+        preview = e.Previewed(
+            step=self._step.id,
+            changes=[plan.change() for plan in plans],
+            risk=self._fix.risk,
+            dry_run=not state.read_only,
+            disrupts=disrupts,
+            warnings=_few(warnings),
+            unseen=_few(unseen),
+        )
+        self._sitting.emit(preview)
+        return state.events(e.Previewed)[-1]
+
+    def _apply(self, plans: list[Plan]) -> set[str] | None:
+        """The targets whose change is no longer the approved one. None if the fix must halt."""
+        self._planner.look_again()
+        changed, failed = set[str](), set[str]()
+        for plan in plans:
+            if not failed.isdisjoint(plan.targets):
+                continue
+            replan = partial(self._planner.replan, plan)
+            sent = self._pipeline.apply(plan, replan, partial(self._remember, plan.targets))
+            if sent == "changed":
+                changed.update(plan.targets)
+            elif sent != "applied":
+                failed.update(plan.targets)
+                self._tally.note("failed", self._pipeline.last_failure())
+            if sent == "halt":
+                return None
+        return changed - failed
+
+    def _remember(self, keys: list[str]) -> None:
+        for key in keys:
+            if self._planner.owed(key) is None:
+                remember(self._sitting, self._step, key, self._planner.scopes[key])
+
+    def _finish(self, keys: list[str], settled: list[str], prepared: dict[str, Prepared]) -> None:
+        """Deals with the targets that get no write."""
+        sitting, step = self._sitting, self._step
+        for reason, same in grouped((key, prepared[key].settled) for key in settled):
+            sitting.emit(e.NothingToChange(step.id, same, reason))
+        if sitting.studying:
+            objections = {key: prepared[key].objection for key in keys}
+            self._tally.move(key for key, each in objections.items() if not (each and each.goto))
+            self._tally.note("shown")
+        elif sitting.state.read_only:
+            self._tally.note("waiting", "Read-only: the fix is shown, and not offered.")
+        elif settled:
+            for key in settled:
+                if step.id not in sitting.state.targets[key].remembered:
+                    remember(sitting, step, key, self._planner.scopes[key])
+            verify(sitting, step, settled, self._tally)
+
+    def _written(self, keys: list[str]) -> list[str]:
+        return [key for key in keys if self._planner.owed(key) == set()]
+
+    def _verify(self, keys: list[str]) -> None:
+        if keys:
+            recovered = verify(self._sitting, self._step, keys, self._tally)
+            for key in keys:
+                (self._verified if key in recovered else self._unverified).append(key)
+
+
+def _plans_in(prepared: dict[str, Prepared]) -> list[Plan]:
+    return list(dict.fromkeys(plan for each in prepared.values() for plan in each.plans))
+
+
+def _for_first_target(plans: list[Plan]) -> list[Plan]:
+    return [plan for plan in plans if plans[0].targets[0] in plan.targets]
+
+
+def _few(texts: list[str]) -> list[str]:
+    distinct = list(dict.fromkeys(texts))
+    more = len(distinct) - MAX_WARNINGS
+    return distinct[:MAX_WARNINGS] + [f"And {more} more like these."] * (more > 0)

@@ -1,0 +1,65 @@
+"""Keeps the plans of one fix step fresh, and never plans a write that the run has made."""
+
+from runbooks.clock import format_time
+from runbooks.engine.planning import Objection, Prepared, prepare
+from runbooks.engine.plans import Plan
+from runbooks.engine.sitting import Sitting
+from runbooks.evidence.scope import Scope
+from runbooks.format.steps import Step
+from runbooks.journal import events as e
+
+# In a long bulk fix the guards are read again this often. Each write has its own precondition.
+MAX_LOOK_SECONDS = 10
+
+
+class Planner:
+    def __init__(self, sitting: Sitting, step: Step, targets: int) -> None:
+        self._sitting, self._step, self._targets = sitting, step, targets
+        self._now = format_time(sitting.clock.now())
+        self.scopes: dict[str, Scope] = {}
+        self.look_again()
+
+    def look_again(self) -> None:
+        self._look = self._sitting.look(self._targets, to_write=True)
+        # A change that holds the time must stay the same between preview and apply.
+        self._look.now = self._now
+
+    def prepare(self, keys: list[str]) -> dict[str, Prepared]:
+        """Targets that change the same object share one plan."""
+        results, plans = {}, dict[tuple[str, str, str], Plan]()
+        for key in keys:
+            results[key] = result = prepare(self._sitting, self._step, key, self._look)
+            if result.scope:
+                self.scopes[key] = result.scope
+            owed = self.owed(key)
+            own = [p for p in result.plans if owed is None or p.write.uid in owed]
+            if any(not plans.get(plan.place, plan).same_change(plan) for plan in own):
+                reason = "Another target needs a different change to the same object. Run it alone."
+                result.objection, own = Objection(reason), []
+            result.plans = [plans.setdefault(plan.place, plan) for plan in own]
+            for plan in result.plans:
+                plan.targets += [key] * (key not in plan.targets)
+        return results
+
+    def replan(self, earlier: Plan, new_look: bool) -> Plan | None:
+        """None if a guard now objects for any of its targets, or nothing is left to write."""
+        age = (self._sitting.clock.now() - self._look.moment).total_seconds()
+        if new_look or age > MAX_LOOK_SECONDS:
+            self.look_again()
+        results = self.prepare(earlier.targets).values()
+        plans = (plan for result in results for plan in result.plans)
+        found = next((plan for plan in plans if plan.place == earlier.place), None)
+        return found if found and found.targets == earlier.targets else None
+
+    def owed(self, key: str) -> set[str] | None:
+        """The uids still to write once the target's first write has been made. None before.
+
+        Objects that came later, such as the pods that replace deleted ones, are never among them.
+        """
+        state, step = self._sitting.state, self._step.id
+        changes = [w.intent.change for w in state.standing_writes if w.intent.step == step]
+        if not (written := {each.object.uid for each in changes if key in each.targets}):
+            return None
+        previews = (p for p in state.events(e.Previewed) if p.step == step and not p.undo)
+        shown = ({c.object.uid for c in p.changes if key in c.targets} for p in previews)
+        return next((uids for uids in reversed(list(shown)) if uids & written), written) - written

@@ -1,0 +1,143 @@
+"""The Plan and Guard stages: what a fix would write for one target, and whether it may."""
+
+from dataclasses import dataclass, field
+
+from kube.objects import Object, ref_of
+from runbooks.actions.kinds import body_for
+from runbooks.actions.limits import Refusal
+from runbooks.engine.plans import Plan, plan_for
+from runbooks.engine.sitting import Sitting
+from runbooks.errors import NoDownstream, Unknown
+from runbooks.evidence.detection import is_object
+from runbooks.evidence.look import Look, Unproven
+from runbooks.evidence.scope import Scope
+from runbooks.fleet.reads import Reads
+from runbooks.format.fixes import Fix
+from runbooks.format.steps import Step
+from runbooks.language.conditions import holds
+from runbooks.language.expressions import evaluate, render
+from runbooks.language.paths import items_of
+from runbooks.wording import run_command, sentence
+
+_NO_UNDO = {"delete": "A deleted object cannot be brought back.", "restart": "A restart is final."}
+
+
+@dataclass(frozen=True)
+class Objection:
+    """Why a fix is refused. `acknowledge` or `unproven` is set if the engineer may overrule it."""
+
+    reason: str
+    goto: str | None = None
+    acknowledge: str = ""
+    unproven: Unproven | None = field(default=None, compare=False)
+
+
+@dataclass
+class Prepared:
+    """With neither plans nor an objection, `settled` says why there is nothing to write."""
+
+    scope: Scope | None = None
+    plans: list[Plan] = field(default_factory=list)
+    objection: Objection | None = None
+    settled: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+
+def prepare(sitting: Sitting, step: Step, key: str, look: Look) -> Prepared:
+    """A refused target has plans only in a read-only run, which shows the diff regardless."""
+    assert step.fix
+    result = Prepared()
+    try:
+        result.scope = scope = sitting.scope(key, look, step.id)
+        if scope.obj is None:
+            raise Refusal(
+                "This is a downstream cluster, and a fix starts from the management cluster."
+                f" There, run: {command_on_management(sitting)}"
+            )
+        result.objection = _objection(sitting, step, scope, result.warnings)
+        if result.objection and not sitting.state.read_only:
+            return result
+        result.warnings += _warnings(step, scope)
+        pending = step.fix.pending
+        if pending and holds(pending.when, scope.subject, scope):
+            result.settled = render(pending.say, scope)
+            return result
+        result.plans = _plans(step.fix, key, scope)
+        result.settled = "Nothing to change: it is already as this fix would leave it."
+    except Refusal as refusal:
+        result.objection = result.objection or Objection(str(refusal))
+    except Unknown as error:
+        result.objection = result.objection or _unseen("The fix could not be planned", error)
+    return result
+
+
+def command_on_management(sitting: Sitting) -> str:
+    started = sitting.state.started
+    flags = ("--context", "MANAGEMENT", "--downstream-context", started.cluster.context)
+    return run_command(started.runbook, flags=flags)
+
+
+def _objection(sitting: Sitting, step: Step, scope: Scope, warnings: list[str]) -> Objection | None:
+    """One that can be acknowledged comes last, so that nobody accepts a risk to no purpose."""
+    risks = []
+    for guard in step.guards:
+        try:
+            if holds(guard.that, scope.subject, scope):
+                continue
+        except Unknown as error:
+            return _unseen(f"Could not check that {guard.checks.rstrip('.')}", error)
+        objection = Objection(render(guard.otherwise, scope), guard.goto, guard.acknowledge or "")
+        if not guard.acknowledge:
+            return objection
+        if guard.acknowledge in sitting.state.acknowledged:
+            warnings.append(f"Acknowledged: {objection.reason}")
+        else:
+            risks.append(objection)
+    return next(iter(risks), None)
+
+
+def _unseen(what: str, error: Unknown) -> Objection:
+    advice = "Nothing is written on a guess."
+    if isinstance(error, NoDownstream):
+        advice = "Name that cluster's context with --downstream-context."
+    elif isinstance(error, Unproven):
+        advice = "If you are sure that it is, say so with --vouch CONTEXT."
+    unproven = error if isinstance(error, Unproven) else None
+    return Objection(f"{what}: {sentence(str(error))} {advice}", unproven=unproven)
+
+
+def _warnings(step: Step, scope: Scope) -> list[str]:
+    """A risk that cannot be ruled out is still a warning."""
+    warnings = []
+    for notice in step.warnings:
+        try:
+            if holds(notice.when, scope.subject, scope):
+                warnings.append(render(notice.say, scope))
+        except Unknown as error:
+            warnings.append(f"Could not be ruled out ({error}): {render(notice.say, scope)}")
+    return warnings
+
+
+def _plans(fix: Fix, key: str, scope: Scope) -> list[Plan]:
+    named = evaluate(fix.object, scope)
+    if named is None or not all(map(is_object, items_of(named))):
+        raise Refusal(f"The object to change (`{fix.object}`) does not exist. Probe again.")
+    plans = []
+    for seen in items_of(named):
+        reads = _origin(seen, scope)
+        obj = reads.get(ref_of(seen))
+        if not obj or seen["metadata"].get("uid") not in (None, obj["metadata"].get("uid")):
+            raise Refusal(f"{seen['kind']} {ref_of(seen).path} has gone or been replaced.")
+        if plan := plan_for(reads, obj, body_for(fix, obj, scope), [key]):
+            plan.no_undo = render(fix.no_undo, scope) or _NO_UNDO.get(fix.action, "")
+            plan.follow_up = render(fix.follow_up, scope.about(obj))
+            plans.append(plan)
+    return plans
+
+
+def _origin(obj: Object, scope: Scope) -> Reads:
+    """The cluster that a probe read it from. Its uid is checked there before anything else."""
+    for reading in scope.readings:
+        if any(each is obj for each in items_of(reading.value)):
+            return reading.reads
+    return scope.reads("management")

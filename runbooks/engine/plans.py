@@ -1,0 +1,89 @@
+"""A write that has been worked out from a fresh read, and not yet sent."""
+
+from dataclasses import dataclass, field
+
+from kube.access import Write
+from kube.objects import Object, ref_of
+from kube.patches import apply_write
+from runbooks.actions.commands import command_for
+from runbooks.actions.fields import differences, redacted
+from runbooks.actions.kinds import Body
+from runbooks.actions.limits import Refusal, check_limits, is_redacted
+from runbooks.evidence.detection import target_of
+from runbooks.fleet.identity import cluster_uid, uid_digest
+from runbooks.fleet.reads import Reads
+from runbooks.journal.events import Change, FieldChange
+
+
+@dataclass(eq=False)
+class Plan:
+    """`fields` are computed locally and hold raw values. `answered` are those of a dry run."""
+
+    reads: Reads
+    before: Object
+    write: Write
+    fields: list[FieldChange]
+    targets: list[str]
+    no_undo: str = ""
+    follow_up: str = ""
+    undoes: int = 0
+    answered: list[FieldChange] | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def context(self) -> str:
+        return self.reads.reader.endpoint.context
+
+    @property
+    def place(self) -> tuple[str, str, str]:
+        return self.context, self.write.ref.resource, self.write.ref.path
+
+    def same_change(self, other: "Plan") -> bool:
+        """A heartbeat moves the resourceVersion, and changes none of this."""
+        same_object = (self.place, self.write.uid) == (other.place, other.write.uid)
+        return same_object and (self.write.method, self.fields) == (
+            other.write.method,
+            other.fields,
+        )
+
+    def fields_after(self, result: Object) -> list[FieldChange]:
+        return differences(self.before, result, by_name=self.write.method != "replace-status")
+
+    def change(self) -> Change:
+        """The plan as it is shown and recorded."""
+        write, endpoint = self.write, self.reads.reader.endpoint
+        raw = self.fields if self.answered is None else self.answered
+        fields = redacted(write.ref.resource, raw)
+        no_undo = self.no_undo
+        if fields != raw:
+            no_undo = no_undo or "The values may be secret, so they are not recorded."
+        return Change(
+            object=target_of(self.before),
+            context=endpoint.context,
+            server=endpoint.server,
+            method=write.method,
+            fields=fields,
+            command=command_for(endpoint.context, write, fields),
+            targets=self.targets,
+            resource_version=write.resource_version,
+            cluster_uid=uid_digest(cluster_uid(self.reads)),
+            no_undo=no_undo,
+        )
+
+
+def plan_for(reads: Reads, obj: Object, body: Body, targets: list[str]) -> Plan | None:
+    """None if the write would change nothing. Raises Refusal."""
+    metadata = obj["metadata"]
+    write = Write(ref_of(obj), metadata.get("uid", ""), metadata.get("resourceVersion", ""), *body)
+    try:
+        after = apply_write(obj, write)
+    except ValueError as error:
+        raise Refusal(f"The patch cannot be applied: {error}.") from None
+    check_limits(write, obj, after)
+    plan = Plan(reads, obj, write, [], targets)
+    if after is None:
+        return None if metadata.get("deletionTimestamp") else plan
+    plan.fields = plan.fields_after(after)
+    if reads.reader.endpoint.source != "files" and any(is_redacted(f.after) for f in plan.fields):
+        raise Refusal("The new value has a redacted part, which must never reach a cluster.")
+    return plan if plan.fields else None

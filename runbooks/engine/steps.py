@@ -1,0 +1,172 @@
+"""Works one step for the targets that have reached it. Fixes are in `fixing`."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from kube.objects import ref_of
+from runbooks.engine import asking
+from runbooks.engine.fixing import Fixing
+from runbooks.engine.front import ManualStep
+from runbooks.engine.sitting import Sitting
+from runbooks.engine.tally import Tally, grouped
+from runbooks.engine.verification import remember, verify
+from runbooks.errors import Unknown
+from runbooks.evidence.detection import is_object
+from runbooks.evidence.exhibits import exhibits_of
+from runbooks.evidence.scope import Scope
+from runbooks.format.flow import following
+from runbooks.format.steps import END, Branch, Handover, Step
+from runbooks.journal import events as e
+from runbooks.language.conditions import holds
+from runbooks.language.expressions import evaluate, render, render_command
+from runbooks.language.paths import items_of
+
+# Explanations differ between targets only in their names, so a few stand for all.
+MAX_EXPLANATIONS = 2
+MAX_COMMANDS = 6
+
+Scopes = dict[str, Scope]
+
+
+def work(sitting: Sitting, step: Step, keys: list[str]) -> e.StepEnded:
+    tally = Tally(sitting, step)
+    if scopes := _scopes(sitting, step, keys, tally):
+        if step.explain:
+            texts = grouped((key, render(step.explain, scope)) for key, scope in scopes.items())
+            for text, same in texts[:MAX_EXPLANATIONS]:
+                sitting.emit(e.Said(step.id, same, text))
+        sitting.exhibit(step.id, scopes.values())
+        _KINDS[step.kind](sitting, step, scopes, tally)
+    return tally.ended()
+
+
+def _scopes(sitting: Sitting, step: Step, keys: list[str], tally: Tally) -> Scopes:
+    """The targets that can be read and that the step is for."""
+    look, scopes, unseen = sitting.look(len(keys)), {}, []
+    for key in keys:
+        try:
+            scope = sitting.scope(key, look, step.id)
+        except Unknown as error:
+            unseen.append((key, ("The target could not be read.", str(error))))
+            tally.note("failed", str(error))
+            continue
+        try:
+            if holds(step.when, scope.subject, scope) or tally.touring(key):
+                scopes[key] = scope
+                continue
+            tally.note("skipped", "it does not apply")
+        except Unknown as error:
+            unseen.append((key, ("Skipped: whether it applies could not be seen.", str(error))))
+            tally.note("skipped", f"could not tell whether it applies: {error}")
+        tally.move([key], following(sitting.runbook, step))
+    for (text, reason), same in grouped(unseen):
+        sitting.emit(e.Probed(step.id, same, "unknown", text, reason))
+    return scopes
+
+
+def _explain(_: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+    tally.move(scopes)
+    tally.note("done")
+
+
+def _probe(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+    outcomes = grouped((key, _outcome(step, scope)) for key, scope in scopes.items())
+    sitting.exhibit(step.id, scopes.values())
+    for (seen, text, reason), keys in outcomes:
+        commands = [each.command for each in exhibits_of(scopes[keys[0]].readings)]
+        sitting.emit(e.Probed(step.id, keys, seen, text, reason, commands[-MAX_COMMANDS:]))
+        branch = step.branches.get(seen, Branch(text))
+        if branch.handover:
+            _hand_over(sitting, step, branch.handover, {key: scopes[key] for key in keys}, tally)
+        else:
+            tally.move(keys, branch.goto, end=branch.end)
+        tally.note("done", text if branch.end else "")
+
+
+def _outcome(step: Step, scope: Scope) -> tuple[e.Seen, str, str]:
+    assert step.probe
+    seen: e.Seen
+    try:
+        seen, reason = "present" if holds(step.probe.that, scope.subject, scope) else "absent", ""
+    except Unknown as error:
+        seen, reason = "unknown", str(error)
+    branch = step.branches.get(seen)
+    return seen, render(branch.say, scope) if branch else f"{step.heading}: not seen.", reason
+
+
+def _handover(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+    assert step.handover
+    _hand_over(sitting, step, step.handover, scopes, tally)
+    tally.note("done")
+
+
+def _hand_over(sitting: Sitting, step: Step, to: Handover, scopes: Scopes, tally: Tally) -> None:
+    tally.move(scopes, END)
+    keys = [key for key in scopes if not tally.touring(key)]
+    catalog, objects = sitting.bench.catalog, []
+    for key in keys:
+        with suppress(Unknown):
+            objects += items_of(evaluate(to.target or "target", scopes[key]))
+    resources = (
+        catalog.working(to.runbook).runbook.target_resources if to.runbook in catalog else []
+    )
+    refs = [ref_of(obj) for obj in objects if is_object(obj)]
+    paths = sorted({ref.path for ref in refs if ref.resource in resources})
+    if keys:
+        sitting.emit(e.HandedOver(step.id, keys, to.runbook, paths))
+
+
+def _manual(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+    manual = step.manual
+    assert manual
+
+    def instructions(scope: Scope) -> tuple[str, tuple[str, ...], str]:
+        commands = (render_command(each, scope) for each in manual.commands)
+        return (
+            render(manual.do, scope),
+            tuple(filter(None, commands)),
+            render(manual.snippet, scope),
+        )
+
+    repeated = any(each.step == step.id for each in sitting.state.events(e.Instructed))
+    for (text, commands, snippet), keys in grouped((k, instructions(s)) for k, s in scopes.items()):
+        sitting.emit(e.Instructed(step.id, keys, text, list(commands), snippet))
+    if sitting.studying:
+        tally.move(scopes)
+        return tally.note("shown")
+    for key, scope in scopes.items():
+        # After a resume the work may be done already, and "before" must still be before it.
+        if step.id not in sitting.state.targets[key].remembered:
+            remember(sitting, step, key, scope)
+    answer = asking.ask_or_decline(sitting, ManualStep(step.id, bool(step.verify), repeated))
+    if answer is None:
+        return tally.note("waiting", f"The manual step `{step.id}` is still to be done.")
+    if not answer.check_once:
+        sitting.emit(e.Decided(step.id, "did", how=answer.how))
+        if sitting.bench.did_manual:
+            sitting.bench.did_manual(step.id)
+    if step.verify:
+        verify(sitting, step, list(scopes), tally, once=answer.check_once)
+    else:
+        _explain(sitting, step, scopes, tally)
+    return None
+
+
+def _verify(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+    if sitting.studying:
+        tally.move(scopes)
+        tally.note("shown", "a read-only run has nothing to verify")
+    else:
+        verify(sitting, step, list(scopes), tally)
+
+
+_KINDS: dict[str, Callable[[Sitting, Step, Scopes, Tally], None]] = {
+    "explain": _explain,
+    "probe": _probe,
+    "ask": asking.ask_input,
+    "choose": asking.choose,
+    "manual": _manual,
+    "handover": _handover,
+    "verify": _verify,
+    "fix": lambda sitting, step, scopes, tally: Fixing(sitting, step, tally).work(list(scopes)),
+}

@@ -1,0 +1,53 @@
+"""Takes the targets through the steps, as the engineer moves on, back, again or past them."""
+
+from runbooks.engine.front import Answer, Move, Proceed
+from runbooks.engine.sitting import Leave, Sitting
+from runbooks.engine.steps import work
+from runbooks.engine.tally import Tally
+from runbooks.format.steps import Step
+from runbooks.journal import events as e
+
+
+def walk(sitting: Sitting) -> None:
+    """Returns when no target can move, or the engineer stops."""
+    state = sitting.state
+    if state.next_step() and not state.trail:
+        answer = sitting.front.decide(Proceed("", "done", waiting=0, last=False))
+        if answer.move is Move.STOP:
+            return _stop(sitting, "", answer)
+    while ready := state.next_step():
+        step, keys = sitting.runbook.step(ready[0]), ready[1]
+        try:
+            sitting.stop_if_interrupted()
+            sitting.emit(e.StepStarted(step.id, keys))
+            sitting.emit(ended := work(sitting, step, keys))
+            sitting.stop_if_interrupted()
+            waiting = len(_waiting(sitting, step))
+            sitting.ask(Proceed(step.id, ended.result, waiting, last=not state.next_step()))
+        except Leave as leave:
+            if leave.answer.move in (Move.STOP, Move.DECLINE):
+                return _stop(sitting, step.id, leave.answer)
+            _turn(sitting, step, leave.answer)
+    return None
+
+
+def _stop(sitting: Sitting, step: str, answer: Answer) -> None:
+    if sitting.state.next_step():
+        sitting.emit(e.Decided(step, "stopped", how=answer.how))
+
+
+def _turn(sitting: Sitting, step: Step, answer: Answer) -> None:
+    if answer.move is not Move.SKIP:
+        steps = [step_id for step_id, _ in sitting.state.trail]
+        earlier = steps[-2:-1] if answer.move is Move.BACK else []
+        sitting.emit(e.WentBack(next(iter(earlier), step.id)))
+    elif keys := _waiting(sitting, step):
+        sitting.emit(e.Decided(step.id, "skipped", how=answer.how))
+        tally = Tally(sitting, step)
+        tally.move(keys)
+        tally.note("skipped", "the engineer skipped it")
+        sitting.emit(tally.ended())
+
+
+def _waiting(sitting: Sitting, step: Step) -> list[str]:
+    return [key for key, each in sitting.state.targets.items() if step.id in each.cursor]

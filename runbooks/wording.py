@@ -1,0 +1,37 @@
+"""Phrases that runs, triage and notes have in common."""
+
+import shlex
+from collections.abc import Iterable, Sized
+
+from kube.redaction import clean_text
+
+
+def count(items: Sized | int, noun: str, plural: str = "") -> str:
+    number = items if isinstance(items, int) else len(items)
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(names: Iterable[str], most: int = 5) -> str:
+    """`a, b, c and 4 more`."""
+    names = list(names)
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def impact(clusters: Sized | int, bundles: Sized | int) -> str:
+    parts = ((clusters, "cluster"), (bundles, "bundle"))
+    return ", ".join(count(items, noun) for items, noun in parts if items)
+
+
+def target_names(keys: Iterable[str], most: int = 5) -> str:
+    """Targets' keys as people say them, without the kind."""
+    return listing((key.partition("/")[2] for key in keys), most)
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!", "`")) or not text else f"{text}."
+
+
+def run_command(runbook: str, targets: Iterable[str] = (), flags: Iterable[str] = ()) -> str:
+    named = (word for target in targets for word in ("--target", target))
+    return shlex.join(map(clean_text, ["fleetmedic", "run", runbook, *named, *flags]))
