@@ -87,13 +87,13 @@ def kubeconfig(management, downstream, tmp_path):
 
 @pytest.fixture
 def stage(plane_number, tmp_path):
-    """`stage(scenario, clock, seed=None)` plays it on real servers, in place of the last one."""
+    """`stage(scenario, clock, seed=, roles=)` plays it on real servers, ending the last one."""
     with ExitStack() as stack:
 
-        def play(scenario, clock, seed=None):
+        def play(scenario, clock, **options):
             stack.close()
             planes = map(plane_number, count())
-            played = Played(scenario, clock, planes, tmp_path / "staged-kubeconfig", seed=seed)
+            played = Played(scenario, clock, planes, tmp_path / "staged-kubeconfig", **options)
             return stack.enter_context(played)
 
         yield play

@@ -22,6 +22,7 @@ from tests.harness.storage import Storage
 # `admin` may do anything, and the others nothing until `grant`. The harness has a user of its
 # own, so that the audit log shows only what the code under test did.
 USERS = ("admin", "alice", "bob", "carol")
+ROLES = Path(__file__).parents[2] / "docs" / "roles.yaml"
 READS = ("get", "list", "watch")
 SERVER_OWNED = ("uid", "creationTimestamp", "deletionTimestamp", "generation")
 AUDIT_POLICY = {
@@ -218,6 +219,14 @@ class ControlPlane:
             rules.append(
                 {"verbs": verbs, "apiGroups": groups, "resources": [plural + slash + subresource]}
             )
+        self._grant_rules(user, rules, namespace)
+
+    def grant_roles(self, user, roles):
+        """Give some of the documented roles: `reader`, `secrets` and `fixer`."""
+        rules = {r["metadata"]["name"]: r["rules"] for r in yaml.safe_load_all(ROLES.read_text())}
+        self._grant_rules(user, [rule for role in roles for rule in rules[f"fleetmedic-{role}"]])
+
+    def _grant_rules(self, user, rules, namespace=""):
         # A verb of its own shows when the authorizer has seen, or forgotten, this very grant.
         name = f"grant-{secrets.token_hex(4)}"
         rules.append({"verbs": [name], "apiGroups": [""], "resources": ["grants"]})

@@ -6,6 +6,7 @@
 
 The product reaches each server through a Proxy, which does what a bare API server cannot:
 it lets reactions fire between requests, enforces `forbid` and `unreachable`, and ends deleted pods.
+Its user has the roles of docs/roles.yaml, so a runbook that needs more fails here.
 """
 
 import re
@@ -24,6 +25,7 @@ PATH = re.compile(
     r"/(?:api|apis/(?P<group>[^/]+))/[^/]+(?:/namespaces/[^/]+)?"
     r"/(?P<plural>[^/]+)(?:/(?P<name>[^/]+)(?:/(?P<subresource>[^/]+))?)?"
 )
+USER, ALL_ROLES = "alice", ("reader", "secrets", "fixer")
 VERBS = {"POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}
 
 
@@ -34,7 +36,7 @@ class Played(Playback):
     `kubeconfig`. Call `tick` yourself only after changing or before reading a plane directly.
     """
 
-    def __init__(self, scenario, clock, planes, kubeconfig, *, seed=None):
+    def __init__(self, scenario, clock, planes, kubeconfig, *, seed=None, roles=ALL_ROLES):
         self.scenario = scenario = scenario if seed is None else renamed(scenario, seed)
         self.clock, self.kubeconfig = clock, kubeconfig
         names = dict.fromkeys([MANAGEMENT, *scenario.contexts, scenario.start_on])
@@ -45,6 +47,8 @@ class Played(Playback):
         self._ticked = clock.now()
         super().__init__(scenario, clock, self._backends)
         self.tick()
+        for plane in self.planes.values():
+            plane.grant_roles(USER, roles)
 
     def __enter__(self):
         with ExitStack() as stack:
@@ -52,7 +56,7 @@ class Played(Playback):
             for name, proxy in self.proxies.items():
                 proxy.relay = self._relay(self._backends[name], proxy.relay)
             order = [self.scenario.start_on, *self.proxies]
-            write_kubeconfig(self.kubeconfig, {n: self.proxies[n].context() for n in order})
+            write_kubeconfig(self.kubeconfig, {n: self.proxies[n].context(USER) for n in order})
             self._stack = stack.pop_all()
         return self
 
@@ -101,7 +105,7 @@ def _refusal(backend, call):
         verb = VERBS.get(call.method, "get" if path["name"] else "list")
         resource = _spelt(*path.group("plural", "group", "subresource"))
         if backend.forbids(verb, resource):
-            message = f'{resource} is forbidden: User "admin" cannot {verb} it'
+            message = f'{resource} is forbidden: User "{USER}" cannot {verb} resource "{resource}"'
             return answer_with(403, failure(403, message, reason="Forbidden"))
     return None
 

@@ -86,6 +86,43 @@ def test_a_refusal_is_final(connection, proxy, management):
         assert len(proxy.writes) == count
 
 
+def test_a_real_admission_webhook_refuses_the_preview_and_the_write(management, proxy, reach):
+    def deny(call):
+        response = {"uid": call.json["request"]["uid"], "allowed": False}
+        response["status"] = {"code": 403, "message": "frozen until Monday"}
+        faults.respond(200, {**call.json, "request": None, "response": response})(call)
+
+    proxy.on(deny, path="/admit")
+    write = write_to(management.put(gitrepo(labels={"frozen": "yes"})), "merge", CHANGES["merge"])
+    authority = management.context()["cluster"]["certificate-authority-data"]
+    everything = {key: ["*"] for key in ("apiGroups", "apiVersions", "resources")}
+    webhook = {
+        "name": "freeze.example.com",
+        "clientConfig": {"url": f"{proxy.server}/admit", "caBundle": authority},
+        "rules": [{"operations": ["UPDATE"], **everything}],
+        "objectSelector": {"matchLabels": {"frozen": "yes"}},
+        "admissionReviewVersions": ["v1"],
+        "sideEffects": "None",
+    }
+    kind = {
+        "apiVersion": "admissionregistration.k8s.io/v1",
+        "kind": "ValidatingWebhookConfiguration",
+    }
+    management.api.create({**kind, "metadata": {"name": "freeze"}, "webhooks": [webhook]})
+    writer = reach(management.context()).writer()
+
+    def refusal(dry_run=True):
+        try:
+            writer.send(write, dry_run=dry_run)
+        except Rejected as error:
+            return str(error)
+        return None
+
+    assert "frozen until Monday" in wait_for(refusal, "the webhook to take effect")
+    assert "freeze.example.com" in refusal(dry_run=False)
+    assert not was_stored(management, write)
+
+
 def test_an_object_that_outlived_its_namespace_cannot_be_changed(connection, management):
     management.put_raw([gitrepo()])
     write = write_to(connection.reader.get(REPO), "merge", CHANGES["merge"])

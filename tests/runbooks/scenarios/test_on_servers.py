@@ -128,4 +128,14 @@ def test_limits_old_shapes_and_other_kinds_reach_the_product(scenario, clock, st
     with pytest.raises(Unreachable):
         reach(played, "edge-1").reader.find("pods")
     played.did_manual("power-on")
+    played.planes["edge-1"].grant("alice", ["get"], ["widgets.example.com"])
     assert reach(played, "edge-1").reader.get(Ref("widgets.example.com", "", "one"))
+
+
+def test_the_reader_role_gives_no_secret_and_no_write(scenario, clock, stage):
+    live = reach(stage(scenario("contexts: []"), clock, roles=["reader"]))
+    assert live.reader.logs(SYSTEM, "gitjob-5d8f7c-abcde", "gitjob")
+    with pytest.raises(Forbidden, match="secrets"):
+        live.reader.find("secrets", "fleet-default")
+    with pytest.raises(Forbidden, match="patch"):
+        send(live.reader, live.writer(), SHOP, "merge", {"spec": {"paused": True}})

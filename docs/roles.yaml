@@ -1,0 +1,57 @@
+# Roles for fleetmedic, explained in connecting.md. They bind nobody.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: fleetmedic-reader}
+rules:
+  - apiGroups: [fleet.cattle.io]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: [management.cattle.io]
+    resources: [clusters, settings]
+    verbs: [get, list]
+  - apiGroups: [resources.cattle.io]
+    resources: [restores]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [configmaps, events, namespaces, nodes, pods, pods/log, services]
+    verbs: [get, list]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets]
+    verbs: [get, list]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: fleetmedic-secrets}
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: fleetmedic-fixer}
+rules:
+  - apiGroups: [fleet.cattle.io]
+    resources: [bundles, clusters, gitrepos, helmops]
+    verbs: [patch]
+  - apiGroups: [fleet.cattle.io]
+    resources: [gitrepos/status]
+    verbs: [update]
+  - apiGroups: [fleet.cattle.io]
+    resources: [clusterregistrations, clusterregistrationtokens]
+    verbs: [delete]
+  - apiGroups: [management.cattle.io]
+    resources: [clusters, settings]
+    verbs: [patch]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
