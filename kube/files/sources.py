@@ -38,7 +38,7 @@ class Layout(Protocol):
         """The `apiVersion` and `kind` of the objects in this member, if it is of this layout."""
 
     def conclude(self, source: "Source") -> None:
-        """Say, in `source.capture`, which lists the members add up to."""
+        """Say, in `source.capture`, which lists the members add up to. Called for every source."""
 
 
 class Source:
@@ -65,7 +65,7 @@ class Source:
                 f"{self.name} is cut short or damaged. What comes before that point is used."
             )
         self._logs.finish()
-        if self._layout and self.identified:
+        if self._layout:
             self._layout.conclude(self)
 
     def _read_member(self, member: Member) -> None:

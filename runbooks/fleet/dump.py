@@ -50,6 +50,9 @@ class _FleetDump:
 
     def conclude(self, source: Source) -> None:
         capture = source.capture
+        _widen_deployment_lists(capture)
+        if not source.identified:
+            return
         _mark_metadata_only(capture)
         # One file, or files without a Cluster, were more likely picked from a dump.
         if source.identified == [source.name] or not _held(capture, "Cluster"):
@@ -134,6 +137,14 @@ def _cluster_namespaces(capture: Capture) -> list[Scope]:
     statuses = (cluster.get("status") for cluster in _held(capture, "Cluster"))
     names = (status.get("namespace") for status in statuses if isinstance(status, dict))
     return [Scope(name) for name in names if name and isinstance(name, str)]
+
+
+def _widen_deployment_lists(capture: Capture) -> None:
+    """Fleet gives every BundleDeployment this label, so it is no sign of `kubectl get -l`."""
+    scopes = capture.scopes.get(_RESOURCES["BundleDeployment"], set())
+    for scope in list(scopes):
+        terms = (term for term in scope.labels.split(",") if term != "fleet.cattle.io/managed=true")
+        scopes.add(Scope(scope.namespace, ",".join(terms)))
 
 
 def _mark_metadata_only(capture: Capture) -> None:

@@ -6,7 +6,7 @@ from kube.errors import NotCaptured, NotFound
 from kube.files import PartialList
 from kube.objects import Ref
 from runbooks.fleet.dump import open_evidence
-from tests.kube.files.builders import names, obj, save, tar
+from tests.kube.files.builders import listing, names, obj, save, tar
 
 REPO, BUNDLE, DEPLOYMENT, CLUSTER, GROUP, HELMOP, CONTENT = (
     f"{kind}s.fleet.cattle.io"
@@ -140,3 +140,11 @@ def test_an_unpacked_dump_reads_alike_and_files_picked_from_it_prove_nothing(tmp
     assert absence(open_evidence([tmp_path]), REPO, "shop") == "missing"
     for name in ("gitrepos_shop_apps", "clusters_shop_edge"):
         assert absence(open_evidence([paths[name]]), CLUSTER, "shop") == "unknown"
+
+
+@pytest.mark.parametrize(("labels", "answer"), [({}, "missing"), ({"team": "a"}, "unknown")])
+def test_the_label_that_all_deployments_have_narrows_no_list(tmp_path, labels, answer):
+    labels = {"fleet.cattle.io/managed": "true", **labels}
+    printed = listing(*(obj("BundleDeployment", path, labels) for path in ("a/web", "b/web")))
+    dump = open_evidence([save(tmp_path / "all.yaml", printed)])
+    assert absence(dump, DEPLOYMENT, "c") == answer
