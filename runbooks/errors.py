@@ -33,6 +33,10 @@ class Unknown(Exception):
 class NoDownstream(Unknown):
     """No context was given for the target's own cluster."""
 
+    def __init__(self, cluster: str, detail: str = "") -> None:
+        super().__init__(f"no downstream context for {cluster}{detail and f': {detail}'}")
+        self.cluster = cluster
+
 
 def suggest(word: object, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or else lists them."""

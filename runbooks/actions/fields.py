@@ -15,7 +15,7 @@ Path = tuple[str | int, ...]
 
 _SERVER_OWNED = {("metadata", name) for name in ("resourceVersion", "generation", "managedFields")}
 # Only for these is absent the same as empty. An empty selector, say, matches everything.
-_EMPTY = {"labels": {}, "annotations": {}, "metadata": {}, "env": []}
+_EMPTY: dict[str, Any] = {"labels": {}, "annotations": {}, "metadata": {}, "env": []}
 
 
 def differences(before: Object, after: Object, *, by_name: bool = True) -> list[FieldChange]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from kube.access import Writer
 from runbooks.catalog import Catalog
+from runbooks.clock import RealClock
 from runbooks.evidence.site import Site
 from runbooks.journal.events import Mode
 from runbooks.journal.file import Journal
@@ -25,6 +27,11 @@ class Bench:
     production: frozenset[str] = frozenset()
     scenario: str = ""
     did_manual: Callable[[str], None] | None = None
+
+    def now(self) -> datetime:
+        """The time of a record. A dump's own clock stands still at the moment of capture."""
+        from_dump = self.site.management.endpoint.source == "files"
+        return (RealClock() if from_dump else self.site.clock).now()
 
     @property
     def mode(self) -> Mode:

@@ -70,7 +70,7 @@ def _swept(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Diagnos
 def _named(
     runbook: Runbook, setting: Setting, doubts: list[Unknown], wanted: Sequence[str]
 ) -> Diagnosis:
-    result, judged = Diagnosis(), {}
+    result, judged = Diagnosis(), dict[e.Target, Detection]()
     for text in wanted:
         try:
             objects = _objects_named(text.strip(), runbook, setting)

@@ -1,14 +1,14 @@
 """The front that answers from flags given in advance."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from runbooks.engine import front as f
 from runbooks.engine.front import Answer, Move
 from runbooks.errors import UserError, suggest
 from runbooks.evidence.exhibits import Exhibit
-from runbooks.journal.events import Record, StepOutline
+from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
 
 _NO = Answer(Move.DECLINE, how="headless")
@@ -79,10 +79,9 @@ class Headless:
         return Answer(how="read-only", every_option=True) if self._read_only else _NO
 
 
-def check_approvals(approve: Collection[str], steps: Collection[StepOutline]) -> None:
-    """A misspelt approval would otherwise look like a run that chose to stop."""
-    known = [step.id for step in steps]
+def check_approvals(approve: Collection[str], kinds: Mapping[str, str]) -> None:
+    """A misspelt approval would look like a run that chose to stop. `kinds` is by step id."""
     for name in approve:
-        if name not in known:
-            fixes = [step.id for step in steps if step.kind == "fix"]
-            raise UserError(f"There is no step `{name[:80]}` to approve. {suggest(name, fixes)}")
+        if name not in kinds:
+            fixes = [step for step, kind in kinds.items() if kind == "fix"]
+            raise UserError(f"There is no fix step `{name[:80]}`. {suggest(name, fixes)}")

@@ -95,7 +95,7 @@ class Pipeline:
     def last_failure(self) -> str:
         write = self._sitting.state.writes[len(self._sitting.state.writes)]
         answer = sentence(write.end.answer if write.end else "")
-        return f"The write to {write.intent.change.object} is {write.outcome_words}: {answer}"
+        return f"Write to {write.intent.change.object}: {e.write_words(write.outcome)}; {answer}"
 
     def _check_rights(self, plan: Plan) -> None:
         reads, ref = plan.reads, plan.write.ref

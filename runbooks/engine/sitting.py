@@ -9,7 +9,6 @@ from runbooks.engine.front import Answer, Front, Move, Request
 from runbooks.errors import Unknown
 from runbooks.evidence.exhibits import exhibits_of
 from runbooks.evidence.look import Look
-from runbooks.evidence.probes import Reading
 from runbooks.evidence.scope import Scope, Setting
 from runbooks.fleet.reads import Reads
 from runbooks.format.runbook import Runbook
@@ -43,7 +42,7 @@ class Sitting:
         return self.state.started.mode == "read-only"
 
     def emit(self, event: Event) -> None:
-        record = self.bench.journal.append(self.state.id, self.clock.now(), event)
+        record = self.bench.journal.append(self.state.id, self.bench.now(), event)
         self.state.apply(record)
         self.front.show(record, self.state)
 
@@ -73,16 +72,15 @@ class Sitting:
         each = self.state.targets[key]
         target = each.target
         scope = Scope(self.setting(look), self._current(target, look) if target.resource else None)
-        if scope.obj:
-            arguments = ("get", target.resource, target.name, "-o", "yaml")
-            scope.readings.append(Reading(look.reads, target.namespace, arguments, scope.obj))
         latest = max(each.remembered.values(), key=_time, default=None)
         scope.remembered = each.remembered.get(step, latest)
         return scope
 
     def exhibit(self, step: str, scopes: Iterable[Scope]) -> None:
         some = list(scopes)[:EXHIBITED_TARGETS]
-        self.front.exhibit(step, exhibits_of(each for scope in some for each in scope.readings))
+        self.front.exhibit(
+            step, exhibits_of(each for scope in some for each in scope.everything_read())
+        )
 
     def _current(self, target: Target, look: Look) -> Object:
         obj = look.reads.get(target.ref)

@@ -64,7 +64,7 @@ def start(
     )
     run = secrets.token_hex(4)
     with bench.journal.holding(run):
-        state = RunState([bench.journal.append(run, site.clock.now(), started)])
+        state = RunState([bench.journal.append(run, bench.now(), started)])
         front.show(state.records[0], state)
         sitting = Sitting(bench, front, state, options)
         for event in (*diagnosis.events(), *(e.Answered(*each) for each in inputs.items())):
@@ -119,7 +119,7 @@ def undo(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS) -
 
 def add_remark(bench: Bench, run: str, text: str) -> e.Record:
     """May be called from any thread, also while the run waits for an answer."""
-    return bench.journal.append(run, bench.site.clock.now(), e.Remarked(text.strip()))
+    return bench.journal.append(run, bench.now(), e.Remarked(text.strip()))
 
 
 def _where(bench: Bench, state: RunState) -> tuple[e.Mode, e.Whereabouts]:

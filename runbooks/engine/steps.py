@@ -73,7 +73,7 @@ def _probe(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
     outcomes = grouped((key, _outcome(step, scope)) for key, scope in scopes.items())
     sitting.exhibit(step.id, scopes.values())
     for (seen, text, reason), keys in outcomes:
-        commands = [each.command for each in exhibits_of(scopes[keys[0]].readings)]
+        commands = [each.command for each in exhibits_of(scopes[keys[0]].everything_read())]
         sitting.emit(e.Probed(step.id, keys, seen, text, reason, commands[-MAX_COMMANDS:]))
         branch = step.branches.get(seen, Branch(text))
         if branch.handover:

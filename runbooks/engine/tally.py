@@ -50,7 +50,7 @@ class Tally:
         self._reasons[result] = self._reasons.get(result) or reason
 
     def ended(self) -> e.StepEnded:
-        result = max(self._reasons, key=_GRAVITY.index, default="done")
+        result: e.StepResult = next((x for x in _GRAVITY[::-1] if x in self._reasons), "done")
         reason = self._reasons.get(result, "")
         return e.StepEnded(self._step.id, result, self._moves, self._ends, reason)
 

@@ -59,7 +59,7 @@ class Look:
         if cluster is None or identity.is_local(cluster):
             return self.reads
         if not self._downstream:
-            raise NoDownstream(f"no downstream context for {ref_of(cluster).path}")
+            raise NoDownstream(ref_of(cluster).path)
         known = self.site.matched.get(cluster["metadata"].get("uid"))
         candidates = [each for each in self._downstream if each.reader is known]
         if candidates and not self._check_identity:
@@ -79,7 +79,7 @@ class Look:
         return identity.is_cluster(seen, cluster, self.agent_namespace(cluster), management)
 
     def _identify(self, cluster: Object, contexts: Sequence[Reads]) -> Reads:
-        namespaces = [self.agent_namespace(cluster)]
+        path, namespaces = ref_of(cluster).path, [self.agent_namespace(cluster)]
         self._read_in_parallel(contexts, namespaces)
         matches, reasons = [], list[Unknown]()
         for reads in contexts:
@@ -87,7 +87,7 @@ class Look:
             try:
                 seen = identity.fingerprint(reads, namespaces)
             except Unknown as error:
-                reasons.append(NoDownstream(f"context {context} could not be identified: {error}"))
+                reasons.append(NoDownstream(path, f"{context} could not be identified: {error}"))
                 continue
             verdict = self.is_cluster(seen, cluster)
             if verdict or (verdict is None and self._is_vouched(cluster, context, seen)):
@@ -98,10 +98,7 @@ class Look:
             # A context that goes through Rancher dies with the agents that we may have to mend.
             return min(matches, key=lambda r: identity.through_rancher(r.reader.endpoint.server))
         given = ", ".join(reads.reader.endpoint.context for reads in contexts[:5])
-        path = ref_of(cluster).path
-        raise next(
-            iter(reasons), NoDownstream(f"no context for {path}: {given} is another cluster")
-        )
+        raise next(iter(reasons), NoDownstream(path, f"{given} is another cluster"))
 
     def _read_in_parallel(self, contexts: Sequence[Reads], namespaces: Iterable[str]) -> None:
         def warm(reads: Reads) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Self
 
-from kube.objects import Object, resource_for
+from kube.objects import Object, ref_of, resource_for
 from runbooks.clock import format_time
 from runbooks.errors import Unknown, suggest
 from runbooks.evidence.look import Look
@@ -65,6 +65,17 @@ class Scope(Names):
         other.probes, other.remembered = self.probes, self.remembered
         other.values, other.readings, other.item = self.values, self.readings, item
         return other
+
+    def everything_read(self) -> list[Reading]:
+        """The target itself, then what the probes have looked at so far."""
+        if not self.obj:
+            return self.readings
+        ref = ref_of(self.obj)
+        arguments = ("get", ref.resource, ref.name, "-o", "yaml")
+        return [
+            Reading(self.setting.look.reads, ref.namespace, arguments, self.obj),
+            *self.readings,
+        ]
 
     def reads(self, side: Side) -> Reads:
         look = self.setting.look

@@ -34,11 +34,11 @@ class Site:
     matched: dict[str, Reader] = field(default_factory=dict)
 
 
-def locate(site: Site, reads: Reads | None = None) -> Whereabouts:
+def locate(site: Site, reads: Reads | None = None, user: str | None = None) -> Whereabouts:
     """Raises NoConnection, after one wait, if the server cannot be used at all."""
     reader, endpoint = site.management, site.management.endpoint
     reads = reads or Reads(reader)
-    user = user_of(reader)
+    user = user_of(reader) if user is None else user
     role = _role(reads)
     version = ""
     if role in ("management", "unknown"):

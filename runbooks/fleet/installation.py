@@ -32,7 +32,7 @@ class Installation(Facts):
 
     @cached_property
     def namespace(self) -> str:
-        """The usual one if the controller cannot be seen: what is read there is then unknown too."""
+        """The usual one if the controller cannot be seen. What is read there is unknown too."""
         return str(dig(self._controller, "metadata", "namespace") or SYSTEM_NAMESPACES[0])
 
     @property

@@ -56,7 +56,7 @@ class Input(Strict):
 
 
 class Rule(Strict):
-    """If `where` is unknown the target is unchecked; if only `confirm` is, the finding is likely."""
+    """An unknown `where` leaves the target unchecked. An unknown `confirm` makes it likely."""
 
     where: Conditions
     evidence: Template | list[Template]

@@ -21,6 +21,11 @@ WriteOutcome = Literal["applied", "conflict", "rejected", "not-applied", "unknow
 TargetEnd = Literal["not-present", "unresolved", "could-not-tell"]
 
 
+def write_words(outcome: WriteOutcome) -> str:
+    words = {"conflict": "not applied, as the object had changed", "unknown": "outcome unknown"}
+    return words.get(outcome, outcome.replace("-", " "))
+
+
 class Outcome(StrEnum):
     RESOLVED = "resolved"
     NOT_PRESENT = "not-present"

@@ -25,11 +25,6 @@ class WriteState:
         return self.end.outcome if self.end else "unknown"
 
     @property
-    def outcome_words(self) -> str:
-        words = {"conflict": "not applied (conflict)", "unknown": "of unknown outcome"}
-        return words.get(self.outcome, self.outcome.replace("-", " "))
-
-    @property
     def stands(self) -> bool:
         """It is a fix that changed the cluster, or may have, and has not been taken back."""
         return self.outcome in ("applied", "unknown") and not self.undone and not self.intent.undoes
@@ -150,6 +145,10 @@ class RunState:
         return any(
             w.intent.undoes and w.outcome in ("applied", "unknown") for w in self.writes.values()
         )
+
+    @property
+    def last_ending(self) -> Record:
+        return next(each for each in reversed(self.records) if isinstance(each.event, e.RunEnded))
 
     def events(self, kind: type[T]) -> list[T]:
         return [record.event for record in self.records if isinstance(record.event, kind)]

@@ -32,13 +32,12 @@ class Piece:
     def references(self) -> Iterator[tuple[str, ...]]:
         """Each name used, and each `name.key`."""
         yield from ((name,) for name in self._names)
-        for node in self._tree.find_all((nodes.Getattr, nodes.Getitem)):
-            if isinstance(node.node, nodes.Name) and node.node.name in self._names:
-                key = (
-                    node.attr if isinstance(node, nodes.Getattr) else getattr(node.arg, "value", 0)
-                )
-                if isinstance(key, str):
-                    yield node.node.name, key
+        reads = [(each.node, each.attr) for each in self._tree.find_all(nodes.Getattr)]
+        reads += [(x.node, getattr(x.arg, "value", "")) for x in self._tree.find_all(nodes.Getitem)]
+        for holder, key in reads:
+            named = isinstance(holder, nodes.Name) and holder.name in self._names and holder.name
+            if named and key and isinstance(key, str):
+                yield named, key
 
     def value(self, scope: Facts) -> Any:
         context = self._template.new_context(self._variables(scope))

@@ -25,8 +25,15 @@ MAX_SOURCE = 20_000
 MAX_NODES = 300
 MAX_LOOP_STEPS = 100_000
 
-_JINJA_FILTERS = ["abs", "capitalize", "first", "int", "items", "last", "length", "list", "lower", "map", "max", "min", "reject", "rejectattr", "reverse", "round", "select", "selectattr", "sort", "trim", "unique", "upper"]
-_JINJA_TESTS = ["eq", "ge", "gt", "in", "le", "lt", "ne", "mapping", "number", "string", "true", "false"]
+_JINJA_FILTERS = (
+    *("abs", "capitalize", "first", "int", "items", "last", "length", "list", "lower", "map"),
+    *("max", "min", "reject", "rejectattr", "reverse", "round", "select", "selectattr", "sort"),
+    *("trim", "unique", "upper"),
+)
+_JINJA_TESTS = (
+    *("eq", "ge", "gt", "in", "le", "lt", "ne"),
+    *("mapping", "number", "string", "true", "false"),
+)
 _ALLOWED = (
     *(nodes.Template, nodes.Output, nodes.If, nodes.For),
     *(nodes.Name, nodes.Literal, nodes.Pair, nodes.Keyword, nodes.Getattr, nodes.Getitem),

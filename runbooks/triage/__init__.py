@@ -1,1 +1,6 @@
-"""Runs every detection rule over one read of the cluster, and puts causes first."""
+"""Which runbooks apply here, causes first, from one shared read of the cluster."""
+
+from runbooks.triage.report import Finding, Report, Row, Unchecked
+from runbooks.triage.survey import triage
+
+__all__ = ["Finding", "Report", "Row", "Unchecked", "triage"]

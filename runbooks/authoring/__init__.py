@@ -1,0 +1,1 @@
+"""For those who write runbooks: `new`, `lint`, `test` and `schema`."""

@@ -1,0 +1,115 @@
+"""Holds a triage report or a run against what a scenario expects, and words each difference."""
+
+from collections.abc import Iterator, Sequence
+from difflib import ndiff
+from fnmatch import fnmatchcase
+
+from msgspec import UNSET
+
+from runbooks.actions.fields import path_text, value_at, value_text
+from runbooks.journal import events as e
+from runbooks.journal.state import RunState
+from runbooks.language.expressions import NOT_SEEN
+from runbooks.narration import narrate
+from runbooks.scenarios.model import Expect, ExpectedRun, ExpectedWrite
+from runbooks.triage import Report
+from runbooks.triage.summary import remarks
+
+# What `unexpected` says. In a scenario it can only be the runbook's own mistake.
+_BROKEN = "a field has an unexpected type or form"
+
+
+def triage_differences(report: Report, expect: Expect) -> Iterator[str]:
+    wanted = [f"{each.runbook} {each.target}" for each in expect.findings]
+    found = [f"{each.runbook.id} {each.target.ref.path}" for each in report.findings]
+    if wanted != found:
+        extra = (f for f, name in zip(report.findings, found, strict=True) if name not in wanted)
+        why = [f"{f.runbook.id} says: {' '.join([*f.evidence, *remarks(f)])}" for f in extra]
+        yield "\n".join([_difference("findings", wanted, found), *why[:3]])
+    else:
+        for name, one, finding in zip(wanted, expect.findings, report.findings, strict=True):
+            evidence = " ".join(finding.evidence)
+            if one.confidence not in (None, finding.confidence):
+                yield f"{name}: expected {one.confidence}, got {finding.confidence} {finding.unseen}"
+            if not _mentions(evidence, one.evidence) or NOT_SEEN in evidence:
+                yield f"{name}: expected evidence with `{one.evidence}`, got: {evidence}"
+    unchecked = sorted({each.runbook for each in report.unchecked if not each.downstream})
+    if expect.unchecked is not None and not {*expect.unchecked} <= {
+        x.runbook for x in report.unchecked
+    }:
+        yield _difference("unchecked", sorted(expect.unchecked), unchecked)
+    if unchecked and expect.unchecked == []:
+        reasons = (f"{x.runbook}: {x.reason}" for x in report.unchecked if not x.downstream)
+        yield "\n".join(["expected every check to be made, but:", *reasons])
+    yield from (f"{x.runbook}: {x.reason}" for x in report.unchecked if _BROKEN in x.reason)
+
+
+def run_differences(state: RunState, expected: ExpectedRun) -> Iterator[str]:
+    outcome = state.ended.outcome.value if state.ended else "unfinished"
+    if outcome != expected.outcome:
+        yield f"outcome: expected {expected.outcome}, got {outcome}"
+    if expected.path is not None and (path := steps_taken(state)) != expected.path:
+        yield _difference("path", expected.path, path)
+    if expected.writes is not None:
+        yield from _write_differences(state, expected.writes)
+    told = transcript(state)
+    yield from (
+        f"the run never says: {text}" for text in expected.says if not _mentions(told, text)
+    )
+    if _BROKEN in told:
+        yield f"an expression failed: {_BROKEN}"
+
+
+def steps_taken(state: RunState) -> list[str]:
+    """Without those whose `when` did not hold."""
+    return [each.step for each in state.events(e.StepEnded) if each.result != "skipped"]
+
+
+def transcript(state: RunState) -> str:
+    return "\n".join(line.text for record in state.records for line in narrate(record, state))
+
+
+def _mentions(text: str, part: str) -> bool:
+    return " ".join(part.split()) in " ".join(text.split())
+
+
+def _write_differences(state: RunState, expected: list[ExpectedWrite]) -> Iterator[str]:
+    made = [write.intent for write in state.writes.values() if write.outcome == "applied"]
+    pairs = list(zip(expected, made, strict=False))
+    if len(made) != len(expected) or not all(_is_write(*pair) for pair in pairs):
+        found = [f"{x.step} {x.change.object.kind}/{x.change.object.name}" for x in made]
+        yield _difference("writes", [f"{x.step} {x.object}" for x in expected], found)
+        return
+    for one, intent in pairs:
+        for path, value in one.fields.items():
+            if (after := _written(intent.change, path)) != (UNSET if value is None else value):
+                fields = ", ".join(path_text(field.path) for field in intent.change.fields[:8])
+                yield (
+                    f"{one.object} {path}: expected {value_text(value)}, got {value_text(after)}."
+                    f" It wrote: {fields}"
+                )
+
+
+def _is_write(expected: ExpectedWrite, intent: e.WriteIntended) -> bool:
+    obj = intent.change.object
+    names = (f"{obj.kind}/{obj.name}", obj.key)
+    kind, _, rest = expected.object.partition("/")
+    pattern = f"{kind.partition('.')[0]}/{rest}"
+    return expected.step == intent.step and any(fnmatchcase(name, pattern) for name in names)
+
+
+def _written(change: e.Change, path: str) -> object:
+    """The value written at a path, as the diff spells it, or at a key below one."""
+    plain = path.replace('"', "")
+    for field in change.fields:
+        spelt = path_text(field.path).replace('"', "")
+        if plain == spelt:
+            return field.after
+        if plain.startswith(f"{spelt}."):
+            return value_at(field.after, tuple(plain.removeprefix(f"{spelt}.").split(".")))
+    return "(not written)"
+
+
+def _difference(what: str, expected: Sequence[str], found: Sequence[str]) -> str:
+    lines = (line for line in ndiff(list(expected), list(found)) if not line.startswith("?"))
+    return "\n".join([f"{what} (- expected, + got):", *lines])

@@ -1,0 +1,51 @@
+"""Writes Markdown in which text from clusters and users stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from kube.redaction import clean_text
+
+# An underscore inside a word is not emphasis. `@` and `#1` would notify people and link issues.
+_SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+_AUTOLINK = re.compile(r"(\b(?:https?://|www\.)[^\s`]*[^\s`.,;:)\"']|(?<!\w)[@#][\w/-]+)")
+_BLOCK_START = re.compile(r"^(\d*)([#+=.)-])")
+
+
+def text(value: object) -> str:
+    """One line of plain text."""
+    parts = _AUTOLINK.split(" ".join(clean_text(str(value)).split()))
+    escaped = (code(p) if n % 2 else _SPECIAL.sub(r"\\\g<0>", p) for n, p in enumerate(parts))
+    return _BLOCK_START.sub(r"\1\\\2", "".join(escaped))
+
+
+def code(value: object) -> str:
+    content = " ".join(clean_text(str(value)).splitlines()) or " "
+    fence = "`" * (_longest_run(content) + 1)
+    padding = " " * (len(fence) > 1)
+    return f"{fence}{padding}{content}{padding}{fence}"
+
+
+def block(content: str, language: str = "") -> str:
+    content = clean_text(content).rstrip("\n")
+    fence = "`" * max(3, _longest_run(content) + 1)
+    return f"{fence}{language}\n{content}\n{fence}"
+
+
+def bullets(items: Iterable[str]) -> str:
+    """The items are Markdown already."""
+    return "\n".join("- " + item.replace("\n", "\n  ") for item in items)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells are Markdown already. A bar ends a cell even inside a code span."""
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def document(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _longest_run(content: str) -> int:
+    return max(map(len, re.findall("`+", content)), default=0)

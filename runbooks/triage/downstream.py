@@ -1,0 +1,98 @@
+"""Matches contexts to Fleet Clusters, and judges again what had needed their side."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import replace
+
+from kube.access import Reader
+from kube.objects import Object, Ref, ref_of
+from kube.store import labels_of
+from runbooks.errors import NoDownstream, Unknown
+from runbooks.evidence.detection import Detection, judge
+from runbooks.evidence.look import PARALLEL_CONTEXTS, Look
+from runbooks.evidence.scope import Scope
+from runbooks.fleet import identity
+from runbooks.fleet.lineage import lineage
+from runbooks.fleet.names import CLUSTERS, RANCHER_CLUSTER_LABEL
+from runbooks.fleet.reads import Reads
+from runbooks.format.runbook import Runbook
+from runbooks.language.expressions import unexpected
+from runbooks.language.paths import dig
+from runbooks.triage.report import ALL_RUNBOOKS, Unchecked
+from runbooks.triage.results import Results
+
+Open = tuple[Runbook, Ref, Detection]
+
+
+def look_downstream(results: Results) -> Iterator[None]:
+    """Yields as each context is done. They are read side by side, so a dead one delays no other."""
+    readers = results.look.site.downstream
+    if not readers:
+        return
+    matcher, pool = _Matcher(results), ThreadPoolExecutor(PARALLEL_CONTEXTS)
+    try:
+        futures = {pool.submit(matcher.judge_again, reader): reader for reader in readers}
+        for future in as_completed(futures):
+            try:
+                for verdict in future.result():
+                    _keep(results, *verdict)
+            except Exception as error:
+                cause = error if isinstance(error, Unknown) else unexpected(error)
+                reason = f"context {futures[future].endpoint.context} was not used: {cause}"
+                results.general.append(Unchecked(ALL_RUNBOOKS, reason, downstream=True))
+            yield
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _keep(results: Results, runbook: Runbook, ref: Ref, detection: Detection) -> None:
+    """Of two contexts for one cluster, the one that saw more counts."""
+    known = results.detections[runbook.id]
+    earlier = known[ref]
+    needed_it = any(isinstance(each, NoDownstream) for each in earlier.unseen)
+    # What the management cluster failed to show stays a failure of the management cluster.
+    if needed_it:
+        results.seen_downstream.add((runbook.id, ref))
+    if needed_it or len(detection.unseen) <= len(earlier.unseen):
+        known[ref] = detection
+
+
+class _Matcher:
+    def __init__(self, results: Results) -> None:
+        self._results, look = results, results.look
+        self._clusters: defaultdict[str, list[Object]] = defaultdict(list)
+        self._namespaces: set[str] = set()
+        self._open: defaultdict[Ref | None, list[Open]] = defaultdict(list)
+        with suppress(Unknown):
+            for cluster in look.reads.find(CLUSTERS, look.site.workspace):
+                self._namespaces.add(look.agent_namespace(cluster))
+                for mark in (
+                    dig(cluster, "spec", "clientID"),
+                    labels_of(cluster).get(RANCHER_CLUSTER_LABEL),
+                ):
+                    self._clusters[str(mark)].append(cluster)
+        for runbook in results.runbooks:
+            for ref, detection in results.detections.get(runbook.id, {}).items():
+                if obj := detection.scope.obj:
+                    owner = lineage(obj, look.reads).get(CLUSTERS)
+                    self._open[owner].append((runbook, ref, detection))
+
+    def judge_again(self, reader: Reader) -> list[Open]:
+        """What was absent without this context stays absent, so only the rest is looked at."""
+        reads, first = Reads(reader), self._results.look
+        look = Look(first.site, first.reads, downstream=[reads])
+        seen = identity.fingerprint(reads, self._namespaces)
+        marks = {seen.uid, *seen.client_ids.values(), seen.server.rstrip("/").rpartition("/")[2]}
+        candidates = (cluster for mark in marks if mark for cluster in self._clusters.get(mark, ()))
+        matches = {ref_of(cluster) for cluster in candidates if look.is_cluster(seen, cluster)}
+        if not matches:
+            raise Unknown("nothing shows that it is one of these Fleet Clusters")
+        verdicts = []
+        for runbook, ref, earlier in (
+            each for match in matches for each in self._open.get(match, ())
+        ):
+            scope = Scope(replace(earlier.scope.setting, look=look), earlier.scope.obj)
+            verdicts.append((runbook, ref, judge(runbook, scope, self._results.doubts[runbook.id])))
+        return verdicts

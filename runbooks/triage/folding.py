@@ -1,0 +1,129 @@
+"""Puts causes first, and folds each symptom into the finding that explains it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from kube.objects import Object, Ref, ref_of
+from runbooks.catalog import UNEXPLAINED
+from runbooks.fleet.lineage import lineage
+from runbooks.format.runbook import Runbook
+from runbooks.triage.report import Finding
+
+
+def causes_first(runbooks: Iterable[Runbook]) -> list[Runbook]:
+    """Each after those that cause it or must be fixed first. A circle is cut at its first id."""
+    by_id = {runbook.id: runbook for runbook in runbooks}
+    earlier = {key: set(runbook.after) for key, runbook in by_id.items()}
+    for runbook in by_id.values():
+        for symptom in {*runbook.causes, UNEXPLAINED} & by_id.keys() - {runbook.id}:
+            earlier[symptom].add(runbook.id)
+    ordered = []
+    while by_id:
+        free = [key for key in by_id if earlier[key].isdisjoint(by_id)] or [min(by_id)]
+        ordered += [by_id.pop(key) for key in sorted(free)]
+    return ordered
+
+
+def fold(findings: Sequence[Finding]) -> list[Finding]:
+    """`findings` come causes first, and only an earlier one can explain a later one."""
+    guesses = _fold_guesses(findings)
+    causes, root = _Causes(), dict[Finding, Finding]()
+    for finding in findings:
+        if finding in guesses:
+            continue
+        cause = causes.of(finding)
+        root[finding] = root[cause] if cause else finding
+        if cause:
+            root[finding].explains[finding.runbook.id] += 1
+        # What is folded still explains its own symptoms.
+        causes.add(finding)
+    return [finding for finding, top in root.items() if top is finding]
+
+
+class _Causes:
+    """Findings, by each runbook that they cause and each object that they reach."""
+
+    def __init__(self) -> None:
+        self._everywhere: dict[str, Finding] = {}
+        self._reaching: defaultdict[Ref, list[Finding]] = defaultdict(list)
+        self._below: defaultdict[Ref, list[Finding]] = defaultdict(list)
+
+    def add(self, finding: Finding) -> None:
+        runbook = finding.runbook
+        if finding.detection.rule.reach == "installation":
+            for symptom in (*runbook.causes, UNEXPLAINED):
+                self._everywhere.setdefault(symptom, finding)
+        for obj in finding.objects:
+            _note(self._reaching[ref_of(obj)], finding)
+        for obj in finding.objects[:1]:
+            for ref in _lineage(obj, finding):
+                _note(self._below[ref], finding)
+
+    def of(self, finding: Finding) -> Finding | None:
+        symptom, detection = finding.runbook.id, finding.detection
+        if not (obj := detection.scope.obj):
+            return None
+        if cause := self._everywhere.get(symptom) or self.above(obj, finding, {symptom}):
+            return cause
+        if not detection.rule.behind:
+            return _first(self._below.get(ref_of(obj), ()), {symptom})
+        # A summary is only explained if everything behind it is.
+        behind = [
+            self.above(o, finding, {symptom}) for o in detection.objects(detection.rule.behind)
+        ]
+        return behind[0] if behind and all(behind) else None
+
+    def above(self, obj: Object, finding: Finding, symptoms: set[str]) -> Finding | None:
+        """A finding on this object, or on what it belongs to, that causes one of these."""
+        found = (_first(self._reaching.get(ref, ()), symptoms) for ref in _lineage(obj, finding))
+        everywhere = (self._everywhere.get(symptom) for symptom in symptoms)
+        return next(filter(None, found), None) or next(filter(None, everywhere), None)
+
+
+def _fold_guesses(findings: Sequence[Finding]) -> set[Finding]:
+    """The unconfirmed findings that another finding stands for.
+
+    A guess gives way to a cause that was seen. Rival guesses give way to their common symptom.
+    """
+    guesses: defaultdict[Ref, list[Finding]] = defaultdict(list)
+    seen: defaultdict[Ref, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        if obj := finding.detection.scope.obj:
+            (guesses if finding.detection.unconfirmed else seen)[ref_of(obj)].append(finding)
+    causes, folded = _Causes(), set[Finding]()
+    for finding in findings if guesses else ():
+        if not finding.detection.unconfirmed:
+            causes.add(finding)
+    for ref, rivals in guesses.items():
+        for guess in rivals:
+            symptoms = {f.runbook.id for f in seen[ref]}.intersection(guess.runbook.causes)
+            if causes.above(guess.objects[0], guess, symptoms | {guess.runbook.id}):
+                folded.add(guess)
+        rivals = [guess for guess in rivals if guess not in folded]
+        if len(rivals) > 1:
+            common = (f for f in seen[ref] if all(f.runbook.id in r.runbook.causes for r in rivals))
+            keeper = next(common, rivals[0])
+            keeper.could_be = [guess.runbook.id for guess in rivals if guess is not keeper]
+            folded.update(guess for guess in rivals if guess is not keeper)
+    return folded
+
+
+def _note(known: list[Finding], finding: Finding) -> None:
+    """One finding of each runbook is enough, and keeps these lists short."""
+    if not known or known[-1].runbook is not finding.runbook:
+        known.append(finding)
+
+
+def _first(candidates: Iterable[Finding], symptoms: set[str]) -> Finding | None:
+    for each in candidates:
+        explains_anything = UNEXPLAINED in symptoms and each.runbook.id != UNEXPLAINED
+        if explains_anything or not symptoms.isdisjoint(each.runbook.causes):
+            return each
+    return None
+
+
+def _lineage(obj: Object, finding: Finding) -> Iterable[Ref]:
+    with suppress(AttributeError, TypeError):
+        return lineage(obj, finding.detection.scope.setting.look.reads).values()
+    return [ref_of(obj)]

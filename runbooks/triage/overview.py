@@ -1,0 +1,54 @@
+"""The clusters by state and last check-in."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from kube.objects import Object
+from kube.redaction import clean_text
+from runbooks.clock import parse_time
+from runbooks.errors import Unknown
+from runbooks.evidence.look import Look
+from runbooks.fleet.names import CLUSTERS
+from runbooks.language.paths import dig, values_at
+
+READY, SILENT = "Ready", "Silent"
+
+_ready = values_at("status.conditions[type=Ready].status")
+
+
+@dataclass(frozen=True)
+class ClusterState:
+    """`state` is Fleet's own word, or Silent: Fleet still calls a silent cluster ready."""
+
+    namespace: str
+    name: str
+    state: str
+    seconds_since_check_in: float | None
+    ready_bundles: str
+
+
+def overview(look: Look) -> list[ClusterState]:
+    """Troubled clusters first. Empty if they cannot be read, which the runbooks report."""
+    with suppress(Unknown):
+        states = [_state(each, look) for each in look.reads.find(CLUSTERS, look.site.workspace)]
+        return sorted(states, key=lambda each: (each.state == READY, each.state != SILENT))
+    return []
+
+
+def _state(cluster: Object, look: Look) -> ClusterState:
+    seconds = None
+    with suppress(TypeError, ValueError):
+        last_seen = parse_time(dig(cluster, "status", "agent", "lastSeen"))
+        seconds = (look.moment - last_seen).total_seconds()
+    state = dig(cluster, "status", "display", "state")
+    if seconds is None:
+        state = "WaitCheckIn"
+    elif seconds > look.fleet.silent_after:
+        state = SILENT
+    elif not state:
+        state = {"True": READY, "False": "NotReady"}.get(str(_ready(cluster)[0]), "Unknown")
+    metadata, bundles = cluster["metadata"], dig(cluster, "status", "display", "readyBundles")
+    namespace, name = (clean_text(str(metadata.get(key) or "")) for key in ("namespace", "name"))
+    return ClusterState(
+        namespace, name, clean_text(str(state)), seconds, clean_text(str(bundles or ""))
+    )

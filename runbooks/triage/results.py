@@ -1,0 +1,87 @@
+"""Collects what the rules say, and turns it into a report at any moment."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from kube.objects import Ref
+from kube.redaction import clean_text
+from runbooks.errors import NoDownstream, Problem, Unknown
+from runbooks.evidence.detection import Detection
+from runbooks.evidence.look import Look
+from runbooks.format.runbook import Runbook
+from runbooks.journal.events import Whereabouts
+from runbooks.triage.folding import fold
+from runbooks.triage.overview import overview
+from runbooks.triage.report import ALL_RUNBOOKS, Finding, Report, Unchecked
+from runbooks.wording import count, listing
+
+MAX_REASONS = 5
+
+_ELSEWHERE = {
+    "downstream": "{} is a downstream cluster. Run this on the management cluster too",
+    "no-fleet": "Fleet is not installed on {}. Choose another --context",
+}
+
+
+class Results:
+    """The dictionaries are by runbook id. `seen_downstream` holds what a context has re-judged."""
+
+    def __init__(
+        self, here: Whereabouts, look: Look, runbooks: list[Runbook], broken: Sequence[Problem]
+    ) -> None:
+        self.here, self.look, self.runbooks = here, look, runbooks
+        self.done = 0
+        self.detections: dict[str, dict[Ref, Detection]] = {}
+        self.doubts: dict[str, list[Unknown]] = {}
+        self.failures: dict[str, list[Unknown]] = {}
+        self.not_applicable: dict[str, str] = {}
+        self.seen_downstream: set[tuple[str, Ref]] = set()
+        self.general = [
+            Unchecked(Path(file).stem, f"{file} has mistakes. Run `fleetmedic lint` on it")
+            for file in dict.fromkeys(problem.file for problem in broken)
+        ]
+        if reason := _ELSEWHERE.get(here.role):
+            self.general.append(Unchecked(ALL_RUNBOOKS, reason.format(here.context)))
+
+    def report(self) -> Report:
+        findings = [
+            Finding(runbook, detection)
+            for runbook in self.runbooks
+            for _, detection in sorted(self.detections.get(runbook.id, {}).items())
+            if detection.found
+        ]
+        unchecked = [*self.general, *(x for r in self.runbooks for x in self._unchecked(r.id))]
+        troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in findings}
+        on_management = self.here.role in ("management", "unknown")
+        return Report(
+            here=self.here,
+            time=self.look.moment,
+            done=self.done,
+            total=len(self.runbooks) + len(self.look.site.downstream),
+            findings=fold(findings),
+            unchecked=[Unchecked(x.runbook, clean_text(x.reason), x.downstream) for x in unchecked],
+            clear=[key for key in self.doubts if key in self.detections and key not in troubled],
+            not_applicable=dict(self.not_applicable),
+            clusters=self.look.reads.once("overview", lambda: overview(self.look))
+            if on_management
+            else [],
+        )
+
+    def _unchecked(self, runbook: str) -> Iterator[Unchecked]:
+        reasons = {(str(error), False): 1 for error in self.failures.get(runbook, ())}
+        without_context = []
+        for ref, detection in self.detections.get(runbook, {}).items():
+            if detection.verdict != "unknown":
+                continue
+            if isinstance(error := detection.unseen[0], NoDownstream):
+                without_context.append(error.cluster)
+            else:
+                reason = str(error), (runbook, ref) in self.seen_downstream
+                reasons[reason] = reasons.get(reason, 0) + 1
+        ordered = sorted(reasons, key=lambda reason: reason[1])
+        for text, downstream in ordered[:MAX_REASONS]:
+            yield Unchecked(runbook, text, downstream)
+        if rest := ordered[MAX_REASONS:]:
+            yield Unchecked(runbook, f"{count(rest, 'more reason')} like these", rest[0][1])
+        if clusters := sorted(set(without_context)):
+            yield Unchecked(runbook, f"no downstream context for {listing(clusters, 3)}", True)

@@ -1,0 +1,29 @@
+"""The sentences that sum up a report or a finding, wherever it is shown."""
+
+from runbooks.catalog import UNEXPLAINED
+from runbooks.triage.report import Finding, Report
+from runbooks.wording import count, listing, sentence
+
+
+def verdict(report: Report) -> str:
+    """Never "healthy": only that these runbooks found nothing."""
+    if report.findings:
+        found = count(report.findings, "finding")
+        return f"{found}{', and some checks could not be made' * bool(report.unchecked)}."
+    clear = f"{count(report.clear, 'runbook')} found nothing"
+    if report.exit_code:
+        return f"Could not tell: {clear}, but some checks could not be made."
+    return f"{clear}{'; some downstream clusters were not seen' * bool(report.unchecked)}."
+
+
+def remarks(finding: Finding) -> list[str]:
+    """What goes with the evidence: what was not seen, what it may be, and what it explains."""
+    lines = [f"Not seen: {sentence(reason)}" for reason in finding.unseen]
+    if finding.could_be:
+        causes = listing(finding.could_be, 8)
+        lines.append(f"It could be: {causes}. A --downstream-context would tell.")
+    symptoms = (
+        count(number, "unready object") if runbook == UNEXPLAINED else f"{runbook} ({number})"
+        for runbook, number in finding.explains.items()
+    )
+    return lines + [f"It also explains: {listing(symptoms)}."] * bool(finding.explains)

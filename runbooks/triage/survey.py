@@ -1,0 +1,96 @@
+"""Runs every runbook's `detect` over one shared read, then looks at the downstream contexts."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from kube.objects import Ref
+from runbooks.catalog import UNEXPLAINED, Catalog
+from runbooks.errors import Unknown
+from runbooks.evidence import detection
+from runbooks.evidence.look import Look
+from runbooks.evidence.scope import Setting
+from runbooks.evidence.site import Site, locate, user_of
+from runbooks.fleet import names
+from runbooks.fleet.reads import Reads
+from runbooks.format.runbook import Runbook
+from runbooks.language.expressions import unexpected
+from runbooks.triage.downstream import look_downstream
+from runbooks.triage.folding import causes_first
+from runbooks.triage.report import Report
+from runbooks.triage.results import Results
+
+# Requests that no list can answer, for each kind. It keeps them from growing with the fleet.
+SINGLE_READS = 40
+PARALLEL_READS = 4
+PROGRESS_SECONDS = 0.2
+
+_LARGE_KINDS = (names.BUNDLE_DEPLOYMENTS, names.BUNDLES, names.CLUSTERS, names.GITREPOS)
+
+
+def triage(
+    site: Site, catalog: Catalog, progress: Callable[[Report], None] | None = None
+) -> Report:
+    """Raises NoConnection. `progress` gets a report so far; what it raises ends the triage."""
+    reads = Reads(site.management, bulk=True, cached=True, budget=SINGLE_READS)
+    runbooks = causes_first(each.runbook for each in (*catalog, catalog.working(UNEXPLAINED)))
+    pool = ThreadPoolExecutor(PARALLEL_READS)
+    try:
+        user = user_of(site.management)
+        for resource in _LARGE_KINDS:
+            pool.submit(_read_ahead, reads, resource, site.workspace)
+        look = Look(site, reads, downstream=())
+        results = Results(locate(site, reads, user), look, runbooks, catalog.problems)
+        report_progress = _throttled(progress, results)
+        report_progress()
+        for runbook in runbooks:
+            _detect(runbook, Setting(look, runbook.probes, catalog.shared.probes), results)
+            results.done += 1
+            report_progress()
+        for _ in look_downstream(results):
+            results.done += 1
+            report_progress()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return results.report()
+
+
+def _read_ahead(reads: Reads, resource: str, workspace: str) -> None:
+    with suppress(Unknown):
+        reads.find(resource, "" if resource == names.BUNDLE_DEPLOYMENTS else workspace)
+
+
+def _detect(runbook: Runbook, setting: Setting, results: Results) -> None:
+    role = results.here.role
+    try:
+        if runbook.about_fleet and role == "downstream":
+            own = detection.judge_own_cluster(runbook, setting)
+            results.detections[runbook.id] = (
+                {Ref("", "", results.here.context): own} if own.found else {}
+            )
+        elif not (runbook.about_fleet and role == "no-fleet"):
+            doubts = results.doubts[runbook.id] = detection.check_requirements(
+                runbook, setting.look
+            )
+            sweep = detection.sweep(runbook, setting, doubts)
+            results.detections[runbook.id] = sweep.detections
+            results.failures[runbook.id] = sweep.unchecked
+    except detection.NotApplicable as reason:
+        results.not_applicable[runbook.id] = str(reason)
+    except Exception as error:
+        # One rule that fails must not take the others down.
+        results.failures[runbook.id] = [unexpected(error)]
+
+
+def _throttled(progress: Callable[[Report], None] | None, results: Results) -> Callable[[], None]:
+    due = 0.0
+
+    def report_progress() -> None:
+        nonlocal due
+        if progress and (began := time.monotonic()) >= due:
+            progress(results.report())
+            # With thousands of findings a report is slow to make, so fewer are made.
+            due = time.monotonic() + max(PROGRESS_SECONDS, 5 * (time.monotonic() - began))
+
+    return report_progress

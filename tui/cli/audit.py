@@ -1,0 +1,111 @@
+"""`audit list`, `audit show` and `audit verify`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from runbooks.clock import format_time
+from runbooks.wording import count
+from tui.cli.options import F, common_options, setup
+from tui.cli.output import print_json, print_table, say
+
+if TYPE_CHECKING:
+    from tui.setup import Setup
+
+
+def simulated_option(function: F) -> F:
+    option: Callable[[F], F] = click.option(
+        "--simulated", is_flag=True, help="Use the file of demos and drills."
+    )
+    return option(function)
+
+
+def journal_path(chosen: "Setup", simulated: bool) -> Path:
+    return chosen.simulated_path if simulated else chosen.audit_path
+
+
+@click.group()
+@common_options
+def audit() -> None:
+    """Read and check the audit file."""
+
+
+@audit.command("list")
+@simulated_option
+@common_options
+def list_(simulated: bool) -> None:
+    """List the runs, oldest first."""
+    from runbooks.journal.history import list_runs
+
+    chosen = setup("json")
+    path = journal_path(chosen, simulated)
+    runs = [
+        {
+            "run": run.id,
+            "started": format_time(run.time),
+            "runbook": run.started.runbook,
+            "context": run.started.cluster.context,
+            "mode": "simulated" if run.started.scenario else run.started.mode,
+            "writes": len(run.writes),
+            "outcome": run.outcome.value if run.outcome else "unfinished",
+        }
+        for run in list_runs(path)
+    ]
+    if chosen.flags.output == "json":
+        print_json(runs)
+    elif runs:
+        print_table([key.upper() for key in runs[0]], [list(run.values()) for run in runs])
+    else:
+        say(f"{path} holds no runs yet.", err=True)
+
+
+@audit.command()
+@click.argument("run")
+@simulated_option
+@common_options
+def show(run: str, simulated: bool) -> None:
+    """Show all that a run recorded. RUN is an id, a unique prefix or `last`."""
+    from runbooks.journal.history import load_run
+    from tui.cli.headless import print_record
+    from tui.cli.run_json import run_json
+
+    chosen = setup("json")
+    state = load_run(journal_path(chosen, simulated), run)
+    if chosen.flags.output == "json":
+        return print_json(run_json(state) | {"records": state.records})
+    for record in state.records:
+        print_record(record, state)
+    for write in state.writes.values():
+        if not write.end:
+            say(f"Write to {write.intent.change.object}: outcome unknown.", "bad", indent=2)
+    if not state.ended:
+        say(f"\nThis run is unfinished. Go on with: fleetmedic resume {state.id}", "warning")
+    return None
+
+
+@audit.command()
+@click.option("--head", default="", metavar="HASH", help="A hash that must be in the chain.")
+@simulated_option
+@common_options
+def verify(head: str, simulated: bool) -> None:
+    """Check that no record was edited, removed or reordered."""
+    from runbooks.journal.chain import verify_chain
+
+    chosen = setup("json")
+    path = journal_path(chosen, simulated)
+    report = verify_chain(path, head.strip())
+    if chosen.flags.output == "json":
+        print_json({"file": str(path), "ok": not report.faults, **vars(report)})
+    else:
+        for text in report.notes:
+            say(f"{path}: {text}", "warning")
+        for text in report.faults:
+            say(f"{path}: {text}", "bad")
+        verdict = "BROKEN" if report.faults else "intact"
+        say(f"The chain of {count(report.records, 'record')} is {verdict}. Head: {report.head}")
+    click.get_current_context().exit(1 if report.faults else 0)
+
+
+COMMANDS = [audit]

@@ -1,0 +1,106 @@
+"""Works a job without the TUI, and prints the run as it goes."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from runbooks.clock import format_age
+from runbooks.engine.front import Progress
+from runbooks.engine.headless import Headless, check_approvals
+from runbooks.journal.events import Record
+from runbooks.journal.history import load_run
+from runbooks.journal.state import RunState
+from runbooks.narration import narrate
+from runbooks.wording import count
+from tui.cli.output import print_json, say, warn
+from tui.cli.run_json import run_json
+from tui.job import Job, exit_code
+from tui.setup import Setup
+
+PROGRESS_SECONDS = 15
+
+
+def work_headless(setup: Setup, job: Job) -> int:
+    as_json = setup.flags.output == "json"
+    bench = job.bench(setup)
+    warn([*setup.catalog.problems, *setup.warnings])
+    check_approvals(job.approve, _steps(setup, job))
+    front = _Printing(
+        job.approve, job.acknowledge, job.vouch, patient=job.wait is not None, to_stderr=as_json
+    )
+    with _stopping_on_signals(front.stop):
+        states = job.work(bench, front)
+    if not front.has_shown:
+        say(f"Run {states[0].id} has nothing left to do. It ended like this:", err=True)
+        front.show(states[0].last_ending, states[0])
+    if as_json:
+        print_json(run_json(states[0]) | {"linked": [run_json(each) for each in states[1:]]})
+    return exit_code(states)
+
+
+def print_record(record: Record, state: RunState, *, err: bool = False) -> None:
+    for tone, text in narrate(record, state):
+        if tone == "heading" and record is not state.records[0]:
+            say(err=err)
+        say(text, tone, indent={"heading": 0, "command": 4}.get(tone, 2), err=err)
+
+
+def _steps(setup: Setup, job: Job) -> dict[str, str]:
+    if job.verb == "run":
+        return {step.id: step.kind for step in setup.catalog[job.name].runbook.steps}
+    state = load_run(setup.audit_path, job.name)
+    known = state.started.runbook in setup.catalog
+    current = setup.catalog.working(state.started.runbook).runbook.steps if known else []
+    return {step.id: step.kind for step in state.steps} | {step.id: step.kind for step in current}
+
+
+@dataclass
+class _Printing(Headless):
+    """A closed terminal or pipe must not stop a run between a write and its record."""
+
+    to_stderr: bool = False
+    has_shown: bool = False
+    _last_progress: tuple[str, int] = ("", 0)
+
+    def show(self, record: Record, state: RunState) -> None:
+        super().show(record, state)
+        self.has_shown = True
+        try:
+            print_record(record, state, err=self.to_stderr)
+        except OSError:
+            self.stop.set()
+
+    def keep_waiting(self, progress: Progress) -> bool:
+        awaited = next(
+            (x.see for x in reversed(progress.stages) if x.seen != "present"), "it to hold"
+        )
+        moment = (progress.step, int(progress.elapsed // PROGRESS_SECONDS))
+        if moment != self._last_progress:
+            self._last_progress = moment
+            clock = f"{format_age(progress.elapsed)} of {format_age(progress.limit)}"
+            left = count(progress.targets - progress.recovered, "target")
+            with suppress(OSError):
+                say(f"Waiting ({clock}, {left}) for: {awaited}", "quiet", indent=2, err=True)
+        return True
+
+
+@contextmanager
+def _stopping_on_signals(stop: threading.Event) -> Iterator[None]:
+    """The first signal lets a write in flight finish and be recorded. A second one does not."""
+
+    def handle(number: int, _: object) -> None:
+        if stop.is_set() and number == signal.SIGINT:
+            raise KeyboardInterrupt
+        stop.set()
+
+    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    # Under nohup the hang-up is meant to be ignored.
+    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, handle) for number in heeded}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

@@ -1,0 +1,92 @@
+"""`list`, `show` and `search`."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from runbooks.errors import UserError
+from tui.cli.completion import runbook_ids
+from tui.cli.options import common_options, setup
+from tui.cli.output import print_json, print_table, say, warn
+
+if TYPE_CHECKING:
+    from runbooks.catalog import Entry
+
+MAX_HITS = 8
+
+
+@click.command("list")
+@common_options
+def list_() -> None:
+    """List the runbooks."""
+    chosen = setup("json")
+    entries = list(chosen.catalog)
+    warn(chosen.catalog.problems)
+    if chosen.flags.output == "json":
+        print_json([_entry_json(entry) for entry in entries])
+    else:
+        own = [f" [{entry.origin}]" * (not entry.built_in) for entry in entries]
+        rows = [
+            (e.runbook.id, e.runbook.title + mark) for e, mark in zip(entries, own, strict=True)
+        ]
+        print_table(("ID", "TITLE"), rows)
+
+
+@click.command()
+@click.argument("runbook_id", metavar="ID", shell_complete=runbook_ids)
+@common_options
+def show(runbook_id: str) -> None:
+    """Describe a runbook and its steps."""
+    chosen = setup("json")
+    entry = chosen.catalog[runbook_id]
+    print_json(_entry_json(entry) | {"definition": entry.document.data})
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@common_options
+def search(text: tuple[str, ...]) -> None:
+    """Rank runbooks by words or a pasted error. `-` reads a log from standard input."""
+    from runbooks import search as searching
+
+    chosen = setup("json")
+    query = _read_log(searching.MAX_TEXT) if text == ("-",) else " ".join(text)
+    hits = searching.search(chosen.catalog, query)[:MAX_HITS]
+    warn(chosen.catalog.problems)
+    if chosen.flags.output == "json":
+        extras = ({"score": round(hit.score, 1), "line": hit.line} for hit in hits)
+        print_json([_entry_json(hit.entry) | more for hit, more in zip(hits, extras, strict=True)])
+        return
+    for hit in hits:
+        say(f"{hit.entry.runbook.id}: {hit.entry.runbook.title}", "heading")
+        if hit.line:
+            say(f"matched: {hit.line}", "quiet", indent=2)
+    if not hits:
+        say("No runbook matches. Try other words, or `fleetmedic triage`.", err=True)
+
+
+def _read_log(limit: int) -> str:
+    from kube.documents import wide_encoding
+
+    raw = sys.stdin.buffer.read(limit + 1)
+    if len(raw) > limit:
+        raise UserError(f"The log is larger than {limit >> 20} MiB. Pipe it through `tail` first.")
+    return raw.decode(wide_encoding(raw) or "utf-8-sig", errors="replace")
+
+
+def _entry_json(entry: "Entry") -> dict[str, Any]:
+    runbook = entry.runbook
+    return {
+        "id": runbook.id,
+        "title": runbook.title,
+        "summary": runbook.summary.strip(),
+        "target": runbook.target,
+        "origin": "built-in" if entry.built_in else str(entry.path),
+        "replaces": runbook.replaces,
+        "proven": runbook.proven.summary,
+        "digest": entry.digest,
+    }
+
+
+COMMANDS = [list_, show, search]

@@ -1,0 +1,115 @@
+"""The options that every command takes, before or after its name, as kubectl does."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from runbooks.clock import parse_duration
+
+if TYPE_CHECKING:
+    from tui.setup import Setup
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_SECONDS = 7 * 86400
+
+_GIVEN = "fleetmedic.flags"
+_FALSE = ("", "0", "false", "no", "off")
+
+
+class Seconds(click.ParamType):
+    """`90`, `90s` or `1m30s`."""
+
+    name = "duration"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        text = str(value).strip()
+        try:
+            seconds = parse_duration(f"{text}s" if text[-1:].isdigit() else text)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+        return min(seconds, MAX_SECONDS)
+
+
+_PATH = click.Path(path_type=Path)
+_OPTIONS: list[tuple[tuple[str, ...], dict[str, Any]]] = [
+    (("--kubeconfig",), {"type": click.Path(), "help": "Else $KUBECONFIG or ~/.kube/config."}),
+    (("--context",), {"metavar": "NAME", "help": "The management cluster's context."}),
+    (
+        ("--downstream-context", "downstream"),
+        {
+            "metavar": "NAME",
+            "multiple": True,
+            "help": "A downstream cluster's context. Repeatable.",
+        },
+    ),
+    (
+        ("--all-contexts",),
+        {"is_flag": True, "help": "Try every other context as a downstream one."},
+    ),
+    (("-n", "--namespace"), {"metavar": "NAME", "help": "Look at one workspace only."}),
+    (
+        ("--from", "dumps"),
+        {"type": click.Path(), "multiple": True, "help": "Read a dump, not a cluster. Repeatable."},
+    ),
+    (("--read-only",), {"is_flag": True, "help": "Show fixes, and never send one."}),
+    (("--audit-file",), {"type": _PATH, "help": "Where runs are recorded."}),
+    (
+        ("--runbooks",),
+        {"type": _PATH, "metavar": "DIR", "multiple": True, "help": "More runbooks. Repeatable."},
+    ),
+    (("--request-timeout",), {"type": Seconds(), "help": "For a request with its retries [15s]."}),
+    (("--config",), {"type": _PATH, "help": "Another config file."}),
+    (
+        ("-o", "--output"),
+        {"type": click.Choice(["table", "json", "markdown"]), "help": "The form of the result."},
+    ),
+]
+# Each is FLEETMEDIC_ and the name, and is read only where its flag is not given.
+_ENVIRONMENT: dict[str, tuple[str, Callable[[str], Any]]] = {
+    "context": ("CONTEXT", str),
+    "downstream": ("DOWNSTREAM_CONTEXTS", lambda text: tuple(filter(None, text.split(",")))),
+    "namespace": ("NAMESPACE", str),
+    # Whatever does not clearly say no means yes.
+    "read_only": ("READ_ONLY", lambda text: text.lower() not in _FALSE),
+    "audit_file": ("AUDIT_FILE", Path),
+    "runbooks": ("RUNBOOKS", lambda text: tuple(map(Path, filter(None, text.split(os.pathsep))))),
+    "request_timeout": ("REQUEST_TIMEOUT", lambda text: Seconds().convert(text, None, None)),
+    "config": ("CONFIG", Path),
+}
+
+
+def common_options(function: F) -> F:
+    for names, settings in reversed(_OPTIONS):
+        function = click.option(*names, **settings, expose_value=False, callback=_keep)(function)
+    return function
+
+
+def setup(*outputs: str) -> "Setup":
+    """For the running command. `outputs` are the values of `-o` that it has, beside `table`."""
+    from tui.setup import Flags, Setup
+
+    given = dict(click.get_current_context().meta.get(_GIVEN, {}))
+    for key, (name, convert) in _ENVIRONMENT.items():
+        if key not in given and (text := os.environ.get(f"FLEETMEDIC_{name}", "").strip()):
+            try:
+                given[key] = convert(text)
+            except click.BadParameter as error:
+                raise click.UsageError(f"$FLEETMEDIC_{name}: {error.message}") from None
+    if given.get("output", "table") not in ("table", *outputs):
+        choices = f"Use -o {' or -o '.join(outputs)}." if outputs else "Leave it out."
+        raise click.UsageError(f"This command has no -o {given['output']}. {choices}")
+    return Setup(Flags(**given))
+
+
+def _keep(ctx: click.Context, param: click.Parameter, value: Any) -> None:
+    given = ctx.meta.setdefault(_GIVEN, {})
+    if isinstance(value, tuple):
+        value = (*given.get(param.name, ()), *value)
+    if value:
+        given[param.name] = value

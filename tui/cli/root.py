@@ -1,0 +1,63 @@
+"""The `fleetmedic` command, and the one place where errors become exit codes."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from kube.errors import KubeError
+from runbooks import __version__
+from runbooks.errors import UserError
+from tui.cli import audit, authoring, library, runs, screens, triage
+from tui.cli.options import common_options
+from tui.cli.output import say
+
+BAD_USAGE = 2
+INTERRUPTED = 130
+
+
+class _Root(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            say("Interrupted.", err=True)
+            ctx.exit(INTERRUPTED)
+        except (UserError, KubeError) as error:
+            say(f"fleetmedic: {error}", "bad", err=True)
+        except Exception as error:
+            from tui.crash import report_crash
+
+            say(report_crash(error), "bad", err=True)
+        ctx.exit(BAD_USAGE)
+
+
+@click.group(
+    cls=_Root, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@common_options
+@click.version_option(__version__, message="fleetmedic %(version)s")
+@click.pass_context
+def fleetmedic(ctx: click.Context) -> None:
+    """Find and fix incidents in Rancher Fleet, one guarded step at a time.
+
+    Without a command it opens on triage. `fleetmedic demo` needs no cluster.
+    """
+    if ctx.invoked_subcommand is None:
+        screens.open_triage()
+
+
+for _module in (audit, authoring, library, runs, screens, triage):
+    for _command in _module.COMMANDS:
+        fleetmedic.add_command(_command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A locale without UTF-8 must not turn an accent in a log into a crash.
+            stream.reconfigure(errors="backslashreplace")
+    fleetmedic(prog_name="fleetmedic")

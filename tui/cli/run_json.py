@@ -1,0 +1,86 @@
+"""A run as `-o json` gives it. Keys are only ever added."""
+
+from typing import Any
+
+from msgspec import UNSET
+
+from runbooks.actions.fields import path_text
+from runbooks.clock import format_time
+from runbooks.journal import events as e
+from runbooks.journal.state import RunState, WriteState
+
+
+def run_json(state: RunState) -> dict[str, Any]:
+    ended = state.ended
+    return {
+        "run": state.id,
+        "runbook": state.started.runbook,
+        "started": format_time(state.records[0].time),
+        "mode": state.started.mode,
+        "simulated": state.simulated,
+        "cluster": cluster_json(state.here),
+        "outcome": ended.outcome.value if ended else "unfinished",
+        "reason": ended.reason if ended else "",
+        "next": ended.next if ended else f"fleetmedic resume {state.id}",
+        "targets": [
+            {
+                **target_json(each.target),
+                "verdict": each.diagnosis.verdict,
+                "evidence": each.diagnosis.evidence,
+                "unseen": each.diagnosis.unseen,
+                "resolved": each.resolved,
+            }
+            for each in state.targets.values()
+        ],
+        "unchecked": [{"what": x.what, "reason": x.reason} for x in state.events(e.Unchecked)],
+        "steps": [
+            {"id": step.id, "kind": step.kind, "result": state.results.get(step.id)}
+            for step in state.steps
+        ],
+        "previews": [
+            {"step": preview.step, "dry_run": preview.dry_run, **_change_json(change)}
+            for preview in state.events(e.Previewed)
+            for change in preview.changes
+        ],
+        "writes": [_write_json(write) for write in state.writes.values()],
+        "manual": [
+            {"step": x.step, "text": x.text, "commands": x.commands, "snippet": x.snippet}
+            for x in state.events(e.Instructed)
+        ],
+    }
+
+
+def target_json(target: e.Target) -> dict[str, str]:
+    return {"kind": target.kind, "namespace": target.namespace, "name": target.name}
+
+
+def cluster_json(here: e.Whereabouts) -> dict[str, str]:
+    keys = ("context", "server", "user", "role", "kubernetes", "fleet", "captured_at")
+    return {key: getattr(here, key) for key in keys}
+
+
+def _change_json(change: e.Change) -> dict[str, Any]:
+    fields = [
+        {"path": path_text(field.path)}
+        | {key: v for key in ("before", "after") if (v := getattr(field, key)) is not UNSET}
+        for field in change.fields
+    ]
+    return {
+        "context": change.context,
+        "object": target_json(change.object),
+        "method": change.method,
+        "fields": fields,
+        "kubectl": change.command,
+        "undoable": not change.no_undo,
+    }
+
+
+def _write_json(write: WriteState) -> dict[str, Any]:
+    return {
+        "step": write.intent.step,
+        **_change_json(write.intent.change),
+        "outcome": write.outcome,
+        "audit_id": write.end.audit_id if write.end else "",
+        "is_undo": bool(write.intent.undoes),
+        "undone": write.undone,
+    }

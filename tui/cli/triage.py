@@ -1,0 +1,50 @@
+"""`triage`."""
+
+import gc
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from tui.cli.options import common_options, setup
+from tui.cli.output import warn
+
+if TYPE_CHECKING:
+    from runbooks.triage import Report
+
+
+@click.command()
+@common_options
+def triage() -> None:
+    """Find which runbooks apply here, causes first."""
+    # The objects read hold no cycles, and scanning them again and again costs a third of the time.
+    gc.disable()
+    try:
+        code = _triage()
+    finally:
+        gc.enable()
+    click.get_current_context().exit(code)
+
+
+def _triage() -> int:
+    from runbooks import triage as triaging
+    from tui.cli.triage_output import PRINTERS
+
+    chosen = setup("json", "markdown")
+    bench = chosen.bench()
+    warn([*chosen.catalog.problems, *chosen.warnings])
+    watched = sys.stderr.isatty()
+    try:
+        report = triaging.triage(bench.site, bench.catalog, _show_progress if watched else None)
+    finally:
+        click.echo("\r\x1b[K" * watched, nl=False, err=True)
+    PRINTERS[chosen.flags.output](report, chosen.repeated_flags())
+    return report.exit_code
+
+
+def _show_progress(report: "Report") -> None:
+    line = f"Checked {report.done} of {report.total}, found {len(report.findings)}"
+    click.echo(f"\r\x1b[K{line}", nl=False, err=True)
+
+
+COMMANDS = [triage]

@@ -1,0 +1,81 @@
+"""A triage report as text, JSON or Markdown."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from runbooks.clock import format_time
+from runbooks.narration import whereabouts_text
+from runbooks.triage import Finding, Report, Row
+from runbooks.triage.markdown import report_markdown
+from runbooks.triage.summary import remarks, verdict
+from runbooks.wording import count, listing, run_command, sentence
+from tui.cli.output import print_json, print_table, say
+from tui.cli.run_json import cluster_json, target_json
+
+MAX_DETAILED = 3
+
+
+def _print_text(report: Report, flags: list[str]) -> None:
+    say(f"{whereabouts_text(report.here)}, at {format_time(report.time)}", "quiet")
+    if report.rows:
+        say()
+        print_table(("RUNBOOK", "CONFIDENCE", "TARGET", "AFFECTS"), map(_cells, report.rows))
+    for row in report.rows:
+        say(f"\n{row.runbook.id}: {row.runbook.title}", "heading")
+        for finding in row.findings[:MAX_DETAILED]:
+            say(f"{finding.target} ({finding.confidence})", indent=2)
+            for line in (*finding.evidence, *remarks(finding)):
+                say(line, indent=4)
+        if rest := row.findings[MAX_DETAILED:]:
+            say(f"and {count(rest, 'more target')} (-o json lists them all)", indent=2)
+        say(row.command(flags), "command", indent=2)
+    if report.unchecked:
+        say("\nNot checked", "heading")
+    for reason, runbooks in report.unchecked_by_reason.items():
+        named = "" if runbooks == ["*"] else f" ({listing(runbooks, 3)})"
+        say(f"{sentence(reason)}{named}", "warning", indent=2)
+    say(f"\n{verdict(report)}", "heading")
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    first, several = row.findings[0].target, len(row.findings) > 1
+    target = count(row.findings, "target") if several else first.ref.path
+    return row.runbook.id, row.confidence, target, row.impact or "-"
+
+
+def _print_json(report: Report, flags: list[str]) -> None:
+    print_json(
+        {
+            "findings": [_finding_json(finding, flags) for finding in report.findings],
+            "unchecked": report.unchecked,
+            "clear": sorted(report.clear),
+            "not_applicable": report.not_applicable,
+            "cluster": cluster_json(report.here),
+            "time": format_time(report.time),
+        }
+    )
+
+
+def _finding_json(finding: Finding, flags: list[str]) -> dict[str, Any]:
+    clusters, bundles = finding.reach
+    return {
+        "runbook": finding.runbook.id,
+        "title": finding.runbook.title,
+        "confidence": finding.confidence,
+        "target": target_json(finding.target),
+        "evidence": finding.evidence,
+        "next": run_command(finding.runbook.id, finding.run_targets, flags),
+        "affects": {"clusters": len(clusters), "bundles": len(bundles)},
+        "explains": dict(finding.explains),
+        "could_be": finding.could_be,
+        "unseen": finding.unseen,
+    }
+
+
+PRINTERS: dict[str, Callable[[Report, list[str]], None]] = {
+    "table": _print_text,
+    "json": _print_json,
+    "markdown": lambda report, flags: click.echo(report_markdown(report, flags), nl=False),
+}

@@ -1,0 +1,43 @@
+"""The config file. A mistake in it stops every command, since it may hold a read-only mark."""
+
+from pathlib import Path
+from typing import Literal
+
+from kube.documents import DocumentError, read_document
+from runbooks.clock import parse_duration
+from runbooks.errors import UserError
+from runbooks.strict import Strict, load_strict
+
+
+class ContextConfig(Strict):
+    read_only: bool = False
+    production: bool = False
+    downstream: list[str] = []
+    namespace: str = ""
+
+
+class Config(Strict):
+    """Paths are relative to the file."""
+
+    format: Literal[1] = 1
+    read_only: bool = False
+    runbooks: list[str] = []
+    audit_file: str = ""
+    request_timeout: str = ""
+    contexts: dict[str, ContextConfig] = {}
+
+    def __post_init__(self) -> None:
+        if self.request_timeout:
+            parse_duration(self.request_timeout)
+        self.contexts = {name.strip(): each for name, each in self.contexts.items()}
+
+    def of(self, context: str) -> ContextConfig:
+        return self.contexts.get(context) or ContextConfig()
+
+
+def load_config(path: Path) -> Config:
+    try:
+        document = read_document(path, aliases=True)
+    except DocumentError as error:
+        raise UserError(str(error)) from None
+    return Config() if document.data is None else load_strict(document, Config)

@@ -1,0 +1,26 @@
+"""Reports a bug of ours without a traceback on the screen or a secret on the disk."""
+
+import os
+import platform
+import traceback
+from contextlib import suppress
+
+from runbooks import __version__
+from tui import places
+
+
+def report_crash(error: BaseException) -> str:
+    """Writes where it happened, and returns a message. The error's text could quote anything."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    kind, path = type(error).__name__, places.crash_report()
+    where = ""
+    with suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+            file.write(f"fleetmedic {__version__}, Python {platform.python_version()}\n")
+            file.write(f"{frames}{kind}\n")
+        where = f" Please report it with {path}, which holds no cluster data."
+    return (
+        f"fleetmedic hit a bug of its own ({kind}).{where}"
+        " Any write is in the audit file: see `fleetmedic audit show last`."
+    )

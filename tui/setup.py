@@ -1,0 +1,177 @@
+"""Turns flags, the environment and the config file into a bench. Flags win, the file loses."""
+
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kube.errors import ConfigError
+from runbooks.catalog import Catalog
+from runbooks.clock import RealClock, SimulatedClock, parse_duration
+from runbooks.errors import UserError
+from tui import places
+from tui.config import Config, load_config
+
+if TYPE_CHECKING:
+    from kube.kubeconfig import Kubeconfig
+    from kube.live import Connection, Terminal
+    from runbooks.engine import Bench
+
+DEFAULT_TIMEOUT = "15s"
+
+
+@dataclass(frozen=True)
+class Flags:
+    """The options that every command takes, with their environment variables worked in."""
+
+    kubeconfig: str | None = None
+    context: str | None = None
+    downstream: tuple[str, ...] = ()
+    all_contexts: bool = False
+    namespace: str | None = None
+    dumps: tuple[str, ...] = ()
+    read_only: bool = False
+    audit_file: Path | None = None
+    runbooks: tuple[Path, ...] = ()
+    request_timeout: float | None = None
+    config: Path | None = None
+    output: str = "table"
+
+
+class Setup:
+    """Nothing is read until it is asked for. `warnings` grows as benches are made."""
+
+    def __init__(self, flags: Flags) -> None:
+        self.flags = flags
+        self.warnings: list[str] = []
+        self._read_only = flags.read_only
+
+    @cached_property
+    def config(self) -> Config:
+        exists = self.flags.config or self._config_path.exists()
+        return load_config(self._config_path) if exists else Config()
+
+    @cached_property
+    def runbook_folders(self) -> list[Path]:
+        own = [places.user_runbooks()] if places.user_runbooks().is_dir() else []
+        return [*own, *map(self._configured_path, self.config.runbooks), *self.flags.runbooks]
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self.runbook_folders)
+
+    @property
+    def audit_path(self) -> Path:
+        configured = self.config.audit_file and self._configured_path(self.config.audit_file)
+        return self.flags.audit_file or configured or places.audit_file()
+
+    @property
+    def simulated_path(self) -> Path:
+        return places.simulated_beside(self.audit_path)
+
+    @property
+    def read_only(self) -> bool:
+        """Once true it stays true, so switching the context cannot switch it off."""
+        return self._read_only or self.config.read_only or bool(self.flags.dumps)
+
+    @cached_property
+    def kubeconfig(self) -> "Kubeconfig":
+        """Read once, so a switch in another terminal changes nothing here."""
+        from kube.kubeconfig import Kubeconfig
+
+        return Kubeconfig.load(self.flags.kubeconfig)
+
+    def bench(
+        self,
+        context: str | None = None,
+        *,
+        also_downstream: tuple[str, ...] = (),
+        terminal: "Terminal | None" = None,
+    ) -> "Bench":
+        """Makes no request. Raises ConfigError or UserError."""
+        from runbooks.engine import Bench
+        from runbooks.evidence.site import Site
+        from runbooks.journal.file import Journal
+
+        if self.flags.dumps:
+            return self._dump_bench
+        management = self._connect(context or self.flags.context, terminal)
+        name = management.reader.endpoint.context
+        self._read_only |= self.config.of(name).read_only
+        connections = {name: management} | self._downstream(name, also_downstream, terminal)
+        workspace = self.flags.namespace or self.config.of(name).namespace
+        readers = [each.reader for each in connections.values()]
+        writable = (
+            [] if self.read_only else [c for c in connections if not self.config.of(c).read_only]
+        )
+        return Bench(
+            self.catalog,
+            Site(readers[0], RealClock(), readers[1:], workspace),
+            Journal(self.audit_path),
+            writers={each: connections[each].writer() for each in writable},
+            production=frozenset(c for c in connections if self.config.of(c).production),
+        )
+
+    def repeated_flags(self) -> list[str]:
+        """What a suggested command needs in order to see the same clusters."""
+        flags = self.flags
+        given = [
+            ("--kubeconfig", flags.kubeconfig),
+            ("--context", flags.context),
+            ("--namespace", flags.namespace),
+            *(("--downstream-context", each) for each in flags.downstream),
+            *(("--from", each) for each in flags.dumps),
+            *(("--runbooks", str(each)) for each in flags.runbooks),
+        ]
+        words = [word for flag, value in given if value for word in (flag, value)]
+        return words + ["--all-contexts"] * flags.all_contexts + ["--read-only"] * flags.read_only
+
+    @property
+    def _config_path(self) -> Path:
+        return self.flags.config or places.config_file()
+
+    def _configured_path(self, text: str) -> Path:
+        return self._config_path.parent / Path(text.strip()).expanduser()
+
+    @cached_property
+    def _dump_bench(self) -> "Bench":
+        from runbooks.engine import Bench
+        from runbooks.evidence.site import Site
+        from runbooks.fleet.dump import open_evidence
+        from runbooks.journal.file import Journal
+
+        if self.flags.downstream or self.flags.all_contexts:
+            raise UserError("--from reads no live cluster. Leave out the downstream contexts.")
+        dump = open_evidence(self.flags.dumps, stdin=sys.stdin.buffer)
+        self.warnings += dump.warnings
+        if not dump.time_is_exact:
+            self.warnings.append("The dump has no time of capture. Its newest timestamp is used.")
+        clock, others = SimulatedClock(dump.captured_at), list(dump.others.values())
+        site = Site(dump, clock, [*others], self.flags.namespace or "")
+        return Bench(self.catalog, site, Journal(self.audit_path))
+
+    def _connect(self, context: str | None, terminal: "Terminal | None") -> "Connection":
+        from kube.live import connect
+
+        configured = parse_duration(self.config.request_timeout or DEFAULT_TIMEOUT)
+        timeout = self.flags.request_timeout or configured or parse_duration(DEFAULT_TIMEOUT)
+        return connect(self.kubeconfig.select(context), timeout=timeout, terminal=terminal)
+
+    def _downstream(
+        self, management: str, also: tuple[str, ...], terminal: "Terminal | None"
+    ) -> dict[str, "Connection"]:
+        """A context that the user named must work. Any other is left out with a warning."""
+        named = self.flags.downstream
+        others = [*also, *(() if named else self.config.of(management).downstream)]
+        others += self.kubeconfig.contexts if self.flags.all_contexts else []
+        connections = {}
+        for name in dict.fromkeys(each.strip() for each in (*named, *others)):
+            try:
+                if name != management:
+                    connections[name] = self._connect(name, terminal)
+            except ConfigError as error:
+                if name in named:
+                    raise
+                self.warnings.append(f"Context {name} is left out: {error}")
+        return connections
