@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import yaml
 
-from tests.fleet.lab.installation import CLUSTER, WORKSPACE, config_map, core_object, field
+from tests.fleet.lab.installation import CLUSTER, SYSTEM, WORKSPACE, config_map, core_object, field
+from tests.harness.kubelet import NODE
 
 UNLUCKY_LENGTH = 1537
 FAULTS = {}
@@ -227,3 +228,24 @@ def left_paused(fleet, name):
 def unknown_shard(fleet, name):
     fleet.add_gitrepo(name, app(name), labels={"fleet.cattle.io/shard-ref": "blue"})
     yield
+
+
+def interrupt_install(fleet, name):
+    """Kill the agent while Helm waits for a workload that cannot be scheduled yet."""
+    labels = {"app": name}
+    pod = {"nodeSelector": {name: "yes"}, "containers": [{"name": "web", "image": "web"}]}
+    workload = core_object("Deployment", name) | {
+        "apiVersion": "apps/v1",
+        "spec": {
+            "selector": {"matchLabels": labels},
+            "template": {"metadata": {"labels": labels}, "spec": pod},
+        },
+    }
+    files = app(name, helm={"timeoutSeconds": 60}) | {"app/web.yaml": yaml.safe_dump(workload)}
+    fleet.add_gitrepo(name, files)
+    api = fleet.downstream.api
+    fleet.wait(lambda: api.list("pods", "default", f"app={name}"), "Helm to wait")
+    [agent] = api.list("pods", SYSTEM)
+    api.delete("pods", SYSTEM, agent["metadata"]["name"])
+    fleet.wait(lambda: agent["metadata"]["name"] not in [p.name for p in fleet.downstream.pods], "")
+    api.patch("nodes", "", NODE, {"metadata": {"labels": {name: "yes"}}})

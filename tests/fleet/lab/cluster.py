@@ -21,7 +21,8 @@ class Cluster(ControlPlane):
     """Pods reach it at `url`, through `routes`. The tests reach it at `server`."""
 
     def __init__(self, host, routes):
-        super().__init__(host)
+        # With an older etcd the cache refuses the watches by which agents notice drift.
+        super().__init__(host, ["--watch-cache=false"])
         self.url = f"https://{host}:{API_PORT}"
         self.routes = routes
         self.failure = None

@@ -90,6 +90,10 @@ class Installation:
         flags = ("--install", "--namespace", SYSTEM, "--create-namespace", "--no-hooks")
         self.management.helm("upgrade", name, path, *flags, *arguments)
 
+    def install_crds(self):
+        self.chart("fleet-crd")
+        self.management.kubectl("wait", "--for=condition=Established", "crds", "--all")
+
     def install(self, **overrides):
         """Install or upgrade Fleet. `overrides` are values of its chart."""
         values = {
@@ -103,7 +107,7 @@ class Installation:
         }
         (self.directory / "values.json").write_text(json.dumps(values))
         if not self.management.api.get("namespaces", "", SYSTEM):
-            self.chart("fleet-crd")
+            self.install_crds()
         self.chart("fleet", "--values", self.directory / "values.json")
 
     def register(self):

@@ -22,7 +22,9 @@ def obstacle(version):
     """Why this version cannot run here, or None."""
     if not os.environ.get("FLEET_BINARIES"):
         return "needs Fleet's programs in $FLEET_BINARIES; see docs/real-fleet.md"
-    if missing := [name for name in CONTENTS if not (folder(version) / name).exists()]:
+    # Older releases start their git jobs through a script in the image.
+    contents = CONTENTS if version == VERSIONS[-1] else (*CONTENTS, "log.sh")
+    if missing := [name for name in contents if not (folder(version) / name).exists()]:
         return f"needs {', '.join(missing)} in $FLEET_BINARIES/{version}"
     if missing := missing_programs(KUBERNETES):
         return f"needs {', '.join(missing)} in the folder that $KUBEBUILDER_ASSETS names"
