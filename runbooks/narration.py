@@ -170,7 +170,8 @@ def _aside(event: e.Event) -> str:
             return f"Input {event.input}: {event.value}"
         case e.Decided():
             word = "Done by hand" if event.decision == "did" else event.decision.capitalize()
-            return f"{word}{f': {event.detail}' * bool(event.detail)}{f' ({event.how})' * bool(event.how)}"
+            what = ": ".join(filter(None, [word, event.detail]))
+            return f"{what} ({event.how})" if event.how else what
         case e.Vouched():
             return f"Vouched that context {event.context} is {event.cluster} ({event.how})"
         case e.StepEnded(result="skipped"):

@@ -16,7 +16,7 @@ def report_crash(error: BaseException) -> str:
     where = ""
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
             file.write(f"fleetmedic {__version__}, Python {platform.python_version()}\n")
             file.write(f"{frames}{kind}\n")
         where = f" Please report it with {path}, which holds no cluster data."

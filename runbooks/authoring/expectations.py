@@ -30,7 +30,7 @@ def triage_differences(report: Report, expect: Expect) -> Iterator[str]:
         for name, one, finding in zip(wanted, expect.findings, report.findings, strict=True):
             evidence = " ".join(finding.evidence)
             if one.confidence not in (None, finding.confidence):
-                yield f"{name}: expected {one.confidence}, got {finding.confidence} {finding.unseen}"
+                yield " ".join([f"{name}: not {one.confidence}.", *remarks(finding)])
             if not _mentions(evidence, one.evidence) or NOT_SEEN in evidence:
                 yield f"{name}: expected evidence with `{one.evidence}`, got: {evidence}"
     unchecked = sorted({each.runbook for each in report.unchecked if not each.downstream})

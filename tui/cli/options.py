@@ -20,7 +20,7 @@ _GIVEN = "fleetmedic.flags"
 _FALSE = ("", "0", "false", "no", "off")
 
 
-class Seconds(click.ParamType):
+class Seconds(click.ParamType[float]):
     """`90`, `90s` or `1m30s`."""
 
     name = "duration"

@@ -32,7 +32,7 @@ class _Root(click.Group):
             from tui.crash import report_crash
 
             say(report_crash(error), "bad", err=True)
-        ctx.exit(BAD_USAGE)
+        raise click.exceptions.Exit(BAD_USAGE)
 
 
 @click.group(

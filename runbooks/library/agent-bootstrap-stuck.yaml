@@ -1,0 +1,122 @@
+format: 1
+id: agent-bootstrap-stuck
+title: An agent cannot register, because its bootstrap token is refused
+summary: |
+  A new agent gets a bootstrap token that lives for 12 hours, and trades it for a credential of its own. If the token expires first, nothing replaces it, and the agent is refused once a minute for ever. Its pod can look healthy all the while.
+versions: All. On 0.10 and 0.11 the error is in the init container fleet-agent-register.
+cure: Find out what kept the agent from starting for 12 hours, such as a cluster that was off or an image that could not be pulled.
+sources: [https://github.com/rancher/fleet/issues/3260]
+symptoms:
+  - 'cannot create clusterregistration on management cluster.*Unauthorized'
+  - 'Failed to register agent.*Unauthorized'
+  - Cannot find fleet-agent secret
+look_alikes:
+  - {sign: The same line ends in an x509 error., runbook: agent-tls-untrusted}
+  - {sign: "It ends in a timeout, a refused connection or an unknown host.", runbook: agent-cannot-reach-manager}
+  - {sign: The agent waits for a secret. Its token was accepted., runbook: cluster-namespace-missing}
+  - {sign: The bootstrap Secret is not found., runbook: restore-agents-disconnected}
+  - {sign: The bootstrap Secret is a minute or two old. That is a normal registration.}
+target: clusters.fleet.cattle.io
+causes: [cluster-offline, stale-cluster-registrations]
+after: [cluster-namespace-missing, cluster-agent-wrong-image, gitrepo-status-shape]
+
+probes:
+  attempts:
+    logs: app=fleet-agent
+    side: downstream
+    namespace: "{{ agent.namespace }}"
+    matches: '(?i)failed to register agent|Waiting for secret|cannot create clusterregistration'
+  # Only the latest attempt counts: an earlier one may have failed for another reason.
+  refused:
+    holds:
+      - {field: text, of: "attempts[-1]", matches: 'Unauthorized|asked for the client to provide credentials'}
+      - {not: {field: text, of: "attempts[-1]", matches: 'fleet-agent-bootstrap" not found'}}
+  unregistered:
+    holds: [{some: shared.agent_bootstrap}, {none: shared.agent_credential}]
+
+detect:
+  where:
+    - expr: shared.agent_silent
+    - any:
+        - {field: spec.kubeConfigSecret, is: unset}
+        - {not: {field: status.agentDeployedGeneration, is: absent}}
+        - {field: status.agent.lastSeen, is: set}
+  confirm:
+    - expr: unregistered
+    - expr: refused
+  evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
+  confirmed:
+    - "In {{ agent.namespace }}, the Secret fleet-agent-bootstrap exists and fleet-agent does not."
+    - "{{ attempts[-1].container }} logs: {{ attempts[-1].text | excerpt }}"
+
+steps:
+  - id: check-secrets
+    title: Has the agent traded in its token?
+    explain: |
+      A registered agent has the Secret fleet-agent and no bootstrap Secret. The other way round, it never got past its first request.
+    probe:
+      that: [{expr: unregistered}]
+      present: {say: "No. Only fleet-agent-bootstrap exists in {{ agent.namespace }}."}
+      absent: {say: The agent is not waiting on a bootstrap Secret any more., end: could-not-tell}
+      unknown: {say: The agent's Secrets were not seen.}
+    teach: |
+      Only the names of these Secrets matter. You never need to read a token to make this diagnosis.
+    quiz:
+      question: Which Secrets does a registered agent have in its namespace?
+      answer: fleet-agent only
+      why: The agent deletes the bootstrap Secret as soon as it has a credential of its own.
+      wrong:
+        - {answer: Both, why: Both exist only for a moment at the end of a registration.}
+        - {answer: fleet-agent-bootstrap only, why: That is an agent that has not registered yet.}
+
+  - id: check-log
+    title: Why is the registration refused?
+    probe:
+      that: [{expr: refused}]
+      present: {say: "The management cluster refuses the token: {{ attempts[-1].text | excerpt }}"}
+      absent:
+        say: The latest attempt did not end in Unauthorized, so a new token would not help. Run triage again.
+        end: could-not-tell
+      unknown: {say: The agent's log was not seen. A network or certificate fault would look the same from here.}
+    teach: |
+      Many faults share the words "Failed to register agent". The cause is at the end of the line.
+
+  - id: force-redeploy
+    use: redeploy-agent
+    guards:
+      - checks: Fleet can install this agent
+        that: [{field: spec.kubeConfigSecret, is: set}]
+        otherwise: >-
+          {{ target | path }} registered itself, so Fleet cannot reach it and a redeploy would do
+          nothing. Give it a new token by hand.
+        goto: new-token
+    then: end
+
+  - id: new-token
+    title: Give the agent a new token
+    manual:
+      do: |
+        Create the token below, save its values, and upgrade the agent's Helm release with them. Replace DOWNSTREAM with the cluster's context. Keep the clientID: another one registers a second Cluster. Delete values.yaml afterwards, as it holds the token.
+        {% if shared.gaps.bundles or shared.gaps.gitrepos %}
+        Wait with this: {{ (shared.gaps.bundles + shared.gaps.gitrepos) | listing }} has no BundleDeployment for this cluster, and an agent that connects would uninstall it.
+        {% endif %}
+      snippet: |
+        apiVersion: fleet.cattle.io/v1alpha1
+        kind: ClusterRegistrationToken
+        metadata:
+          name: rejoin-{{ target.metadata.name }}
+          namespace: {{ target.metadata.namespace }}
+        spec:
+          ttl: 1h
+      commands:
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} get secret
+          {{ "rejoin-" ~ target.metadata.name }} -o 'jsonpath={.data.values}' | base64 -d > values.yaml
+        - >-
+          helm --kube-context DOWNSTREAM -n {{ agent.namespace }} upgrade fleet-agent fleet/fleet-agent
+          --version {{ fleet.version }} --reuse-values --values values.yaml
+    remember: {last_seen: target.status.agent.lastSeen}
+    verify:
+      stages:
+        - see: The agent has checked in
+          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]

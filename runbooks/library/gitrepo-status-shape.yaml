@@ -1,0 +1,115 @@
+format: 1
+id: gitrepo-status-shape
+title: Old GitRepo status stops the controllers after an upgrade
+summary: |
+  Up to Fleet 0.11, status.resources[].perClusterState was a list. From 0.12 it is a mapping, and the old lists stay in etcd. One such GitRepo makes every list of GitRepos fail, so no repository syncs and agents may not be redeployed.
+versions: 0.12.0, and from 0.13.0 after a jump from 0.11. Later 0.12 releases mend the status themselves.
+cure: Upgrade from 0.11 by way of 0.12.1 or a later 0.12 release.
+sources:
+  - https://github.com/rancher/fleet/issues/3535
+  - https://github.com/rancher/fleet/pull/3542
+symptoms:
+  - 'cannot unmarshal array into Go struct field.*perClusterState'
+  - 'failed to list \*v1alpha1\.GitRepo'
+look_alikes:
+  - {sign: On Fleet 0.11 and older a list is correct.}
+  - {sign: An empty mapping or null is valid.}
+  - {sign: The agent crashes on 0.12.0. That is another bug., runbook: agent-leader-election-panic}
+requires: {fleet: ["==0.12.0", ">=0.13.0"]}
+target: gitrepos.fleet.cattle.io
+causes: [gitrepo-not-syncing, fleet-pod-failing]
+
+probes:
+  old_entries:
+    value: target.status.resources
+    where: [{field: perClusterState, is: list}]
+  filled_entries:
+    value: target.status.resources
+    where: [{field: perClusterState, is: map}, {field: perClusterState, is: set}]
+  affected_repos:
+    list: gitrepos.fleet.cattle.io
+    where: [{field: "status.resources[].perClusterState", is: list}]
+  gitjob_pods: {list: pods, namespace: "{{ fleet.namespace }}", labels: app=gitjob}
+  list_errors:
+    logs: app=gitjob
+    namespace: "{{ fleet.namespace }}"
+    matches: 'cannot unmarshal array into Go struct field.*perClusterState'
+
+detect:
+  where: [{field: "status.resources[].perClusterState", is: list}]
+  evidence: >-
+    perClusterState is a list in {{ old_entries | count("entry", "entries") }} of the status of
+    {{ target | path }}. Fleet from 0.12 cannot read that.
+  reach: installation
+
+steps:
+  - id: check-log
+    title: Is the git controller failing on it?
+    probe:
+      that: [{some: list_errors}]
+      present: {say: "Yes: {{ list_errors[-1].text | excerpt }}"}
+      absent: {say: Its log does not show the error at present. It will at its next full list.}
+      unknown: {say: The log of gitjob was not seen. The stored status is proof enough.}
+    teach: |
+      A controller decodes the whole list of a kind at once. One object of the wrong shape fails all of them, which is why healthy repositories stop too.
+
+  - id: reset-status
+    title: Reset the old entries
+    explain: |
+      Each list becomes an empty mapping, and so does each missing value, since the new schema requires one. Valid entries and the rest of the status stay. Fleet works this data out again from the BundleDeployments.
+    guards:
+      - checks: Fleet is 0.12 or newer
+        that: [{field: version, of: fleet, version: ">=0.12.0"}]
+        otherwise: Fleet {{ fleet.version }} expects a list here, and this fix would break it.
+    remember:
+      polled: target.status.lastPollingTriggered
+      filled: filled_entries | length
+    fix:
+      replace_status:
+        each: status.resources[]
+        where:
+          - any:
+              - {field: perClusterState, is: list}
+              - expr: '"perClusterState" not in item'
+        set: {perClusterState: {}}
+      risk: low
+      no_undo: The new schema refuses a list, so the old value cannot be written back.
+    verify:
+      within: 30s
+      resolves: false
+      stages:
+        - see: The status holds no list
+          that: [{none: old_entries}]
+    teach: |
+      Status is a subresource. A patch or a replace of the object itself gets a 200 and leaves the status as it was.
+    quiz:
+      question: How do you get rid of the old lists?
+      answer: Replace the status subresource, with an empty mapping for each list
+      why: Only a write to the subresource reaches the status, and Fleet rebuilds the data.
+      wrong:
+        - answer: Edit the GitRepo with kubectl edit
+          why: The server answers 200 and ignores the status.
+        - answer: Delete the GitRepos and apply them again
+          why: That deletes their Bundles, and uninstalls every workload.
+        - answer: Force a sync
+          why: The controller cannot list GitRepos, so it never sees the request.
+          fix: {risk: low, patch: {spec: {forceSyncGeneration: 1}}}
+
+  - id: controller-recovers
+    title: Watch the controller recover
+    explain: |
+      A crashing pod is restarted at intervals of up to five minutes.
+    verify:
+      within: 7m
+      stages:
+        - see: No GitRepo in any namespace holds a list
+          that: [{none: affected_repos}]
+        - see: gitjob is ready
+          that:
+            - some: gitjob_pods
+            - {none: gitjob_pods, where: [{not: {condition: Ready, status: true}}]}
+        - see: Fleet works on the GitRepo again
+          that:
+            - any:
+                - {field: status.lastPollingTriggered, is: set, differs_from: before.polled}
+                - expr: filled_entries | length > before.filled

@@ -1,0 +1,202 @@
+# For any target that belongs to a Cluster.
+format: 1
+
+probes:
+  import_token:
+    get: clusterregistrationtokens.fleet.cattle.io
+    namespace: "{{ cluster.metadata.namespace }}"
+    name: import-token-{{ cluster.metadata.name }}
+  registrations:
+    list: clusterregistrations.fleet.cattle.io
+    namespace: "{{ cluster.metadata.namespace }}"
+    fields: {spec.clientID: "{{ cluster.spec.clientID | default('(none)') }}"}
+  just_imported:
+    holds:
+      - any:
+          - {age: "< 10m", of: shared.import_token}
+          - {some: shared.registrations, where: [{age: "< 3m"}, {field: status.granted, is: set}]}
+  # An import clears the last check-in, so its absence only counts once the agent has had time.
+  agent_silent:
+    holds:
+      - any:
+          - {field: status.agent.lastSeen, of: cluster, older_than: "{{ fleet.silent_after }}"}
+          - all:
+              - {field: status.agent.lastSeen, of: cluster, is: unset}
+              - {age: "> 10m", of: cluster}
+              - expr: not (shared.just_imported is seen and shared.just_imported)
+      - {field: metadata.deletionTimestamp, of: cluster, is: unset}
+  last_check_in:
+    value: >-
+      "last checked in " ~ (cluster.status.agent.lastSeen | age) ~ " ago"
+      if cluster.status.agent.lastSeen else "has not checked in since it was deployed"
+
+  agent_pods: {list: pods, side: downstream, namespace: "{{ agent.namespace }}", labels: app=fleet-agent}
+  agent_credential: {get: secrets, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
+  agent_bootstrap:
+    {get: secrets, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent-bootstrap}
+
+  controller_pods:
+    list: pods
+    namespace: "{{ fleet.namespace }}"
+    labels: app=fleet-controller
+    where: [{field: 'metadata.labels["fleet.cattle.io/shard-id"]', is: unset}]
+  controller: {get: deployments.apps, namespace: "{{ fleet.namespace }}", name: fleet-controller}
+  controller_down:
+    holds:
+      - any:
+          - expr: shared.controller.spec.replicas == 0
+          - all:
+              - some: shared.controller_pods
+              - none: shared.controller_pods
+                where: [{not: {field: "status.containerStatuses[].ready", equals: false}}]
+
+  kubeconfig_secret:
+    get: secrets
+    keys: true
+    namespace: "{{ cluster.spec.kubeConfigSecretNamespace | default(cluster.metadata.namespace) }}"
+    name: "{{ cluster.spec.kubeConfigSecret }}"
+  no_server_url:
+    holds:
+      - {field: apiServerURL, of: fleet.config, is: unset}
+      - {not: {field: "keys[]", of: shared.kubeconfig_secret, equals: apiServerURL}}
+
+  cluster_namespace: {get: namespaces, name: "{{ cluster.status.namespace }}"}
+  gaps: {call: missing_deployments, with: {cluster: cluster}}
+  restores: {list: restores.resources.cattle.io}
+  # A redeploy and a restore both wipe signs of an earlier agent, so every sign must be absent.
+  never_had_agent:
+    holds:
+      - {field: status.agent.lastSeen, of: cluster, is: unset}
+      - {field: spec.redeployAgentGeneration, of: cluster, is: unset}
+      - {none: shared.registrations, where: [{field: status.granted, is: set}]}
+      - {none: shared.cluster_deployments, where: [{field: status.appliedDeploymentID, is: set}]}
+      - none: shared.restores
+  cluster_deployments: {call: deployments_of, with: {owner: cluster}}
+
+fixes:
+  - id: redeploy-agent
+    title: Redeploy the agent
+    explain: |
+      Raising spec.redeployAgentGeneration makes Fleet install the agent afresh, with a new token. The number goes above both the wanted and the deployed value, because a value that Fleet has seen before does nothing.
+    guards:
+      - checks: Fleet can install this agent
+        that: [{field: spec.kubeConfigSecret, of: cluster, is: set}]
+        otherwise: >-
+          {{ cluster | path }} registered itself (it has no spec.kubeConfigSecret), so Fleet cannot
+          reach it and a redeploy would do nothing. Upgrade its fleet-agent Helm release with the
+          values of a new ClusterRegistrationToken, and keep its clientID.
+      - checks: Fleet manages this cluster's agent
+        that:
+          - any:
+              - {field: 'metadata.labels["fleet.cattle.io/cluster-management"]', of: cluster, is: unset}
+              - {field: version, of: fleet, version: "<0.13.0"}
+        otherwise: >-
+          The label fleet.cattle.io/cluster-management tells Fleet to leave the agent of
+          {{ cluster | path }} alone, so a redeploy would do nothing. Reinstall the agent with the
+          tool that manages it.
+      - checks: Fleet's controller is not down
+        that: [{expr: not (shared.controller_down is seen and shared.controller_down)}]
+        otherwise: >-
+          No fleet-controller pod is ready, so nothing would act on a redeploy. Mend the controller
+          first: `fleetmedic triage` shows why it is down.
+      - checks: Fleet has an API server URL to give the agent
+        that: [{expr: not (shared.no_server_url is seen and shared.no_server_url)}]
+        otherwise: >-
+          Fleet has no API server URL to give the agent, so it would not import the cluster. Run
+          server-url-missing first.
+      - checks: the cluster's namespace is in place
+        that:
+          - any:
+              - all:
+                  - {field: status.namespace, of: cluster, is: set}
+                  - {field: status.phase, of: shared.cluster_namespace, equals: Active}
+              - expr: shared.never_had_agent
+        otherwise: >-
+          The namespace {{ cluster.status.namespace | default("for " ~ cluster.metadata.name) }} is
+          missing or being deleted. An agent that connects and finds no BundleDeployments uninstalls
+          every release that it had deployed. Run cluster-namespace-missing first.
+      - checks: every Bundle for this cluster has its BundleDeployment
+        that: [{any: [{none: shared.gaps.bundles}, {expr: shared.never_had_agent}]}]
+        otherwise: >-
+          {{ cluster | path }} has no BundleDeployment for {{ shared.gaps.bundles | listing }}. An
+          agent that connects now would uninstall those workloads. Wait until Fleet has created
+          them, or find out what stops it with `fleetmedic triage`.
+      - checks: every GitRepo for this cluster has usable Bundles
+        acknowledge: missing-bundles
+        that:
+          - any:
+              - all: [{none: shared.gaps.gitrepos}, {none: shared.gaps.invalid}]
+              - expr: shared.never_had_agent
+        otherwise: >-
+          No usable Bundle exists for {{ (shared.gaps.gitrepos + shared.gaps.invalid) | listing }}.
+          If that ever deployed to {{ cluster | path }}, an agent that connects now uninstalls it.
+          Get it to sync first, or accept the risk if it never deployed there.
+    warnings:
+      - say: >-
+          The old agent is removed first. If the cluster cannot pull the image or reach the API
+          server URL, it is left without one.
+      - when: [{none: shared.controller_pods, where: [{condition: Ready, status: true}]}]
+        say: No ready fleet-controller pod was seen. The redeploy waits until there is one.
+      - when: [{expr: shared.no_server_url}]
+        say: Without an API server URL, Fleet does not import the cluster.
+      - when: [{field: status.expires, of: shared.import_token, older_than: "0"}]
+        say: >-
+          The import token {{ shared.import_token | path }} has expired and is still there. Fleet
+          would hand it out again, so delete it if the new agent is refused too.
+    remember: {last_seen: cluster.status.agent.lastSeen}
+    fix:
+      object: cluster
+      patch:
+        spec:
+          redeployAgentGeneration: >-
+            {{ [cluster.spec.redeployAgentGeneration | default(0),
+                cluster.status.agentDeployedGeneration | default(0), 0] | max + 1 }}
+      pending:
+        when:
+          - any:
+              - field: spec.redeployAgentGeneration
+                of: cluster
+                differs_from: cluster.status.agentDeployedGeneration
+              - {field: status.agentConfigChanged, of: cluster, is: set}
+        say: >-
+          A redeploy is already pending, so another would add nothing. Fleet retries a failed import
+          at intervals of up to 10 minutes.
+          {% if (cluster | condition("Imported")).message %}
+          The last attempt said: {{ (cluster | condition("Imported")).message | excerpt }}{% endif %}
+      risk: medium
+      disrupts: >-
+        The Fleet agent of {{ cluster | path }} is deleted and installed again. Workloads keep
+        running, and get no updates until it is back.
+      no_undo: The old agent and its credential are deleted, and a lower number only redeploys again.
+    verify:
+      within: 5m
+      stages:
+        - see: Fleet has deployed a new agent
+          that:
+            - field: status.agentDeployedGeneration
+              of: cluster
+              equals: "{{ cluster.spec.redeployAgentGeneration | default(0) }}"
+            - {field: status.agentConfigChanged, of: cluster, is: unset}
+        - see: A new registration has been granted
+          optional: true
+          that:
+            - some: shared.registrations
+              where: [{field: status.granted, is: set}, {field: metadata.creationTimestamp, after: fixed_at}]
+        - see: The new agent has checked in
+          that:
+            - {field: status.agent.lastSeen, of: cluster, is: set, differs_from: before.last_seen}
+    teach: |
+      The controller compares spec.redeployAgentGeneration with the value that it last acted on, and redeploys whenever they differ. It then clears the last check-in, so only a new check-in shows that the agent works.
+    quiz:
+      question: How do you make Fleet redeploy this agent, tonight and every later time?
+      answer: Raise spec.redeployAgentGeneration above its present and its deployed value
+      why: Fleet acts on a difference between the two, and a higher number always makes one.
+      wrong:
+        - answer: Set spec.redeployAgentGeneration to -1
+          why: That works once at most. The second time the value is the same, and the server still answers 200.
+          fix: {risk: medium, object: cluster, patch: {spec: {redeployAgentGeneration: -1}}}
+        - answer: Delete the agent's pod
+          why: The new pod reads the same Secrets and the same template, and fails in the same way.
+          fix: {risk: medium, object: shared.agent_pods, delete: true}
+        - answer: Delete the Cluster and let it register again
+          why: That removes its BundleDeployments, and with them its workloads.
