@@ -24,6 +24,10 @@ _OPENING = re.compile(
     """,
     re.VERBOSE,
 )
+# A line that is a patch for the engineer to copy. Its values were redacted field by field.
+_OWN_COMMAND = re.compile(
+    r"(?m)^( *kubectl --context .{1,1000} --type=(?:merge|strategic|json) -p '.*')$"
+)
 _FIRST_QUOTE = re.compile(r'(\\*)"')
 _JSON_TOKEN = re.compile(r'\\++"?|["{}\[\]]|[^\s\\"{}\[\],:]+')
 _GO_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.){0,4096}+"|\\.|[{}\[\]]')
@@ -31,6 +35,11 @@ _COLON = re.compile(r"\s*:")
 
 
 def mask_quoted(text: str) -> str:
+    parts = _OWN_COMMAND.split(text) if "kubectl" in text else [text]
+    return "".join(part if index % 2 else _mask_all(part) for index, part in enumerate(parts))
+
+
+def _mask_all(text: str) -> str:
     pieces, position = [], 0
     while opening := _OPENING.search(text, position):
         start = opening.end() - 1

@@ -141,6 +141,7 @@ _STEPS: tuple[tuple[str, Callable[[str], str]], ...] = (
         _hide(r"""(?P<keep>(?:[?&]|\\u0026)(?i:setup|key|code|jwt|sig|[\w-]{0,20}signature)=)
                   [^\s&"'\\]+"""),
     ),
+    ("cluster id", _hide(r"(?P<keep>cluster[ ]id[ ]')(?!\[redacted)[^'\s]+")),
     ("/v3/import/", _hide(r"(?P<keep>/v3/import/)[\w-]+")),
     (
         " ",

@@ -113,7 +113,7 @@ class Pipeline:
             raise Refusal(f"Could not check the right to {what}: {sentence(str(error))}") from None
         if not allowed:
             command = plan.change().command
-            raise Refusal(f"You may not {what}. Someone who may can run: {command}")
+            raise Refusal(f"You may not {what}. Someone who may can run:\n{command}")
 
     def _writer(self, plan: Plan) -> Writer:
         if writer := self._sitting.bench.writers.get(plan.context):

@@ -73,7 +73,7 @@ steps:
     title: Why is the registration refused?
     probe:
       that: [{expr: refused}]
-      present: {say: "The management cluster refuses the token: {{ attempts[-1].text | excerpt }}"}
+      present: {say: "The management cluster refuses it. The agent logs: {{ attempts[-1].text | excerpt }}"}
       absent:
         say: The latest attempt did not end in Unauthorized, so a new token would not help. Run triage again.
         end: could-not-tell
