@@ -12,7 +12,7 @@ from tests.harness.crds import fleet_crds, rancher_crds
 from tests.harness.scenarios import Played
 
 # These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
-TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER",)
+TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_TEST_RELEASE")
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+SERVERS := $(CURDIR)/.tools/kubernetes
+
+# After `make servers`, the tests also run against a real etcd and kube-apiserver.
+ifneq ($(wildcard $(SERVERS)/bin/kube-apiserver),)
+export KUBEBUILDER_ASSETS ?= $(SERVERS)/bin
+endif
+
+.PHONY: demo test lint servers
+
+demo: $(VENV)/app
+	$(BIN)/fleetmedic demo
+
+test: $(VENV)/dev
+	$(BIN)/pytest -n 2 --dist loadfile --ignore=tests/fleet $(ARGS)
+
+lint: $(VENV)/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+servers: $(SERVERS)/bin/kube-apiserver
+
+$(SERVERS)/bin/kube-apiserver: | $(BIN)/pip
+	.ci/install-servers $(SERVERS) $(BIN)/python
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/app: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/app
