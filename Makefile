@@ -25,7 +25,7 @@ lint: $(VENV)/dev
 servers: $(SERVERS)/bin/kube-apiserver
 
 $(SERVERS)/bin/kube-apiserver: | $(BIN)/pip
-	.ci/install-servers $(SERVERS) $(BIN)/python
+	.ci/conda-install $(SERVERS) $(BIN)/python kubernetes-server=1.34 kubernetes-client=1.34 etcd
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.11")'

@@ -12,7 +12,13 @@ from tests.harness.crds import fleet_crds, rancher_crds
 from tests.harness.scenarios import Played
 
 # These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
-TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_TEST_RELEASE")
+TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_NEWEST_PYTHON")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-scenarios", action="store_true", help="play every scenario on real API servers"
+    )
 
 
 @pytest.fixture(autouse=True)

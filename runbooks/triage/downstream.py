@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 
@@ -25,26 +25,37 @@ from runbooks.triage.results import Results
 
 Open = tuple[Runbook, Ref, Detection]
 
+_TICK_SECONDS = 0.2
 
-def look_downstream(results: Results) -> Iterator[None]:
-    """Yields as each context is done. They are read side by side, so a dead one delays no other."""
+
+def look_downstream(results: Results) -> Iterator[int]:
+    """Yields, several times a second, how many more contexts are done.
+
+    They are read side by side, so a dead one delays no other.
+    """
     readers = results.look.site.downstream
     if not readers:
         return
     matcher, pool = _Matcher(results), ThreadPoolExecutor(PARALLEL_CONTEXTS)
     try:
-        futures = {pool.submit(matcher.judge_again, reader): reader for reader in readers}
-        for future in as_completed(futures):
-            try:
-                for verdict in future.result():
-                    _keep(results, *verdict)
-            except Exception as error:
-                cause = error if isinstance(error, Unknown) else unexpected(error)
-                reason = f"context {futures[future].endpoint.context} was not used: {cause}"
-                results.general.append(Unchecked(ALL_RUNBOOKS, reason, downstream=True))
-            yield
+        pending = {pool.submit(matcher.judge_again, reader): reader for reader in readers}
+        while pending:
+            done = wait(pending, _TICK_SECONDS, FIRST_COMPLETED).done
+            for future in done:
+                _collect(future, pending.pop(future).endpoint.context, results)
+            yield len(done)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _collect(future: Future[list[Open]], context: str, results: Results) -> None:
+    try:
+        for verdict in future.result():
+            _keep(results, *verdict)
+    except Exception as error:
+        cause = error if isinstance(error, Unknown) else unexpected(error)
+        reason = f"context {context} was not used: {cause}"
+        results.general.append(Unchecked(ALL_RUNBOOKS, reason, downstream=True))
 
 
 def _keep(results: Results, runbook: Runbook, ref: Ref, detection: Detection) -> None:

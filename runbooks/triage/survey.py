@@ -24,7 +24,8 @@ from runbooks.triage.results import Results
 # Requests that no list can answer, for each kind. It keeps them from growing with the fleet.
 SINGLE_READS = 40
 PARALLEL_READS = 4
-PROGRESS_SECONDS = 0.2
+# The part of the time that may go into reports of progress.
+PROGRESS_SHARE = 0.1
 
 _LARGE_KINDS = (names.BUNDLE_DEPLOYMENTS, names.BUNDLES, names.CLUSTERS, names.GITREPOS)
 
@@ -48,8 +49,8 @@ def triage(
             _detect(runbook, Setting(look, runbook.probes, catalog.shared.probes), results)
             results.done += 1
             report_progress()
-        for _ in look_downstream(results):
-            results.done += 1
+        for contexts_done in look_downstream(results):
+            results.done += contexts_done
             report_progress()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
@@ -84,13 +85,13 @@ def _detect(runbook: Runbook, setting: Setting, results: Results) -> None:
 
 
 def _throttled(progress: Callable[[Report], None] | None, results: Results) -> Callable[[], None]:
-    due = 0.0
+    """With thousands of findings a report is slow to make, so fewer are made."""
+    due, reported = 0.0, -1
 
     def report_progress() -> None:
-        nonlocal due
-        if progress and (began := time.monotonic()) >= due:
+        nonlocal due, reported
+        if progress and results.done > reported and (began := time.monotonic()) >= due:
             progress(results.report())
-            # With thousands of findings a report is slow to make, so fewer are made.
-            due = time.monotonic() + max(PROGRESS_SECONDS, 5 * (time.monotonic() - began))
+            due, reported = began + (time.monotonic() - began) / PROGRESS_SHARE, results.done
 
     return report_progress

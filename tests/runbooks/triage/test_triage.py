@@ -1,0 +1,171 @@
+"""Causes before symptoms, what stays unchecked, and downstream contexts."""
+
+import threading
+from collections import Counter
+from dataclasses import replace
+
+from kube.errors import Unreachable
+from runbooks.triage import triage
+
+
+def marked(resource, mark, rule="", more=""):
+    """A runbook for the objects of a Fleet kind that have a label."""
+    where = f"[{{field: metadata.labels.{mark}, is: set}}]"
+    return (
+        f"target: {resource}.fleet.cattle.io\n{more}\nsteps: [{{id: a, explain: A}}]\n"
+        f"detect: {{where: {where}, evidence: Marked., {rule}}}"
+    )
+
+
+def marking(*marks, more=""):
+    objects = (
+        f"{{kind: {kind}, metadata: {{name: '{name}', labels: {{{mark}: x}}}}}}"
+        for kind, name, mark in marks
+    )
+    return f"management: {{objects: [{', '.join(objects)}]}}\n{more}"
+
+
+def look(shop, **site):
+    bench = shop.bench()
+    return triage(replace(bench.site, **site), bench.catalog)
+
+
+def found(report):
+    return [(each.runbook.id, each.target.name) for each in report.findings]
+
+
+def test_symptoms_fold_into_their_cause_and_others_stand(shop):
+    shop.runbook(marked("clusters", "root", more="causes: [a-symptom]"), id="z-cause")
+    shop.runbook(marked("bundledeployments", "leaf"), id="a-symptom")
+    shop.scenario(marking(("Cluster", "edge-[12]", "root"), ("BundleDeployment", "shop-*", "leaf")))
+    report = look(shop)
+    assert found(report) == [
+        *(("z-cause", "edge-1"), ("z-cause", "edge-2")),
+        *(("a-symptom", "shop-api"), ("a-symptom", "shop-web")),
+    ]
+    assert report.findings[0].explains == {"a-symptom": 2}
+    assert [(len(row.findings), row.impact) for row in report.rows] == [
+        (2, "2 clusters, 5 bundles"),
+        (2, "1 cluster, 2 bundles"),
+    ]
+
+
+def test_runbooks_that_cause_each_other_do_not_both_vanish(shop):
+    shop.runbook(marked("clusters", "x", more="causes: [two]"), id="one")
+    shop.runbook(marked("clusters", "x", more="causes: [one]"), id="two")
+    shop.scenario(marking(("Cluster", "edge-1", "x")))
+    assert found(look(shop)) == [("one", "edge-1")]
+
+
+def guess(confirmed):
+    probe = "probes: {pods: {list: pods, side: downstream}}\ncauses: [silent]"
+    return marked("clusters", "x", f"confirm: [{{{'some' if confirmed else 'none'}: pods}}]", probe)
+
+
+def silent_cluster(shop, contexts):
+    shop.runbook(marked("clusters", "x"), id="silent")
+    shop.runbook(guess(True), id="true-cause")
+    shop.runbook(guess(False), id="wrong-guess")
+    shop.scenario(marking(("Cluster", "edge-1", "x"), more=f"contexts: {contexts}"))
+
+
+def test_rival_guesses_are_one_finding(shop):
+    silent_cluster(shop, [])
+    (finding,) = look(shop).findings
+    assert (finding.runbook.id, finding.could_be) == ("silent", ["true-cause", "wrong-guess"])
+
+
+def test_a_downstream_context_decides_between_them(shop):
+    silent_cluster(shop, ["edge-3", "edge-1"])
+    (finding,) = look(shop).findings
+    assert (finding.runbook.id, finding.confidence) == ("true-cause", "confirmed")
+
+
+def test_a_dead_context_delays_no_other(shop):
+    silent_cluster(shop, ["edge-2", "edge-1"])
+    judged = threading.Event()
+
+    def hang(_):
+        assert judged.wait(30)
+        raise Unreachable("unreachable: no answer")
+
+    def watch(report):
+        if ("true-cause", "edge-1") in found(report):
+            judged.set()
+
+    shop.simulation.downstream["edge-2"].get = hang
+    bench = shop.bench()
+    report = triage(bench.site, bench.catalog, watch)
+    assert [x.downstream for x in report.unchecked if "edge-2 was not used: unr" in x.reason] == [
+        True
+    ]
+
+
+def test_a_missing_context_is_listed_and_is_not_exit_3(shop):
+    shop.runbook(
+        "target: clusters.fleet.cattle.io\nprobes: {pods: {list: pods, side: downstream}}\n"
+        "detect: {where: [{none: pods}], evidence: None.}\nsteps: [{id: a, explain: A}]"
+    )
+    shop.scenario("contexts: [edge-2]")
+    report = look(shop)
+    (reason,) = (each.reason for each in report.unchecked if each.runbook == "case")
+    assert reason == "no downstream context for fleet-default/edge-1, fleet-default/edge-3"
+    assert (report.exit_code, "case" in report.clear) == (0, False)
+
+
+def test_what_is_forbidden_is_never_clear(shop):
+    shop.runbook(marked("gitrepos", "x"))
+    shop.scenario("management: {forbid: [gitrepos.fleet.cattle.io]}")
+    report = look(shop)
+    assert (report.exit_code, report.findings, "case" in report.clear) == (3, [], False)
+
+
+def test_a_broken_runbook_file_is_an_unmade_check(shop):
+    bench = shop.bench()
+    shop.runbook("target: pods")
+    report = triage(bench.site, shop.catalog)
+    assert (report.exit_code, report.unchecked[0].runbook) == (3, "case")
+
+
+def test_a_cluster_without_fleet_is_not_a_healthy_one(shop):
+    shop.scenario("installation: none")
+    report = look(shop)
+    assert (report.exit_code, report.clear) == (3, [])
+    assert "Fleet is not installed" in report.unchecked[0].reason
+
+
+def test_one_workspace(shop):
+    shop.runbook(marked("bundledeployments", "x"))
+    shop.scenario(marking(("BundleDeployment", "fleet-agent-*", "x")))
+    assert found(look(shop, workspace="fleet-local")) == [("case", "fleet-agent-local")]
+
+
+def test_requests_do_not_grow_with_failing_clusters(shop):
+    def requests(clusters):
+        copies = (
+            f"{{like: Cluster/edge-1, metadata: {{name: c{n}}}, spec: {{clientID: c{n}}},"
+            f" status: {{agent: {{lastSeen: now-3h}}}}}}"
+            for n in range(clusters)
+        )
+        sandbox = shop.scenario(
+            f"contexts: []\nmanagement: {{objects: [{', '.join(copies)}]}}"
+        ).management
+        asked, admit = Counter(), sandbox._admit
+        sandbox._admit = lambda verb, ref, *rest: (
+            asked.update([ref.resource]),
+            admit(verb, ref, *rest),
+        )
+        assert len(look(shop).findings) == clusters
+        return asked
+
+    assert requests(60) == requests(120)
+
+
+def test_the_overview_calls_a_silent_cluster_silent(shop):
+    shop.scenario(
+        "management: {objects: [{kind: Cluster, metadata: {name: edge-2},"
+        " status: {agent: {lastSeen: now-2h}}}]}"
+    )
+    first, *others = look(shop).clusters
+    assert (first.name, first.state, first.seconds_since_check_in) == ("edge-2", "Silent", 7200)
+    assert {each.state for each in others} == {"Ready"}
