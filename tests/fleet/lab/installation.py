@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import secrets
 import tempfile
 from pathlib import Path
 
@@ -19,6 +20,9 @@ LOCAL_SYSTEM = "cattle-fleet-local-system"
 WORKSPACE = "fleet-default"
 CLUSTER = "edge"
 PATIENCE = 300
+CHECKIN_SECONDS = 15
+# With Fleet's defaults, each new pod waits most of a minute for its predecessor's lease.
+ELECTION = {"leaseDuration": "15s", "renewDeadline": "12s", "retryPeriod": "2s"}
 
 
 def fleet_object(kind, name, spec, namespace=WORKSPACE, **metadata):
@@ -101,7 +105,9 @@ class Installation:
             "agentImage": {"tag": self.version},
             "apiServerURL": self.management.url,
             "apiServerCA": self.management.ca_file.read_text(),
-            "agentCheckinInterval": "20s",
+            "agentCheckinInterval": f"{CHECKIN_SECONDS}s",
+            "leaderElection": ELECTION,
+            "agent": {"leaderElection": ELECTION},
             "bootstrap": {"agentNamespace": LOCAL_SYSTEM},
             **overrides,
         }
@@ -181,22 +187,30 @@ class Installation:
         self.create(fleet_object("GitRepo", name, defaults | spec, labels=labels or {}))
         return commit
 
+    def deploy_shop(self):
+        files = {f"app/{name}.yaml": config_map(name, colour="red") for name in ("api", "web")}
+        self.wait_until_deployed("shop-app", self.add_gitrepo("shop", files))
+
+    def change_shop(self):
+        """Commit something new, and return the commit's id."""
+        return self.git.commit("shop", {"app/web.yaml": config_map("web", id=secrets.token_hex(4))})
+
     def deployment(self, bundle, cluster=CLUSTER):
         """The BundleDeployment of a Bundle on a cluster, or None."""
         namespace = field(self.get("clusters", cluster), "status.namespace")
         return namespace and self.get("bundledeployments", bundle, namespace)
 
-    def wait_until_deployed(self, bundle, commit=None):
-        def deployed():
-            found = self.deployment(bundle)
-            return (
-                field(found, "status.ready")
-                and field(found, "status.nonModified")
-                and found["status"].get("appliedDeploymentID") == found["spec"]["deploymentID"]
-                and commit in (None, found["metadata"]["labels"].get("fleet.cattle.io/commit"))
-            )
+    def is_deployed(self, bundle, commit=None):
+        found = self.deployment(bundle)
+        return (
+            field(found, "status.ready")
+            and field(found, "status.nonModified")
+            and found["status"].get("appliedDeploymentID") == found["spec"]["stagedDeploymentID"]
+            and commit in (None, found["metadata"]["labels"].get("fleet.cattle.io/commit"))
+        )
 
-        self.wait(deployed, f"{bundle} to be deployed")
+    def wait_until_deployed(self, bundle, commit=None):
+        self.wait(lambda: self.is_deployed(bundle, commit), f"{bundle} to be deployed")
 
     def agent_log(self):
         return self.downstream.log(SYSTEM, "fleet-agent", "fleet-agent")

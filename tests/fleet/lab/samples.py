@@ -10,15 +10,21 @@ BUILT_IN = ("namespaces", "pods", "configmaps", "secrets", "events", "jobs.batch
 WORKLOADS = ("deployments.apps", "statefulsets.apps")
 
 
+def resources(fleet, cluster):
+    """What runbooks read on this cluster."""
+    own = cluster.api.resources("fleet.cattle.io") if cluster is fleet.management else []
+    return [*(each.name for each in own), *BUILT_IN, *WORKLOADS]
+
+
 def save(fleet, case):
     """Write objects and logs to `$FLEET_SAMPLES/<version>/<case>/`, if that variable is set."""
     if not os.environ.get("FLEET_SAMPLES"):
         return
     folder = Path(os.environ["FLEET_SAMPLES"]) / fleet.version / case
     shutil.rmtree(folder, ignore_errors=True)
-    own = [each.name for each in fleet.management.api.resources("fleet.cattle.io")]
-    _save_cluster(fleet.management, [*own, *BUILT_IN, *WORKLOADS], folder / "management")
-    _save_cluster(fleet.downstream, [*BUILT_IN, *WORKLOADS], folder / "downstream")
+    for side in ("management", "downstream"):
+        cluster = getattr(fleet, side)
+        _save_cluster(cluster, resources(fleet, cluster), folder / side)
 
 
 def _save_cluster(cluster, resources, folder):

@@ -1,0 +1,70 @@
+"""One installation at a time. Tests leave it healthy; one that fails takes it along."""
+
+import pytest
+
+from tests.fleet.lab import programs, samples
+from tests.fleet.lab.installation import Installation
+from tests.fleet.lab.medic import Medic
+
+
+class Bench:
+    def __init__(self, version):
+        self.version = version
+        self.fleet = None
+
+    def empty(self):
+        self.clear()
+        self.fleet = Installation(self.version).__enter__()
+        return self.fleet
+
+    def healthy(self):
+        if not self.fleet:
+            self.empty().install()
+            self.fleet.register()
+            self.fleet.deploy_shop()
+        self.fleet.wait_until_settled()
+        return self.fleet
+
+    def clear(self):
+        if self.fleet:
+            self.fleet.__exit__()
+        self.fleet = None
+
+
+@pytest.fixture(scope="session", params=programs.VERSIONS)
+def bench(request):
+    if reason := programs.obstacle(request.param):
+        pytest.skip(reason)
+    bench = Bench(request.param)
+    yield bench
+    bench.clear()
+
+
+def lend(bench, prepare, request):
+    failures = request.session.testsfailed
+    try:
+        fleet = prepare()
+    except BaseException:
+        bench.clear()
+        raise
+    yield fleet
+    if request.session.testsfailed > failures:
+        samples.save(fleet, f"failed-{request.node.originalname}")
+        bench.clear()
+
+
+@pytest.fixture
+def fleet(bench, request):
+    """Fleet with the cluster `edge`, on which the GitRepo `shop` is deployed."""
+    yield from lend(bench, bench.healthy, request)
+
+
+@pytest.fixture
+def empty(bench, request):
+    """Two clusters without Fleet. The test must leave what `fleet` promises."""
+    yield from lend(bench, bench.empty, request)
+
+
+@pytest.fixture
+def medic(fleet):
+    return Medic(fleet)
