@@ -1,10 +1,11 @@
 """Reads runbook folders. A broken file is reported and left out; the rest still work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kube.documents import Document, DocumentError, read_document
 from runbooks.catalog.sharing import Shared
@@ -110,8 +111,16 @@ def yaml_files(folder: Path) -> list[Path]:
 
 
 def _read(path: Path, model: type[T]) -> tuple[Document, T]:
+    """Built-in files do not change while we run, so each is parsed once."""
+    return (_parse_once if path.is_relative_to(BUILT_IN) else _parse)(path, model)
+
+
+def _parse(path: Path, model: type[T]) -> tuple[Document, T]:
     try:
         document = read_document(path)
     except DocumentError as error:
         raise FormatError([Problem(error.name, error.line, error.problem)]) from None
     return document, load_strict(document, model)
+
+
+_parse_once: Callable[[Path, type[Any]], tuple[Document, Any]] = cache(_parse)

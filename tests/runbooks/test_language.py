@@ -12,7 +12,8 @@ probes:
   hidden: {list: jobs.batch}
   missing: {get: configmaps, namespace: default, name: nothing}
   not_installed: {list: certificates.cert-manager.io}
-  bundles: {list: bundles.fleet.cattle.io, fields: {'metadata.labels["fleet.cattle.io/repo-name"]': shop}}
+  bundles:
+    {list: bundles.fleet.cattle.io, fields: {'metadata.labels["fleet.cattle.io/repo-name"]': shop}}
   credential: {get: secrets, namespace: fleet-default, name: shop-git, keys: true}
   fresh: {logs: app=gitjob, namespace: "{{ fleet.namespace }}", matches: 'repo "shop" failed'}
   stale: {logs: app=gitjob, namespace: "{{ fleet.namespace }}", matches: long ago}
@@ -24,7 +25,9 @@ SCENARIO = """
 management:
   forbid: [jobs.batch]
   objects:
-    - {kind: Pod, metadata: {name: gitjob-*}, status: {containerStatuses: [{name: gitjob, restartCount: 1}]}}
+    - kind: Pod
+      metadata: {name: gitjob-*}
+      status: {containerStatuses: [{name: gitjob, restartCount: 1}]}
     - apiVersion: v1
       kind: Event
       metadata: {name: one, namespace: fleet-default}
@@ -80,7 +83,8 @@ CONDITIONS = {
 }
 TEXTS = {
     "{{ target | path }} {{ bundles | listing(1) }}": "fleet-default/shop shop-api and 1 more",
-    "{{ bundles | count('bundle') }}, {{ target.metadata.creationTimestamp | age }}": "2 bundles, 30d",
+    "{{ bundles | count('bundle') }}": "2 bundles",
+    "{{ target.metadata.creationTimestamp | age }}": "30d",
     "{{ target.spec.repo | host | regex_escape }}": r"git\.example\.com",
     "{{ target.spec.repo | capture('com/(.+)/') }}": "acme",
     "{{ 'mirror.example.com:5000/a/fleet:v0.12.1-rc.1' | version }}": "0.12.1",

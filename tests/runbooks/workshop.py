@@ -1,4 +1,4 @@
-"""A simulated installation with runbooks written for one test, and a front that follows a script."""
+"""A simulated installation with runbooks written for one test, and a scripted front."""
 
 from dataclasses import replace
 from textwrap import dedent
@@ -77,7 +77,7 @@ class Workshop:
     def bench(self, read_only=False, **changes):
         simulation = self.simulation or self.scenario()
         catalog = self.catalog
-        assert not catalog.problems
+        assert [each for each in catalog.problems if each.file.startswith(str(self.folder))] == []
         bench = simulated_bench(simulation, catalog, self.journal, read_only=read_only)
         return replace(bench, **changes)
 

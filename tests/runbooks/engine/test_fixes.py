@@ -14,7 +14,8 @@ reactions:
   - for: %s
     when: {object: Cluster/$for, field: spec.paused}
     after: 20
-    management: {objects: [{kind: Cluster, metadata: {name: $for}, status: {display: {state: Back}}}]}
+    management:
+      objects: [{kind: Cluster, metadata: {name: $for}, status: {display: {state: Back}}}]
 """
 ALL = "[edge-1, edge-2, edge-3]"
 FIRST = ["fleet-default/edge-1"]
@@ -27,7 +28,8 @@ steps:
   - id: unpause
     guards: [%s]
     fix: {patch: {spec: {paused: null}}, risk: low, %s}
-    verify: {within: 1m, stages: [{see: It is back, that: [{field: status.display.state, equals: Back}]}]}
+    verify: {within: 1m, stages: [
+      {see: It is back, that: [{field: status.display.state, equals: Back}]}]}
 """
 DISRUPTS = "disrupts: Everything is deployed."
 
@@ -221,7 +223,8 @@ def test_a_read_only_look_at_a_live_run_leaves_its_fix_to_be_made(paused):
 DOWNSTREAM_FIX = """
 target: clusters.fleet.cattle.io
 probes:
-  workload: {get: deployments.apps, side: downstream, namespace: cattle-system, name: cattle-cluster-agent}
+  workload:
+    {get: deployments.apps, side: downstream, namespace: cattle-system, name: cattle-cluster-agent}
 detect: {where: [{field: metadata.name, equals: edge-1}], evidence: Found.}
 steps:
   - id: unpause

@@ -156,7 +156,8 @@ steps:
   - id: by-hand
     manual: {do: Do it., commands: ["echo {{ target.metadata.labels.note }}"]}
     remember: {note: target.metadata.labels.note}
-    verify: {stages: [{see: It differs, that: [{field: metadata.labels.note, differs_from: before.note}]}]}
+    verify:
+      stages: [{see: It differs, that: [{field: metadata.labels.note, differs_from: before.note}]}]
 """
 
 
