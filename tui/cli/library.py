@@ -37,10 +37,20 @@ def list_() -> None:
 @click.argument("runbook_id", metavar="ID", shell_complete=runbook_ids)
 @common_options
 def show(runbook_id: str) -> None:
-    """Describe a runbook and its steps."""
-    chosen = setup("json")
+    """Describe a runbook and its steps. `-o markdown` gives a page for a wiki."""
+    chosen = setup("json", "markdown")
     entry = chosen.catalog[runbook_id]
-    print_json(_entry_json(entry) | {"definition": entry.document.data})
+    if chosen.flags.output == "json":
+        print_json(_entry_json(entry) | {"definition": entry.document.data})
+    elif chosen.flags.output == "markdown":
+        from runbooks.describing.wiki import wiki_page
+
+        click.echo(wiki_page(entry, chosen.catalog.shared.probes), nl=False)
+    else:
+        from runbooks.describing import describe
+
+        for number, (tone, text) in enumerate(describe(entry)):
+            say("\n" * (tone == "heading" and number > 0) + text, tone)
 
 
 @click.command()

@@ -1,0 +1,154 @@
+"""A runbook as a page of Markdown, to be worked with kubectl alone."""
+
+import json
+from collections.abc import Iterator, Mapping
+
+from runbooks import markdown as md
+from runbooks.catalog import Entry
+from runbooks.describing.commands import fix_command
+from runbooks.describing.glossary import commands_for, glossary
+from runbooks.describing.lines import facts
+from runbooks.describing.placeholders import data_with_placeholders, with_placeholders
+from runbooks.describing.words import in_words, name, prose
+from runbooks.format.common import listed
+from runbooks.format.conditions import Condition
+from runbooks.format.fixes import Fix, Verify
+from runbooks.format.probes import Probe
+from runbooks.format.runbook import Rule, Runbook
+from runbooks.format.steps import END, Branch, Handover, Step
+from runbooks.wording import sentence
+
+_OUTCOMES = {"present": "If so", "absent": "If not", "unknown": "If you cannot see it"}
+_ENDS = {
+    "not-present": "Stop: this is not the incident.",
+    "unresolved": "Stop: this runbook cannot resolve it.",
+    "could-not-tell": "Stop: this runbook cannot tell what is wrong.",
+}
+
+
+def wiki_page(entry: Entry, shared: Mapping[str, Probe]) -> str:
+    probes = {f"shared.{key}": probe for key, probe in shared.items()} | entry.runbook.probes
+    return md.document(_Page(entry.runbook, probes).parts(facts(entry)))
+
+
+class _Page:
+    def __init__(self, runbook: Runbook, probes: Mapping[str, Probe]) -> None:
+        self._runbook, self._probes = runbook, probes
+        self._numbers = {step.id: number for number, step in enumerate(runbook.steps, 1)}
+
+    def parts(self, about: Mapping[str, str]) -> Iterator[str]:
+        runbook = self._runbook
+        yield f"# {md.text(runbook.title)}"
+        yield prose(runbook.summary)
+        about = {"Runbook": runbook.id, **about}
+        yield md.bullets(f"**{label}:** {md.text(text)}" for label, text in about.items())
+        yield "Replace each `<placeholder>` with its value. [Names](#names) says what each is."
+        yield "## How to recognise it"
+        for number, rule in enumerate(runbook.rules):
+            yield from self._rule(rule, "Or look" if number else "Look")
+        if runbook.look_alikes:
+            yield "### Not this incident"
+            yield md.bullets(
+                prose(sentence(each.sign)) + f" See {md.code(each.runbook)}." * bool(each.runbook)
+                for each in runbook.look_alikes
+            )
+        yield "## Steps"
+        for step in runbook.steps:
+            yield from self._step(step)
+        yield from ["## Permanent cure", prose(runbook.cure)] * bool(runbook.cure)
+        yield "## Names"
+        yield glossary([runbook.rules, runbook.steps, runbook.inputs], self._probes)
+        yield from ["## Sources", md.bullets(map(md.text, runbook.sources))] * bool(runbook.sources)
+
+    def _rule(self, rule: Rule, lead: str) -> Iterator[str]:
+        resource = rule.target or self._runbook.target
+        listing = Probe(list_=resource, namespace=rule.namespace, labels=rule.labels)
+        yield f"{lead} among the {md.code(resource)} for a target of which all this is true:"
+        yield self._spelt_out([*rule.where, *(rule.confirm or ())])
+        yield commands_for([rule.where, rule.confirm], self._probes, listing)
+        yield from (f"> {prose(' '.join(each.split()))}" for each in listed(rule.evidence))
+
+    def _step(self, step: Step) -> Iterator[str]:
+        yield f"### {self._numbers[step.id]}. {md.text(step.heading)}"
+        yield from ["Skip this step unless:", in_words(step.when)] * bool(step.when)
+        yield prose(step.explain)
+        if step.probe:
+            yield from ("Check whether:", self._spelt_out(step.probe.that))
+            yield commands_for(step.probe.that, self._probes)
+            yield from (self._branch(*pair) for pair in step.branches.items())
+        if step.ask:
+            question = prose(self._runbook.inputs[step.ask].ask)
+            yield f"{question} The answer is {md.code(f'<inputs.{step.ask}>')} below."
+        yield md.bullets(
+            f"{prose(sentence(option.label))} {self._go(option.goto)}"
+            + f" Only if:\n{in_words(option.when)}" * bool(option.when)
+            for option in step.choose or ()
+        )
+        yield from self._precautions(step)
+        if step.manual:
+            yield prose(step.manual.do)
+            yield step.manual.snippet and md.block(with_placeholders(step.manual.snippet))
+            commands = "\n".join(map(with_placeholders, step.manual.commands))
+            yield commands and md.block(commands, "sh")
+        yield from self._fix(step.fix) if step.fix else ()
+        yield from self._verify(step.verify) if step.verify else ()
+        yield f"If that is not seen: {self._go(step.otherwise)}" if step.otherwise else ""
+        yield _hand_over(step.handover) if step.handover else ""
+        yield f"When this step is done: {self._go(step.then)}" if step.then else ""
+
+    def _branch(self, outcome: str, branch: Branch) -> str:
+        way = _hand_over(branch.handover) if branch.handover else _ENDS.get(branch.end or "", "")
+        way = self._go(branch.goto) if branch.goto else way
+        return f"**{_OUTCOMES[outcome]}:** {prose(sentence(branch.say.strip()))} {way}".strip()
+
+    def _precautions(self, step: Step) -> Iterator[str]:
+        yield "**Do not go on unless all of this holds.**" * bool(step.guards)
+        yield md.bullets(
+            f"{prose(sentence(guard.checks[:1].upper() + guard.checks[1:]))}"
+            f"\n{self._spelt_out(guard.that)}"
+            f"\n\nOtherwise: {prose(guard.otherwise)} {self._go(guard.goto)}".rstrip()
+            for guard in step.guards
+        )
+        for warning in step.warnings:
+            yield f"**Warning:** {prose(warning.say)}{' This applies if:' * bool(warning.when)}"
+            yield in_words(warning.when)
+        noted = (f"{name(value)} as `before.{key}`" for key, value in step.remember.items())
+        yield f"First note {', '.join(noted)}." * bool(step.remember)
+
+    def _fix(self, fix: Fix) -> Iterator[str]:
+        if fix.pending:
+            yield from ("Leave out the command, and only wait, if:", in_words(fix.pending.when))
+        yield f"**Risk: {fix.risk}.** {prose(fix.disrupts)}".strip()
+        yield fix.no_undo and f"**It cannot be undone.** {prose(fix.no_undo)}"
+        yield md.block(fix_command(fix, self._runbook.target, self._probes), "sh")
+        if fix.patch and "{{" in json.dumps(fix.patch):
+            yield "Where a placeholder stands for a number or a list, leave out its quotes."
+        if edit := fix.replace_status:
+            values = md.code(json.dumps(data_with_placeholders(edit.set)))
+            where = ", but only where:" if edit.where else "."
+            yield from (f"In each {md.code(edit.each)}, set {values}{where}", in_words(edit.where))
+        yield fix.follow_up and f"**Afterwards:** {prose(fix.follow_up)}"
+
+    def _verify(self, verify: Verify) -> Iterator[str]:
+        hold = f", and to see it last for {verify.hold}" * (verify.hold != "0")
+        yield f"Wait up to {verify.within} to see this{hold}:"
+        yield md.bullets(
+            f"{prose(stage.see)}{' (optional)' * stage.optional}\n{self._spelt_out(stage.that)}"
+            for stage in verify.stages
+        )
+        yield commands_for([stage.that for stage in verify.stages], self._probes)
+
+    def _spelt_out(self, conditions: list[Condition]) -> str:
+        """A condition that only names a `holds` probe gives way to that probe's conditions."""
+        named = ((self._probes.get((each.expr or "").strip()), each) for each in conditions)
+        return in_words([x for probe, each in named for x in (probe and probe.holds) or [each]])
+
+    def _go(self, goto: str | None) -> str:
+        if goto is None:
+            return ""
+        return "The runbook ends here." if goto == END else f"Go to step {self._numbers[goto]}."
+
+
+def _hand_over(handover: Handover) -> str:
+    about = f", for {name(handover.target)}" if handover.target else ""
+    return f"Go on with the runbook {md.code(handover.runbook)}{about}."

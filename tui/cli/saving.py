@@ -1,0 +1,111 @@
+"""`export` and `snapshot`, which save something for other people."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from runbooks.clock import format_time
+from runbooks.errors import UserError
+from runbooks.wording import count
+from tui.cli.audit import journal_path, simulated_option
+from tui.cli.options import common_options, setup
+from tui.cli.output import print_json, say, warn
+
+if TYPE_CHECKING:
+    from tui.setup import Setup
+
+_force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
+
+
+@click.command()
+@click.argument("run")
+@click.option("--file", type=click.Path(path_type=Path), help="Else standard output.")
+@_force_option
+@simulated_option
+@common_options
+def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
+    """Write a run's incident note in Markdown. RUN is an id, a unique prefix or `last`."""
+    from runbooks.journal.history import load_run
+    from runbooks.notes import incident_note
+
+    chosen = setup("json", "markdown")
+    state = load_run(journal_path(chosen, simulated), run)
+    note = incident_note(state)
+    saved = file if file and str(file) != "-" else None
+    if saved:
+        _check_destination(saved, chosen, force)
+        _write(saved, note)
+        say(f"Saved the note of run {state.id} to {saved}.", err=True)
+    if chosen.flags.output == "json":
+        print_json({"run": state.id, "file": saved and str(saved), "note": note})
+    elif not saved:
+        click.echo(note, nl=False)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@_force_option
+@common_options
+def snapshot(file: Path, force: bool) -> None:
+    """Save redacted evidence for someone without access, who reads it with --from."""
+    from runbooks.snapshot import take_snapshot
+
+    chosen = setup("json")
+    if str(file) == "-":
+        raise UserError("A snapshot needs a file. Name one, such as fleet.json.gz.")
+    _check_destination(file, chosen, force)
+    bench = chosen.bench()
+    warn([*chosen.catalog.problems, *chosen.warnings])
+    taken = take_snapshot(bench.site, bench.catalog, file)
+    warn(f"not in the snapshot: {reason}" for reason in taken.unchecked)
+    if chosen.flags.output == "json":
+        return print_json({"file": str(file), **taken._asdict()})
+    held = f"{count(taken.objects, 'object')} and {count(taken.logs, 'log')}"
+    say(f"Saved {held} of {', '.join(taken.contexts)} at {format_time(taken.captured_at)}.")
+    say(f"Secrets are redacted; names, URLs and log lines are not. Read {file} before sending it.")
+    return None
+
+
+def _check_destination(path: Path, chosen: "Setup", force: bool) -> None:
+    try:
+        for audit in (chosen.audit_path, chosen.simulated_path):
+            linked = path.exists() and audit.exists() and path.samefile(audit)
+            if linked or path.resolve() == audit.resolve():
+                raise UserError(f"{path} is the audit file, which is never replaced. Name another.")
+        if path.is_dir():
+            raise UserError(f"{path} is a folder. Name a file in it.")
+        if not path.parent.is_dir():
+            raise UserError(f"There is no folder {path.parent}. Create it, or name another file.")
+        if path.is_file() and path.stat().st_size and not force:
+            raise UserError(f"{path} exists. Name another file, or add --force to replace it.")
+    except (OSError, RuntimeError) as error:
+        raise _unwritable(path, error) from None
+
+
+def _write(path: Path, text: str) -> None:
+    """A full disk must not cost the file that was there."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_text(text, encoding="utf-8")
+            return
+        path = path.resolve()
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".note-") as folder:
+            draft = Path(folder, "note")
+            with draft.open("w", encoding="utf-8") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: Exception) -> UserError:
+    cause = getattr(error, "strerror", None) or "its links form a loop"
+    return UserError(f"{path} cannot be written: {cause}. Name another file.")
+
+
+COMMANDS = [export, snapshot]
