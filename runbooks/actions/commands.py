@@ -1,6 +1,7 @@
 """The kubectl command that makes the same change, for a colleague with more rights."""
 
 import json
+import shlex
 from typing import Any
 
 from msgspec import UNSET
@@ -21,7 +22,9 @@ def command_for(context: str, write: Write, fields: list[FieldChange]) -> str:
     else:
         options, body = [f"--type={write.method}"], shown(resource, (), write.body)
     patch = json.dumps(body, separators=(",", ":"))
-    return kubectl(context, namespace, "patch", resource, name, *options, "-p", patch)
+    # On its own the patch would pass for an object quoted in a log, and lose all of its values.
+    command = kubectl(context, namespace, "patch", resource, name, *options, "-p")
+    return f"{command} {shlex.quote(patch)}"
 
 
 def _operation(field: FieldChange) -> dict[str, Any]:
