@@ -117,7 +117,7 @@ def _read(path: Path, model: type[T]) -> tuple[Document, T]:
 
 def _parse(path: Path, model: type[T]) -> tuple[Document, T]:
     try:
-        document = read_document(path)
+        document = read_document(path, aliases=True)
     except DocumentError as error:
         raise FormatError([Problem(error.name, error.line, error.problem)]) from None
     return document, load_strict(document, model)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypedDict
 import msgspec
 
 from kube.access import PartialList
-from kube.objects import Object, ref_of
+from kube.objects import Object, Ref, ref_of
 from kube.selectors import Selector, from_label_selector
 from kube.store import labels_of
 from runbooks.errors import Unknown
@@ -104,6 +104,18 @@ def blockage(deployment: Object, reads: Reads) -> Blockage:
         missing=missing,
         cycle=cycle,
     )
+
+
+def blockers(deployment: Object, reads: Reads) -> list[Object]:
+    found, own = blockage(deployment, reads), ref_of(deployment)
+    refs = [own._replace(name=root["name"]) for root in found["roots"]]
+    refs += [own._replace(name=name) for name in found["cycle"]]
+    for each in found["missing"]:
+        if each["reason"] == "not-targeted":
+            refs += [Ref(names.BUNDLES, workspace_of(deployment), name) for name in each["nearest"]]
+        else:
+            refs.append(own._replace(name=each["wanted_by"]))
+    return list(filter(None, map(reads.get, dict.fromkeys(refs))))
 
 
 def _unmet(deployment: Object, reads: Reads) -> _Unmet:

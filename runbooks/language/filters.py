@@ -104,6 +104,18 @@ def _from_json(text: Any) -> Any:
     return json.loads(text) if text else None
 
 
+def _pointers(patch: Any) -> list[str]:
+    """The JSON pointers of the fields that a merge patch changes. A list counts as one field."""
+    found = []
+    for key, value in patch.items() if isinstance(patch, dict) else ():
+        if key in ("$patch", "$retainKeys"):
+            continue
+        name = regex.sub(r"^\$(?:setElementOrder|deleteFromPrimitiveList)/", "", key)
+        pointer = "/" + name.replace("~", "~0").replace("/", "~1")
+        found += [pointer + below for below in _pointers(value) or [""]]
+    return list(dict.fromkeys(found))
+
+
 def _to_yaml(value: Any) -> str:
     plain = json.loads(json.dumps(value))
     return (
@@ -137,6 +149,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "keys": lambda mapping: list(mapping or ()),
     "listing": _listing,
     "path": _path,
+    "pointers": _pointers,
     "regex_escape": lambda text: regex.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text),
     "replace": _replace,
     "seconds": parse_duration,

@@ -12,10 +12,13 @@ probes:
       - any:
           - all: [{field: type, equals: Stalled}, {field: status, equals: "True"}]
           - all: [{field: type, not_equals: Stalled}, {field: type, not_equals: Reconciling}, {field: status, equals: "False"}]
+  # Ready only sums up the others, and Installed may be left from an earlier attempt.
+  complaint:
+    value: >-
+      complaints | rejectattr("type", "in", ["Ready", "Installed"]) | first | default(complaints[0])
   message:
     value: >-
-      complaints[0].type ~ " is " ~ complaints[0].status ~ ": "
-      ~ (complaints | field("message") | first | default("no message") | excerpt)
+      complaint.type ~ " is " ~ complaint.status ~ ": " ~ (complaint.message | default("no message") | excerpt)
   deployments: {call: deployments_of, with: {owner: target}}
   unready_deployments:
     value: deployments
@@ -64,4 +67,13 @@ steps:
     verify:
       stages:
         - see: Fleet reports no fault on it
-          that: [{none: complaints}]
+          that: [{some: target.status.conditions}, {none: complaints}]
+    teach: |
+      Faults travel upwards: from a BundleDeployment to its Bundle, and on to the GitRepo and the Cluster. Each parent quotes only one child for each state, so the lowest object has the whole message.
+    quiz:
+      question: A GitRepo is NotReady, and no runbook fits. Where is the most exact message?
+      answer: On the BundleDeployment of the cluster that it names
+      why: The agent writes there. The objects above only sum up.
+      wrong:
+        - {answer: In the log of the git job, why: The job only builds Bundles. It knows nothing of their state.}
+        - {answer: In a new GitRepo after you delete this one, why: Deleting a GitRepo uninstalls its workloads.}

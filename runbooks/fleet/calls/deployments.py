@@ -1,7 +1,7 @@
 """Which BundleDeployments exist, and which should."""
 
 from kube.objects import Object
-from runbooks.fleet import content, dependencies, expected, lineage
+from runbooks.fleet import content, dependencies, expected, lineage, starvation
 from runbooks.fleet.reads import Reads
 
 
@@ -30,6 +30,15 @@ def clusters_without_deployment(reads: Reads, *, bundle: Object) -> list[Object]
     return expected.unserved(bundle, reads)
 
 
+def blocked_by_namespace(reads: Reads, *, cluster: Object) -> starvation.Blocked:
+    """What waits behind a Cluster whose namespace is gone or being deleted.
+
+    The `bundles` that target it, and the `clusters` with a namespace that come after it in a
+    Bundle where it is the first to fail. Whether Fleet stops there depends on its version.
+    """
+    return starvation.behind(cluster, reads)
+
+
 def content_proof(reads: Reads, *, deployment: Object) -> content.Proof:
     """Hashes a BundleDeployment's Content. Unknown where its data is left out, as in a snapshot.
 
@@ -53,3 +62,12 @@ def blocked_by(reads: Reads, *, deployment: Object) -> dependencies.Blockage:
     - `cycle`: names that wait for each other, with the first repeated at the end.
     """
     return dependencies.blockage(deployment, reads)
+
+
+def blockers_of(reads: Reads, *, deployment: Object) -> list[Object]:
+    """The objects to mend before a BundleDeployment can go on: the causes of `blocked_by`.
+
+    A dependency that does not target the cluster is given as its Bundle. For any other missing
+    one, it is the BundleDeployment that asks for it.
+    """
+    return dependencies.blockers(deployment, reads)

@@ -1,0 +1,117 @@
+format: 1
+id: dependency-blocked
+title: Bundles wait for a dependency that does not get ready
+summary: |
+  A bundle with dependsOn is deployed only when its dependencies are ready on the same cluster. One that is unready, misnamed or not deployed there holds up everything behind it. The waiting bundles are not at fault.
+versions: All. From 0.15.0, acceptedStates lets a dependency count in other states than Ready.
+cure: Name dependencies by their Bundle, which is GITREPO-PATH, and give them the targets of the bundles that need them.
+sources:
+  - https://github.com/rancher/fleet/issues/920
+  - https://github.com/rancher/fleet/issues/1506
+  - https://github.com/rancher/fleet/issues/2552
+  - https://github.com/rancher/fleet/issues/4797
+symptoms: &wordings
+  - 'dependent bundle\(s\) are not ready'
+  - &absent no bundles matching labels
+look_alikes:
+  - {sign: 'A first rollout, in which each bundle waits a few minutes for the one before.'}
+  - {sign: The dependency runs well and is only Modified., runbook: bundle-modified-drift}
+  - {sign: The state is OutOfSync and there is no message., runbook: rollout-stalled}
+target: bundledeployments.fleet.cattle.io
+# It explains its own kind, so that all who wait for the same thing are one finding.
+causes: [dependency-blocked, rollout-stalled]
+after: [cluster-offline]
+
+probes:
+  blockage: {call: blocked_by, with: {deployment: target}}
+  blockers: {call: blockers_of, with: {deployment: target}}
+  root: {value: "blockage.roots[0]"}
+  gap: {value: "blockage.missing[0]"}
+  waiting:
+    value: shared.deployment_neighbours
+    where: [{condition: Deployed, status: false, matches: *wordings}]
+
+detect:
+  where:
+    - {condition: Deployed, status: false, matches: *wordings, older_than: 2m}
+    - {field: blocked, of: blockage, is: set}
+    - any:
+        - {condition: Deployed, status: false, older_than: 10m}
+        - {condition: Deployed, status: false, matches: *absent}
+        - some: blockage.cycle
+  affects: blockers
+  behind: blockers
+  evidence:
+    - >-
+      {% if root %}{{ shared.deployment_name }} waits for {{ blockage.chain[1:] | join(", which waits for ") }},
+      which is {{ root.state }}{{ ": " ~ (root.message | excerpt) if root.message else "." }}
+      {%- elif gap %}{{ shared.deployment_name }} is blocked: {{ gap.wanted_by }} depends on {{ gap.wanted }},
+      which is not on that cluster.
+      {%- else %}{{ shared.deployment_name }} is blocked by a circle: {{ blockage.cycle | join(" waits for ") }}.{% endif %}
+    - "{% if waiting[1:] %}{{ waiting | count('bundle') }} wait on that cluster: {{ waiting | listing }}.{% endif %}"
+
+steps:
+  - id: find-cause
+    title: Is the dependency there?
+    probe:
+      that: [{some: blockage.roots}]
+      present: {say: "Yes. The chain ends at {{ root.name }}, which is {{ root.state }}."}
+      absent: {say: No unready bundle is to blame. The fault is in dependsOn or in the targets., goto: correct-dependency}
+      unknown: {say: The other bundles of this cluster were not seen., end: could-not-tell}
+    teach: |
+      The agent looks for dependencies among the BundleDeployments of its own cluster, and checks again every 15 seconds. Its message names only the next link, so follow the chain to its end.
+    quiz:
+      question: Twelve bundles on a cluster say "dependent bundle(s) are not ready". Where do you start?
+      answer: At the one bundle at the end of the chain
+      why: The others deploy by themselves once it is ready.
+      wrong:
+        - {answer: Force a sync of their GitRepos, why: The agent makes the same check before each deployment.}
+        - {answer: Remove dependsOn from all twelve, why: They would deploy without the CRDs or the database that they need.}
+
+  - id: mend-drift
+    title: Mend the dependency's drift
+    when: [{field: state, of: root, equals: Modified}]
+    explain: Modified does not count as ready, even if the workload runs well.
+    handover: {runbook: bundle-modified-drift, target: "blockers[0]"}
+
+  - id: mend-root
+    title: Mend the dependency
+    manual:
+      do: |
+        Get {{ blockage.roots | field("name") | listing }} ready. Leave the waiting bundles as they are: they follow by themselves.
+      commands:
+        - kubectl --context {{ context }} -n {{ root.namespace }} describe bundledeployments.fleet.cattle.io {{ root.name }}
+    verify: &deployed
+      within: 10m
+      stages:
+        - {see: The waiting bundle has been deployed, that: [{expr: shared.deployment_installed}]}
+    then: end
+
+  - id: correct-dependency
+    title: Correct the dependency
+    manual:
+      do: |
+        {% if not gap -%}
+        These bundles wait for each other: {{ blockage.cycle[1:] | listing }}. Remove the dependsOn entry of the one that must go first.
+        {%- elif gap.reason == "no-such-bundle" -%}
+        No Bundle matches {{ gap.wanted }}. Correct dependsOn in the fleet.yaml of {{ gap.wanted_by }}. A Bundle is named after its GitRepo and its path.{% if gap.nearest %} The nearest: {{ gap.nearest | listing }}.{% endif %}
+        {%- elif gap.reason == "not-targeted" -%}
+        {{ gap.nearest | listing }} exists, and is not deployed to this cluster. Add the cluster to its targets, or keep {{ gap.wanted_by }} off this cluster.
+        {%- elif gap.reason == "labels-differ" -%}
+        {{ gap.nearest | listing }} is on this cluster, and its BundleDeployment lacks the labels {{ gap.wanted }}. In the fleet.yaml of {{ gap.wanted_by }}, depend on it by name.
+        {%- elif gap.reason == "invalid-selector" -%}
+        Correct the selector under dependsOn in the fleet.yaml of {{ gap.wanted_by }}: {{ gap.wanted }}.
+        {%- else -%}
+        Nothing on this cluster matches {{ gap.wanted }}. Check dependsOn in the fleet.yaml of {{ gap.wanted_by }}, and the targets of the dependency.
+        {%- endif %}
+      snippet: |
+        {% if gap.nearest and gap.reason != "not-targeted" %}dependsOn:
+          - name: {{ gap.nearest[0] | to_yaml }}{% endif %}
+    verify: *deployed
+    quiz:
+      question: The GitRepo infra has a folder crds. A bundle depends on the name crds, and finds "no bundles matching labels". Why?
+      answer: The Bundle is named infra-crds
+      why: Fleet joins the GitRepo's name and the path.
+      wrong:
+        - {answer: The dependency is not ready yet, why: Then the message would name it as not ready.}
+        - {answer: The GitRepo matches no cluster, why: "That could hide a dependency too, but this name would be wrong on any cluster."}

@@ -1,0 +1,134 @@
+format: 1
+id: helm-ownership-conflict
+title: Helm refuses an object that it does not own
+summary: |
+  An object of the bundle is on the cluster already, and belongs to another Helm release or to none. Helm installs nothing. This follows a renamed path or GitRepo, which renames the release, or the first deployment over objects that were made by hand.
+versions: All.
+cure: Set helm.releaseName before you rename a path or a GitRepo, and keep each object in one bundle.
+sources:
+  - https://github.com/rancher/fleet/issues/502
+  - https://github.com/rancher/fleet/issues/1812
+  - https://github.com/rancher/fleet/issues/2169
+symptoms: &wordings
+  - cannot be imported into the current release
+  - invalid ownership metadata
+look_alikes:
+  - {sign: 'The bundle was installed, and an object "is not owned by us".', runbook: bundle-modified-drift}
+  - {sign: The release's name is still in use., runbook: helm-release-pending}
+target: bundledeployments.fleet.cattle.io
+causes: [dependency-blocked, rollout-stalled, manifest-rejected, bundle-modified-drift]
+after: [cluster-offline]
+
+probes:
+  disputed:
+    value: >-
+      shared.deployment_error | capture('(?P<kind>\\w+) "(?P<name>[^"]+)" in namespace "(?P<namespace>[^"]*)" exists')
+  disputed_name:
+    value: >-
+      disputed.kind ~ " " ~ (disputed.namespace ~ "/" if disputed.namespace else "") ~ disputed.name
+      if disputed else "An object"
+  # Helm names only those of the two annotations that differ.
+  other_name:
+    value: >-
+      shared.deployment_error | capture('release-name" must equal "[^"]*": current value is "([^"]+)"')
+  other_namespace:
+    value: >-
+      shared.deployment_error | capture('release-namespace" must equal "[^"]*": current value is "([^"]+)"')
+  owner_name:
+    value: other_name or target.spec.options.helm.releaseName or target.metadata.name
+  owner_namespace:
+    value: other_namespace or target.spec.options.namespace or target.spec.options.defaultNamespace or "default"
+  owner: {value: 'owner_namespace ~ "/" ~ owner_name if other_name or other_namespace else ""'}
+  rivals:
+    value: shared.deployment_neighbours
+    where:
+      - {field: metadata.name, differs_from: target.metadata.name}
+      - expr: (item.status.release | split(":") | first) == owner
+
+detect:
+  where:
+    - {condition: [Deployed, Installed], status: false, matches: *wordings}
+    - any: [{condition: Deployed, status: false, matches: *wordings}, {expr: shared.deployment_applied}]
+  evidence: >-
+    Helm will not install {{ shared.deployment_name }}. {{ disputed_name }} exists and belongs to
+    {{ "the release " ~ owner if owner else "no Helm release" }}.
+
+steps:
+  - id: check-release
+    title: Does a release own the object?
+    probe:
+      that: [{expr: owner}]
+      present: {say: "Yes, {{ owner }} does."}
+      absent: {say: No. It was made by hand or by another tool., goto: adopt-object}
+    teach: |
+      Helm marks each object with the name and the namespace of its release, and touches no object with other marks. Fleet names a release after the GitRepo and the path.
+
+  - id: check-rival
+    title: Is that release another bundle?
+    probe:
+      that: [{some: rivals}]
+      present: {say: "Yes, {{ rivals | listing }}. Two bundles hold the same object.", goto: remove-duplicate}
+      absent: {say: "No bundle on this cluster has that release. It is an earlier name of this one, or was installed with Helm."}
+      unknown: {say: The other bundles of this cluster were not seen. Look there before you adopt anything., end: could-not-tell}
+    quiz:
+      question: The object belongs to the release of another bundle that is still deployed. What do you do?
+      answer: Keep the object in only one of the two bundles
+      why: An object can have one owner.
+      wrong:
+        - {answer: Set helm.takeOwnership, why: "The other bundle then turns Modified, and removing either one deletes the object."}
+        - {answer: Force a sync, why: Helm makes the same check and refuses again.}
+        - {answer: Delete the object, why: "Its workload stops, and the other bundle puts it back at its next deployment."}
+
+  - id: adopt-release
+    title: Take over the release
+    manual:
+      do: |
+        Check that {{ owner }} is the same application. If it is, put this into {{ shared.deployment_options_file }}. Fleet then upgrades that release, which deletes every object of it that the bundle does not hold. If it is another application, take {{ disputed_name }} out of the bundle instead.
+        {%- if other_namespace %} Objects that name no namespace will go to {{ other_namespace }}.{% endif %}
+      commands:
+        - helm --kube-context {{ shared.deployment_context }} -n {{ owner_namespace }} history {{ owner_name }}
+      snippet: |
+        {% if other_namespace %}{{ "namespace" if target.spec.options.namespace else "defaultNamespace" }}: {{ other_namespace | to_yaml }}
+        {% endif %}helm:
+          releaseName: {{ owner_name | to_yaml }}
+    verify: &installed
+      within: 5m
+      stages:
+        - {see: Helm has installed the bundle, that: [{expr: shared.deployment_installed}]}
+    otherwise: force-sync
+    then: end
+    quiz:
+      question: A folder was renamed in Git, and the old release is still on the cluster. How do you carry on with no downtime?
+      answer: Set helm.releaseName to the old release's name
+      why: Fleet then upgrades the release that owns the objects.
+      wrong:
+        - {answer: Uninstall the old release, why: "That deletes the running workload, and perhaps its volumes."}
+        - {answer: Add the object to diff.comparePatches, why: That only hides drift after an install. This install never happened.}
+
+  - id: adopt-object
+    title: Adopt the object
+    manual:
+      do: |
+        If Fleet should manage {{ disputed_name }}, put this into {{ shared.deployment_options_file }}. It applies to every object of the bundle: Fleet overwrites them with what Git says, and deletes them when the bundle goes. If not, take the object out of the bundle.
+      snippet: |
+        helm:
+          takeOwnership: true
+    verify: *installed
+    otherwise: force-sync
+    then: end
+
+  - id: remove-duplicate
+    title: Keep the object in one bundle
+    manual:
+      do: |
+        Take {{ disputed_name }} out of {{ target.metadata.name }} in Git, and leave it to {{ rivals | listing }}. Do not set takeOwnership: the two bundles would take it from each other.
+    verify: *installed
+    otherwise: force-sync
+    then: end
+
+  - id: force-sync
+    use: force-sync
+    when: [{expr: gitrepo}]
+    explain: |
+      The agent does not retry this error. If you changed the cluster and not Git, it needs a sync.
+    verify: *installed

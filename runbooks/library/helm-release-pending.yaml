@@ -1,0 +1,165 @@
+format: 1
+id: helm-release-pending
+title: An interrupted Helm operation blocks a release
+summary: |
+  Helm marks a release as pending while it works, and that mark is also its lock. If the agent stops in between, the mark stays, and Helm refuses every later deployment of the bundle.
+versions: >-
+  All. Agents recover from pending-upgrade from 0.7.0, and from pending-install from 0.13.10 and 0.14.4.
+  Those of 0.13.2 to 0.13.9 and 0.14.0 to 0.14.3 uninstall a pending-install release first.
+cure: Upgrade Fleet, and find out what restarts the agent in the middle of a deployment.
+sources:
+  - https://github.com/rancher/fleet/issues/637
+  - https://github.com/rancher/fleet/pull/4600
+  - https://github.com/rancher/rancher/issues/33274
+symptoms: &wordings
+  - 'another operation \(install/upgrade/rollback\) is in progress'
+  - cannot re-?use a name that is still in use
+  - has no deployed releases
+look_alikes:
+  - {sign: The operation is younger than its timeout. It may still be running.}
+  - {sign: An object belongs to another release., runbook: helm-ownership-conflict}
+  - {sign: 'The agent keeps crashing, and interrupts each attempt.', runbook: fleet-pod-failing}
+target: bundledeployments.fleet.cattle.io
+causes: [dependency-blocked, rollout-stalled, manifest-rejected]
+after: [cluster-offline, fleet-pod-failing]
+
+probes:
+  patience: {value: "[target.spec.options.helm.timeoutSeconds | default(0), 600] | max"}
+  release:
+    value: >-
+      target.spec.options.helm.releaseName
+      or (target.status.release | capture("/(.+):")) or target.metadata.name
+  release_namespace:
+    value: target.spec.options.namespace or target.spec.options.defaultNamespace or "default"
+  # A list of Secrets holds only their names, so the server selects by status.
+  revisions: &revisions
+    list: secrets
+    side: downstream
+    namespace: "{{ release_namespace }}"
+    labels: owner=helm,name={{ release }}
+  good: {<<: *revisions, labels: "owner=helm,name={{ release }},status=deployed"}
+  last_number: {value: 'revisions | field("metadata.name") | map("capture", "\\d+$") | map("int") | max'}
+  good_number: {value: 'good | field("metadata.name") | map("capture", "\\d+$") | map("int") | max'}
+  last:
+    get: secrets
+    keys: true
+    side: downstream
+    namespace: "{{ release_namespace }}"
+    name: sh.helm.release.v1.{{ release }}.v{{ last_number }}
+  state: {value: last.metadata.labels.status}
+  agent_recovers:
+    holds:
+      - any:
+          - all:
+              - {expr: 'state in ["pending-upgrade", "pending-rollback"] and good'}
+              - {field: version, of: fleet, version: ">=0.7.0"}
+          - all:
+              - {expr: state == "pending-install"}
+              - {field: version, of: fleet, version: [">=0.13.10,<0.14.0", ">=0.14.4"]}
+
+detect:
+  where:
+    - {condition: Deployed, status: false, matches: *wordings, older_than: "{{ patience }}"}
+  evidence: >-
+    Helm has refused {{ shared.deployment_name }} for
+    {{ (target | condition("Deployed")).lastUpdateTime | age }}: {{ shared.deployment_error | excerpt }}
+
+steps:
+  - id: find-revision
+    title: Is the newest revision pending?
+    probe:
+      that: [{some: revisions}, {field: ., of: state, matches: "^(pending-|uninstalling)"}]
+      present: {say: "Yes: revision {{ last_number }} of {{ release }} is {{ state }}, and {{ last.metadata.creationTimestamp | age }} old."}
+      absent: {say: "No revision of {{ release }} in {{ release_namespace }} is pending.", goto: read-history}
+      unknown: {say: Helm's records on the downstream cluster were not seen., goto: read-history}
+    teach: |
+      Helm keeps each revision in a Secret named sh.helm.release.v1.RELEASE.vN. Its status label shows the state, so nobody needs to read the Secret itself.
+    quiz:
+      question: Helm says that another operation is in progress. What do you check first?
+      answer: The state and the age of the release's newest revision
+      why: A young one may be a slow install. An old one has nobody working on it.
+      wrong:
+        - {answer: Whether a forced sync helps, why: The next attempt meets the same lock.}
+        - {answer: The owner annotations of the objects, why: A conflict of ownership has another message.}
+
+  - id: check-age
+    title: Could the operation still be running?
+    probe:
+      that: [{field: metadata.creationTimestamp, of: last, older_than: "{{ patience }}"}]
+      present: {say: No. It is older than Helm's timeout.}
+      absent: {say: "Yes. Leave it alone until it is {{ patience | duration }} old, then run this again.", end: unresolved}
+      unknown: {say: Its age was not seen., end: could-not-tell}
+
+  - id: pick-way
+    title: Clear the lock
+    choose:
+      - {label: "Restart the agent, which then clears it", goto: restart-agent, when: [{expr: agent_recovers}]}
+      - {label: Clear it by hand, goto: clear-revision}
+
+  - id: restart-agent
+    title: Restart the agent
+    explain: |
+      This agent can clear the lock itself, but waits longer after each failure. A new pod tries at once.
+    guards:
+      - checks: this agent recovers the release and does not uninstall it
+        that: [{expr: agent_recovers}]
+        otherwise: This version of the agent cannot safely recover a release that is {{ state }}.
+        goto: clear-revision
+      - checks: every Bundle for this cluster has its BundleDeployment
+        that: [{none: shared.gaps.bundles}]
+        otherwise: >-
+          {{ cluster | path }} has no BundleDeployment for {{ shared.gaps.bundles | listing }}. A
+          starting agent would uninstall those workloads.
+        goto: clear-revision
+    warnings:
+      - when:
+          - some: shared.deployment_neighbours
+            where:
+              - {field: status.appliedDeploymentID, differs_from: item.spec.deploymentID}
+              - {not: {condition: Deployed, status: false}}
+        say: Another bundle is being deployed to this cluster. The restart may leave that one pending too.
+    fix:
+      object: shared.agent_pods
+      delete: true
+      risk: medium
+      disrupts: The Fleet agent of {{ cluster | path }} restarts. Workloads keep running.
+      no_undo: A new pod takes the place of the old one.
+    verify:
+      within: 5m
+      stages:
+        - &deployed {see: The agent has deployed the bundle, that: [{expr: shared.deployment_installed}]}
+    otherwise: clear-revision
+    then: end
+
+  - id: clear-revision
+    title: Clear the revision by hand
+    manual:
+      do: |
+        {% if good %}Roll back to revision {{ good_number }}, the last that was deployed.
+        {%- else %}No revision is deployed, so there is none to roll back to. Save the record of revision {{ last_number }}, then delete it. The workloads stay. The saved file holds the release's values, so keep it private.
+        {%- endif %} The agent tries again within about 17 minutes.
+      commands:
+        - >-
+          {% if good %}helm --kube-context {{ agent.context }} -n {{ release_namespace }} rollback {{ release }} {{ good_number }}
+          {%- else %}(umask 077; kubectl --context {{ agent.context }} -n {{ release_namespace }} get secret
+          {{ last.metadata.name }} -o yaml > {{ last.metadata.name ~ ".yaml" }}) &&
+          kubectl --context {{ agent.context }} -n {{ release_namespace }} delete secret {{ last.metadata.name }}{% endif %}
+    verify: {within: 20m, stages: [*deployed]}
+    then: end
+    quiz:
+      question: Revision 7 has been pending-upgrade for hours, and revision 6 is deployed. What clears it?
+      answer: Roll back to revision 6, and let the agent deploy again
+      why: The rollback writes a new revision that is not pending, and keeps the workload.
+      wrong:
+        - {answer: Uninstall the release, why: "That deletes the workload, and perhaps its volumes."}
+        - {answer: Delete all of the release's Secrets, why: "Helm forgets what it installed, so nothing can be rolled back or cleaned up."}
+        - {answer: Delete the BundleDeployment, why: The agent then uninstalls the release.}
+
+  - id: read-history
+    title: Read the release's history
+    manual:
+      do: |
+        If the last revision is pending and older than {{ patience | duration }}, roll back to the last deployed one. If none was ever deployed, save and then delete the Secret of the last revision only. Do not uninstall: that deletes the workload. The agent tries again within about 17 minutes.
+      commands:
+        - helm --kube-context {{ shared.deployment_context }} -n {{ release_namespace }} history {{ release }}
+    verify: {within: 20m, stages: [*deployed]}

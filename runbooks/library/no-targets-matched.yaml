@@ -1,0 +1,90 @@
+format: 1
+id: no-targets-matched
+title: A repository's targets match no cluster
+summary: |
+  Fleet has built the Bundles and has no cluster to send them to. It calls that ready, 0/0, and reports no error. The usual causes are a wrong label, a wrong cluster name and the wrong workspace.
+versions: All.
+cure: Alert on GitRepos whose status.desiredReadyClusters is 0.
+sources:
+  - https://github.com/rancher/fleet/issues/171
+  - https://github.com/rancher/fleet/issues/1831
+  - https://github.com/rancher/fleet/issues/1403
+  - https://fleet.rancher.io/gitrepo-targets
+symptoms: ['(^|\s)0/0(\s|$)', 'not targeting any clusters']
+look_alikes:
+  - {sign: There is no Bundle at all., runbook: git-job-failed}
+  - {sign: The GitRepo has no status at all., runbook: shard-unserved}
+  - {sign: The Bundle reports a targeting error., runbook: values-template-error}
+  - {sign: "doNotDeploy, or one bundle's overrideTargets, keeps it off the clusters on purpose."}
+target: gitrepos.fleet.cattle.io
+causes: [dependency-blocked]
+
+probes:
+  chart_bundle: {get: bundles.fleet.cattle.io, namespace: "{{ target.metadata.namespace }}", name: "{{ target.metadata.name }}"}
+  bundles:
+    value: shared.repo_bundles if gitrepo else chart_bundle
+    where: [{field: metadata.deletionTimestamp, is: unset}]
+  own_reasons: {call: why_no_targets, with: {owner: target}}
+  bundle_reasons: {call: why_no_targets, with: {owner: "bundles[0]"}}
+  reasons: {value: own_reasons or bundle_reasons}
+  clusters: {call: targeted_clusters, with: {owner: "bundles[0]"}}
+  deployments: {call: deployments_of, with: {owner: target}}
+
+detect:
+  - &rule
+    where:
+      - {field: status.summary.desiredReady, is: unset}
+      - {field: metadata.deletionTimestamp, is: unset}
+      - some: bundles
+      - {none: bundles, where: [{field: status.summary.desiredReady, is: set}]}
+      - some: bundle_reasons
+      - {none: bundle_reasons, where: [{field: reason, equals: do-not-deploy}]}
+    evidence: "{{ target | path }} deploys to no cluster. {{ reasons[0].message }}"
+  - {<<: *rule, target: helmops.fleet.cattle.io}
+
+steps:
+  - id: why
+    title: Why nothing matches
+    explain: |
+      {% for each in reasons[:6] -%}
+      {{ each.message }}{{ " Nearest: " ~ (each.nearest | join("; ")) ~ "." if each.nearest else "" }}
+      {% endfor %}
+    teach: |
+      Targets select among the Clusters of the GitRepo's own namespace. Without targets, a GitRepo goes to the ClusterGroup named default. targetCustomizations in fleet.yaml change options and add no cluster.
+    quiz:
+      question: A GitRepo is Ready with 0/0, and its Bundles exist without an error. What do you look at?
+      answer: Its targets, against the Clusters of its namespace
+      why: The Bundles show that Git was read. Only the matching is left.
+      wrong:
+        - {answer: The Git credential, why: With a bad credential there would be no Bundles.}
+        - {answer: The agents' logs, why: No agent has been given anything to do.}
+
+  - id: correct-targets
+    title: Correct the targets
+    manual:
+      do: |
+        {% if "other-workspace" in reasons | field("reason") -%}
+        If you meant the clusters of that other workspace, create the {{ target.kind }} there, with its Secrets. Otherwise correct
+        {%- else %}Correct{% endif %} {{ "spec.targets" if own_reasons else "overrideTargets in fleet.yaml" }}. Every cluster that then matches is deployed to at once. Changing a cluster's labels instead can install or remove other bundles there. If it is meant to wait for future clusters, there is nothing to do.
+      commands:
+        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get clusters.fleet.cattle.io --show-labels
+        - >-
+          {% if own_reasons %}kubectl --context {{ context }} -n {{ target.metadata.namespace }} edit
+          {{ (target.kind | lower) ~ "s.fleet.cattle.io" }} {{ target.metadata.name }}{% endif %}
+    verify:
+      within: 5m
+      stages:
+        - see: The targets match a cluster
+          that: [{some: bundles}, {some: clusters}]
+        - see: Fleet has created BundleDeployments
+          that: [{some: deployments}, {some: bundles, where: [{field: status.summary.desiredReady, is: set}]}]
+    quiz:
+      question: The GitRepo selects env=production, and the clusters have env=prod. What is the safest fix?
+      answer: Change the GitRepo's selector
+      why: That touches this one repository.
+      wrong:
+        - {answer: Relabel the clusters, why: "Every bundle that selects env=prod would be uninstalled from them."}
+        - {answer: "Use clusterSelector: {}", why: That deploys to every cluster of the workspace.}
+        - answer: Force a sync
+          why: The same targets match the same nothing.
+          fix: {risk: low, patch: {spec: {forceSyncGeneration: 1}}}

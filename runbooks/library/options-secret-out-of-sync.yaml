@@ -1,0 +1,119 @@
+format: 1
+id: options-secret-out-of-sync
+title: A BundleDeployment and its values Secret disagree
+summary: |
+  Fleet keeps each BundleDeployment's Helm values in a Secret, and their hash in the BundleDeployment. It writes the two separately. If one write is lost, the controller stops at that cluster, and the bundle's rollout stops with it.
+versions: Reported on 0.13 and 0.14. From 0.15.3 the controller mends a wrong hash itself.
+cure: Upgrade to Fleet 0.15.3 or later.
+sources:
+  - https://github.com/rancher/fleet/issues/4253
+  - https://github.com/rancher/fleet/issues/4613
+  - https://github.com/rancher/fleet/issues/4962
+symptoms: &wordings
+  - failed to get options secret for bundledeployment
+  - hash mismatch between secret and bundledeployment
+look_alikes:
+  - {sign: The message shows for a moment during a rollout.}
+  - {sign: The agent says that content does not match a hash., runbook: bundle-hash-mismatch}
+  - {sign: The targeting error is about a template., runbook: values-template-error}
+target: bundles.fleet.cattle.io
+causes: [dependency-blocked, rollout-stalled]
+after: [cluster-namespace-missing]
+
+probes:
+  errors:
+    value: target.status.conditions
+    where: [{field: status, equals: "False"}, {field: message, matches: *wordings}]
+  named: {value: 'errors[0].message | capture("for bundledeployment (?P<namespace>[\\w-]+)/(?P<name>[\\w.-]+)")'}
+  secret: {get: secrets, namespace: "{{ named.namespace }}", name: "{{ named.name }}"}
+  deployments: {call: deployments_of, with: {owner: target}}
+  waiting: {value: deployments, where: [{field: spec.waitingForValues, is: set}]}
+  unserved: {call: clusters_without_deployment, with: {bundle: target}}
+  log:
+    logs: app=fleet-controller
+    namespace: "{{ fleet.namespace }}"
+    container: fleet-controller
+    matches: *wordings
+  # The condition can flap, which keeps it young. The log shows how long that has gone on.
+  earlier:
+    value: log
+    where:
+      - {field: time, older_than: 5m}
+      - expr: item.text is matching('["/]' ~ (target.metadata.name | regex_escape) ~ '[", ]')
+
+detect:
+  - where:
+      - {condition: Ready, status: false, matches: *wordings}
+      - any:
+          - {condition: Ready, status: false, older_than: 5m}
+          - expr: earlier is seen and earlier
+    evidence: "{{ target | path }} is stuck: {{ errors[0].message | excerpt }}"
+  - where:
+      - {condition: Ready, status: false, older_than: 15m}
+      - {field: spec.valuesHash, is: set}
+      - some: waiting
+    evidence: "{{ target | path }} is stuck: {{ waiting | count('BundleDeployment waits', 'BundleDeployments wait') }} for a values Secret."
+
+steps:
+  - id: check-secret
+    title: Is the Secret there?
+    when: [{expr: named}]
+    probe:
+      that: [{some: secret}]
+      present: {say: "{{ secret | path }} exists by now. The error may clear at the controller's next attempt."}
+      absent: {say: "{{ named.namespace }}/{{ named.name }} does not exist."}
+      unknown: {say: The Secret was not seen. The controller's message is proof enough.}
+    teach: |
+      The Secret has the name and the namespace of its BundleDeployment. The controller checks all of a Bundle's Secrets before it writes any, so it never reaches the write that would mend one.
+    quiz:
+      question: A Bundle says "hash mismatch between secret and bundledeployment". What does not match?
+      answer: A BundleDeployment's valuesHash and the Secret with its Helm values
+      why: They are two objects on the management cluster, and one missed an update.
+      wrong:
+        - {answer: The bundle's Content and its checksum, why: "That is the agent's \"content does not match hash\", another incident."}
+        - {answer: The Git commit and the Bundle's label, why: Fleet reports no error for that.}
+
+  - id: check-version
+    title: Can this Fleet mend it?
+    probe:
+      that: [{field: version, of: fleet, version: ">=0.15.3"}]
+      present: {say: "Fleet {{ fleet.version }} should have mended it by now.", goto: read-log}
+      absent: {say: "No. Fleet {{ fleet.version }} does not write the Secret again."}
+      unknown: {say: Fleet's version was not seen.}
+
+  - id: upgrade
+    title: Upgrade Fleet
+    manual:
+      do: |
+        There is no safe fix on the cluster. Upgrade to Fleet 0.15.3 or later; under Rancher, that means upgrading Rancher. What is deployed keeps running until then.
+        A forced sync does not help. Do not delete the BundleDeployment, which uninstalls the workload. Do not create an empty Secret, which may deploy it without its values.
+    verify: &recovered
+      within: 15m
+      hold: 2m
+      stages:
+        - see: The controller gets past the Secrets
+          that: [{none: errors}, {none: waiting}, {not: {condition: Ready, status: false, matches: targeting error}}]
+        - see: Every targeted cluster has a BundleDeployment
+          that: [{some: deployments}, {none: unserved}]
+    then: end
+    quiz:
+      question: The rollout has stood still on this error for an hour. What is safe?
+      answer: Leave the objects alone and upgrade Fleet
+      why: The workloads keep running, and a newer controller writes the Secret again.
+      wrong:
+        - {answer: Delete the BundleDeployment, why: The agent uninstalls the workload.}
+        - {answer: Create an empty Secret of that name, why: "The hash still differs, and forcing it to match deploys without values."}
+        - answer: Force a sync
+          why: The controller fails at the same check.
+          fix: {risk: low, object: gitrepo, patch: {spec: {forceSyncGeneration: 1}}}
+
+  - id: read-log
+    title: Find out what stops the controller
+    manual:
+      do: |
+        Look in the controller's log for why it cannot write the Secret, such as a quota or an admission policy. Do not delete the BundleDeployment: that uninstalls the workload.
+      commands:
+        - >-
+          kubectl --context {{ context }} -n {{ fleet.namespace }} logs deployment/fleet-controller
+          -c fleet-controller | grep -F {{ target.metadata.name }}
+    verify: *recovered

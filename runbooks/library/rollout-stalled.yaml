@@ -1,0 +1,157 @@
+format: 1
+id: rollout-stalled
+title: A rollout is held back
+summary: |
+  Fleet has a new version and keeps it from healthy clusters. Something is paused, a cluster is outside its schedule, or unready clusters have used up the rollout's budget. Each of these is a brake that somebody chose.
+versions: All. Up to 0.3, only 10% of the clusters may be unavailable by default.
+cure: Note on each pause who set it and until when, and alert on rollouts that stand still.
+sources:
+  - https://github.com/rancher/fleet/issues/192
+  - https://github.com/rancher/fleet/issues/206
+  - https://github.com/rancher/fleet/issues/2672
+  - https://fleet.rancher.io/rollout
+symptoms: ['OutOfSync\(\d+\)']
+look_alikes:
+  - {sign: 'The cluster has been given the new version, and its agent is silent.', runbook: cluster-offline}
+  - {sign: The Bundle reports an options secret., runbook: options-secret-out-of-sync}
+  - {sign: The Bundles have not got the commit., runbook: gitrepo-not-syncing}
+  - {sign: A rollout in partitions that is still moving.}
+target: bundles.fleet.cattle.io
+after: [cluster-offline]
+
+probes:
+  deployments: {call: deployments_of, with: {owner: target}}
+  held: {value: deployments, where: [{field: spec.stagedDeploymentID, differs_from: item.spec.deploymentID}]}
+  undelivered:
+    value: deployments
+    where: [{field: spec.stagedDeploymentID, differs_from: item.status.appliedDeploymentID}]
+  unavailable:
+    value: deployments
+    where:
+      - {field: spec.deploymentID, is: set}
+      - any:
+          - {field: status.ready, is: unset}
+          - {field: status.appliedDeploymentID, differs_from: item.spec.deploymentID}
+  # Behind a failed partition, Fleet does not even stage the new version.
+  unstaged:
+    value: deployments
+    where:
+      - {field: status.resourcesSha256Sum, of: bundle, is: set}
+      - {field: spec.helmChartOptions, is: unset}
+      - expr: bundle.status.resourcesSha256Sum[:61] not in item.spec.stagedDeploymentID
+  off_schedule: {holds: [{field: status.scheduled, is: set}, {field: status.activeSchedule, is: unset}]}
+  budget_spent:
+    holds:
+      - {field: status.unavailable, is: set}
+      - any:
+          - {not: {field: status.unavailable, below: "{{ target.status.maxUnavailable | default(0) }}"}}
+          - {field: status.unavailablePartitions, above: "{{ target.status.maxUnavailablePartitions | default(0) }}"}
+  first_blocker:
+    value: unavailable[0].metadata.labels["fleet.cattle.io/cluster"] | default(unavailable[0].metadata.namespace)
+  first_complaint:
+    value: unavailable[0] | field("status.conditions[status=False].message") | first | default("")
+
+detect:
+  - where:
+      - {field: status.unavailable, is: set}
+      - {field: spec.paused, is: unset}
+      - {condition: Ready, status: false, older_than: 15m}
+      - expr: budget_spent
+      - any:
+          - {some: held, where: [{field: spec.paused, is: unset}, {field: spec.offSchedule, is: unset}]}
+          - all:
+              - {field: status.unavailablePartitions, is: set}
+              - any: [{field: status.summary.pending, is: set}, {some: unstaged}]
+      - some: unavailable
+    behind: unavailable
+    evidence:
+      - >-
+        The rollout of {{ target | path }} has stopped at its limit, with
+        {{ unavailable | count("cluster") }} unavailable.
+      - "{{ first_blocker }} is not ready{{ ': ' ~ (first_complaint | excerpt) if first_complaint else '.' }}"
+  - &paused
+    target: gitrepos.fleet.cattle.io
+    where: [{field: spec.paused, is: set}, {some: undelivered}]
+    behind: target
+    evidence: "{{ target.kind }} {{ target | path }} is paused, and holds back {{ undelivered | count('deployment') }}."
+  - {<<: *paused, target: clusters.fleet.cattle.io}
+  - <<: *paused
+    target: bundles.fleet.cattle.io
+    where: [{field: spec.paused, is: set}, {field: spec.paused, of: gitrepo, is: unset}, {some: undelivered}]
+  - target: clusters.fleet.cattle.io
+    where:
+      - {field: status.scheduled, is: set}
+      - {field: status.activeSchedule, is: unset}
+      - {condition: Ready, status: false, older_than: 15m}
+      - some: undelivered
+    behind: target
+    evidence: "{{ target | path }} is outside its schedule, which holds back {{ undelivered | count('deployment') }}."
+
+steps:
+  - id: check-pause
+    title: Is it paused?
+    probe:
+      that: [{field: spec.paused, is: set}]
+      present: {say: "Yes. Find out who paused it, and why, before you go on.", goto: unpause}
+      absent: {say: It is not paused.}
+    teach: |
+      A new version is first written to spec.stagedDeploymentID of each BundleDeployment. The agent only sees it once the controller copies it to spec.deploymentID, and that copy is what a pause or a spent budget stops.
+    quiz:
+      question: A BundleDeployment's stagedDeploymentID differs from its deploymentID. Who is holding it up?
+      answer: The controller, because of a pause or the rollout's budget
+      why: The agent has not been asked to deploy it yet.
+      wrong:
+        - {answer: "The agent, which needs a redeploy", why: A silent agent shows as an appliedDeploymentID that lags behind.}
+        - {answer: "The git job, which needs a forced sync", why: The version has been built. A newer one would be held too.}
+
+  - id: wait-for-window
+    title: Wait for the schedule
+    when: [{expr: off_schedule}]
+    manual:
+      do: |
+        A Schedule lets this cluster deploy only at set times, and the change goes out in the next window. If it cannot wait, ask the Schedule's owner to widen it.
+      commands:
+        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get schedules.fleet.cattle.io -o yaml
+    verify:
+      within: 10m
+      stages:
+        - &delivered {see: Nothing is held back, that: [{some: deployments}, {none: undelivered}]}
+    then: end
+
+  - id: mend-blockers
+    title: Mend the unavailable clusters
+    manual:
+      do: |
+        Get {{ target.metadata.name }} ready on {{ unavailable | field('metadata.labels["fleet.cattle.io/cluster"]') | listing if unavailable[0].metadata.labels["fleet.cattle.io/cluster"] else first_blocker }}, or revert the commit. The rollout then goes on by itself. Raise rolloutStrategy in fleet.yaml only if the new version is not what broke them: the limit is keeping it from the other clusters.
+      commands:
+        - >-
+          kubectl --context {{ context }} -n {{ unavailable[0].metadata.namespace }} describe
+          bundledeployments.fleet.cattle.io {{ target.metadata.name }}
+    verify:
+      within: 15m
+      stages:
+        - *delivered
+        - see: The new version has reached every partition
+          that: [{none: unstaged}, {field: status.summary.pending, is: unset}]
+    then: end
+    quiz:
+      question: The first cluster got the new version and is crashing. The rest are OutOfSync. What do you do?
+      answer: Mend or revert the new version
+      why: The budget has done its job, and the rollout goes on once that cluster is ready.
+      wrong:
+        - {answer: Raise maxUnavailable to 100%, why: That sends the crashing version to every cluster.}
+        - {answer: Delete the failing BundleDeployment, why: "That uninstalls the workload there, and Fleet creates the same one again."}
+
+  - id: unpause
+    title: Lift the pause
+    manual:
+      do: |
+        Lifting the pause deploys everything that has built up behind it.
+        {%- if target.kind == "Bundle" %} Remove paused from the Bundle's source too (fleet.yaml, a HelmOp or a ManagedChart), or it comes back.
+        {%- else %} If the {{ target.kind }} is itself kept in Git, change it there.{% endif %}
+      commands:
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch
+          {{ (target.kind | lower) ~ "s.fleet.cattle.io" }} {{ target.metadata.name }}
+          --type=merge -p '{"spec":{"paused":false}}'
+    verify: {within: 10m, stages: [*delivered]}

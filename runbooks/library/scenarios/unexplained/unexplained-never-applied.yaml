@@ -1,0 +1,23 @@
+format: 1
+title: A Bundle waits, and no BundleDeployment complains
+management:
+  objects:
+    - kind: BundleDeployment
+      metadata: {name: shop-web, namespace: "*-edge-2-*"}
+      status:
+        appliedDeploymentID: "s-earlier:1"
+    - kind: Bundle
+      metadata: {name: shop-web}
+      status:
+        conditions:
+          - {type: Ready, status: "False", lastUpdateTime: now-1h, message: 'WaitApplied(1) [Cluster fleet-default/edge-2]'}
+    - kind: GitRepo
+      metadata: {name: shop}
+      status:
+        conditions:
+          - {type: Ready, status: "False", lastUpdateTime: now-1h, message: 'WaitApplied(1) [Cluster fleet-default/edge-2]'}
+expect:
+  findings:
+    - runbook: unexplained
+      target: fleet-default/shop-web
+      evidence: "WaitApplied(1)"

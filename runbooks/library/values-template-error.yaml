@@ -1,0 +1,115 @@
+format: 1
+id: values-template-error
+title: A values template fails, and the bundle stops on every cluster
+summary: |
+  Fleet fills in ${ } in a bundle's Helm values for each cluster. If that fails for one cluster, usually for a missing label, no cluster gets the update. What is deployed keeps running.
+versions: Templates exist from 0.6. Some older releases fail alike on global.fleet.clusterLabels.
+cure: Give templates a default, or set the label whenever a cluster is registered.
+sources:
+  - https://github.com/rancher/fleet/issues/2943
+  - https://github.com/rancher/fleet/issues/1516
+  - https://github.com/rancher/fleet/issues/689
+  - https://fleet.rancher.io/ref-fleet-yaml
+symptoms: &wordings
+  - failed to (render|parse) helm values template
+  - invalid_label_reference
+  - 'template: values:\d+'
+look_alikes:
+  - {sign: 'A template of the chart fails, and the BundleDeployment reports it.', runbook: manifest-rejected}
+  - {sign: The targeting error is about an options secret., runbook: options-secret-out-of-sync}
+  - {sign: The Bundle shows 0/0 and no error., runbook: no-targets-matched}
+target: bundles.fleet.cattle.io
+causes: [dependency-blocked, rollout-stalled]
+
+probes:
+  errors:
+    value: target.status.conditions
+    where: [{field: status, equals: "False"}, {field: message, matches: *wordings}]
+  error: {value: "errors[0].message"}
+  used:
+    value: >-
+      error | capture('at <\\$?\\.Cluster(?P<source>Labels|Annotations|Values)\\.(?P<key>[\\w.]+)>: (?:map has no entry|nil pointer)')
+  old_label: {value: 'error | capture("invalid_label_reference (?:global.fleet.clusterLabels.)?([\\w./-]+)")'}
+  key: {value: used.key or old_label}
+  place:
+    value: >-
+      {"Labels": {"noun": "label", "path": "metadata.labels", "verb": "label"},
+       "Annotations": {"noun": "annotation", "path": "metadata.annotations", "verb": "annotate"},
+       "Values": {"noun": "template value", "path": "spec.templateValues"}}[used.source | default("Labels")]
+  key_path: {value: 'place.path ~ ("." ~ key if used else "[" ~ (key | to_json) ~ "]")'}
+  clusters: {call: targeted_clusters, with: {owner: target}}
+  lacking: {value: clusters, where: [{expr: not (item | field(key_path) | length)}]}
+  unserved: {call: clusters_without_deployment, with: {bundle: target}}
+
+detect:
+  # A cluster's own error is quoted after its state, and is not the Bundle's.
+  where:
+    - {condition: [Ready, Processed], status: false, matches: *wordings}
+    - {some: errors, where: [{not: {field: message, matches: '^\w+\(\d+\) \['}}]}
+  evidence:
+    - >-
+      The values of {{ target | path }} do not render{% if key %}: they use the {{ place.noun }} {{ key }}.
+      {%- else %}: {{ error | excerpt }}{% endif %}
+    - >-
+      {% if key and lacking %}It is missing on {{ lacking | length }} of
+      {{ clusters | count("targeted cluster") }}: {{ lacking | listing }}.{% endif %}
+
+steps:
+  - id: check-key
+    title: Does a cluster lack a key?
+    probe:
+      that: [{expr: key}]
+      present: {say: "Fleet stops at the first cluster without the {{ place.noun }} {{ key }}."}
+      absent: {say: No. The template itself is wrong., goto: correct-template}
+    teach: |
+      The controller renders the values for all targets before it updates any BundleDeployment. Its message names one cluster at most, and the clusters that miss the update are mostly healthy ones.
+    quiz:
+      question: No cluster gets the new commit, and the Bundle says "map has no entry for key". Which clusters need mending?
+      answer: Every targeted cluster that lacks the key
+      why: One is enough to stop them all, and Fleet reports only the first.
+      wrong:
+        - {answer: Only the one that the message names, why: The next one without the key then fails in its place.}
+        - {answer: "All that are behind, by redeploying their agents", why: The agents have not been given anything new.}
+
+  - id: add-key
+    title: Add the key, or give it a default
+    manual:
+      do: |
+        {% if lacking is not seen %}Set the {{ place.noun }} {{ key }} on every targeted cluster.
+        {%- elif lacking %}Set the {{ place.noun }} {{ key }} on {{ lacking | listing(50) }}{{ "" if place.verb else ", under spec.templateValues" }}. A cluster whose targetCustomization does not use it can go without.
+        {%- else %}Every targeted cluster has the {{ place.noun }} {{ key }} by now. Fleet should render the values again shortly.{% endif %}
+        {%- if place.verb == "label" %} Other bundles may select clusters by this label. Under Rancher, set it on Rancher's cluster, which Fleet's is copied from.{% endif %}
+        {%- if used %} Or use this in place of the template in fleet.yaml, with a DEFAULT of your choice.{% endif %}
+      commands:
+        - >-
+          {% if lacking is seen and lacking and place.verb %}kubectl --context {{ context }} -n {{ lacking[0].metadata.namespace }}
+          {{ place.verb }} clusters.fleet.cattle.io
+          {%- for each in lacking[:50] if each.metadata.namespace == lacking[0].metadata.namespace %} {{ each.metadata.name }}{% endfor %}
+          {{ key ~ "=VALUE" }}{% endif %}
+      snippet: |
+        {% if used %}${ dig {{ key | split(".") | map("to_json") | join(" ") }} "DEFAULT" .Cluster{{ used.source }} }{% endif %}
+    verify: &rendered
+      within: 10m
+      stages:
+        - see: The values render
+          that: [{none: errors}, {not: {condition: [Ready, Processed], status: false, matches: targeting error}}]
+        - see: Every targeted cluster has a BundleDeployment
+          that: [{some: clusters}, {none: unserved}]
+    then: end
+
+  - id: correct-template
+    title: Correct the template
+    manual:
+      do: |
+        Correct the template in the values of {{ target.metadata.name }}. If the ${ } is meant for a shell or for the application, escape it as ${`${NAME}`}. If the bundle uses none of Fleet's templates, turn them off in fleet.yaml:
+      snippet: |
+        helm:
+          disablePreProcess: true
+    verify: *rendered
+    quiz:
+      question: A script in the Helm values uses ${HOME}, and Fleet says that the function "HOME" is not defined. What helps?
+      answer: Escape it, or set helm.disablePreProcess
+      why: Fleet takes every ${ } in the values for a template of its own.
+      wrong:
+        - {answer: Give the clusters a label HOME, why: Labels are read as .ClusterLabels.NAME. A bare word is a function.}
+        - {answer: Force a sync, why: The same values fail in the same way.}
