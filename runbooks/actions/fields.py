@@ -23,6 +23,11 @@ def differences(before: Object, after: Object, *, by_name: bool = True) -> list[
     return list(_differences(before, after, (), by_name))
 
 
+def overlap(one: FieldChange, other: FieldChange) -> bool:
+    """Whether they are the same field, or one lies within the other."""
+    return all(a == b for a, b in zip(one.path, other.path, strict=False))
+
+
 def value_at(obj: Any, path: Path) -> Any:
     """UNSET if there is none."""
     for segment in path:

@@ -18,6 +18,7 @@ def settle(sitting: Sitting, write: WriteState) -> e.WriteOutcome:
     """Records and returns the outcome, which may stay unknown."""
     change = write.intent.change
     outcome: e.WriteOutcome = "unknown"
+    may_land = False
     for attempt in range(_LOOKS):
         if attempt:
             sitting.clock.sleep(_PAUSE_SECONDS)
@@ -29,8 +30,10 @@ def settle(sitting: Sitting, write: WriteState) -> e.WriteOutcome:
         outcome, finding = _outcome(change, obj)
         if not obj or obj["metadata"].get("resourceVersion") != change.resource_version:
             break
-    audit_id = write.end.audit_id if write.end else ""
-    sitting.emit(e.WriteEnded(write.intent.write, outcome, finding, audit_id, looked_up=True))
+    else:
+        may_land = True
+    number, audit_id = write.intent.write, write.end.audit_id if write.end else ""
+    sitting.emit(e.WriteEnded(number, outcome, finding, audit_id, True, may_land))
     return outcome
 
 

@@ -125,7 +125,7 @@ class Pipeline:
         plan.warnings += [f"The server warns: {each}" for each in receipt.warnings]
         if receipt.result:
             check_limits(plan.write, plan.before, receipt.result)
-            plan.answered = plan.fields_after(receipt.result)
+            plan.take_answer(receipt.result)
             if not plan.answered:
                 raise Refusal(
                     f"The server would accept this and change nothing in {plan.write.ref.path}."
@@ -137,9 +137,10 @@ class Pipeline:
         """None after a conflict, which stores nothing."""
         sitting, writer = self._sitting, self._writer(plan)
         number, user = len(sitting.state.writes) + 1, self._user(plan)
-        sitting.emit(
-            e.WriteIntended(self._step, number, plan.change(), user, plan.follow_up, plan.undoes)
-        )
+        change = plan.change()
+        # Ctrl-C may have come during any of the reads that led here.
+        sitting.stop_if_interrupted()
+        sitting.emit(e.WriteIntended(self._step, number, change, user, plan.follow_up, plan.undoes))
         sent: Sent | None
         try:
             ended, sent = (

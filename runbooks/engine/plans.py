@@ -6,7 +6,7 @@ from kube.access import Write
 from kube.objects import Object, ref_of
 from kube.patches import apply_write
 from runbooks.actions.commands import command_for
-from runbooks.actions.fields import differences, redacted
+from runbooks.actions.fields import differences, overlap, path_text, redacted, value_text
 from runbooks.actions.kinds import Body
 from runbooks.actions.limits import Refusal, check_limits, is_redacted
 from runbooks.evidence.detection import target_of
@@ -48,6 +48,17 @@ class Plan:
 
     def fields_after(self, result: Object) -> list[FieldChange]:
         return differences(self.before, result, by_name=self.write.method != "replace-status")
+
+    def take_answer(self, result: Object) -> None:
+        """What a webhook adds may differ each time, so no lookup or undo can rely on it."""
+        fields = self.fields_after(result)
+        self.answered = [f for f in fields if any(overlap(f, own) for own in self.fields)]
+        added = [each for each in fields if each not in self.answered]
+        self.warnings += [
+            f"The server also changes {path_text(each.path)} from {value_text(each.before)} to"
+            f" {value_text(each.after)}. An undo leaves that."
+            for each in redacted(self.write.ref.resource, added)
+        ]
 
     def change(self) -> Change:
         """The plan as it is shown and recorded."""

@@ -24,6 +24,7 @@ from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
+from runbooks.wording import run_command
 
 RUNBOOK_CHANGED = "runbook-changed"
 _NO_OPTIONS = Options()
@@ -85,15 +86,17 @@ def resume(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS)
         state = load_run(bench.journal.path, run)
         if not state.can_resume:
             return [state]
+        if not (state.events(e.StepStarted) or state.events(e.RunEnded)):
+            # Some of its findings may be missing, and would pass for healthy.
+            again = run_command(state.started.runbook, state.started.asked_for)
+            raise UserError(f"Run {run} was cut off before its first step. Start anew: {again}")
         entry = bench.catalog[state.started.runbook]
         inputs = checked_inputs(entry.runbook, options.inputs)
-        undoing = state.undoing
-        sitting = _sit_again(
-            bench, front, state, options, e.Resumed("resume", *_where(bench, state))
-        )
+        resumed = e.Resumed("undo" if state.undoing else "resume", *_where(bench, state))
+        sitting = _sit_again(bench, front, state, options, resumed)
         for name, value in inputs.items():
             sitting.emit(e.Answered(name, value))
-        if undoing:
+        if state.undoing:
             sitting.emit(take_back(sitting) if state.standing_writes else _all_undone())
         elif entry.digest == state.digest or _accepts_change(sitting, entry.digest):
             walk(sitting)
@@ -109,8 +112,7 @@ def undo(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS) -
     run = load_run(bench.journal.path, run).id
     with bench.journal.holding(run):
         state = load_run(bench.journal.path, run)
-        unsettled = any(write.outcome == "unknown" for write in state.writes.values())
-        if not (state.standing_writes or unsettled):
+        if not (state.standing_writes or state.writes_to_look_up):
             raise UserError(f"Run {run} has no write to undo. See `fleetmedic audit show {run}`.")
         sitting = _sit_again(bench, front, state, options, e.Resumed("undo", *_where(bench, state)))
         sitting.emit(take_back(sitting) if state.standing_writes else _all_undone())
@@ -146,9 +148,8 @@ def _sit_again(
         bench = replace(bench, writers={})
     sitting = Sitting(bench, front, state, options)
     sitting.emit(resumed)
-    for write in state.writes.values():
-        if write.outcome == "unknown":
-            settle(sitting, write)
+    for write in state.writes_to_look_up:
+        settle(sitting, write)
     return sitting
 
 

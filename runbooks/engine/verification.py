@@ -63,7 +63,8 @@ def verify(
             tally.move(same)
             tally.note("done")
             continue
-        if step.otherwise and result == "not-seen" and not once:
+        # The next step may be a harsher fix, which a failed read does not justify.
+        if step.otherwise and result == "not-seen" and not once and not _unseen(step, stages):
             tally.move(same, step.otherwise)
         missing = _missing(step, stages)
         if once:
@@ -142,6 +143,14 @@ def _state(stage: Stage, scope: Scope) -> e.StageState:
         return e.StageState(see, "present" if holds(stage.that, scope.subject, scope) else "absent")
     except Unknown as error:
         return e.StageState(see, "unknown", clean_text(str(error)))
+
+
+def _unseen(step: Step, states: tuple[e.StageState, ...]) -> bool:
+    """Whether it may have recovered, for all that could be read."""
+    assert step.verify
+    pairs = zip(step.verify.stages, states, strict=False)
+    seen = {state.seen for stage, state in pairs if not stage.optional or len(states) == 1}
+    return "unknown" in seen and "absent" not in seen
 
 
 def _missing(step: Step, states: tuple[e.StageState, ...]) -> str:

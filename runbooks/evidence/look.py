@@ -60,13 +60,14 @@ class Look:
             return self.reads
         if not self._downstream:
             raise NoDownstream(ref_of(cluster).path)
-        known = self.site.matched.get(cluster["metadata"].get("uid"))
+        known, then = self.site.matched.get(cluster["metadata"].get("uid"), (None, ""))
         candidates = [each for each in self._downstream if each.reader is known]
-        if candidates and not self._check_identity:
+        # The same address may lead elsewhere by now, as a port-forward does.
+        if candidates and not self._check_identity and identity.cluster_uid(candidates[0]) == then:
             return candidates[0]
         found = self._identify(cluster, candidates or self._downstream)
         if uid := cluster["metadata"].get("uid"):
-            self.site.matched[uid] = found.reader
+            self.site.matched[uid] = found.reader, identity.cluster_uid(found)
         return found
 
     def is_cluster(self, seen: Fingerprint, cluster: Object) -> bool | None:

@@ -30,8 +30,8 @@ class Site:
     clock: Clock
     downstream: list[Reader] = field(default_factory=list)
     workspace: str = ""
-    # The context shown to be each Fleet Cluster, by the Cluster's uid.
-    matched: dict[str, Reader] = field(default_factory=dict)
+    # By a Fleet Cluster's uid: the context shown to be it, and the uid of kube-system there.
+    matched: dict[str, tuple[Reader, str]] = field(default_factory=dict)
 
 
 def locate(site: Site, reads: Reads | None = None, user: str | None = None) -> Whereabouts:

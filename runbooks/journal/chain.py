@@ -10,7 +10,8 @@ from runbooks.journal import lines
 from runbooks.journal.events import TornLine
 from runbooks.journal.history import mapped
 
-_PREV = re.compile(rb'"prev":"([0-9a-f]*)","hash":"[0-9a-f]{64}"\}\Z')
+# A shorter start would be that of some hash by chance.
+_HEAD = re.compile(r"[0-9a-f]{12,64}")
 
 
 @dataclass
@@ -25,6 +26,9 @@ class ChainReport:
 
 def verify_chain(path: Path, holds: str = "") -> ChainReport:
     """`holds` is a hash, or its start, that must be in the chain."""
+    holds = holds.lower()
+    if holds and not _HEAD.fullmatch(holds):
+        raise UserError("--head takes a hash that `audit verify` gave, or its first 12 digits.")
     if not path.exists():
         raise UserError(f"There is no audit file at {path} yet. Check --audit-file.")
     report, torn, torn_at, held = ChainReport(), b"", 0, not holds
@@ -49,10 +53,9 @@ def verify_chain(path: Path, holds: str = "") -> ChainReport:
 
 
 def _check_link(line: bytes, stated: str, number: int, report: ChainReport) -> None:
-    prev = _PREV.search(line[-160:])
-    if stated != lines.true_hash(line) or not prev:
+    if stated != lines.true_hash(line):
         report.faults.append(f"line {number}: the record was edited")
-    elif prev[1].decode() != report.head:
+    elif lines.stated_prev(line) != report.head:
         report.faults.append(f"line {number}: a record before it was removed, added or moved")
     report.records += 1
     report.head = stated

@@ -281,13 +281,17 @@ class WriteIntended(_Event, frozen=True):
 
 
 class WriteEnded(_Event, frozen=True):
-    """Comes again for the same write when a lookup settles an unknown outcome."""
+    """Comes again for the same write after each lookup.
+
+    `may_land` is true while the object is unchanged, so that a delayed request could still apply.
+    """
 
     write: int
     outcome: WriteOutcome
     answer: str = ""
     audit_id: str = ""
     looked_up: bool = False
+    may_land: bool = False
 
 
 class Verified(_Event, frozen=True):

@@ -37,10 +37,17 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        # For each run that is held, how long the file was after its latest record.
+        self._ends: dict[str, int] = {}
 
     def append(self, run: str, time: datetime, event: Event) -> Record:
         with self._explained(), self._locked() as descriptor:
             size = os.fstat(descriptor).st_size
+            if size < self._ends.get(run, 0):
+                raise JournalError(
+                    f"The audit file {self.path} has been moved or cut short during run {run}."
+                    " Nothing is sent to a cluster without a record. Put the file back."
+                )
             prev, data = self._mend_tail(descriptor, size, time)
             record, line = lines.seal(
                 Record(lines.VERSION, run, time, _login(), _clean(event), prev)
@@ -55,6 +62,8 @@ class Journal:
                 raise
             if not size:
                 _sync_folder(self.path.parent)
+            if run in self._ends:
+                self._ends[run] = size + len(data + line)
             return record
 
     @contextmanager
@@ -62,7 +71,8 @@ class Journal:
         """Only one sitting works on a run. The system frees the lock if this process dies."""
         busy = UserError(f"Run {run} is open in another fleetmedic. Finish or quit it there first.")
         key, position = (self.path.resolve(), run), crc32(run.encode())
-        with self._explained(), self._holding:
+        # No lock file is made beside a path that turns out to be something else.
+        with self._explained(), self._locked(), self._holding:
             descriptor = self._lock_file(key[0])
             if key in self._held:
                 raise busy
@@ -71,11 +81,13 @@ class Journal:
             except (BlockingIOError, PermissionError):
                 raise busy from None
             self._held.add(key)
+            self._ends[run] = 0
         try:
             yield
         finally:
             with self._holding:
                 self._held.discard(key)
+                del self._ends[run]
                 fcntl.lockf(descriptor, fcntl.LOCK_UN, 1, position)
                 if not any(path == key[0] for path, _ in self._held):
                     os.close(self._lock_files.pop(key[0]))
@@ -93,9 +105,8 @@ class Journal:
             if not self.path.is_file():
                 raise JournalError(f"{self.path} is not a file. Name another --audit-file.")
             fcntl.flock(descriptor, fcntl.LOCK_EX)
-            start = lines.bare(os.pread(descriptor, 16, 0))[: len(lines.START)]
-            if not lines.START.startswith(start):
-                raise JournalError(f"{self.path} is not an audit file. Name another --audit-file.")
+            if why := lines.why_foreign(os.pread(descriptor, 16, 0)):
+                raise JournalError(f"{self.path} {why}")
             if os.fstat(descriptor).st_mode & 0o077:
                 os.fchmod(descriptor, 0o600)
             yield descriptor

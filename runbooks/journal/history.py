@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from stat import S_ISREG
 
 from runbooks.errors import UserError
 from runbooks.journal import events as e
@@ -72,6 +73,8 @@ def load_run(path: Path, name: str) -> RunState:
 def mapped(path: Path) -> Iterator[Data]:
     """The file's bytes. A file that does not exist yet is empty."""
     try:
+        if not S_ISREG(path.stat().st_mode):  # Opening a pipe would wait for ever.
+            raise ValueError
         with path.open("rb") as file:
             empty = not file.read(1)
             data: Data = b"" if empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -81,8 +84,8 @@ def mapped(path: Path) -> Iterator[Data]:
         cause = getattr(error, "strerror", None) or "it is not a plain file"
         raise UserError(f"The audit file {path} cannot be read: {cause}. Check the path.") from None
     try:
-        if not lines.START.startswith(lines.bare(data[:16])[: len(lines.START)]):
-            raise UserError(f"{path} is not an audit file. Name another --audit-file.")
+        if why := lines.why_foreign(data[:16]):
+            raise UserError(f"{path} {why}")
         yield data
     finally:
         if isinstance(data, mmap.mmap):
@@ -97,14 +100,16 @@ def _summarise(run: RunSummary, event: e.Event) -> None:
             run.outcome = None
         case e.WriteIntended():
             run.writes.add(event.write)
-        case e.WriteEnded() if event.outcome not in ("applied", "unknown"):
+        case e.WriteEnded() if event.outcome in ("applied", "unknown"):
+            run.writes.add(event.write)
+        case e.WriteEnded():
             run.writes.discard(event.write)
         case e.DrillScored():
             run.score = event
 
 
 def _resolve(data: Data, name: str, path: Path) -> str:
-    starts = _lines(data, b'"event":{"type":"run-started"')
+    starts = filter(lines.stated_hash, _lines(data, b'"event":{"type":"run-started"'))
     ids = [found[1].decode() for line in starts if (found := re.search(rb'"run":"(\w+)"', line))]
     matching = ids[-1:] if name == LAST else sorted({i for i in ids if name and i.startswith(name)})
     if len(matching) == 1:

@@ -11,7 +11,8 @@ from runbooks.journal.events import Record
 VERSION = 1
 START = b'{"v":'
 
-_HASH = re.compile(rb',"hash":"([0-9a-f]{64})"\}\Z')
+# An event may have a field called `hash` too, and a line may be torn just after it.
+_ENDING = re.compile(rb',"prev":"([0-9a-f]{64}|)","hash":"([0-9a-f]{64})"\}\Z')
 _HASH_LENGTH = len(b',"hash":""}') + 64
 _decoder = msgspec.json.Decoder(Record)
 
@@ -33,8 +34,22 @@ def bare(line: bytes) -> bytes:
 
 def stated_hash(line: bytes) -> str | None:
     """None if the line does not end as a record does."""
-    found = _HASH.search(bare(line)[-_HASH_LENGTH:])
+    found = _ENDING.search(bare(line)[-2 * _HASH_LENGTH :])
+    return found[2].decode() if found else None
+
+
+def stated_prev(line: bytes) -> str | None:
+    found = _ENDING.search(bare(line)[-2 * _HASH_LENGTH :])
     return found[1].decode() if found else None
+
+
+def why_foreign(start: bytes) -> str:
+    """Empty if a file that starts with these bytes is an audit file. Its first line may be torn."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "has been saved as UTF-16. Save it as UTF-8, or name another --audit-file."
+    if START.startswith(bare(bare(start).partition(b"\n")[0])[: len(START)]):
+        return ""
+    return "is not an audit file. Name another --audit-file."
 
 
 def true_hash(line: bytes) -> str:

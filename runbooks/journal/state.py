@@ -127,6 +127,17 @@ class RunState:
         return [write for write in self.writes.values() if write.stands]
 
     @property
+    def writes_to_look_up(self) -> list[WriteState]:
+        """A later write to the object shuts a delayed one out, and would be mistaken for it."""
+        latest = {w.intent.change.object: w for w in self.writes.values()}
+        return [
+            w
+            for w in self.writes.values()
+            if w.outcome == "unknown"
+            or (w.end and w.end.may_land and latest[w.intent.change.object] is w)
+        ]
+
+    @property
     def can_undo(self) -> bool:
         return any(not write.intent.change.no_undo for write in self.standing_writes)
 
@@ -142,6 +153,8 @@ class RunState:
 
     @property
     def undoing(self) -> bool:
+        if not self.ended and [x.purpose for x in self.events(e.Resumed)[-1:]] == ["undo"]:
+            return True
         return any(
             w.intent.undoes and w.outcome in ("applied", "unknown") for w in self.writes.values()
         )
@@ -168,9 +181,11 @@ class RunState:
         unchecked = bool(self.events(e.Unchecked))
         if not open_:
             if any(each.resolved for each in targets):
-                return Outcome.RESOLVED
+                # A target that was asked for by name, and never read, may still be broken.
+                missed = unchecked and self.started.asked_for
+                return Outcome.COULD_NOT_TELL if missed else Outcome.RESOLVED
             if not self.standing_writes:
-                return Outcome.COULD_NOT_TELL if unchecked and not targets else Outcome.NOT_PRESENT
+                return Outcome.COULD_NOT_TELL if unchecked else Outcome.NOT_PRESENT
         if any(write.outcome == "applied" for write in self.standing_writes):
             return Outcome.APPLIED
         if self.standing_writes:

@@ -1,10 +1,13 @@
 """Works a job without the TUI, and prints the run as it goes."""
 
+import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from runbooks.clock import format_age
 from runbooks.engine.front import Progress
@@ -21,6 +24,8 @@ from tui.setup import Setup
 
 PROGRESS_SECONDS = 15
 
+_STDERR = 2
+
 
 def work_headless(setup: Setup, job: Job) -> int:
     as_json = setup.flags.output == "json"
@@ -31,8 +36,11 @@ def work_headless(setup: Setup, job: Job) -> int:
         job.approve, job.acknowledge, job.vouch, patient=job.wait is not None, to_stderr=as_json
     )
     with _stopping_on_signals(front.stop):
-        states = job.work(bench, front)
-    if not front.has_shown:
+        try:
+            states = job.work(bench, front)
+        finally:
+            front.account_for_writes()
+    if not front.shown:
         say(f"Run {states[0].id} has nothing left to do. It ended like this:", err=True)
         front.show(states[0].last_ending, states[0])
     if as_json:
@@ -61,16 +69,27 @@ class _Printing(Headless):
     """A closed terminal or pipe must not stop a run between a write and its record."""
 
     to_stderr: bool = False
-    has_shown: bool = False
+    shown: RunState | None = None
     _last_progress: tuple[str, int] = ("", 0)
 
     def show(self, record: Record, state: RunState) -> None:
         super().show(record, state)
-        self.has_shown = True
-        try:
+        self.shown = state
+        with self._unless_closed(err=self.to_stderr):
             print_record(record, state, err=self.to_stderr)
-        except OSError:
-            self.stop.set()
+
+    def account_for_writes(self) -> None:
+        """A run that is cut short by an error or a second Ctrl-C still says what it wrote."""
+        state = self.shown
+        if not state or state.ended or not state.writes:
+            return
+        applied = [each for each in state.writes.values() if each.outcome == "applied"]
+        with self._unless_closed(err=True):
+            for write in state.writes.values():
+                if write.outcome == "unknown":
+                    say(f"Write to {write.intent.change.object}: outcome unknown.", "bad", err=True)
+            done = f"This run is unfinished, with {count(applied, 'write')} known to be applied."
+            say(f"{done} Go on with: fleetmedic resume {state.id}", "warning", err=True)
 
     def keep_waiting(self, progress: Progress) -> bool:
         awaited = next(
@@ -81,9 +100,19 @@ class _Printing(Headless):
             self._last_progress = moment
             clock = f"{format_age(progress.elapsed)} of {format_age(progress.limit)}"
             left = count(progress.targets - progress.recovered, "target")
-            with suppress(OSError):
+            with self._unless_closed(err=True):
                 say(f"Waiting ({clock}, {left}) for: {awaited}", "quiet", indent=2, err=True)
         return True
+
+    @contextmanager
+    def _unless_closed(self, *, err: bool) -> Iterator[None]:
+        try:
+            yield
+        except OSError:
+            self.stop.set()
+            # Else Python fails on what is left in the buffer, and exits with a code of its own.
+            with Path(os.devnull).open("wb") as nowhere:
+                os.dup2(nowhere.fileno(), (sys.stderr if err else sys.stdout).fileno())
 
 
 @contextmanager
@@ -94,6 +123,9 @@ def _stopping_on_signals(stop: threading.Event) -> Iterator[None]:
         if stop.is_set() and number == signal.SIGINT:
             raise KeyboardInterrupt
         stop.set()
+        # The signal may have come in the middle of a print, so the stream itself is not safe.
+        with suppress(OSError):
+            os.write(_STDERR, b"Stopping once the request under way has ended. Ctrl-C quits now.\n")
 
     numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     # Under nohup the hang-up is meant to be ignored.

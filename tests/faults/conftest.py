@@ -1,0 +1,36 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from runbooks.clock import SimulatedClock
+from runbooks.scenarios import load_scenario
+from tests.faults.night import GITREPOS, LIBRARY, Night
+from tests.harness.scenarios import Played
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Commands that run in this process wait in no time."""
+    clock = SimulatedClock(datetime.now(UTC))
+    monkeypatch.setattr("tui.setup.RealClock", lambda: clock)
+    return clock
+
+
+@pytest.fixture(scope="module")
+def paused(management_plane, tmp_path_factory):
+    scenario = load_scenario(LIBRARY / "scenarios" / "paused.yaml")
+    kubeconfig = tmp_path_factory.mktemp("paused") / "kubeconfig"
+    with Played(
+        scenario, SimulatedClock(datetime.now(UTC)), [management_plane], kubeconfig
+    ) as played:
+        yield played, management_plane.api.list(GITREPOS)
+
+
+@pytest.fixture
+def night(paused, clock, tmp_path):
+    """The scenario `paused`. Putting its GitRepos back is quicker than staging it again."""
+    played, gitrepos = paused
+    played.planes["management"].put_raw(gitrepos)
+    played.tick()
+    yield Night(played, tmp_path)
+    played.proxies["management"].heal()
