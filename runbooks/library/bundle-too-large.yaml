@@ -1,0 +1,108 @@
+format: 1
+id: bundle-too-large
+title: A Bundle is too large to be stored
+summary: |
+  A Bundle holds every file under its path and every chart that it downloads, in one object. etcd takes about 1.5 MiB, and the API server 3 MiB. The write is refused, so the clusters stay on the last Bundle that fitted.
+versions: All. From 0.6 a Bundle holds each chart version that its target customizations name.
+cure: Keep Bundles under 1 MiB. Deploy big charts with a HelmOp, or store Bundles in an OCI registry.
+sources:
+  - https://github.com/rancher/fleet/issues/691
+  - https://github.com/rancher/fleet/issues/1650
+  - https://github.com/rancher/fleet/issues/2388
+  - https://github.com/rancher/fleet/issues/3482
+symptoms:
+  - 'Request entity too large: limit is \d+'
+  - 'etcdserver: request is too large'
+  - 'ResourceExhausted.*message larger than max'
+look_alikes:
+  - {sign: A BundleDeployment says that Helm's release Secret is "Too long". That limit is on the downstream cluster.}
+  - {sign: etcd says "database space exceeded". All of etcd is full., runbook: git-job-failed}
+target: gitrepos.fleet.cattle.io
+causes: [git-job-failed, gitrepo-not-syncing]
+
+probes:
+  behind:
+    value: shared.repo_bundles
+    where: [{field: 'metadata.labels["fleet.cattle.io/commit"]', differs_from: target.status.commit}]
+  refusals:
+    logs: app=fleet-controller
+    namespace: "{{ fleet.namespace }}"
+    container: fleet-controller
+    matches: 'etcdserver: request is too large|message larger than max'
+  own_refusals:
+    value: refusals
+    where:
+      - {field: text, matches: '"controller": ?"bundle"'}
+      - expr: >-
+          item.text is matching('"name": ?"' ~ (target.metadata.name | regex_escape) ~ '"')
+          and item.text is matching('"namespace": ?"' ~ target.metadata.namespace ~ '"')
+
+detect:
+  - where:
+      - {condition: Stalled, status: true}
+      - {field: metadata.deletionTimestamp, is: unset}
+      - expr: shared.size_error
+    evidence: "{{ target | path }} cannot store a Bundle: {{ shared.fetch_error | excerpt }}"
+  - target: bundles.fleet.cattle.io
+    where:
+      - {field: status.observedGeneration, differs_from: target.metadata.generation}
+      - some: own_refusals
+    evidence: The Bundle {{ target | path }} was stored, and fleet-controller logs that its status no longer fits.
+
+steps:
+  - id: find-bundle
+    title: Which Bundle is it?
+    when: [{field: kind, equals: GitRepo}]
+    probe:
+      that: [{some: behind}]
+      present: {say: "The error names none. Still on an older commit: {{ behind | listing }}. It is one of these, or a new one."}
+      absent: {say: "The error names none, and no Bundle is behind. So it is one that has never been stored."}
+      unknown: {say: The Bundles were not seen.}
+    teach: |
+      Fleet compresses large files, so the usual culprits are those that do not shrink: images, archives and packaged charts.
+    quiz:
+      question: A small chart's Bundle outgrows the limit after a commit that only changed targetCustomizations. Why?
+      answer: The customizations name several versions of the chart
+      why: Each version is downloaded into the same Bundle.
+      wrong:
+        - {answer: The Git history has grown, why: Only the files of one commit go into a Bundle.}
+        - {answer: Helm's release Secret is full, why: "That error comes from an agent, after the Bundle was stored."}
+
+  - id: shrink-bundle
+    title: Make the Bundle smaller
+    manual:
+      do: |
+        In a checkout, the first command lists the largest files, and the second gives the size in bytes of one PATH's Bundle. Aim below 1,000,000.
+        List what is not deployed in a .fleetignore beside fleet.yaml, as below, and push it. If the chart itself is too large, use one version of it, a HelmOp or OCI storage.
+        Do not just drop or move a path. Fleet would uninstall its workload, unless keepResources was deployed first.
+      snippet: |
+        docs/
+        *.png
+        *.zip
+      commands:
+        - git ls-tree -r -l HEAD | sort -k4 -n -r | head
+        - fleet apply --compress -o - size-check PATH | wc -c
+    verify:
+      hold: 20s
+      stages:
+        - see: The Bundle is stored, and Fleet has worked on it
+          that:
+            - any:
+                - all: [{field: kind, equals: GitRepo}, {expr: shared.fetch_recovered}]
+                - all:
+                    - {field: kind, equals: Bundle}
+                    - {field: status.observedGeneration, equals: "{{ target.metadata.generation }}"}
+    teach: |
+      The status shares the object's limit, and grows with the number of clusters. Leave room for it.
+    quiz:
+      question: Someone committed a video next to the manifests. What do you do?
+      answer: Remove it, or list it in .fleetignore, and push
+      why: The next job builds the Bundle without it.
+      wrong:
+        - answer: Force a sync
+          why: The job builds the same Bundle again.
+          fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
+        - answer: Delete the old Bundle to make room
+          why: The limit is for each object, and deleting a Bundle uninstalls its workload.
+        - answer: Raise etcd's request limit
+          why: The API server has a fixed limit of its own, and large objects slow etcd for everyone.

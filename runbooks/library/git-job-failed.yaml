@@ -1,0 +1,165 @@
+format: 1
+id: git-job-failed
+title: Fleet cannot turn a repository into Bundles
+summary: |
+  Fleet checks a GitRepo against its restrictions, asks the Git server for the newest commit, and runs a job that builds Bundles from it. One of these failed, so new commits are not deployed. The GitRepo can say Ready all the while, because that only describes the Bundles it already has.
+versions: All. Old versions may have the cause only in the job's log.
+cure: Run `fleet apply -o - NAME PATH` in the repository's CI, and alert on the conditions Stalled, GitPolling and Accepted.
+sources:
+  - https://github.com/rancher/fleet/issues/315
+  - https://github.com/rancher/fleet/issues/595
+  - https://github.com/rancher/fleet/blob/v0.16.1/internal/cmd/cli/apply/apply.go
+symptoms:
+  - no resource found at the following paths to deploy
+  - 'commit not found for (branch|revision)'
+  - 'reading fleet\.yaml|failed to process bundle'
+  - 'disallowed (repo|serviceAccount|targetNamespace|clientSecretName)|empty targetNamespace denied'
+  - 'Job Failed\. failed: \d+/\d+'
+look_alikes:
+  - {sign: The server refuses the login., runbook: git-auth-failed}
+  - {sign: The message is about a chart., runbook: chart-fetch-failed}
+  - {sign: The job's pod is Pending., runbook: fleet-pod-unschedulable}
+  - {sign: "There are Bundles, and no clusters for them.", runbook: no-targets-matched}
+  - {sign: A failed Job is left over from an earlier commit. That is harmless.}
+target: gitrepos.fleet.cattle.io
+causes: [gitrepo-not-syncing, webhook-not-triggering]
+
+probes:
+  last_job: {value: 'shared.git_jobs | sort(attribute="metadata.creationTimestamp") | last'}
+  last_words:
+    logs: job-name={{ last_job.metadata.name }}
+    namespace: "{{ target.metadata.namespace }}"
+    matches: 'level=(fatal|error)|"level":"(fatal|error)"|^(fatal|panic|Error): '
+    since: 30d
+  no_cause_given:
+    holds: [{field: ., of: shared.fetch_error, matches: '^(no message|Unknown error|Job Failed\. failed: \d+/\d+)\s*$'}]
+  restricted:
+    holds: [{condition: Accepted, status: false, matches: 'disallowed |targetNamespace denied|required by Policy'}]
+  ref_missing:
+    holds:
+      - field: .
+        of: shared.fetch_error
+        matches: "commit not found|couldn't find remote ref|reference not found|invalid branch name|(?i:repository not found|remote repository is empty)"
+  paths_empty:
+    holds: [{field: ., of: shared.fetch_error, matches: no resource found at the following paths}]
+  unreachable:
+    holds:
+      - field: .
+        of: shared.fetch_error
+        matches:
+          - '(?i)timeout|timed out|deadline exceeded|connection (refused|reset)|no such host|could not resolve host'
+          - '\bEOF\b|no route to host|server misbehaving|(status code|returned error): (429|5\d\d)'
+  # A message with a local port in it is new at every poll, so its time says nothing.
+  blip:
+    holds:
+      - {field: status.gitJobStatus, not_equals: Failed}
+      - any: [{expr: unreachable}, {field: ., of: shared.fetch_error, matches: the object has been modified}]
+      - none: shared.fetch_errors
+        where: [{any: [{field: lastUpdateTime, older_than: 1m}, {field: message, matches: ':\d+->'}]}]
+
+detect:
+  where:
+    - any:
+        - {condition: Stalled, status: true}
+        - {condition: [Accepted, GitPolling], status: false}
+        - {field: status.gitJobStatus, equals: Failed}
+    - {field: metadata.deletionTimestamp, is: unset}
+    - not: {expr: blip}
+  evidence: "{{ target | path }} does not sync: {{ shared.fetch_error | excerpt }}"
+
+steps:
+  - id: find-stage
+    title: Where did the sync stop?
+    explain: |
+      {% if (target | condition("Accepted")).status == "False" %}Fleet did not accept the GitRepo, so no job was started.{% elif (target | condition("GitPolling")).status == "False" %}Fleet could not get the newest commit from the Git server.{% else %}The job that builds the Bundles failed.{% endif %}
+    teach: |
+      Three conditions tell where a sync stopped. Accepted is about restrictions, GitPolling about the Git server, and Stalled about the job.
+    quiz:
+      question: A GitRepo is Ready and Stalled at once. What does that mean?
+      answer: The Bundles that it has are fine, and the newest commit was not built
+      why: Ready sums up the existing Bundles. It is even true when there are none.
+      wrong:
+        - {answer: It has recovered and Stalled is left over, why: Fleet clears Stalled when a new job starts.}
+        - {answer: An agent is offline, why: The git job runs on the management cluster and needs no agent.}
+  - id: host-key
+    title: A rejected host key
+    when: [{expr: shared.host_key_error}]
+    handover: {runbook: git-host-key-rejected}
+  - id: certificate
+    title: An untrusted certificate
+    when: [{expr: shared.ca_error}]
+    handover: {runbook: repo-ca-untrusted}
+  - id: login
+    title: A refused login
+    when: [{expr: shared.git_login_error}]
+    handover: {runbook: git-auth-failed}
+  - id: size
+    title: A Bundle that is too large
+    when: [{expr: shared.size_error}]
+    handover: {runbook: bundle-too-large}
+  - id: chart
+    title: A chart that does not download
+    when: [{expr: shared.chart_error}]
+    handover: {runbook: chart-fetch-failed}
+
+  - id: read-log
+    title: What did the job log?
+    when: [{expr: no_cause_given}]
+    probe:
+      that: [{expr: last_job}, {some: last_words}]
+      present: {say: "{{ last_words[-1].container }} logs: {{ last_words[-1].text | excerpt }}"}
+      absent: {say: "No error is in the log, or the job is gone. Its pod may have been evicted or run out of memory."}
+      unknown: {say: The job's log was not seen.}
+
+  - id: mend-cause
+    title: Mend the cause
+    manual:
+      do: |
+        {% if restricted %}
+        A GitRepoRestriction or Policy in {{ target.metadata.namespace }} forbids this GitRepo. Change the GitRepo to fit, or ask whoever set the rule. Do not delete the rule: it keeps tenants apart.
+        {% elif ref_missing %}
+        Check that {{ target.spec.repo }} exists and has {% if target.spec.revision %}the revision {{ target.spec.revision }}{% else %}the branch {{ target.spec.branch | default("master, which is Fleet's default") }}{% endif %}. Push it, or correct the GitRepo. Some servers also say "not found" to an account that may not read the repository.
+        {% elif paths_empty %}
+        The commit has nothing to deploy under {{ target.spec.paths | default(["its root"]) | listing }}. Put the files back, or correct spec.paths. Hurry if this GitRepo had workloads: Fleet deletes the Bundles of paths that are gone, and that uninstalls them unless keepResources is set.
+        {% elif unreachable %}
+        The management cluster could not reach {{ target.spec.repo | host }}. Check the server, DNS, the firewall and Fleet's proxy settings. If it is back already, go on.
+        {% else %}
+        Correct what the message names, and push the change. A new commit or a change to the GitRepo's spec starts a new job. If the cause was elsewhere and is gone, go on.
+        {% endif %}
+      commands:
+        - >-
+          {% if restricted %}kubectl --context {{ context }} -n {{ target.metadata.namespace }}
+          get gitreporestrictions.fleet.cattle.io -o yaml{% else %}kubectl --context {{ context }}
+          -n {{ target.metadata.namespace }} edit gitrepos.fleet.cattle.io {{ target.metadata.name }}{% endif %}
+    verify:
+      within: 2m
+      hold: 20s
+      stages:
+        - see: The error is gone, and the Bundles are built from the current commit
+          that: [{expr: shared.fetch_recovered}]
+    then: end
+    otherwise: force-sync
+    teach: |
+      Polling is tried again at every interval. A failed job is not: it waits for a new commit, a new spec or a forced sync.
+    quiz:
+      question: The job fails on a syntax error in fleet.yaml. What helps?
+      answer: Push a commit that corrects the file
+      why: The new commit starts a new job by itself.
+      wrong:
+        - answer: Force a sync
+          why: The job reads the same file and fails again, after it has redeployed the bundles that it could read.
+          fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
+        - answer: Take the broken path out of spec.paths for now
+          why: Fleet then deletes that path's Bundle, and uninstalls its workload.
+
+  - id: force-sync
+    use: force-sync
+    explain: Fleet has not recovered by itself. If the cause is gone, the job needs another try.
+    guards:
+      - checks: a new job could succeed
+        that: [{not: {expr: restricted or ref_missing or paths_empty}}]
+        otherwise: "The same job would fail in the same way: {{ shared.fetch_error | excerpt }}"
+    verify:
+      hold: 20s
+      stages:
+        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}

@@ -1,0 +1,175 @@
+format: 1
+id: gitrepo-not-syncing
+title: A GitRepo looks healthy, and new commits do not arrive
+summary: |
+  Fleet reports no error, yet it has stopped working on this GitRepo. Either it no longer polls, or it noted a commit and never ran the job for it. It will not try that commit again by itself.
+versions: Polling stalls were reported on 0.10 and 0.11. Lost jobs are retried from 0.14.7 and 0.15.1. Polls are not recorded before 0.10.1.
+cure: Upgrade Fleet, and alert on the age of status.lastPollingTriggered.
+sources:
+  - https://github.com/rancher/fleet/issues/3194
+  - https://github.com/rancher/fleet/issues/4948
+symptoms:
+  - 'lastPollingTriggered'
+  - 'gitrepo.*(not (syncing|polling|updating)|stopped polling|commits? behind)'
+look_alikes:
+  - {sign: spec.revision pins a commit or a tag. The branch is then ignored.}
+  - {sign: Polling is off or hourly because a webhook should announce commits., runbook: webhook-not-triggering}
+  - {sign: The GitRepo has a label shard-ref., runbook: shard-unserved}
+  - {sign: "The Bundles have the commit, and the clusters do not.", runbook: rollout-stalled}
+target: gitrepos.fleet.cattle.io
+
+probes:
+  overdue_after: {value: '(target.spec.pollingInterval | default("15s") | seconds) * 3 + 300'}
+  polling_stalled:
+    holds:
+      - {field: spec.disablePolling, is: unset}
+      - {field: status.lastPollingTriggered, older_than: "{{ overdue_after }}"}
+  never_seen:
+    holds: [{field: status.observedGeneration, is: unset}, {field: status.conditions, is: unset}]
+  commit_unbuilt:
+    holds:
+      - {field: status.commit, is: set}
+      - none: shared.repo_bundles
+        where: [{not: {field: 'metadata.labels["fleet.cattle.io/commit"]', differs_from: target.status.commit}}]
+  recent_jobs: {value: shared.running_git_jobs, where: [{age: "< 30m"}]}
+  shard: {value: 'target.metadata.labels["fleet.cattle.io/shard-ref"]'}
+  gitjob:
+    get: deployments.apps
+    namespace: "{{ fleet.namespace }}"
+    name: '{{ "gitjob-shard-" ~ shard if shard else "gitjob" }}'
+  polled_lately:
+    list: gitrepos.fleet.cattle.io
+    where:
+      - {field: status.lastPollingTriggered, newer_than: 5m}
+      - not: {field: 'metadata.labels["fleet.cattle.io/shard-ref"]', differs_from: shard}
+
+detect:
+  - where:
+      - {field: status.lastPollingTriggered, older_than: 5m}
+      - {field: metadata.deletionTimestamp, is: unset}
+      - {field: spec.repo, is: set}
+      - expr: polling_stalled
+    evidence: >-
+      {{ target | path }} should be polled every {{ target.spec.pollingInterval | default("15s") | seconds | duration }},
+      and was last polled {{ target.status.lastPollingTriggered | age }} ago.
+  - where:
+      - {field: status.observedGeneration, is: unset}
+      - {field: metadata.deletionTimestamp, is: unset}
+      - {field: spec.repo, is: set}
+      - {age: "> 5m"}
+      - expr: never_seen
+    evidence: "{{ target | path }} is {{ target.metadata.creationTimestamp | age }} old, and Fleet has never worked on it."
+  - where:
+      - {field: status.gitJobStatus, not_equals: Failed}
+      - {field: metadata.deletionTimestamp, is: unset}
+      - expr: commit_unbuilt
+      - {age: "> 2m"}
+      - not: {condition: Reconciling, newer_than: 2m}
+      - none: shared.fetch_errors
+    confirm: [{none: recent_jobs}]
+    evidence: "{{ target | path }} is at commit {{ target.status.commit[:8] }}, and no Bundle was built from it."
+    confirmed: >-
+      {% if shared.running_git_jobs %}The job {{ shared.running_git_jobs | listing }} has not ended in 30 minutes.{% else %}No job is running for it.{% endif %}
+
+steps:
+  - id: check-controller
+    title: Is the git controller running?
+    probe:
+      that: [{field: status.readyReplicas, of: gitjob, is: set}]
+      present: {say: "Yes, {{ gitjob | path }} is ready."}
+      absent:
+        say: No. Its Deployment has no ready pod, and nothing syncs until it has. Run triage to see why.
+        end: unresolved
+      unknown: {say: Its Deployment was not seen.}
+    teach: |
+      Three values should agree: the branch's head on the server, status.commit, and the commit label of the Bundles. The first pair that differs shows what has stopped.
+    quiz:
+      question: What proves that a GitRepo has synced its commit?
+      answer: Its Bundles carry that commit in their label
+      why: Only a job that ran writes the label.
+      wrong:
+        - {answer: gitJobStatus is Current, why: It also says that when no job has ever run.}
+        - {answer: Ready is True, why: "That describes the Bundles that exist, however old."}
+
+  - id: nudge-gitrepo
+    title: Wake this GitRepo
+    when: [{expr: polling_stalled or never_seen}, {some: polled_lately}]
+    explain: |
+      Other GitRepos are being polled, so only this one's timer is lost. A changed annotation makes the controller look at it again.
+    remember: {polled: target.status.lastPollingTriggered}
+    fix:
+      patch: {metadata: {annotations: {fleetmedic/nudged: "{{ now }}"}}}
+      risk: low
+    warnings:
+      - say: The commits that were pushed in the meantime will be deployed.
+    verify:
+      within: 90s
+      resolves: false
+      stages:
+        - see: Fleet has polled it again
+          that: [{field: status.lastPollingTriggered, is: set, differs_from: before.polled}]
+    then: check-commit
+    otherwise: restart-gitjob
+
+  - id: restart-gitjob
+    title: Restart the git controller
+    when: [{expr: polling_stalled or never_seen}]
+    explain: |
+      A new controller sets up the timers of all its GitRepos afresh.
+    remember: {polled: target.status.lastPollingTriggered}
+    fix:
+      object: gitjob
+      restart: true
+      risk: medium
+      disrupts: >-
+        Polling and webhooks pause for about a minute. Then every GitRepo that has fallen behind
+        deploys its newest commit.
+    verify:
+      within: 4m
+      resolves: false
+      stages:
+        - see: Fleet works on the GitRepo again
+          that:
+            - any:
+                - {field: status.lastPollingTriggered, is: set, differs_from: before.polled}
+                - all: [{field: status.lastPollingTriggered, is: unset}, {not: {expr: never_seen}}]
+    quiz:
+      question: No GitRepo has been polled for two hours, and gitjob is Running. What do you do?
+      answer: Restart the Deployment gitjob
+      why: The timers live in that process, and a restart deploys only what is new.
+      wrong:
+        - answer: Force a sync of each GitRepo
+          why: The stuck controller may not notice. If it does, every bundle is deployed again.
+          fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
+        - answer: Restart the agents
+          why: Agents never talk to Git.
+
+  - id: check-commit
+    title: Is a job missing?
+    probe:
+      that: [{expr: commit_unbuilt}, {none: recent_jobs}]
+      present: {say: "Yes. No Bundle has commit {{ target.status.commit[:8] }}, and no recent job is at work on it."}
+      absent: {say: No. The commit is built or being built., goto: keeps-syncing}
+      unknown: {say: The jobs were not seen. A sync would replace one that is still running.}
+
+  - id: force-sync
+    use: force-sync
+    verify:
+      resolves: false
+      stages:
+        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}
+
+  - id: keeps-syncing
+    title: Watch it stay in step
+    verify:
+      hold: 1m
+      stages:
+        - see: The Bundles are built from the current commit
+          that: [{expr: shared.fetch_recovered}]
+        - see: Polls come on time
+          that:
+            - any:
+                - {field: spec.disablePolling, is: set}
+                - {field: status.lastPollingTriggered, is: unset}
+                - field: status.lastPollingTriggered
+                  newer_than: '{{ (target.spec.pollingInterval | default("15s") | seconds) * 1.2 + 30 }}'

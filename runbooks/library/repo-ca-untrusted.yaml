@@ -1,0 +1,133 @@
+format: 1
+id: repo-ca-untrusted
+title: Fleet does not trust the certificate of a Git or chart server
+summary: |
+  The server's certificate does not lead to an authority that Fleet knows. It has a private CA, leaves out an intermediate certificate, or sits behind a proxy that inspects TLS. Git and charts each have their own place for a CA.
+versions: All. From 0.12.0 Fleet falls back on Rancher's CA bundles where none is given.
+cure: Make the server send its whole chain. Under Rancher, add your CA to the Secret tls-ca-additional once for all repositories.
+sources:
+  - https://github.com/rancher/fleet/issues/1520
+  - https://github.com/rancher/fleet/pull/601
+  - https://github.com/rancher/fleet/blob/v0.16.1/pkg/git/fetch.go
+symptoms:
+  - '(info/refs|index\.yaml|\.tgz|/v2/).*x509: certificate signed by unknown authority'
+  - 'SSL certificate problem|server certificate verification failed'
+look_alikes:
+  - {sign: An agent logs x509 while it registers., runbook: agent-tls-untrusted}
+  - {sign: The certificate has expired or is for another name. No CA mends that., runbook: git-job-failed}
+  - {sign: The x509 error comes from calling an admission webhook.}
+target: gitrepos.fleet.cattle.io
+causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
+
+probes:
+  helmop:
+    get: helmops.fleet.cattle.io
+    namespace: '{{ target.metadata.labels["fleet.cattle.io/bundle-namespace"] }}'
+    name: '{{ target.metadata.labels["fleet.cattle.io/fleet-helm-name"] }}'
+  owner: {value: 'helmop if target.kind == "BundleDeployment" else target'}
+  address: {value: 'shared.refusing_host ~ ("" if shared.refusing_host is matching(":\\d+$") else ":443")'}
+  secret_name: {value: 'owner.spec.helmSecretName | default(owner.metadata.name ~ "-chart-ca")'}
+
+detect:
+  - where:
+      - any: [{condition: Stalled, status: true}, {condition: GitPolling, status: false}]
+      - {field: metadata.deletionTimestamp, is: unset}
+      - expr: shared.ca_error
+    evidence: "{{ target | path }} does not trust {{ shared.refusing_host }}: {{ shared.fetch_error | excerpt }}"
+  - target: helmops.fleet.cattle.io
+    where: [{condition: [Accepted, Polled], status: false}, {expr: shared.ca_error}]
+    evidence: "{{ target | path }} does not trust {{ shared.refusing_host }}: {{ shared.fetch_error | excerpt }}"
+  - target: bundledeployments.fleet.cattle.io
+    labels: fleet.cattle.io/fleet-helm-name
+    where: [{condition: Deployed, status: false}, {expr: shared.ca_error}, {expr: shared.chart_error}]
+    evidence: "{{ target | path }} does not trust {{ shared.refusing_host }}: {{ shared.fetch_error | excerpt }}"
+
+steps:
+  - id: which-server
+    title: Is it a chart server?
+    probe:
+      that: [{expr: shared.chart_error}]
+      present: {say: "Yes, {{ shared.refusing_host }} serves a chart. Its CA goes into the Helm Secret.", goto: trust-chart-server}
+      absent:
+        say: >-
+          No, {{ shared.refusing_host }} is the Git server.
+          {% if target.spec.caBundle %}spec.caBundle is set, and does not cover its certificate.{% else %}The GitRepo has no spec.caBundle.{% endif %}
+    teach: |
+      The URL in the message tells the two apart. Git asks for info/refs, and Helm for index.yaml, a .tgz or /v2/.
+    quiz:
+      question: The x509 error names a URL that ends in index.yaml. Where does the CA go?
+      answer: Under cacerts in the Secret that helmSecretName names
+      why: That URL is a chart repository's index.
+      wrong:
+        - {answer: Into the Secret that clientSecretName names, why: That holds the Git login and no CA.}
+        - {answer: Into apiServerCA, why: "Agents use that to trust the management cluster, and a change redeploys them all."}
+
+  - id: trust-git-server
+    title: Give the GitRepo the CA
+    manual:
+      do: |
+        Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. Do not take it from the connection that you are trying to check.
+        The first command must end in "Verification: OK". The second sets spec.caBundle.
+      commands:
+        - openssl s_client -brief -verify_return_error -CAfile ca.pem -connect {{ address }} </dev/null
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch gitrepos.fleet.cattle.io
+          {{ target.metadata.name }} --type=merge -p "{\"spec\":{\"caBundle\":\"$(base64 <ca.pem | tr -d '\n')\"}}"
+    verify:
+      hold: 20s
+      stages:
+        - see: The certificate is accepted, and the Bundles are built from the current commit
+          that: [{expr: shared.fetch_recovered}]
+    then: end
+    teach: |
+      A change to the spec starts a new job, so no forced sync is needed.
+    quiz:
+      question: The Git server has a certificate from your company's CA. What do you set?
+      answer: spec.caBundle, to that CA's certificate
+      why: Fleet then trusts this server, and still checks it.
+      wrong:
+        - answer: spec.insecureSkipTLSVerify
+          why: Anyone on the path could then read the token and choose what your clusters run.
+        - answer: spec.forceSyncGeneration
+          why: The new job meets the same certificate.
+          fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
+
+  - id: trust-chart-server
+    title: Put the CA into the Helm Secret
+    manual:
+      do: |
+        Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. The first command must end in "Verification: OK".
+        {% if owner.spec.helmSecretNameForPaths %}
+        In the Secret {{ owner.spec.helmSecretNameForPaths }}, give this chart's path a caBundle: ca.pem in base64.
+        {% elif owner.spec.helmSecretName %}
+        The second sets cacerts in {{ secret_name }} and keeps its other keys. If it has a cacerts already, add those certificates to ca.pem first.
+        {% else %}
+        The others make a Secret with it, and name that in {{ owner | path }}.
+        {% endif %}
+      commands:
+        - openssl s_client -brief -verify_return_error -CAfile ca.pem -connect {{ address }} </dev/null
+        - >-
+          {% if not owner.spec.helmSecretNameForPaths %}kubectl --context {{ context }} -n {{ owner.metadata.namespace }}
+          create secret generic {{ secret_name }} --from-file=cacerts=ca.pem{% if owner.spec.helmSecretName %}
+          --dry-run=client -o json | kubectl --context {{ context }} -n {{ owner.metadata.namespace }}
+          patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin{% endif %}{% endif %}
+        - >-
+          {% if not (owner.spec.helmSecretName or owner.spec.helmSecretNameForPaths) %}kubectl --context {{ context }}
+          -n {{ owner.metadata.namespace }} patch {{ (owner.kind | lower) ~ "s.fleet.cattle.io" }} {{ owner.metadata.name }}
+          --type=merge -p {{ {"spec": {"helmSecretName": secret_name} } | to_json }}{% endif %}
+    verify:
+      within: 90s
+      hold: 20s
+      stages:
+        - {see: The chart is fetched, that: [{expr: shared.fetch_recovered}]}
+    then: end
+    otherwise: force-sync
+
+  - id: force-sync
+    use: force-sync
+    when: [{field: kind, equals: GitRepo}]
+    explain: Before Fleet 0.15, a changed Secret does not start a new job.
+    verify:
+      hold: 20s
+      stages:
+        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}

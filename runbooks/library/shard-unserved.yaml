@@ -1,0 +1,203 @@
+format: 1
+id: shard-unserved
+title: An object is assigned to a shard that no controller serves
+summary: |
+  The label fleet.cattle.io/shard-ref hands an object to the controllers of that shard. The default controllers skip whatever has the label, even an empty one. If the shard does not exist, nothing works on the object and nothing reports an error.
+versions: From 0.10.
+cure: Correct the label wherever the object is defined. Move objects off a shard before you take it out of the chart's values.
+sources:
+  - https://github.com/rancher/fleet/blob/v0.16.1/pkg/sharding/sharding.go
+  - https://github.com/rancher/fleet/blob/v0.16.1/charts/fleet/templates/deployment.yaml
+symptoms:
+  - 'fleet\.cattle\.io/shard-ref'
+look_alikes:
+  - {sign: "The shard's Deployment exists, and its pod fails.", runbook: fleet-pod-failing}
+  - {sign: The GitRepo has no such label., runbook: gitrepo-not-syncing}
+requires: {fleet: ">=0.10.0"}
+target: gitrepos.fleet.cattle.io
+causes: [gitrepo-not-syncing, git-job-failed, webhook-not-triggering, deletion-stuck]
+
+inputs:
+  shard:
+    ask: Which shard should serve it?
+    choices: shards
+
+probes:
+  shard: {value: 'target.metadata.labels["fleet.cattle.io/shard-ref"]'}
+  controllers:
+    list: deployments.apps
+    namespace: "{{ fleet.namespace }}"
+    where:
+      - {field: spec.template.metadata.labels.app, equals: fleet-controller}
+      - {field: 'spec.template.metadata.labels["fleet.cattle.io/shard-id"]', is: set}
+      - {field: spec.replicas, above: 0}
+  shards:
+    value: controllers | field('spec.template.metadata.labels["fleet.cattle.io/shard-id"]') | sort
+  unserved:
+    holds:
+      - any:
+          - {field: ., of: shard, is: unset}
+          - none: controllers
+            where: [{field: 'spec.template.metadata.labels["fleet.cattle.io/shard-id"]', equals: "{{ shard }}"}]
+  assignment: {value: '"is assigned to the shard " ~ shard if shard else "has an empty shard-ref label"'}
+  stranded_bundles:
+    value: shared.repo_bundles
+    where: [{field: 'metadata.labels["fleet.cattle.io/shard-ref"]', differs_from: shard}]
+  picked_up:
+    holds:
+      - any:
+          - {field: status.observedGeneration, is: set, differs_from: before.observed}
+          - {field: status.lastPollingTriggered, is: set, differs_from: before.polled}
+          - all: [{field: status.conditions, is: set}, {expr: not before.conditions}]
+
+detect:
+  - labels: fleet.cattle.io/shard-ref
+    where: [{expr: unserved}]
+    evidence: "{{ target | path }} {{ assignment }}, which no controller serves."
+  # A dump has no Deployments, but shows that nothing has touched the GitRepo.
+  - labels: fleet.cattle.io/shard-ref
+    where: [{field: status.conditions, is: unset}, {field: metadata.finalizers, is: unset}, {age: "> 30s"}]
+    confirm: [{expr: unserved}]
+    evidence: "{{ target | path }} {{ assignment }}, and no controller has touched it."
+  - target: helmops.fleet.cattle.io
+    labels: fleet.cattle.io/shard-ref
+    where: [{expr: unserved}]
+    evidence: "{{ target | path }} {{ assignment }}, which no controller serves."
+  # A Bundle keeps its GitRepo's old label until a job runs.
+  - target: bundles.fleet.cattle.io
+    labels: fleet.cattle.io/shard-ref,!fleet.cattle.io/fleet-helm-name
+    where:
+      - expr: unserved
+      - any:
+          - none: gitrepo
+          - {field: 'metadata.labels["fleet.cattle.io/shard-ref"]', of: gitrepo, differs_from: shard}
+    evidence: "The Bundle {{ target | path }} {{ assignment }}, which no controller serves."
+
+steps:
+  - id: check-shards
+    title: Which shards are there?
+    probe:
+      that: [{some: controllers}]
+      present: {say: "Beside the default controllers: {{ shards | listing(20) }}."}
+      absent: {say: None. Only the default controllers run.}
+      unknown: {say: The controllers were not seen.}
+    teach: |
+      An object with no status and no finalizer has never been seen by a controller. A failing one would have left a message.
+    quiz:
+      question: A GitRepo has the label shard-ref with an empty value. Who serves it?
+      answer: Nobody
+      why: The default controllers take only objects without the label.
+      wrong:
+        - {answer: The default controllers, why: "Their shard-id is empty, but they check that the label is absent."}
+        - {answer: Whichever shard is least busy, why: Fleet does not balance shards.}
+
+  - id: choose-way
+    title: Who should serve it?
+    choose:
+      - {label: The default controllers, goto: remove-label}
+      - {label: A shard that exists, when: [{some: controllers}], goto: ask-shard}
+      - {label: "The shard {{ shard }}, which I will add", when: [{expr: shard}], goto: add-shard}
+
+  - id: remove-label
+    title: Hand it to the default controllers
+    guards:
+      - checks: no controller serves it now
+        that: [{expr: unserved}]
+        otherwise: The shard {{ shard }} has a controller. Look at its pods instead.
+    warnings:
+      - say: Fleet will deploy what {{ target | path }} holds now. A shard may have had its own nodes or network.
+      - when: [{field: metadata.deletionTimestamp, is: set}]
+        say: "{{ target | path }} is being deleted. The deletion will go on, and uninstall its workloads."
+    remember:
+      observed: target.status.observedGeneration
+      polled: target.status.lastPollingTriggered
+      conditions: target | field("status.conditions[]") | length
+    fix:
+      patch: {metadata: {labels: {fleet.cattle.io/shard-ref: null}}}
+      risk: medium
+      follow_up: Remove the label wherever {{ target | path }} is defined.
+    verify:
+      within: 2m
+      resolves: false
+      stages:
+        - {see: A controller has worked on it, that: [{expr: picked_up}]}
+    then: force-sync
+    quiz:
+      question: A GitRepo names a shard that was removed. How do you get it served again?
+      answer: Remove its label shard-ref
+      why: The default controllers then take it up.
+      wrong:
+        - answer: Force a sync
+          why: No controller reads the request.
+          fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
+        - answer: Delete it and create it without the label
+          why: The deletion hangs on its finalizer, and uninstalls the workloads if it ever goes through.
+
+  - id: ask-shard
+    title: Pick the shard
+    ask: shard
+
+  - id: move-to-shard
+    title: Move it to that shard
+    guards:
+      - checks: no controller serves it now
+        that: [{expr: unserved}]
+        otherwise: The shard {{ shard }} has a controller. Look at its pods instead.
+    warnings:
+      - say: Fleet will deploy what {{ target | path }} holds now.
+      - when: [{field: metadata.deletionTimestamp, is: set}]
+        say: "{{ target | path }} is being deleted. The deletion will go on, and uninstall its workloads."
+    remember:
+      observed: target.status.observedGeneration
+      polled: target.status.lastPollingTriggered
+      conditions: target | field("status.conditions[]") | length
+    fix:
+      patch: {metadata: {labels: {fleet.cattle.io/shard-ref: "{{ inputs.shard }}"}}}
+      risk: medium
+      follow_up: Change the label wherever {{ target | path }} is defined.
+    verify:
+      within: 2m
+      resolves: false
+      stages:
+        - {see: A controller has worked on it, that: [{expr: picked_up}]}
+    then: force-sync
+
+  - id: add-shard
+    title: Add the shard
+    manual:
+      do: |
+        Add the shard to the values of the fleet chart, and keep the entries that are there. Under Rancher, the values go under the key fleet of the ConfigMap cattle-system/rancher-config.
+      snippet: |
+        shards:
+          - id: {{ shard | to_json }}
+    remember:
+      observed: target.status.observedGeneration
+      polled: target.status.lastPollingTriggered
+      conditions: target | field("status.conditions[]") | length
+    verify:
+      resolves: false
+      stages:
+        - {see: The shard has a controller, that: [{not: {expr: unserved}}]}
+        - {see: A controller has worked on it, that: [{expr: picked_up}]}
+
+  - id: force-sync
+    use: force-sync
+    when: [{field: kind, equals: GitRepo}, {some: stranded_bundles}]
+    explain: "{{ stranded_bundles | listing }} still carry the old label. Only a job rewrites it."
+    verify:
+      resolves: false
+      stages:
+        - {see: The Bundles have the GitRepo's shard, that: [{none: stranded_bundles}]}
+
+  - id: catches-up
+    title: Watch it catch up
+    verify:
+      stages:
+        - see: Fleet has worked through it without an error
+          that:
+            - any:
+                - all: [{field: kind, equals: HelmOp}, {condition: Accepted, status: true}]
+                - all: [{field: kind, equals: GitRepo}, {expr: shared.fetch_recovered}, {none: stranded_bundles}]
+                - all:
+                    - {field: kind, equals: Bundle}
+                    - {field: status.observedGeneration, equals: "{{ target.metadata.generation }}"}

@@ -1,0 +1,203 @@
+format: 1
+id: webhook-not-triggering
+title: Pushes no longer reach Fleet through the webhook
+summary: |
+  This GitRepo relies on a webhook to learn of commits, and deliveries are lost or refused. Pushes then wait for the next poll, or for ever. The provider can show 200 all the same: Fleet also answers that when no GitRepo matches.
+versions: From 0.10.4 to 0.15.2, the last delivered commit overrides what polling finds. From 0.15.3, polling takes over.
+cure: Mend the hook, and upgrade to 0.15.3 or later so that polling can stand in for it.
+sources:
+  - https://github.com/rancher/fleet/blob/v0.16.1/pkg/webhook/webhook.go
+  - https://github.com/rancher/fleet/blob/v0.14.0/internal/cmd/controller/gitops/reconciler/gitjob_controller.go
+  - https://github.com/rancher/fleet/issues/2969
+symptoms:
+  - Webhook processing failed
+  - 'HMAC verification failed|X-Gitlab-Token validation failed|UUID verification failed'
+  - 'secret key \\?"[\w-]+\\?" not found in secret'
+look_alikes:
+  - {sign: Polling is on and overdue., runbook: gitrepo-not-syncing}
+  - {sign: "The commit arrived, and its job failed.", runbook: git-job-failed}
+  - {sign: spec.revision is set. Webhooks skip such a GitRepo.}
+  - {sign: Polling is off on purpose and syncs are forced by hand.}
+target: gitrepos.fleet.cattle.io
+
+probes:
+  history: {events: target, where: [{field: reason, in: [GotNewCommit, Created]}]}
+  # Polling announced a commit, no job followed, and the webhook's commit is still in force.
+  overridden:
+    holds:
+      - {field: status.webhookCommit, is: set, equals: "{{ target.status.commit }}"}
+      - {field: spec.disablePolling, is: unset}
+      - {field: status.pollingCommit, differs_from: target.status.commit}
+      - {field: reason, of: "history[-1]", equals: GotNewCommit}
+      - {field: message, of: "history[-1]", differs_from: target.status.commit}
+  refusals:
+    logs: app=gitjob
+    namespace: "{{ fleet.namespace }}"
+    matches: 'Webhook processing failed.*((verification|validation) failed|not found in secret|does not exist|missing X-[\w-]*Signature)'
+    since: 1h
+  # The log does not name the GitRepo, but a Secret that it names rules out the others.
+  own_refusals:
+    value: refusals
+    where:
+      - expr: >-
+          item.text is not matching('secret "') or item.text is matching('secret "' ~ (secret_name | regex_escape) ~ '"')
+  refusal: {value: 'own_refusals[-1].text | capture(''"error": ?"(.+?)"(?:,|})'') | default(own_refusals[-1].text)'}
+  secret_name: {value: 'target.spec.webhookSecret | default("gitjob-webhook")'}
+  secret:
+    get: secrets
+    namespace: "{{ target.metadata.namespace if target.spec.webhookSecret else fleet.namespace }}"
+    name: "{{ secret_name }}"
+    keys: true
+  routes:
+    list: ingresses.networking.k8s.io
+    namespace: "{{ fleet.namespace }}"
+    where:
+      - any:
+          - {field: "spec.rules[].http.paths[].backend.service.name", equals: gitjob}
+          - {field: spec.defaultBackend.service.name, equals: gitjob}
+  hook_wins:
+    holds:
+      - {field: status.webhookCommit, is: set}
+      - {field: version, of: fleet, version: ">=0.10.4,<0.15.3"}
+  polls_often:
+    holds:
+      - {field: spec.disablePolling, is: unset}
+      - expr: target.spec.pollingInterval | default("15s") | seconds <= 60
+
+detect:
+  - where:
+      - {field: status.webhookCommit, is: set}
+      - {field: spec.revision, is: unset}
+      - expr: overridden
+    confidence: likely
+    evidence: >-
+      Polling found commit {{ history[-1].message[:8] }} for {{ target | path }}, which stays on
+      {{ target.status.commit[:8] }}, the last one that a webhook announced.
+  - where:
+      - any:
+          - {field: status.webhookCommit, is: set}
+          - {field: spec.webhookSecret, is: set}
+          - {field: spec.disablePolling, is: set}
+      - {field: spec.revision, is: unset}
+      - some: own_refusals
+      - not: {field: status.lastWebhookTime, after: "own_refusals[-1].time"}
+    confidence: likely
+    evidence: >-
+      {{ target | path }} seems to rely on a webhook, and gitjob refused a delivery
+      {{ own_refusals[-1].time | age }} ago: {{ refusal | excerpt }}
+
+steps:
+  - id: check-route
+    title: Can a delivery reach Fleet?
+    probe:
+      that: [{some: routes}]
+      present: {say: "The Ingress {{ routes | listing }} leads to the Service gitjob, for {{ routes | field('spec.rules[].host') | listing }}."}
+      absent: {say: "No Ingress in {{ fleet.namespace }} leads to the Service gitjob. Unless a gateway or load balancer does, no delivery arrives."}
+      unknown: {say: The Ingresses were not seen.}
+    teach: |
+      Fleet's chart makes the Service gitjob, and leaves it to you to expose it.
+    quiz:
+      question: The provider shows 200 for a push, and nothing is deployed. What can that be?
+      answer: The payload's URL or branch matches no GitRepo
+      why: Fleet answers 200 whenever it has read the payload without an error.
+      wrong:
+        - {answer: The hook's secret is wrong, why: That is answered with an error.}
+        - {answer: The Ingress is missing, why: Fleet would not have answered at all.}
+
+  - id: check-secret
+    title: Which secret does Fleet check?
+    probe:
+      that: [{some: secret}]
+      present:
+        say: >-
+          {{ secret | path }}, which has {{ secret | field("keys[]") | listing }}. It needs the key of your provider:
+          github, gitlab, bitbucket, bitbucket-server, gogs, or azure-username and azure-password.
+      absent:
+        say: >-
+          {{ secret_name }} does not exist, so Fleet
+          {{ "refuses every delivery" if target.spec.webhookSecret else "accepts deliveries without checking them" }}.
+      unknown: {say: "The Secret {{ secret_name }} was not seen."}
+
+  - id: choose-way
+    title: Mend the hook, or poll for now?
+    choose:
+      - {label: Mend the hook, goto: mend-hook}
+      - {label: Poll until the hook is mended, goto: enable-polling}
+
+  - id: mend-hook
+    title: Mend the hook
+    manual:
+      do: |
+        Open the hook's recent deliveries on {{ target.spec.repo | host }}.
+        No answer or 404: correct its URL, or the route to the Service gitjob.
+        401 or 500: give the hook and {{ secret_name }} the same secret.
+        200: it must send JSON push events for {{ target.spec.repo }}{% if target.spec.branch %}, branch {{ target.spec.branch }}{% endif %}, under that same host name.
+        Then push a commit, or deliver the latest push again. Do not deliver an older one: Fleet may deploy it.
+    remember: {delivered: target.status.webhookCommit}
+    verify:
+      stages:
+        - see: A delivery has arrived
+          that: [{field: status.webhookCommit, is: set, differs_from: before.delivered}]
+        - see: The Bundles are built from its commit
+          that:
+            - {field: status.commit, equals: "{{ target.status.webhookCommit }}"}
+            - expr: shared.fetch_recovered
+    then: end
+
+  - id: enable-polling
+    title: Poll every minute
+    when: [{not: {expr: polls_often}}]
+    warnings:
+      - say: The commits that were pushed in the meantime will be deployed.
+      - when: [{field: spec.disablePolling, is: set}]
+        say: Someone turned polling off. If that was to hold commits back, do not go on.
+    remember: {polled: target.status.lastPollingTriggered}
+    fix:
+      patch: {spec: {disablePolling: null, pollingInterval: 1m0s}}
+      risk: medium
+      follow_up: Mend the webhook of {{ target | path }}, then set its polling back.
+    verify:
+      within: 3m
+      resolves: false
+      stages:
+        - see: Fleet has polled
+          that: [{field: status.lastPollingTriggered, is: set, differs_from: before.polled}]
+    teach: |
+      At its first delivery, Fleet may set an unset pollingInterval to one hour. That is why a broken hook shows as a long delay.
+
+  - id: forget-delivery
+    title: Let the polled commit count
+    when: [{expr: hook_wins}]
+    explain: |
+      Fleet {{ fleet.version }} prefers status.webhookCommit to what it polls, however old. Emptying that field hands over to polling until the next delivery.
+    guards:
+      - checks: a fresh poll has succeeded
+        that:
+          - {condition: GitPolling, status: true}
+          - {field: status.lastPollingTriggered, newer_than: 2m}
+        otherwise: Polling has no fresh result, so Fleet could fall back to an older commit.
+    warnings:
+      - say: The commits that were pushed in the meantime will be deployed.
+    remember: {polled: target.status.lastPollingTriggered}
+    fix:
+      replace_status: {each: status, set: {webhookCommit: ""}}
+      risk: medium
+      no_undo: The old value would roll the clusters back to the old commit.
+      follow_up: Mend the webhook of {{ target | path }}.
+    verify:
+      resolves: false
+      stages:
+        - see: Fleet has polled, and built the commit that it found
+          that:
+            - {field: status.lastPollingTriggered, is: set, differs_from: before.polled}
+            - expr: shared.fetch_recovered
+    quiz:
+      question: On Fleet 0.13 a hook that used to work has broken. Polling is on, and the GitRepo stays on the old commit. Why?
+      answer: status.webhookCommit overrides the polled commit
+      why: It stays in force until the next delivery replaces it.
+      wrong:
+        - answer: It needs a forced sync
+          why: The job builds the webhook's old commit again.
+          fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
+        - answer: gitjob needs a restart
+          why: The value is stored in the GitRepo, and outlives the process.
