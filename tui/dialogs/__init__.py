@@ -1,0 +1,1 @@
+"""Small modal screens. Each returns a value, or None if the engineer backs out."""

@@ -1,0 +1,86 @@
+"""Runs the app as a process. However it ends, a write in flight is first recorded."""
+
+import asyncio
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from typing import NoReturn
+
+from tui.app import Fleetmedic
+from tui.cli.output import say
+from tui.crash import report_crash
+from tui.job import exit_code
+
+FAILED = 2
+
+
+def launch(app: Fleetmedic) -> NoReturn:
+    signal.signal(signal.SIGTERM, lambda number, _: _ask_to_quit(app, number))
+    signal.signal(signal.SIGINT, lambda number, _: _ask_to_quit(app, number))
+    signal.signal(signal.SIGHUP, lambda number, _: _hang_up(app, number))
+    app.run()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if app.writing:
+        say("Waiting for the answer to a write, to record it. Ctrl-C leaves it unknown.", err=True)
+    with suppress(KeyboardInterrupt):
+        _settle(app)
+    _part(app)
+    code = _code(app)
+    if threading.active_count() > 1:
+        # Python would wait for each read that is still hanging.
+        sys.stdout.flush()
+        os._exit(code)
+    sys.exit(code)
+
+
+def _ask_to_quit(app: Fleetmedic, number: int) -> None:
+    # While a login command has the terminal, Ctrl-C is meant for it.
+    if not (number == signal.SIGINT and app.lender.lent):
+        app.stop_runs()
+        with suppress(RuntimeError):
+            asyncio.get_running_loop().call_soon_threadsafe(app.exit, None, 128 + number)
+
+
+def _hang_up(app: Fleetmedic, number: int) -> None:
+    """There is no terminal to restore, and Textual would block for ever in drawing on it."""
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    _settle(app)
+    os._exit(128 + number)
+
+
+def _settle(app: Fleetmedic) -> None:
+    app.stop_runs()
+    for front in app.fronts:
+        front.join()
+
+
+def _part(app: Fleetmedic) -> None:
+    """The screen is gone, so this is what stays in the terminal."""
+    for front in app.fronts:
+        for state in front.states:
+            outcome = state.ended.outcome.words if state.ended else "unfinished"
+            writes = [write.outcome for write in state.writes.values()]
+            parts = [f"Run {state.id} ({state.started.runbook}): {outcome}."]
+            parts += [f"Writes {x}: {writes.count(x)}." for x in dict.fromkeys(writes)]
+            if state.simulated:
+                parts.append("It was simulated.")
+            else:
+                verb = "resume" if state.can_resume and not state.read_only else "export"
+                parts.append(f"Next: fleetmedic {verb} {state.id}")
+            say(" ".join(parts), err=True)
+    if app.crash:
+        say(report_crash(app.crash), "bad", err=True)
+    elif app.job and app.fronts and app.fronts[0].error:
+        say(f"fleetmedic: {app.fronts[0].error}", "bad", err=True)
+
+
+def _code(app: Fleetmedic) -> int:
+    """With a job, that of a headless run."""
+    if app.crash or (app.job and app.fronts and app.fronts[0].error):
+        return FAILED
+    if app.return_code or not app.job:
+        return app.return_code or 0
+    states = [state for front in app.fronts for state in front.states]
+    return exit_code([state for state in reversed(states) if state.id == states[0].id])

@@ -1,0 +1,47 @@
+"""What the header says about where we are."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from kube.redaction import clean_text
+
+if TYPE_CHECKING:
+    from runbooks.engine import Bench
+    from runbooks.journal.events import Whereabouts
+
+
+@dataclass(frozen=True)
+class Place:
+    """What is not known yet is empty."""
+
+    context: str = ""
+    server: str = ""
+    user: str = ""
+    role: str = ""
+    fleet: str = ""
+    captured_at: str = ""
+    simulated: bool = False
+    read_only: bool = False
+    production: bool = False
+
+    @classmethod
+    def of(cls, bench: "Bench") -> "Place":
+        """As much as is known before the first request."""
+        endpoint = bench.site.management.endpoint
+        return cls(
+            clean_text(endpoint.context),
+            clean_text(endpoint.server),
+            simulated=bool(bench.scenario),
+            read_only=bench.mode == "read-only",
+            production=endpoint.context in bench.production,
+        )
+
+    def located(self, here: "Whereabouts") -> "Place":
+        names = ("context", "server", "user", "role", "fleet", "captured_at")
+        return replace(self, **{name: getattr(here, name) for name in names})
+
+    @property
+    def marks(self) -> list[str]:
+        marks = ["PRODUCTION"] * self.production + ["SIMULATED"] * self.simulated
+        marks += ["DUMP"] * bool(self.captured_at) + ["READ-ONLY"] * self.read_only
+        return marks + ["LIVE"] * bool(self.server and not (self.simulated or self.read_only))

@@ -1,0 +1,1 @@
+"""Whole screens. They show state and pass on intent."""

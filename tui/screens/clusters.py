@@ -1,0 +1,93 @@
+"""The fleet at a glance, from triage's read."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from runbooks.clock import format_age
+from runbooks.narration import Line, Tone
+from runbooks.wording import count
+from tui.job import Job
+from tui.keys import key
+from tui.screens.listing import Tab
+from tui.survey import Survey
+from tui.widgets.table import Item
+
+if TYPE_CHECKING:
+    from runbooks.triage import Finding
+    from runbooks.triage.overview import ClusterState
+
+BAR_WIDTH = 30
+
+_LOOKS: dict[str, tuple[str, Tone]] = {"Ready": ("✓", "good"), "Silent": ("✗", "bad")}
+_OTHER: tuple[str, Tone] = ("!", "warning")
+
+
+class ClustersScreen(Tab):
+    ABOUT = (
+        "Fleet's Clusters, troubled ones first. Silent means that the agent has stopped checking"
+        " in, whatever state Fleet last recorded."
+    )
+    COLUMNS = ("STATE", "CLUSTER", "LAST SEEN", "BUNDLES", "FINDING")
+    BINDINGS = [
+        key("enter", "open", "open", "Open the runbook of this cluster's finding"),
+        key("ctrl+r,r", "refresh", "refresh", "Look again"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("Clusters")
+        self._items: list[Item] = []
+
+    def on_mount(self) -> None:
+        self.watch(self.app.triage, "survey", self._show)
+
+    def items(self, words: str) -> Sequence[Item]:
+        return [item for item in self._items if item.matches(words)]
+
+    def describe(self, item: Item | None) -> None:
+        """The pane holds the totals instead."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "open":
+            return bool(self.table.current and self.table.current.value)
+        return super().check_action(action, parameters)
+
+    def action_open(self) -> None:
+        assert self.table.current
+        finding = self.table.current.value
+        self.app.open_run(Job("run", finding.runbook.id, tuple(finding.run_targets)))
+
+    def action_refresh(self) -> None:
+        self.app.triage.action_refresh()
+
+    def _show(self, survey: Survey) -> None:
+        clusters = survey.report.clusters if survey.report else []
+        findings = reversed(survey.report.findings if survey.report else [])
+        by_target = {each.target.key: each for each in findings}
+        self._items = [_item(x, by_target.get(f"Cluster/{x.namespace}/{x.name}")) for x in clusters]
+        self.title_bar.note = survey.status
+        self.caption(count(clusters, "cluster") if clusters else survey.headline)
+        nothing = survey.error or ("" if survey.busy else "No Cluster could be seen from here.")
+        self.show_detail("By state", _totals(clusters) or [Line("quiet", nothing)])
+        self.fill()
+
+
+def _item(cluster: "ClusterState", finding: "Finding | None") -> Item:
+    sign, tone = _LOOKS.get(cluster.state, _OTHER)
+    seconds, path = cluster.seconds_since_check_in, f"{cluster.namespace}/{cluster.name}"
+    seen = "never" if seconds is None else f"{format_age(seconds)} ago"
+    runbook = finding.runbook.id if finding else ""
+    cells = (f"{sign} {cluster.state}", path, seen, cluster.ready_bundles or "-", runbook)
+    return Item(path, cells, finding, tone)
+
+
+def _totals(clusters: list["ClusterState"]) -> list[Line]:
+    states = Counter(each.state for each in clusters)
+    width = max(map(len, states), default=0)
+    return [
+        Line(
+            _LOOKS.get(state, _OTHER)[1],
+            f"{state:<{width}} {number:>5}  {'■' * max(BAR_WIDTH * number // len(clusters), 1)}",
+        )
+        for state, number in states.items()
+    ]

@@ -1,0 +1,137 @@
+"""A survey as the rows and details of the triage screen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from runbooks.narration import Line, Tone
+from runbooks.wording import count, listing, sentence
+from tui.sources import Source
+from tui.survey import Survey
+from tui.widgets.prose import BLANK
+from tui.widgets.table import Item
+
+if TYPE_CHECKING:
+    from runbooks.format.runbook import Runbook
+    from runbooks.triage import Finding, Report, Row
+
+MAX_DETAILED = 3
+
+_TONES: dict[str, Tone] = {"confirmed": "bad", "likely": "warning"}
+_SIGNS = {"confirmed": "✗", "likely": "!"}
+
+
+@dataclass(frozen=True)
+class Picked:
+    """A row of findings. `of_many` is true of one that expands, and of each `child` under it."""
+
+    runbook: "Runbook"
+    findings: list["Finding"]
+    of_many: bool = False
+    child: bool = False
+
+    @property
+    def targets(self) -> list[str]:
+        return [path for each in self.findings for path in each.run_targets]
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Any other row. `action` is what `enter` does on it."""
+
+    title: str
+    lines: list[Line]
+    action: str = ""
+
+
+def triage_items(
+    survey: Survey, source: Source, words: str, expanded: set[str], marked: set[str]
+) -> list[Item]:
+    report, items = survey.report, list[Item]()
+    for row in report.rows if report else ():
+        items += _row_items(row, survey.impacts[row.runbook.id], words, expanded, marked)
+    others = list(_other_items(report) if report and not survey.busy else ())
+    if survey.warnings:
+        offer = Offer("Warnings", [Line("warning", each) for each in survey.warnings])
+        others.append(Item("warnings", ("! warning", count(offer.lines, "note")), offer, "warning"))
+    if survey.error:
+        others += _ways_out(survey.error, source)
+    elif report and report.here.role in ("no-fleet", "downstream"):
+        others += _ways_out(" ".join(sentence(x.reason) for x in report.unchecked[:1]), source)
+    return items + [item for item in others if item.matches(words)]
+
+
+def describe_findings(picked: Picked, command: str, source: Source) -> list[Line]:
+    """May read from the cluster."""
+    from runbooks.triage.summary import remarks
+
+    lines = []
+    for finding in picked.findings[:MAX_DETAILED]:
+        lines.append(Line(_TONES[finding.confidence], f"{finding.target} ({finding.confidence})"))
+        lines += [Line("text", f"  {each}") for each in finding.evidence]
+        lines += [Line("quiet", f"  {each}") for each in remarks(finding)]
+    if rest := picked.findings[MAX_DETAILED:]:
+        lines.append(Line("quiet", f"and {count(rest, 'more target')}. Space lists them."))
+    lines += [BLANK, Line("text", picked.runbook.summary.strip()), BLANK]
+    if source.simulated:
+        return lines + [Line("quiet", f"You were paged: {source.page}")] * bool(source.page)
+    return [*lines, Line("command", command)]
+
+
+def _row_items(
+    row: "Row", impact: str, words: str, expanded: set[str], marked: set[str]
+) -> Iterator[Item]:
+    runbook, wanted = row.runbook, words.lower().split()
+    about = f"{runbook.id} {runbook.title}"
+    findings = [
+        each
+        for each in row.findings
+        if all(word in f"{about} {each.confidence} {each.target}".lower() for word in wanted)
+    ]
+    if not findings:
+        return
+    many, is_open = len(findings) > 1, runbook.id in expanded
+    target = findings[0].target.ref.path
+    if many:
+        target = f"{'▾' if is_open else '▸'} {count(findings, 'target')}"
+    impact = impact if len(findings) == len(row.findings) else ""
+    cells = (_word(row.confidence), runbook.id, target, impact or "-")
+    yield Item(runbook.id, cells, Picked(runbook, findings, many), _TONES[row.confidence])
+    for each in findings if many and is_open else ():
+        key = f"{runbook.id} {each.target.key}"
+        name = f"{'●' if key in marked else ' '} {each.target.ref.path}"
+        picked = Picked(runbook, [each], of_many=True, child=True)
+        yield Item(key, (f"  {each.confidence}", "", name), picked, _TONES[each.confidence])
+
+
+def _word(confidence: str) -> str:
+    return f"{_SIGNS[confidence]} {confidence}"
+
+
+def _other_items(report: "Report") -> Iterator[Item]:
+    if reasons := report.unchecked_by_reason:
+        lines = []
+        for reason, runbooks in reasons.items():
+            lines.append(Line("warning", sentence(reason[:1].upper() + reason[1:])))
+            lines += [Line("quiet", f"  {listing(runbooks, 8)}")] * (runbooks != ["*"])
+        named = {each.runbook for each in report.unchecked}
+        cells = ("? unchecked", "every runbook" if "*" in named else count(named, "runbook"))
+        yield Item("unchecked", cells, Offer("What could not be checked", lines), "warning")
+    if report.clear:
+        lines = [Line("good", each) for each in sorted(report.clear)]
+        lines += [
+            Line("quiet", f"- {k} does not apply: {v}") for k, v in report.not_applicable.items()
+        ]
+        cells = ("✓ not found", count(report.clear, "runbook"))
+        yield Item("clear", cells, Offer("These runbooks found nothing", lines), "quiet")
+
+
+def _ways_out(problem: str, source: Source) -> Iterator[Item]:
+    ways = {"switch": "Choose a scenario"}
+    if not source.simulated:
+        ways = {"refresh": "Try again", "switch": "Choose another context"}
+        ways["demo"] = "Try the demo, which needs no cluster"
+    for action, label in ways.items():
+        yield Item(
+            action, ("→ next", label), Offer("Why", [Line("bad", problem)], action), "command"
+        )

@@ -1,0 +1,111 @@
+"""Earlier runs, to reopen, resume, undo or export."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from runbooks.journal import events as e
+from runbooks.journal.history import RunSummary, list_runs, load_run
+from runbooks.journal.state import RunState
+from runbooks.narration import Line, Tone, mode_text, narrate, whereabouts_text
+from runbooks.wording import count, target_names
+from tui.background import in_background
+from tui.job import Job
+from tui.keys import key
+from tui.place import Place
+from tui.screens.listing import Tab
+from tui.screens.record import RecordScreen, can_sit, open_note
+from tui.widgets.table import Item
+
+
+class HistoryScreen(Tab):
+    ABOUT = "The runs in the audit file, newest first. A run is resumed on its own cluster only."
+    COLUMNS = ("OUTCOME", "STARTED (UTC)", "RUNBOOK", "CONTEXT", "WRITES")
+    BINDINGS = [
+        key("enter", "open", "open", "Read this run"),
+        key("r", "sit('resume')", "resume", "Go on with this run"),
+        key("u", "sit('undo')", "undo", "Take back its writes. You review the undo first"),
+        key("e,ctrl+s", "note", "note", "The incident note, to copy or save"),
+        key("ctrl+r", "refresh", "refresh", "Read the audit file again", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("History")
+        self._items: list[Item] = []
+        self._state: RunState | None = None
+
+    def on_screen_resume(self) -> None:
+        self.action_refresh()
+
+    def action_refresh(self) -> None:
+        path = self.app.source.journal_path
+
+        def read() -> list[Item]:
+            return [_item(run) for run in reversed(list_runs(path))]
+
+        in_background(self, "runs", read, self._loaded, self.show_failure)
+
+    def items(self, words: str) -> Sequence[Item]:
+        return [x for x in self._items if x.matches(words) or x.key.startswith(words.strip())]
+
+    def describe(self, item: Item | None) -> None:
+        self._state = None
+        self.workers.cancel_group(self, "run")
+        if item:
+            load = partial(load_run, self.app.source.journal_path, item.key)
+            in_background(self, "run", load, self._describe, self.show_failure)
+        else:
+            self.show_detail("", [Line("quiet", "No runs. Open a finding in triage to start one.")])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action not in ("open", "sit", "note"):
+            return super().check_action(action, parameters)
+        if self._state and action == "sit":
+            return can_sit(self._state, parameters[0], self.app.source)
+        return bool(self._state)
+
+    def action_open(self) -> None:
+        state = self._state
+        assert state
+        config = self.app.source.setup.config.of(state.here.context)
+        place = Place(
+            simulated=state.simulated,
+            read_only=state.read_only,
+            production=config.production and not state.simulated,
+        )
+        self.app.push_screen(RecordScreen("", place, state.records))
+
+    def action_sit(self, verb: str) -> None:
+        assert self._state
+        self.app.open_run(Job("undo" if verb == "undo" else "resume", self._state.id))
+
+    def action_note(self) -> None:
+        assert self._state
+        open_note(self, self._state.id)
+
+    def _loaded(self, items: list[Item]) -> None:
+        self._items = items
+        self.caption(count(items, "simulated run" if self.app.source.simulated else "run"))
+        self.fill()
+
+    def _describe(self, state: RunState) -> None:
+        self._state = state
+        lines = [
+            Line("heading", state.started.title),
+            Line("quiet", whereabouts_text(state.here)),
+            Line("text", f"Targets: {target_names(state.targets) or 'none'}"),
+        ]
+        if state.ended:
+            lines += narrate(state.last_ending, state)
+        else:
+            lines.append(Line("warning", "Unfinished: it is open elsewhere, or was interrupted."))
+        lines += [Line("quiet", f"Remark: {each.text}") for each in state.events(e.Remarked)]
+        self.show_detail(f"Run {state.id}, {mode_text(state)}", lines)
+        self.refresh_bindings()
+
+
+def _item(run: RunSummary) -> Item:
+    tone: Tone = "good" if run.outcome and run.outcome.exit_code == 0 else "warning"
+    started = run.started
+    writes = "read-only" if started.mode == "read-only" else str(len(run.writes))
+    cells = (run.state, f"{run.time:%Y-%m-%d %H:%M}", started.runbook, started.cluster.context)
+    return Item(run.id, (*cells, writes), run, tone)

@@ -1,0 +1,106 @@
+"""The runbooks, searched by words or by a pasted error or log."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual import events
+
+from runbooks.describing import describe
+from runbooks.narration import Line
+from runbooks.search import Hit, search
+from runbooks.wording import count
+from tui.background import in_background
+from tui.job import Job
+from tui.keys import key
+from tui.screens.listing import Tab
+from tui.widgets.fields import TypedField
+from tui.widgets.prose import BLANK
+from tui.widgets.table import Item
+
+
+class LibraryScreen(Tab):
+    ABOUT = (
+        "Every runbook. Search with a few words, or paste an error or a whole log: runbooks are"
+        " ranked by their symptoms. A pasted log is not stored, and only matching lines are shown."
+    )
+    BINDINGS = [
+        key("enter", "open", "run", "Open this runbook on whatever it detects"),
+        key("slash", "filter", "search", "Search by words. Paste at any time"),
+        key("t", "target", "on a target", "Open this runbook on a target that you name"),
+    ]
+
+    def __init__(self, pasted: str = "") -> None:
+        super().__init__("Library", TypedField(placeholder="Words, or paste an error or a log"))
+        self._pasted = pasted
+        self._hits: list[Hit] = []
+
+    def on_mount(self) -> None:
+        self._search()
+
+    def items(self, words: str) -> Sequence[Item]:
+        runbooks = (hit.entry.runbook for hit in self._hits)
+        return [Item(x.id, (x.id,), hit) for x, hit in zip(runbooks, self._hits, strict=True)]
+
+    def describe(self, item: Item | None) -> None:
+        if item is None:
+            self.show_detail("", [Line("quiet", "No runbook matches. Try other words, or triage.")])
+            return
+        hit = item.value
+        matched = [Line("good", f"Matched: {hit.line}"), BLANK] if hit.line else []
+        self.show_detail("", [*matched, *describe(hit.entry)])
+
+    async def on_paste(self, event: events.Paste) -> None:
+        event.prevent_default()
+        self._take(event.text)
+
+    def on_typed_field_pasted(self, event: TypedField.Pasted) -> None:
+        self._take(event.text)
+
+    def fill(self, *, from_top: bool = False) -> None:
+        self._pasted = ""
+        self._search()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("open", "target"):
+            return bool(self.table.current)
+        return super().check_action(action, parameters)
+
+    def action_open(self, target: str = "") -> None:
+        assert self.table.current
+        self.app.open_run(Job("run", self.table.current.key, tuple(target.split())))
+
+    async def action_target(self) -> None:
+        from tui.dialogs.ask import Ask
+
+        assert self.table.current
+        kind = self.table.current.value.entry.runbook.target
+        ask = Ask("Target", [Line("text", f"Which of the {kind}? Write NAMESPACE/NAME.")])
+        await self.app.push_screen(ask, lambda text: self.action_open(text) if text else None)
+
+    async def action_back(self) -> None:
+        if self._pasted:
+            self.fill()
+        else:
+            await super().action_back()
+
+    def _take(self, text: str) -> None:
+        with self.field.prevent(TypedField.Changed):
+            self.field.clear()
+        self.on_input_submitted()
+        self._pasted = text
+        self._search()
+
+    def _search(self) -> None:
+        setup, text = self.app.source.setup, (self._pasted or self.field.value).strip()
+
+        def find() -> list[Hit]:
+            return search(setup.catalog, text) if text else [Hit(x, 0) for x in setup.catalog]
+
+        pasted = f" for {count(text.splitlines(), 'pasted line')}" * bool(self._pasted)
+        in_background(self, "search", find, partial(self._found, pasted), self.show_failure)
+
+    def _found(self, pasted: str, hits: list[Hit]) -> None:
+        self._hits = hits
+        self.caption(count(hits, "runbook"))
+        self.title_bar.note = f"ranked{pasted}" if pasted else "paste a log to search"
+        self.table.show(self.items(""), from_top=True)

@@ -1,0 +1,133 @@
+"""A screen with a list that can be filtered, and the details of the row under the cursor."""
+
+from collections.abc import Iterable, Sequence
+
+from textual import events
+from textual.binding import Binding
+from textual.containers import Container
+from textual.content import Content
+from textual.widget import Widget
+
+from runbooks.narration import Line
+from tui.keys import key
+from tui.screens.page import Page
+from tui.widgets.bars import TABS
+from tui.widgets.fields import Field
+from tui.widgets.prose import Prose
+from tui.widgets.table import Item, Table
+from tui.widgets.toned import printable
+
+
+class Listing(Page):
+    AUTO_FOCUS = "Table"
+    COLUMNS: tuple[str, ...] = ()
+    BINDINGS = [
+        key("slash", "filter", "filter", "Show only the rows that hold these words"),
+        Binding("down", "move(1)"),
+        Binding("up", "move(-1)"),
+    ]
+
+    def __init__(self, title: str, field: Field | None = None) -> None:
+        super().__init__(title)
+        self.table, self.detail = Table(*self.COLUMNS), Prose(id="detail")
+        self.field = field or Field(placeholder="Filter")
+        self.field.display = False
+
+    def body(self) -> Iterable[Widget]:
+        return self.field, Container(self.table, self.detail, id="panes")
+
+    def items(self, words: str) -> Sequence[Item]:
+        raise NotImplementedError
+
+    def describe(self, item: Item | None) -> None:
+        raise NotImplementedError
+
+    def action_open(self) -> object:
+        return None
+
+    def fill(self, *, from_top: bool = False) -> None:
+        self.table.show(self.items(self.field.value), from_top=from_top)
+
+    def caption(self, text: str) -> None:
+        self.table.border_title = Content(printable(text))
+
+    def show_detail(self, title: str, lines: Iterable[Line]) -> None:
+        self.detail.border_title = Content(printable(title))
+        if (lines := list(lines)) != self.detail.lines:
+            self.detail.show(lines)
+
+    def show_failure(self, text: str) -> None:
+        self.show_detail("Failed", [Line("bad", text)])
+
+    def on_table_moved(self) -> None:
+        self.describe(self.table.current)
+        self.refresh_bindings()
+
+    async def on_table_clicked(self) -> None:
+        await self.run_action("open")
+
+    def on_input_changed(self) -> None:
+        self.fill(from_top=True)
+
+    def on_input_submitted(self) -> None:
+        self.set_focus(self.table)
+        self.field.display = bool(self.field.value)
+
+    def action_move(self, rows: int) -> None:
+        self.table.action_move(rows)
+
+    def action_filter(self) -> None:
+        self.field.display = True
+        self.set_focus(self.field)
+
+    async def action_back(self) -> None:
+        if self.field.display:
+            self.field.clear()
+            self.on_input_submitted()
+        else:
+            await super().action_back()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "back" or self.field.display or len(self.app.screen_stack) > 1
+
+
+class Tab(Listing):
+    """One of the screens that the number keys lead to."""
+
+    BINDINGS = [
+        *(
+            key(str(number), f"tab('{tab}')", tab.lower(), f"Go to {tab}", show=False)
+            for number, tab in enumerate(TABS, 1)
+        ),
+        key("x", "switch", "ctx", "Switch the context, or in a demo the scenario"),
+    ]
+
+    async def on_paste(self, event: events.Paste) -> None:
+        self.app.call_later(self.app.open_tab, "Library", event.text)
+
+    def action_tab(self, name: str) -> None:
+        self.app.call_next(self.app.open_tab, name)
+
+    async def action_switch(self) -> None:
+        setup = self.app.source.setup
+        if self.app.source.simulated:
+            await self.action_demo()
+        elif setup.flags.dumps:
+            self.tell("This is a dump. Start without --from to reach a cluster.")
+        else:
+            self.later("contexts", lambda: setup.kubeconfig.contexts, self._offer_contexts)
+
+    async def action_demo(self) -> None:
+        from tui.screens.scenarios import ScenariosScreen
+
+        await self.app.push_screen(ScenariosScreen())
+
+    def _offer_contexts(self, names: list[str]) -> None:
+        def marks(name: str) -> str:
+            config = self.app.source.setup.config.of(name)
+            words = ["current"] * (name == self.app.place.context)
+            words += ["PRODUCTION"] * config.production + ["read-only"] * config.read_only
+            return ", ".join(words)
+
+        items = [Item(name, (name, marks(name)), name) for name in names]
+        self.call_later(self.pick, "Switch to context", items, self.app.switch_context)

@@ -1,0 +1,121 @@
+"""What all screens share: the bars, help, the command palette, going back and copying."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from inspect import isawaitable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from textual import getters
+from textual.app import ComposeResult
+from textual.screen import Screen
+from textual.widget import Widget
+
+from runbooks.wording import count
+from tui.background import in_background
+from tui.dialogs.help import Help
+from tui.dialogs.menu import Menu
+from tui.keys import available, key
+from tui.place import Place
+from tui.widgets.bars import KeyBar, PlaceBar, TitleBar
+from tui.widgets.table import Item
+
+if TYPE_CHECKING:
+    from runbooks.evidence.exhibits import Exhibit
+    from tui.app import Fleetmedic
+
+T = TypeVar("T")
+
+
+class Page(Screen[Any]):
+    """`place` is for a screen about another cluster than the app's. `ABOUT` opens the help."""
+
+    ABOUT = ""
+    BINDINGS = [
+        key("escape", "back", "back", "Go back"),
+        key("q", "leave", "quit", "Go back, or quit from the first screen", show=False),
+        key("colon,ctrl+p", "palette", "commands", "Find a command, such as ctx or q"),
+        key("question_mark,f1", "help", "help", "This help"),
+    ]
+
+    if TYPE_CHECKING:
+        app = getters.app(Fleetmedic)
+
+    def __init__(self, title: str, place: Place | None = None) -> None:
+        super().__init__()
+        self.place_bar, self.title_bar, self._place = PlaceBar(), TitleBar(), place
+        self.title_bar.set_reactive(TitleBar.title, title)
+
+    def compose(self) -> ComposeResult:
+        yield from (self.place_bar, self.title_bar, *self.body(), KeyBar())
+
+    def body(self) -> Iterable[Widget]:
+        return ()
+
+    def on_mount(self) -> None:
+        if self._place:
+            self.place_bar.place = self._place
+        else:
+            self.watch(self.app, "place", partial(setattr, self.place_bar, "place"))
+
+    def later(self, group: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        in_background(self, group, work, done, self.complain)
+
+    def tell(self, text: str) -> None:
+        self.notify(text, markup=False, timeout=3)
+
+    def complain(self, text: str) -> None:
+        self.notify(text, markup=False, severity="error", timeout=15)
+
+    async def pick(self, title: str, items: Sequence[Item], then: Callable[[Any], object]) -> None:
+        """`then` gets the value of the item that is chosen."""
+
+        async def picked(item: Item | None) -> None:
+            if item and isawaitable(result := then(item.value)):
+                await result
+
+        await self.app.push_screen(Menu(title, items), picked)
+
+    def copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
+        self.tell(f"Sent {count(text.splitlines(), 'line')} to the terminal's clipboard.")
+
+    async def copy_one_of(self, commands: Iterable[str]) -> None:
+        items = [Item(each, (each,), each) for each in dict.fromkeys(commands)]
+        if len(items) > 1:
+            await self.pick("Copy", items, self.copy)
+        elif items:
+            self.copy(items[0].value)
+        else:
+            self.tell("There is no command to copy here.")
+
+    def view(self, exhibits: Iterable["Exhibit"], kind: str) -> None:
+        from tui.screens.viewer import ViewerScreen
+
+        if wanted := [each for each in exhibits if each.kind == kind]:
+            self.app.push_screen(ViewerScreen(wanted, self.place_bar.place))
+        else:
+            self.tell(f"No {'log' if kind == 'log' else 'object'} was read for this.")
+
+    def commands(self) -> list[Item]:
+        """For the palette. Each value is an action."""
+        keys = (each for each in available(self) if each.action not in ("palette", "leave", "quit"))
+        return [
+            *(
+                Item(x.action, (x.description, x.key_display or "", x.tooltip), x.action)
+                for x in keys
+            ),
+            Item("quit", ("q", "ctrl+c", "Quit"), "app.quit"),
+        ]
+
+    async def action_palette(self) -> None:
+        await self.pick("Commands", self.commands(), self.run_action)
+
+    async def action_help(self) -> None:
+        await self.app.push_screen(Help(self.ABOUT, available(self)))
+
+    async def action_back(self) -> None:
+        if self.is_active and len(self.app.screen_stack) > 1:
+            self.dismiss()
+
+    async def action_leave(self) -> None:
+        await (self.action_back() if len(self.app.screen_stack) > 1 else self.app.action_quit())

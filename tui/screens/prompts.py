@@ -1,0 +1,153 @@
+"""How each of the engine's requests is put to the engineer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from textual.screen import Screen
+
+from runbooks.clock import format_age
+from runbooks.engine import front as f
+from runbooks.engine.front import Answer, Move
+from runbooks.journal.events import Outcome
+from runbooks.journal.state import RunState
+from runbooks.narration import SEEN_WORDS, Line, Tone
+from runbooks.wording import count
+from tui.dialogs.ask import Ask
+from tui.dialogs.confirm import Confirm
+from tui.dialogs.menu import Menu
+from tui.place import Place
+from tui.screens.review import ReviewScreen
+from tui.widgets.table import Item
+
+BAR_WIDTH = 24
+
+_AROUND = frozenset({Move.BACK, Move.AGAIN})
+_ALL = _AROUND | {Move.SKIP, Move.DECLINE}
+_SEEN: dict[str, Tone] = {"present": "good", "absent": "quiet", "unknown": "warning"}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """`enter` opens `dialog`, whose result `to_answer` reads, or without one simply goes on.
+
+    `label` says what `enter` does, and is empty if it does nothing. `moves` are those on offer.
+    """
+
+    title: str
+    lines: list[Line] = field(default_factory=list)
+    label: str = ""
+    moves: frozenset[Move] = frozenset()
+    dialog: Callable[[], Screen[Any]] | None = None
+    to_answer: Callable[[Any], Answer] = lambda answer: answer
+    manual: bool = False
+
+
+def prompt_for(request: f.Request, state: RunState, place: Place) -> Prompt:
+    match request:
+        case f.Proceed():
+            return _proceed(request, state)
+        case f.Review(preview=preview):
+            text = (
+                f"{count(preview.changes, 'write')} to review. Nothing is sent until you confirm."
+            )
+            lines = [Line("text", text)]
+            return Prompt(
+                "Ready", lines, "review", _ALL, lambda: ReviewScreen(preview, place, request)
+            )
+        case f.Question():
+            return _question(request)
+        case f.Choice(options=options):
+            items = [Item(each.goto, (each.label,), each.goto) for each in options]
+            items += [Item("", ("Walk through every one",), "")] * (
+                state.started.mode == "read-only"
+            )
+            return _menu("There are several ways on", items)
+        case f.ManualStep(checked=checked):
+            check = "It is then checked." if checked else "Nothing here can check it."
+            lines = [Line("text", f"Do this outside fleetmedic, and then say so. {check}")]
+            return Prompt("Your turn", lines, "", _ALL, manual=True)
+        case f.Acknowledge(name=name, risk=risk):
+            return _typed("Accept this risk?", risk, name, "accept it")
+        case f.Vouch(name=name):
+            doubt = (
+                f"Nothing shows whether context {request.context} ({request.server}) is the Fleet"
+                f" Cluster {name}. If it is another, the fix is written to the wrong cluster."
+            )
+            return _typed("Is this the right cluster?", doubt, name, "vouch for it")
+        case f.Follow():
+            lines = [Line("text", f"{request.runbook}: {request.title}")]
+            return Prompt("Next runbook", lines, "start it", frozenset({Move.DECLINE}))
+
+
+def needs_no_reading(request: f.Request, state: RunState) -> bool:
+    """A pause after one's own answer, a step that did not apply, or just before "resolved"."""
+    if not isinstance(request, f.Proceed) or request.waiting or not request.step:
+        return False
+    if request.last:
+        return state.outcome() is Outcome.RESOLVED
+    kind = next(step.kind for step in state.steps if step.id == request.step)
+    return request.result == "skipped" or kind in ("ask", "choose")
+
+
+def verifying(progress: f.Progress) -> Prompt:
+    filled = int(BAR_WIDTH * min(progress.elapsed / (progress.limit or 1), 1))
+    clock = f"{format_age(progress.elapsed)} of at most {format_age(progress.limit)}"
+    share = f", {progress.recovered} of {progress.targets} recovered" * (progress.targets > 1)
+    lines = [Line("heading", f"{'━' * filled:·<{BAR_WIDTH}} {clock}{share}")]
+    for stage in progress.stages:
+        reason = f": {SEEN_WORDS[stage.seen]} ({stage.reason})" * bool(stage.reason)
+        lines.append(Line(_SEEN[stage.seen], "· " * (stage.seen == "absent") + stage.see + reason))
+    return Prompt("Verifying", lines)
+
+
+def _proceed(request: f.Proceed, state: RunState) -> Prompt:
+    upcoming = state.next_step()
+    titles = {step.id: step.title for step in state.steps}
+    lines = [Line("text", f"Next: {titles[upcoming[0]]}" if upcoming else "No step is left.")]
+    label = "finish" if request.last else "next"
+    if not request.waiting:
+        return Prompt("Paused", lines, label, _AROUND if request.step else frozenset())
+    stay = Line("warning", f"{count(request.waiting, 'target')} did not get past this step.")
+    lines = [stay, *lines * bool(upcoming)]
+    return Prompt(request.result.capitalize(), lines, label, _AROUND | {Move.SKIP})
+
+
+def _question(question: f.Question) -> Prompt:
+    lines = [
+        Line("text", question.prompt),
+        *[Line("bad", question.problem)] * bool(question.problem),
+    ]
+    if question.choices:
+        return _menu(question.prompt, [Item(each, (each,), each) for each in question.choices])
+    return Prompt(
+        "Question",
+        lines,
+        "answer",
+        _ALL,
+        lambda: Ask(question.input, lines, question.suggestion),
+        lambda text: Answer(text=text, how="typed"),
+    )
+
+
+def _menu(title: str, items: list[Item]) -> Prompt:
+    return Prompt(
+        title,
+        [Line("text", f"- {item.cells[0]}") for item in items],
+        "choose",
+        _ALL,
+        lambda: Menu(title, items),
+        lambda item: Answer(text=item.value, how="menu", every_option=not item.value),
+    )
+
+
+def _typed(title: str, warning: str, name: str, label: str) -> Prompt:
+    lines = [Line("warning", warning)]
+    return Prompt(
+        title,
+        lines,
+        label,
+        _ALL,
+        lambda: Confirm(title, lines, name),
+        lambda text: Answer(text=text, how="typed name"),
+    )

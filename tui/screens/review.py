@@ -1,0 +1,104 @@
+"""A fix before it is sent: what it risks, the exact changes, and the kubectl that does the same."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from textual.content import Content
+from textual.widget import Widget
+
+from runbooks.engine.front import Answer, Move, Review
+from runbooks.journal.events import Previewed
+from runbooks.narration import Line, diff_lines
+from runbooks.wording import count, listing, sentence
+from tui.dialogs.confirm import Confirm
+from tui.keys import key
+from tui.place import Place
+from tui.screens.page import Page
+from tui.widgets.prose import BLANK, Prose
+
+
+class ReviewScreen(Page):
+    """Returns an Answer, or None for no answer yet. Without a `review` it only shows."""
+
+    ABOUT = (
+        "Nothing has been written yet. Applying asks once more, and a disruptive fix or one on"
+        " production asks for a typed name. If an object changes first, you are asked again."
+    )
+    AUTO_FOCUS = "Prose"
+    BINDINGS = [
+        key("a", "apply(False)", "apply", "Apply every change shown, after a confirmation"),
+        key("o", "apply(True)", "one first", "Apply it to the first target, and verify that first"),
+        key("n", "decline", "decline", "Do not apply it, on the record"),
+        key("c", "copy", "copy kubectl", "Copy the commands that do the same"),
+    ]
+
+    def __init__(self, preview: Previewed, place: Place, review: Review | None = None) -> None:
+        super().__init__(f"Review the {'undo of' if preview.undo else 'fix'} {preview.step}", place)
+        self._preview, self._review = preview, review
+
+    def body(self) -> Iterable[Widget]:
+        preview = self._preview
+        prose = Prose([*_cautions(preview, self._review), *_changes(preview)], id="review")
+        source = "server dry run" if preview.dry_run else "computed locally, nothing sent"
+        facts = f"{count(preview.changes, 'write')} · risk {preview.risk} · {source}"
+        prose.border_title = Content(facts)
+        return [prose]
+
+    def on_mount(self) -> None:
+        self.title_bar.note = "not applied yet" if self._review else "for reading only"
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "apply" and parameters == (True,):
+            return bool(self._review and self._review.can_try_one)
+        return bool(self._review) or action not in ("apply", "decline")
+
+    async def action_apply(self, first_only: bool) -> None:
+        assert self._review
+        review, changes = self._review, self._preview.changes
+        if first_only:
+            changes = [each for each in changes if changes[0].targets[0] in each.targets]
+        objects = listing((str(each.object) for each in changes), 2)
+        places = listing(dict.fromkeys(f"{each.context} ({each.server})" for each in changes), 2)
+        lines = [Line("text", f"{objects}, on {places}.")]
+        lines += [Line("warning", "This cannot be undone.")] * any(x.no_undo for x in changes)
+        name = review.type_first if first_only else review.type_all
+        writes = count(changes, "write")
+        confirm = Confirm(f"Send {writes}?", lines, name, yes=f"Yes, send {writes}")
+        await self.app.push_screen(confirm, partial(self._confirmed, first_only))
+
+    def action_decline(self) -> None:
+        self.dismiss(Answer(Move.DECLINE, how="key n"))
+
+    def action_copy(self) -> None:
+        self.copy("\n".join(change.command for change in self._preview.changes))
+
+    def _confirmed(self, first_only: bool, typed: str | None) -> None:
+        if typed is not None:
+            how = "typed name" if typed else "confirmed on screen"
+            self.dismiss(Answer(text=typed, how=how, first_only=first_only))
+
+
+def _cautions(preview: Previewed, review: Review | None) -> Iterator[Line]:
+    """Before the diff, which may be too long for anyone to reach its end."""
+    if review and review.again:
+        yield Line("bad", "The change is no longer the one that you approved. Read it again.")
+    if review and review.verified:
+        yield Line("good", f"It has worked on {count(review.verified, 'target')} already.")
+    final = dict.fromkeys(change.no_undo for change in preview.changes if change.no_undo)
+    yield from (Line("warning", f"No undo: {each}") for each in final)
+    if preview.disrupts:
+        yield Line("warning", f"Disrupts: {preview.disrupts}")
+    yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
+    yield from (Line("warning", f"Not seen: {sentence(each)}") for each in preview.unseen)
+    if not (final or preview.undo):
+        yield Line("good", "It can be undone, as long as nobody changes these fields.")
+
+
+def _changes(preview: Previewed) -> Iterator[Line]:
+    for change in preview.changes:
+        yield BLANK
+        yield Line("heading", str(change.object))
+        yield Line("quiet", f"on {change.context} ({change.server})")
+        yield from diff_lines(change)
+        yield Line("quiet", "The same with kubectl:")
+        yield Line("command", change.command)

@@ -1,0 +1,76 @@
+"""Picks the incident that a demo plays."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from runbooks.errors import FormatError
+from runbooks.narration import Line
+from runbooks.wording import count
+from tui.background import in_background
+from tui.keys import key
+from tui.screens.listing import Listing
+from tui.setup import Setup
+from tui.sources import Demo, scenario_paths
+from tui.widgets.prose import BLANK
+from tui.widgets.table import Item
+
+_INTRODUCTION = (
+    "This is the real engine on simulated clusters, whose controllers react only to a correct fix."
+    " No kubeconfig is read and no cluster is touched."
+)
+
+
+class ScenariosScreen(Listing):
+    ABOUT = f"{_INTRODUCTION} Each runbook's main scenario comes first, then its variants."
+    BINDINGS = [key("enter", "open", "play", "Start this scenario, on triage")]
+
+    def __init__(self) -> None:
+        super().__init__("Demo: choose an incident")
+        self._items: list[Item] = []
+
+    def on_mount(self) -> None:
+        setup = self.app.source.setup
+        self.caption("Loading…")
+        in_background(self, "load", lambda: _scenarios(setup), self._loaded, self.show_failure)
+
+    def items(self, words: str) -> Sequence[Item]:
+        return [item for item in self._items if item.matches(words)]
+
+    def describe(self, item: Item | None) -> None:
+        page = item.value.page.strip() if item else ""
+        lines = [Line("heading", item.value.title)] if item else []
+        lines += [Line("text", f"You are paged: {page}")] * bool(page)
+        self.show_detail("", [*lines, BLANK, Line("quiet", _INTRODUCTION)])
+
+    def action_open(self) -> None:
+        if self.table.current and self.is_active:
+            self.app.switch_source(Demo(self.app.source.setup, self.table.current.value))
+
+    async def action_back(self) -> None:
+        source = self.app.source
+        if isinstance(source, Demo) and not source.scenario and not self.field.display:
+            await self.app.action_quit()
+        else:
+            await super().action_back()
+
+    def _loaded(self, items: list[Item]) -> None:
+        self._items = items
+        self.caption(count(items, "scenario"))
+        self.fill()
+
+
+def _scenarios(setup: Setup) -> list[Item]:
+    from runbooks.scenarios import load_scenario
+
+    main, variants, runbooks = [], [], {entry.runbook.id for entry in setup.catalog}
+    for name, path in scenario_paths(setup).items():
+        # `fleetmedic lint` reports a broken one. It must not hide the others.
+        with suppress(FormatError):
+            scenario = load_scenario(path, setup.runbook_folders)
+            item = Item(name, (name, scenario.title), scenario)
+            if name in runbooks:
+                main.append(replace(item, tone="heading"))
+            else:
+                variants.append(item)
+    return main + variants

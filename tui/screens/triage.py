@@ -1,0 +1,160 @@
+"""The first screen: what is wrong here, causes first."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.reactive import var
+
+from runbooks.narration import Line
+from tui.background import in_background
+from tui.job import Job
+from tui.keys import key
+from tui.screens.findings import Offer, Picked, describe_findings, triage_items
+from tui.screens.listing import Tab
+from tui.sources import Demo
+from tui.survey import Survey, surveyed
+from tui.widgets.table import Item
+
+if TYPE_CHECKING:
+    from runbooks.evidence.exhibits import Exhibit
+
+_FOR_FINDINGS = ("view", "copy")
+
+
+class TriageScreen(Tab):
+    ABOUT = (
+        "Every runbook's rule, tried on one read of this cluster. Causes come before symptoms."
+        " Nothing is changed from here. Paste an error or a log to search the library with it."
+    )
+    COLUMNS = ("FINDING", "RUNBOOK", "TARGET", "AFFECTS")
+    BINDINGS = [
+        key("enter", "open", "open", "Open the runbook on this row's targets, or the marked ones"),
+        key("space", "expand", "expand", "List a row's targets, or mark one of them"),
+        key("y", "view('yaml')", "yaml", "The objects behind this finding"),
+        key("l", "view('log')", "logs", "The logs behind this finding"),
+        key("ctrl+r,r", "refresh", "refresh", "Look again"),
+        key("c", "copy", "copy", "Copy the command that opens this runbook", show=False),
+    ]
+
+    survey = var(Survey(), init=False)
+
+    def __init__(self) -> None:
+        super().__init__("Triage")
+        self._expanded: set[str] = set()
+        self._marked: set[str] = set()
+        self._round = 0
+        self._runs_seen = 0
+
+    def on_mount(self) -> None:
+        self.watch_survey(self.survey)
+        # Imports hold the interpreter's lock, so even in a thread they would delay the first frame.
+        self.call_after_refresh(self.action_refresh)
+        if isinstance(source := self.app.source, Demo) and not source.scenario:
+            self.call_later(self.action_demo)
+
+    def on_screen_resume(self) -> None:
+        if self._runs_seen != len(self.app.fronts):
+            self.action_refresh()
+
+    def start_over(self) -> None:
+        self._expanded.clear()
+        self.field.clear()
+        self.survey = Survey()
+        self.fill(from_top=True)
+        self.action_refresh()
+
+    def action_refresh(self) -> None:
+        self._round += 1
+        self._runs_seen = len(self.app.fronts)
+        self._marked.clear()
+        self.survey = self.survey.again()
+        this_round, source, terminal = self._round, self.app.source, self.app.terminal
+
+        def arrive(survey: Survey) -> None:
+            if this_round == self._round and self.survey.busy:
+                self.survey = survey
+
+        def progress(survey: Survey) -> bool:
+            return this_round == self._round and self.call_later(arrive, survey)
+
+        work = partial(surveyed, source, terminal, progress)
+        in_background(self, "survey", work, arrive, lambda text: arrive(self.survey.failed(text)))
+
+    def watch_survey(self, survey: Survey) -> None:
+        self.app.place = survey.place or self.app.source.place
+        self.caption(survey.headline)
+        self.title_bar.note = survey.status
+        self.fill()
+
+    def items(self, words: str) -> Sequence[Item]:
+        return triage_items(self.survey, self.app.source, words, self._expanded, self._marked)
+
+    def describe(self, item: Item | None) -> None:
+        self.workers.cancel_group(self, "detail")
+        if item is None:
+            self.show_detail("", [Line("quiet", "" if self.survey.busy else "No row matches.")])
+        elif isinstance(item.value, Offer):
+            self.show_detail(item.value.title, item.value.lines)
+        else:
+            title = item.value.runbook.title
+            work = partial(
+                describe_findings, item.value, self._command(item.value), self.app.source
+            )
+            in_background(self, "detail", work, partial(self.show_detail, title), self.show_failure)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        value = self.table.current and self.table.current.value
+        if action == "open":
+            return bool(self._picked or (value and value.action))
+        if action == "expand":
+            return bool(self._picked and self._picked.of_many)
+        if action in _FOR_FINDINGS:
+            return bool(self._picked)
+        return super().check_action(action, parameters)
+
+    async def action_open(self) -> None:
+        assert self.table.current
+        if not (picked := self._picked):
+            await self.run_action(self.table.current.value.action)
+            return
+        marked = [
+            item.value
+            for item in self.table.items
+            if item.key in self._marked and item.value.runbook is picked.runbook
+        ]
+        targets = tuple(path for each in marked or [picked] for path in each.targets)
+        self.app.open_run(Job("run", picked.runbook.id, targets))
+
+    def action_expand(self) -> None:
+        assert self.table.current and self._picked
+        toggled = self._marked if self._picked.child else self._expanded
+        toggled ^= {self.table.current.key}
+        self.fill()
+
+    def action_view(self, kind: str) -> None:
+        assert self._picked
+        first = self._picked.findings[0]
+
+        def read() -> list["Exhibit"]:
+            return first.exhibits
+
+        self.later("exhibits", read, lambda exhibits: self.view(exhibits, kind))
+
+    def action_copy(self) -> None:
+        assert self._picked
+        self.copy(self._command(self._picked))
+
+    @property
+    def _picked(self) -> Picked | None:
+        value = self.table.current and self.table.current.value
+        return value if isinstance(value, Picked) else None
+
+    def _command(self, picked: Picked) -> str:
+        from runbooks.triage import Row
+
+        source = self.app.source
+        if isinstance(source, Demo) and source.scenario:
+            # `fleetmedic run` would reach for a real cluster.
+            return f"fleetmedic demo {source.scenario.name}"
+        return Row(picked.runbook, picked.findings).command(source.setup.repeated_flags())

@@ -1,0 +1,156 @@
+"""Shows objects, logs or a note, to read, filter, copy and save."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from textual.content import Content
+from textual.widget import Widget
+
+from runbooks.narration import Line, Tone
+from runbooks.wording import count
+from tui.background import in_background
+from tui.dialogs.ask import Ask
+from tui.keys import key
+from tui.place import Place
+from tui.screens.page import Page
+from tui.widgets.fields import Field
+from tui.widgets.prose import Prose
+from tui.widgets.table import Item
+from tui.widgets.toned import printable
+
+_SUFFIXES = {"yaml": ".yaml", "log": ".log", "note": ".md"}
+_TONES: dict[str, list[tuple[re.Pattern[str], Tone]]] = {
+    "yaml": [(re.compile(r"^[ -]*[\w./-]+:( |$)"), "command"), (re.compile("^(#|---)"), "quiet")],
+    "log": [
+        (re.compile(r'(?i)level"?[=:]"?(error|fatal)|\bpanic\b|\b(?-i:ERROR|E\d{4})\b'), "bad"),
+        (re.compile(r'(?i)level"?[=:]"?warn|\b(?-i:WARN\w*|W\d{4})\b'), "warning"),
+    ],
+    "note": [(re.compile("^#+ "), "heading")],
+}
+
+
+class Document(Protocol):
+    """An Exhibit is one. `kind` is yaml, log or note. `text` is redacted, and may be slow."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def command(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Note:
+    title: str
+    command: str
+    text: str
+    kind: str = "note"
+
+
+class ViewerScreen(Page):
+    ABOUT = (
+        "What was read, as it was then. Secrets are redacted here, in copies and in saved files."
+    )
+    AUTO_FOCUS = "Prose"
+    BINDINGS = [
+        key("n,right", "turn(1)", "next", "The next one"),
+        key("p,left", "turn(-1)", "previous", "The previous one", show=False),
+        key("o", "choose", "list", "Choose among all that was read"),
+        key("slash", "filter", "filter", "Show only the lines that hold this text"),
+        key("c", "copy", "copy", "Copy the whole text"),
+        key("C", "copy_command", "copy command", "Copy the command that prints it", show=False),
+        key("ctrl+s", "save", "save", "Save the text to a new file"),
+    ]
+
+    def __init__(self, documents: Sequence[Document], place: Place | None = None) -> None:
+        super().__init__("", place)
+        self._documents, self._index, self._text = documents, 0, ""
+        self._field, self.prose = Field(placeholder="Filter"), Prose(id="document", verbatim=True)
+        self._field.display = False
+
+    def body(self) -> Iterable[Widget]:
+        return self._field, self.prose
+
+    def on_mount(self) -> None:
+        self._open(0)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("turn", "choose") or len(self._documents) > 1
+
+    def on_input_changed(self) -> None:
+        self._show(self._text)
+
+    def on_input_submitted(self) -> None:
+        self.set_focus(self.prose)
+        self._field.display = bool(self._field.value)
+
+    def action_turn(self, by: int) -> None:
+        self._open((self._index + by) % len(self._documents))
+
+    async def action_choose(self) -> None:
+        items = [Item(str(i), (each.title,), i) for i, each in enumerate(self._documents)]
+        await self.pick("Show", items, self._open)
+
+    def action_filter(self) -> None:
+        self._field.display = True
+        self.set_focus(self._field)
+
+    async def action_back(self) -> None:
+        if self._field.display:
+            self._field.clear()
+            self.on_input_submitted()
+        else:
+            await super().action_back()
+
+    def action_copy(self) -> None:
+        self.copy(self._text)
+
+    def action_copy_command(self) -> None:
+        self.copy(self._document.command)
+
+    async def action_save(self) -> None:
+        stem = re.sub(r"[^\w.]+", "-", self._document.title.lower()).strip("-.")[:80]
+        lines = [Line("text", f"The name of a new file, from {Path.cwd()}:")]
+        ask = Ask("Save", lines, stem + _SUFFIXES[self._document.kind])
+        await self.app.push_screen(ask, lambda name: self._save(name) if name else None)
+
+    @property
+    def _document(self) -> Document:
+        return self._documents[self._index]
+
+    def _open(self, index: int) -> None:
+        self._index, self._text, total = index, "", len(self._documents)
+        document = self._document
+        self.title_bar.title = document.title
+        self.title_bar.note = f"{index + 1} of {total}" * (total > 1)
+        self.prose.border_title = Content(printable(document.command))
+        self.prose.show([])
+        in_background(self, "text", lambda: document.text, self._show, self.complain)
+
+    def _show(self, text: str) -> None:
+        self._text, kind, wanted = text, self._document.kind, self._field.value.lower()
+        rows = text.splitlines()
+        lines = [Line(_tone(row, kind), row) for row in rows if wanted in row.lower()]
+        nothing = f"None of {count(rows, 'line')} holds that." if wanted else "It is empty."
+        self.prose.show(lines or [Line("quiet", nothing)], top=len(lines) * (kind == "log"))
+
+    def _save(self, name: str) -> None:
+        try:
+            path = Path(name).expanduser().absolute()
+            with path.open("x", encoding="utf-8") as file:
+                file.write(self._text)
+        except (OSError, RuntimeError) as error:
+            cause = getattr(error, "strerror", None) or "there is no such home folder"
+            self.complain(f"{name} was not saved: {cause}. Choose another name.")
+        else:
+            self.tell(f"Saved {path}")
+
+
+def _tone(row: str, kind: str) -> Tone:
+    return next((tone for pattern, tone in _TONES[kind] if pattern.search(row)), "text")

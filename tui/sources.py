@@ -1,0 +1,116 @@
+"""Where the app's clusters come from: a kubeconfig or dump, or a simulation.
+
+A bench is slow to make, as it imports the Kubernetes client. Ask for it in the background.
+"""
+
+import threading
+from abc import ABC, abstractmethod
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from runbooks.clock import Clock, SimulatedClock
+from runbooks.errors import UserError, suggest
+from tui.job import Job
+from tui.place import Place
+from tui.setup import Setup
+
+if TYPE_CHECKING:
+    from kube.live import Terminal
+    from runbooks.engine import Bench
+    from runbooks.journal.state import RunState
+    from runbooks.scenarios import Scenario
+
+# Nobody wants to sit through a simulated ten-minute backoff.
+DEMO_SPEED = 10
+
+
+class Source(ABC):
+    """`runs` are the ids of the runs worked on it. `page` is what the engineer was told."""
+
+    simulated = False
+    page = ""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.runs: set[str] = set()
+        self._bench: Bench | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def journal_path(self) -> Path:
+        return self.setup.simulated_path if self.simulated else self.setup.audit_path
+
+    @property
+    def place(self) -> Place:
+        return Place(simulated=self.simulated, read_only=self.setup.read_only)
+
+    def reaches(self, state: "RunState") -> bool:
+        """A simulated run's clusters last only as long as its demo."""
+        return not state.simulated or state.id in self.runs
+
+    def bench(self, terminal: "Terminal | None") -> "Bench":
+        with self._lock:
+            self._bench = self._bench or self._open(terminal)
+            return self._bench
+
+    @abstractmethod
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Bench": ...
+
+    @abstractmethod
+    def _open(self, terminal: "Terminal | None") -> "Bench": ...
+
+
+class Clusters(Source):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._context = setup.flags.context
+
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Bench":
+        return self.bench(terminal) if job.verb == "run" else job.bench(self.setup, terminal)
+
+    def _open(self, terminal: "Terminal | None") -> "Bench":
+        return self.setup.bench(self._context, terminal=terminal)
+
+
+class Demo(Source):
+    """Without a `scenario`, one is still to be chosen."""
+
+    simulated = True
+
+    def __init__(
+        self, setup: Setup, scenario: "Scenario | None" = None, clock: Clock | None = None
+    ) -> None:
+        super().__init__(setup)
+        self.scenario = scenario
+        self.page = scenario.page if scenario else ""
+        self._clock = clock or SimulatedClock(datetime.now(UTC), speed=DEMO_SPEED)
+
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Bench":
+        return self.bench(terminal)
+
+    def _open(self, terminal: "Terminal | None") -> "Bench":
+        from runbooks.engine.simulated import simulated_bench
+        from runbooks.journal.file import Journal
+        from runbooks.scenarios import Simulation
+
+        if not self.scenario:
+            raise UserError("No scenario is playing. Choose one.")
+        simulation, journal = Simulation(self.scenario, self._clock), Journal(self.journal_path)
+        setup = self.setup
+        return simulated_bench(simulation, setup.catalog, journal, read_only=setup.read_only)
+
+
+def scenario_paths(setup: Setup) -> dict[str, Path]:
+    from runbooks.scenarios import find_scenarios
+
+    return find_scenarios(setup.catalog.directories)
+
+
+def scenario_named(setup: Setup, name: str) -> "Scenario":
+    from runbooks.scenarios import load_scenario
+
+    paths = scenario_paths(setup)
+    if name.strip() not in paths:
+        raise UserError(f"There is no scenario `{name[:80]}`. {suggest(name, paths)}")
+    return load_scenario(paths[name.strip()], setup.runbook_folders)

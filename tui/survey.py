@@ -1,0 +1,91 @@
+"""A triage as the screens see it, from before the first request until the last."""
+
+import gc
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from tui.background import explain
+from tui.place import Place
+from tui.sources import Source
+
+if TYPE_CHECKING:
+    from kube.live import Terminal
+    from runbooks.triage import Report
+
+BAR_WIDTH = 10
+
+
+class _Superseded(Exception):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """`impacts` is by runbook. It may need a read, so it is worked out beforehand."""
+
+    place: Place | None = None
+    report: "Report | None" = None
+    busy: bool = True
+    verdict: str = ""
+    impacts: dict[str, str] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    error: str = ""
+
+    def again(self) -> "Survey":
+        return Survey(self.place)
+
+    def failed(self, error: str) -> "Survey":
+        return Survey(self.place, busy=False, error=error)
+
+    @property
+    def headline(self) -> str:
+        if self.error:
+            return "Nothing was checked"
+        return self.verdict.rstrip(".") or ("Looking…" if self.report else "Connecting…")
+
+    @property
+    def status(self) -> str:
+        if not self.report:
+            return ""
+        if not self.busy:
+            return f"as of {self.report.time:%H:%M:%S} UTC"
+        done, total = self.report.done, self.report.total
+        return f"{'━' * (BAR_WIDTH * done // total):·<{BAR_WIDTH}} {done} of {total}"
+
+
+def surveyed(
+    source: Source, terminal: "Terminal | None", progress: Callable[[Survey], bool]
+) -> Survey:
+    """Blocks. It gives up once `progress` returns False."""
+    survey = Survey()
+
+    def advance(report: "Report") -> None:
+        if not progress(_with_report(survey, report)):
+            raise _Superseded
+
+    # The objects read hold no cycles, and each scan of them would freeze the screen.
+    gc.disable()
+    try:
+        bench = source.bench(terminal)
+        warnings = dict.fromkeys(map(str, [*bench.catalog.problems, *source.setup.warnings]))
+        survey = Survey(Place.of(bench), warnings=tuple(warnings))
+        progress(survey)
+        from runbooks.triage import triage
+        from runbooks.triage.summary import verdict
+
+        with suppress(_Superseded):
+            report = triage(bench.site, bench.catalog, advance)
+            survey = replace(_with_report(survey, report), busy=False, verdict=verdict(report))
+    except Exception as error:
+        return survey.failed(explain(error))
+    finally:
+        gc.enable()
+    return survey
+
+
+def _with_report(survey: Survey, report: "Report") -> Survey:
+    assert survey.place
+    impacts = {row.runbook.id: row.impact for row in report.rows}
+    return replace(survey, place=survey.place.located(report.here), report=report, impacts=impacts)

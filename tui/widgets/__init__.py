@@ -1,0 +1,1 @@
+"""What screens are made of. None of it parses text as markup."""

@@ -1,0 +1,35 @@
+"""One-line inputs, and what each does with a paste."""
+
+from textual import events
+from textual.message import Message
+from textual.widgets import Input
+
+from tui.widgets.toned import printable
+
+
+class Field(Input):
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
+        super().__init__(printable(value), placeholder, compact=True, select_on_focus=False)
+        self.cursor_blink = False
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.prevent_default().stop()
+        self.pasted(event.text)
+
+    def action_paste(self) -> None:
+        self.pasted(self.app.clipboard)
+
+    def pasted(self, text: str) -> None:
+        self.insert_text_at_cursor(printable(text.strip()))
+
+
+class TypedField(Field):
+    """Takes only what is typed. A paste is passed on whole, and never shown."""
+
+    class Pasted(Message):
+        def __init__(self, text: str) -> None:
+            super().__init__()
+            self.text = text
+
+    def pasted(self, text: str) -> None:
+        self.post_message(self.Pasted(text))

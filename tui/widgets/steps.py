@@ -1,0 +1,65 @@
+"""A run's steps and their states: a column where there is room, and else two lines."""
+
+from textual.content import Content
+from textual.widget import Widget
+
+from runbooks.journal.state import RunState
+from tui.widgets.toned import printable
+
+_LOOKS = {
+    "current": ("▶", "bold $text-primary"),
+    "done": ("✓", "$text-success"),
+    "shown": ("✓", ""),
+    "skipped": ("-", "dim"),
+    "declined": ("!", "$text-warning"),
+    "waiting": ("!", "$text-warning"),
+    "refused": ("✗", "$text-error"),
+    "failed": ("✗", "$text-error"),
+    "": ("·", "dim"),
+}
+_UNSAID = ("current", "done", "")
+
+
+class Steps(Widget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.border_title = "Steps"
+        self._state: RunState | None = None
+
+    def show(self, state: RunState) -> None:
+        self._state = state
+        self.refresh()
+
+    def render(self) -> Content:
+        if not (state := self._state):
+            return Content("")
+        wide, width = self.size.height > 2, self.size.width
+        entries, now = [], 0
+        for index, step in enumerate(state.steps):
+            current = step.id == state.current
+            result = state.results.get(step.id, "current" if current else "")
+            now = index if current or (result and not state.current) else now
+            sign, style = _LOOKS[result]
+            head = Content.styled(f"{sign} {step.id}", f"{style} {'bold underline' * current}")
+            if wide:
+                words = [step.kind, *[result] * (result not in _UNSAID)]
+                about = f"  {', '.join(words)}: {printable(step.title)}"
+                below = Content.styled(about, "dim").truncate(width, ellipsis=True)
+                head = Content.assemble(head.truncate(width, ellipsis=True), "\n", below)
+            entries.append(head)
+        if wide:
+            return Content("\n").join(_around(entries, now, [2] * len(entries), self.size.height))
+        sizes = [each.cell_length + 2 for each in entries]
+        return Content("  ").join(_around(entries, now, sizes, width))
+
+
+def _around(entries: list[Content], index: int, sizes: list[int], room: int) -> list[Content]:
+    """As many as fit, with number `index` among them."""
+    start, end = 0, len(entries)
+    while end - start > 1 and sum(sizes[start:end]) + 3 * (end - start < len(entries)) > room:
+        if index - start > end - 1 - index:
+            start += 1
+        else:
+            end -= 1
+    more = [Content.styled("…", "dim")]
+    return more * (start > 0) + entries[start:end] + more * (end < len(entries))

@@ -1,0 +1,129 @@
+"""A list with columns and a cursor. Unlike DataTable, it costs nothing for rows out of view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+
+from runbooks.narration import Tone
+from tui.widgets.toned import Toned, elide, printable, share
+
+GAP = 2
+LAST_COLUMN = 12
+
+
+@dataclass(frozen=True)
+class Item:
+    """`key` keeps the cursor on it when the list changes. `tone` is for the first cell."""
+
+    key: str
+    cells: tuple[str, ...]
+    value: Any = None
+    tone: Tone = "text"
+
+    def matches(self, words: str) -> bool:
+        text = " ".join(self.cells).lower()
+        return all(word in text for word in words.lower().split())
+
+
+class Table(Toned):
+    COMPONENT_CLASSES = {"table--cursor"}
+    BINDINGS = [
+        Binding("down,j", "move(1)"),
+        Binding("up,k", "move(-1)"),
+        Binding("pagedown", "page(1)"),
+        Binding("pageup", "page(-1)"),
+        Binding("home,g", "move(-1000000)"),
+        Binding("end,G", "move(1000000)"),
+    ]
+
+    class Moved(Message):
+        pass
+
+    class Clicked(Message):
+        """Twice."""
+
+    def __init__(self, *columns: str) -> None:
+        super().__init__()
+        self.columns = columns
+        self.items: Sequence[Item] = ()
+        self.cursor = 0
+        self._widths: list[int] = []
+        self._steered = False
+
+    @property
+    def current(self) -> Item | None:
+        return self.items[self.cursor] if self.items else None
+
+    def show(self, items: Sequence[Item], *, from_top: bool = False) -> None:
+        """The cursor stays on the first row until someone moves it, and then on its item."""
+        self._steered &= not from_top
+        kept = self.current.key if self.current and self._steered else None
+        self.items = items
+        self.cursor = next((i for i, item in enumerate(items) if item.key == kept), 0)
+        rows = [self.columns, *(item.cells for item in items)]
+        self._widths = [
+            max(cell_len(row[index]) for row in rows if index < len(row))
+            for index in range(max(map(len, rows)))
+        ]
+        self.virtual_size = Size(1, len(items) + self._header)
+        self.refresh(layout=True)
+        self.call_after_refresh(self._reveal)
+        self.post_message(self.Moved())
+
+    def action_move(self, rows: int) -> None:
+        self.cursor, self._steered = max(min(self.cursor + rows, len(self.items) - 1), 0), True
+        self._reveal()
+        self.post_message(self.Moved())
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * max(self.size.height - 2, 1))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and offset.y >= self._header:
+            self.action_move(offset.y - self._header + self.scroll_offset.y - self.cursor)
+            if event.chain == 2:
+                self.post_message(self.Clicked())
+
+    def render_line(self, y: int) -> Strip:
+        width, index = self.scrollable_content_region.width, y - self._header + self.scroll_offset.y
+        style = first = self.tone("text")
+        cells: tuple[str, ...] = ()
+        mark = "  "
+        if y < self._header:
+            cells = self.columns if self.items else ()
+            style = first = self.tone("quiet")
+        elif index < len(self.items):
+            cells, first = self.items[index].cells, self.tone(self.items[index].tone)
+            if index == self.cursor:
+                mark, style = "> ", self.get_component_rich_style("table--cursor")
+                first = style + first.from_color(first.color)
+        widths = _fit(self._widths, width - GAP * len(self._widths))
+        segments = [Segment(mark, style)]
+        for column, (cell, room) in enumerate(zip(cells, widths, strict=False)):
+            text = elide(printable(cell), room, middle=" " not in cell[2:])
+            segments.append(Segment(set_cell_size(text, room + GAP), style if column else first))
+        return Strip(segments).adjust_cell_length(width, style)
+
+    @property
+    def _header(self) -> int:
+        return int(any(self.columns))
+
+    def _reveal(self) -> None:
+        row = Region(0, self.cursor, 1, 1 + self._header)
+        self.scroll_to_region(row, animate=False, immediate=True, x_axis=False)
+        self.refresh()
+
+
+def _fit(widths: list[int], room: int) -> list[int]:
+    """The last column says least, so it gives way first."""
+    spare = max(room - sum(widths[:-1]), LAST_COLUMN)
+    return share([*widths[:-1], *(min(last, spare) for last in widths[-1:])], room)
