@@ -71,7 +71,9 @@ class Sitting:
         """Raises Unknown if the target cannot be read, or is no longer the one diagnosed."""
         each = self.state.targets[key]
         target = each.target
-        scope = Scope(self.setting(look), self._current(target, look) if target.resource else None)
+        may_go = any(x.id == step and x.verify and x.verify.target_goes for x in self.runbook.steps)
+        obj = self._current(target, look, may_go) if target.resource else None
+        scope = Scope(self.setting(look), obj)
         latest = max(each.remembered.values(), key=_time, default=None)
         scope.remembered = each.remembered.get(step, latest)
         return scope
@@ -82,15 +84,16 @@ class Sitting:
             step, exhibits_of(each for scope in some for each in scope.everything_read())
         )
 
-    def _current(self, target: Target, look: Look) -> Object:
+    def _current(self, target: Target, look: Look, may_go: bool) -> Object:
         obj = look.reads.get(target.ref)
         if obj and obj["metadata"].get("uid", "") == target.uid:
             return obj
         changes = (write.intent.change for write in self.state.standing_writes)
-        if not any(each.method == "delete" and each.object == target for each in changes):
+        deleted = any(each.method == "delete" and each.object == target for each in changes)
+        if not (deleted or may_go):
             fate = "was deleted and created again" if obj else "no longer exists"
             raise Unknown(f"{target} {fate}")
-        # We deleted it ourselves, and the verification is about what takes its place.
+        # It was meant to go, and the verification is about what takes its place.
         group = target.resource.partition(".")[2]
         metadata = {"namespace": target.namespace, "name": target.name}
         return obj or {"apiVersion": f"{group}/v1", "kind": target.kind, "metadata": metadata}

@@ -96,6 +96,7 @@ class Verify(Strict):
     within: Duration = "5m"
     hold: Duration = "0"
     resolves: bool = True
+    target_goes: bool = False
 
     def __post_init__(self) -> None:
         if all(stage.optional for stage in self.stages):

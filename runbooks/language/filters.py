@@ -100,6 +100,15 @@ def _excerpt(text: Any, length: int = 300) -> str:
     return line if len(line) <= length else f"{line[:head]} ... {line[head - length :]}"
 
 
+def _bytes(quantity: Any) -> float:
+    """A Kubernetes quantity such as `512Mi`, `1G` or `129e6`."""
+    found = regex.fullmatch(r"([\d.]+(?:e\d+)?)(?:([kKMGTPE])(i?)|(m))?", as_text(quantity))
+    if not found:
+        raise LanguageError("`bytes` needs a quantity, such as 512Mi")
+    power = " KMGTPE".index(found[2].upper()) if found[2] else -1 if found[4] else 0
+    return float(float(found[1]) * (1024 if found[3] else 1000) ** power)
+
+
 def _from_json(text: Any) -> Any:
     return json.loads(text) if text else None
 
@@ -134,6 +143,7 @@ def _host(url: Any) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
+    "bytes": _bytes,
     "capture": _capture,
     "capture_all": _capture_all,
     "condition": _condition,

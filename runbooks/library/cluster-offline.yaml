@@ -2,53 +2,126 @@ format: 1
 id: cluster-offline
 title: A cluster's agent has stopped checking in
 summary: |
-  Fleet has no offline state. It keeps the last status that an agent reported, so a dead cluster can look ready while new commits wait. Distrust everything else that Fleet says about this cluster.
+  Fleet has no offline state. It keeps the last status that an agent reported, so a dead cluster can look ready while new commits wait, and an old error never clears. Distrust everything else that Fleet says about this cluster.
 versions: All.
 cure: Alert on the age of status.agent.lastSeen, since no Fleet condition does.
 sources:
   - https://github.com/rancher/fleet/issues/594
   - https://github.com/rancher/rancher/issues/47514
-symptoms: [WaitCheckIn, 'WaitApplied\(\d+\)']
+symptoms: [WaitCheckIn, 'WaitApplied\(\d+\)', cluster agent disconnected]
 look_alikes:
   - {sign: The agent's token is refused., runbook: agent-bootstrap-stuck}
+  - {sign: The agent logs an x509 error., runbook: agent-tls-untrusted}
+  - {sign: The agent logs a timeout or an unknown host., runbook: agent-cannot-reach-manager}
   - {sign: The agent's pod crashes or cannot pull its image., runbook: fleet-pod-failing}
+  - {sign: The agent's pod is Pending., runbook: fleet-pod-unschedulable}
   - {sign: The last check-in is less than two intervals old. Agents report every 15 minutes.}
+  - {sign: Commits arrive and the check-in is always old by the same amount. The cluster's clock is behind.}
 target: clusters.fleet.cattle.io
+# Only the agent writes a BundleDeployment's status, so these are as old as its last check-in.
+causes:
+  - bundle-hash-mismatch
+  - bundle-modified-drift
+  - chart-fetch-failed
+  - dependency-blocked
+  - helm-ownership-conflict
+  - helm-release-pending
+  - manifest-rejected
+  - rollout-stalled
 
 probes:
-  rancher_cluster:
-    get: clusters.management.cattle.io
-    name: '{{ target.metadata.labels["management.cattle.io/cluster-name"] | default("none") }}'
-  disconnected:
-    holds: [{condition: Connected, status: false, of: rancher_cluster}]
+  waiting:
+    value: shared.cluster_deployments
+    where:
+      - {field: spec.deploymentID, differs_from: item.status.appliedDeploymentID}
+      - {field: spec.paused, is: unset}
+      - {field: spec.offSchedule, is: unset}
+      - {not: {condition: Deployed, status: false}}
 
 detect:
   where: [{expr: shared.agent_silent}]
-  evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
+  evidence:
+    - "The agent of {{ target | path }} {{ shared.last_check_in }}."
+    - "{% if shared.rancher_lost_cluster %}Rancher has lost the cluster too.{% endif %}"
+    - "{% if waiting %}Waiting to be deployed there: {{ waiting | listing }}.{% endif %}"
 
 steps:
   - id: check-tunnel
-    title: Can Rancher reach the cluster?
+    title: Has Rancher lost the cluster too?
+    when: [{field: 'metadata.labels["management.cattle.io/cluster-name"]', is: set}]
     explain: |
-      A redeploy needs a working path from the management cluster. Under Rancher that is the tunnel of cattle-cluster-agent.
+      Rancher has a connection of its own, the tunnel of cattle-cluster-agent. Fleet needs that tunnel to install an agent.
     probe:
-      that: [{expr: disconnected}]
-      present: {say: Rancher has lost the cluster too., goto: bring-back}
-      absent: {say: Nothing says that Rancher has lost the cluster.}
+      that: [{expr: shared.rancher_lost_cluster}]
+      present: {say: "Yes. The cluster or its network is down, and a redeploy could not reach it.", goto: bring-back}
+      absent: {say: Rancher does not report it as disconnected.}
       unknown: {say: Rancher's view of the cluster was not seen.}
+    teach: |
+      Two agents run on the cluster. If both are silent, suspect the cluster. If only Fleet's is, suspect that agent.
+    quiz:
+      question: A Cluster is Ready, and its last check-in is two days old. What does Ready tell you?
+      answer: Only how its bundles stood two days ago
+      why: Ready sums up what the agent last reported, and ignores how long ago that was.
+      wrong:
+        - {answer: That its workloads are running, why: Nobody has looked for two days. The cluster may be off.}
+        - {answer: That the agent is connected and has nothing to report, why: An idle agent still checks in every 15 minutes.}
+
+  - id: check-agent
+    title: Is there an agent on the cluster?
+    probe:
+      that: [{some: shared.agent_pods}]
+      present: {say: "Yes: {{ shared.agent_pods | listing }} in {{ agent.namespace }}."}
+      absent: {say: "No. {{ agent.namespace }} has no fleet-agent pod, and a redeploy installs one.", goto: force-redeploy}
+      unknown:
+        say: >-
+          The cluster's side was not seen. A redeploy mends a missing agent or a refused token, and
+          not a certificate, the network or a pod that cannot start. Triage with
+          --downstream-context tells these apart.
+        goto: force-redeploy
+
+  - id: check-log
+    title: Does the agent fail to connect?
+    probe:
+      that: [{field: ".", of: shared.agent_error, matches: 'x509|dial tcp|proxyconnect'}]
+      present:
+        say: >-
+          Yes, and a new agent would fail in the same way. Run triage for the cause:
+          {{ shared.agent_error | capture("(?:x509|dial tcp|proxyconnect).*") | excerpt }}
+        end: unresolved
+      absent: {say: Its log shows no network or certificate error.}
+      unknown: {say: Its log was not seen.}
 
   - id: force-redeploy
     use: redeploy-agent
+    guards:
+      - checks: Fleet can install this agent
+        that: [{field: spec.kubeConfigSecret, is: set}]
+        otherwise: "{{ target | path }} registered itself, so Fleet cannot reach it and a redeploy would do nothing."
+        goto: bring-back
+    verify:
+      stages: [&drained {see: No deployment waits for the agent, that: [{none: waiting}]}]
     then: end
 
   - id: bring-back
     title: Bring the cluster back
     manual:
       do: |
-        Check that the cluster is powered on and can reach Rancher. Its agent reconnects by itself.
+        {{ shared.reconnect_warning }}
+        Check that {{ target.metadata.name }} is powered on, that its nodes are ready, and that it can reach the management cluster. Replace DOWNSTREAM with a context that reaches it directly. The agent reconnects by itself, and checks in within {{ fleet.checkin_seconds | duration }}.
+      commands:
+        - kubectl --context DOWNSTREAM get nodes
+        - kubectl --context DOWNSTREAM -n {{ agent.namespace }} logs -l app=fleet-agent --all-containers --tail 20
     remember: {last_seen: target.status.agent.lastSeen}
     verify:
       within: 20m
       stages:
         - see: The agent has checked in
           that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+        - *drained
+    quiz:
+      question: The cluster is off, and a commit waits for it. What should you do in Fleet?
+      answer: Nothing. Bring the cluster back
+      why: The commit waits in the BundleDeployment, and the agent applies it when it returns.
+      wrong:
+        - {answer: Force a sync of the GitRepo, why: That deploys again on every healthy cluster and does not reach this one.}
+        - {answer: Delete the waiting BundleDeployments, why: An agent that returns and misses one uninstalls its workload.}

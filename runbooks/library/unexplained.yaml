@@ -2,7 +2,7 @@ format: 1
 id: unexplained
 title: Something is unhealthy, and no runbook explains it
 summary: |
-  Fleet has reported a fault on this object for a while, and no runbook recognises it. The message is Fleet's own.
+  Fleet has reported a fault on this object for a while, or an object that belongs with it is missing, and no runbook recognises the cause.
 target: bundledeployments.fleet.cattle.io
 
 probes:
@@ -27,6 +27,20 @@ probes:
           - {field: status.ready, is: unset}
           - {field: status.nonModified, is: unset}
           - {field: spec.stagedDeploymentID, differs_from: item.status.appliedDeploymentID}
+  # Faults that no condition reports.
+  unserved_clusters: {call: clusters_without_deployment, with: {bundle: target}}
+  orphans: {call: deployments_without_bundle, with: {cluster: target}}
+  undeployed:
+    holds: [{field: kind, equals: Bundle}, {some: unserved_clusters}]
+  unbuilt:
+    holds: [{field: kind, equals: GitRepo}, {none: shared.repo_bundles}]
+  abandoned:
+    holds:
+      - {field: kind, equals: Bundle}
+      - {field: 'metadata.labels["fleet.cattle.io/repo-name"]', is: set}
+      - none: gitrepo
+  keeps_orphans:
+    holds: [{field: kind, equals: Cluster}, {some: orphans, where: [{age: "> 15m"}]}]
 
 detect:
   - where: [{condition: [Deployed, Installed, Monitored, Ready], status: false, older_than: 15m}]
@@ -53,6 +67,27 @@ detect:
   - target: clusters.fleet.cattle.io
     where: [{condition: [Imported, Processed, Reconciled], status: false, older_than: 5m}]
     evidence: "{{ message }}"
+  - target: bundles.fleet.cattle.io
+    where:
+      - {field: status.summary.desiredReady, is: unset}
+      - &settled {all: [{age: "> 15m"}, {field: metadata.deletionTimestamp, is: unset}]}
+      - expr: undeployed
+    behind: unserved_clusters
+    evidence: It targets {{ unserved_clusters | listing }} and has no BundleDeployment there.
+  - target: gitrepos.fleet.cattle.io
+    where: [{field: status.summary.desiredReady, is: unset}, *settled, {expr: unbuilt}]
+    evidence: It has no Bundle, so it deploys nothing.
+  - target: bundles.fleet.cattle.io
+    labels: fleet.cattle.io/repo-name
+    where: [{none: gitrepo}, *settled]
+    evidence: >-
+      Its GitRepo {{ target.metadata.labels["fleet.cattle.io/repo-name"] }} is gone, so nothing
+      updates it. Deleting the Bundle uninstalls its workloads.
+  - target: clusters.fleet.cattle.io
+    where: [{some: orphans, where: [{age: "> 15m"}]}]
+    evidence: >-
+      It has BundleDeployments whose Bundle is gone: {{ orphans | listing }}. Nothing updates them,
+      and deleting one uninstalls its workload.
 
 steps:
   - id: look-closer
@@ -68,6 +103,8 @@ steps:
       stages:
         - see: Fleet reports no fault on it
           that: [{some: target.status.conditions}, {none: complaints}]
+        - see: Nothing that belongs with it is missing
+          that: [{not: {any: [{expr: undeployed}, {expr: unbuilt}, {expr: abandoned}, {expr: keeps_orphans}]}}]
     teach: |
       Faults travel upwards: from a BundleDeployment to its Bundle, and on to the GitRepo and the Cluster. Each parent quotes only one child for each state, so the lowest object has the whole message.
     quiz:

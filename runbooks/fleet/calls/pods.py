@@ -1,0 +1,82 @@
+"""Why a pod's containers do not run."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from kube.objects import Object
+from runbooks.clock import parse_time
+from runbooks.fleet.reads import Reads
+from runbooks.language.paths import dig, items_of
+
+# A container that is up between two crashes is told from one that crashed once by these.
+MIN_RESTARTS = 3
+SHORT_RUN = timedelta(minutes=30)
+
+_CANNOT_START = {
+    "ErrImagePull": "image",
+    "ErrImageNeverPull": "image",
+    "ImagePullBackOff": "image",
+    "InvalidImageName": "image",
+    "CreateContainerConfigError": "config",
+    "CreateContainerError": "config",
+    "RunContainerError": "config",
+}
+
+
+def container_faults(reads: Reads, *, pods: list[Object]) -> list[Object]:
+    """The containers and init containers that cannot start or keep crashing.
+
+    Each has a `cause` (`image`, `config`, `memory` or `crash`), its `pod`, when that was `created`,
+    the `container`, its `image`, `memory_limit` and `restarts`, Kubernetes' `reason` and `message`,
+    whether it is `running` now, and the `exit_code` and time (`crashed`) of its last run.
+    """
+    faults = (fault for pod in pods if _is_wanted(pod) for fault in _faults(pod))
+    # What a dump holds in part stays partial.
+    return type(pods)(faults)
+
+
+def _is_wanted(pod: Object) -> bool:
+    ended = dig(pod, "status", "phase") in ("Succeeded", "Failed")
+    return not ended and not dig(pod, "metadata", "deletionTimestamp")
+
+
+def _faults(pod: Object) -> Iterator[Object]:
+    for group in ("initContainer", "container"):
+        specs = {each.get("name"): each for each in items_of(dig(pod, "spec", f"{group}s"))}
+        for status in items_of(dig(pod, "status", f"{group}Statuses")):
+            if fault := _fault(status):
+                spec = specs.get(status.get("name"))
+                yield fault | {
+                    "pod": dig(pod, "metadata", "name"),
+                    "created": dig(pod, "metadata", "creationTimestamp"),
+                    "container": status.get("name"),
+                    "image": dig(spec, "image"),
+                    "memory_limit": dig(spec, "resources", "limits", "memory"),
+                    "restarts": status.get("restartCount") or 0,
+                    "running": bool(dig(status, "state", "running")),
+                }
+
+
+def _fault(status: Object) -> Object | None:
+    waiting = dig(status, "state", "waiting") or {}
+    reason = waiting.get("reason")
+    if reason in _CANNOT_START:
+        return {"cause": _CANNOT_START[reason], "reason": reason, "message": waiting.get("message")}
+    ended = dig(status, "state", "terminated")
+    if ended and not ended.get("exitCode") and status.get("ready"):
+        return None  # An init container that has done its work.
+    last = ended or dig(status, "lastState", "terminated") or {}
+    repeats = (status.get("restartCount") or 0) >= MIN_RESTARTS and _was_short(last)
+    if reason != "CrashLoopBackOff" and not repeats:
+        return None
+    return {
+        "cause": "memory" if last.get("reason") == "OOMKilled" else "crash",
+        "reason": last.get("reason") or reason,
+        "exit_code": last.get("exitCode"),
+        "crashed": last.get("finishedAt"),
+    }
+
+
+def _was_short(run: Object) -> bool:
+    began, ended = run.get("startedAt"), run.get("finishedAt")
+    return bool(began and ended and parse_time(ended) - parse_time(began) < SHORT_RUN)

@@ -1,0 +1,140 @@
+format: 1
+id: agent-cannot-reach-manager
+title: The network between a cluster and the management cluster is broken
+summary: |
+  Fleet needs two paths. The agent calls the management cluster for all of its work, and the management cluster calls the downstream one to install the agent. DNS, a firewall or a proxy can break either, while every pod looks healthy.
+versions: All.
+cure: Keep the proxy settings and firewall rules for both paths with the cluster's definition.
+sources:
+  - https://github.com/rancher/fleet/issues/1883
+  - https://github.com/rancher/rancher/issues/29883
+symptoms:
+  - '(Failed to register agent|Current credential failed|failed to report .*status).*(dial tcp|proxyconnect|timeout)'
+  - 'handler import-cluster.*(dial tcp|proxyconnect|timeout)'
+look_alikes:
+  - {sign: The line ends in an x509 error. The server was reached., runbook: agent-tls-untrusted}
+  - {sign: The line ends in Unauthorized. The server was reached., runbook: agent-bootstrap-stuck}
+  - {sign: Rancher has lost the cluster too., runbook: cluster-offline}
+  - {sign: The address is localhost., runbook: server-url-missing}
+  - {sign: The agent times out on its own Secret or Lease. The fault is inside its cluster.}
+target: clusters.fleet.cattle.io
+causes: [cluster-offline, fleet-pod-failing, stale-cluster-registrations]
+after: [cluster-namespace-missing, server-url-missing]
+
+probes:
+  agent_cut_off:
+    holds:
+      - {not: {expr: shared.agent_absent}}
+      - field: "."
+        of: shared.agent_error
+        matches: &network >-
+          dial tcp|proxyconnect|i/o timeout|TLS handshake timeout|Client\.Timeout|context deadline exceeded|connection reset by peer|client connection lost|": (EOF|Forbidden|Bad Gateway|Service Unavailable|Proxy Authentication Required)
+      - {not: {field: ".", of: shared.agent_error, matches: "x509: "}}
+  import_cut_off:
+    holds:
+      - {condition: Imported, status: false, matches: *network}
+      # Rancher answers in these words for a cluster whose tunnel is down.
+      - {not: {condition: Imported, matches: 'x509: |error trying to reach service|cluster agent disconnected'}}
+  error: {value: shared.import_error if import_cut_off is seen and import_cut_off else shared.agent_error}
+  # The start of the line holds the cluster's clientID.
+  reason: {value: 'error | capture("https?://\\S+ ([^\"]*)|((?:dial|read|proxyconnect) tcp[^\"]*)") | default(error) | excerpt'}
+  server: {value: 'error | capture("https?://[^\\s\"]+") | host | default("the server")'}
+  suspect:
+    value: >-
+      "The proxy is down, or refuses this address."
+      if error is matching('proxyconnect|: (Forbidden|Bad Gateway|Service Unavailable|Proxy Auth)') else
+      "The name does not resolve. Check the cluster's DNS and its upstream servers."
+      if error is matching("lookup ") else
+      "The port is closed or the connection is cut. Check the address and the load balancer."
+      if error is matching("refused|reset|EOF") else
+      "Nothing answers. Check firewalls, routes and NetworkPolicies, and whether a proxy is needed."
+  proxy_variables:
+    value: target.spec.agentEnvVars
+    where: [{field: name, matches: '(?i)^(https?|no)_proxy$'}]
+
+detect:
+  - where: [{expr: shared.agent_silent}]
+    confirm: [{expr: agent_cut_off}]
+    evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
+    confirmed: "The agent cannot reach {{ server }}: {{ reason }}"
+  - where:
+      - {condition: Imported, status: false}
+      - expr: import_cut_off
+      - expr: shared.import_keeps_failing
+    evidence: "Fleet cannot reach {{ server }} to install the agent of {{ target | path }}: {{ reason }}"
+
+steps:
+  - id: check-import
+    title: Does the management cluster fail to reach the cluster?
+    probe:
+      that: [{expr: import_cut_off}]
+      present: {say: "Yes, at {{ server }}. {{ suspect }}", goto: open-import-path}
+      absent: {say: No import is failing on the network.}
+    teach: |
+      The condition Imported is about the way down, which is only used to install the agent. The agent's log is about the way up, which carries everything else.
+    quiz:
+      question: A Cluster has Imported=False with a timeout. Whose connection failed?
+      answer: That of Fleet's controller on the management cluster
+      why: The controller writes this condition when it tries to install the agent.
+      wrong:
+        - {answer: The agent's, why: An agent that cannot connect cannot write a condition either.}
+        - {answer: The git job's, why: A git job reports on its GitRepo and never calls a cluster.}
+
+  - id: check-log
+    title: Does the agent fail to reach the management cluster?
+    probe:
+      that: [{expr: agent_cut_off}]
+      present: {say: "Yes, at {{ server }}. {{ suspect }}"}
+      absent: {say: Its latest error is not about the network. Run triage again., end: could-not-tell}
+      unknown: {say: The agent's log was not seen. A certificate or an expired token would look the same from here.}
+
+  - id: open-agent-path
+    title: Open the way from the agent
+    manual:
+      do: |
+        {{ shared.reconnect_warning }}
+        Pods in {{ agent.namespace }} on {{ target.metadata.name }} must reach {{ server if agent_cut_off is seen else "the management cluster" }}. Mend that, and the agent retries by itself. A redeploy does not help.
+        The Cluster gives its agent {{ proxy_variables | field("name") | listing if proxy_variables else "no proxy variables" }}. If it needs a proxy, complete the entries below and add them {% if target.metadata.labels["management.cattle.io/cluster-name"] %}to the cluster's agent environment variables in Rancher, which owns this field{% elif target.spec.kubeConfigSecret %}to the Cluster{% else %}to the fleet-agent workload{% endif %}. NO_PROXY must cover the cluster's own service network.
+      snippet: |
+        spec:
+          agentEnvVars:
+            - {name: HTTPS_PROXY, value: "http://PROXY:PORT"}
+            - {name: NO_PROXY, value: "127.0.0.0/8,SERVICE_CIDR,.svc,.cluster.local"}
+      commands:
+        - >-
+          kubectl --context {{ agent.context if agent.context is seen else "DOWNSTREAM" }}
+          -n {{ agent.namespace }} get networkpolicies
+    remember: {last_seen: target.status.agent.lastSeen}
+    verify:
+      within: 20m
+      stages:
+        - &checked-in
+          see: The agent has checked in
+          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+    then: end
+    teach: |
+      An agent that was cut off for more than 12 hours before it first registered has an expired token. Its error then changes to Unauthorized, and only then does it need a redeploy.
+    quiz:
+      question: The agent logs "no such host" for the management cluster. What helps?
+      answer: Mend the name resolution of the downstream cluster
+      why: The agent keeps its credential and connects as soon as the name resolves.
+      wrong:
+        - answer: Redeploy the agent
+          why: The new agent uses the same DNS, and its token expires in 12 hours.
+          fix: {risk: medium, patch: {spec: {redeployAgentGeneration: 1}}}
+        - {answer: Change the server URL to an IP address, why: "That redeploys every agent, and the certificate is unlikely to name the address."}
+
+  - id: open-import-path
+    title: Open the way from the management cluster
+    manual:
+      do: |
+        {{ shared.reconnect_warning }}
+        The pod fleet-controller in {{ fleet.namespace }} must reach {{ server }}, the address in the Secret {{ target.spec.kubeConfigSecret }}. Behind a proxy, add an internal address to noProxy in the Helm values of {{ "Rancher" if fleet.rancher else "Fleet" }}. Fleet retries by itself, at intervals of up to 10 minutes.
+      commands:
+        - kubectl --context {{ context }} -n {{ fleet.namespace }} get networkpolicies
+    remember: {last_seen: target.status.agent.lastSeen}
+    verify:
+      within: 15m
+      stages:
+        - {see: Fleet has installed the agent, that: [{condition: Imported, status: true}]}
+        - *checked-in

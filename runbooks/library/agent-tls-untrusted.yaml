@@ -1,0 +1,136 @@
+format: 1
+id: agent-tls-untrusted
+title: An agent does not trust the management cluster's certificate
+summary: |
+  An agent gets one CA when it is installed. If the server then presents a certificate from another CA, for another name or past its date, the agent refuses to connect. Its pod can look healthy all the while.
+versions: All. New installations of Rancher 2.9 and later are strict, so that agents trust only the CA that Rancher publishes.
+cure: Publish a new CA before the server starts to use it, and alert on the certificate's expiry.
+sources:
+  - https://github.com/rancher/fleet/issues/687
+  - https://github.com/rancher/fleet/issues/3370
+symptoms:
+  - '(Failed to register agent|Current credential failed|failed to report .*status).*x509'
+  - failed to load system roots and no roots provided
+  - 'handler import-cluster.*x509'
+look_alikes:
+  - {sign: The x509 error is on a GitRepo or in a git job., runbook: repo-ca-untrusted}
+  - {sign: The line ends in Unauthorized. The certificate was accepted., runbook: agent-bootstrap-stuck}
+  - {sign: The line ends in a TLS handshake timeout. No certificate arrived., runbook: agent-cannot-reach-manager}
+  - {sign: The management cluster was restored from a backup., runbook: restore-agents-disconnected}
+target: clusters.fleet.cattle.io
+causes: [cluster-offline, fleet-pod-failing, stale-cluster-registrations]
+after: [cluster-namespace-missing]
+
+probes:
+  agent_refuses:
+    holds: [{not: {expr: shared.agent_absent}}, {field: ".", of: shared.agent_error, matches: "x509: "}]
+  import_refuses:
+    holds: [{condition: Imported, status: false, matches: "x509: "}]
+  error: {value: shared.import_error if import_refuses is seen and import_refuses else shared.agent_error}
+  # The start of the line holds the cluster's clientID.
+  reason: {value: 'error | capture("x509: [^\"]*") | excerpt'}
+  server: {value: 'error | capture("https://[^\\s\"]+") | host | default("the management cluster")'}
+  address:
+    value: >-
+      server if error is seen and "https://" in error
+      else cluster.status.apiServerURL | default(fleet.config.apiServerURL) | host
+
+detect:
+  - where: [{expr: shared.agent_silent}]
+    confirm: [{expr: agent_refuses}]
+    evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
+    confirmed: "The agent refuses the certificate of {{ server }}: {{ reason }}"
+  - where:
+      - {condition: Imported, status: false, matches: "x509: "}
+      - expr: shared.import_keeps_failing
+    evidence: "Fleet cannot install the agent of {{ target | path }}. It refuses the certificate of {{ server }}: {{ reason }}"
+
+steps:
+  - id: check-error
+    title: Is a certificate refused?
+    probe:
+      that: [{any: [{expr: import_refuses}, {expr: agent_refuses}]}]
+      present: {say: "Yes, that of {{ server }}: {{ reason }}"}
+      absent: {say: The latest error is not about a certificate. Run triage again., end: could-not-tell}
+      unknown: {say: The agent's log was not seen. A network fault or an expired token would look the same from here.}
+    teach: |
+      A registered agent that restarts ends by saying that fleet-agent-bootstrap is not found. That is only its fallback failing. The cause is in the line before.
+    quiz:
+      question: The agent logs "Current credential failed" with x509, and then that fleet-agent-bootstrap is not found. What is wrong?
+      answer: It does not trust the server's certificate
+      why: The bootstrap Secret is removed after every registration, so its absence is normal.
+      wrong:
+        - {answer: Someone deleted the bootstrap Secret, why: "The agent did, when it registered."}
+        - {answer: Its token has expired, why: That ends in Unauthorized. Here no token was ever sent.}
+
+  - id: check-kind
+    title: Is the certificate itself wrong?
+    probe:
+      that: [{field: ".", of: error, matches: 'has expired|not yet valid|is valid for|not valid for any|IP SANs|legacy Common Name'}]
+      present: {say: "Yes. Its dates or names are wrong, which no CA mends.", goto: renew-certificate}
+      absent: {say: No. The CA that signed it is not trusted.}
+      unknown: {say: That was not seen.}
+
+  - id: which-side
+    title: Does Fleet hand out the right CA?
+    explain: |
+      {% if fleet.config is seen %}Fleet gives new agents {{ "a CA" if fleet.config.apiServerCA else "no CA" }}, in the TLS mode {{ fleet.config.agentTLSMode | default("system-store") }}.{% if fleet.config.agentTLSMode == "strict" and not fleet.config.apiServerCA %} Strict without a CA trusts nothing, not even a public certificate.{% endif %}{% endif %}
+      An installed agent keeps the CA that it got. Whom to trust is your decision.
+    choose:
+      - {label: Compare the CA with the server's and correct it, goto: publish-ca}
+      - label: The CA is right by now. Give it to this agent
+        goto: force-redeploy
+        when:
+          - {field: spec.kubeConfigSecret, is: set}
+          - {not: {expr: import_refuses}}
+          - any:
+              - {field: apiServerCA, of: fleet.config, is: set}
+              - {field: agentTLSMode, of: fleet.config, not_equals: strict}
+
+  - id: publish-ca
+    title: Publish the CA that signed the certificate
+    manual:
+      do: |
+        {{ shared.reconnect_warning }}
+        See who issued the certificate, from the cluster's network if you can. A load balancer or proxy may present its own, or leave out an intermediate. Get the CA from its owner, never from the connection.
+        {% if fleet.rancher %}Put it in the Secret cattle-system/tls-ca as cacerts.pem, upgrade Rancher's chart with privateCA=true, and restart Rancher. For a public CA you can set Rancher's agent-tls-mode to system-store instead, which trusts every public CA.{% elif import_refuses %}Put it in the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}.{% else %}Set it as apiServerCA in the Helm release {{ "fleet" if target.spec.kubeConfigSecret else "fleet-agent on the cluster, with the values of a new ClusterRegistrationToken and the same clientID" }}.{% endif %}
+        A new CA or mode in Fleet's configuration redeploys every agent that relies on it.
+      commands: &show-certificate
+        - >-
+          openssl s_client -connect {{ address if address is matching(":\\d+$") else address ~ ":443" }} </dev/null
+          | openssl x509 -noout -issuer -dates -ext subjectAltName
+    remember: {last_seen: target.status.agent.lastSeen}
+    verify: &connected
+      within: 20m
+      stages:
+        - see: Fleet's import does not fail
+          that: [{not: {condition: Imported, status: false}}]
+        - see: The agent has checked in
+          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+    otherwise: force-redeploy
+    then: end
+    quiz:
+      question: Rancher has a public certificate, the mode is strict, and no CA is published. What helps?
+      answer: Publish the issuer's CA, or choose system-store
+      why: A strict agent ignores the system's roots and trusts only what Fleet gave it.
+      wrong:
+        - answer: Redeploy the agent
+          why: The new agent gets the same empty CA.
+          fix: {risk: medium, patch: {spec: {redeployAgentGeneration: 1}}}
+        - {answer: Set caBundle on the GitRepos, why: That is for Git servers. The agent never reads it.}
+
+  - id: force-redeploy
+    use: redeploy-agent
+    warnings:
+      - say: The new agent gets the CA that Fleet has now. If that is wrong, it fails in the same way.
+    then: end
+
+  - id: renew-certificate
+    title: Replace the certificate
+    manual:
+      do: |
+        {{ shared.reconnect_warning }}
+        Give {{ server }} a certificate from the same CA that is valid now and has this name. If the dates look right, check the clock of the cluster's nodes. The connection is retried by itself.
+      commands: *show-certificate
+    remember: {last_seen: target.status.agent.lastSeen}
+    verify: *connected

@@ -1,0 +1,138 @@
+format: 1
+id: deletion-stuck
+title: A deleted object does not go away
+summary: |
+  An object stays until each controller that put a finalizer on it has cleaned up. If one of them is down or has lost track, the object stays, and so do its parents and its namespace. Nothing of the same name can be created meanwhile.
+versions: Fleet sets its own finalizers from 0.10. Those of other controllers can hold an object on any version.
+cure: Delete GitRepos and wait for them to go before you remove a shard, a workspace or Fleet itself.
+sources:
+  - https://github.com/rancher/fleet/issues/3881
+  - https://github.com/rancher/fleet/issues/4192
+symptoms:
+  - 'fleet\.cattle\.io/[a-z-]+-finalizer'
+  - 'bundle.* is being deleted'
+look_alikes:
+  - {sign: The controller crashes or is scaled to zero., runbook: fleet-pod-failing}
+  - {sign: The object has a shard label that no controller serves., runbook: shard-unserved}
+  - {sign: Its children are still going. A large deletion takes a while.}
+target: gitrepos.fleet.cattle.io
+
+probes:
+  deployments: {call: deployments_of, with: {owner: target}}
+  bundles:
+    list: bundles.fleet.cattle.io
+    namespace: "{{ target.metadata.namespace }}"
+    labels: fleet.cattle.io/{{ "repo-name" if target.kind == "GitRepo" else "fleet-helm-name" }}={{ target.metadata.name }}
+  children:
+    value: >-
+      [] if target.kind == "BundleDeployment" else deployments if target.kind in ["Bundle", "Cluster"]
+      else bundles + deployments
+  own_finalizers: {value: target.metadata.finalizers, where: [{field: ".", matches: &fleet '^fleet\.cattle\.io/'}]}
+  other_finalizers: {value: target.metadata.finalizers, where: [{not: {field: ".", matches: *fleet}}]}
+  shard: {value: 'target.metadata.labels["fleet.cattle.io/shard-ref"] | default("")'}
+  app:
+    value: >-
+      "gitjob" if target.kind == "GitRepo" else "helmops" if target.kind == "HelmOp" else "fleet-controller"
+  controller:
+    get: deployments.apps
+    namespace: "{{ fleet.namespace }}"
+    name: '{{ app ~ ("-shard-" ~ shard if shard else "") }}'
+  resource: {value: (target.kind | lower) ~ "s.fleet.cattle.io"}
+
+detect:
+  # A parent waits for its children, so only the innermost object is the incident.
+  - where: &stuck
+      - {field: metadata.deletionTimestamp, older_than: 15m}
+      - {field: metadata.finalizers, is: set}
+      - {none: children, where: [{field: metadata.deletionTimestamp, is: set}]}
+    evidence: &held >-
+      The {{ target.kind }} {{ target | path }} was deleted {{ target.metadata.deletionTimestamp | age }}
+      ago, and is held by {{ target.metadata.finalizers | listing }}.
+  - {target: helmops.fleet.cattle.io, where: *stuck, evidence: *held}
+  - {target: bundles.fleet.cattle.io, where: *stuck, evidence: *held}
+  - {target: bundledeployments.fleet.cattle.io, where: *stuck, evidence: *held}
+  - {target: clusters.fleet.cattle.io, where: *stuck, evidence: *held}
+
+steps:
+  - id: check-finalizers
+    title: Is Fleet holding it?
+    probe:
+      that: [{some: own_finalizers}]
+      present: {say: "Yes, with {{ own_finalizers | listing }}. Removing that is the job of {{ app }}."}
+      absent: {say: No. Fleet has done its part., goto: ask-owner}
+    teach: |
+      A finalizer's name says whose it is. A deletion cannot be taken back, so the only question is who has yet to clean up.
+    quiz:
+      question: A Bundle is Terminating with only the finalizer backup.example.com/hold. What holds it?
+      answer: The controller that owns that finalizer
+      why: Fleet has removed its own, and never touches another's.
+      wrong:
+        - {answer: fleet-controller, why: Its finalizer is gone. A restart would change nothing.}
+        - {answer: An offline cluster, why: Fleet removes its finalizers on the management cluster and waits for no agent.}
+
+  - id: restart-controller
+    title: Restart the controller
+    explain: |
+      A controller that starts looks at every object again, and finishes the deletions that it had missed.
+    guards:
+      - checks: the controller is installed
+        that: [{some: controller}]
+        otherwise: There is no Deployment {{ app }}{{ " for the shard " ~ shard if shard else "" }}, so nothing will remove this finalizer.
+        goto: last-resort
+      - checks: the controller is running
+        that: [{field: status.readyReplicas, of: controller, is: set}]
+        otherwise: "{{ controller | path }} has no ready pod, and a restart would not give it one. `fleetmedic triage` shows why."
+    warnings:
+      - when: [{some: children}]
+        say: The deletion goes on to {{ children | count("object") }} below this one, and uninstalls their workloads unless keepResources is set.
+    fix:
+      object: controller
+      restart: true
+      pending:
+        when: [{field: metadata.deletionTimestamp, is: unset}]
+        say: The object has gone meanwhile, so no restart is needed.
+      risk: medium
+      disrupts: "{{ controller | path }} does no work for about a minute, and then carries out every deletion that is waiting."
+      no_undo: A finished deletion cannot be taken back.
+    verify: &gone
+      within: 10m
+      target_goes: true
+      stages:
+        - {see: The object is gone, that: [{field: metadata.deletionTimestamp, is: unset}]}
+        - see: Nothing of it is left
+          that: [{any: [{field: metadata.uid, is: set}, {none: children}]}]
+    otherwise: last-resort
+    then: end
+    quiz:
+      question: A GitRepo has been Terminating for an hour with Fleet's finalizer. What comes first?
+      answer: See that gitjob runs, and restart it
+      why: The controller then deletes the Bundles and removes the finalizer itself.
+      wrong:
+        - {answer: Empty metadata.finalizers, why: "The GitRepo goes, and its Bundles and workloads stay with nothing to manage them."}
+        - {answer: Delete it again with --force, why: Finalizers hold against that too.}
+
+  - id: last-resort
+    title: Remove Fleet's finalizer by hand
+    manual:
+      do: |
+        Bringing back a working {{ app }} is the safe way, and its log may say what it fails on. Without it, nothing cleans up after this object.
+        {% if children %}First delete what is below it: {{ children | field("metadata.name") | unique | list | listing }}. That uninstalls their workloads, and leaving them orphans the workloads.
+        {% endif %}As a last resort, the command removes Fleet's finalizer and no other. It fails if the list has changed.
+      commands:
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch {{ resource }} {{ target.metadata.name }} --type json -p
+          {{ [{"op": "test", "path": "/metadata/uid", "value": target.metadata.uid},
+              {"op": "test", "path": "/metadata/finalizers", "value": target.metadata.finalizers},
+              {"op": "replace", "path": "/metadata/finalizers", "value": other_finalizers}] | to_json }}
+    verify: *gone
+    then: end
+
+  - id: ask-owner
+    title: Find the finalizer's owner
+    manual:
+      do: |
+        It is held by {{ other_finalizers | listing }}. Get the controller behind that name running, or ask its owners what it waits for.
+        {% if "foregroundDeletion" in other_finalizers %}foregroundDeletion is Kubernetes' own, and waits for the objects that name this one as their owner.{% endif %}
+      commands:
+        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} describe {{ resource }} {{ target.metadata.name }}
+    verify: *gone

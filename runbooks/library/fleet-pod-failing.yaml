@@ -1,0 +1,207 @@
+format: 1
+id: fleet-pod-failing
+title: One of Fleet's own pods does not start, or keeps crashing
+summary: |
+  An agent, a controller or a job cannot pull its image, runs out of memory or exits. Fleet's objects keep their last status meanwhile, so they can look healthy while nothing is synced or deployed.
+versions: All. The Cluster has agentResources from 0.7, and the chart sets the containers' resources from 0.15.
+cure: Mirror Fleet's images before each upgrade, leave room in memory limits, and alert on restarts in Fleet's namespaces.
+sources: [https://github.com/rancher/fleet/blob/v0.16.1/charts/fleet/values.yaml]
+symptoms:
+  - '(fleet-agent|fleet-controller|gitjob|helmops).*(ImagePullBackOff|ErrImagePull|CrashLoopBackOff|OOMKilled)'
+  - '(pulling|pull) image \S*/fleet(-agent)?:'
+  - leader ?election lost
+look_alikes:
+  - {sign: The agent panics about its leader election after an upgrade to 0.12., runbook: agent-leader-election-panic}
+  - {sign: gitjob cannot unmarshal perClusterState., runbook: gitrepo-status-shape}
+  - {sign: The crashing pod is cattle-cluster-agent., runbook: cluster-agent-wrong-image}
+  - {sign: The pod is Pending and has no node., runbook: fleet-pod-unschedulable}
+  - {sign: A git job ran and failed., runbook: git-job-failed}
+  - {sign: "The restarts are old, or there was only one."}
+target: clusters.fleet.cattle.io
+causes: [cluster-offline, stale-cluster-registrations, gitrepo-not-syncing, deletion-stuck]
+
+inputs:
+  memory_limit: {ask: "Which memory limit should the agent have? Twice the present one is a fair start.", type: quantity, pattern: '[1-9]\d{2,4}Mi|[1-9]\d?Gi'}
+
+probes:
+  all_faults: {call: container_faults, with: {pods: shared.own_pods}}
+  faults:
+    value: all_faults
+    where: [{any: [{field: running, is: unset}, {field: crashed, newer_than: 15m}]}]
+  lasting:
+    holds: [{some: faults, where: [{field: created, older_than: 3m}]}]
+  fault: {value: "faults[0]"}
+  description:
+    value: >-
+      "The container " ~ fault.container ~ " of the pod " ~ fault.pod ~ (
+      " cannot pull " ~ fault.image ~ " (" ~ fault.reason ~ ")." if fault.cause == "image" else
+      " cannot be started: " ~ (fault.message | default(fault.reason) | excerpt) if fault.cause == "config" else
+      " runs out of memory, with " ~ ("a limit of " ~ fault.memory_limit if fault.memory_limit else "no limit")
+      ~ " and " ~ (fault.restarts | count("restart")) ~ "." if fault.cause == "memory" else
+      " keeps exiting, with " ~ (fault.restarts | count("restart")) ~ ".")
+  pull_errors: {events: shared.own_pods, where: [{field: message, matches: Failed to pull image}]}
+  agent_pull_errors: {events: shared.agent_pods, side: downstream, where: [{field: message, matches: Failed to pull image}]}
+  pull_error: {value: "(agent_pull_errors if shared.about_agent else pull_errors)[-1].message"}
+  controller_errors:
+    logs: app={{ target.spec.template.metadata.labels.app }}
+    namespace: "{{ target.metadata.namespace }}"
+    matches: &last-words '^panic|^Error: |level=fatal|^F\d{4} |leader ?election lost|stopped leading|failed to start|problem running manager'
+  agent_errors: {logs: app=fleet-agent, side: downstream, namespace: "{{ agent.namespace }}", matches: *last-words}
+  crash_lines:
+    value: agent_errors if shared.about_agent else controller_errors
+    where: [{field: pod, equals: "{{ fault.pod }}"}, {field: container, equals: "{{ fault.container }}"}]
+
+detect:
+  # An agent checks in at every start, so one that keeps crashing may never fall silent.
+  - where: [{expr: shared.agent_silent}]
+    confirm: [{some: faults, where: [{any: [{field: created, older_than: 3m}, {expr: shared.agent_silent}]}]}]
+    confirm_suffices: true
+    evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
+    confirmed: "{{ description }}"
+  - target: deployments.apps
+    namespace: "{{ fleet.namespace }}"
+    where:
+      - {field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}
+      - any: [{expr: target.spec.replicas == 0}, {expr: lasting}]
+    affects: shared.controller_work
+    evidence: '{{ description if faults else (target | path) ~ " is scaled to zero." }}'
+  # A job that starts and fails is the GitRepo's fault, and not the pod's.
+  - target: gitrepos.fleet.cattle.io
+    where:
+      - some: shared.active_git_jobs
+      - &cannot-pull {some: faults, where: [{field: cause, equals: image}, {field: created, older_than: 3m}]}
+    evidence: "The git job does not start. {{ description }}"
+  - target: jobs.batch
+    namespace: "{{ fleet.namespace }}"
+    where: [{field: spec.template.metadata.labels.app, equals: fleet-job}, *cannot-pull]
+    evidence: "{{ description }}"
+
+steps:
+  - id: scale-up
+    title: Start the controller
+    when: [{field: kind, equals: Deployment}, {field: spec.replicas, equals: 0}]
+    explain: |
+      Somebody stopped this controller. A restore does so too while it runs. Find out why before you start it.
+    guards:
+      - checks: no restore is under way
+        that: [{none: shared.restores, where: [{not: {condition: Ready, status: true}}]}]
+        otherwise: A Restore has not finished. It starts the controllers again when it does.
+    fix:
+      patch: {spec: {replicas: 1}}
+      risk: medium
+      disrupts: Every commit and every deletion since the controller stopped is carried out.
+    verify:
+      hold: 1m
+      stages: [{see: The controller is ready, that: [{expr: shared.own_pods_ready}]}]
+    then: end
+
+  - id: check-pods
+    title: Which container fails?
+    probe:
+      that: [{some: faults}]
+      present: {say: "{{ description }}"}
+      absent: {say: No container is failing at present., end: could-not-tell}
+      unknown: {say: The pods were not seen. Run this again with --downstream-context., end: could-not-tell}
+    teach: |
+      Look at every container and init container, and at the last state as well as the present one. A container that is killed for its memory is Running again a moment later, and logs nothing about it.
+    quiz:
+      question: A container has restarted 14 times, and its log just stops. Where is the reason?
+      answer: In lastState.terminated of the container's status
+      why: The kernel kills without warning, and only the kubelet records OOMKilled.
+      wrong:
+        - {answer: In the Cluster's Ready condition, why: That sums up bundles as they were last reported.}
+        - {answer: In the log once debug logging is on, why: "A killed process logs nothing, and debug logs can hold tokens."}
+
+  - id: mend-image
+    title: Make the image available
+    when: [{field: cause, of: fault, equals: image}]
+    manual:
+      do: |
+        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        {% if pull_error is seen and pull_error %}The node says: {{ pull_error | excerpt }}
+        {% endif %}Copy {{ fault.image }} to that registry, or give the nodes access to it. If the registry is wrong, correct {% if fleet.rancher %}Rancher's setting system-default-registry or the cluster's own registry{% else %}global.cattle.systemDefaultRegistry in Fleet's chart or the Cluster's privateRepoURL{% endif %}. The node retries within five minutes. An edit of the workload would be overwritten.
+      commands:
+        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe pod {{ fault.pod }}
+    remember: &last-seen {last_seen: target.status.agent.lastSeen}
+    verify: &recovered
+      within: 20m
+      hold: 2m
+      target_goes: true
+      stages:
+        - {see: No container fails or has crashed lately, that: [{none: faults}]}
+        - see: It does its work again
+          that:
+            - any:
+                - all:
+                    - {field: kind, equals: Cluster}
+                    - {field: status.agent.lastSeen, is: set, differs_from: before.last_seen}
+                    - expr: shared.own_pods_ready
+                - all: [{field: kind, equals: Deployment}, {expr: shared.own_pods_ready}]
+                - all: [{field: kind, equals: GitRepo}, {none: shared.active_git_jobs}, {expr: shared.repo_synced}]
+                - all: [{field: kind, equals: Job}, {field: status.active, is: unset}, {field: status.failed, is: unset}]
+    then: end
+    quiz:
+      question: After an upgrade the agent is in ImagePullBackOff behind a private registry. What helps?
+      answer: Copy the new image to the registry
+      why: The node keeps trying, and starts the pod as soon as the image is there.
+      wrong:
+        - answer: Redeploy the agent
+          why: The new pod asks for the same image, and any old pod that still worked is removed.
+          fix: {risk: medium, object: cluster, patch: {spec: {redeployAgentGeneration: 1}}}
+        - {answer: Put the old tag into the workload, why: Fleet writes the new one back.}
+
+  - id: read-crash
+    title: Remove the reason for the exits
+    when: [{field: cause, of: fault, in: [crash, config]}]
+    manual:
+      do: |
+        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        {% if crash_lines is seen and crash_lines %}Its last words: {{ crash_lines[-1].text | excerpt }}
+        {% if crash_lines[-1].text is matching("election lost|stopped leading") %}It could not renew its Lease in time. Look for a slow API server or etcd, or too little CPU. The chart's leaderElection values allow it more time.
+        {% endif %}{% endif %}Read the pod's events and the log of its previous run, and mend what they name. `fleetmedic search -` takes that log. Kubernetes restarts the container by itself.
+      commands:
+        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe pod {{ fault.pod }}
+        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} logs {{ fault.pod }} -c {{ fault.container }} --previous
+    remember: *last-seen
+    verify: *recovered
+    then: end
+
+  - id: check-owner
+    title: Can the limit be raised here?
+    probe:
+      that: [{field: kind, equals: Cluster}, {field: memory_limit, of: fault, is: set}, {expr: shared.agent_set_by_cluster}]
+      present: {say: Yes. The Cluster's agentResources decide it.}
+      absent: {say: No. A change on Fleet's side would not last or would not help., goto: give-memory}
+      unknown: {say: That was not seen., goto: give-memory}
+
+  - {id: choose-limit, title: Choose a limit, ask: memory_limit}
+
+  - id: raise-limit
+    title: Raise the agent's memory limit
+    guards:
+      - checks: the new limit is higher
+        that: [{expr: (inputs.memory_limit | bytes) > (fault.memory_limit | bytes)}]
+        otherwise: The agent already has {{ fault.memory_limit }}. Choose more than that.
+      - checks: every Bundle for this cluster has its BundleDeployment
+        that: [{expr: shared.safe_to_reconnect}]
+        otherwise: >-
+          {{ target | path }} has no BundleDeployment for {{ shared.at_risk | listing }}. An agent
+          that connects now would uninstall that. `fleetmedic triage` shows what is in the way.
+    remember: *last-seen
+    fix:
+      patch: {spec: {agentResources: {limits: {memory: "{{ inputs.memory_limit }}"}}}}
+      risk: medium
+      disrupts: Fleet installs the agent of {{ target | path }} again. Workloads keep running.
+    verify: *recovered
+    then: end
+
+  - id: give-memory
+    title: Give it more memory
+    manual:
+      do: |
+        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        {% if fault.memory_limit %}Raise the limit from {{ fault.memory_limit }} in {{ shared.pod_settings_home }}. If it is not set there, look for a LimitRange in {{ shared.pods_namespace }}. An edit of the workload would be overwritten.{% else %}The container has no limit, so its node ran out of memory. Free some there, or add a larger node.{% endif %}
+      commands:
+        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe limitranges
+    remember: *last-seen
+    verify: *recovered

@@ -1,0 +1,178 @@
+format: 1
+id: fleet-pod-unschedulable
+title: No node accepts one of Fleet's own pods
+summary: |
+  An agent, a controller or a job stays Pending, because every node is tainted, full or ruled out. The pod has no log and Fleet reports no error. Its work is simply not done.
+versions: All. The Cluster has agentTolerations from 0.7. Jobs only get the chart's tolerations in releases since early 2025.
+cure: Give Fleet its tolerations before you taint the last free node.
+sources:
+  - https://github.com/rancher/rancher/issues/35834
+  - https://github.com/rancher/fleet/issues/2783
+  - https://github.com/rancher/fleet/issues/3180
+symptoms: [FailedScheduling, '0/\d+ nodes are available', "untolerated taint|that the pod didn't tolerate"]
+look_alikes:
+  - {sign: The pod is Pending on a node and cannot pull its image., runbook: fleet-pod-failing}
+  - {sign: The git job ran and failed., runbook: git-job-failed}
+  - {sign: The pod is a few minutes old. An autoscaler may be adding a node.}
+target: clusters.fleet.cattle.io
+causes: [cluster-offline, gitrepo-not-syncing, deletion-stuck]
+
+inputs:
+  taint: {ask: "Which taint may the agent ignore?", choices: taint_keys}
+
+probes:
+  pending:
+    value: shared.own_pods
+    where: [{condition: PodScheduled, status: false}, {field: metadata.deletionTimestamp, is: unset}]
+  lasting:
+    holds: [{some: pending, where: [{age: "> 5m"}]}]
+  description:
+    value: >-
+      "The pod " ~ pending[0].metadata.name ~ " has had no node for " ~ (pending[0].metadata.creationTimestamp | age)
+      ~ ": " ~ (verdict | excerpt)
+  # What follows the first sentence is about preemption, and the same every time.
+  verdict:
+    value: '(pending[0] | condition("PodScheduled")).message | default("no reason given") | split(". ") | first'
+  downstream_nodes: {list: nodes, side: downstream}
+  management_nodes: {list: nodes}
+  # Newer schedulers do not name the taint. Kubernetes' own taints mark nodes that are unfit.
+  taints:
+    value: (downstream_nodes if shared.about_agent else management_nodes) | field("spec.taints[]")
+    where:
+      - {field: effect, in: [NoSchedule, NoExecute]}
+      - {not: {field: key, matches: '^node\.kubernetes\.io/'}}
+      - {not: {field: key, in: '{{ pending[0] | field("spec.tolerations[].key") }}'}}
+  taint_keys: {value: taints | field("key") | unique | sort}
+  chosen_effects:
+    value: taints | selectattr("key", "eq", inputs.taint) | list | field("effect") | unique | list
+
+detect:
+  - where: [{expr: shared.agent_silent}]
+    confirm: [{some: pending, where: [{any: [{age: "> 5m"}, {expr: shared.agent_silent}]}]}]
+    confirm_suffices: true
+    evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
+    confirmed: "{{ description }}"
+  - target: deployments.apps
+    namespace: "{{ fleet.namespace }}"
+    where:
+      - {field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}
+      - expr: lasting
+    affects: shared.controller_work
+    evidence: "{{ description }}"
+  - target: gitrepos.fleet.cattle.io
+    where: [{some: shared.active_git_jobs}, {expr: lasting}]
+    evidence: "The git job does not start. {{ description }}"
+  - target: jobs.batch
+    namespace: "{{ fleet.namespace }}"
+    where: [{field: spec.template.metadata.labels.app, equals: fleet-job}, {expr: lasting}]
+    evidence: "{{ description }}"
+
+steps:
+  - id: check-pods
+    title: Is a pod waiting for a node?
+    probe:
+      that: [{some: pending}]
+      present: {say: "{{ description }}"}
+      absent: {say: No pod is waiting for a node at present., end: could-not-tell}
+      unknown: {say: The pods were not seen. Run this again with --downstream-context., end: could-not-tell}
+    teach: |
+      The scheduler counts the nodes by the first reason that each was refused for. Once that reason is gone, another can appear.
+    quiz:
+      question: One of Fleet's pods is Pending and its log is empty. Where is the reason?
+      answer: In the pod's PodScheduled condition
+      why: No container has started, so only the scheduler has anything to say.
+      wrong:
+        - {answer: In the log of the previous run, why: There was none.}
+        - {answer: In the GitRepo's or Cluster's conditions, why: Fleet does not report on scheduling. They can all be healthy.}
+
+  - id: check-taints
+    title: Would a toleration help?
+    probe:
+      that: [{field: ".", of: verdict, matches: taint}, {some: taints}]
+      present: {say: "It may. The pod does not tolerate {{ taint_keys | listing }}."}
+      absent: {say: "No. The nodes are full, unfit, cordoned or not selected.", goto: make-room}
+      unknown: {say: The nodes were not seen., goto: make-room}
+
+  - id: check-owner
+    title: Can the toleration be added here?
+    probe:
+      that: [{field: kind, equals: Cluster}, {expr: shared.agent_set_by_cluster}]
+      present: {say: Yes. The Cluster's agentTolerations decide it.}
+      absent: {say: No. A change on Fleet's side would not last., goto: add-toleration}
+      unknown: {say: That was not seen., goto: add-toleration}
+
+  - id: choose-taint
+    title: Choose a taint
+    explain: Somebody set each taint to keep pods away. Choose the one whose nodes may run the agent.
+    ask: taint
+
+  - id: tolerate
+    title: Let the agent tolerate it
+    guards:
+      - checks: a node of this cluster has the taint
+        that: [{some: chosen_effects}]
+        otherwise: No node of {{ target | path }} has the taint {{ inputs.taint }}.
+      - checks: every Bundle for this cluster has its BundleDeployment
+        that: [{expr: shared.safe_to_reconnect}]
+        otherwise: >-
+          {{ target | path }} has no BundleDeployment for {{ shared.at_risk | listing }}. An agent
+          that connects now would uninstall that. `fleetmedic triage` shows what is in the way.
+    remember: &last-seen {last_seen: target.status.agent.lastSeen}
+    fix:
+      patch:
+        spec:
+          agentTolerations: >-
+            {{ target.spec.agentTolerations | default([]) + [{"key": inputs.taint, "operator": "Exists"}] }}
+      pending:
+        when: [{field: "spec.agentTolerations[]", equals: '{{ {"key": inputs.taint, "operator": "Exists"} }}'}]
+        say: The Cluster has this toleration already, and Fleet has yet to install the agent with it.
+      risk: medium
+      disrupts: Fleet installs the agent of {{ target | path }} again. Workloads keep running.
+    verify: &recovered
+      within: 10m
+      target_goes: true
+      stages:
+        - {see: No pod waits for a node, that: [{none: pending}]}
+        - see: It does its work again
+          that:
+            - any:
+                - all: [{field: kind, equals: Cluster}, {field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+                - all: [{field: kind, equals: Deployment}, {expr: shared.own_pods_ready}]
+                - all: [{field: kind, equals: GitRepo}, {none: shared.active_git_jobs}, {expr: shared.repo_synced}]
+                - all: [{field: kind, equals: Job}, {field: status.active, is: unset}, {field: status.failed, is: unset}]
+    then: end
+    quiz:
+      question: Every node is tainted, and the agent is Pending. What helps and lasts?
+      answer: Add the toleration where the agent's settings are kept
+      why: Fleet builds the agent's workload from those settings at every upgrade and redeploy.
+      wrong:
+        - answer: Delete the pod
+          why: The next one has the same tolerations.
+          fix: {risk: low, object: pending, delete: true}
+        - {answer: Remove the taint from the nodes, why: Every other pod can then land on nodes that were reserved.}
+
+  - id: add-toleration
+    title: Add a toleration
+    manual:
+      do: |
+        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        Keep the entries below for the nodes that may run this pod, and add them to {{ shared.pod_settings_home }}. An edit of the workload would be overwritten.
+        {% if target.kind == "GitRepo" %}A git job copies the controller's tolerations when it is created, so force a sync afterwards. On releases from before 2025 it copies none, and needs an untainted node.{% endif %}
+      snippet: |
+        {{ "tolerations" if not shared.about_agent else "appendTolerations" if target.metadata.labels["management.cattle.io/cluster-name"] else "agentTolerations" if target.spec.kubeConfigSecret else "fleetAgent:\n  tolerations" }}:
+        {% for key in taint_keys %}  - {key: {{ key | to_json }}, operator: Exists}
+        {% endfor %}
+    remember: *last-seen
+    verify: *recovered
+    then: end
+
+  - id: make-room
+    title: Make room on a node
+    manual:
+      do: |
+        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        Add a Linux node, repair or uncordon one, or free what the scheduler says is short. If the pod's own selector, affinity, tolerations or requests are wrong, correct them in {{ shared.pod_settings_home }}. The scheduler retries by itself.
+      commands:
+        - kubectl --context {{ shared.pods_context }} describe nodes
+    remember: *last-seen
+    verify: *recovered

@@ -1,0 +1,43 @@
+# How an agent's calls to the management cluster, and the imports in the other direction, fail.
+format: 1
+
+probes:
+  # A registered agent logs the cause first, and then that it has no bootstrap Secret to fall
+  # back on. Calls for its own Secrets go to its own cluster, and say nothing about the manager.
+  agent_errors:
+    logs: app=fleet-agent
+    side: downstream
+    namespace: "{{ agent.namespace }}"
+    since: 40m
+    matches:
+      - '(?i)failed to register agent|current credential failed|waiting for secret'
+      - '(?i)failed to report .*status|failed to (list|watch) \*v1alpha1\.BundleDeployment'
+      - '/apis/fleet\.cattle\.io/.*(x509|dial tcp|proxyconnect)'
+    unless:
+      - 'fleet-agent-bootstrap" not found'
+      - '/api/v1/namespaces/[^/]+/(secrets|configmaps)/fleet-agent'
+  # Only the latest counts: an earlier attempt may have failed for another reason.
+  agent_error: {value: "shared.agent_errors[-1].text"}
+  # An archive can hold logs and no pods, so only pods that are seen to be missing count.
+  agent_absent: {value: shared.agent_pods is seen and not shared.agent_pods}
+
+  import_error: {value: '(cluster | condition("Imported")).message'}
+  # The condition's time moves whenever the message does, as it can with each source port.
+  import_keeps_failing:
+    holds:
+      - any:
+          - {condition: Imported, of: cluster, status: false, older_than: 5m}
+          - all: [{condition: Imported, of: cluster, status: false}, {expr: shared.agent_silent}]
+
+  rancher_cluster:
+    get: clusters.management.cattle.io
+    name: '{{ cluster.metadata.labels["management.cattle.io/cluster-name"] | default("none") }}'
+  rancher_lost_cluster:
+    holds: [{condition: Connected, status: false, of: shared.rancher_cluster}]
+
+  at_risk: {value: shared.gaps.bundles + shared.gaps.gitrepos + shared.gaps.invalid}
+  safe_to_reconnect:
+    holds:
+      - any:
+          - all: [{field: status.phase, of: shared.cluster_namespace, equals: Active}, {none: shared.at_risk}]
+          - expr: shared.never_had_agent
