@@ -13,6 +13,7 @@ from typing import NamedTuple
 import yaml
 
 from tests.fleet.lab.installation import CLUSTER, SYSTEM, WORKSPACE, config_map, core_object, field
+from tests.fleet.lab.programs import VERSIONS
 from tests.harness.kubelet import NODE
 
 UNLUCKY_LENGTH = 1537
@@ -23,16 +24,20 @@ class Fault(NamedTuple):
     name: str
     runbook: str
     symptom: str
-    steps: Callable
+    play: Callable
+    manual: str
+    approve: tuple
     versions: tuple
 
 
-def fault(runbook, symptom, versions=()):
-    """`symptom` is a pattern for what Fleet then says on the GitRepo or what it made."""
+def fault(runbook, symptom, manual, *approve, versions=VERSIONS):
+    """`symptom` is a pattern in the status of the GitRepo or of what it made. `manual` is the
+    step at which the run must stop for a person, and `approve` the steps that it may take.
+    """
 
-    def register(steps):
-        name = steps.__name__.replace("_", "-")
-        FAULTS[name] = Fault(name, runbook, symptom, steps, versions)
+    def register(play):
+        name = play.__name__.replace("_", "-")
+        FAULTS[name] = Fault(name, runbook, symptom, play, manual, approve, versions)
 
     return register
 
@@ -60,7 +65,7 @@ def encoded(data):
     return base64.b64encode(data).decode()
 
 
-@fault("gitrepo-secret-missing", "authentication required|not found")
+@fault("gitrepo-secret-missing", "authentication required", "recreate-secret", "force-sync")
 def no_git_secret(fleet, name):
     fleet.git.passwords[name] = "deploy:right"
     fleet.add_gitrepo(name, app(name), clientSecretName=name)
@@ -68,14 +73,14 @@ def no_git_secret(fleet, name):
     fleet.create(login(name, "right"))
 
 
-@fault("gitrepo-secret-missing", "")
+@fault("gitrepo-secret-missing", "GitPolling", "recreate-secret", "force-sync")
 def no_helm_secret(fleet, name):
     fleet.add_gitrepo(name, app(name), helmSecretName=name, helmRepoURLRegex="^https://charts/")
     yield
     fleet.create(login(name, "right"))
 
 
-@fault("bundle-hash-mismatch", "content does not match hash", ("v0.12.0", "v0.13.0"))
+@fault("bundle-hash-mismatch", "does not match hash", "change-size", versions=VERSIONS[:2])
 def unlucky_length(fleet, name):
     manifest = config_map(name, a="1") + "#"
     fleet.add_gitrepo(name, {"app/main.yaml": manifest})
@@ -88,7 +93,7 @@ def unlucky_length(fleet, name):
     fleet.git.commit(name, {"app/main.yaml": f"{manifest}\n# A little longer.\n"})
 
 
-@fault("inline-chart", "nil pointer evaluating")
+@fault("inline-chart", "nil pointer evaluating", "edit-fleet-yaml")
 def lost_values(fleet, name):
     helm = {"valuesFiles": ["values.yaml"]}
     fleet.add_gitrepo(name, chart(name, helm=helm))
@@ -96,7 +101,7 @@ def lost_values(fleet, name):
     fleet.git.commit(name, chart(name, helm={"chart": ".", **helm}))
 
 
-@fault("bundle-modified-drift", r"modified \{")
+@fault("bundle-modified-drift", "modifiedStatus", "ignore-fields", "ignore-fields")
 def edited_by_hand(fleet, name):
     fleet.add_gitrepo(name, app(name))
     fleet.wait_until_deployed(f"{name}-app")
@@ -107,28 +112,28 @@ def edited_by_hand(fleet, name):
     fleet.git.commit(name, app(name, diff={"comparePatches": [ignored]}))
 
 
-@fault("git-job-failed", "no resource found")
+@fault("git-job-failed", "no resource found", "mend-cause")
 def wrong_path(fleet, name):
     fleet.add_gitrepo(name, app(name), paths=["apps"])
     yield
     fleet.patch("gitrepos", name, {"spec": {"paths": ["app"]}})
 
 
-@fault("git-job-failed", "commit not found")
+@fault("git-job-failed", "commit not found", "mend-cause")
 def wrong_branch(fleet, name):
     fleet.add_gitrepo(name, app(name), branch="master")
     yield
     fleet.patch("gitrepos", name, {"spec": {"branch": "main"}})
 
 
-@fault("git-job-failed", "yaml")
+@fault("git-job-failed", "converting YAML", "mend-cause")
 def broken_options(fleet, name):
     fleet.add_gitrepo(name, app(name) | {"app/fleet.yaml": "helm: [\n"})
     yield
     fleet.git.commit(name, app(name))
 
 
-@fault("git-auth-failed", "authentication required")
+@fault("git-auth-failed", "authentication required", "replace-credential")
 def wrong_password(fleet, name):
     fleet.git.passwords[name] = "deploy:right"
     fleet.create(login(name, "expired"))
@@ -137,14 +142,14 @@ def wrong_password(fleet, name):
     fleet.management.api.patch("secrets", WORKSPACE, name, {"stringData": {"password": "right"}})
 
 
-@fault("repo-ca-untrusted", "x509")
+@fault("repo-ca-untrusted", "x509", "trust-git-server", "force-sync")
 def private_ca(fleet, name):
     fleet.add_gitrepo(name, app(name), repo=fleet.git.url(name, secure=True))
     yield
     fleet.patch("gitrepos", name, {"spec": {"caBundle": encoded(fleet.git.ca.cert_pem.bytes())}})
 
 
-@fault("helm-ownership-conflict", "invalid ownership metadata")
+@fault("helm-ownership-conflict", "invalid ownership metadata", "adopt-object")
 def already_there(fleet, name):
     fleet.downstream.api.create(core_object("ConfigMap", name, "default"))
     fleet.add_gitrepo(name, app(name))
@@ -152,7 +157,7 @@ def already_there(fleet, name):
     fleet.git.commit(name, app(name, helm={"takeOwnership": True}))
 
 
-@fault("bundle-too-large", "too large")
+@fault("bundle-too-large", "too large", "shrink-bundle")
 def big_file(fleet, name):
     noise = encoded(random.Random(0).randbytes(2_500_000))
     fleet.add_gitrepo(name, app(name) | {"app/video.txt": noise})
@@ -160,7 +165,7 @@ def big_file(fleet, name):
     fleet.git.commit(name, {"app/.fleetignore": "video.txt\n"})
 
 
-@fault("no-targets-matched", "")
+@fault("no-targets-matched", "resourcesSha256Sum", "correct-targets")
 def label_typo(fleet, name):
     def targets(env):
         return [{"clusterSelector": {"matchLabels": {"env": env}}}]
@@ -170,7 +175,7 @@ def label_typo(fleet, name):
     fleet.patch("gitrepos", name, {"spec": {"targets": targets("prod")}})
 
 
-@fault("manifest-rejected", "no matches for kind")
+@fault("manifest-rejected", "no matches for kind", "correct-it", "correct-it")
 def unknown_kind(fleet, name):
     widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: one}\n"
     fleet.add_gitrepo(name, app(name) | {"app/widget.yaml": widget})
@@ -178,7 +183,7 @@ def unknown_kind(fleet, name):
     fleet.git.commit(name, {"app/widget.yaml": None})
 
 
-@fault("manifest-rejected", "immutable")
+@fault("manifest-rejected", "field is immutable", "correct-it", "correct-it")
 def immutable_field(fleet, name):
     def frozen(name, value):
         return {"app/main.yaml": config_map(name, a=value) + "immutable: true\n"}
@@ -190,14 +195,14 @@ def immutable_field(fleet, name):
     fleet.git.commit(name, frozen(f"{name}-2", "2"))
 
 
-@fault("dependency-blocked", "no bundles matching")
+@fault("dependency-blocked", "no bundles matching", "correct-dependency")
 def misnamed_dependency(fleet, name):
     fleet.add_gitrepo(name, app(name, dependsOn=[{"name": "shop"}]))
     yield
     fleet.git.commit(name, app(name, dependsOn=[{"name": "shop-app"}]))
 
 
-@fault("chart-fetch-failed", "404|no chart")
+@fault("chart-fetch-failed", "error code: 404", "mend-chart")
 def absent_chart(fleet, name):
     helm = {"repo": fleet.git.url("charts"), "chart": "web", "version": "1.0.0"}
     fleet.add_gitrepo(name, {"app/fleet.yaml": yaml.safe_dump({"helm": helm})})
@@ -205,7 +210,7 @@ def absent_chart(fleet, name):
     fleet.git.commit(name, chart(name))
 
 
-@fault("values-template-error", "map has no entry for key")
+@fault("values-template-error", "map has no entry for key", "add-key")
 def absent_label(fleet, name):
     values = {"page": {"colour": "${ .ClusterLabels.colour }"}}
     fleet.add_gitrepo(name, chart(name, helm={"values": values}))
@@ -213,7 +218,7 @@ def absent_label(fleet, name):
     fleet.patch("clusters", CLUSTER, {"metadata": {"labels": {"colour": "green"}}})
 
 
-@fault("rollout-stalled", "OutOfSync")
+@fault("rollout-stalled", "OutOfSync", "unpause")
 def left_paused(fleet, name):
     fleet.add_gitrepo(name, app(name))
     fleet.wait_until_deployed(f"{name}-app")
@@ -224,7 +229,7 @@ def left_paused(fleet, name):
     fleet.patch("gitrepos", name, {"spec": {"paused": False}})
 
 
-@fault("shard-unserved", "")
+@fault("shard-unserved", "", "", "remove-label")
 def unknown_shard(fleet, name):
     fleet.add_gitrepo(name, app(name), labels={"fleet.cattle.io/shard-ref": "blue"})
     yield
@@ -247,5 +252,6 @@ def interrupt_install(fleet, name):
     fleet.wait(lambda: api.list("pods", "default", f"app={name}"), "Helm to wait")
     [agent] = api.list("pods", SYSTEM)
     api.delete("pods", SYSTEM, agent["metadata"]["name"])
-    fleet.wait(lambda: agent["metadata"]["name"] not in [p.name for p in fleet.downstream.pods], "")
+    gone = agent["metadata"]["name"]
+    fleet.wait(lambda: all(pod.name != gone for pod in fleet.downstream.pods), "the agent to die")
     api.patch("nodes", "", NODE, {"metadata": {"labels": {name: "yes"}}})

@@ -1,6 +1,6 @@
 """Ways to cut off the downstream cluster's agent."""
 
-from tests.fleet.lab.installation import CLUSTER, SYSTEM, field
+from tests.fleet.lab.installation import CLUSTER, field
 from tests.harness.kubelet import NODE
 
 
@@ -35,7 +35,3 @@ def lose_namespace(fleet):
     name = fleet.get("clusters", CLUSTER)["status"]["namespace"]
     fleet.management.api.delete("namespaces", "", name)
     fleet.wait(lambda: not fleet.management.api.get("namespaces", "", name), f"{name} to go")
-
-
-def stop_agent(fleet):
-    fleet.downstream.api.delete("deployments.apps", SYSTEM, "fleet-agent")

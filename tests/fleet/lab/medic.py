@@ -1,6 +1,7 @@
 """The fleetmedic command, pointed at an installation."""
 
 import json
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -8,6 +9,7 @@ import tempfile
 from tests.fleet.lab.installation import CLUSTER
 
 RESOLVED, UNRESOLVED = 0, 1
+LONGEST_VERIFICATION = 240
 
 
 class Medic:
@@ -17,35 +19,35 @@ class Medic:
         self._fleet = fleet
         self._home = tempfile.mkdtemp(dir=fleet.directory)
 
-    def command(self, *arguments, expect):
+    def findings(self):
+        """No check may be left unmade."""
+        report = json.loads(self.command("triage", "-o", "json", "--downstream-context", CLUSTER))
+        assert report["unchecked"] == []
+        return report["findings"]
+
+    def triage(self):
+        return [(each["runbook"], each["target"]["name"]) for each in self.findings()]
+
+    def run(self, runbook, *options, approve=(), by_hand=None, expect=RESOLVED):
+        """`by_hand` maps each manual step at which the run must stop to what is done there."""
+        shared = ["--headless", f"--wait={LONGEST_VERIFICATION}", "--downstream-context", CLUSTER]
+        shared += [f"--approve={step}" for step in approve]
+        command = ["run", runbook, *options]
+        for step, act in (by_hand or {}).items():
+            assert f"[{step}]" in self.command(*command, *shared, expect=(UNRESOLVED,))
+            act()
+            command = ["resume", "last"]
+        return self.command(*command, *shared, expect=(expect,))
+
+    def command(self, *arguments, expect=(0, 1)):
         done = subprocess.run(
             [sys.executable, "-m", "tui", *map(str, arguments)],
             env={"HOME": self._home, "KUBECONFIG": str(self._fleet.kubeconfig)},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=900,
+            timeout=4 * LONGEST_VERIFICATION,
         )
-        done.said = f"$ fleetmedic {' '.join(map(str, arguments))}\n{done.stderr}{done.stdout}"
-        print(done.said)
-        assert done.returncode in expect, f"exit {done.returncode}: {done.said}"
-        return done
-
-    def triage(self, *options):
-        """The findings as (runbook, name of the target). No check may be left unmade."""
-        report = json.loads(self._live("triage", "-o", "json", *options, expect=(0, 1)).stdout)
-        assert report["unchecked"] == []
-        return [(each["runbook"], each["target"]["name"]) for each in report["findings"]]
-
-    def run(self, runbook, *options, approve=(), expect=RESOLVED):
-        return self._headless("run", runbook, *options, approve=approve, expect=expect)
-
-    def resume(self, *options, approve=(), expect=RESOLVED):
-        return self._headless("resume", "last", *options, approve=approve, expect=expect)
-
-    def _headless(self, *arguments, approve, expect):
-        approvals = [f"--approve={step}" for step in approve]
-        return self._live(*arguments, "--headless", *approvals, expect=(expect,)).said
-
-    def _live(self, *arguments, expect):
-        return self.command(*arguments, "--downstream-context", CLUSTER, expect=expect)
+        print(f"$ fleetmedic {shlex.join(done.args[3:])}\n{done.stderr}{done.stdout}")
+        assert done.returncode in expect, f"exit {done.returncode}: {done.stderr}{done.stdout}"
+        return done.stdout

@@ -1,0 +1,91 @@
+"""Every fault at once, each in its own GitRepo: triage must tell them apart."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.fleet.faults import FAULTS, interrupt_install
+from tests.fleet.lab import samples
+from tests.fleet.lab.ageing import let_time_pass
+from tests.fleet.lab.installation import field, messages
+from tests.fleet.lab.medic import Medic
+
+AT_ONCE = 8
+
+
+def cause(fleet, fault):
+    def shows():
+        bundle = f"{fault.name}-app"
+        objects = fleet.get("gitrepos", fault.name), fleet.get("bundles", bundle)
+        statuses = [field(each, "status") for each in (*objects, fleet.deployment(bundle))]
+        return re.search(fault.symptom, json.dumps(statuses))
+
+    play = fault.play(fleet, fault.name)
+    next(play)
+    fleet.wait(shows, f"the symptom of {fault.name}")
+    return play
+
+
+def cure(fleet, fault, play, findings):
+    bundle = f"{fault.name}-app"
+    assert not fleet.is_deployed(bundle)
+    own = [each for each in findings if each["target"]["name"] in (fault.name, bundle)]
+    assert [each["runbook"] for each in own] == [fault.runbook]
+
+    target = "--target={namespace}/{name}".format(**own[0]["target"])
+    by_hand = {fault.manual: lambda: next(play, None)} if fault.manual else {}
+    Medic(fleet).run(fault.runbook, target, approve=fault.approve, by_hand=by_hand)
+    fleet.wait_until_deployed(bundle)
+
+
+def remove(fleet, names):
+    for name in names:
+        fleet.delete("gitrepos", name)
+    fleet.wait(lambda: len(fleet.list("gitrepos")) == 1, "the GitRepos to go")
+
+
+@pytest.fixture(scope="module")
+def cures(bench):
+    """How the cure of each fault ended, as futures."""
+    fleet = bench.healthy()
+    faults = [each for each in FAULTS.values() if fleet.version in each.versions]
+    try:
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            plays = list(pool.map(lambda fault: cause(fleet, fault), faults))
+            let_time_pass(fleet)
+            samples.save(fleet, "gitrepo-faults")
+            findings = Medic(fleet).findings()
+            cures = {
+                fault.name: pool.submit(cure, fleet, fault, play, findings)
+                for fault, play in zip(faults, plays, strict=True)
+            }
+        samples.save(fleet, "gitrepo-faults-cured")
+    finally:
+        remove(fleet, [fault.name for fault in faults])
+    return cures
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_fault(cures, name):
+    if name not in cures:
+        pytest.skip("this version does not have the fault")
+    cures[name].result()
+
+
+def test_interrupted_install(fleet, medic):
+    if fleet.version == "v0.16.1":
+        pytest.skip("this version's agent recovers by itself")
+    interrupt_install(fleet, "slow")
+    fleet.wait(lambda: "still in use" in messages(fleet.deployment("slow-app")), "Helm to refuse")
+    let_time_pass(fleet)
+    samples.save(fleet, "helm-release-pending")
+    assert medic.triage() == [("helm-release-pending", "slow-app")]
+
+    def clear():
+        fleet.downstream.api.delete("secrets", "default", "sh.helm.release.v1.slow-app.v1")
+
+    medic.run("helm-release-pending", by_hand={"clear-revision": clear})
+    fleet.wait_until_deployed("slow-app")
+    remove(fleet, ["slow"])

@@ -1,0 +1,86 @@
+"""The management cluster is set up wrongly, upgraded or restored."""
+
+from tests.fleet import faults, upgrades
+from tests.fleet.lab import backup, samples
+from tests.fleet.lab.ageing import let_time_pass
+from tests.fleet.lab.installation import CLUSTER, SYSTEM
+from tests.fleet.lab.medic import UNRESOLVED, Medic
+
+
+def test_no_server_url(empty):
+    fleet, medic = empty, Medic(empty)
+    fleet.install(apiServerURL="")
+    fleet.register()
+    fleet.wait_for_check_in("local", "fleet-local")
+    let_time_pass(fleet)
+    samples.save(fleet, "server-url-missing")
+    assert fleet.downstream.api.list("pods") == []
+    assert medic.triage() == [("server-url-missing", CLUSTER)]
+
+    answer = f"--set=server_url={fleet.management.url}"
+    medic.run("server-url-missing", answer, by_hand={"upgrade-fleet": fleet.install})
+    assert fleet.last_seen()
+    fleet.deploy_shop()
+    assert medic.triage() == []
+
+
+def test_old_status(fleet, medic):
+    upgrades.leave_old_status(fleet, "shop")
+    fleet.wait(
+        lambda: "cannot unmarshal array" in fleet.management.log(SYSTEM, "gitjob", "gitjob"),
+        "gitjob to fail",
+    )
+    commit = fleet.change_shop()
+    let_time_pass(fleet)
+    samples.save(fleet, "gitrepo-status-shape")
+    assert not fleet.is_deployed("shop-app", commit)
+    assert medic.triage() == [("gitrepo-status-shape", "shop")]
+
+    medic.run("gitrepo-status-shape", approve=["reset-status"])
+    fleet.wait_until_deployed("shop-app", commit)
+    assert medic.triage() == []
+
+
+def workloads(fleet):
+    """Reinstalling one would change its uid."""
+    found = fleet.downstream.api.list("configmaps", "default")
+    return {each["metadata"]["name"]: each["metadata"]["uid"] for each in found}
+
+
+def test_restore(fleet, medic):
+    fleet.git.passwords["ledger"] = "deploy:right"
+    credential = faults.login("ledger", "right")
+    fleet.create(credential)
+    files = faults.chart("ledger", helm={"values": {"page": {"colour": "blue"}}})
+    fleet.add_gitrepo("ledger", files, clientSecretName="ledger")
+    fleet.wait_until_deployed("ledger-app")
+    deployed, saved = workloads(fleet), backup.back_up(fleet)
+    if fleet.version == "v0.12.0":
+        # Later versions cannot use a restored Bundle, as its Helm values are in a lost Secret.
+        saved = [each for each in saved if each["metadata"]["name"] != "ledger-app"]
+
+    fleet.replace_management()
+    fleet.install_crds()
+    backup.restore(fleet, saved)
+    fleet.install()
+    fleet.wait_for_check_in("local", "fleet-local")
+    let_time_pass(fleet)
+    samples.save(fleet, "restore-agents-disconnected")
+    assert medic.triage() == [
+        ("gitrepo-secret-missing", "ledger"),
+        ("restore-agents-disconnected", CLUSTER),
+    ]
+
+    # An agent that connected now would uninstall the ledger.
+    assert not fleet.deployment("ledger-app")
+    said = medic.run("restore-agents-disconnected", approve=["force-redeploy"], expect=UNRESOLVED)
+    assert "ledger" in said
+    assert [each for each in fleet.management.audit() if "selfsub" not in each["requestURI"]] == []
+
+    by_hand = {"recreate-secret": lambda: fleet.create(credential)}
+    medic.run("gitrepo-secret-missing", approve=["force-sync"], by_hand=by_hand)
+    fleet.wait(lambda: fleet.deployment("ledger-app"), "the ledger's BundleDeployment")
+    medic.run("restore-agents-disconnected", approve=["force-redeploy"])
+    fleet.wait_until_settled()
+    assert workloads(fleet) == deployed
+    assert medic.triage() == []
