@@ -1,7 +1,7 @@
 """Runs a scenario's expectations on the real engine, with a fixed clock and scripted answers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,16 +31,21 @@ class Check:
     name: str
     differences: list[str]
     transcript: str = ""
+    line: int = 1
 
 
 def check_scenario(
     scenario: Scenario, catalog: Catalog, seed: int | None = None
 ) -> Iterator[Check]:
     """Raises UserError if the scenario cannot be built. With a seed it plays under other names."""
+
+    def line(*keys: str | int) -> int:
+        return scenario.document.line_of(("expect", *keys))
+
     simulation = Simulation(scenario, SimulatedClock(START), seed=seed)
     expect = simulation.scenario.expect
     report = triage(simulated_site(simulation), catalog)
-    yield Check("triage", list(triage_differences(report, expect)))
+    yield Check("triage", list(triage_differences(report, expect)), line=line("findings"))
     with TemporaryDirectory() as folder:
         for number, expected in enumerate(expect.runs, 1):
             if number > 1:
@@ -49,7 +54,7 @@ def check_scenario(
             bench = simulated_bench(simulation, catalog, journal, read_only=expected.read_only)
             check = check_run(f"run {number} ({expected.runbook})", bench, expected)
             check.differences.extend(map(str, simulation.misses))
-            yield check
+            yield replace(check, line=line("runs", number - 1))
 
 
 def check_run(name: str, bench: Bench, expected: ExpectedRun) -> Check:

@@ -43,6 +43,11 @@ class Scenario:
     new_names: Mapping[str, str] = field(default_factory=dict)
 
     @property
+    def document(self) -> Document:
+        """Its own file, without those that it is based on."""
+        return self.layers[-1][1].document
+
+    @property
     def contexts(self) -> tuple[str, ...]:
         """The downstream clusters that the engineer can reach."""
         return self.clusters if self.given_contexts is None else self.given_contexts

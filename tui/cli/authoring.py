@@ -1,55 +1,160 @@
 """`new`, `lint`, `test` and `schema`."""
 
+import shlex
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from runbooks.errors import Problem, UserError
+from runbooks.wording import count
+from tui import places
 from tui.cli.options import common_options, setup
-from tui.cli.output import say
+from tui.cli.output import print_json, say, warn
+
+if TYPE_CHECKING:
+    from runbooks.authoring.suite import Result
+
+TRANSCRIPT_LINES = 8
+
+_paths = click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.argument("runbook_id", metavar="ID")
 @common_options
-def lint(paths: tuple[Path, ...]) -> None:
-    """Check runbooks for mistakes."""
+def new(runbook_id: str) -> None:
+    """Write a working runbook and its scenarios into --runbooks DIR, or your own folder."""
+    from runbooks.authoring.starting import write_starter
     from runbooks.catalog import Catalog
 
-    problems = Catalog([*setup().flags.runbooks, *paths], check_built_in=True).problems
-    for problem in problems:
-        say(str(problem))
-    click.get_current_context().exit(bool(problems))
+    chosen = setup("json")
+    folder = chosen.flags.runbooks[-1] if chosen.flags.runbooks else places.user_runbooks()
+    catalog = Catalog([each for each in chosen.runbook_folders if each.is_dir()])
+    written = write_starter(runbook_id.strip(), folder, catalog)
+    if chosen.flags.output == "json":
+        return print_json({"files": list(map(str, written))})
+    for path in written:
+        say(f"Wrote {path}")
+    for command in ("lint", "test"):
+        say(shlex.join(["fleetmedic", command, str(written[0])]), "command", indent=2)
+    return None
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@_paths
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@common_options
+def lint(paths: tuple[Path, ...], strict: bool) -> None:
+    """Check runbooks and scenarios for mistakes. PATHS are files or folders; else all."""
+    from runbooks.authoring import lint as linting
+    from runbooks.authoring.selection import select
+
+    chosen = setup("json")
+    selection = select(paths, chosen.runbook_folders)
+    found = linting.lint(selection)
+    passed = not found.errors and not (strict and found.warnings)
+    errors, warnings = _nearby(found.errors), _nearby(found.warnings)
+    files = {*selection.files, *selection.scenarios}
+    if chosen.flags.output == "json":
+        lists = {"errors": _as_json(errors), "warnings": _as_json(warnings)}
+        print_json({"passed": passed, "files": len(files), **lists})
+    else:
+        for each in warnings:
+            say(str(each._replace(message=f"warning: {each.message}")), "warning")
+        for each in errors:
+            say(str(each), "bad")
+        tally = f"{count(errors, 'error')}, {count(warnings, 'warning')}"
+        say(f"{count(files, 'file')} checked: {tally}.", "good" if passed else "bad")
+    click.get_current_context().exit(0 if passed else 1)
+
+
+@click.command()
+@_paths
 @click.option("--seed", type=int, help="Play each scenario under other names.")
 @click.option("-v", "--verbose", is_flag=True, help="Print each run as it went.")
 @common_options
 def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
-    """Run scenarios, and compare what happens with what they expect."""
-    from runbooks.authoring.testing import check_scenario
-    from runbooks.errors import UserError
-    from runbooks.scenarios import find_scenarios, load_scenario
+    """Play scenarios against what they expect. A runbook's file stands for its scenarios."""
+    from runbooks.authoring.selection import select
+    from runbooks.authoring.suite import run_scenarios
+    from runbooks.catalog import Catalog
 
-    catalog, failed = setup().catalog, 0
-    files = [f for p in paths for f in (sorted(p.rglob("*.yaml")) if p.is_dir() else [p])]
-    for problem in catalog.problems:
-        say(str(problem))
-    for file in files or find_scenarios().values():
-        try:
-            for check in check_scenario(load_scenario(file), catalog, seed):
-                failed += bool(check.differences)
-                if check.differences or verbose:
-                    say(f"{'FAIL' if check.differences else 'ok'} {file.stem}: {check.name}")
-                    for difference in check.differences:
-                        say(difference, indent=2)
-                    say(check.transcript if verbose else check.transcript[-400:], indent=4)
-        except UserError as error:
-            failed += 1
-            say(f"FAIL {error}")
-    say(f"{failed} failed")
-    click.get_current_context().exit(bool(failed))
+    chosen = setup("json")
+    selection = select(paths, chosen.runbook_folders)
+    catalog = Catalog(selection.libraries)
+    errors = _nearby(selection.problems(catalog))
+    warn(each for each in _nearby(catalog.problems) if each not in errors)
+    if not selection.scenarios and not errors:
+        raise UserError("There is no scenario to play. Name a runbook, a scenario or a folder.")
+    as_json, results = chosen.flags.output == "json", []
+    for each in () if as_json else errors:
+        say(str(each), "bad")
+    for result in run_scenarios(selection.scenarios, catalog, seed):
+        results.append(result)
+        if not as_json:
+            _print_result(result, verbose)
+    failed = sum(not result.passed for result in results)
+    passed = not failed and not errors
+    if as_json:
+        scenarios = [_result_json(result, verbose) for result in results]
+        print_json({"passed": passed, "errors": _as_json(errors), "scenarios": scenarios})
+    else:
+        tally = f"{len(results) - failed} passed, {failed} failed"
+        tally += f", and {count(errors, 'error')} in runbooks" * bool(errors)
+        say(f"{count(results, 'scenario')}: {tally}.", "good" if passed else "bad")
+    click.get_current_context().exit(0 if passed else 1)
 
 
-COMMANDS = [lint, test]
+@click.command()
+@click.argument("kind", type=click.Choice(["runbook", "scenario", "shared"]), default="runbook")
+@common_options
+def schema(kind: str) -> None:
+    """Print the JSON Schema of a runbook, a scenario or a shared file, for editors."""
+    from runbooks.authoring.schema import json_schema
+
+    setup("json")
+    print_json(json_schema(kind))
+
+
+def _print_result(result: "Result", verbose: bool) -> None:
+    for check in result.checks:
+        if check.differences:
+            say(f"FAIL {_short(result.path)}:{check.line}: {check.name}", "bad")
+        elif verbose:
+            say(f"ok {result.path.stem}: {check.name}", "good")
+        else:
+            continue
+        for difference in check.differences:
+            say(difference, indent=2)
+        told = check.transcript.splitlines()
+        if not verbose and len(told) > TRANSCRIPT_LINES:
+            told = ["... (-v shows the whole run)", *told[-TRANSCRIPT_LINES:]]
+        for line in told:
+            say(line, "quiet", indent=4)
+
+
+def _result_json(result: "Result", verbose: bool) -> dict[str, Any]:
+    checks = [
+        {"name": each.name, "line": each.line, "differences": each.differences}
+        | ({"transcript": each.transcript} if verbose or each.differences else {})
+        for each in result.checks
+    ]
+    file = _short(result.path)
+    return {"name": result.path.stem, "file": file, "passed": result.passed, "checks": checks}
+
+
+def _as_json(problems: list[Problem]) -> list[dict[str, Any]]:
+    return [each._asdict() for each in problems]
+
+
+def _nearby(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(each._replace(file=_short(Path(each.file))) for each in problems)
+
+
+def _short(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+COMMANDS = [new, lint, test, schema]

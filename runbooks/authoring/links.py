@@ -1,0 +1,100 @@
+"""Mistakes between files: ids that lead nowhere, and circles."""
+
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from runbooks.authoring.testing import BAD_INPUT
+from runbooks.catalog import Catalog
+from runbooks.catalog.references import Mistakes
+from runbooks.errors import suggest
+from runbooks.format.runbook import Runbook
+from runbooks.journal.events import Outcome
+from runbooks.scenarios.model import Expect, ExpectedRun
+from runbooks.strict import KeyPath
+
+
+class Links:
+    """A runbook that exists and is broken has its own report, so naming it is no mistake."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._runbooks = {entry.runbook.id: entry.runbook for entry in catalog}
+        self._broken = {Path(problem.file).stem for problem in catalog.problems}
+        self._handovers = {
+            key: {other for _, other in _handovers(each)} for key, each in self._runbooks.items()
+        }
+        self._later = {
+            key: {*each.causes, *(x.id for x in self._runbooks.values() if key in x.after)}
+            for key, each in self._runbooks.items()
+        }
+
+    def of_runbook(self, runbook: Runbook) -> Mistakes:
+        look_alikes = enumerate(runbook.look_alikes)
+        for index, other in ((n, each.runbook) for n, each in look_alikes if each.runbook):
+            yield from self._missing(("look_alikes", index, "runbook"), other)
+        for path, other in _handovers(runbook):
+            yield from self._missing(path, other)
+            if way := _way(self._handovers, other, runbook.id):
+                circle = " -> ".join([runbook.id, *way])
+                yield path, f"hand-overs loop: {circle}. End one of them with a plain message."
+        for key, ids in (("causes", runbook.causes), ("after", runbook.after)):
+            for index, other in enumerate(ids):
+                yield from self._missing((key, index), other)
+                first, second = (runbook.id, other) if key == "causes" else (other, runbook.id)
+                # One target of a runbook can be the cause of another.
+                folds_itself = key == "causes" and other == runbook.id
+                if not folds_itself and (way := _way(self._later, second, first)):
+                    circle = " -> ".join([first, *way])
+                    yield (key, index), f"`causes` and `after` form a circle: {circle}. Break it."
+
+    def of_expectations(self, expect: Expect) -> Mistakes:
+        for index, finding in enumerate(expect.findings):
+            yield from self._missing(("expect", "findings", index, "runbook"), finding.runbook)
+        for index, other in enumerate(expect.unchecked or ()):
+            yield from self._missing(("expect", "unchecked", index), other) if other != "*" else ()
+        for index, run in enumerate(expect.runs):
+            yield from self._missing(("expect", "runs", index, "runbook"), run.runbook)
+            for path, message in _run_mistakes(run, self._runbooks.get(run.runbook)):
+                yield ("expect", "runs", index, *path), message
+
+    def _missing(self, path: KeyPath, other: str) -> Mistakes:
+        if other not in self._catalog and other not in self._broken:
+            yield path, f"there is no runbook `{other}`. {suggest(other, self._runbooks)}"
+
+
+def _handovers(runbook: Runbook) -> Iterator[tuple[KeyPath, str]]:
+    for index, step in enumerate(runbook.steps):
+        if step.handover:
+            yield ("steps", index, "handover"), step.handover.runbook
+        for key, branch in step.branches.items():
+            if branch.handover:
+                yield ("steps", index, "probe", key, "handover"), branch.handover.runbook
+
+
+def _way(edges: Mapping[str, Collection[str]], start: str, goal: str) -> list[str]:
+    """A shortest way, with both ends. Empty if there is none."""
+    ways, seen = [[start]], {start}
+    for way in ways:
+        if way[-1] == goal:
+            return way
+        onward = sorted(set(edges.get(way[-1], ())) - seen)
+        seen.update(onward)
+        ways += [[*way, each] for each in onward]
+    return []
+
+
+def _run_mistakes(run: ExpectedRun, runbook: Runbook | None) -> Mistakes:
+    outcomes = [*(each.value for each in Outcome), BAD_INPUT]
+    if run.outcome not in outcomes:
+        yield ("outcome",), f"`{run.outcome}` is no outcome. {suggest(run.outcome, outcomes)}"
+    if not runbook or run.outcome == BAD_INPUT:
+        return
+    steps = [step.id for step in runbook.steps]
+    written = [write.step for write in run.writes or ()]
+    named = {"approve": run.approve, "manual": run.manual, "path": run.path, "writes": written}
+    for key, ids in named.items():
+        for index, step in enumerate(ids or ()):
+            if step not in steps:
+                yield (key, index), f"{runbook.id} has no step `{step}`. {suggest(step, steps)}"
+    for name in run.set.keys() - runbook.inputs.keys():
+        yield ("set", name), f"{runbook.id} has no input `{name}`. {suggest(name, runbook.inputs)}"

@@ -1,0 +1,92 @@
+"""Everything that can be found wrong with runbooks and scenarios without running them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kube.documents import Document, read_document
+from runbooks.authoring.links import Links
+from runbooks.authoring.selection import Selection, untested
+from runbooks.authoring.shapes import Samples
+from runbooks.authoring.spelling import Speller
+from runbooks.authoring.testing import START
+from runbooks.authoring.tracing import trace
+from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog, Entry
+from runbooks.errors import FormatError, Problem
+from runbooks.format.runbook import Runbook, SharedFile
+from runbooks.scenarios import Scenario, find_scenarios, load_scenario
+from runbooks.strict import load_strict, problem_at
+
+
+@dataclass
+class Lint:
+    errors: set[Problem] = field(default_factory=set)
+    warnings: set[Problem] = field(default_factory=set)
+
+
+def lint(selection: Selection) -> Lint:
+    files = set(selection.of_kind("runbook", "shared"))
+    built_in = any(path.is_relative_to(BUILT_IN) for path in files)
+    catalog = Catalog(selection.libraries, check_built_in=built_in)
+    links, samples = Links(catalog), Samples()
+    result = Lint(selection.problems(catalog))
+    scenarios, broken = _scenarios(selection, catalog, samples, result)
+    for scenario in scenarios:
+        mistakes = links.of_expectations(scenario.expect)
+        result.errors |= {problem_at(scenario.document, *each) for each in mistakes}
+    expected = {x.runbook for each in scenarios for x in each.expect.findings}
+    for entry in (each for each in _entries(catalog) if each.path in files):
+        mistakes = links.of_runbook(entry.runbook)
+        result.errors |= {problem_at(entry.document, *each) for each in mistakes}
+        if entry.runbook.id in expected:
+            _spell(entry.document, Runbook, catalog, samples, result)
+        elif not broken & set(selection.scenarios_of(entry.path)):
+            result.errors.add(untested(entry.path))
+    for path in selection.of_kind("shared"):
+        if not any(problem.file == str(path) for problem in catalog.problems):
+            _spell(read_document(path, aliases=True), SharedFile, catalog, samples, result)
+    return result
+
+
+def _entries(catalog: Catalog) -> Iterator[Entry]:
+    yield from catalog
+    yield catalog.working(UNEXPLAINED)
+
+
+def _scenarios(
+    selection: Selection, catalog: Catalog, samples: Samples, result: Lint
+) -> tuple[list[Scenario], set[Path]]:
+    """The selected ones that can be built, and the paths of the rest. Others only lend objects."""
+    selected, lending = set(selection.scenarios), {BUILT_IN / "scenarios" / "healthy.yaml"}
+    for library in {path.parent.parent for path in selection.of_kind("shared")} | {
+        path.parent for path in selection.of_kind("runbook")
+    }:
+        try:
+            lending |= set(find_scenarios([library]).values())
+        except FormatError as error:
+            result.errors |= set(error.problems)
+    scenarios, broken = [], set()
+    for path in sorted(selected | lending):
+        try:
+            scenario = load_scenario(path, catalog.directories)
+            samples.add(scenario, START)
+            scenarios += [scenario] * (path in selected)
+        except FormatError as error:
+            broken.add(path)
+            result.errors |= set(error.problems) if path in selected else set()
+    return scenarios, broken
+
+
+def _spell(
+    document: Document,
+    model: type[Runbook] | type[SharedFile],
+    catalog: Catalog,
+    samples: Samples,
+    result: Lint,
+) -> None:
+    """The file is read as it was written, without the shared fixes worked in."""
+    speller = Speller(samples)
+    trace(load_strict(document, model), catalog.shared.probes, speller)
+    result.errors |= {problem_at(document, *each[:2]) for each in speller.doubts if each.is_error}
+    first_places = {x.message: x.path for x in reversed(speller.doubts) if not x.is_error}
+    result.warnings |= {problem_at(document, path, text) for text, path in first_places.items()}

@@ -1,0 +1,17 @@
+"""JSON Schemas for editors, generated from the models."""
+
+from typing import Any
+
+import msgspec
+
+from runbooks.format.runbook import Runbook, SharedFile
+from runbooks.scenarios.model import ScenarioFile
+
+MODELS = {"runbook": Runbook, "scenario": ScenarioFile, "shared": SharedFile}
+
+
+def json_schema(kind: str) -> dict[str, Any]:
+    """It knows keys and types. What depends on other keys or files is left to `lint`."""
+    schema = msgspec.json.schema(MODELS[kind])
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, "title": f"fleetmedic {kind} file", **schema}

@@ -1,0 +1,61 @@
+"""Runs many scenarios, on all cores when that pays for starting them."""
+
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from runbooks.authoring.testing import Check, check_scenario
+from runbooks.catalog import Catalog
+from runbooks.errors import UserError
+from runbooks.scenarios import load_scenario
+
+SCENARIOS_PER_WORKER = 15
+MAX_WORKERS = 8
+
+_worker_catalog: list[Catalog] = []
+
+
+@dataclass(frozen=True)
+class Result:
+    path: Path
+    checks: list[Check]
+
+    @property
+    def passed(self) -> bool:
+        return not any(check.differences for check in self.checks)
+
+
+def run_scenarios(paths: Sequence[Path], catalog: Catalog, seed: int | None) -> Iterator[Result]:
+    """In the order given."""
+    workers = min(os.cpu_count() or 1, MAX_WORKERS, len(paths) // SCENARIOS_PER_WORKER)
+    if workers < 2:
+        yield from (run_scenario(path, catalog, seed) for path in paths)
+        return
+    pool = ProcessPoolExecutor(workers, initializer=_prepare, initargs=(catalog.directories,))
+    try:
+        yield from pool.map(_run_in_worker, paths, [seed] * len(paths), chunksize=4)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def run_scenario(path: Path, catalog: Catalog, seed: int | None = None) -> Result:
+    checks: list[Check] = []
+    try:
+        for check in check_scenario(load_scenario(path, catalog.directories), catalog, seed):
+            checks.append(check)
+    except UserError as error:
+        checks.append(Check("scenario", [str(error)]))
+    return Result(path, checks)
+
+
+def _prepare(directories: list[Path]) -> None:
+    # Ctrl-C reaches every process of the group, and only the first should answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _worker_catalog[:] = [Catalog(directories)]
+
+
+def _run_in_worker(path: Path, seed: int | None) -> Result:
+    return run_scenario(path, _worker_catalog[0], seed)
