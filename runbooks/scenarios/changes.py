@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from kube.access import LogLine
@@ -11,7 +12,7 @@ from kube.store import labels_of
 from runbooks.clock import parse_duration
 from runbooks.errors import suggest
 from runbooks.scenarios.installation import EDGE_CLUSTERS, healthy
-from runbooks.scenarios.model import MANAGEMENT, Changes, Line, Log
+from runbooks.scenarios.model import MANAGEMENT, Changes, Installation, Line, Log
 from runbooks.scenarios.overlay import fill, overlay
 from runbooks.scenarios.patterns import Pattern, field_at, parse_pattern
 from runbooks.scenarios.renaming import rename
@@ -24,18 +25,33 @@ _SERVER_OWNED = ("uid", "resourceVersion")
 
 def build_sites(scenario: Scenario, now: datetime) -> dict[str, Site]:
     """Every cluster as the scenario starts, as drafts. Raises FormatError."""
-    names = scenario.new_names
-    original = {rename(name, names): name for name in EDGE_CLUSTERS}
-    sites: dict[str, Site] = {}
+    names = tuple(scenario.new_names.items())
+    installed = _installed(scenario.installation, scenario.clusters, names, now)
+    sites = {site.name: site.draft() for site in installed}
     editor = Editor(sites, now)
-    for name in (MANAGEMENT, *scenario.clusters):
-        objects, logs = healthy(scenario.installation, original.get(name, name))
-        site = sites[name] = Site(name, rename(objects, names), rename(logs, names))
-        editor.install(site)
     for changes, origin in scenario.layers:
         for path, problem in editor.apply(changes):
             raise origin.at(*path).error(problem)
     return sites
+
+
+@lru_cache(maxsize=64)
+def _installed(
+    installation: Installation | None,
+    clusters: tuple[str, ...],
+    new_names: tuple[tuple[str, str], ...],
+    now: datetime,
+) -> list[Site]:
+    """Most scenarios start from one of a few installations. They are shared: only copy them."""
+    names = dict(new_names)
+    original = {rename(name, names): name for name in EDGE_CLUSTERS}
+    sites: dict[str, Site] = {}
+    editor = Editor(sites, now)
+    for name in (MANAGEMENT, *clusters):
+        objects, logs = healthy(installation, original.get(name, name))
+        site = sites[name] = Site(name, rename(objects, names), rename(logs, names))
+        editor.install(site)
+    return list(sites.values())
 
 
 class Editor:

@@ -1,6 +1,6 @@
 """The times that a healthy Fleet keeps moving, so that waiting does not make it look broken."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import reduce
 from typing import Any
 
@@ -27,18 +27,26 @@ class Heartbeats:
             for ref in site.refs(pattern)
         }
         self._firings = {format_time(start)}
+        self._due = start
 
     def note_firing(self, now: datetime) -> None:
         self._firings.add(format_time(now))
+        self._due = now
 
     def beat(self, now: datetime) -> None:
+        # Reading every object at each tick would be most of a waiting simulation's work.
+        if now < self._due:
+            return
+        self._due = now + timedelta(seconds=min(interval for *_, interval in _INTERVALS))
         for pattern, path, interval in _INTERVALS:
             for ref, obj in self._site.find(pattern).items():
                 last = field_at(obj, path)
                 alive = isinstance(last, str) and (
                     last == self._alive.get(ref) or last in self._firings
                 )
-                if alive and (now - parse_time(last)).total_seconds() >= interval:
+                if alive and (due := parse_time(last) + timedelta(seconds=interval)) > now:
+                    self._due = min(self._due, due)
+                elif alive:
                     time: Any = format_time(now)
                     self._alive[ref] = time
                     patch = reduce(lambda inner, key: {key: inner}, parse_field(path)[::-1], time)

@@ -47,6 +47,12 @@ class Site:
         self._written: dict[Ref, Object] = {}
         self._backend: Backend | None = None
 
+    def draft(self) -> "Site":
+        """A copy of a draft. They share their objects, which are replaced and never changed."""
+        other = Site(self.name, [], self.healthy_logs)
+        other.healthy, other.logs, other._written = self.healthy, {**self.logs}, {**self._written}
+        return other
+
     def move_to(self, backend: Backend) -> None:
         self._backend = backend
         # A real server creates nothing in a namespace that is being deleted.
