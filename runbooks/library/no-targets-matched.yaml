@@ -37,14 +37,22 @@ detect:
       - {field: metadata.deletionTimestamp, is: unset}
       - some: bundles
       - {none: bundles, where: [{field: status.summary.desiredReady, is: set}]}
+      # Where the targets cannot be worked out, as in some dumps, Fleet's own count must do.
+      - any:
+          - expr: bundle_reasons is seen
+          - none: bundles
+            where: [{any: [{not: {condition: Ready, status: true}}, {field: "spec.targets[].doNotDeploy", is: set}]}]
+    confirm:
       - some: bundle_reasons
       - {none: bundle_reasons, where: [{field: reason, equals: do-not-deploy}]}
-    evidence: "{{ target | path }} deploys to no cluster. {{ reasons[0].message }}"
+    evidence: "{{ target | path }} deploys to no cluster."
+    confirmed: "{{ reasons[0].message }}"
   - {<<: *rule, target: helmops.fleet.cattle.io}
 
 steps:
   - id: why
     title: Why nothing matches
+    when: [{some: reasons}]
     explain: |
       {% for each in reasons[:6] -%}
       {{ each.message }}{{ " Nearest: " ~ (each.nearest | join("; ")) ~ "." if each.nearest else "" }}
@@ -63,13 +71,13 @@ steps:
     title: Correct the targets
     manual:
       do: |
-        {% if "other-workspace" in reasons | field("reason") -%}
+        {% if reasons is seen and "other-workspace" in reasons | field("reason") -%}
         If you meant the clusters of that other workspace, create the {{ target.kind }} there, with its Secrets. Otherwise correct
-        {%- else %}Correct{% endif %} {{ "spec.targets" if own_reasons else "overrideTargets in fleet.yaml" }}. Every cluster that then matches is deployed to at once. Changing a cluster's labels instead can install or remove other bundles there. If it is meant to wait for future clusters, there is nothing to do.
+        {%- else %}Correct{% endif %} {{ "spec.targets" if own_reasons is not seen or own_reasons else "overrideTargets in fleet.yaml" }}. Every cluster that then matches is deployed to at once. Changing a cluster's labels instead can install or remove other bundles there. If it is meant to wait for future clusters, there is nothing to do.
       commands:
         - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get clusters.fleet.cattle.io --show-labels
         - >-
-          {% if own_reasons %}kubectl --context {{ context }} -n {{ target.metadata.namespace }} edit
+          {% if own_reasons is not seen or own_reasons %}kubectl --context {{ context }} -n {{ target.metadata.namespace }} edit
           {{ (target.kind | lower) ~ "s.fleet.cattle.io" }} {{ target.metadata.name }}{% endif %}
     verify:
       within: 5m

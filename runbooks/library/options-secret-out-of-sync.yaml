@@ -92,7 +92,7 @@ steps:
       hold: 2m
       stages:
         - see: The controller gets past the Secrets
-          that: [{none: errors}, {none: waiting}, {not: {condition: Ready, status: false, matches: targeting error}}]
+          that: [{none: errors}, {none: waiting}, {not: {condition: Ready, status: false, matches: "[Tt]argeting error"}}]
         - see: Every targeted cluster has a BundleDeployment
           that: [{some: deployments}, {none: unserved}]
     then: end

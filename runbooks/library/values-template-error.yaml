@@ -92,7 +92,7 @@ steps:
       within: 10m
       stages:
         - see: The values render
-          that: [{none: errors}, {not: {condition: [Ready, Processed], status: false, matches: targeting error}}]
+          that: [{none: errors}, {not: {condition: [Ready, Processed], status: false, matches: "[Tt]argeting error"}}]
         - see: Every targeted cluster has a BundleDeployment
           that: [{some: clusters}, {none: unserved}]
     then: end

@@ -165,3 +165,9 @@ def test_a_built_in_is_only_replaced_on_purpose(shop):
     assert "replaces: true" in shop.catalog.problems[0].message
     shop.runbook(f"replaces: true\n{VALID}", id="cluster-offline")
     assert "replaces the built-in" in shop.catalog["cluster-offline"].origin
+
+
+def test_a_runbook_can_repeat_a_part_by_its_anchor(shop):
+    shop.scenario(SCENARIO)
+    shop.runbook(f"{PROBES}steps: [&a {{id: a, explain: Twice.}}, {{<<: *a, id: b}}]")
+    assert [each.text for each in shop.run().events(e.Said)] == ["Twice.", "Twice."]
