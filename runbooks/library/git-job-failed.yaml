@@ -72,6 +72,13 @@ steps:
     title: Where did the sync stop?
     explain: |
       {% if (target | condition("Accepted")).status == "False" %}Fleet did not accept the GitRepo, so no job was started.{% elif (target | condition("GitPolling")).status == "False" %}Fleet could not get the newest commit from the Git server.{% else %}The job that builds the Bundles failed.{% endif %}
+    probe:
+      that:
+        - expr: >-
+            shared.host_key_error or shared.ca_error or shared.git_login_error
+            or shared.size_error or shared.chart_error
+      present: {say: This message has a runbook of its own.}
+      absent: {say: "It is not about a login, a host key, a CA, a chart or a size limit.", goto: read-log}
     teach: |
       Three conditions tell where a sync stopped. Accepted is about restrictions, GitPolling about the Git server, and Stalled about the job.
     quiz:

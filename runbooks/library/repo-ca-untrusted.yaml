@@ -72,7 +72,7 @@ steps:
         - openssl s_client -brief -verify_return_error -CAfile ca.pem -connect {{ address }} </dev/null
         - >-
           kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch gitrepos.fleet.cattle.io
-          {{ target.metadata.name }} --type=merge -p "{\"spec\":{\"caBundle\":\"$(base64 <ca.pem | tr -d '\n')\"}}"
+          {{ target.metadata.name }} --type=merge -p '{"spec":{"caBundle":"'"$(base64 <ca.pem | tr -d '\n')"'"}}'
     verify:
       hold: 20s
       stages:

@@ -17,6 +17,13 @@ management:
             status: "False"
             lastUpdateTime: now-1h
             message: 'failed to fetch "https://charts.example.com/index.yaml": dial tcp 192.0.2.9:443: i/o timeout'
+    - kind: Bundle
+      metadata:
+        name: shop-web
+        labels: {fleet.cattle.io/fleet-helm-name: shop-web, fleet.cattle.io/repo-name: null}
+      status:
+        conditions:
+          - {type: Ready, status: "False", lastUpdateTime: now-1h, message: "ErrApplied(1) [Cluster fleet-default/edge-2: failed to fetch]"}
 reactions:
   - when: {manual: mend-chart}
     after: 30

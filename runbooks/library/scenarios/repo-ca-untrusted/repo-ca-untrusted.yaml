@@ -25,7 +25,11 @@ expect:
   findings:
     - {runbook: repo-ca-untrusted, target: fleet-default/shop, confidence: confirmed}
   runs:
-    - {runbook: repo-ca-untrusted, manual: [trust-git-server], outcome: resolved, says: ["-connect git.example.com:443"], writes: []}
+    - runbook: repo-ca-untrusted
+      manual: [trust-git-server]
+      outcome: resolved
+      says: ["-connect git.example.com:443", base64 <ca.pem]
+      writes: []
 drill:
   hints:
     - Read the condition GitPolling to its end.
