@@ -87,7 +87,7 @@ def _named(
 def _judged(
     runbook: Runbook, setting: Setting, doubts: list[Unknown], obj: Object
 ) -> tuple[e.Target, Detection]:
-    return target_of(obj), detection.judge(runbook, Scope(setting, obj), doubts)
+    return target_of(obj), detection.judge_named(runbook, Scope(setting, obj), doubts)
 
 
 def _objects_named(text: str, runbook: Runbook, setting: Setting) -> list[Object]:

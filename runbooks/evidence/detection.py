@@ -125,6 +125,21 @@ def judge(runbook: Runbook, scope: Scope, doubts: list[Unknown]) -> Detection:
     return best
 
 
+def judge_named(runbook: Runbook, scope: Scope, doubts: list[Unknown]) -> Detection:
+    """Triage keeps quiet about what may yet be normal. Asked about it, we cannot call it absent."""
+    found = judge(runbook, scope, doubts)
+    for rule in runbook.rules if found.verdict == "absent" else ():
+        if rule.if_named and (rule.target or runbook.target) == ref_of(scope.target).resource:
+            reason = Unknown("it is too early to tell this from a normal start")
+            try:
+                if not holds([*rule.if_named, *(rule.confirm or ())], scope.obj, scope):
+                    continue
+            except Unknown as error:
+                reason = error
+            return Detection(scope, "unknown", rule, [reason])
+    return found
+
+
 def judge_own_cluster(runbook: Runbook, setting: Setting) -> Detection:
     """On a downstream cluster only `confirm` can be seen. Rules without one stay unknown."""
     scope = Scope(setting, None)
@@ -146,7 +161,7 @@ def _apply(rule: Rule, scope: Scope, doubts: list[Unknown]) -> Detection | None:
     unseen = None
     try:
         if not holds(rule.where, scope.obj, scope):
-            return None
+            return _by_confirmation(rule, scope, doubts) if rule.confirm_suffices else None
     except Unknown as error:
         unseen = error
     try:
@@ -158,6 +173,14 @@ def _apply(rule: Rule, scope: Scope, doubts: list[Unknown]) -> Detection | None:
     if unseen:
         return Detection(scope, "unknown", rule, [unseen])
     return Detection(scope, "likely" if doubts else rule.confidence, rule, list(doubts))
+
+
+def _by_confirmation(rule: Rule, scope: Scope, doubts: list[Unknown]) -> Detection | None:
+    """Nothing else points at this target, so what cannot be seen is no cause for doubt."""
+    with suppress(Unknown):
+        if rule.confirm and holds(rule.confirm, scope.obj, scope):
+            return Detection(scope, "likely" if doubts else rule.confidence, rule, list(doubts))
+    return None
 
 
 def _candidates(resource: str, rule: Rule, setting: Setting) -> Iterator[Object]:

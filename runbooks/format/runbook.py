@@ -62,6 +62,8 @@ class Rule(Strict):
     evidence: Template | list[Template]
     confirm: Conditions | None = None
     confirmed: Template | list[Template] = []
+    confirm_suffices: bool = False
+    if_named: Conditions | None = None
     confidence: Confidence = "confirmed"
     target: Resource | None = None
     namespace: Template | None = None

@@ -49,7 +49,7 @@ detect:
     where:
       - {condition: Ready, status: false, older_than: 15m}
       - {none: deployments, where: [{condition: [Deployed, Installed, Monitored, Ready], status: false, older_than: 15m}]}
-    behind: unready_deployments
+    behind: unready_deployments or unserved_clusters
     evidence: "{{ message }}"
   - target: gitrepos.fleet.cattle.io
     where:

@@ -61,7 +61,9 @@ def _collect(future: Future[list[Open]], context: str, results: Results) -> None
 def _keep(results: Results, runbook: Runbook, ref: Ref, detection: Detection) -> None:
     """Of two contexts for one cluster, the one that saw more counts."""
     known = results.detections[runbook.id]
-    earlier = known[ref]
+    if not (earlier := known.get(ref)):
+        known[ref] = detection
+        return
     needed_it = any(isinstance(each, NoDownstream) for each in earlier.unseen)
     # What the management cluster failed to show stays a failure of the management cluster.
     if needed_it:
@@ -91,13 +93,13 @@ class _Matcher:
                     self._open[owner].append((runbook, ref, detection))
 
     def judge_again(self, reader: Reader) -> list[Open]:
-        """What was absent without this context stays absent, so only the rest is looked at."""
+        """What was absent without this context stays absent, unless `confirm` suffices."""
         reads, first = Reads(reader), self._results.look
         look = Look(first.site, first.reads, downstream=[reads])
         seen = identity.fingerprint(reads, self._namespaces)
         marks = {seen.uid, *seen.client_ids.values(), seen.server.rstrip("/").rpartition("/")[2]}
         candidates = (cluster for mark in marks if mark for cluster in self._clusters.get(mark, ()))
-        matches = {ref_of(cluster) for cluster in candidates if look.is_cluster(seen, cluster)}
+        matches = {ref_of(each): each for each in candidates if look.is_cluster(seen, each)}
         if not matches:
             raise Unknown("nothing shows that it is one of these Fleet Clusters")
         verdicts = []
@@ -106,4 +108,17 @@ class _Matcher:
         ):
             scope = Scope(replace(earlier.scope.setting, look=look), earlier.scope.obj)
             verdicts.append((runbook, ref, judge(runbook, scope, self._results.doubts[runbook.id])))
+        for cluster in matches.values():
+            verdicts += self._found_only_here(cluster, look)
         return verdicts
+
+    def _found_only_here(self, cluster: Object, look: Look) -> Iterator[Open]:
+        ref = ref_of(cluster)
+        judged = {runbook.id for runbook, each, _ in self._open.get(ref, ()) if each == ref}
+        for runbook in self._results.runbooks:
+            setting = self._results.settings.get(runbook.id)
+            eager = any(rule.confirm_suffices for rule in runbook.rules)
+            if setting and eager and runbook.id not in judged:
+                scope = Scope(replace(setting, look=look), cluster)
+                if (detection := judge(runbook, scope, self._results.doubts[runbook.id])).found:
+                    yield runbook, ref, detection

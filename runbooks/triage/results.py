@@ -8,6 +8,7 @@ from kube.redaction import clean_text
 from runbooks.errors import NoDownstream, Problem, Unknown
 from runbooks.evidence.detection import Detection
 from runbooks.evidence.look import Look
+from runbooks.evidence.scope import Setting
 from runbooks.format.runbook import Runbook
 from runbooks.journal.events import Whereabouts
 from runbooks.triage.folding import fold
@@ -33,6 +34,7 @@ class Results:
         self.done = 0
         self.detections: dict[str, dict[Ref, Detection]] = {}
         self.doubts: dict[str, list[Unknown]] = {}
+        self.settings: dict[str, Setting] = {}
         self.failures: dict[str, list[Unknown]] = {}
         self.not_applicable: dict[str, str] = {}
         self.seen_downstream: set[tuple[str, Ref]] = set()

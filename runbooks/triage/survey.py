@@ -77,6 +77,7 @@ def _detect(runbook: Runbook, setting: Setting, results: Results) -> None:
             sweep = detection.sweep(runbook, setting, doubts)
             results.detections[runbook.id] = sweep.detections
             results.failures[runbook.id] = sweep.unchecked
+            results.settings[runbook.id] = setting
     except detection.NotApplicable as reason:
         results.not_applicable[runbook.id] = str(reason)
     except Exception as error:

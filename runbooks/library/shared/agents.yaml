@@ -25,6 +25,12 @@ probes:
               - {age: "> 10m", of: cluster}
               - expr: not (shared.just_imported is seen and shared.just_imported)
       - {field: metadata.deletionTimestamp, of: cluster, is: unset}
+      - {not: {expr: shared.agent_disabled}}
+  agent_disabled:
+    holds:
+      - {field: metadata.name, of: cluster, equals: local}
+      - expr: fleet.config is seen and fleet.config.bootstrap.localAgentDisabled
+      - {field: metadata.namespace, of: cluster, equals: "{{ fleet.config.bootstrap.namespace | default('fleet-local') }}"}
   last_check_in:
     value: >-
       "last checked in " ~ (cluster.status.agent.lastSeen | age) ~ " ago"
@@ -50,6 +56,11 @@ probes:
               - none: shared.controller_pods
                 where: [{not: {field: "status.containerStatuses[].ready", equals: false}}]
 
+  managed_elsewhere:
+    holds:
+      - {field: 'metadata.labels["fleet.cattle.io/cluster-management"]', of: cluster, is: set}
+      - {field: version, of: fleet, version: ">=0.13.0"}
+
   kubeconfig_secret:
     get: secrets
     keys: true
@@ -62,6 +73,13 @@ probes:
 
   cluster_namespace: {get: namespaces, name: "{{ cluster.status.namespace }}"}
   gaps: {call: missing_deployments, with: {cluster: cluster}}
+  reconnect_warning:
+    value: >-
+      "First make sure that every Bundle for this cluster has its BundleDeployment, which could not be checked."
+      if shared.gaps is not seen
+      else "Wait with this: " ~ ((shared.gaps.bundles + shared.gaps.gitrepos) | listing)
+      ~ " has no BundleDeployment for this cluster, and an agent that connects would uninstall it."
+      if shared.gaps.bundles or shared.gaps.gitrepos else ""
   restores: {list: restores.resources.cattle.io}
   # A redeploy and a restore both wipe signs of an earlier agent, so every sign must be absent.
   never_had_agent:
@@ -79,6 +97,9 @@ fixes:
     explain: |
       Raising spec.redeployAgentGeneration makes Fleet install the agent afresh, with a new token. The number goes above both the wanted and the deployed value, because a value that Fleet has seen before does nothing.
     guards:
+      - checks: the Cluster is not being deleted
+        that: [{field: metadata.deletionTimestamp, of: cluster, is: unset}]
+        otherwise: "{{ cluster | path }} is being deleted, so Fleet installs no agent there."
       - checks: Fleet can install this agent
         that: [{field: spec.kubeConfigSecret, of: cluster, is: set}]
         otherwise: >-
@@ -86,14 +107,14 @@ fixes:
           reach it and a redeploy would do nothing. Upgrade its fleet-agent Helm release with the
           values of a new ClusterRegistrationToken, and keep its clientID.
       - checks: Fleet manages this cluster's agent
-        that:
-          - any:
-              - {field: 'metadata.labels["fleet.cattle.io/cluster-management"]', of: cluster, is: unset}
-              - {field: version, of: fleet, version: "<0.13.0"}
+        that: [{expr: not shared.managed_elsewhere}]
         otherwise: >-
           The label fleet.cattle.io/cluster-management tells Fleet to leave the agent of
           {{ cluster | path }} alone, so a redeploy would do nothing. Reinstall the agent with the
           tool that manages it.
+      - checks: the agent is not switched off
+        that: [{not: {expr: shared.agent_disabled}}]
+        otherwise: Fleet's configuration sets bootstrap.localAgentDisabled, so it installs no agent on this cluster.
       - checks: Fleet's controller is not down
         that: [{expr: not (shared.controller_down is seen and shared.controller_down)}]
         otherwise: >-
@@ -139,6 +160,10 @@ fixes:
         say: No ready fleet-controller pod was seen. The redeploy waits until there is one.
       - when: [{expr: shared.no_server_url}]
         say: Without an API server URL, Fleet does not import the cluster.
+      - when: [{expr: shared.rancher_lost_cluster is seen and shared.rancher_lost_cluster}]
+        say: Rancher has lost its tunnel to this cluster, and Fleet installs the agent through it. The redeploy waits for that.
+      - when: [{field: apiServerURL, of: fleet.config, is: loopback}]
+        say: An agent that is given a loopback address cannot register. Check Fleet's apiServerURL.
       - when: [{field: status.expires, of: shared.import_token, older_than: "0"}]
         say: >-
           The import token {{ shared.import_token | path }} has expired and is still there. Fleet

@@ -1,0 +1,65 @@
+"""Who waits behind a cluster without a namespace. Fleet serves a Bundle's clusters by name."""
+
+from collections import defaultdict
+from typing import TypedDict
+
+from kube.objects import Object, Ref, ref_of
+from runbooks.fleet import names
+from runbooks.fleet.reads import Reads
+from runbooks.fleet.targeting import sources_of, targeted
+from runbooks.fleet.targets import InvalidTargets
+from runbooks.language.paths import dig
+
+
+class Blocked(TypedDict):
+    bundles: list[Object]
+    clusters: list[Object]
+
+
+def behind(cluster: Object, reads: Reads) -> Blocked:
+    ref = ref_of(cluster)
+    queues = reads.once(("queues", ref.namespace), lambda: _Queues(ref.namespace, reads))
+    waiting = queues.waiting.get(ref, {})
+    return Blocked(
+        bundles=queues.failing.get(ref, []), clusters=[waiting[each] for each in sorted(waiting)]
+    )
+
+
+class _Queues:
+    """Worked out once for a workspace, however many of its clusters fail."""
+
+    def __init__(self, workspace: str, reads: Reads) -> None:
+        self.failing: defaultdict[Ref, list[Object]] = defaultdict(list)
+        self.waiting: defaultdict[Ref, dict[Ref, Object]] = defaultdict(dict)
+        self._reads = reads
+        self._lost: dict[Ref, bool] = {}
+        for source in sources_of(workspace, reads):
+            for bundle in reads.find_all(names.BUNDLES, source):
+                self._add(bundle)
+
+    def _add(self, bundle: Object) -> None:
+        try:
+            clusters = targeted(bundle, self._reads)
+        except InvalidTargets:
+            return
+        first = None
+        for cluster in sorted(clusters, key=lambda each: each["metadata"]["name"]):
+            ref = ref_of(cluster)
+            if ref not in self._lost:
+                self._lost[ref] = self._has_lost_namespace(cluster)
+            if self._lost[ref]:
+                self.failing[ref].append(bundle)
+                first = first or ref
+            elif first:
+                self.waiting[first][ref] = cluster
+
+    def _has_lost_namespace(self, cluster: Object) -> bool:
+        if not (name := dig(cluster, "status", "namespace")):
+            return False
+        everything = self._reads.find_all("namespaces")
+        phases = self._reads.once("namespace phases", lambda: _phases(everything))
+        return phases.get(name, "Terminating") == "Terminating"
+
+
+def _phases(namespaces: list[Object]) -> dict[str, object]:
+    return {each["metadata"]["name"]: dig(each, "status", "phase") for each in namespaces}

@@ -1,0 +1,115 @@
+format: 1
+id: bundle-hash-mismatch
+title: An agent rejects a bundle, because its hash does not match
+summary: |
+  Some agents leave the last byte out when they hash a bundle of certain sizes, and then take it for corrupt. Nothing is damaged, and a change of size gets past it. The same message can also mean real damage, so the stored content is hashed to tell which.
+versions: Agents of 0.10, 0.11, 0.12.0 to 0.12.5, and 0.13.0. On others the message means real damage.
+cure: Upgrade to Fleet 0.12.6 or 0.13.1 (Rancher 2.11.5 or 2.12.1), or later.
+sources:
+  - https://github.com/rancher/fleet/issues/3807
+  - https://github.com/rancher/fleet/pull/3917
+symptoms: [content does not match hash]
+look_alikes:
+  - {sign: The hash mismatch is between a secret and a bundledeployment., runbook: options-secret-out-of-sync}
+  - {sign: The message is "invalid or corrupt manifest". That bundle is in an OCI registry.}
+  - {sign: Git jobs end in "context cancelled". That has no known link to this.}
+target: bundles.fleet.cattle.io
+causes: [dependency-blocked, rollout-stalled]
+
+probes:
+  deployments: {call: deployments_of, with: {owner: target}}
+  rejecting:
+    value: deployments
+    where: [&rejects {condition: Deployed, status: false, matches: content does not match hash}]
+  bundle_shows_it:
+    holds: [{condition: Ready, status: false, of: bundle}]
+  proof: {call: content_proof, with: {deployment: "rejecting[0]"}}
+  verdict:
+    value: proof.verdict if rejecting else "none"
+
+detect:
+  - where: [{condition: Ready, status: false}, {some: rejecting}]
+    evidence:
+      - "{{ target | path }} is rejected on {{ rejecting | count('cluster') }}: content does not match hash."
+      - &verdict >-
+        {% if verdict == "agent-bug" %}Its content is intact. The agent left out the last of
+        {{ proof.size }} bytes, which is a known bug.{% elif verdict == "damaged" %}The stored content
+        is really damaged.{% endif %}
+  # Where the Bundle does not show it, or cannot be read.
+  - target: bundledeployments.fleet.cattle.io
+    where: [*rejects, {expr: not (bundle_shows_it is seen and bundle_shows_it)}]
+    evidence: ["The agent rejects {{ target | path }}: content does not match hash.", *verdict]
+
+steps:
+  - id: check-damage
+    title: Is the stored content damaged?
+    explain: |
+      The content is unpacked and hashed in memory. It is never shown or saved.
+    probe:
+      that: [{expr: verdict == "damaged"}]
+      present:
+        say: Yes. Content {{ proof.content }} does not have the hash that it should. This is not the agent bug.
+        goto: replace-content
+      absent:
+        say: >-
+          {% if verdict == "agent-bug" %}No. The agent's hash is that of all but the last of its
+          {{ proof.size }} bytes, which proves the agent bug.{% elif verdict == "intact" %}No, but the
+          agent's hash is not the one that the known bug gives. Something may change the data on its
+          way to the agent.{% elif verdict == "none" %}No agent rejects it any more.{% else %}There is no stored
+          content to check.{% endif %}
+      unknown: {say: "The content was not seen, so real damage is not ruled out. A new commit replaces it either way."}
+    teach: |
+      The agent hashes what its JSON decoder has read. When the closing brace ends a buffer, the final newline is never read. That happens at 513, 1537, 3585 bytes and so on.
+    quiz:
+      question: What tells the agent bug from real damage?
+      answer: The content has the expected hash, and the agent's is that of all but the last byte
+      why: Then the stored bytes are right, and only the agent's sum is wrong.
+      wrong:
+        - {answer: It fails on every cluster, why: "All clusters read the same Content, so damage does that too."}
+        - {answer: It began after an upgrade, why: "That fits the bug, and proves nothing."}
+
+  - id: change-size
+    title: Change the bundle's size
+    manual:
+      do: |
+        {% if gitrepo %}In {{ gitrepo.spec.repo }}, add{% else %}In the source of {{ target | path }}, add{% endif %} a line like the one below to a manifest or template of this bundle, and {{ "commit" if gitrepo else "apply" }} it. fleet.yaml and files under valuesFiles may not count, as newer releases leave them out. Forcing a sync or restarting the agent sends the same bytes again.
+      snippet: |
+        # This line changes the size of the bundle.
+    verify: &deployed
+      within: 10m
+      stages:
+        - see: No agent rejects the content
+          that: [{none: rejecting}]
+        - see: The clusters that rejected it have deployed the bundle
+          that:
+            - some: deployments
+            - none: deployments
+              where:
+                - {field: metadata.namespace, in: "{{ before.namespaces }}"}
+                - any:
+                    - {field: status.appliedDeploymentID, differs_from: item.spec.deploymentID}
+                    - {not: {condition: Deployed, status: true}}
+    remember: &failing {namespaces: rejecting | field("metadata.namespace")}
+    then: end
+    quiz:
+      question: The content is intact, and you cannot upgrade tonight. What gets it deployed?
+      answer: Commit a comment in one of its manifests
+      why: Only a few exact sizes set off the bug.
+      wrong:
+        - answer: Force a sync
+          why: The same commit packs to the same size, and fails again.
+          fix: {risk: medium, object: gitrepo, patch: {spec: {forceSyncGeneration: 1}}}
+        - answer: Delete the Bundle so that it is rebuilt
+          why: That uninstalls its workloads, and the rebuilt one cannot be deployed.
+
+  - id: replace-content
+    title: Replace the damaged content
+    manual:
+      do: |
+        Change any manifest of {{ target | path }} at its source, so that Fleet stores it under a new name. Do not delete the Bundle: that uninstalls its workloads. Then find out what wrote to Content {{ proof.content }}, since Fleet never changes its data.
+      commands:
+        - >-
+          kubectl --context {{ context }} get contents.fleet.cattle.io {{ proof.content }}
+          -o 'jsonpath={.metadata.managedFields}'
+    remember: *failing
+    verify: *deployed

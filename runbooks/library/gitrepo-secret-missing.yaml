@@ -1,0 +1,158 @@
+format: 1
+id: gitrepo-secret-missing
+title: A GitRepo names a Secret that does not exist
+summary: |
+  A GitRepo's Git and Helm credentials are Secrets in its own namespace, and Rancher's backups leave them out unless they are labelled. Without them no new commit is built. The GitRepo may show an authentication error, or look healthy.
+versions: All. Before 0.15, Fleet may not notice that the Secret is back, and needs a forced sync.
+cure: Label these Secrets resources.cattle.io/backup=true, or create them from a secret store.
+sources:
+  - https://github.com/rancher/backup-restore-operator/issues/163
+  - https://github.com/rancher/fleet/issues/340
+  - https://github.com/rancher/fleet/issues/1449
+symptoms:
+  - 'failed to look up \w*secret\w*.*not found'
+  - FailedValidatingSecret
+  - error validating external secrets
+look_alikes:
+  - {sign: The Secret exists and the Git server refuses it., runbook: git-auth-failed}
+  - {sign: The Secret exists and the chart repository refuses it., runbook: chart-fetch-failed}
+  - {sign: A Secret under helm.valuesFrom is missing. Those live on the downstream cluster.}
+  - {sign: The Secret gitcredential is missing. That fallback is optional.}
+target: gitrepos.fleet.cattle.io
+causes: [git-auth-failed, git-host-key-rejected, git-job-failed, chart-fetch-failed, gitrepo-not-syncing]
+
+probes:
+  restrictions:
+    list: gitreporestrictions.fleet.cattle.io
+    namespace: "{{ target.metadata.namespace }}"
+    where: [{field: defaultClientSecretName, is: set}]
+  git_name:
+    value: target.spec.clientSecretName or (restrictions is seen and restrictions[0].defaultClientSecretName) or ""
+  # Fleet ignores helmSecretName when there is one for paths.
+  helm_name: {value: target.spec.helmSecretNameForPaths or target.spec.helmSecretName or ""}
+  git_secret: {get: secrets, namespace: "{{ target.metadata.namespace }}", name: "{{ git_name }}"}
+  helm_secret: {get: secrets, namespace: "{{ target.metadata.namespace }}", name: "{{ helm_name }}"}
+  oci_secret: {get: secrets, namespace: "{{ target.metadata.namespace }}", name: "{{ target.spec.ociRegistrySecret }}"}
+  missing:
+    value: >-
+      [git_name and not git_secret and git_name,
+       helm_name and not helm_secret and helm_name,
+       target.spec.ociRegistrySecret and not oci_secret and target.spec.ociRegistrySecret]
+      | select | unique | list
+  # A list of Secrets has no dates, so these are only read for a GitRepo that is behind.
+  dated_git_secret: {get: secrets, keys: true, namespace: "{{ target.metadata.namespace }}", name: "{{ git_name }}"}
+  dated_helm_secret: {get: secrets, keys: true, namespace: "{{ target.metadata.namespace }}", name: "{{ helm_name }}"}
+  recreated:
+    value: "[git_name and dated_git_secret, helm_name and dated_helm_secret] | select | list"
+    where: [{age: "< 1d"}, {field: metadata.creationTimestamp, after: target.metadata.creationTimestamp}]
+  complaints:
+    value: target.status.conditions
+    where: [{field: message, matches: &lookup_failed '(?i)failed to look up \w*secret\w*.*not found'}]
+  failures:
+    value: target.status.conditions
+    where:
+      - any:
+          - all: [{field: type, equals: Stalled}, {field: status, equals: "True"}]
+          - all: [{field: type, in: [Accepted, GitPolling]}, {field: status, equals: "False"}]
+
+detect:
+  - where:
+      - {field: metadata.deletionTimestamp, is: unset}
+      - some: missing
+    evidence: "{{ target | path }} needs {{ missing | count('Secret') }} that {{ target.metadata.namespace }} lacks: {{ missing | listing }}."
+  # Fleet's own word counts where Secrets cannot be read, and after the Secret is back.
+  - where:
+      - {condition: [Accepted, Stalled, GitPolling], matches: *lookup_failed}
+      - {field: metadata.deletionTimestamp, is: unset}
+    confidence: likely
+    evidence: "{{ target | path }} reports: {{ complaints[0].message | excerpt }}"
+  # The failed attempt used up the commit, so no job follows when the Secret is back.
+  - where:
+      - {field: status.conditions, is: set}
+      - {field: status.gitJobStatus, not_equals: InProgress}
+      - {field: metadata.deletionTimestamp, is: unset}
+      - any: [{some: failures}, {not: {expr: shared.repo_synced}}]
+      - expr: recreated is seen and recreated
+      - any:
+          - all: [{none: failures}, {field: status.commit, is: set}, {age: "> 2m"}]
+          - all:
+              - {age: "< 5m", of: "recreated[0]"}
+              - some: failures
+              - {none: failures, where: [{field: lastUpdateTime, after: "recreated[0].metadata.creationTimestamp"}]}
+    confidence: likely
+    evidence: >-
+      The Secret {{ recreated[0].metadata.name }} was created
+      {{ recreated[0].metadata.creationTimestamp | age }} ago, and {{ target | path }} has not synced since.
+
+steps:
+  - id: check-secrets
+    title: Is a Secret missing?
+    probe:
+      that: [{some: missing}]
+      present: {say: "Yes: {{ missing | listing }}, in {{ target.metadata.namespace }}."}
+      absent: {say: Every Secret that it names exists. Only the sync is still owed., goto: force-sync}
+      unknown: {say: The Secrets were not seen. Make sure that they exist before you force a sync., goto: force-sync}
+    teach: |
+      Fleet polls without credentials when the Git Secret is missing, so the error is the same as for a wrong password. Look for the Secret, not for a message.
+    quiz:
+      question: After a restore, a GitRepo says "authentication required". What do you check first?
+      answer: Whether the Secret that it names exists in its own namespace
+      why: Backups leave these Secrets out, and Fleet then tries without credentials.
+      wrong:
+        - {answer: Whether the token has expired, why: "It reads the same, but there may be no token at all."}
+        - {answer: Whether the Secret exists on the downstream cluster, why: Only the management cluster talks to Git.}
+
+  - id: recreate-secret
+    title: Create the Secret again
+    manual:
+      do: |
+        Restore {{ missing | listing }} from where you keep credentials, or fill in the words in capitals below. fleetmedic never handles the values. The label puts a Secret into future backups.
+        {% if missing | select("matching", "/") | list %}
+        A Secret's name cannot hold a slash. Take the namespace out of the name in the GitRepo instead.
+        {% endif %}
+      commands:
+        - >-
+          {% if git_name in missing %}kubectl --context {{ context }} -n {{ target.metadata.namespace }}
+          create secret generic {{ git_name }}
+          {% if target.spec.repo is matching("(?i)^https?://") %}--type kubernetes.io/basic-auth
+          --from-literal username=USER --from-file password=TOKEN_FILE{% else %}--type kubernetes.io/ssh-auth
+          --from-file ssh-privatekey=KEY_FILE --from-file known_hosts=KNOWN_HOSTS_FILE{% endif %}{% endif %}
+        - >-
+          {% if helm_name in missing and helm_name != git_name %}kubectl --context {{ context }}
+          -n {{ target.metadata.namespace }} create secret generic {{ helm_name }}
+          {% if target.spec.helmSecretNameForPaths %}--from-file secrets-path.yaml=PATHS_FILE{% else %}--from-literal
+          username=USER --from-file password=TOKEN_FILE{% endif %}{% endif %}
+        - >-
+          {% if target.spec.ociRegistrySecret in missing %}kubectl --context {{ context }}
+          -n {{ target.metadata.namespace }} create secret generic {{ target.spec.ociRegistrySecret }}
+          --type fleet.cattle.io/bundle-oci-storage/v1alpha1 --from-literal reference=REGISTRY
+          --from-literal username=USER --from-file password=TOKEN_FILE{% endif %}
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} label secret
+          {% for name in missing %}{{ name }} {% endfor %}resources.cattle.io/backup=true
+    verify:
+      within: 2m
+      resolves: false
+      stages:
+        - see: Every Secret that the GitRepo names exists
+          that: [{none: missing}]
+    quiz:
+      question: The Secret is missing. In which order do you act?
+      answer: Create the Secret, then force a sync
+      why: The failed attempt has already recorded the commit, so Fleet may not try again by itself.
+      wrong:
+        - answer: Force a sync, then create the Secret
+          why: The sync fails for want of the Secret, and is used up.
+          fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
+        - answer: Delete the GitRepo and create it with a new Secret
+          why: That deletes its Bundles, and uninstalls their workloads.
+
+  - id: force-sync
+    use: force-sync
+    guards:
+      - checks: no Secret is missing
+        that: [{expr: not (missing is seen and missing)}]
+        otherwise: The Secret {{ missing | listing }} is still missing, so the sync would fail. Create it first.
+    warnings:
+      - when: [{some: missing}]
+        say: The sync fails if a Secret is still missing.

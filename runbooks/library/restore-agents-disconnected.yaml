@@ -1,0 +1,124 @@
+format: 1
+id: restore-agents-disconnected
+title: Agents stay disconnected after a restore
+summary: |
+  Each agent holds a token of the old management cluster, which the restored one refuses. An agent cannot register again by itself, and its Cluster may still say Ready. Reconnecting too early is worse: an agent uninstalls every release whose BundleDeployment has not been rebuilt.
+versions: All. From rancher-backup 1.2.1 and 2.0.0 a restore redeploys the agents that Fleet installed, but never those that registered themselves.
+cure: Keep rancher-backup current, label Git and Helm Secrets resources.cattle.io/backup=true, and rehearse a restore.
+sources:
+  - https://github.com/rancher/backup-restore-operator/issues/164
+  - https://github.com/rancher/rancher/issues/33954
+  - https://github.com/rancher/rancher/issues/49428
+symptoms:
+  - 'Current credential failed.*Unauthorized'
+  - 'looking up secret \S*fleet-agent-bootstrap.*not found'
+  - 'failed to (list \*v1alpha1\.BundleDeployment|report cluster status).*Unauthorized'
+look_alikes:
+  - {sign: The agent has a bootstrap Secret whose token is refused., runbook: agent-bootstrap-stuck}
+  - {sign: The line before "looking up secret" names a network error., runbook: agent-cannot-reach-manager}
+  - {sign: The cluster is switched off., runbook: cluster-offline}
+  - {sign: Only one cluster's namespace was deleted., runbook: cluster-namespace-missing}
+target: clusters.fleet.cattle.io
+causes: [cluster-offline, agent-tls-untrusted, fleet-pod-failing, rollout-stalled, stale-cluster-registrations]
+after: [gitrepo-secret-missing, cluster-namespace-missing, cluster-agent-wrong-image, gitrepo-status-shape, server-url-missing]
+
+probes:
+  # A restore creates the Cluster anew, and gives it the status from the backup.
+  recreated:
+    holds:
+      - {field: status.agent.lastSeen, is: set}
+      - {not: {field: status.agent.lastSeen, after: target.metadata.creationTimestamp}}
+  later_restores:
+    value: shared.restores
+    where: [{field: metadata.creationTimestamp, after: target.status.agent.lastSeen | default(now)}]
+  restored:
+    holds: [{any: [{expr: recreated}, {expr: later_restores is seen and later_restores}]}]
+  # The closing "looking up secret" line reads the same whatever made the credential fail.
+  errors:
+    logs: app=fleet-agent
+    side: downstream
+    namespace: "{{ agent.namespace }}"
+    matches: '(?i)Unauthorized|provide credentials|Current credential failed|x509: |dial tcp|fleet-agent-bootstrap.*not found'
+  reasons:
+    value: errors
+    where: [{not: {field: text, matches: "looking up secret"}}]
+  last_error: {value: "(reasons or errors)[-1]"}
+  rejected:
+    holds:
+      - any:
+          - {field: text, of: last_error, matches: "Unauthorized|provide credentials|fleet-agent-bootstrap.*not found"}
+          # The local agent trusts the CA of the cluster that the backup came from.
+          - all:
+              - {field: text, of: last_error, matches: "x509: certificate signed by unknown authority"}
+              - {field: metadata.namespace, equals: fleet-local}
+              - expr: restored
+      - expr: not (shared.agent_bootstrap is seen and shared.agent_bootstrap)
+  # A quiet log proves nothing, since an old agent only complains when it checks in.
+  other_cause:
+    holds: [{any: [{some: shared.agent_bootstrap}, {all: [{some: errors}, {not: {expr: rejected}}]}]}]
+
+detect:
+  - where:
+      - expr: recreated
+      - any:
+          - expr: later_restores is seen and later_restores
+          - all: [{age: "> 10m"}, {expr: shared.agent_silent}]
+      - expr: not (other_cause is seen and other_cause)
+    evidence:
+      - &silent "The agent of {{ target | path }} {{ shared.last_check_in }}."
+      - >-
+        The Cluster was created after that, {{ target.metadata.creationTimestamp | age }} ago, so it
+        comes from a backup.
+  - where: [{expr: shared.agent_silent}, {expr: restored}]
+    confirm: [{expr: rejected}]
+    evidence: &restored_since
+      - *silent
+      - The management cluster has been restored since.
+    confirmed: &logged "The agent logs: {{ last_error.text | excerpt }}"
+  - where: [{expr: recreated}, {expr: rejected is seen and rejected}]
+    confirm: [{expr: restored}, {expr: rejected}]
+    confirm_suffices: true
+    evidence: *restored_since
+    confirmed: *logged
+
+steps:
+  - id: check-log
+    title: Is the agent's credential refused?
+    probe:
+      that: [{expr: rejected}]
+      present: {say: "Yes: {{ last_error.text | excerpt }}"}
+      absent: {say: "Its recent log does not say so. The credential is still from before the restore."}
+      unknown: {say: The agent's log was not seen. A cluster that is switched off would look the same from here.}
+    teach: |
+      A service account token is only good on the cluster that issued it. A backup holds Fleet's objects, but not the accounts of its agents.
+    quiz:
+      question: After a restore, every Cluster says Ready. What shows whether the agents are connected?
+      answer: status.agent.lastSeen is newer than the restore
+      why: Conditions come back from the backup. Only a connected agent writes a new check-in.
+      wrong:
+        - {answer: The Ready condition, why: It sums up old bundle states and ignores check-ins.}
+        - {answer: The agent's pod is running, why: "The agent has no probes, and runs on while it is refused."}
+
+  - id: check-rebuilt
+    title: Has Fleet rebuilt what the agent will look for?
+    explain: |
+      The safe order is: Git and Helm Secrets, then Bundles, then namespaces and BundleDeployments, and agents last.
+    probe:
+      that: [{none: shared.gaps.bundles}, {none: shared.gaps.gitrepos}]
+      present: {say: Yes. Every Bundle for this cluster has its BundleDeployment.}
+      absent:
+        say: >-
+          Not yet for {{ (shared.gaps.bundles + shared.gaps.gitrepos) | listing }}. Restore any missing
+          Secret (gitrepo-secret-missing) and force a sync. A Bundle with Helm values needs that sync
+          even if it looks fine, since its values are in a Secret that backups leave out.
+      unknown: {say: The Bundles and BundleDeployments were not seen.}
+    quiz:
+      question: A restored Bundle has no BundleDeployment yet. What happens if you reconnect the agent now?
+      answer: It uninstalls that Bundle's release
+      why: To an agent, a release without a BundleDeployment is one that it has been told to remove.
+      wrong:
+        - {answer: It waits for the BundleDeployment, why: It cannot know that one is coming.}
+        - {answer: It leaves the release alone, why: It looks for such orphans at its start and removes them.}
+
+  - id: force-redeploy
+    use: redeploy-agent

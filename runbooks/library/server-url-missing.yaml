@@ -1,0 +1,231 @@
+format: 1
+id: server-url-missing
+title: Fleet has no server URL, so it installs no agent
+summary: |
+  Fleet must tell each new agent where to call home. Under Rancher that address is the Setting server-url, which Helm's hostname does not fill in. While it is empty or a loopback address, clusters wait in WaitCheckIn and their bundles in WaitApplied.
+versions: All. Up to 0.12 the Cluster's Imported condition shows the error. From 0.13 it stays True, and there is only a warning in the log.
+cure: Set CATTLE_SERVER_URL when you install Rancher, or apiServerURL when you install Fleet alone.
+sources:
+  - https://github.com/rancher/dashboard/issues/14559
+  - https://github.com/rancher/fleet/issues/3838
+symptoms:
+  - missing apiServerURL in fleet config
+  - cannot import cluster
+  - CATTLE_SERVER_URL
+  - 'server-url.*(empty|not set|localhost)'
+look_alikes:
+  - {sign: "Rancher logs TLS handshake errors. Those come from clients, and are not the cause."}
+  - {sign: The URL is set and the agent cannot reach it., runbook: agent-cannot-reach-manager}
+  - {sign: Standalone Fleet with only the local cluster needs no URL.}
+  - {sign: Rancher has no CATTLE_SERVER_URL. That is normal once the Setting has a value.}
+target: clusters.fleet.cattle.io
+causes: [cluster-offline, agent-cannot-reach-manager, rollout-stalled]
+
+inputs:
+  server_url:
+    ask: At which https address do the clusters reach Rancher (without Rancher, the Kubernetes API)?
+    type: url
+    suggest: "{% if usable_setting %}{{ setting_url }}{% elif ingress_host %}https://{{ ingress_host }}{% endif %}"
+
+probes:
+  setting: {get: settings.management.cattle.io, name: server-url}
+  setting_url: {value: setting.value | default(setting.default) | default("")}
+  usable_setting:
+    holds: [{expr: setting_url}, {not: {field: ., of: setting_url, is: loopback}}]
+  rancher: {get: deployments.apps, namespace: cattle-system, name: rancher}
+  rancher_env:
+    value: rancher | field("spec.template.spec.containers[name=rancher].env[name=CATTLE_SERVER_URL]") | select | list
+  ingress: {get: ingresses.networking.k8s.io, namespace: cattle-system, name: rancher}
+  ingress_host: {value: 'ingress | field("spec.rules[].host") | first | default("")'}
+  fleet_lacks_url:
+    holds:
+      - any:
+          - {field: apiServerURL, of: fleet.config, is: unset}
+          - all: [{field: apiServerURL, of: fleet.config, is: loopback}, {field: status.agent.lastSeen, is: unset}]
+  own_url:
+    holds: [{field: "keys[]", of: shared.kubeconfig_secret, equals: apiServerURL}]
+  # Rancher takes a few minutes to hand a new value on to Fleet.
+  on_its_way:
+    holds:
+      - expr: usable_setting is seen and usable_setting
+      - {not: {expr: shared.agent_silent}}
+  replaces_working_url:
+    holds: [{expr: usable_setting}, {field: ., of: setting_url, differs_from: inputs.server_url}]
+
+detect:
+  - where:
+      - &waiting
+        any:
+          - {field: status.agent.lastSeen, is: unset}
+          - {field: status.agent.lastSeen, older_than: "{{ fleet.silent_after }}"}
+      - &imported_by_fleet
+        all: [{field: spec.kubeConfigSecret, is: set}, {field: metadata.deletionTimestamp, is: unset}]
+      - expr: fleet_lacks_url is seen and fleet_lacks_url
+      - expr: own_url is seen and not own_url
+      - expr: not on_its_way
+    evidence: &evidence
+      - "{{ target | path }} has no working agent."
+      - Fleet's apiServerURL is {{ fleet.config.apiServerURL | default("empty") }}.
+      - '{% if setting %}Rancher''s Setting server-url is {{ setting_url | default("empty") }}.{% endif %}'
+  # The same, where the ConfigMap or the cluster's kubeconfig Secret cannot be read.
+  - where:
+      - *waiting
+      - *imported_by_fleet
+      - any:
+          - expr: fleet_lacks_url is seen and fleet_lacks_url
+          - expr: fleet_lacks_url is not seen and usable_setting is seen and setting and not usable_setting
+          - {condition: Imported, status: false, matches: missing apiServerURL}
+      - expr: not (own_url is seen and own_url) and not on_its_way
+      - expr: fleet_lacks_url is not seen or fleet_lacks_url
+    confidence: likely
+    evidence: *evidence
+
+steps:
+  - id: check-setting
+    title: Does Rancher know its own address?
+    when: [{expr: fleet.rancher is not seen or fleet.rancher}]
+    explain: |
+      TLS handshake errors in Rancher's log are a red herring, and so are errors about missing content in Fleet's. Neither is the cause.
+    probe:
+      that: [{expr: usable_setting}, {expr: fleet_lacks_url}]
+      present:
+        say: Yes, server-url is {{ setting_url }}. It has not reached Fleet.
+        goto: pass-it-on
+      absent: {say: 'The Setting server-url is {{ setting_url | default("empty") }}.'}
+      unknown: {say: The Setting or Fleet's configuration was not seen.}
+    teach: |
+      The address travels from CATTLE_SERVER_URL to the Setting server-url, then into the fleet chart's values and the ConfigMap fleet-controller, and at last to each agent.
+    quiz:
+      question: A new Rancher logs TLS handshake errors, and its clusters stay in WaitCheckIn. What do you check first?
+      answer: The Setting server-url
+      why: Without it Fleet installs no agent, so there is none that could check in.
+      wrong:
+        - {answer: Rancher's certificate, why: "No agent exists yet, so the handshakes are someone else's."}
+        - {answer: Helm's hostname value, why: It only names the Ingress. Fleet never sees it.}
+
+  - id: ask-url
+    title: The server's address
+    ask: server_url
+
+  - id: choose-route
+    title: Where should the address be set?
+    choose:
+      - label: In Rancher's Setting. Nothing restarts
+        when: [{expr: fleet.rancher}]
+        goto: set-server-url
+      - label: In the environment of Rancher's Deployment. Rancher restarts
+        when: [{some: rancher}]
+        goto: set-server-url-env
+      - label: In the environment of Rancher's Docker container, by hand
+        when: [{expr: fleet.rancher}, {none: rancher}]
+        goto: recreate-container
+      - label: In the values of standalone Fleet, by hand
+        when: [{expr: not fleet.rancher}, {none: rancher}]
+        goto: upgrade-fleet
+
+  - id: set-server-url
+    title: Set Rancher's server-url
+    explain: &backoff |
+      Rancher hands the address on to Fleet, which then installs the agents. Up to Fleet 0.12, a failed import is retried with a backoff of up to 10 minutes, so recovery can take that long.
+    guards:
+      - checks: the environment does not override the Setting
+        that:
+          - {field: source, of: setting, not_equals: env}
+          - expr: not (rancher_env is seen and rancher_env)
+        otherwise: >-
+          CATTLE_SERVER_URL in Rancher's environment overrides the Setting, even when it is empty,
+          so this change would be ignored or lost at the next start. Change the variable instead,
+          with set-server-url-env or, in Docker, recreate-container.
+      - &keeps_working_url
+        checks: no working address is replaced
+        that: [{expr: not replaces_working_url}]
+        otherwise: >-
+          server-url is {{ setting_url }} already. Changing it redeploys every agent, and strands
+          those that cannot reach the new address. Plan that as a migration.
+    warnings:
+      - &check_address
+        say: Agents will call {{ inputs.server_url }}. Every cluster must be able to reach it, and trust its certificate.
+    remember: &last_seen {last_seen: target.status.agent.lastSeen}
+    fix:
+      object: setting
+      patch: {value: "{{ inputs.server_url }}"}
+      risk: medium
+    verify: &agents_arrive
+      within: 15m
+      stages:
+        - see: Fleet has the address
+          optional: true
+          that: [{expr: not fleet_lacks_url}]
+        - see: Fleet has deployed the agent
+          optional: true
+          that: [{field: status.apiServerURL, is: set}, {not: {field: status.apiServerURL, is: loopback}}]
+        - see: The agent has checked in
+          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+    then: end
+    quiz:
+      question: The Setting is empty, and Rancher has no CATTLE_SERVER_URL. What is the gentlest fix?
+      answer: Set server-url to the https address that the clusters can reach
+      why: Rancher passes it on to Fleet without a restart.
+      wrong:
+        - answer: Set server-url to https://localhost
+          why: To an agent, localhost is its own pod.
+          fix: {risk: medium, object: setting, patch: {value: "https://localhost"}}
+        - answer: Edit apiServerURL in Fleet's ConfigMap
+          why: Rancher owns that chart, and puts the empty value back at its next upgrade.
+
+  - id: set-server-url-env
+    title: Set CATTLE_SERVER_URL on Rancher
+    explain: *backoff
+    guards: [*keeps_working_url]
+    warnings:
+      - *check_address
+      - say: &helm_values >-
+          A Helm upgrade of Rancher can undo this. To make it last, put this in its values:
+          extraEnv: [{name: CATTLE_SERVER_URL, value: "{{ inputs.server_url }}"}]
+    remember: *last_seen
+    fix:
+      object: rancher
+      set_env: {container: rancher, name: CATTLE_SERVER_URL, value: "{{ inputs.server_url }}"}
+      risk: medium
+      disrupts: Rancher restarts. Its UI, and every kubeconfig that goes through it, may drop for a few minutes.
+      follow_up: *helm_values
+    verify: *agents_arrive
+    then: end
+
+  - id: recreate-container
+    title: Recreate Rancher's container
+    manual:
+      do: |
+        On the Docker host, find the container's name, image and options. Stop it, and start a new one with the same data and options and the variable below. Replace CONTAINER, OPTIONS and IMAGE. Do not remove the old container before the new one works: its volume holds all of Rancher's data.
+      commands:
+        - docker ps --no-trunc
+        - docker stop CONTAINER
+        - docker run -d --volumes-from CONTAINER -e {{ "CATTLE_SERVER_URL=" ~ inputs.server_url }} OPTIONS IMAGE
+    remember: *last_seen
+    verify: *agents_arrive
+    then: end
+
+  - id: upgrade-fleet
+    title: Give Fleet the address
+    manual:
+      do: |
+        Upgrade Fleet's Helm release with the address. Put the CA certificate of that API server in ca.pem first.
+      commands:
+        - >-
+          helm --kube-context {{ context }} -n {{ fleet.namespace }} upgrade fleet fleet/fleet
+          --version {{ fleet.version if fleet.version is seen else "VERSION" }} --reuse-values
+          --set {{ "apiServerURL=" ~ inputs.server_url }} --set-file apiServerCA=ca.pem
+    remember: *last_seen
+    verify: *agents_arrive
+    then: end
+
+  - id: pass-it-on
+    title: Find out why Fleet has not got it
+    manual:
+      do: |
+        Rancher passes the address on by upgrading its fleet chart. Look for a failed upgrade, and for an apiServerURL under the key fleet of the ConfigMap rancher-config, which overrides it.
+      commands:
+        - helm --kube-context {{ context }} -n {{ fleet.namespace }} history fleet
+        - kubectl --context {{ context }} -n cattle-system get configmap rancher-config -o 'jsonpath={.data.fleet}'
+    remember: *last_seen
+    verify: *agents_arrive
