@@ -74,8 +74,7 @@ steps:
   - id: which-side
     title: Does Fleet hand out the right CA?
     explain: |
-      {% if fleet.config is seen %}Fleet gives new agents {{ "a CA" if fleet.config.apiServerCA else "no CA" }}, in the TLS mode {{ fleet.config.agentTLSMode | default("system-store") }}.{% if fleet.config.agentTLSMode == "strict" and not fleet.config.apiServerCA %} Strict without a CA trusts nothing, not even a public certificate.{% endif %}{% endif %}
-      An installed agent keeps the CA that it got. Whom to trust is your decision.
+      {% if fleet.config is seen %}Fleet gives new agents {{ "a CA" if fleet.config.apiServerCA else "no CA" }}, in the TLS mode {{ fleet.config.agentTLSMode | default("system-store") }}.{% if fleet.config.agentTLSMode == "strict" and not fleet.config.apiServerCA %} Strict without a CA trusts nothing, not even a public certificate.{% endif %} {% endif %}An installed agent keeps the CA that it got. Whom to trust is your decision.
     choose:
       - {label: Compare the CA with the server's and correct it, goto: publish-ca}
       - label: The CA is right by now. Give it to this agent
@@ -93,8 +92,7 @@ steps:
       do: |
         {{ shared.reconnect_warning }}
         See who issued the certificate, from the cluster's network if you can. A load balancer or proxy may present its own, or leave out an intermediate. Get the CA from its owner, never from the connection.
-        {% if fleet.rancher %}Put it in the Secret cattle-system/tls-ca as cacerts.pem, upgrade Rancher's chart with privateCA=true, and restart Rancher. For a public CA you can set Rancher's agent-tls-mode to system-store instead, which trusts every public CA.{% elif import_refuses %}Put it in the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}.{% else %}Set it as apiServerCA in the Helm release {{ "fleet" if target.spec.kubeConfigSecret else "fleet-agent on the cluster, with the values of a new ClusterRegistrationToken and the same clientID" }}.{% endif %}
-        A new CA or mode in Fleet's configuration redeploys every agent that relies on it.
+        {% if fleet.rancher %}Put it in the Secret cattle-system/tls-ca as cacerts.pem, upgrade Rancher's chart with privateCA=true, and restart Rancher. For a public CA you can set Rancher's agent-tls-mode to system-store instead, which trusts every public CA.{% elif import_refuses %}Put it in the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}.{% else %}Set it as apiServerCA in the Helm release {{ "fleet" if target.spec.kubeConfigSecret else "fleet-agent on the cluster, with the values of a new ClusterRegistrationToken and the same clientID" }}.{% endif %} A new CA or mode in Fleet's configuration redeploys every agent that relies on it.
       commands: &show-certificate
         - >-
           openssl s_client -connect {{ address if address is matching(":\\d+$") else address ~ ":443" }} </dev/null

@@ -77,30 +77,12 @@ detect:
     evidence: "{{ description }}"
 
 steps:
-  - id: scale-up
-    title: Start the controller
-    when: [{field: kind, equals: Deployment}, {field: spec.replicas, equals: 0}]
-    explain: |
-      Somebody stopped this controller. A restore does so too while it runs. Find out why before you start it.
-    guards:
-      - checks: no restore is under way
-        that: [{none: shared.restores, where: [{not: {condition: Ready, status: true}}]}]
-        otherwise: A Restore has not finished. It starts the controllers again when it does.
-    fix:
-      patch: {spec: {replicas: 1}}
-      risk: medium
-      disrupts: Every commit and every deletion since the controller stopped is carried out.
-    verify:
-      hold: 1m
-      stages: [{see: The controller is ready, that: [{expr: shared.own_pods_ready}]}]
-    then: end
-
   - id: check-pods
     title: Which container fails?
     probe:
       that: [{some: faults}]
       present: {say: "{{ description }}"}
-      absent: {say: No container is failing at present., end: could-not-tell}
+      absent: {say: No container is failing at present., goto: scale-up}
       unknown: {say: The pods were not seen. Run this again with --downstream-context., end: could-not-tell}
     teach: |
       Look at every container and init container, and at the last state as well as the present one. A container that is killed for its memory is Running again a moment later, and logs nothing about it.
@@ -205,3 +187,21 @@ steps:
         - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe limitranges
     remember: *last-seen
     verify: *recovered
+    then: end
+
+  - id: scale-up
+    title: Start the controller
+    when: [{field: kind, equals: Deployment}, {field: spec.replicas, equals: 0}]
+    explain: |
+      Somebody stopped this controller. A restore does so too while it runs. Find out why before you start it.
+    guards:
+      - checks: no restore is under way
+        that: [{none: shared.restores, where: [{not: {condition: Ready, status: true}}]}]
+        otherwise: A Restore has not finished. It starts the controllers again when it does.
+    fix:
+      patch: {spec: {replicas: 1}}
+      risk: medium
+      disrupts: Every commit and every deletion since the controller stopped is carried out.
+    verify:
+      hold: 1m
+      stages: [{see: The controller is ready, that: [{expr: shared.own_pods_ready}]}]

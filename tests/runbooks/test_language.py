@@ -82,6 +82,9 @@ CONDITIONS = {
     ],
 }
 TEXTS = {
+    "{{ ['1Gi', '1G', '2k', '1e3', '3000m'] | map('bytes') | map('int') | join(' ') }}": (
+        "1073741824 1000000000 2000 1000 3"
+    ),
     "{{ target | path }} {{ bundles | listing(1) }}": "fleet-default/shop shop-api and 1 more",
     "{{ bundles | count('bundle') }}": "2 bundles",
     "{{ target.metadata.creationTimestamp | age }}": "30d",
