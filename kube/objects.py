@@ -38,6 +38,11 @@ def resource_for(api_version: str, kind: str) -> str:
     return f"{plural}.{group}" if group else plural
 
 
+def uid_of(obj: Object) -> str:
+    """Empty if it has none, as in a dump that was written by hand."""
+    return str(obj["metadata"].get("uid") or "")
+
+
 def ref_of(obj: Object) -> Ref:
     metadata = obj["metadata"]
     resource = resource_for(obj["apiVersion"], obj["kind"])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from kube.access import Write
-from kube.objects import Object, ref_of
+from kube.objects import Object, ref_of, uid_of
 from kube.patches import apply_write
 from runbooks.actions.commands import command_for
 from runbooks.actions.fields import differences, overlap, path_text, redacted, value_text
@@ -85,7 +85,7 @@ class Plan:
 def plan_for(reads: Reads, obj: Object, body: Body, targets: list[str]) -> Plan | None:
     """None if the write would change nothing. Raises Refusal."""
     metadata = obj["metadata"]
-    write = Write(ref_of(obj), metadata.get("uid", ""), metadata.get("resourceVersion", ""), *body)
+    write = Write(ref_of(obj), uid_of(obj), str(metadata.get("resourceVersion") or ""), *body)
     try:
         after = apply_write(obj, write)
     except ValueError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from kube.objects import Object
+from kube.objects import Object, uid_of
 from runbooks.engine.bench import Bench, Options
 from runbooks.engine.front import Answer, Front, Move, Request
 from runbooks.errors import Unknown
@@ -86,7 +86,7 @@ class Sitting:
 
     def _current(self, target: Target, look: Look, may_go: bool) -> Object:
         obj = look.reads.get(target.ref)
-        if obj and obj["metadata"].get("uid", "") == target.uid:
+        if obj and uid_of(obj) == target.uid:
             return obj
         changes = (write.intent.change for write in self.state.standing_writes)
         deleted = any(each.method == "delete" and each.object == target for each in changes)

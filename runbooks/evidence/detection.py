@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kube.access import PartialList
-from kube.objects import Object, Ref, ref_of
+from kube.objects import Object, Ref, ref_of, uid_of
 from kube.redaction import clean_text
 from runbooks.errors import Unknown
 from runbooks.evidence.look import Look
@@ -70,9 +70,7 @@ def is_object(value: Any) -> bool:
 
 def target_of(obj: Object) -> Target:
     ref = ref_of(obj)
-    return Target(
-        ref.resource, obj["kind"], ref.namespace, ref.name, obj["metadata"].get("uid") or ""
-    )
+    return Target(ref.resource, obj["kind"], ref.namespace, ref.name, uid_of(obj))
 
 
 def check_requirements(runbook: Runbook, look: Look) -> list[Unknown]:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from kube.access import Reader
-from kube.objects import Object, ref_of
+from kube.objects import Object, ref_of, uid_of
 from runbooks.clock import format_time
 from runbooks.errors import NoDownstream, Unknown
 from runbooks.evidence.site import Site, own_agent_namespace
@@ -60,13 +60,13 @@ class Look:
             return self.reads
         if not self._downstream:
             raise NoDownstream(ref_of(cluster).path)
-        known, then = self.site.matched.get(cluster["metadata"].get("uid"), (None, ""))
+        known, then = self.site.matched.get(uid_of(cluster), (None, ""))
         candidates = [each for each in self._downstream if each.reader is known]
         # The same address may lead elsewhere by now, as a port-forward does.
         if candidates and not self._check_identity and identity.cluster_uid(candidates[0]) == then:
             return candidates[0]
         found = self._identify(cluster, candidates or self._downstream)
-        if uid := cluster["metadata"].get("uid"):
+        if uid := uid_of(cluster):
             self.site.matched[uid] = found.reader, identity.cluster_uid(found)
         return found
 
@@ -114,5 +114,5 @@ class Look:
             self.reads.once(("identified", *namespaces), warm_all)
 
     def _is_vouched(self, cluster: Object, context: str, seen: Fingerprint) -> bool:
-        claim = (cluster["metadata"].get("uid"), context, identity.uid_digest(seen.uid))
+        claim = (uid_of(cluster), context, identity.uid_digest(seen.uid))
         return any((v.cluster.uid, v.context, v.cluster_uid) == claim for v in self._vouched)

@@ -4,7 +4,7 @@ import pytest
 
 from runbooks.clock import SimulatedClock
 from runbooks.scenarios import load_scenario
-from tests.faults.night import GITREPOS, LIBRARY, Night
+from tests.faults.night import GITREPOS, LIBRARY, Night, catalog
 from tests.harness.scenarios import Played
 
 
@@ -14,6 +14,11 @@ def clock(monkeypatch):
     clock = SimulatedClock(datetime.now(UTC))
     monkeypatch.setattr("tui.setup.RealClock", lambda: clock)
     return clock
+
+
+@pytest.fixture(autouse=True)
+def library_read_once(monkeypatch):
+    monkeypatch.setattr("tui.setup.Catalog", lambda folders: catalog(*folders))
 
 
 @pytest.fixture(scope="module")

@@ -5,10 +5,12 @@ import os
 import subprocess
 import sys
 import threading
+from functools import cache
 from pathlib import Path
 
 from click.testing import CliRunner
 
+from runbooks.catalog import Catalog
 from runbooks.journal.chain import verify_chain
 from tests.harness.processes import wait_for
 from tui.cli.root import fleetmedic
@@ -20,6 +22,11 @@ FIX_ONE = ("run", "sync", "--headless", "--approve", "sync", "--target", "fleet-
 FIX_ALL = FIX_ONE[:-2]
 RESUME = ("resume", "last", "--headless", "--approve", "sync")
 UNDO = ("undo", "last", "--headless", "--approve", "sync")
+
+
+@cache
+def catalog(*folders):
+    return Catalog(folders)
 
 
 class Night:

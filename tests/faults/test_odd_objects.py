@@ -1,0 +1,104 @@
+"""Absent, null and wrongly typed fields make a rule unknown at worst.
+
+A real server enforces its schema, but a dump, an older CRD or a free-form field does not.
+"""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from kube.objects import ref_of
+from kube.patches import clone
+from runbooks import engine
+from runbooks.authoring.expectations import transcript
+from runbooks.authoring.testing import START
+from runbooks.catalog.loading import BUILT_IN
+from runbooks.clock import SimulatedClock
+from runbooks.engine.headless import Headless
+from runbooks.engine.simulated import simulated_bench
+from runbooks.errors import UserError
+from runbooks.journal.file import Journal, JournalError
+from runbooks.journal.history import load_run
+from runbooks.notes import incident_note
+from runbooks.scenarios import Simulation, load_scenario
+from runbooks.triage import triage
+from tests.faults.night import catalog
+from tui.cli.triage_output import PRINTERS
+
+ABSENT = object()
+ODD = [ABSENT, None, "", "text", 0, -7, 1.5, True, [], [None], ["a"], [{}], [[]], {}, {"a": {}}]
+# Every reader refuses an object without these.
+SOUND = {("apiVersion",), ("kind",), ("metadata",), ("metadata", "name"), ("metadata", "namespace")}
+FOLDERS = sorted(path for path in (BUILT_IN / "scenarios").iterdir() if path.is_dir())
+
+
+class Spoiling:
+    """A Reader that spoils a share of all fields, and the same ones at every read."""
+
+    def __init__(self, reader, seed, share):
+        self._reader, self._seed, self._share = reader, seed, share
+
+    def __getattr__(self, name):
+        return getattr(self._reader, name)
+
+    def get(self, ref):
+        return self._spoilt(self._reader.get(ref))
+
+    def find(self, *arguments, **options):
+        return [self._spoilt(obj) for obj in self._reader.find(*arguments, **options)]
+
+    def _spoilt(self, obj):
+        return self._spoil(clone(obj), (), random.Random(f"{self._seed} {ref_of(obj)}"))
+
+    def _spoil(self, value, path, chance):
+        if path and path not in SOUND and chance.random() < self._share:
+            return chance.choice(ODD)
+        if isinstance(value, dict):
+            items = ((key, self._spoil(item, (*path, key), chance)) for key, item in value.items())
+            return {key: item for key, item in items if item is not ABSENT}
+        if isinstance(value, list):
+            items = (self._spoil(item, (*path, 0), chance) for item in value)
+            return [item for item in items if item is not ABSENT]
+        return value
+
+
+class Looking(Headless):
+    def exhibit(self, step, exhibits):
+        for each in exhibits[:1]:
+            assert isinstance(each.text, str)
+
+
+def try_scenario(path, seed, share, journal):
+    scenario = load_scenario(path)
+    bench = simulated_bench(Simulation(scenario, SimulatedClock(START)), catalog(), journal)
+    site = bench.site
+    readers = [Spoiling(each, seed, share) for each in (site.management, *site.downstream)]
+    bench = replace(bench, site=replace(site, management=readers[0], downstream=readers[1:]))
+
+    report = triage(bench.site, catalog())
+    for print_report in PRINTERS.values():
+        print_report(report, [])
+    assert all(isinstance(each.state, str) for each in report.clusters)
+
+    for run in scenario.expect.runs[:1]:
+        front = Looking(run.approve, run.acknowledge, manual=run.manual)
+        named = [each.target for each in scenario.expect.findings if each.runbook == run.runbook]
+        options = engine.Options(run.set, wait=3)
+        try:
+            states = engine.start(bench, front, run.runbook, named[:2], options)
+        except UserError as error:
+            assert not isinstance(error, JournalError)
+            continue
+        if states[0].can_undo:
+            engine.undo(bench, front, states[0].id)
+        for state in states:
+            stored = load_run(journal.path, state.id)
+            assert stored.ended and transcript(stored) and incident_note(stored)
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_odd_fields_take_nothing_down(folder, tmp_path):
+    chance = random.Random(folder.name)
+    path = chance.choice(sorted(folder.rglob("*.yaml")))
+    try_scenario(path, folder.name, chance.choice([0.01, 0.05, 0.2]), Journal(tmp_path / "audit"))

@@ -1,0 +1,66 @@
+"""`audit-v1.jsonl` stands for the files that users have. Append to it, and never rewrite it."""
+
+import json
+import typing
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from runbooks.journal import events
+from tui.cli.root import fleetmedic
+
+SAMPLE = Path(__file__).with_name("audit-v1.jsonl")
+DOCS = Path(__file__).parents[3] / "docs" / "audit-file.md"
+TYPES = {each.__struct_config__.tag: each for each in typing.get_args(events.Event)}
+
+
+def output(*words):
+    result = CliRunner().invoke(fleetmedic, [*words, "--audit-file", str(SAMPLE)])
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def whole_records():
+    return [json.loads(line) for line in SAMPLE.read_bytes().splitlines() if line.endswith(b"}")]
+
+
+def test_the_sample_holds_every_event():
+    assert {record["event"]["type"] for record in whole_records()} == TYPES.keys()
+
+
+def test_the_manual_names_every_event_and_field():
+    rows = {line.split("`")[1]: line for line in DOCS.read_text().splitlines() if line[:3] == "| `"}
+    for tag, event in TYPES.items():
+        assert [name for name in event.__struct_fields__ if f"`{name}`" not in rows[tag]] == []
+
+
+def test_it_verifies():
+    report = json.loads(output("audit", "verify", "-o", "json"))
+    assert (report["ok"], report["records"]) == (True, len(whole_records()))
+    assert report["head"] == whole_records()[-1]["hash"]
+    assert len(report["notes"]) == 1
+
+
+def test_it_lists():
+    runs = json.loads(output("audit", "list", "-o", "json"))
+    assert [(run["run"], run["mode"], run["writes"], run["outcome"]) for run in runs] == [
+        ("a1b2c3d4", "live", 2, "undone"),
+        ("e5f6a7b8", "simulated", 0, "unresolved"),
+    ]
+
+
+def test_every_stored_value_is_still_read():
+    shown = [json.loads(output("audit", "show", run, "-o", "json")) for run in ("a1", "last")]
+    assert [each for run in shown for each in run["records"]] == [
+        each for each in whole_records() if each["run"]
+    ]
+    writes = [(each["outcome"], each["undone"]) for each in shown[0]["writes"]]
+    assert writes == [("not-applied", False), ("applied", True), ("applied", False)]
+
+
+def test_it_shows_and_exports():
+    for command in (("audit", "show"), ("export",)):
+        text = output(*command, "a1")
+        for part in ("edge-1", "spec.paused", "6f0c2a1e-55b7-4d0a-8c3e-1a9b7d5e3f21", "café"):
+            assert part in text
+        assert "simulated" in output(*command, "e5").lower()
