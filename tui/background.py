@@ -2,10 +2,9 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from concurrent.futures import Future
-from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from textual.dom import DOMNode
 
@@ -47,7 +46,7 @@ def in_background(
             done(result)
 
     # Not yet a coroutine: one that is cancelled before it starts would leave a warning.
-    worker: Callable[[], Coroutine[None, None, None]] = wait
+    worker: Any = wait
     node.run_worker(worker, group=group, exclusive=True)
 
 

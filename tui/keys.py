@@ -25,8 +25,8 @@ def available(screen: Screen[Any]) -> Iterator[Binding]:
     # Textual lists inherited keys first, but a screen's own matter most.
     declared = [each for cls in type(screen).__mro__ for each in vars(cls).get("BINDINGS", ())]
     order = {getattr(each, "action", ""): i for i, each in reversed(list(enumerate(declared)))}
-    active = screen.active_bindings.values()
-    for _, binding, enabled, _ in sorted(active, key=lambda x: order.get(x[1].action, len(declared))):
-        if enabled and binding.key_display and binding.action not in seen:
+    active = (each.binding for each in screen.active_bindings.values() if each.enabled)
+    for binding in sorted(active, key=lambda each: order.get(each.action, len(declared))):
+        if binding.key_display and binding.action not in seen:
             seen.add(binding.action)
             yield binding

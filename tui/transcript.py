@@ -32,7 +32,7 @@ class Transcript:
     def add(self, record: e.Record) -> None:
         event = record.event
         self.state.apply(record)
-        lines = list(narrate(record, self.state))
+        lines = told(record, self.state)
         self._note_commands(event, lines)
         if isinstance(event, e.Previewed):
             self.preview = event
@@ -65,6 +65,12 @@ class Transcript:
         text = f"and {hidden} more like these. `fleetmedic audit show {self.state.id}` lists them."
         self.lines[self._folded_at[key]] = Line(first.tone, text)
         return True
+
+
+def told(record: e.Record, state: RunState) -> list[Line]:
+    """The command that follows a simulated run is left out: it would reach for a real cluster."""
+    pretend = state.simulated and isinstance(record.event, e.RunEnded)
+    return [line for line in narrate(record, state) if not (pretend and line.tone == "command")]
 
 
 def _shortened(lines: list[Line]) -> list[Line]:

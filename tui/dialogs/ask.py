@@ -6,14 +6,12 @@ from textual.widget import Widget
 
 from runbooks.narration import Line
 from tui.dialogs.dialog import Dialog
-from tui.keys import key
 from tui.widgets.fields import Field
 from tui.widgets.prose import Prose
 
 
 class Ask(Dialog[str]):
     AUTO_FOCUS = "Field"
-    BINDINGS = [key("enter", "submit", "done", "Take this text")]
 
     def __init__(self, title: str, lines: Iterable[Line], value: str = "") -> None:
         super().__init__(title)
@@ -23,8 +21,5 @@ class Ask(Dialog[str]):
         return Prose(self._lines), self._field
 
     def on_input_submitted(self) -> None:
-        self.action_submit()
-
-    def action_submit(self) -> None:
         if text := self._field.value.strip():
             self.close(text)

@@ -6,7 +6,6 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from tui.dialogs.dialog import Dialog
-from tui.keys import key
 from tui.widgets.fields import Field
 from tui.widgets.table import Item, Table
 
@@ -14,7 +13,6 @@ from tui.widgets.table import Item, Table
 class Menu(Dialog[Item]):
     AUTO_FOCUS = "Field"
     BINDINGS = [
-        key("enter", "pick", "choose", "Choose this one"),
         Binding("down,tab", "move(1)", "move", key_display="↑↓", priority=True),
         Binding("up,shift+tab", "move(-1)", priority=True),
     ]

@@ -27,6 +27,7 @@ class Picked:
 
     runbook: "Runbook"
     findings: list["Finding"]
+    impact: str = ""
     of_many: bool = False
     child: bool = False
 
@@ -72,6 +73,7 @@ def describe_findings(picked: Picked, command: str, source: Source) -> list[Line
         lines += [Line("quiet", f"  {each}") for each in remarks(finding)]
     if rest := picked.findings[MAX_DETAILED:]:
         lines.append(Line("quiet", f"and {count(rest, 'more target')}. Space lists them."))
+    lines += [Line("text", f"It affects {picked.impact}.")] * bool(picked.impact)
     lines += [BLANK, Line("text", picked.runbook.summary.strip()), BLANK]
     if source.simulated:
         return lines + [Line("quiet", f"You were paged: {source.page}")] * bool(source.page)
@@ -96,7 +98,7 @@ def _row_items(
         target = f"{'▾' if is_open else '▸'} {count(findings, 'target')}"
     impact = impact if len(findings) == len(row.findings) else ""
     cells = (_word(row.confidence), runbook.id, target, impact or "-")
-    yield Item(runbook.id, cells, Picked(runbook, findings, many), _TONES[row.confidence])
+    yield Item(runbook.id, cells, Picked(runbook, findings, impact, many), _TONES[row.confidence])
     for each in findings if many and is_open else ():
         key = f"{runbook.id} {each.target.key}"
         name = f"{'●' if key in marked else ' '} {each.target.ref.path}"

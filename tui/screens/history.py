@@ -6,7 +6,7 @@ from functools import partial
 from runbooks.journal import events as e
 from runbooks.journal.history import RunSummary, list_runs, load_run
 from runbooks.journal.state import RunState
-from runbooks.narration import Line, Tone, mode_text, narrate, whereabouts_text
+from runbooks.narration import Line, Tone, mode_text, whereabouts_text
 from runbooks.wording import count, target_names
 from tui.background import in_background
 from tui.job import Job
@@ -14,6 +14,7 @@ from tui.keys import key
 from tui.place import Place
 from tui.screens.listing import Tab
 from tui.screens.record import RecordScreen, can_sit, open_note
+from tui.transcript import Transcript, told
 from tui.widgets.table import Item
 
 
@@ -72,7 +73,10 @@ class HistoryScreen(Tab):
             read_only=state.read_only,
             production=config.production and not state.simulated,
         )
-        self.app.push_screen(RecordScreen("", place, state.records))
+        transcript = Transcript(state.records[0])
+        for record in state.records[1:]:
+            transcript.add(record)
+        self.app.push_screen(RecordScreen("", place.located(state.here), transcript))
 
     def action_sit(self, verb: str) -> None:
         assert self._state
@@ -95,7 +99,7 @@ class HistoryScreen(Tab):
             Line("text", f"Targets: {target_names(state.targets) or 'none'}"),
         ]
         if state.ended:
-            lines += narrate(state.last_ending, state)
+            lines += told(state.last_ending, state)
         else:
             lines.append(Line("warning", "Unfinished: it is open elsewhere, or was interrupted."))
         lines += [Line("quiet", f"Remark: {each.text}") for each in state.events(e.Remarked)]

@@ -9,7 +9,6 @@ from textual.screen import Screen
 from runbooks.clock import format_age
 from runbooks.engine import front as f
 from runbooks.engine.front import Answer, Move
-from runbooks.journal.events import Outcome
 from runbooks.journal.state import RunState
 from runbooks.narration import SEEN_WORDS, Line, Tone
 from runbooks.wording import count
@@ -41,6 +40,11 @@ class Prompt:
     dialog: Callable[[], Screen[Any]] | None = None
     to_answer: Callable[[Any], Answer] = lambda answer: answer
     manual: bool = False
+
+
+WORKING = Prompt("Working", [Line("quiet", "Reading from the cluster…")])
+APPLYING = Prompt("Applying", [Line("text", "Each write is recorded before it is sent…")])
+STOPPING = Prompt("Stopping", [Line("warning", "A write is in flight. Its answer is awaited.")])
 
 
 def prompt_for(request: f.Request, state: RunState, place: Place) -> Prompt:
@@ -80,14 +84,12 @@ def prompt_for(request: f.Request, state: RunState, place: Place) -> Prompt:
             return Prompt("Next runbook", lines, "start it", frozenset({Move.DECLINE}))
 
 
-def needs_no_reading(request: f.Request, state: RunState) -> bool:
-    """A pause after one's own answer, a step that did not apply, or just before "resolved"."""
-    if not isinstance(request, f.Proceed) or request.waiting or not request.step:
-        return False
-    if request.last:
-        return state.outcome() is Outcome.RESOLVED
-    kind = next(step.kind for step in state.steps if step.id == request.step)
-    return request.result == "skipped" or kind in ("ask", "choose")
+def finished(state: RunState | None, error: str) -> Prompt:
+    if error or not (state and state.ended):
+        return Prompt("Failed", [Line("bad", error)])
+    outcome = state.ended.outcome
+    words = outcome.words.capitalize() + " (simulated)" * state.simulated
+    return Prompt("Ended", [Line("warning" if outcome.exit_code else "good", words)])
 
 
 def verifying(progress: f.Progress) -> Prompt:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from textual.containers import Container
 from textual.widget import Widget
 
-from runbooks.journal.events import Record, RunStarted
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
+from runbooks.narration import Line
 from runbooks.notes import incident_note
 from tui.job import Job
 from tui.keys import key
@@ -32,33 +32,26 @@ class RecordScreen(Page):
         key("v", "preview", "view fix", "The latest fix, with its diff", show=False),
     ]
 
-    def __init__(self, title: str, place: Place, records: Iterable[Record] = ()) -> None:
+    def __init__(self, title: str, place: Place, transcript: Transcript | None = None) -> None:
         super().__init__(title, place)
         self.steps, self.prose = Steps(), Prose(id="transcript")
-        self.transcript: Transcript | None = None
-        self._past = records
+        self.transcript = transcript
 
     def body(self) -> Iterable[Widget]:
         return [Container(self.steps, self.prose, id="run")]
 
     def on_mount(self) -> None:
-        for record in self._past:
-            self.add(record)
         self.draw(top=0)
 
-    def add(self, record: Record, *, reviewed: bool = False) -> None:
-        if isinstance(record.event, RunStarted):
-            self.transcript = Transcript(record, reviewed=reviewed)
-        elif self.transcript:
-            self.transcript.add(record)
-
-    def draw(self, top: int | None) -> None:
+    def draw(self, top: int, read: int = 0) -> None:
+        """The first `read` lines fade, so that the eye finds what is new."""
         if self.transcript:
             state = self.transcript.state
             self.title_bar.title, self.title_bar.note = state.started.title, f"run {state.id}"
-            self.place_bar.place = self.place_bar.place.located(state.here)
             self.steps.show(state)
-            self.prose.show(self.transcript.lines, top)
+            lines = self.transcript.lines
+            faded = (Line("quiet", x.text) if x.tone == "text" else x for x in lines[:read])
+            self.prose.show([*faded, *lines[read:]], top)
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -69,9 +62,14 @@ class RecordScreen(Page):
             return bool(transcript and transcript.preview)
         return bool(transcript) or action not in ("sit", "copy", "note")
 
-    def action_sit(self, verb: str) -> None:
+    def job_to(self, verb: str) -> Job:
         assert self.transcript
-        self.app.open_run(Job("undo" if verb == "undo" else "resume", self.transcript.state.id))
+        return Job("undo" if verb == "undo" else "resume", self.transcript.state.id)
+
+    def action_sit(self, verb: str) -> None:
+        # This copy of the run is about to be out of date.
+        self.app.pop_screen()
+        self.app.open_run(self.job_to(verb))
 
     async def action_copy(self) -> None:
         assert self.transcript

@@ -4,12 +4,15 @@ from textual import events
 from textual.message import Message
 from textual.widgets import Input
 
+from tui.keys import key
 from tui.widgets.toned import printable
 
 
 class Field(Input):
+    BINDINGS = [key("enter", "submit", "ok", "Take this text")]
+
     def __init__(self, value: str = "", placeholder: str = "") -> None:
-        super().__init__(printable(value), placeholder, compact=True, select_on_focus=False)
+        super().__init__(printable(value), placeholder, select_on_focus=False)
         self.cursor_blink = False
 
     def on_paste(self, event: events.Paste) -> None:

@@ -38,6 +38,7 @@ class Prose(Toned):
         self._verbatim = verbatim
         self._rows: list[Line] = []
         self._starts: list[int] = []
+        # The line to keep at the top, through changes of size, until someone scrolls.
         self._top_line: int | None = None
         self._wrapped_at = 0
 
@@ -45,18 +46,20 @@ class Prose(Toned):
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines)
 
-    def show(self, lines: Iterable[Line], top: int | None = 0) -> None:
-        """Scrolls line number `top` as far up as it goes. With None, the view stays."""
+    def show(self, lines: Iterable[Line], top: int = 0) -> None:
+        """Scrolls line number `top` as far up as it goes."""
         self.lines, self._top_line = list(lines), top
         self._wrap()
 
     def on_resize(self) -> None:
         if self._width != self._wrapped_at:
             self._wrap()
-        self._note_more()
+        self.call_after_refresh(self._scroll_to_top_line)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
+        if new_value != min(self._top_row, self.max_scroll_y):
+            self._top_line = None
         self._note_more()
 
     def render_line(self, y: int) -> Strip:
@@ -73,6 +76,10 @@ class Prose(Toned):
     def _width(self) -> int:
         return self.size.width - self.styles.scrollbar_size_vertical - 1
 
+    @property
+    def _top_row(self) -> int:
+        return next(iter(self._starts[self._top_line or 0 :]), len(self._rows))
+
     def _wrap(self) -> None:
         if self._width < 8:
             return
@@ -86,9 +93,7 @@ class Prose(Toned):
 
     def _scroll_to_top_line(self) -> None:
         if self._top_line is not None:
-            row = next(iter(self._starts[self._top_line :]), len(self._rows))
-            self.scroll_to(y=row, animate=False, immediate=True)
-            self._top_line = None
+            self.scroll_to(y=self._top_row, animate=False, immediate=True)
         self._note_more()
 
     def _note_more(self) -> None:
@@ -99,7 +104,7 @@ class Prose(Toned):
 @lru_cache(maxsize=4096)
 def _rows(line: Line, width: int, verbatim: bool) -> tuple[Line, ...]:
     sign = "" if verbatim else _SIGNS.get(line.tone, "")
-    exact = verbatim or line.tone in ("command", "added", "removed")
+    exact = verbatim or line.tone in ("added", "removed")
     room = (width if exact else min(width, MAX_WIDTH)) - len(sign)
     parts = map(printable, line.text.rstrip("\n").split("\n"))
     rows = (row for part in parts for row in _fold(part, room, exact))

@@ -1,0 +1,93 @@
+"""One sitting with the engine, as the screen's thread knows it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from runbooks.engine import Bench
+from runbooks.engine.front import Answer, Front, Move, Proceed, Progress, Review
+from runbooks.evidence.exhibits import Exhibit
+from runbooks.journal import events as e
+from runbooks.journal.state import RunState
+from tui.front import Asked, Finished, ScreenFront
+from tui.job import Job
+from tui.place import Place
+from tui.sources import Source
+from tui.transcript import Transcript
+
+if TYPE_CHECKING:
+    from kube.live import Terminal
+
+Wrap = Callable[[Front], Front]
+
+
+class Conversation:
+    """`status` is None while the engine works. Lines before `unread` predate the last answer."""
+
+    def __init__(self, source: Source, place: Place, wake: Callable[[], object]) -> None:
+        self.front = ScreenFront(wake)
+        self.place = place
+        self.bench: Bench | None = None
+        self.transcript: Transcript | None = None
+        self.exhibits: dict[str, Exhibit] = {}
+        self.status: Asked | Progress | Finished | None = None
+        self.approved = False
+        self.unread = 0
+        self._source = source
+        self._going_back = False
+
+    def start(self, job: Job, terminal: "Terminal | None", wrap: Wrap) -> None:
+        def work() -> list[RunState]:
+            self.front.tell(bench := self._source.bench_for(job, terminal))
+            return job.work(bench, wrap(self.front))
+
+        self.front.start(work)
+
+    def catch_up(self) -> None:
+        while self.front.news:
+            match news := self.front.news.popleft():
+                case Bench():
+                    self.bench, self.place = news, Place.of(news)
+                case e.Record():
+                    self._record(news)
+                case list():
+                    # The latest readings come first, and those of earlier steps stay in reach.
+                    fresh = {each.command: each for each in news}
+                    self.exhibits = fresh | self.exhibits | fresh
+                case Asked(request=Proceed() as pause) if self._needs_no_reading(pause):
+                    self.front.answer(Answer())
+                case _:
+                    self.status, self.approved = news, False
+
+    def answer(self, answer: Answer) -> None:
+        """Does nothing unless the engine is waiting, so no key is kept for a later request."""
+        if isinstance(self.status, Asked) and self.transcript:
+            self.approved = isinstance(self.status.request, Review) and answer.move is Move.ON
+            self.status, self.unread = None, len(self.transcript.lines)
+            self._going_back = answer.move in (Move.BACK, Move.AGAIN)
+            self.front.answer(answer)
+
+    def _record(self, record: e.Record) -> None:
+        if isinstance(record.event, e.RunStarted):
+            self.transcript, self.unread = Transcript(record, reviewed=True), 0
+        assert self.transcript
+        if isinstance(record.event, e.Resumed):
+            self.unread = len(self.transcript.lines)
+        if not isinstance(record.event, e.RunStarted):
+            self.transcript.add(record)
+        if isinstance(record.event, e.Verified):
+            self.status = None
+        state = self.transcript.state
+        self._source.runs.add(state.id)
+        if isinstance(record.event, e.RunStarted | e.Resumed):
+            self.place = replace(self.place.located(state.here), read_only=state.read_only)
+
+    def _needs_no_reading(self, pause: Proceed) -> bool:
+        """After one's own answer, a step that did not apply, or just before "resolved"."""
+        if self._going_back or pause.waiting or not (pause.step and self.transcript):
+            return False
+        state = self.transcript.state
+        if pause.last:
+            return state.outcome() is e.Outcome.RESOLVED
+        kind = next(step.kind for step in state.steps if step.id == pause.step)
+        return pause.result == "skipped" or kind in ("ask", "choose")
