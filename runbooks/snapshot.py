@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,7 +70,12 @@ def _read_for_steps(runbook: Runbook, setting: Setting, *, on_downstream: bool) 
     if on_downstream and runbook.about_fleet:
         scopes = [Scope(setting, None)]
     else:
-        scopes = [each.scope for each in detection.sweep(runbook, setting, []).detections.values()]
+        found = detection.sweep(runbook, setting, []).detections
+        scopes = [each.scope for each in found.values()]
+        # `--target` gives no kind, so a run looks for the name among all of the runbook's.
+        for ref, resource in product(found, runbook.target_resources):
+            with suppress(Unknown):
+                setting.look.reads.get(ref._replace(resource=resource))
     for scope in scopes:
         for name, *key in names:
             with suppress(Unknown):

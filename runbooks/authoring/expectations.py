@@ -25,6 +25,10 @@ def triage_differences(report: Report, expect: Expect) -> Iterator[str]:
     if wanted != found:
         extra = (f for f, name in zip(report.findings, found, strict=True) if name not in wanted)
         why = [f"{f.runbook.id} says: {' '.join([*f.evidence, *remarks(f)])}" for f in extra]
+        missed = {each.runbook for each in expect.findings} - {
+            f.runbook.id for f in report.findings
+        }
+        why += _why_not_found(missed, report)
         yield "\n".join([_difference("findings", wanted, found), *why[:3]])
     else:
         for name, one, finding in zip(wanted, expect.findings, report.findings, strict=True):
@@ -67,6 +71,19 @@ def steps_taken(state: RunState) -> list[str]:
 
 def transcript(state: RunState) -> str:
     return "\n".join(line.text for record in state.records for line in narrate(record, state))
+
+
+def _why_not_found(runbooks: set[str], report: Report) -> Iterator[str]:
+    for name in sorted(runbooks):
+        if name in report.not_applicable:
+            yield f"{name} does not apply: {report.not_applicable[name]}"
+        elif name in report.clear:
+            yield f"{name}: `detect` holds for no object"
+        yield from (
+            f"{name} is unchecked: {x.reason}" for x in report.unchecked if x.runbook == name
+        )
+        folded = (each.runbook.id for each in report.findings if name in each.explains)
+        yield from (f"{name} was folded into {cause}" for cause in folded)
 
 
 def _mentions(text: str, part: str) -> bool:
