@@ -27,7 +27,8 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
     ]
     seen = [f"Recovery was seen on {target_names(resolved)}."] * bool(resolved)
     if outcome is Outcome.RESOLVED:
-        return [*seen, *unchecked[:3]]
+        owed = dict.fromkeys(write.intent.follow_up for write in state.standing_writes)
+        return [*seen, *list(filter(None, owed))[:3], *unchecked[:3]]
     if outcome is Outcome.NOT_PRESENT:
         where = f" on {target_names(state.targets)}" if state.targets else ""
         return [f"The incident was not found{where}.", *_step_reasons(state), *unchecked[:3]]

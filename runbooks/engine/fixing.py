@@ -115,7 +115,7 @@ class Fixing:
         unseen = [reason for key in keys for reason in state.targets[key].diagnosis.unseen]
         unseen += [p.reason for p in state.events(e.Probed) if p.reason and {*p.targets} & {*keys}]
         disrupts = render(self._fix.disrupts, self._planner.scopes[keys[0]])
-        if disrupts and len(keys) > 1:
+        if disrupts and len(keys) > 1 and len(plans) > 1:
             disrupts = f"{sentence(disrupts)} Likewise for {target_names(keys[1:])}."
         preview = e.Previewed(
             step=self._step.id,

@@ -35,19 +35,25 @@ probes:
     holds: [{some: shared.agent_bootstrap}, {none: shared.agent_credential}]
 
 detect:
-  where:
-    - expr: shared.agent_silent
-    - any:
-        - {field: spec.kubeConfigSecret, is: unset}
-        - {not: {field: status.agentDeployedGeneration, is: absent}}
-        - {field: status.agent.lastSeen, is: set}
-  confirm:
-    - expr: unregistered
-    - expr: refused
-  evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
-  confirmed:
-    - "In {{ agent.namespace }}, the Secret fleet-agent-bootstrap exists and fleet-agent does not."
-    - "{{ attempts[-1].container }} logs: {{ attempts[-1].text | excerpt }}"
+  - where:
+      - expr: shared.agent_silent
+      - &deployed
+        any:
+          - {field: spec.kubeConfigSecret, is: unset}
+          - {not: {field: status.agentDeployedGeneration, is: absent}}
+          - {field: status.agent.lastSeen, is: set}
+    confirm: [{expr: unregistered}, {expr: refused}]
+    if_named: [{field: status.agent.lastSeen, is: unset}]
+    evidence: &evidence "The agent of {{ target | path }} {{ shared.last_check_in }}."
+    confirmed: &confirmed
+      - "In {{ agent.namespace }}, the Secret fleet-agent-bootstrap exists and fleet-agent does not."
+      - "{{ attempts[-1].container }} logs: {{ attempts[-1].text | excerpt }}"
+  # A token that is still refused after minutes is stuck, however lately the old agent was seen.
+  - where: [{expr: shared.agent_silent}, *deployed]
+    confirm: [{expr: unregistered}, {expr: refused}, {field: time, of: "attempts[0]", older_than: 2m}]
+    confirm_suffices: true
+    evidence: *evidence
+    confirmed: *confirmed
 
 steps:
   - id: check-secrets
@@ -96,10 +102,8 @@ steps:
     title: Give the agent a new token
     manual:
       do: |
-        Create the token below, save its values, and upgrade the agent's Helm release with them. Replace DOWNSTREAM with the cluster's context. Keep the clientID: another one registers a second Cluster. Delete values.yaml afterwards, as it holds the token.
-        {% if shared.gaps.bundles or shared.gaps.gitrepos %}
-        Wait with this: {{ (shared.gaps.bundles + shared.gaps.gitrepos) | listing }} has no BundleDeployment for this cluster, and an agent that connects would uninstall it.
-        {% endif %}
+        Create the token below, save its values, and upgrade the agent's Helm release with them. Fill in any word in capitals. Keep the clientID: another one registers a second Cluster. Delete rejoin-values.yaml afterwards, as it holds the token.
+        {{ shared.reconnect_warning }}
       snippet: |
         apiVersion: fleet.cattle.io/v1alpha1
         kind: ClusterRegistrationToken
@@ -111,10 +115,11 @@ steps:
       commands:
         - >-
           kubectl --context {{ context }} -n {{ target.metadata.namespace }} get secret
-          {{ "rejoin-" ~ target.metadata.name }} -o 'jsonpath={.data.values}' | base64 -d > values.yaml
+          {{ "rejoin-" ~ target.metadata.name }} -o 'jsonpath={.data.values}' | (umask 077; base64 -d > rejoin-values.yaml)
         - >-
-          helm --kube-context DOWNSTREAM -n {{ agent.namespace }} upgrade fleet-agent fleet/fleet-agent
-          --version {{ fleet.version }} --reuse-values --values values.yaml
+          helm --kube-context {{ agent.context if agent.context is seen else "DOWNSTREAM" }} -n {{ agent.namespace }}
+          upgrade fleet-agent fleet/fleet-agent --version {{ fleet.version if fleet.version is seen else "VERSION" }}
+          --reuse-values --values rejoin-values.yaml
     remember: {last_seen: target.status.agent.lastSeen}
     verify:
       stages:

@@ -122,9 +122,9 @@ steps:
       patch: {metadata: {annotations: {fleetmedic/nudged: "{{ now }}"}}}
       risk: low
       follow_up: >-
-        {% if target.status.agent.lastSeen %}The agent of {{ target | path }} needs a redeploy, unless
-        it has checked in since. {% endif %}The annotation fleetmedic/nudged can be removed once the
-        agent works.
+        {% if target.status.agent.lastSeen %}Redeploy the agent of {{ target | path }} (step
+        force-redeploy), unless it has checked in since. {% endif %}The annotation fleetmedic/nudged
+        can be removed once the agent works.
     verify:
       within: 3m
       stages:

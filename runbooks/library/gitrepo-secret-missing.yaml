@@ -106,7 +106,7 @@ steps:
     title: Create the Secret again
     manual:
       do: |
-        Restore {{ missing | listing }} from where you keep credentials, or fill in the words in capitals below. fleetmedic never handles the values. The label puts a Secret into future backups.
+        Restore {{ missing | listing }} from where you keep credentials, or use the commands below. They read each value from a file named after its key, so mind a stray newline after a name or password. The label puts a Secret into future backups.
         {% if missing | select("matching", "/") | list %}
         A Secret's name cannot hold a slash. Take the namespace out of the name in the GitRepo instead.
         {% endif %}
@@ -115,18 +115,18 @@ steps:
           {% if git_name in missing %}kubectl --context {{ context }} -n {{ target.metadata.namespace }}
           create secret generic {{ git_name }}
           {% if target.spec.repo is matching("(?i)^https?://") %}--type kubernetes.io/basic-auth
-          --from-literal username=USER --from-file password=TOKEN_FILE{% else %}--type kubernetes.io/ssh-auth
-          --from-file ssh-privatekey=KEY_FILE --from-file known_hosts=KNOWN_HOSTS_FILE{% endif %}{% endif %}
+          --from-file username --from-file password{% else %}--type kubernetes.io/ssh-auth
+          --from-file ssh-privatekey --from-file known_hosts{% endif %}{% endif %}
         - >-
           {% if helm_name in missing and helm_name != git_name %}kubectl --context {{ context }}
           -n {{ target.metadata.namespace }} create secret generic {{ helm_name }}
-          {% if target.spec.helmSecretNameForPaths %}--from-file secrets-path.yaml=PATHS_FILE{% else %}--from-literal
-          username=USER --from-file password=TOKEN_FILE{% endif %}{% endif %}
+          {% if target.spec.helmSecretNameForPaths %}--from-file secrets-path.yaml{% else %}--from-file
+          username --from-file password{% endif %}{% endif %}
         - >-
           {% if target.spec.ociRegistrySecret in missing %}kubectl --context {{ context }}
           -n {{ target.metadata.namespace }} create secret generic {{ target.spec.ociRegistrySecret }}
-          --type fleet.cattle.io/bundle-oci-storage/v1alpha1 --from-literal reference=REGISTRY
-          --from-literal username=USER --from-file password=TOKEN_FILE{% endif %}
+          --type fleet.cattle.io/bundle-oci-storage/v1alpha1 --from-file reference
+          --from-file username --from-file password{% endif %}
         - >-
           kubectl --context {{ context }} -n {{ target.metadata.namespace }} label secret
           {% for name in missing %}{{ name }} {% endfor %}resources.cattle.io/backup=true

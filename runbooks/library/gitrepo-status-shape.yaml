@@ -29,7 +29,13 @@ probes:
   affected_repos:
     list: gitrepos.fleet.cattle.io
     where: [{field: "status.resources[].perClusterState", is: list}]
-  gitjob_pods: {list: pods, namespace: "{{ fleet.namespace }}", labels: app=gitjob}
+  wants_lists:
+    holds: [{field: version, of: fleet, version: "<0.12.0"}]
+  unready_pods:
+    list: pods
+    namespace: "{{ fleet.namespace }}"
+    labels: app=gitjob
+    where: [{field: metadata.deletionTimestamp, is: unset}, {field: status.phase, not_equals: Failed}, {not: {condition: Ready, status: true}}]
   list_errors:
     logs: app=gitjob
     namespace: "{{ fleet.namespace }}"
@@ -59,8 +65,11 @@ steps:
       Each list becomes an empty mapping, and so does each missing value, since the new schema requires one. Valid entries and the rest of the status stay. Fleet works this data out again from the BundleDeployments.
     guards:
       - checks: Fleet is 0.12 or newer
-        that: [{field: version, of: fleet, version: ">=0.12.0"}]
+        that: [{expr: not (wants_lists is seen and wants_lists)}]
         otherwise: Fleet {{ fleet.version }} expects a list here, and this fix would break it.
+    warnings:
+      - when: [{expr: wants_lists}]
+        say: Fleet 0.11 and older expect a list here, and this fix would break them.
     remember:
       polled: target.status.lastPollingTriggered
       filled: filled_entries | length
@@ -104,10 +113,8 @@ steps:
       stages:
         - see: No GitRepo in any namespace holds a list
           that: [{none: affected_repos}]
-        - see: gitjob is ready
-          that:
-            - some: gitjob_pods
-            - {none: gitjob_pods, where: [{not: {condition: Ready, status: true}}]}
+        - see: No gitjob pod is seen to fail
+          that: [{expr: not (unready_pods is seen and unready_pods)}]
         - see: Fleet works on the GitRepo again
           that:
             - any:

@@ -42,7 +42,7 @@ expect:
     - runbook: cluster-namespace-missing
       approve: [nudge-cluster]
       outcome: resolved
-      says: ["1 cluster: edge-3", that is still owed]
+      says: ["1 cluster: edge-3", that is still owed, Redeploy the agent of fleet-default/edge-2]
       writes: [{step: nudge-cluster, object: Cluster/edge-2}]
     - runbook: cluster-namespace-missing
       approve: [nudge-cluster, force-redeploy]

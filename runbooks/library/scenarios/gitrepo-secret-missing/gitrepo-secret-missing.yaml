@@ -24,7 +24,7 @@ expect:
       manual: [recreate-secret]
       approve: [force-sync]
       outcome: resolved
-      says: [kubernetes.io/basic-auth, resources.cattle.io/backup=true]
+      says: [kubernetes.io/basic-auth --from-file username --from-file password, resources.cattle.io/backup=true]
       writes: [{step: force-sync, object: GitRepo/shop, fields: {spec.forceSyncGeneration: 1}}]
     - {runbook: gitrepo-secret-missing, approve: [force-sync], outcome: stopped, writes: []}
     - {runbook: gitrepo-secret-missing, manual: [recreate-secret], outcome: stopped, writes: []}

@@ -1,0 +1,146 @@
+format: 1
+id: agent-leader-election-panic
+title: An agent crashes at its start after an upgrade to Fleet 0.12 or later
+summary: |
+  From 0.12 the agent needs three CATTLE_ELECTION variables, and has no defaults for them. An upgrade can leave the new image in the old StatefulSet, which lacks them. The agent then crashes at every start, and so cannot finish its own upgrade.
+versions: Agents from 0.12.0. That release hits a nil pointer, later 0.12 releases panic about leaseDuration, and from 0.13 the agent names the variable.
+cure: Upgrade from Rancher 2.10 to 2.11.1 or later, and check every agent afterwards. Later releases change the message, and still need the redeploy.
+sources:
+  - https://github.com/rancher/fleet/issues/3501
+  - https://github.com/rancher/fleet/issues/4131
+  - https://github.com/rancher/fleet/pull/3536
+symptoms:
+  - 'agent\.\(\*FleetAgent\)\.Run'
+  - invalid memory address or nil pointer dereference
+  - leaseDuration must be greater than renewDeadline
+  - 'CATTLE_ELECTION_\w+ not set'
+  - 'fleet-agent-0 .*Init:(CrashLoopBackOff|Error)'
+look_alikes:
+  - {sign: The init container runs and logs registration errors., runbook: agent-bootstrap-stuck}
+  - {sign: "The agent has the variables, and crashes in another way or has stopped leading.", runbook: fleet-pod-failing}
+  - {sign: The StatefulSet runs a 0.10 or 0.11 image. That is normal.}
+  - {sign: No repository syncs either. That is a second bug., runbook: gitrepo-status-shape}
+target: clusters.fleet.cattle.io
+causes: [cluster-offline, fleet-pod-failing, rollout-stalled]
+after: [gitrepo-status-shape, cluster-namespace-missing, cluster-agent-wrong-image]
+
+probes:
+  stateful_set: {get: statefulsets.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
+  deployment: {get: deployments.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
+  # A StatefulSet left beside a working Deployment does no harm.
+  workloads:
+    value: "[deployment] if deployment.status.availableReplicas else [stateful_set, deployment] | select | list"
+  unconfigured:
+    value: >-
+      (workloads | field("spec.template.spec.initContainers[name=fleet-agent-register]")
+       + workloads | field("spec.template.spec.containers[name=fleet-agent]")
+       + ([] if workloads else shared.agent_pods | field("spec.initContainers[name=fleet-agent-register]")))
+      | select | list
+    where:
+      - {field: envFrom, is: unset}
+      - any:
+          - {field: "env[name=CATTLE_ELECTION_LEASE_DURATION]", is: unset}
+          - {field: "env[name=CATTLE_ELECTION_RENEW_DEADLINE]", is: unset}
+          - {field: "env[name=CATTLE_ELECTION_RETRY_PERIOD]", is: unset}
+  crashes:
+    logs: app=fleet-agent
+    side: downstream
+    namespace: "{{ agent.namespace }}"
+    matches: 'leaseDuration must be greater than renewDeadline|CATTLE_ELECTION_\w+ not set|agent\.\(\*FleetAgent\)\.Run\('
+  # The log decides where the image's tag gives no version.
+  doomed:
+    holds:
+      - some: unconfigured
+        where:
+          - any:
+              - {field: image, version: ">=0.12.0"}
+              - all: [{not: {field: image, matches: ':v?\d+\.\d+\.\d+'}}, {some: crashes}]
+  old_gitrepos:
+    list: gitrepos.fleet.cattle.io
+    where: [{field: "status.resources[].perClusterState", is: list}]
+  lists_unreadable:
+    holds: [{field: version, of: fleet, version: ["==0.12.0", ">=0.13.0"]}, {some: old_gitrepos}]
+  old_controller:
+    holds: [{field: version, of: fleet, version: "<0.12.0"}]
+
+detect:
+  where:
+    - expr: shared.agent_silent
+    - expr: not (old_controller is seen and old_controller)
+    - any: [{field: status.agent.lastSeen, is: set}, {not: {field: status.agentDeployedGeneration, is: absent}}]
+  confirm: [{expr: doomed}]
+  confirm_suffices: true
+  if_named: [{field: status.agent.lastSeen, is: unset}]
+  evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
+  confirmed:
+    - "Container {{ unconfigured[0].name }} runs {{ unconfigured[0].image }} without the CATTLE_ELECTION variables."
+    - "{% if crashes %}It logs: {{ crashes[-1].text | excerpt }}{% endif %}"
+
+steps:
+  - id: check-workload
+    title: Does a new agent run in an old template?
+    probe:
+      that: [{expr: doomed}]
+      present: {say: "Yes. {{ unconfigured[0].name }} runs {{ unconfigured[0].image }}, and lacks the variables."}
+      absent: {say: "No. The agent has the variables, or is too old to need them.", end: could-not-tell}
+      unknown: {say: The agent's workload was not seen.}
+    teach: |
+      In 0.10 and 0.11 the agent is a StatefulSet whose init container only registers. From 0.12 it is a Deployment, and that same command starts the whole agent.
+    quiz:
+      question: After an upgrade, fleet-agent-0 is in Init:CrashLoopBackOff. What gives the cause away?
+      answer: An image from 0.12 on, in a StatefulSet
+      why: Those releases use a Deployment, so this template is older than its image.
+      wrong:
+        - {answer: There is no Lease object, why: The agent creates its Lease. It crashes before it gets that far.}
+        - {answer: The bootstrap token has expired, why: That makes the container log and retry. It does not crash.}
+
+  - id: check-log
+    title: Does its log show the crash?
+    probe:
+      that: [{some: crashes}]
+      present: {say: "Yes: {{ crashes[-1].text | excerpt }}"}
+      absent: {say: Not in the last 20 minutes.}
+      unknown: {say: The agent's log was not seen.}
+
+  - id: force-redeploy
+    use: redeploy-agent
+    guards:
+      - checks: Fleet can install this agent
+        that: [{field: spec.kubeConfigSecret, is: set}]
+        otherwise: "{{ target | path }} registered itself, so a redeploy would do nothing. Upgrade its Helm release."
+        goto: upgrade-agent
+      - checks: the controller has been upgraded
+        that: [{expr: not (old_controller is seen and old_controller)}]
+        otherwise: The controller still runs {{ fleet.version }}, and would install the old template again. Let its upgrade finish.
+    warnings:
+      - when: [{expr: lists_unreadable}]
+        say: Old GitRepo status can stop the controller that does redeploys. Run gitrepo-status-shape first.
+    then: end
+    quiz:
+      question: How do you get this agent running again?
+      answer: Have the upgraded controller redeploy it
+      why: It deletes the StatefulSet, and installs a Deployment with the variables.
+      wrong:
+        - answer: Add the variables to the StatefulSet
+          why: The init container would then run the whole agent, so the pod never leaves Init.
+        - answer: Delete the pod
+          why: The StatefulSet makes the same pod again.
+          fix: {risk: medium, object: shared.agent_pods, delete: true}
+
+  - id: upgrade-agent
+    title: Upgrade the agent's Helm release
+    manual:
+      do: |
+        Give the three values explicitly, since --reuse-values leaves out new defaults.
+        {{ shared.reconnect_warning }}
+      commands:
+        - >-
+          helm --kube-context {{ agent.context if agent.context is seen else "DOWNSTREAM" }} -n {{ agent.namespace }}
+          upgrade fleet-agent fleet/fleet-agent --version {{ fleet.version if fleet.version is seen else "VERSION" }}
+          --reuse-values --set leaderElection.leaseDuration=30s --set leaderElection.renewDeadline=25s
+          --set leaderElection.retryPeriod=10s
+    remember: {last_seen: target.status.agent.lastSeen}
+    verify:
+      stages:
+        - see: The agent has checked in
+          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]

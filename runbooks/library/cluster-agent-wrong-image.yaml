@@ -1,0 +1,161 @@
+format: 1
+id: cluster-agent-wrong-image
+title: Rancher's cluster agent runs Fleet's image
+summary: |
+  The Deployment cattle-cluster-agent should run rancher-agent. With a Fleet agent's image in its place, it prints Fleet's usage text and exits. Rancher then loses the cluster, and Fleet loses its way to install an agent there.
+versions: Any Rancher. No Fleet release causes or cures it.
+cure: Find out what set the image, such as an edit by hand, an override in Rancher or a wrong tag in a mirror.
+sources: [https://github.com/rancher/fleet/issues/3260]
+symptoms:
+  - --namespace or env NAMESPACE is required to be set
+  - 'cattle-cluster-agent.*CrashLoopBackOff'
+look_alikes:
+  - {sign: The same message comes from the workload fleet-agent., runbook: fleet-pod-failing}
+  - {sign: "cattle-cluster-agent logs a DNS or CA checksum error, or cannot pull its image.", runbook: cluster-offline}
+target: clusters.fleet.cattle.io
+causes: [cluster-offline, agent-cannot-reach-manager]
+
+inputs:
+  image:
+    ask: Which rancher-agent image should it run?
+    type: image
+    suggest: "{{ expected_image }}"
+
+probes:
+  deployment: {get: deployments.apps, side: downstream, namespace: cattle-system, name: cattle-cluster-agent}
+  pods: {list: pods, side: downstream, namespace: cattle-system, labels: app=cattle-cluster-agent}
+  image:
+    value: deployment | field("spec.template.spec.containers[name=cluster-register].image") | first | default("")
+  fleet_image:
+    holds: [{field: ., of: image, matches: &fleet_image '(^|[/-])fleet(-agent)?(:[^/]*|@.*)?$'}]
+  usage_errors:
+    logs: app=cattle-cluster-agent
+    side: downstream
+    namespace: cattle-system
+    matches: --namespace or env NAMESPACE is required
+  wrong:
+    holds:
+      - some: deployment
+      - any:
+          - expr: fleet_image
+          - all: [{some: pods, where: [{not: {condition: Ready, status: true}}]}, {some: usage_errors}]
+  rancher_cluster:
+    get: clusters.management.cattle.io
+    name: '{{ target.metadata.labels["management.cattle.io/cluster-name"] }}'
+  disconnected:
+    holds: [{condition: [Ready, Connected], status: false, of: rancher_cluster}]
+  override:
+    value: >-
+      rancher_cluster.spec.agentImageOverride
+      or (rancher_cluster.spec.desiredAgentImage != "fixed" and rancher_cluster.spec.desiredAgentImage) or ""
+  bad_override:
+    holds: [{field: ., of: override, matches: *fleet_image}]
+  agent_setting: {get: settings.management.cattle.io, name: agent-image}
+  registry_setting: {get: settings.management.cattle.io, name: system-default-registry}
+  default_image: {value: agent_setting.value or agent_setting.default or ""}
+  prefix:
+    value: registry_setting.value ~ "/" if registry_setting.value and registry_setting.value not in default_image else ""
+  expected_image:
+    value: override if override is seen and override and not bad_override else default_image and prefix ~ default_image
+
+detect:
+  where:
+    - expr: shared.agent_silent
+    - expr: disconnected is seen and disconnected
+  confirm: [{expr: wrong}]
+  confirm_suffices: true
+  # Fleet's agent does not use the tunnel, so its check-ins rule nothing out.
+  if_named: [{not: {condition: Ready, status: true, of: rancher_cluster}}]
+  evidence: "The Fleet agent of {{ target | path }} {{ shared.last_check_in }}."
+  confirmed:
+    - cattle-cluster-agent runs {{ image }}.
+    - "{% if usage_errors %}It logs: {{ usage_errors[-1].text | excerpt }}{% endif %}"
+
+steps:
+  - id: check-image
+    title: Which image does cattle-cluster-agent run?
+    probe:
+      that: [{expr: wrong}, {not: {expr: fleet_image}}]
+      present: {say: "It names {{ image }}, yet Fleet's agent answers. The registry has the wrong image under that name."}
+      absent: {say: "It runs {{ image }}."}
+      unknown: {say: The Deployment was not seen. It takes a context that reaches the cluster without Rancher.}
+    teach: |
+      Rancher's template sets no command, so the container runs whatever its image starts. The usage text tells you which program that is.
+    quiz:
+      question: cattle-cluster-agent exits with "--namespace or env NAMESPACE is required". What is wrong?
+      answer: It runs Fleet's agent image
+      why: That message belongs to Fleet's agent. Rancher's has no such option.
+      wrong:
+        - {answer: Its Deployment lacks NAMESPACE, why: "Adding it would start a stray Fleet agent, and no tunnel."}
+        - {answer: Its registration token has expired, why: The program exits before it contacts anyone.}
+
+  - id: clear-override
+    title: Correct the override in Rancher
+    when: [{expr: bad_override is seen and bad_override}]
+    manual:
+      do: |
+        Rancher itself asks for {{ override }}, and would put it back. Clear that first, and in any tool that manages this cluster.
+      commands:
+        - >-
+          kubectl --context {{ context }} patch clusters.management.cattle.io {{ rancher_cluster.metadata.name }}
+          --type merge -p '{"spec":{"agentImageOverride":"","desiredAgentImage":""} }'
+    verify:
+      within: 1m
+      resolves: false
+      stages:
+        - see: Rancher no longer asks for Fleet's image
+          that: [{not: {expr: bad_override}}]
+
+  - id: ask-image
+    title: The right image
+    ask: image
+
+  - id: set-image
+    title: Set the image
+    guards:
+      - checks: the new image is not Fleet's
+        that: [{not: {field: ., of: inputs.image, matches: *fleet_image}}]
+        otherwise: "{{ inputs.image }} is Fleet's image too. Give the rancher-agent image of your Rancher version."
+      - checks: Rancher will not put the wrong image back
+        that: [{expr: not (bad_override is seen and bad_override)}]
+        otherwise: Rancher still asks for {{ override }}. Clear that override first.
+      - checks: the image changes
+        that: [{any: [{expr: inputs.image != image}, {not: {expr: wrong}}]}]
+        otherwise: >-
+          It names {{ image }} already. Repair that tag in the registry, then give the image with its
+          digest, so that nodes do not use their cached copy.
+    warnings:
+      - when: [{expr: expected_image and inputs.image != expected_image}]
+        say: Rancher expects {{ expected_image }}, and may change the image again once it is connected.
+      - when: [{expr: not agent.direct}]
+        say: This context goes through Rancher, and so through this very agent. Use a direct one if the write fails.
+    fix:
+      object: deployment
+      set_image: {container: cluster-register, image: "{{ inputs.image }}"}
+      risk: medium
+      disrupts: cattle-cluster-agent restarts on {{ target | path }}. If an old pod still holds the tunnel, it drops for a moment.
+      follow_up: Run triage again. A Fleet agent that waited for this tunnel may need a redeploy.
+    verify:
+      within: 10m
+      stages:
+        - see: The new pods are available
+          that:
+            - {not: {expr: fleet_image}}
+            - {field: status.observedGeneration, of: deployment, equals: "{{ deployment.metadata.generation }}"}
+            - {field: status.availableReplicas, of: deployment, is: set}
+            - {field: status.unavailableReplicas, of: deployment, is: unset}
+            - {none: pods, where: [{field: metadata.deletionTimestamp, is: unset}, {field: "spec.containers[name=cluster-register].image", differs_from: inputs.image}]}
+        - see: Rancher does not report the cluster as lost
+          that:
+            - any:
+                - {field: 'metadata.labels["management.cattle.io/cluster-name"]', is: unset}
+                - {not: {expr: disconnected}}
+    quiz:
+      question: How do you put the right image back?
+      answer: Set it on the Deployment, through a kubeconfig that does not go through Rancher
+      why: Rancher's proxy needs this agent, so only a direct connection works.
+      wrong:
+        - {answer: Have Rancher redeploy its agent, why: That needs the tunnel that is down.}
+        - answer: Redeploy the Fleet agent
+          why: That is another agent, and Fleet reaches the cluster through the same tunnel.
+          fix: {risk: medium, patch: {spec: {redeployAgentGeneration: 1}}}

@@ -1,0 +1,125 @@
+format: 1
+id: inline-chart
+title: A chart beside fleet.yaml has lost its values.yaml
+summary: |
+  Fleet leaves every file named under valuesFiles out of the bundle, but only reads the top-level ones if helm.chart is set. A chart beside fleet.yaml that lists its own values.yaml therefore loses its defaults. It fails to render, or deploys with empty values.
+versions: From 0.10.11, 0.11.6 and 0.12.0. From 0.11.10, 0.12.6 and 0.13.1, listing env/values.yaml drops the chart's values.yaml too.
+cure: Set helm.chart wherever you use valuesFiles, and call no other values file values.yaml.
+sources:
+  - https://github.com/rancher/fleet/issues/3501
+  - https://github.com/rancher/fleet/issues/2060
+symptoms:
+  - 'nil pointer evaluating interface'
+  - 'at <\.Values\.'
+look_alikes:
+  - {sign: The Bundle has its values.yaml. Then the template asks for a value that nobody set., runbook: manifest-rejected}
+  - {sign: "The error is about ${ } in fleet.yaml's own values.", runbook: values-template-error}
+  - {sign: "A chart beside fleet.yaml without valuesFiles needs no chart: line."}
+requires: {fleet: [">=0.10.11,<0.11.0", ">=0.11.6"]}
+target: bundles.fleet.cattle.io
+causes: [manifest-rejected, dependency-blocked, rollout-stalled]
+
+probes:
+  deployments: {call: deployments_of, with: {owner: target}}
+  failing:
+    value: deployments
+    where:
+      - condition: [Deployed, Installed]
+        status: false
+        matches: 'nil pointer evaluating|at <.*\.Values|index of (untyped nil|nil pointer)|execution error at|meet the specifications of the schema'
+  listed:
+    value: target | field("spec.helm.valuesFiles[]") + target | field("spec.targets[].helm.valuesFiles[]")
+    where: [{field: ., matches: '(^|/)values\.yaml$'}]
+  # These take the chart's own file with them, and chart: does not bring it back.
+  namesakes:
+    value: listed
+    where: [{not: {field: ., in: [values.yaml, ./values.yaml]}}]
+  for_some_targets:
+    holds: [{field: "spec.targets[].helm.valuesFiles[]", in: [values.yaml, ./values.yaml]}]
+  defaults_lost:
+    holds:
+      - {field: "spec.resources[].name", equals: Chart.yaml}
+      - {not: {field: "spec.resources[].name", equals: values.yaml}}
+      - {field: spec.helm.repo, is: unset}
+      - any:
+          - {field: spec.helm.chart, is: unset}
+          - all: [{field: spec.helm.chart, in: [., ./]}, {some: namesakes}, {some: failing}]
+
+detect:
+  - where: [{condition: Ready, status: false}, {expr: defaults_lost}, {some: listed}, {some: failing}]
+    evidence:
+      - &lost "{{ target | path }} holds Chart.yaml and no values.yaml."
+      - &listed valuesFiles lists {{ listed | unique | list | listing }}.
+      - &fails "It fails to render on {{ failing | count('cluster') }}."
+  # With its values in a Secret, a Bundle no longer shows valuesFiles.
+  - where:
+      - {field: spec.valuesHash, is: set}
+      - {condition: Ready, status: false}
+      - expr: defaults_lost
+      - some: failing
+    confidence: likely
+    evidence: [*lost, *fails]
+  - where:
+      - {field: "spec.helm.valuesFiles[]", in: [values.yaml, ./values.yaml]}
+      - expr: defaults_lost
+    confidence: likely
+    evidence: [*lost, *listed, "helm.chart is not set, so that file is not read either."]
+
+steps:
+  - id: check-files
+    title: Has the chart lost its defaults?
+    probe:
+      that: [{expr: defaults_lost}]
+      present: {say: "Yes. {{ target | path }} holds Chart.yaml and no values.yaml."}
+      absent: {say: "No. The Bundle has its values.yaml, or names its chart."}
+    teach: |
+      A Bundle's spec.resources lists the files that Fleet packed. Compare their names with the folder in Git.
+    quiz:
+      question: A chart renders with helm template, and fails under Fleet with "nil pointer evaluating". Where do you look?
+      answer: At the file names in the Bundle's spec.resources
+      why: If values.yaml is not among them, Helm has no defaults.
+      wrong:
+        - {answer: At the cluster's labels, why: "A missing label fails earlier, with a targeting error."}
+        - {answer: At the agent's pod, why: The agent works. It is the one that reports the error.}
+
+  - id: edit-fleet-yaml
+    title: Change fleet.yaml
+    manual:
+      do: |
+        {% if gitrepo %}In {{ gitrepo.spec.repo }}, open{% else %}Open{% endif %} the fleet.yaml of {{ target.metadata.name }}.
+        {% if namesakes %}
+        Rename {{ namesakes | unique | list | listing }} to anything but values.yaml, there and on disk.
+        {% endif %}
+        {% if for_some_targets %}
+        Take values.yaml out of valuesFiles under targetCustomizations. Helm reads it anyway.
+        {% endif %}
+        Make sure that helm has the line below, and commit. Values files that were ignored until now will take effect, so read them first.
+      snippet: |
+        helm:
+          chart: .
+    remember:
+      commit: target.metadata.labels["fleet.cattle.io/commit"]
+      deployed: deployments | field("spec.deploymentID") | unique | list
+    verify:
+      within: 10m
+      stages:
+        - see: The Bundle comes from a new commit
+          optional: true
+          that: [{field: 'metadata.labels["fleet.cattle.io/commit"]', differs_from: before.commit}]
+        - see: The chart has its values
+          that: [{not: {expr: defaults_lost}}]
+        - see: Its clusters have deployed the new bundle
+          that:
+            - some: deployments
+              where: [{not: {field: status.appliedDeploymentID, in: "{{ before.deployed }}"}}, {field: status.ready, is: set}]
+            - none: failing
+    quiz:
+      question: fleet.yaml lists values.yaml under valuesFiles, and names no chart. What is the fix?
+      answer: "Add chart: . under helm, and commit"
+      why: Fleet then reads the listed files, and hands their values to Helm.
+      wrong:
+        - answer: Patch the Bundle's spec.helm.chart
+          why: The files are read when the Bundle is built, and the next sync overwrites the patch.
+          fix: {risk: medium, patch: {spec: {helm: {chart: .}}}}
+        - answer: Force a sync
+          why: The same fleet.yaml gives the same Bundle.
