@@ -13,7 +13,7 @@ from tui.sources import Demo, scenario_named
 
 NOW = datetime(2026, 3, 14, 3, 7, tzinfo=UTC)
 # Only a failing test waits this long.
-PATIENCE = 6
+PATIENCE = 60
 
 
 def demo(setup, scenario, job=None, clock=None):

@@ -34,6 +34,8 @@ class Terminal:
         self.process = subprocess.Popen(
             [sys.executable, "-c", code, "--runbooks", LIBRARY, *arguments],
             stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
             env=os.environ
             | {"TERM": "xterm-256color", "COLUMNS": "100", "LINES": "30"}
             | environment,

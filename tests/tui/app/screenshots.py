@@ -1,0 +1,49 @@
+"""Makes docs/screenshots from the real app: `python -m tests.tui.app.screenshots`."""
+
+import re
+import tempfile
+from pathlib import Path
+from unittest.mock import patch
+
+from runbooks.clock import SimulatedClock
+from runbooks.scenarios import merged
+from tests.tui.app.driving import NOW, drive
+from tui.app import Fleetmedic
+from tui.setup import Flags, Setup
+from tui.sources import Demo, scenario_named
+
+FOLDER = Path(__file__).parents[3] / "docs" / "screenshots"
+SIZE = (120, 32)
+INCIDENTS = ("agent-leader-election-panic", "gitrepo-status-shape")
+
+
+async def tour(user):
+    async def save(name):
+        await user.pilot.pause(0.5)
+        svg = user.app.export_screenshot(simplify=True)
+        # The picture must not fetch a font whenever someone reads the docs.
+        svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+        fonts = "Menlo, DejaVu Sans Mono, Consolas, monospace"
+        (FOLDER / f"{name}.svg").write_text(svg.replace("Fira Code, monospace", fonts), "utf-8")
+
+    await user.sees("as of")
+    await user.press("space", "It affects")
+    await save("triage")
+    await user.press("enter")
+    await user.next_until("enter review")
+    await save("run")
+    await user.press("enter", "not applied yet")
+    await save("review")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, patch("secrets.token_hex", lambda _: "7c41e9a2"):
+        config = Path(folder, "config.yaml")
+        config.touch()
+        setup = Setup(Flags(audit_file=Path(folder, "audit.jsonl"), config=config))
+        scenario = merged(*(scenario_named(setup, name) for name in INCIDENTS))
+        drive(Fleetmedic(Demo(setup, scenario, SimulatedClock(NOW))), tour, SIZE)
+
+
+if __name__ == "__main__":
+    main()
