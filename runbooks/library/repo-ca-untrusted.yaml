@@ -26,6 +26,16 @@ probes:
     name: '{{ target.metadata.labels["fleet.cattle.io/fleet-helm-name"] }}'
   owner: {value: 'helmop if target.kind == "BundleDeployment" else target'}
   address: {value: 'shared.refusing_host ~ ("" if shared.refusing_host is matching(":\\d+$") else ":443")'}
+  ca_copy:
+    get: secrets
+    namespace: "{{ target.metadata.namespace }}"
+    name: "{{ target.metadata.name }}-cabundle"
+    keys: true
+  old_copy:
+    value: ca_copy
+    where:
+      - {field: "metadata.ownerReferences[].kind", equals: GitRepo}
+      - {field: metadata.creationTimestamp, older_than: 10m}
   secret_name: {value: 'owner.spec.helmSecretName | default(owner.metadata.name ~ "-chart-ca")'}
 
 detect:
@@ -74,13 +84,15 @@ steps:
           kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch gitrepos.fleet.cattle.io
           {{ target.metadata.name }} --type=merge -p '{"spec":{"caBundle":"'"$(base64 <ca.pem | tr -d '\n')"'"}}'
     verify:
+      within: 2m
       hold: 20s
       stages:
         - see: The certificate is accepted, and the Bundles are built from the current commit
           that: [{expr: shared.fetch_recovered}]
     then: end
+    otherwise: drop-old-copy
     teach: |
-      A change to the spec starts a new job, so no forced sync is needed.
+      Polling reads spec.caBundle itself. The job gets a copy in a Secret, so one can work while the other fails.
     quiz:
       question: The Git server has a certificate from your company's CA. What do you set?
       answer: spec.caBundle, to that CA's certificate
@@ -91,6 +103,33 @@ steps:
         - answer: spec.forceSyncGeneration
           why: The new job meets the same certificate.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
+
+  - id: drop-old-copy
+    title: Drop the job's old copy of the CA
+    when: [{condition: GitPolling, status: true}, {expr: shared.ca_error}, {some: old_copy}]
+    manual:
+      do: |
+        Polling now trusts the server, and the job does not. It reads a copy of the CA, which older versions of Fleet never update. Delete the copy. The next job makes a new one.
+      commands:
+        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} delete secret {{ ca_copy.metadata.name }}
+    verify:
+      within: 30s
+      resolves: false
+      stages:
+        - {see: The old copy is gone, that: [{none: old_copy}]}
+
+  - id: retry-job
+    use: force-sync
+    explain: A failed job is not tried again, and the first one after the change can start without the CA.
+    guards:
+      - checks: polling accepts the certificate
+        that: [{not: {condition: GitPolling, status: false}}]
+        otherwise: "Polling still fails, so a job would too: {{ shared.fetch_error | excerpt }}"
+    verify:
+      hold: 20s
+      stages:
+        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}
+    then: end
 
   - id: trust-chart-server
     title: Put the CA into the Helm Secret

@@ -100,7 +100,7 @@ steps:
 
   - id: remove-label
     title: Hand it to the default controllers
-    guards:
+    guards: &not_served
       - checks: no controller serves it now
         that: [{expr: unserved}]
         otherwise: The shard {{ shard }} has a controller. Look at its pods instead.
@@ -108,7 +108,7 @@ steps:
       - say: Fleet will deploy what {{ target | path }} holds now. A shard may have had its own nodes or network.
       - when: [{field: metadata.deletionTimestamp, is: set}]
         say: "{{ target | path }} is being deleted. The deletion will go on, and uninstall its workloads."
-    remember:
+    remember: &progress
       observed: target.status.observedGeneration
       polled: target.status.lastPollingTriggered
       conditions: target | field("status.conditions[]") | length
@@ -116,7 +116,7 @@ steps:
       patch: {metadata: {labels: {fleet.cattle.io/shard-ref: null}}}
       risk: medium
       follow_up: Remove the label wherever {{ target | path }} is defined.
-    verify:
+    verify: &taken_up
       within: 2m
       resolves: false
       stages:
@@ -139,27 +139,17 @@ steps:
 
   - id: move-to-shard
     title: Move it to that shard
-    guards:
-      - checks: no controller serves it now
-        that: [{expr: unserved}]
-        otherwise: The shard {{ shard }} has a controller. Look at its pods instead.
+    guards: *not_served
     warnings:
       - say: Fleet will deploy what {{ target | path }} holds now.
       - when: [{field: metadata.deletionTimestamp, is: set}]
         say: "{{ target | path }} is being deleted. The deletion will go on, and uninstall its workloads."
-    remember:
-      observed: target.status.observedGeneration
-      polled: target.status.lastPollingTriggered
-      conditions: target | field("status.conditions[]") | length
+    remember: *progress
     fix:
       patch: {metadata: {labels: {fleet.cattle.io/shard-ref: "{{ inputs.shard }}"}}}
       risk: medium
       follow_up: Change the label wherever {{ target | path }} is defined.
-    verify:
-      within: 2m
-      resolves: false
-      stages:
-        - {see: A controller has worked on it, that: [{expr: picked_up}]}
+    verify: *taken_up
     then: force-sync
 
   - id: add-shard
@@ -170,10 +160,7 @@ steps:
       snippet: |
         shards:
           - id: {{ shard | to_json }}
-    remember:
-      observed: target.status.observedGeneration
-      polled: target.status.lastPollingTriggered
-      conditions: target | field("status.conditions[]") | length
+    remember: *progress
     verify:
       resolves: false
       stages:

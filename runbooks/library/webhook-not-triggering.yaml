@@ -91,7 +91,7 @@ steps:
     title: Can a delivery reach Fleet?
     probe:
       that: [{some: routes}]
-      present: {say: "The Ingress {{ routes | listing }} leads to the Service gitjob, for {{ routes | field('spec.rules[].host') | listing }}."}
+      present: {say: "The Ingress {{ routes | listing }} leads to the Service gitjob, for {{ (routes | field('spec.rules[].host') or ['any host']) | listing }}."}
       absent: {say: "No Ingress in {{ fleet.namespace }} leads to the Service gitjob. Unless a gateway or load balancer does, no delivery arrives."}
       unknown: {say: The Ingresses were not seen.}
     teach: |

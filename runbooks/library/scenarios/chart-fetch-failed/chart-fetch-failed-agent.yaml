@@ -11,6 +11,7 @@ management:
         name: shop-web
         namespace: "*-edge-2-*"
         labels: {fleet.cattle.io/fleet-helm-name: shop-web, fleet.cattle.io/repo-name: null}
+      spec: {options: {helm: {repo: "https://charts.example.com", chart: web, version: 4.2.0}}}
       status:
         conditions:
           - type: Deployed
