@@ -62,7 +62,7 @@ def prepare(sitting: Sitting, step: Step, key: str, look: Look) -> Prepared:
         if pending and holds(pending.when, scope.subject, scope):
             result.settled = render(pending.say, scope)
             return result
-        result.plans = _plans(step.fix, key, scope)
+        result.plans = plans_of(step.fix, key, scope)
         result.settled = "Nothing to change: it is already as this fix would leave it."
     except Refusal as refusal:
         result.objection = result.objection or Objection(str(refusal))
@@ -118,7 +118,7 @@ def _warnings(step: Step, scope: Scope) -> list[str]:
     return warnings
 
 
-def _plans(fix: Fix, key: str, scope: Scope) -> list[Plan]:
+def plans_of(fix: Fix, key: str, scope: Scope) -> list[Plan]:
     named = evaluate(fix.object, scope)
     if named is None or not all(map(is_object, items_of(named))):
         raise Refusal(f"The object to change (`{fix.object}`) does not exist. Probe again.")

@@ -16,3 +16,7 @@ reactions:
     after: 30
     management:
       heal: [BundleDeployment/*-edge-3-*/shop-web]
+drill:
+  hints:
+    - Find the BundleDeployment that is not ready, and read its conditions.
+    - How long has it been so? Compare lastUpdateTime with the simulated time.

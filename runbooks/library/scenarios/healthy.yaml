@@ -1,3 +1,7 @@
 format: 1
 title: A healthy installation
 page: Someone thinks that a deployment did not go out, and asks you to look.
+drill:
+  hints:
+    - Compare the commit of each GitRepo with that of its BundleDeployments.
+    - Ready can be stale. When did each cluster last check in?

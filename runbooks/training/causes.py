@@ -1,0 +1,68 @@
+"""The first question of a drill: what is behind this page?"""
+
+import random
+
+from runbooks.catalog import Catalog
+from runbooks.format.runbook import Runbook
+from runbooks.training.questions import Option, Question
+from runbooks.triage import Report, Row
+from runbooks.wording import sentence
+
+HEALTHY = "Nothing is broken"
+CANDIDATES = 4
+WORTH = 4
+
+# For a scenario without hints of its own.
+_GENERAL_HINTS = [
+    "Follow the commit: GitRepo, Bundle, BundleDeployment, Cluster. Which is first not ready?",
+    "Read the conditions of what is not ready, then the log of the controller that writes them.",
+]
+
+
+def cause_question(
+    report: Report, row: Row | None, catalog: Catalog, seed: int, hints: list[str]
+) -> Question:
+    """`row` is the true cause, or None on a healthy installation."""
+    generator = random.Random(f"{seed} cause")
+    rivals = _rivals(report, row, catalog, generator)
+    options = [Option(each.title, _why_not(each, row)) for each in rivals]
+    if row:
+        options = [*options[: CANDIDATES - 1], Option(row.runbook.title, _why(row), right=True)]
+    options = options[:CANDIDATES]
+    generator.shuffle(options)
+    if row:
+        options.append(Option(HEALTHY, f"{row.findings[0].target} is at fault."))
+    else:
+        why = "Every check that applies here was made, and none found a fault. Change nothing."
+        options.append(Option(HEALTHY, why, right=True))
+    return Question("What is the cause?", options, WORTH, clues=hints or _GENERAL_HINTS)
+
+
+def _rivals(
+    report: Report, row: Row | None, catalog: Catalog, generator: random.Random
+) -> list[Runbook]:
+    """Look-alikes first. What is present as a cause, or was not ruled out, is no wrong answer."""
+    open_ = {each.runbook.id for each in report.rows} | {each.runbook for each in report.unchecked}
+    open_ |= {name for each in report.rows for found in each.findings for name in found.could_be}
+    rivals = [entry.runbook for entry in catalog if entry.runbook.id not in open_]
+    generator.shuffle(rivals)
+    if row:
+        true = row.runbook
+        rivals.sort(key=lambda each: (not _sign(each, true), each.target != true.target))
+    return rivals
+
+
+def _why(row: Row) -> str:
+    return " ".join([f"{row.findings[0].target}:", *map(sentence, row.findings[0].evidence)])
+
+
+def _why_not(rival: Runbook, row: Row | None) -> str:
+    if row and any(rival.id in each.explains for each in row.findings):
+        return "That is present, but as a symptom. It will not clear until its cause is mended."
+    if sign := row and _sign(rival, row.runbook):
+        return f"It looks alike, but its sign is not here: {sentence(sign)}"
+    return f"Nothing here shows that. It would mean: {rival.summary.strip()}"
+
+
+def _sign(rival: Runbook, true: Runbook) -> str:
+    return next((each.sign for each in true.look_alikes if each.runbook == rival.id), "")

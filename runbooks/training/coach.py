@@ -1,0 +1,105 @@
+"""A front around another, which teaches and asks before a step shows what it finds or does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from runbooks.catalog import Catalog
+from runbooks.engine import Bench
+from runbooks.engine.front import Answer, Front, Progress, Request
+from runbooks.evidence.exhibits import Exhibit
+from runbooks.format.fixes import Fix
+from runbooks.format.steps import Step
+from runbooks.journal import events as e
+from runbooks.journal.state import RunState
+from runbooks.narration import Line
+from runbooks.training.questions import Question, question_of
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """The text of a step that has no question."""
+
+    text: str
+
+
+# Returns when the trainee has read it, or has answered with `Question.give`, or has left.
+Ask = Callable[[Question | Teaching], object]
+
+
+class Course:
+    """What a trainee has been through, in all sittings of a run and those it hands over to."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        seed: int,
+        play_out: Callable[[RunState, Fix], list[Line]] | None = None,
+        answered: Callable[[Question], None] = lambda question: None,
+    ) -> None:
+        self.questions: list[Question] = []
+        self.runs: dict[str, RunState] = {}
+        self._catalog, self._seed = catalog, seed
+        self._play_out, self._answered = play_out, answered
+        self._covered: set[str] = set()
+
+    def cover(self, state: RunState, step_id: str, ask: Ask) -> None:
+        """A shared fix brings the same question to several steps, so each text comes once."""
+        step: Step = self._catalog.working(state.started.runbook).runbook.step(step_id)
+        text = step.quiz.question if step.quiz else step.teach.strip()
+        if not text or text in self._covered:
+            return
+        self._covered.add(text)
+        if not step.quiz:
+            ask(Teaching(text))
+            return
+        question = question_of(step.quiz, self._seed, step.teach)
+        question.play_out = self._play_out and partial(self._play_out, state)
+        # It counts from now, so that leaving is no way around a hard one.
+        self.questions.append(question)
+        ask(question)
+        if question.given:
+            self._answered(question)
+
+
+class Coach:
+    """A step's heading and explanation would give its answer away, so they are held back.
+
+    The engine exhibits a step once it knows that the step applies. That is the moment to ask.
+    """
+
+    def __init__(self, course: Course, front: Front, ask: Ask) -> None:
+        self._course, self._front, self._ask = course, front, ask
+        self._held: list[tuple[e.Record, RunState]] = []
+
+    def show(self, record: e.Record, state: RunState) -> None:
+        self._course.runs[state.id] = state
+        opening = self._held and isinstance(record.event, e.Said | e.Probed)
+        self._held.append((record, state))
+        if not (opening or isinstance(record.event, e.StepStarted)):
+            self._release()
+
+    def exhibit(self, step: str, exhibits: list[Exhibit]) -> None:
+        if self._held:
+            self._course.cover(self._held[0][1], step, self._ask)
+            self._release()
+        self._front.exhibit(step, exhibits)
+
+    def keep_waiting(self, progress: Progress) -> bool:
+        return self._front.keep_waiting(progress)
+
+    def interrupted(self) -> bool:
+        return self._front.interrupted()
+
+    def decide(self, request: Request) -> Answer:
+        return self._front.decide(request)
+
+    def _release(self) -> None:
+        held, self._held = self._held, []
+        for record, state in held:
+            self._front.show(record, state)
+
+
+def without_writers(bench: Bench) -> Bench:
+    """The only kind of bench on which a real cluster is taught."""
+    return replace(bench, writers={})

@@ -1,0 +1,94 @@
+"""What a drill was about and how it went, for the screen and as Markdown."""
+
+from collections.abc import Iterator
+
+from runbooks import markdown
+from runbooks.journal import events as e
+from runbooks.narration import Line
+from runbooks.training.drill import RECOVERY_WORTH, Drill
+from runbooks.training.questions import Question
+from runbooks.triage import Row
+from runbooks.wording import count, sentence
+
+MAX_FINDINGS = 3
+MAX_COMMANDS = 5
+
+_MARKS = {"good": "✓ ", "bad": "✗ ", "warning": "! "}
+
+
+def debrief(drill: Drill) -> list[Line]:
+    score, row = drill.score, drill.row
+    return [
+        Line("heading", f"Score: {score.points} of {score.out_of}"),
+        Line("text", f"The page: {drill.scenario.page.strip()}"),
+        Line("text", f"What happened: {sentence(drill.scenario.title)}"),
+        *(_evidence(row) if row else ()),
+        Line("heading", "Your answers"),
+        *(line for each in drill.questions for line in _answer(each)),
+        *(_work(drill) if row else ()),
+        *(_lessons(row) if row else ()),
+        Line("heading", "To play this attempt again"),
+        Line("command", drill.command),
+    ]
+
+
+def debrief_markdown(drill: Drill) -> str:
+    parts = [f"# Drill: {markdown.text(drill.scenario.name)} (simulated)"]
+    for tone, text in debrief(drill):
+        if tone == "heading":
+            parts.append(f"## {markdown.text(text)}")
+        elif tone == "command":
+            parts.append(markdown.block(text, "sh"))
+        else:
+            parts.append(_MARKS.get(tone, "") + markdown.text(text))
+    return markdown.document(parts)
+
+
+def _evidence(row: Row) -> Iterator[Line]:
+    yield Line("heading", "The evidence that decided it")
+    for finding in row.findings[:MAX_FINDINGS]:
+        yield Line("text", " ".join([f"{finding.target}:", *map(sentence, finding.evidence)]))
+    if len(row.findings) > MAX_FINDINGS:
+        yield Line("quiet", f"And {count(len(row.findings) - MAX_FINDINGS, 'more target')}.")
+    yield from (Line("command", x.command) for x in row.findings[0].exhibits[:MAX_COMMANDS])
+
+
+def _answer(question: Question) -> Iterator[Line]:
+    given = question.given
+    hints = f", {count(question.hints, 'hint')}" * bool(question.hints)
+    marks = f"({question.points} of {question.worth}{hints})"
+    yield Line("good" if given and given.right else "bad", f"{question.text} {marks}")
+    if not given:
+        yield Line("quiet", "You gave no answer.")
+    elif not given.right:
+        yield Line("quiet", f"You said: {sentence(given.text)} {given.why.strip()}")
+    yield Line("text", f"{sentence(question.answer.text)} {question.answer.why.strip()}")
+
+
+def _work(drill: Drill) -> Iterator[Line]:
+    yield Line("heading", "Your work")
+    for state in drill.course.runs.values():
+        yield Line("text", f"Runbook {state.started.runbook}: {state.outcome().words}.")
+        titles = {step.id: step.title for step in state.steps}
+        done = (each.step for each in state.events(e.Decided) if each.decision == "did")
+        yield from (Line("text", f"By hand: {sentence(titles[x])}") for x in dict.fromkeys(done))
+        writes = state.standing_writes
+        yield from (Line("command", each.intent.change.command) for each in writes[:MAX_COMMANDS])
+        if len(writes) > MAX_COMMANDS:
+            yield Line("quiet", f"And {count(len(writes) - MAX_COMMANDS, 'more write')}.")
+    if drill.recovered:
+        marks = f" ({RECOVERY_WORTH} of {RECOVERY_WORTH})" * drill.can_recover
+        yield Line("good", f"Recovery was seen.{marks}")
+    elif drill.can_recover:
+        yield Line("bad", f"Recovery was not seen. (0 of {RECOVERY_WORTH})")
+
+
+def _lessons(row: Row) -> Iterator[Line]:
+    runbook = row.runbook
+    yield Line("heading", "To remember")
+    yield Line("text", runbook.summary.strip())
+    if runbook.cure:
+        yield Line("text", f"The lasting cure: {runbook.cure.strip()}")
+    for each in runbook.look_alikes:
+        other = f" See {each.runbook}." * bool(each.runbook)
+        yield Line("quiet", f"Not to be confused with: {sentence(each.sign)}{other}")

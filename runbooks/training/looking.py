@@ -1,0 +1,109 @@
+"""What a trainee can see of a simulated cluster: what kubectl would show, redacted."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from kube.errors import NoSuchLog
+from kube.objects import Object, Ref, ref_of
+from kube.redaction import clean_text
+from runbooks.evidence.exhibits import Exhibit, kubectl
+from runbooks.evidence.probes import Reading
+from runbooks.fleet.reads import Reads
+from runbooks.language.paths import items_of
+from runbooks.narration import Line
+from runbooks.scenarios import Simulation
+from runbooks.scenarios.patterns import field_at
+from runbooks.training.columns import COLUMNS, columns_of
+
+
+@dataclass(frozen=True)
+class Listed:
+    cells: tuple[str, ...]
+    obj: Object
+
+    @property
+    def ref(self) -> Ref:
+        return ref_of(self.obj)
+
+
+def contexts_of(simulation: Simulation) -> list[str]:
+    """Those that the scenario gives the engineer, starting with the current one."""
+    others = simulation.downstream if simulation.start is simulation.management else ()
+    return [simulation.scenario.start_on, *others]
+
+
+class Lookout:
+    """Reads raise KubeError where the scenario forbids them, or cuts the cluster off."""
+
+    def __init__(self, simulation: Simulation, context: str) -> None:
+        self.context = context
+        self._sandbox, self._clock = simulation.sandboxes[context], simulation.clock
+
+    @property
+    def resources(self) -> list[str]:
+        present = {ref_of(obj).resource for obj in self._sandbox.objects()} | {"pods", "events"}
+        return [*(each for each in COLUMNS if each in present), *sorted(present - COLUMNS.keys())]
+
+    def command(self, resource: str) -> str:
+        return kubectl(self.context, "", "get", resource, "-A")
+
+    def rows(self, resource: str) -> list[Listed]:
+        now, columns = self._clock.now(), columns_of(resource).values()
+        return [
+            Listed(tuple(clean_text(column(obj, now)) for column in columns), obj)
+            for obj in self._find(resource)
+        ]
+
+    def describe(self, row: Listed) -> Iterator[Line]:
+        """Its conditions, the troubled first, and its events."""
+        conditions = items_of(field_at(row.obj, "status.conditions"))
+        for each in sorted(conditions, key=lambda each: not each.get("message")):
+            message = f": {each['message']}" if each.get("message") else ""
+            text = clean_text(f"{each.get('type')}={each.get('status')}{message}")
+            yield Line("text" if message else "quiet", text)
+        for event in [row.obj] if row.ref.resource == "events" else self._events(row):
+            words = f"{event.get('type')} {event.get('reason')}: {event.get('message')}"
+            yield Line("text", clean_text(f"Event, {words}"))
+
+    def yaml(self, row: Listed) -> Exhibit:
+        resource, namespace, name = row.ref
+        # With `-o yaml`, a real cluster would print the Secret's values.
+        form = () if resource == "secrets" else ("-o", "yaml")
+        return self._exhibit(namespace, ("get", resource, name, *form), self._sandbox.get(row.ref))
+
+    def logs(self, pod: Listed) -> list[Exhibit]:
+        """Of every container and earlier run, those with lines first."""
+        _, namespace, name = pod.ref
+        found = []
+        for field in ("containers", "initContainers"):
+            for container in (
+                each["name"] for each in items_of(field_at(pod.obj, f"spec.{field}"))
+            ):
+                for flags in ((), ("--previous",)):
+                    with suppress(NoSuchLog):
+                        lines = self._sandbox.logs(namespace, name, container, previous=bool(flags))
+                        found.append(
+                            self._exhibit(namespace, ("logs", name, "-c", container, *flags), lines)
+                        )
+        return sorted(found, key=lambda each: not each.text)
+
+    def _find(self, resource: str) -> list[Object]:
+        if resource != "secrets":
+            return self._sandbox.find(resource)
+        namespaces = (ref_of(each).name for each in self._sandbox.find("namespaces"))
+        return [obj for namespace in namespaces for obj in self._sandbox.find(resource, namespace)]
+
+    def _events(self, row: Listed) -> list[Object]:
+        if not self._sandbox.can("list", Ref("events", row.ref.namespace, "")):
+            return []
+        about = row.obj["kind"], row.ref.name
+        return [
+            each
+            for each in self._sandbox.find("events", row.ref.namespace)
+            if (field_at(each, "involvedObject.kind"), field_at(each, "involvedObject.name"))
+            == about
+        ]
+
+    def _exhibit(self, namespace: str, arguments: tuple[str, ...], value: object) -> Exhibit:
+        return Exhibit(Reading(Reads(self._sandbox), namespace, arguments, value))

@@ -1,0 +1,104 @@
+"""Plays a wrong fix out on a copy of the drill's clusters, and says what came of it."""
+
+from collections.abc import Iterator
+
+from kube.errors import KubeError
+from kube.objects import Object, Ref, ref_of
+from kube.redaction import clean_text
+from runbooks.actions.limits import Refusal
+from runbooks.catalog import Catalog
+from runbooks.clock import format_age
+from runbooks.engine.planning import plans_of
+from runbooks.engine.plans import Plan
+from runbooks.engine.simulated import simulated_site
+from runbooks.errors import Unknown
+from runbooks.evidence.look import Look
+from runbooks.evidence.scope import Scope, Setting
+from runbooks.fleet.reads import Reads
+from runbooks.format.fixes import Fix
+from runbooks.journal.state import RunState
+from runbooks.narration import Line, diff_lines
+from runbooks.scenarios import Simulation
+from runbooks.training.playground import Playground, send, wait
+from runbooks.triage import triage
+from runbooks.wording import count, listing, sentence
+
+WAIT_SECONDS = 300
+MAX_FIELDS = 3
+
+
+def play_out(playground: Playground, catalog: Catalog, state: RunState, fix: Fix) -> list[Line]:
+    """No guard stands in the way, as none would with kubectl. The drill itself is untouched."""
+    lines = [Line("heading", "Tried on a copy of the clusters")]
+    try:
+        lines += _trial(playground, catalog, state, fix)
+    except (Refusal, Unknown, KubeError) as error:
+        lines.append(Line("warning", f"It could not be done: {sentence(str(error))}"))
+    return [Line(tone, clean_text(text)) for tone, text in lines]
+
+
+def _trial(playground: Playground, catalog: Catalog, state: RunState, fix: Fix) -> Iterator[Line]:
+    tried, untouched = playground.copy(), playground.copy()
+    if not (plans := _plans(tried, catalog, state, fix)):
+        yield Line("warning", "It is so already. The server would answer 200 and change nothing.")
+        return
+    for plan in plans:
+        change = plan.change()
+        yield Line("text", f"{change.object} on {change.context}")
+        yield from diff_lines(change, MAX_FIELDS)
+        send(tried, context=plan.context, write=plan.write)
+    written = _contents(tried)
+    for each in (tried, untouched):
+        wait(each, WAIT_SECONDS)
+    yield Line("text", f"{format_age(WAIT_SECONDS)} later, {_reaction(written, tried, untouched)}")
+    yield _diagnosis(tried, catalog)
+    patches = [plan for plan in plans if plan.write.method != "delete"]
+    if patches and not any(send(tried, context=x.context, write=x.write) for x in patches):
+        text = "the server accepts it, the object stays the same, and no controller notices."
+        yield Line("warning", f"Sent a second time, it does nothing: {text}")
+
+
+def _plans(simulation: Simulation, catalog: Catalog, state: RunState, fix: Fix) -> list[Plan]:
+    """For the first target at this step."""
+    site = simulated_site(simulation)
+    key = next(key for key, each in state.targets.items() if state.current in each.cursor)
+    target = state.targets[key].target
+    reads = Reads(site.management)
+    if not (obj := target.resource and reads.get(target.ref)):
+        raise Unknown(f"{target} is not there")
+    probes = catalog.working(state.started.runbook).runbook.probes
+    setting = Setting(Look(site, reads), probes, catalog.shared.probes, state.inputs)
+    return plans_of(fix, key, Scope(setting, obj))
+
+
+def _reaction(
+    written: dict[tuple[str, Ref], Object], tried: Simulation, control: Simulation
+) -> str:
+    """What has changed since the write, and would not have changed without it."""
+    now, otherwise = _contents(tried), _contents(control)
+    changed = [
+        (now.get(key) or written[key])["kind"]
+        for key in sorted(now.keys() | written.keys())
+        if now.get(key) not in (written.get(key), otherwise.get(key))
+    ]
+    if not changed:
+        return "no controller has changed anything because of it."
+    kinds = (count(changed.count(kind), kind) for kind in dict.fromkeys(changed))
+    return f"controllers have changed {listing(kinds)}."
+
+
+def _diagnosis(simulation: Simulation, catalog: Catalog) -> Line:
+    rows = triage(simulated_site(simulation), catalog).rows
+    if not rows:
+        return Line("text", "Triage finds no fault now. That does not make it the right fix.")
+    return Line("bad", f"Still broken: {sentence(rows[0].runbook.title)}")
+
+
+def _contents(simulation: Simulation) -> dict[tuple[str, Ref], Object]:
+    """Without revisions, which count every write to a cluster."""
+    found = {}
+    for name, sandbox in simulation.sandboxes.items():
+        for obj in sandbox.objects():
+            del obj["metadata"]["resourceVersion"]
+            found[name, ref_of(obj)] = obj
+    return found
