@@ -1,5 +1,7 @@
 """The downstream agent is cut off, and a runbook brings it back."""
 
+import time
+
 import trustme
 
 from tests.fleet import outages, upgrades
@@ -46,8 +48,12 @@ def test_lost_namespace(fleet, medic):
     def reaches(cluster):
         return commit in fleet.deployment("shop-app", cluster)["metadata"]["labels"].values()
 
-    let_time_pass(fleet)
+    # No time is skipped: that writes to the Cluster, which is the cure.
+    fleet.wait(lambda: commit in str(fleet.get("bundles", "shop-app")), "the new Bundle")
+    outages.wait_for_agent_to_say(fleet, "Unauthorized")
+    time.sleep(10)
     samples.save(fleet, "cluster-namespace-missing")
+    assert not fleet.deployment("shop-app")
     assert reaches("west") == (fleet.version == "v0.16.1")
     assert medic.triage()[0] == ("cluster-namespace-missing", CLUSTER)
 

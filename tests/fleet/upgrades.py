@@ -2,10 +2,10 @@
 
 import copy
 
-from tests.fleet.lab.installation import SYSTEM
+from tests.fleet.lab.installation import CRDS, SYSTEM
 from tests.harness.api import ApiError
 
-CRDS, GITREPOS = "customresourcedefinitions.apiextensions.k8s.io", "gitrepos.fleet.cattle.io"
+GITREPOS = "gitrepos.fleet.cattle.io"
 
 
 def leave_old_status(fleet, name):

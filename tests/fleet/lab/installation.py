@@ -12,6 +12,7 @@ from tests.fleet.lab import programs
 from tests.fleet.lab.cluster import Cluster
 from tests.fleet.lab.gitserver import GitServer
 from tests.fleet.lab.network import EDGE, MANAGER
+from tests.harness.api import ApiError
 from tests.harness.controlplane import write_kubeconfig
 from tests.harness.processes import wait_for
 
@@ -19,6 +20,7 @@ SYSTEM = "cattle-fleet-system"
 LOCAL_SYSTEM = "cattle-fleet-local-system"
 WORKSPACE = "fleet-default"
 CLUSTER = "edge"
+CRDS = "customresourcedefinitions.apiextensions.k8s.io"
 PATIENCE = 300
 CHECKIN_SECONDS = 15
 # With Fleet's defaults, each new pod waits most of a minute for its predecessor's lease.
@@ -96,7 +98,14 @@ class Installation:
 
     def install_crds(self):
         self.chart("fleet-crd")
-        self.management.kubectl("wait", "--for=condition=Established", "crds", "--all")
+        api = self.management.api
+
+        def served():
+            api.forget_discovery()
+            with contextlib.suppress(ApiError):
+                return len(api.resources("fleet.cattle.io")) == len(api.list(CRDS))
+
+        self.wait(served, "the CRDs to be served")
 
     def install(self, **overrides):
         """Install or upgrade Fleet. `overrides` are values of its chart."""
