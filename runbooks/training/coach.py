@@ -45,7 +45,7 @@ class Course:
 
     def cover(self, state: RunState, step_id: str, ask: Ask) -> None:
         """A shared fix brings the same question to several steps, so each text comes once."""
-        step: Step = self._catalog.working(state.started.runbook).runbook.step(step_id)
+        step = self._step(state, step_id)
         text = step.quiz.question if step.quiz else step.teach.strip()
         if not text or text in self._covered:
             return
@@ -60,6 +60,14 @@ class Course:
         ask(question)
         if question.given:
             self._answered(question)
+
+    def asks_next(self, state: RunState) -> bool:
+        upcoming = state.next_step()
+        quiz = upcoming and self._step(state, upcoming[0]).quiz
+        return bool(quiz and quiz.question not in self._covered)
+
+    def _step(self, state: RunState, step_id: str) -> Step:
+        return self._catalog.working(state.started.runbook).runbook.step(step_id)
 
 
 class Coach:

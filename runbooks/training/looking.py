@@ -9,7 +9,9 @@ from kube.objects import Object, Ref, ref_of
 from kube.redaction import clean_text
 from runbooks.evidence.exhibits import Exhibit, kubectl
 from runbooks.evidence.probes import Reading
+from runbooks.evidence.site import Site, locate
 from runbooks.fleet.reads import Reads
+from runbooks.journal.events import Whereabouts
 from runbooks.language.paths import items_of
 from runbooks.narration import Line
 from runbooks.scenarios import Simulation
@@ -39,6 +41,12 @@ class Lookout:
     def __init__(self, simulation: Simulation, context: str) -> None:
         self.context = context
         self._sandbox, self._clock = simulation.sandboxes[context], simulation.clock
+
+    @property
+    def here(self) -> Whereabouts:
+        if self._sandbox.unreachable:
+            return Whereabouts(self.context, self._sandbox.endpoint.server)
+        return locate(Site(self._sandbox, self._clock))
 
     @property
     def resources(self) -> list[str]:

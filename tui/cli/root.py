@@ -9,7 +9,7 @@ import click
 from kube.errors import KubeError
 from runbooks import __version__
 from runbooks.errors import UserError
-from tui.cli import audit, authoring, library, runs, saving, screens, triage
+from tui.cli import audit, authoring, library, runs, saving, screens, training, triage
 from tui.cli.options import common_options
 from tui.cli.output import say
 
@@ -50,7 +50,7 @@ def fleetmedic(ctx: click.Context) -> None:
         screens.open_triage()
 
 
-for _module in (audit, authoring, library, runs, saving, screens, triage):
+for _module in (audit, authoring, library, runs, saving, screens, training, triage):
     for _command in _module.COMMANDS:
         fleetmedic.add_command(_command)
 

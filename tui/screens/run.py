@@ -47,6 +47,7 @@ class RunScreen(RecordScreen):
         "One step at a time, at your pace. Nothing is written until you have reviewed and"
         " confirmed it. Everything is recorded as you go, so you can leave and resume from History."
     )
+    LEFT = "Left run {}. It is in History."
     BINDINGS = [
         *_ANSWERS,
         key("y", "view('yaml')", "yaml", "The objects that were read"),
@@ -75,6 +76,9 @@ class RunScreen(RecordScreen):
 
     def prompt_for(self, request: Any, state: RunState) -> prompts.Prompt:
         return prompts.prompt_for(request, state, self.talk.place)
+
+    def prompt_at_end(self, state: RunState | None, error: str) -> prompts.Prompt:
+        return prompts.finished(state, error)
 
     def on_run_screen_news(self) -> None:
         talk = self.talk
@@ -144,8 +148,8 @@ class RunScreen(RecordScreen):
         elif len(self.app.screen_stack) == 1:
             await self.app.action_quit()
         else:
-            if self.transcript and not isinstance(self.talk.status, Finished):
-                self.tell(f"Left run {self.transcript.state.id}. It is in History.")
+            if self.LEFT and self.transcript and not isinstance(self.talk.status, Finished):
+                self.tell(self.LEFT.format(self.transcript.state.id))
             await super().action_back()
 
     def _wake(self) -> None:
@@ -169,9 +173,8 @@ class RunScreen(RecordScreen):
             case Progress() as progress:
                 self.prompt = prompts.verifying(progress)
             case Finished(error=error):
-                self.prompt = prompts.finished(
-                    talk.transcript.state if talk.transcript else None, error
-                )
+                state = talk.transcript.state if talk.transcript else None
+                self.prompt = self.prompt_at_end(state, error)
                 hints = [("e", "incident note")] * bool(self.transcript) + [("esc", "leave")]
             case _ if talk.approved:
                 self.prompt = prompts.STOPPING if talk.front.interrupted() else prompts.APPLYING

@@ -1,0 +1,46 @@
+"""The end of a drill."""
+
+from collections.abc import Iterable
+
+from textual.widget import Widget
+
+from runbooks.training.debrief import debrief, debrief_markdown
+from runbooks.training.drill import Drill
+from tui.keys import key
+from tui.screens.page import Page
+from tui.screens.viewer import Note, ViewerScreen
+from tui.widgets.prose import BLANK, Prose
+
+
+class DebriefScreen(Page):
+    ABOUT = "Your score, the evidence that decided the cause, and each answer explained."
+    AUTO_FOCUS = "Prose"
+    BINDINGS = [
+        key("e,ctrl+s", "export", "markdown", "The debrief as Markdown, to copy or save"),
+        key("y", "view('yaml')", "yaml", "The objects of the evidence, as they were at the page"),
+        key("l", "view('log')", "logs", "The logs of the evidence"),
+        key("escape", "back", "drills", "Back to the list of drills"),
+    ]
+
+    def __init__(self, drill: Drill) -> None:
+        super().__init__(f"Debrief: {drill.scenario.name}")
+        self._drill = drill
+
+    def body(self) -> Iterable[Widget]:
+        parts = ([BLANK, x] if x.tone == "heading" else [x] for x in debrief(self._drill))
+        return [Prose([line for part in parts for line in part][1:], id="document")]
+
+    def on_mount(self) -> None:
+        self.title_bar.note = f"seed {self._drill.seed}"
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "view" or bool(self._drill.row)
+
+    def action_view(self, kind: str) -> None:
+        assert self._drill.row
+        self.view(self._drill.row.findings[0].exhibits, kind)
+
+    async def action_export(self) -> None:
+        drill = self._drill
+        note = Note(f"Debrief {drill.scenario.name}", drill.command, debrief_markdown(drill))
+        await self.app.push_screen(ViewerScreen([note], self.place_bar.place))

@@ -1,0 +1,53 @@
+"""Picks the runbook that `train --live` walks through."""
+
+from collections.abc import Sequence
+
+from runbooks.narration import Line
+from runbooks.training.coach import Course
+from tui.job import Job
+from tui.keys import key
+from tui.place import Place
+from tui.screens.listing import Listing
+from tui.training.run import CoachedScreen
+from tui.widgets.table import Item
+
+
+class GuideScreen(Listing):
+    """`first` is started at once."""
+
+    ABOUT = (
+        "Walk any runbook on your own cluster, with real probes, teaching text and questions."
+        " Where the incident is not present, a healthy target stands in. Nothing can be written."
+    )
+    COLUMNS = ("RUNBOOK", "TITLE")
+    BINDINGS = [key("enter", "open", "walk through", "Walk through this runbook, read-only")]
+
+    def __init__(self, seed: int, first: Job | None = None) -> None:
+        super().__init__("Training on a real cluster: choose a runbook")
+        self._seed, self._first = seed, first
+
+    def on_mount(self) -> None:
+        self.fill()
+        source, terminal = self.app.source, self.app.terminal
+        if self._first:
+            self.call_after_refresh(self._walk, self._first)
+        self.later("place", lambda: Place.of(source.bench(terminal)), self._placed)
+
+    def items(self, words: str) -> Sequence[Item]:
+        runbooks = (entry.runbook for entry in self.app.source.setup.catalog)
+        items = (Item(each.id, (each.id, each.title), each) for each in runbooks)
+        return [item for item in items if item.matches(words)]
+
+    def describe(self, item: Item | None) -> None:
+        text = item.value.summary if item else "No runbook holds those words."
+        self.show_detail(item.value.title if item else "", [Line("text", text)])
+
+    def action_open(self) -> None:
+        if self.table.current and self.is_active:
+            self._walk(Job("run", self.table.current.key))
+
+    def _placed(self, place: Place) -> None:
+        self.app.place = place
+
+    def _walk(self, job: Job) -> None:
+        self.app.push_screen(CoachedScreen(job, Course(self.app.source.setup.catalog, self._seed)))

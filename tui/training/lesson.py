@@ -1,0 +1,66 @@
+"""The first lesson, one slide at a time."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from textual.widget import Widget
+
+from runbooks.narration import Line
+from runbooks.training.lesson import first_lesson
+from runbooks.training.questions import question_of
+from tui.keys import key
+from tui.screens.page import Page
+from tui.training.question import QuestionScreen
+from tui.widgets.prose import Prose
+
+
+class LessonScreen(Page):
+    ABOUT = "How Fleet works, in five minutes. Its questions are not scored."
+    AUTO_FOCUS = "Prose"
+    BINDINGS = [
+        key("enter,right", "next", "next", "This slide's question, or the next slide"),
+        key("left", "turn(-1)", "previous", "The previous slide"),
+    ]
+
+    def __init__(self, seed: int) -> None:
+        super().__init__("")
+        self._slides, self._index, self.prose = first_lesson(), 0, Prose(id="document")
+        self._questions = [
+            each.quiz and replace(question_of(each.quiz, seed), worth=0) for each in self._slides
+        ]
+
+    def body(self) -> Iterable[Widget]:
+        return [self.prose]
+
+    def on_mount(self) -> None:
+        self._draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "turn" or self._index > 0
+
+    async def action_next(self) -> None:
+        question = self._questions[self._index]
+        if not question or question.given:
+            await self.action_turn(1)
+        elif self.is_active:
+            screen = QuestionScreen(self.title_bar.title, question, self.place_bar.place)
+            await self.app.push_screen(screen, self._answered)
+
+    async def action_turn(self, by: int) -> None:
+        if self._index + by == len(self._slides):
+            await self.action_back()
+        else:
+            self._index += by
+            self._draw()
+
+    def _answered(self, given: object) -> None:
+        if given:
+            self.call_later(self.action_turn, 1)
+
+    def _draw(self) -> None:
+        slide = self._slides[self._index]
+        self.title_bar.title = f"How Fleet works: {slide.title.lower()}"
+        self.title_bar.note = f"{self._index + 1} of {len(self._slides)}"
+        diagram = [Line("heading", row) for row in [*slide.diagram.splitlines(), ""]]
+        self.prose.show([*diagram * bool(slide.diagram), Line("text", slide.text)])
+        self.refresh_bindings()

@@ -1,0 +1,158 @@
+"""The objects, events and logs of a drill's clusters, as kubectl would list them."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widget import Widget
+
+from kube.errors import KubeError
+from runbooks.clock import format_time
+from runbooks.evidence.exhibits import Exhibit
+from runbooks.narration import Line
+from runbooks.training.columns import columns_of
+from runbooks.training.drill import Drill
+from runbooks.training.looking import Listed, Lookout, contexts_of
+from tui.background import explain
+from tui.keys import key
+from tui.place import Place
+from tui.screens.listing import Listing
+from tui.screens.viewer import ViewerScreen
+from tui.training.question import QuestionScreen
+from tui.widgets.prose import Prose
+from tui.widgets.table import Item
+
+
+class Kinds(Widget):
+    """The resources as tabs, from far enough along that the current one is in view."""
+
+    state = reactive[tuple[tuple[str, ...], int]](((), 0))
+
+    def render(self) -> Content:
+        resources, current = self.state
+        tabs = [
+            Content.styled(f" {each.partition('.')[0]} ", "bold reverse $primary" * (n == current))
+            for n, each in enumerate(resources)
+        ]
+        first = 0
+        while sum(x.cell_length for x in tabs[first : current + 2]) + 2 > self.size.width > 30:
+            first += 1
+        row = Content("").join([Content("…" * bool(first)), *tabs[first:]])
+        return row.truncate(self.size.width, ellipsis=True)
+
+
+class LookScreen(Listing):
+    """Closes with True once the cause has been named. After that it is only for looking."""
+
+    ABOUT = (
+        "You have been paged, and have kubectl. Look at any kind, on the management cluster and"
+        " downstream. Looking is free, and the clock stands still. Then name the cause."
+    )
+    BINDINGS = [
+        key("a", "answer", "name the cause", "Say what is behind this page"),
+        key("right", "turn(1)", "kind", "The next kind"),
+        key("left", "turn(-1)", "previous kind", "The previous kind", show=False),
+        key("x", "switch", "cluster", "Look at another cluster"),
+        key("y,enter", "open", "yaml", "This object's YAML"),
+        key("l", "logs", "logs", "This pod's logs, or the list of pods"),
+        key("h", "hint", "hint", "A hint, for one point"),
+        key("r", "resource", "find a kind", "Choose a kind by name", show=False),
+    ]
+
+    def __init__(self, drill: Drill) -> None:
+        super().__init__("Drill")
+        self._drill, self._kinds = drill, Kinds()
+        self._page = Line("warning", f"You are paged: {drill.scenario.page.strip()}")
+        self._contexts = contexts_of(drill.simulation)
+        self._lookout = Lookout(drill.simulation, self._contexts[0])
+        self._place = Place.of(drill.bench)
+        self._resource, self._failure = "", ""
+        self._rows: list[Listed] = []
+
+    def body(self) -> Iterable[Widget]:
+        page = Prose([self._page], id="page")
+        page.can_focus = False
+        return page, self._kinds, *super().body()
+
+    def on_mount(self) -> None:
+        self.title_bar.note = f"simulated time {format_time(self._drill.simulation.clock.now())}"
+        self.call_next(self._switch, self._contexts[0])
+
+    def items(self, words: str) -> Sequence[Item]:
+        items = (Item(row.ref.path, row.cells, row) for row in self._rows)
+        return [item for item in items if item.matches(words)]
+
+    def describe(self, item: Item | None) -> None:
+        if self._failure:
+            self.show_failure(self._failure)
+        elif item:
+            lines = list(self._lookout.describe(item.value))
+            nothing = [Line("quiet", "No conditions and no events. Press y for its YAML.")]
+            self.show_detail(item.key, lines or nothing)
+        else:
+            self.show_detail("", [Line("quiet", "No resources found.")])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("answer", "hint"):
+            return not self._drill.cause.given
+        if action == "turn":
+            return not self.field.has_focus
+        return super().check_action(action, parameters)
+
+    async def action_answer(self) -> None:
+        place = self.place_bar.place
+        question = QuestionScreen("Drill", self._drill.cause, place, [self._page])
+        await self.app.push_screen(question, self._answered)
+
+    async def action_hint(self) -> None:
+        self._drill.cause.take_hint()
+        await self.action_answer()
+
+    def action_turn(self, by: int) -> None:
+        resources, current = self._kinds.state
+        self._list(resources[(current + by) % len(resources)])
+
+    async def action_resource(self) -> None:
+        await self.pick("Kind", [Item(x, (x,), x) for x in self._lookout.resources], self._list)
+
+    async def action_switch(self) -> None:
+        await self.pick("Cluster", [Item(x, (x,), x) for x in self._contexts], self._switch)
+
+    def action_open(self) -> None:
+        if item := self.table.current:
+            self._view(lambda: [self._lookout.yaml(item.value)])
+
+    def action_logs(self) -> None:
+        if self._resource != "pods":
+            self._list("pods")
+        elif item := self.table.current:
+            self._view(lambda: self._lookout.logs(item.value))
+
+    def _view(self, read: Callable[[], list[Exhibit]]) -> None:
+        try:
+            exhibits = read()
+        except KubeError as error:
+            self.complain(explain(error))
+            return
+        if exhibits and self.is_active:
+            self.app.push_screen(ViewerScreen(exhibits, self.place_bar.place))
+
+    def _answered(self, given: object) -> None:
+        if given:
+            self.call_later(self.dismiss, True)
+
+    def _switch(self, context: str) -> None:
+        self._lookout = lookout = Lookout(self._drill.simulation, context)
+        self.place_bar.place = Place(simulated=True).located(lookout.here)
+        self._list(self._resource if self._resource in lookout.resources else lookout.resources[0])
+
+    def _list(self, resource: str) -> None:
+        resources = tuple(self._lookout.resources)
+        self._resource, self._kinds.state = resource, (resources, resources.index(resource))
+        try:
+            self._rows, self._failure = self._lookout.rows(resource), ""
+        except KubeError as error:
+            self._rows, self._failure = [], explain(error)
+        self.table.columns = tuple(columns_of(resource))
+        self.caption(self._lookout.command(resource))
+        self.fill(from_top=True)

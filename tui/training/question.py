@@ -1,0 +1,114 @@
+"""One question: its answers, why each is right or wrong, and what a wrong fix would do."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from textual.binding import Binding
+from textual.widget import Widget
+
+from runbooks.narration import Line
+from runbooks.training.questions import Option, Question
+from runbooks.wording import count
+from tui.keys import key
+from tui.place import Place
+from tui.screens.page import Page
+from tui.widgets.prose import BLANK, Prose
+
+MAX_OPTIONS = 9
+
+_TRYING = [Line("quiet", "Trying it on a copy of the clusters…")]
+
+
+class QuestionScreen(Page):
+    """Closes with True once it has been answered. `enter` never answers, as habit would."""
+
+    ABOUT = (
+        "Press an answer's number. Only the first counts. After it, the other numbers show why"
+        " those answers are wrong, and in a drill a wrong fix is tried on a copy of the clusters."
+    )
+    AUTO_FOCUS = "Prose"
+    BINDINGS = [
+        key("enter", "go_on", "go on", "Go on"),
+        Binding("1", "answer(1)", "answer", key_display="1-9", tooltip="Give this answer"),
+        Binding("1", "explore(1)", "try another", key_display="1-9", tooltip="It is not scored"),
+        *(Binding(str(n), f"pick({n})") for n in range(2, MAX_OPTIONS + 1)),
+        key("h", "hint", "hint", "A hint, for one point"),
+        key("escape", "back", "look again", "Go back, to look before you answer"),
+    ]
+
+    def __init__(
+        self, title: str, question: Question, place: Place, context: Sequence[Line] = ()
+    ) -> None:
+        super().__init__(title, place)
+        self.question, self.prose = question, Prose(id="document")
+        self._preamble = [*context, BLANK] if context else []
+        self._shown = question.given
+        self._trials: dict[Option, list[Line]] = {}
+
+    def body(self) -> Iterable[Widget]:
+        return [self.prose]
+
+    def on_mount(self) -> None:
+        self._draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "hint":
+            return bool(self.question.next_hint)
+        given = bool(self.question.given)
+        return {"go_on": given, "explore": given, "answer": not given}.get(action, True)
+
+    def action_pick(self, number: int) -> None:
+        if number > len(self.question.options):
+            return
+        self._shown = option = self.question.options[number - 1]
+        self.question.give(option)
+        if option.fix and (play_out := self.question.play_out) and option not in self._trials:
+            self._trials[option] = _TRYING
+            self.later(option.text, partial(play_out, option.fix), partial(self._tried, option))
+        self._draw()
+
+    action_answer = action_explore = action_pick
+
+    def action_hint(self) -> None:
+        self.question.take_hint()
+        self._draw()
+
+    async def action_go_on(self) -> None:
+        await self.action_back()
+
+    async def action_back(self) -> None:
+        if self.is_active:
+            self.dismiss(True if self.question.given else None)
+
+    def _tried(self, option: Option, lines: list[Line]) -> None:
+        self._trials[option] = lines
+        self._draw()
+
+    def _draw(self) -> None:
+        question = self.question
+        lines = [*self._preamble, Line("heading", question.text), BLANK]
+        for number, each in enumerate(question.options, 1):
+            mark = "  (your answer)" * (each == question.given)
+            faded = self._shown not in (None, each)
+            lines.append(Line("quiet" if faded else "text", f"  {number}. {each.text}{mark}"))
+        if self._shown:
+            self.prose.show([*lines, BLANK, *self._feedback(self._shown)], top=len(lines) + 1)
+        else:
+            hints = [Line("warning", f"Hint: {each}") for each in question.hints]
+            self.prose.show([*lines, BLANK, *hints], top=len(lines) * bool(hints))
+        left = question.worth - len(question.hints)
+        points = (
+            f"{question.points} of {question.worth}" if question.given else count(left, "point")
+        )
+        self.title_bar.note = points if question.worth else ""
+        self.refresh_bindings()
+
+    def _feedback(self, option: Option) -> Iterator[Line]:
+        question = self.question
+        yield from question.verdict(option)
+        if trial := self._trials.get(option):
+            yield from (BLANK, *trial)
+        if not option.right and option == question.given:
+            yield from (BLANK, *question.correction())
+        if question.teach and option in (question.given, question.answer):
+            yield from (BLANK, Line("heading", "Background"), Line("text", question.teach))

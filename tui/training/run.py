@@ -1,0 +1,87 @@
+"""The run screen with a coach: on real clusters, read-only, or as the second half of a drill."""
+
+from dataclasses import replace
+from typing import Any
+
+from runbooks.engine.front import Answer, Front, Proceed
+from runbooks.journal.state import RunState
+from runbooks.narration import Line
+from runbooks.training.coach import Coach, Course, Teaching
+from runbooks.training.drill import Drill
+from runbooks.training.questions import Question
+from tui.front import Finished
+from tui.job import Job
+from tui.keys import key
+from tui.screens.prompts import Prompt
+from tui.screens.run import RunScreen
+from tui.training.look import LookScreen
+from tui.training.question import QuestionScreen
+
+
+class CoachedScreen(RunScreen):
+    ABOUT = (
+        "The runbook with its teaching text and questions. The probes are real. Fixes are shown and"
+        " never offered: nothing here can change a cluster."
+    )
+    LEFT = ""
+
+    def __init__(self, job: Job, course: Course) -> None:
+        super().__init__(job, self._coach)
+        self.course = course
+        self._opened: Question | None = None
+
+    def prompt_for(self, request: Any, state: RunState) -> Prompt:
+        if isinstance(request, Teaching):
+            return Prompt("Background", [Line("text", request.text)], "next")
+        if not isinstance(request, Question):
+            prompt = super().prompt_for(request, state)
+            # The next step's title is often the answer to its question.
+            spoils = isinstance(request, Proceed) and self.course.asks_next(state)
+            coming = Line("text", "Next: a step with a question, if it applies")
+            return replace(prompt, lines=[*prompt.lines[:-1], coming]) if spoils else prompt
+        if request is not self._opened:
+            self._opened = request
+            self.call_next(self.action_go_on)
+        title = f"Question {len(self.course.questions)}"
+        return Prompt(
+            title,
+            [Line("text", request.text)],
+            "answer",
+            dialog=lambda: QuestionScreen(title, request, self.talk.place),
+            to_answer=lambda _: Answer(),
+        )
+
+    def prompt_at_end(self, state: RunState | None, error: str) -> Prompt:
+        prompt, questions = super().prompt_at_end(state, error), self.course.questions
+        right = sum(each.given == each.answer for each in questions)
+        tally = Line("text", f"Questions answered correctly: {right} of {len(questions)}.")
+        return replace(prompt, lines=[*prompt.lines, *[tally] * bool(questions)])
+
+    def _coach(self, front: Front) -> Front:
+        return Coach(self.course, front, self.talk.front.decide)
+
+
+class DrillRunScreen(CoachedScreen):
+    ABOUT = (
+        "Work the runbook as you would at night. The clusters are simulated, and react only to a"
+        " correct fix. Leaving ends the drill, and opens its debrief."
+    )
+    BINDINGS = [
+        key("o", "look", "look around", "List any objects, events and logs"),
+        key("escape", "back", "end the drill", "Score the drill as it stands"),
+    ]
+
+    def __init__(self, drill: Drill) -> None:
+        assert drill.row
+        super().__init__(Job("run", drill.row.runbook.id), drill.course)
+        self._drill = drill
+
+    def prompt_at_end(self, state: RunState | None, error: str) -> Prompt:
+        return replace(super().prompt_at_end(state, error), label="debrief")
+
+    async def action_go_on(self) -> None:
+        finished = isinstance(self.talk.status, Finished)
+        await (self.action_back() if finished else super().action_go_on())
+
+    async def action_look(self) -> None:
+        await self.app.push_screen(LookScreen(self._drill))

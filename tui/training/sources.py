@@ -1,0 +1,61 @@
+"""Where training gets its clusters. Neither source can give a Writer to a real one."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from runbooks.clock import SimulatedClock
+from runbooks.engine import Bench
+from runbooks.errors import UserError
+from runbooks.journal.file import Journal
+from runbooks.scenarios import Scenario
+from runbooks.training.coach import without_writers
+from runbooks.training.drill import Drill
+from tui.job import Job
+from tui.place import Place
+from tui.setup import Setup
+from tui.sources import Clusters, Source
+
+if TYPE_CHECKING:
+    from kube.live import Terminal
+
+# A verification that gives up after five minutes takes ten seconds.
+DRILL_SPEED = 30
+
+
+class Drills(Source):
+    """The clusters of the `drill` being played. Without a `speed`, no time is waited for."""
+
+    simulated = True
+
+    def __init__(self, setup: Setup, speed: float | None = DRILL_SPEED) -> None:
+        super().__init__(setup)
+        self.drill: Drill | None = None
+        self._speed = speed
+
+    @property
+    def place(self) -> Place:
+        """Read-only is about real clusters. Whoever has it set must still be able to practise."""
+        return Place(simulated=True)
+
+    def prepare(self, scenario: Scenario, seed: int) -> Drill:
+        clock = SimulatedClock(datetime.now(UTC), speed=self._speed)
+        return Drill(scenario, self.setup.catalog, Journal(self.journal_path), clock, seed)
+
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> Bench:
+        return self._open(terminal)
+
+    def _open(self, terminal: "Terminal | None") -> Bench:
+        if not self.drill:
+            raise UserError("No drill is being played. Choose one.")
+        return self.drill.bench
+
+
+class Guided(Clusters):
+    """Real clusters, for which no Writer is ever made."""
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(Setup(replace(setup.flags, read_only=True)))
+
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> Bench:
+        return without_writers(super().bench_for(job, terminal))
