@@ -59,15 +59,22 @@ detect:
       - any:
           - {field: 'metadata.annotations["fleetmedic/nudged"]', older_than: 2m}
           - {field: status.agent.lastSeen, older_than: "{{ fleet.silent_after }}"}
-      - {field: status.agent.lastSeen, after: target.metadata.creationTimestamp}
-      - {field: metadata.deletionTimestamp, is: unset}
-      - {field: status.namespace, is: set}
-      - {field: status.phase, of: shared.cluster_namespace, equals: Active}
-      - expr: agent_locked_out
-    evidence: >-
+      - &replaced
+        all:
+          - {field: status.agent.lastSeen, after: target.metadata.creationTimestamp}
+          - {field: metadata.deletionTimestamp, is: unset}
+          - {field: status.namespace, is: set}
+          - {field: status.phase, of: shared.cluster_namespace, equals: Active}
+          - expr: agent_locked_out
+    evidence: &made_again >-
       Namespace {{ target.status.namespace }} was made again
       {{ shared.cluster_namespace.metadata.creationTimestamp | age }} ago. The agent lost its account
       with the old one, and {{ shared.last_check_in }}.
+  # The agent's own log shows it before a check-in is missed.
+  - where: [{field: status.agent.lastSeen, older_than: "{{ fleet.silent_after }}"}, *replaced]
+    confirm: [{field: ., of: shared.agent_error, matches: Unauthorized}, *replaced]
+    confirm_suffices: true
+    evidence: *made_again
 
 steps:
   - id: who-waits

@@ -63,6 +63,12 @@ detect:
       - any:
           - expr: later_restores is seen and later_restores
           - all: [{age: "> 10m"}, {expr: shared.agent_silent}]
+          # Its BundleDeployments have been rebuilt, and no agent has touched one.
+          - all:
+              - {condition: Ready, status: false, matches: WaitApplied}
+              - {age: "> 30s"}
+              - some: shared.cluster_deployments
+              - {none: shared.cluster_deployments, where: [{field: status.appliedDeploymentID, is: set}]}
       - expr: not (other_cause is seen and other_cause)
     evidence:
       - &silent "The agent of {{ target | path }} {{ shared.last_check_in }}."

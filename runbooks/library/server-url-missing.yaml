@@ -44,10 +44,12 @@ probes:
           - all: [{field: apiServerURL, of: fleet.config, is: loopback}, {field: status.agent.lastSeen, is: unset}]
   own_url:
     holds: [{field: "keys[]", of: shared.kubeconfig_secret, equals: apiServerURL}]
-  # Rancher takes a few minutes to hand a new value on to Fleet.
+  # Rancher takes a few minutes to hand a new value on to Fleet, and an agent to check in.
   on_its_way:
     holds:
-      - expr: usable_setting is seen and usable_setting
+      - any:
+          - expr: usable_setting is seen and usable_setting
+          - all: [{field: status.apiServerURL, is: set}, {not: {field: status.apiServerURL, is: loopback}}]
       - {not: {expr: shared.agent_silent}}
   replaces_working_url:
     holds: [{expr: usable_setting}, {field: ., of: setting_url, differs_from: inputs.server_url}]
@@ -126,7 +128,7 @@ steps:
   - id: set-server-url
     title: Set Rancher's server-url
     explain: &backoff |
-      Rancher hands the address on to Fleet, which then installs the agents. Up to Fleet 0.12, a failed import is retried with a backoff of up to 10 minutes, so recovery can take that long.
+      Rancher hands the address on to Fleet, which then installs the agents. Up to Fleet 0.12, a failed import is retried with a backoff of up to 10 minutes, so recovery can take that long. Any new annotation on a Cluster cuts that wait short, once Fleet has the address.
     guards:
       - checks: the environment does not override the Setting
         that:

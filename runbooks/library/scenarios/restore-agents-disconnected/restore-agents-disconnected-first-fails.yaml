@@ -2,6 +2,11 @@ format: 1
 title: The first agent does not come back, so the others are left alone
 based_on: restore-agents-disconnected
 contexts: []
+management:
+  remove: [Restore/migration]
+  objects:
+    - {kind: Cluster, metadata: {name: edge-*, namespace: fleet-default, creationTimestamp: now-2m}}
+    - {kind: BundleDeployment, metadata: {name: "*", namespace: cluster-fleet-default-*}, status!: {}}
 reactions: []
 expect:
   findings:
