@@ -61,6 +61,12 @@ probes:
       - {field: 'metadata.labels["fleet.cattle.io/cluster-management"]', of: cluster, is: set}
       - {field: version, of: fleet, version: ">=0.13.0"}
 
+  rancher_cluster:
+    get: clusters.management.cattle.io
+    name: '{{ cluster.metadata.labels["management.cattle.io/cluster-name"] | default("none") }}'
+  rancher_lost_cluster:
+    holds: [{condition: Connected, status: false, of: shared.rancher_cluster}]
+
   kubeconfig_secret:
     get: secrets
     keys: true

@@ -29,12 +29,6 @@ probes:
           - {condition: Imported, of: cluster, status: false, older_than: 5m}
           - all: [{condition: Imported, of: cluster, status: false}, {expr: shared.agent_silent}]
 
-  rancher_cluster:
-    get: clusters.management.cattle.io
-    name: '{{ cluster.metadata.labels["management.cattle.io/cluster-name"] | default("none") }}'
-  rancher_lost_cluster:
-    holds: [{condition: Connected, status: false, of: shared.rancher_cluster}]
-
   at_risk: {value: shared.gaps.bundles + shared.gaps.gitrepos + shared.gaps.invalid}
   safe_to_reconnect:
     holds:
