@@ -31,7 +31,8 @@ class Conversation:
         self.transcript: Transcript | None = None
         self.exhibits: dict[str, Exhibit] = {}
         self.status: Asked | Progress | Finished | None = None
-        self.approved = False
+        # Counts the writes since an approval, while they are being sent.
+        self.sent: int | None = None
         self.unread = 0
         self._source = source
         self._going_back = False
@@ -57,30 +58,32 @@ class Conversation:
                 case Asked(request=Proceed() as pause) if self._needs_no_reading(pause):
                     self.front.answer(Answer())
                 case _:
-                    self.status, self.approved = news, False
+                    self.status, self.sent = news, None
 
     def answer(self, answer: Answer) -> None:
         """Does nothing unless the engine is waiting, so no key is kept for a later request."""
         if isinstance(self.status, Asked) and self.transcript:
-            self.approved = isinstance(self.status.request, Review) and answer.move is Move.ON
+            approved = isinstance(self.status.request, Review) and answer.move is Move.ON
+            self.sent = 0 if approved else None
             self.status, self.unread = None, len(self.transcript.lines)
             self._going_back = answer.move in (Move.BACK, Move.AGAIN)
             self.front.answer(answer)
 
     def _record(self, record: e.Record) -> None:
-        if isinstance(record.event, e.RunStarted):
-            self.transcript, self.unread = Transcript(record, reviewed=True), 0
-        assert self.transcript
-        if isinstance(record.event, e.Resumed):
-            self.unread = len(self.transcript.lines)
-        if not isinstance(record.event, e.RunStarted):
+        if isinstance(record.event, e.RunStarted) or not self.transcript:
+            self.transcript, known = Transcript(record, reviewed=True), 0
+            self._source.runs.add(record.run)
+        else:
+            known = len(self.transcript.lines)
             self.transcript.add(record)
-        if isinstance(record.event, e.Verified):
-            self.status = None
-        state = self.transcript.state
-        self._source.runs.add(state.id)
-        if isinstance(record.event, e.RunStarted | e.Resumed):
-            self.place = replace(self.place.located(state.here), read_only=state.read_only)
+        match record.event:
+            case e.RunStarted(cluster=here, mode=mode) | e.Resumed(cluster=here, mode=mode):
+                self.place = replace(self.place.located(here), read_only=mode == "read-only")
+                self.unread = known
+            case e.WriteIntended() if self.sent is not None:
+                self.sent += 1
+            case e.Verified():
+                self.status = None
 
     def _needs_no_reading(self, pause: Proceed) -> bool:
         """After one's own answer, a step that did not apply, or just before "resolved"."""

@@ -1,8 +1,8 @@
 """A triage as the screens see it, from before the first request until the last."""
 
 import gc
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -55,6 +55,21 @@ class Survey:
         return f"{'━' * (BAR_WIDTH * done // total):·<{BAR_WIDTH}} {done} of {total}"
 
 
+@contextmanager
+def _hidden_from_the_collector() -> Iterator[None]:
+    """Each scan of a large fleet's objects would freeze the screen, so they get one, when stale."""
+    if gc.get_freeze_count():
+        gc.unfreeze()
+        gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@_hidden_from_the_collector()
 def surveyed(
     source: Source, terminal: "Terminal | None", progress: Callable[[Survey], bool]
 ) -> Survey:
@@ -65,8 +80,6 @@ def surveyed(
         if not progress(_with_report(survey, report)):
             raise _Superseded
 
-    # The objects read hold no cycles, and each scan of them would freeze the screen.
-    gc.disable()
     try:
         bench = source.bench(terminal)
         warnings = dict.fromkeys(map(str, [*bench.catalog.problems, *source.setup.warnings]))
@@ -80,8 +93,6 @@ def surveyed(
             survey = replace(_with_report(survey, report), busy=False, verdict=verdict(report))
     except Exception as error:
         return survey.failed(explain(error))
-    finally:
-        gc.enable()
     return survey
 
 

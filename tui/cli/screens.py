@@ -1,5 +1,6 @@
 """The commands that open the TUI."""
 
+import gc
 import sys
 from typing import TYPE_CHECKING, NoReturn
 
@@ -54,10 +55,14 @@ def need_terminal(advice: str) -> None:
 
 
 def _open(source: "Source", job: "Job | None" = None) -> NoReturn:
+    # Imports leave no garbage, and looking for some only delays the first frame.
+    gc.disable()
     from tui.app import Fleetmedic
     from tui.launch import launch
 
-    launch(Fleetmedic(source, job))
+    app = Fleetmedic(source, job)
+    gc.enable()
+    launch(app)
 
 
 COMMANDS = [demo]

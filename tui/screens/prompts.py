@@ -43,7 +43,6 @@ class Prompt:
 
 
 WORKING = Prompt("Working", [Line("quiet", "Reading from the cluster…")])
-APPLYING = Prompt("Applying", [Line("text", "Each write is recorded before it is sent…")])
 STOPPING = Prompt("Stopping", [Line("warning", "A write is in flight. Its answer is awaited.")])
 
 
@@ -92,6 +91,11 @@ def finished(state: RunState | None, error: str) -> Prompt:
     return Prompt("Ended", [Line("warning" if outcome.exit_code else "good", words)])
 
 
+def applying(sent: int) -> Prompt:
+    text = f"{count(sent, 'write')} sent so far. Leaving stops it after the one in flight."
+    return Prompt("Applying", [Line("text", text)])
+
+
 def verifying(progress: f.Progress) -> Prompt:
     filled = int(BAR_WIDTH * min(progress.elapsed / (progress.limit or 1), 1))
     clock = f"{format_age(progress.elapsed)} of at most {format_age(progress.limit)}"
@@ -112,7 +116,7 @@ def _proceed(request: f.Proceed, state: RunState) -> Prompt:
         return Prompt("Paused", lines, label, _AROUND if request.step else frozenset())
     stay = Line("warning", f"{count(request.waiting, 'target')} did not get past this step.")
     lines = [stay, *lines * bool(upcoming)]
-    return Prompt(request.result.capitalize(), lines, label, _AROUND | {Move.SKIP})
+    return Prompt("Held up", lines, label, _AROUND | {Move.SKIP})
 
 
 def _question(question: f.Question) -> Prompt:

@@ -176,8 +176,9 @@ class RunScreen(RecordScreen):
                 state = talk.transcript.state if talk.transcript else None
                 self.prompt = self.prompt_at_end(state, error)
                 hints = [("e", "incident note")] * bool(self.transcript) + [("esc", "leave")]
-            case _ if talk.approved:
-                self.prompt = prompts.STOPPING if talk.front.interrupted() else prompts.APPLYING
+            case _ if talk.sent is not None:
+                stopping = talk.front.interrupted()
+                self.prompt = prompts.STOPPING if stopping else prompts.applying(talk.sent)
             case _:
                 self.prompt = prompts.WORKING
         answers = [

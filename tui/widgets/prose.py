@@ -1,5 +1,6 @@
 """Wrapped, scrolling lines, each in its tone. A sign says what the colour says."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -16,6 +17,7 @@ from tui.widgets.toned import Toned, printable
 BLANK = Line("text", "")
 MAX_WIDTH = 110
 
+_LIST_MARK = re.compile(r"^[ -]*(\d\. )?")
 _SIGNS = {"good": "✓ ", "warning": "! ", "bad": "✗ ", "command": "  "}
 
 
@@ -120,6 +122,6 @@ def _fold(text: str, width: int, exact: bool) -> Iterator[str]:
     elif exact:
         yield from chop_cells(text, width)
     else:
-        hanging = " " * min(len(text) - len(text.lstrip(" -")), width // 2)
+        hanging = " " * min(len(text) - len(_LIST_MARK.sub("", text)), width // 2)
         for row in textwrap.wrap(text, width, subsequent_indent=hanging, break_on_hyphens=False):
             yield from chop_cells(row, width)

@@ -42,9 +42,11 @@ class Steps(Widget):
             sign, style = _LOOKS[result]
             head = Content.styled(f"{sign} {step.id}", f"{style} {'bold underline' * current}")
             if wide:
-                words = [step.kind, *[result] * (result not in _UNSAID)]
-                about = f"  {', '.join(words)}: {printable(step.title)}"
-                below = Content.styled(about, "dim").truncate(width, ellipsis=True)
+                words = [step.kind] * (step.kind in ("fix", "manual"))
+                words += [result] * (result not in _UNSAID)
+                head += Content.styled(f"  {', '.join(words)}", "dim")
+                below = Content.styled(f"  {printable(step.title)}", "dim")
+                below = below.truncate(width, ellipsis=True)
                 head = Content.assemble(head.truncate(width, ellipsis=True), "\n", below)
             entries.append(head)
         if wide:

@@ -20,7 +20,7 @@ INCIDENTS = ("agent-leader-election-panic", "gitrepo-status-shape")
 async def tour(user):
     async def save(name):
         await user.pilot.pause(0.5)
-        svg = user.app.export_screenshot(simplify=True)
+        svg = user.app.export_screenshot()
         # The picture must not fetch a font whenever someone reads the docs.
         svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
         fonts = "Menlo, DejaVu Sans Mono, Consolas, monospace"
