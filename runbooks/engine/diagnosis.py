@@ -41,10 +41,12 @@ def diagnose(
         doubts = detection.check_requirements(runbook, setting.look)
     except detection.NotApplicable as reason:
         return Diagnosis(not_applicable=f"This runbook does not apply here: {reason}.")
-    if wanted:
-        return _named(runbook, setting, doubts, wanted)
-    result = _swept(runbook, setting, doubts)
-    if study and not result.found:
+    result = (
+        _named(runbook, setting, doubts, wanted) if wanted else _swept(runbook, setting, doubts)
+    )
+    if not result.unchecked and all(each.verdict == "absent" for _, each in result.found):
+        result.unchecked = [e.Unchecked("everything", x) for x in setting.look.faults()[:3]]
+    if study and not (wanted or result.found):
         with suppress(Unknown):
             for obj in setting.look.reads.find(runbook.target, setting.look.site.workspace)[:1]:
                 result.found.append(_judged(runbook, setting, doubts, obj))

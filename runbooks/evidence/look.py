@@ -48,6 +48,9 @@ class Look:
         self._vouched = vouched
         self._check_identity = check_identity
 
+    def faults(self) -> list[str]:
+        return [text for reads in (self.reads, *self._downstream) for text in reads.faults()]
+
     def agent_namespace(self, cluster: Object | None) -> str:
         """Without a Cluster, we are on the agent's own cluster."""
         if cluster is None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
 from kube.access import LogLine, PartialList, Reader
-from kube.errors import Forbidden, KubeError, NoSuchLog, NotFound, NotInstalled
+from kube.errors import Forbidden, KubeError, NoSuchLog, NotCaptured, NotFound, NotInstalled
 from kube.objects import Object, Ref
 from kube.store import labels_of, selector_of
 from runbooks.errors import Unknown
@@ -19,6 +19,8 @@ T = TypeVar("T")
 NARROW_REQUESTS = 8
 # Too large or too sensitive to be listed across namespaces.
 _NEVER_WHOLE = frozenset({"secrets", "configmaps", CONTENTS})
+# These are answers, and would be the same on a second try.
+_NO_FAULTS = (Forbidden, NoSuchLog, NotCaptured, NotFound, NotInstalled)
 
 
 class Reads:
@@ -53,6 +55,11 @@ class Reads:
         if isinstance(answer, Exception):
             raise answer.with_traceback(None)
         return cast(T, answer)
+
+    def faults(self) -> list[str]:
+        """Why requests have failed. A rule that does without a read may thereby miss a finding."""
+        errors = (each for each in list(self._answers.values()) if isinstance(each, KubeError))
+        return sorted({str(each) for each in errors if not isinstance(each, _NO_FAULTS)})
 
     def get(self, ref: Ref) -> Object | None:
         try:

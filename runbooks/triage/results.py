@@ -53,6 +53,8 @@ class Results:
             if detection.found
         ]
         unchecked = [*self.general, *(x for r in self.runbooks for x in self._unchecked(r.id))]
+        untold = [x for x in self.look.reads.faults() if not any(x in y.reason for y in unchecked)]
+        unchecked += [Unchecked(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
         troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in findings}
         on_management = self.here.role in ("management", "unknown")
         return Report(

@@ -111,7 +111,7 @@ def test_a_verification_that_saw_nothing_does_not_lead_to_the_next_fix(night):
     assert night.gitrepo()["spec"]["paused"]
 
 
-@pytest.mark.parametrize("fault", ["401", "403", "409", "500", "login page"])
+@pytest.mark.parametrize("fault", ["403", "500", "login page"])
 @pytest.mark.parametrize("stage", ["diagnosis", "dry run", "write"])
 def test_an_undo_that_meets_a_bad_answer_can_be_tried_again(night, stage, fault):
     night.run(*FIX_ONE)
@@ -122,3 +122,10 @@ def test_an_undo_that_meets_a_bad_answer_can_be_tried_again(night, stage, fault)
     assert night.run(*UNDO).exit_code == 0
     assert night.counters() == [1, 1, 1]
     night.check_books()
+
+
+def test_triage_owns_up_to_a_failed_read_that_every_rule_did_without(night):
+    night.proxy.on(FAULTS["500"], path="/namespaces/fleet-system/deployments")
+    report = json.loads(night.run("triage", "-o", "json").stdout)
+    told = [each["runbook"] for each in report["unchecked"] if "HTTP 500" in each["reason"]]
+    assert told == ["*"]

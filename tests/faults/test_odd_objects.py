@@ -4,7 +4,6 @@ A real server enforces its schema, but a dump, an older CRD or a free-form field
 """
 
 import random
-from dataclasses import replace
 
 import pytest
 
@@ -12,25 +11,21 @@ from kube.objects import ref_of
 from kube.patches import clone
 from runbooks import engine
 from runbooks.authoring.expectations import transcript
-from runbooks.authoring.testing import START
-from runbooks.catalog.loading import BUILT_IN
-from runbooks.clock import SimulatedClock
 from runbooks.engine.headless import Headless
-from runbooks.engine.simulated import simulated_bench
 from runbooks.errors import UserError
 from runbooks.journal.file import Journal, JournalError
 from runbooks.journal.history import load_run
 from runbooks.notes import incident_note
-from runbooks.scenarios import Simulation, load_scenario
+from runbooks.scenarios import load_scenario
 from runbooks.triage import triage
 from tests.faults.night import catalog
+from tests.faults.simulating import FOLDERS, bench_behind
 from tui.cli.triage_output import PRINTERS
 
 ABSENT = object()
 ODD = [ABSENT, None, "", "text", 0, -7, 1.5, True, [], [None], ["a"], [{}], [[]], {}, {"a": {}}]
 # Every reader refuses an object without these.
 SOUND = {("apiVersion",), ("kind",), ("metadata",), ("metadata", "name"), ("metadata", "namespace")}
-FOLDERS = sorted(path for path in (BUILT_IN / "scenarios").iterdir() if path.is_dir())
 
 
 class Spoiling:
@@ -71,10 +66,7 @@ class Looking(Headless):
 
 def try_scenario(path, seed, share, journal):
     scenario = load_scenario(path)
-    bench = simulated_bench(Simulation(scenario, SimulatedClock(START)), catalog(), journal)
-    site = bench.site
-    readers = [Spoiling(each, seed, share) for each in (site.management, *site.downstream)]
-    bench = replace(bench, site=replace(site, management=readers[0], downstream=readers[1:]))
+    bench = bench_behind(lambda reader: Spoiling(reader, seed, share), scenario, journal)
 
     report = triage(bench.site, catalog())
     for print_report in PRINTERS.values():

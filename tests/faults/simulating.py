@@ -1,0 +1,19 @@
+"""The library's scenarios in the sandbox, with something between the engine and each cluster."""
+
+from dataclasses import replace
+
+from runbooks.authoring.testing import START
+from runbooks.catalog.loading import BUILT_IN
+from runbooks.clock import SimulatedClock
+from runbooks.engine.simulated import simulated_bench
+from runbooks.scenarios import Simulation
+from tests.faults.night import catalog
+
+# One for each runbook.
+FOLDERS = sorted(path for path in (BUILT_IN / "scenarios").iterdir() if path.is_dir())
+
+
+def bench_behind(wrap, scenario, journal):
+    bench = simulated_bench(Simulation(scenario, SimulatedClock(START)), catalog(), journal)
+    management, *downstream = map(wrap, (bench.site.management, *bench.site.downstream))
+    return replace(bench, site=replace(bench.site, management=management, downstream=downstream))
