@@ -1,7 +1,7 @@
 """Writes Markdown in which text from clusters and users stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from kube.redaction import clean_text
 
@@ -18,15 +18,15 @@ def text(value: object) -> str:
     return _BLOCK_START.sub(r"\1\\\2", "".join(escaped))
 
 
-def code(value: object) -> str:
-    content = " ".join(clean_text(str(value)).splitlines()) or " "
+def code(value: object, clean: Callable[[str], str] = clean_text) -> str:
+    content = " ".join(clean(str(value)).splitlines()) or " "
     fence = "`" * (_longest_run(content) + 1)
     padding = " " * (len(fence) > 1)
     return f"{fence}{padding}{content}{padding}{fence}"
 
 
-def block(content: str, language: str = "") -> str:
-    content = clean_text(content).rstrip("\n")
+def block(content: str, language: str = "", clean: Callable[[str], str] = clean_text) -> str:
+    content = clean(content).rstrip("\n")
     fence = "`" * max(3, _longest_run(content) + 1)
     return f"{fence}{language}\n{content}\n{fence}"
 

@@ -110,6 +110,8 @@ class Dump:
             return found
         if self._is_worth_giving(found, resource, namespace, labels):
             return PartialList(found)
+        # What kept the whole list from being read is the better reason.
+        self._replay_failure(Request("list", resource, namespace))
         wanted = describe("", resource, namespace)
         raise _not_captured(f"{wanted} with {labels}" if labels else wanted)
 

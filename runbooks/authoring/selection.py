@@ -48,7 +48,7 @@ class Selection:
     def scenarios_of(self, runbook: Path) -> Iterator[Path]:
         """By their text, so that a scenario that does not load is still reported."""
         name = _id_of(runbook)
-        mention = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+        mention = re.compile(rf"runbook\W+{re.escape(name)}(?![\w-])")
         for path, text in self._scenario_texts.items():
             in_library = path.is_relative_to(runbook.parent) or path.is_relative_to(BUILT_IN)
             if in_library and (name in (path.parent.name, path.stem) or mention.search(text)):

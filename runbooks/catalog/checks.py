@@ -1,5 +1,6 @@
 """The mistakes that a file's shape does not show. A file with any of them is not loaded."""
 
+from collections.abc import Mapping
 from itertools import chain
 
 from kube.documents import Document
@@ -7,6 +8,7 @@ from runbooks.catalog.references import Mistakes, check_probes, check_texts
 from runbooks.catalog.sharing import Shared
 from runbooks.errors import FormatError, suggest
 from runbooks.format.flow import jumps, reachable
+from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.format.steps import END
 from runbooks.strict import problem_at
@@ -25,15 +27,17 @@ def check_runbook(document: Document, runbook: Runbook, shared: Shared) -> None:
     )
 
 
-def check_shared(document: Document, file: SharedFile, shared: Shared) -> None:
-    probes = {*shared.probes, *file.probes}
+def check_shared(
+    document: Document, file: SharedFile, shared: Shared, beside: Mapping[str, Probe]
+) -> None:
+    probes = {*shared.probes, *beside, *file.probes}
     remembered = {name for step in file.fixes for name in step.remember}
     members = {"shared": probes, "inputs": set[str](), "before": remembered}
     _report(
         document,
         check_texts(SharedFile(1, probes=file.probes), probes, members),
         check_texts(SharedFile(1, fixes=file.fixes), (), members),
-        check_probes(file.probes, shared=True),
+        check_probes(file.probes, shared=True, beside=beside),
         _check_shared_names(file, shared),
     )
 

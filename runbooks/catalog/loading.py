@@ -1,6 +1,7 @@
 """Reads runbook folders. A broken file is reported and left out; the rest still work."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 from kube.documents import Document, DocumentError, read_document
 from runbooks.catalog.sharing import Shared
 from runbooks.errors import FormatError, Problem, UserError, suggest
+from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.strict import load_strict, problem_at
 
@@ -84,7 +86,7 @@ class Catalog:
         if check:
             from runbooks.catalog.checks import check_shared
 
-            check_shared(document, file, self.shared)
+            check_shared(document, file, self.shared, _probes_beside(path))
         self.shared.add(document, file)
 
     def _add(self, path: Path, check: bool) -> None:
@@ -110,6 +112,15 @@ def yaml_files(folder: Path) -> list[Path]:
     return sorted(files)
 
 
+def _probes_beside(path: Path) -> dict[str, Probe]:
+    """Shared files of one folder may use each other, in whatever order their names sort."""
+    probes: dict[str, Probe] = {}
+    for other in yaml_files(path.parent):
+        with suppress(FormatError):
+            probes |= _read(other, SharedFile)[1].probes
+    return probes
+
+
 def _read(path: Path, model: type[T]) -> tuple[Document, T]:
     """Built-in files do not change while we run, so each is parsed once."""
     return (_parse_once if path.is_relative_to(BUILT_IN) else _parse)(path, model)
@@ -123,4 +134,4 @@ def _parse(path: Path, model: type[T]) -> tuple[Document, T]:
     return document, load_strict(document, model)
 
 
-_parse_once: Callable[[Path, type[Any]], tuple[Document, Any]] = cache(_parse)
+_parse_once: Callable[..., tuple[Document, Any]] = cache(_parse)

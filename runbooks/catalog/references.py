@@ -50,13 +50,19 @@ def check_texts(
                 yield text.path, f"`{name}` has no value yet in `detect`. Use it in a step."
 
 
-def check_probes(probes: Mapping[str, Probe], *, shared: bool) -> Mistakes:
+def check_probes(
+    probes: Mapping[str, Probe], *, shared: bool, beside: Mapping[str, Probe] | None = None
+) -> Mistakes:
     for name, probe in probes.items():
         if name in Scope.NAMES:
             yield ("probes", name), f"`{name}` is a built-in name. Choose another."
         if probe.call and (problem := _call_problem(probe.call, probe.with_ or {})):
             yield ("probes", name, "call"), problem
-    needs = {name: _probes_read_by(probe, shared) for name, probe in probes.items()}
+    known, needs, pending = {**(beside or {}), **probes}, {}, list(probes)
+    for name in pending:
+        if name in known and name not in needs:
+            needs[name] = _probes_read_by(known[name], shared)
+            pending += needs[name]
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:

@@ -48,13 +48,13 @@ def probe_commands(probe: Probe) -> Iterator[str]:
                 yield f"{start} get {resource} -A -o yaml"
 
 
-def fix_command(fix: Fix, target: str, probes: Mapping[str, Probe]) -> str:
+def fix_command(fix: Fix, targets: list[str], probes: Mapping[str, Probe]) -> str:
     """`probes` is by the name that expressions use, so with `shared.` where it belongs."""
     about = expression_text(fix.object)
     about = about if re.fullmatch(r"[\w.\[\]-]+", about) else "object"
-    resource, side = _whereabouts(fix.object, target, probes)
+    resource, side = _whereabouts(fix.object, targets[0] * (len(targets) == 1), probes)
     start = f"{_kubectl(side, None)} -n <{about}.namespace>"
-    named = f"{resource} <{about}.name>"
+    named = f"{resource or f'<{about}.kind>'} <{about}.name>"
     if env := fix.set_env:
         setting = f"{_word(env.name)}={_word(env.value)}"
         return f"{start} set env {named} -c {_word(env.container)} {setting}"
@@ -62,7 +62,9 @@ def fix_command(fix: Fix, target: str, probes: Mapping[str, Probe]) -> str:
         return f"{start} set image {named} {_word(image.container)}={_word(image.image)}"
     if fix.patch is not None:
         body = json.dumps(data_with_placeholders(fix.patch), separators=(",", ":"))
-        kind = "strategic" if is_built_in(resource) and resource[0] != "<" else "merge"
+        # In doubt, a refused strategic patch is better than a list that was replaced whole.
+        has_list = re.search(r'":\[', body)
+        kind = "strategic" if (is_built_in(resource) if resource else has_list) else "merge"
         return f"{start} patch {named} --type={kind} -p {shlex.quote(body)}"
     if fix.replace_status:
         return f"{start} edit {named} --subresource=status"
@@ -70,7 +72,7 @@ def fix_command(fix: Fix, target: str, probes: Mapping[str, Probe]) -> str:
 
 
 def _whereabouts(source: str, target: str, probes: Mapping[str, Probe]) -> tuple[str, str]:
-    """The resource and side of the objects that an expression starts from."""
+    """The resource and side of the objects that an expression starts from. Empty if unknown."""
     head = next(iter(re.findall(r"(?:shared\.)?\w+", source)), "")
     if probe := probes.get(head):
         if probe.value:
@@ -78,8 +80,8 @@ def _whereabouts(source: str, target: str, probes: Mapping[str, Probe]) -> tuple
         resource = (
             probe.get or probe.list_ or (probe.call == "deployments_of" and BUNDLE_DEPLOYMENTS)
         )
-        return resource or "<resource>", probe.side
-    return (_RELATIVES | {"target": target}).get(head, "<resource>"), "management"
+        return resource or "", probe.side
+    return (_RELATIVES | {"target": target}).get(head, ""), "management"
 
 
 def _kubectl(side: str, namespace: str | None) -> str:
@@ -89,5 +91,5 @@ def _kubectl(side: str, namespace: str | None) -> str:
 
 def _word(template: str | None) -> str:
     text = with_placeholders(template or "")
-    bare = re.sub(r"<[\w.]+>", "x", text)
+    bare = re.sub(r"<[^<>]+>", "x", text)
     return text if shlex.quote(bare) == bare else shlex.quote(text)

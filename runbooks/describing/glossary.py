@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from runbooks import markdown as md
 from runbooks.catalog.written import texts_in
 from runbooks.describing.commands import probe_commands
-from runbooks.describing.words import in_words, name, prose
+from runbooks.describing.words import block, code, in_words, name, prose
 from runbooks.fleet.calls import FUNCTIONS
 from runbooks.format.common import listed
 from runbooks.format.probes import Probe
@@ -46,7 +46,7 @@ def names_in(part: object, probes: Mapping[str, Probe]) -> list[str]:
 def commands_for(part: object, probes: Mapping[str, Probe], *first: Probe) -> str:
     used = [*first, *(probes[each] for each in names_in(part, probes) if each in probes)]
     lines = dict.fromkeys(line for probe in used for line in probe_commands(probe))
-    return md.block("\n".join(lines), "sh") if lines else ""
+    return block("\n".join(lines), "sh") if lines else ""
 
 
 def glossary(part: object, probes: Mapping[str, Probe]) -> str:
@@ -79,12 +79,12 @@ def _meaning(probe: Probe) -> str:
     elif probe.logs:
         lead = "The log lines, oldest first"
         for words, patterns in (("that match", probe.matches), ("without", probe.unless)):
-            lead += f", {words} {' or '.join(map(md.code, listed(patterns)))}" * bool(patterns)
+            lead += f", {words} {' or '.join(map(code, listed(patterns)))}" * bool(patterns)
         lead += "."
     else:
         lead = "What this shows."
-    tests = [f"{md.code(path)} is {prose(value)}" for path, value in (probe.fields or {}).items()]
+    tests = [f"{code(path)} is {prose(value)}" for path, value in (probe.fields or {}).items()]
     filters = "\n".join(filter(None, [md.bullets(tests), in_words(probe.where)]))
     commands = "\n".join(probe_commands(probe))
-    parts = [lead, commands and md.block(commands, "sh"), filters and f"Only where:\n{filters}"]
+    parts = [lead, commands and block(commands, "sh"), filters and f"Only where:\n{filters}"]
     return "\n".join(filter(None, parts))

@@ -5,7 +5,9 @@ from typing import Any
 
 _TAG = re.compile(r"\{\{-?(.*?)-?\}\}|\{%-?\s*(\w+)(.*?)-?%\}\n?|\{#.*?#\}", re.DOTALL)
 # These only dress a value up for a sentence.
-_DRESSING = re.compile(r"\s*\|\s*(?:excerpt|listing|path|trim|string)\b(?:\([^()]*\))?")
+_DRESSING = re.compile(
+    r"\s*\|\s*(?:excerpt|listing|path|trim|string|to_json|to_yaml)\b(?:\([^()]*\))?"
+)
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
 _NAMES = (
     (re.compile(r"\bshared\."), ""),
@@ -23,6 +25,18 @@ def expression_text(source: str) -> str:
 def with_placeholders(template: str) -> str:
     """`{{ target.metadata.name }}` becomes `<target.name>`, and a block is put in brackets."""
     return _TAG.sub(_placeholder, template).strip()
+
+
+def as_script(template: str) -> str:
+    """For commands and YAML, where a block around whole lines becomes comments."""
+
+    def mark(tag: re.Match[str]) -> str:
+        before, after = template[: tag.start()].rstrip(" "), template[tag.end() :]
+        at_an_edge = not before or before[-1] == "\n" or not after or tag[0][-1] == "\n"
+        text = _placeholder(tag)
+        return f"\n# {text.strip()}\n" if tag[2] and at_an_edge else text
+
+    return "\n".join(filter(str.strip, _TAG.sub(mark, template).splitlines()))
 
 
 def data_with_placeholders(data: Any) -> Any:

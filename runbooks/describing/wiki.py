@@ -8,8 +8,8 @@ from runbooks.catalog import Entry
 from runbooks.describing.commands import fix_command
 from runbooks.describing.glossary import commands_for, glossary
 from runbooks.describing.lines import facts
-from runbooks.describing.placeholders import data_with_placeholders, with_placeholders
-from runbooks.describing.words import in_words, name, prose
+from runbooks.describing.placeholders import as_script, data_with_placeholders
+from runbooks.describing.words import block, code, in_words, name, prose
 from runbooks.format.common import listed
 from runbooks.format.conditions import Condition
 from runbooks.format.fixes import Fix, Verify
@@ -49,7 +49,7 @@ class _Page:
         if runbook.look_alikes:
             yield "### Not this incident"
             yield md.bullets(
-                prose(sentence(each.sign)) + f" See {md.code(each.runbook)}." * bool(each.runbook)
+                prose(sentence(each.sign)) + f" See {code(each.runbook)}." * bool(each.runbook)
                 for each in runbook.look_alikes
             )
         yield "## Steps"
@@ -63,7 +63,7 @@ class _Page:
     def _rule(self, rule: Rule, lead: str) -> Iterator[str]:
         resource = rule.target or self._runbook.target
         listing = Probe(list_=resource, namespace=rule.namespace, labels=rule.labels)
-        yield f"{lead} among the {md.code(resource)} for a target of which all this is true:"
+        yield f"{lead} among the {code(resource)} for a target of which all this is true:"
         yield self._spelt_out([*rule.where, *(rule.confirm or ())])
         yield commands_for([rule.where, rule.confirm], self._probes, listing)
         yield from (f"> {prose(' '.join(each.split()))}" for each in listed(rule.evidence))
@@ -78,7 +78,7 @@ class _Page:
             yield from (self._branch(*pair) for pair in step.branches.items())
         if step.ask:
             question = prose(self._runbook.inputs[step.ask].ask)
-            yield f"{question} The answer is {md.code(f'<inputs.{step.ask}>')} below."
+            yield f"{question} The answer is {code(f'<inputs.{step.ask}>')} below."
         yield md.bullets(
             f"{prose(sentence(option.label))} {self._go(option.goto)}"
             + f" Only if:\n{in_words(option.when)}" * bool(option.when)
@@ -87,9 +87,9 @@ class _Page:
         yield from self._precautions(step)
         if step.manual:
             yield prose(step.manual.do)
-            yield step.manual.snippet and md.block(with_placeholders(step.manual.snippet))
-            commands = "\n".join(map(with_placeholders, step.manual.commands))
-            yield commands and md.block(commands, "sh")
+            yield step.manual.snippet and block(as_script(step.manual.snippet))
+            commands = "\n".join(map(as_script, step.manual.commands))
+            yield commands and block(commands, "sh")
         yield from self._fix(step.fix) if step.fix else ()
         yield from self._verify(step.verify) if step.verify else ()
         yield f"If that is not seen: {self._go(step.otherwise)}" if step.otherwise else ""
@@ -120,13 +120,13 @@ class _Page:
             yield from ("Leave out the command, and only wait, if:", in_words(fix.pending.when))
         yield f"**Risk: {fix.risk}.** {prose(fix.disrupts)}".strip()
         yield fix.no_undo and f"**It cannot be undone.** {prose(fix.no_undo)}"
-        yield md.block(fix_command(fix, self._runbook.target, self._probes), "sh")
+        yield block(fix_command(fix, self._runbook.target_resources, self._probes), "sh")
         if fix.patch and "{{" in json.dumps(fix.patch):
             yield "Where a placeholder stands for a number or a list, leave out its quotes."
         if edit := fix.replace_status:
-            values = md.code(json.dumps(data_with_placeholders(edit.set)))
+            values = code(json.dumps(data_with_placeholders(edit.set)))
             where = ", but only where:" if edit.where else "."
-            yield from (f"In each {md.code(edit.each)}, set {values}{where}", in_words(edit.where))
+            yield from (f"In each {code(edit.each)}, set {values}{where}", in_words(edit.where))
         yield fix.follow_up and f"**Afterwards:** {prose(fix.follow_up)}"
 
     def _verify(self, verify: Verify) -> Iterator[str]:
@@ -151,4 +151,4 @@ class _Page:
 
 def _hand_over(handover: Handover) -> str:
     about = f", for {name(handover.target)}" if handover.target else ""
-    return f"Go on with the runbook {md.code(handover.runbook)}{about}."
+    return f"Go on with the runbook {code(handover.runbook)}{about}."

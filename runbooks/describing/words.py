@@ -39,6 +39,14 @@ _VERBS = {
 }
 
 
+def code(value: object) -> str:
+    return md.code(value, _printable)
+
+
+def block(content: str, language: str = "") -> str:
+    return md.block(content, language, _printable)
+
+
 def prose(template: str) -> str:
     """A runbook's text, with its paragraphs and code spans, and placeholders for its templates."""
     lines = filter(str.strip, with_placeholders(template).splitlines())
@@ -46,7 +54,7 @@ def prose(template: str) -> str:
 
 
 def name(source: str) -> str:
-    return md.code(expression_text(source))
+    return code(expression_text(source))
 
 
 def in_words(conditions: list[Condition] | None) -> str:
@@ -54,16 +62,21 @@ def in_words(conditions: list[Condition] | None) -> str:
     return md.bullets(map(_condition, conditions or ()))
 
 
+def _printable(text: str) -> str:
+    """A runbook's patterns and patches hold nothing from a cluster, and a mask would break them."""
+    return "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text)
+
+
 def _line(text: str) -> str:
     # Escaping trims a text, so the code spans are put back into the escaped whole.
-    spans = iter([md.code(found[1] or found[2]) for found in _CODE.finditer(text)])
+    spans = iter([code(found[1] or found[2]) for found in _CODE.finditer(text)])
     return re.sub("\ue000", lambda _: next(spans, ""), md.text(_CODE.sub("\ue000", text)))
 
 
 def _condition(c: Condition) -> str:
     of = f" of {name(c.of)}" if c.of else ""
     if c.field_ is not None:
-        subject = (name(c.of) if c.of else "it") if c.field_ == "." else md.code(c.field_) + of
+        subject = (name(c.of) if c.of else "it") if c.field_ == "." else code(c.field_) + of
         return f"{'one of ' * ('[]' in c.field_)}{subject} {' and '.join(_tests(c))}"
     if c.condition is not None:
         return _status_condition(c, of)
@@ -88,8 +101,8 @@ def _group(lead: str, conditions: list[Condition] | None) -> str:
 
 
 def _status_condition(c: Condition, of: str) -> str:
-    kinds = " or ".join(map(md.code, listed(c.condition)))
-    state = "exists" if c.status is None else f"is {md.code(str(c.status).capitalize())}"
+    kinds = " or ".join(map(code, listed(c.condition)))
+    state = "exists" if c.status is None else f"is {code(str(c.status).capitalize())}"
     more = (f"its {'message' if x.startswith('matches') else 'time'} {x}" for x in _tests(c))
     return " and ".join([f"the condition {kinds}{of} {state}", *more])
 
@@ -102,7 +115,7 @@ def _tests(condition: Condition) -> Iterator[str]:
         elif test in ("differs_from", "after"):
             yield f"{_VERBS[test]} {name(wanted)}"
         elif test in ("matches", "version"):
-            yield f"{_VERBS[test]} {' or '.join(map(md.code, listed(wanted)))}"
+            yield f"{_VERBS[test]} {' or '.join(map(code, listed(wanted)))}"
         elif test == "in_" and isinstance(wanted, str):
             yield f"is in {_value(wanted)}"
         else:
@@ -112,4 +125,4 @@ def _tests(condition: Condition) -> Iterator[str]:
 
 def _value(value: Any) -> str:
     value = data_with_placeholders(value)
-    return md.code(value if value and isinstance(value, str) else json.dumps(value))
+    return code(value if value and isinstance(value, str) else json.dumps(value))

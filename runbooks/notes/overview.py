@@ -71,7 +71,7 @@ def _marks(state: RunState) -> Iterator[tuple[str, str]]:
     if state.simulated:
         yield "simulated", f"This is the scenario {md.code(state.started.scenario)}, not a cluster."
     if captured := state.here.captured_at:
-        yield "from a dump", f"It shows the cluster as captured at {md.text(captured)}."
+        yield "from a dump", f"It shows the cluster as captured at {md.code(captured)}."
     if modes == {"read-only"}:
         yield "read-only", "Fixes were shown, and none was sent."
     if not state.ended:

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from runbooks import engine
 from runbooks.journal import events as e
@@ -90,6 +91,9 @@ def test_a_run_cut_off_during_a_write_says_so_first(run):
     assert "**Unfinished.**" in parts["top"]
     assert "outcome is unknown. Look it up" in parts["top"]
     assert "outcome unknown" in parts["Writes"] and "not checked" in parts["Writes"]
+    found = e.WriteEnded(1, "applied", "it holds", "audit-1", looked_up=True)
+    note = incident_note(RunState([*records[: cut + 1], replace(records[cut], event=found)]))
+    assert "- Looked up: it holds\n- Audit-Id: `audit-1`" in note
 
 
 def test_a_note_can_be_written_at_every_moment(run):
@@ -130,7 +134,7 @@ def test_three_hundred_targets_fit_a_ticket_and_the_failure_stands_out(run):
     for index, record in enumerate(records):
         if isinstance(record.event, e.WriteEnded) and record.event.write == 250:
             failure = e.WriteEnded(250, "rejected", "a webhook said no", "audit-250")
-            records[index] = e.Record(1, record.run, record.time, record.login, failure)
+            records[index] = replace(record, event=failure)
     note = incident_note(RunState(records))
     assert len(note) < 16_000
     assert "300 Clusters" in note and "299 writes applied; 1 write rejected" in note

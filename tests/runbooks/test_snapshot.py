@@ -72,7 +72,7 @@ def test_from_real_servers_to_a_note(stage, tmp_path):
         assert taken["captured_at"] in run.out + run.err
         assert "+ spec.redeployAgentGeneration: 1" in run.out + run.err
     note = fleetmedic("export", "last").out
-    assert f"**From a dump.** It shows the cluster as captured at {taken['captured_at']}" in note
+    assert "**From a dump.**" in note and taken["captured_at"] in note
 
 
 def test_no_secret_is_saved(shop, tmp_path):

@@ -143,6 +143,15 @@ def test_only_what_is_named_counts(command):
     assert [fleetmedic(command, path).code for path in ("team", "empty", "gone")] == [1, 2, 2]
 
 
+def test_shared_files_may_use_each_other_but_not_in_a_circle():
+    Path("team/shared").mkdir()
+    Path("team/shared/a.yaml").write_text("format: 1\nprobes: {a: {value: shared.b}}\n")
+    Path("team/shared/b.yaml").write_text("format: 1\nprobes: {b: {value: target}}\n")
+    assert fleetmedic("lint", "team").code == 0
+    edit(Path("team/shared/b.yaml"), "target", "shared.a")
+    assert "these need each other" in fleetmedic("lint", "team").out
+
+
 def test_a_broken_shared_file_is_reported_without_its_echoes():
     Path("team/shared").mkdir()
     Path("team/shared/ours.yaml").write_text("format: 1\nprobes:\n  ours: {value: nothing}\n")

@@ -37,17 +37,17 @@ def test_the_page_can_be_worked_with_kubectl():
         assert line in page.splitlines()
 
 
-@pytest.mark.parametrize("catalog", [Catalog()])
-def test_every_runbook_reads_without_templates_or_masks(catalog):
+def test_every_runbook_reads_without_templates_or_masks():
+    catalog = Catalog()
     for entry in catalog:
         page, name = wiki_page(entry, catalog.shared.probes), entry.runbook.id
         lines = "\n".join(line.text for line in describe(entry))
         assert not re.search(r"\{\{ (?:target|shared|cluster)|\{% ", page + lines), name
+        assert "[redacted]" not in page or "[redacted" in entry.document.text, name
         commands = re.findall(r"(?m)^ *(kubectl --context .*)", page)
         assert commands, name
         for command in commands:
             words = shlex.split(re.sub("<[^<>]*>", "x", command))
-            assert "[redacted]" not in command and "<resource>" not in command, name
             assert not {"secrets", "yaml"} <= set(words), name
 
 
