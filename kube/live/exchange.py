@@ -94,7 +94,15 @@ class Exchange(threading.Thread):
 class Supervised:
     """Mixed into urllib3's connections, to tell the Exchange when its request starts to leave."""
 
+    _spent = False
+
+    @property
+    def is_connected(self) -> bool:
+        """A proxy may honour `Connection: close` without saying so, and a moment later."""
+        return not self._spent and super().is_connected  # type: ignore[misc]
+
     def request(self: Any, *arguments: Any, **options: Any) -> None:
+        self._spent = (options.get("headers") or {}).get("Connection") == "close"
         if self.is_closed:
             self.connect()
         cast(Exchange, threading.current_thread()).before_sending(self.sock.fileno())

@@ -136,6 +136,17 @@ def test_a_lost_dry_run_leaves_no_doubt(connection, proxy, management):
         connection.writer().send(planned(management), dry_run=True)
 
 
+def test_a_write_never_takes_a_connection_that_is_about_to_close(connection, proxy, management):
+    def close_late(call):
+        call.send(call.forward())
+        proxy.healed.wait(2)
+
+    proxy.on(close_late, method="PATCH", times=1)
+    writer, write = connection.writer(), planned(management)
+    writer.send(write, dry_run=True)
+    assert writer.send(write).result["spec"]["paused"]
+
+
 def test_a_refused_connection_leaves_no_doubt(connection, proxy, management):
     writer = connection.writer()
     writer.send(planned(management), dry_run=True)
