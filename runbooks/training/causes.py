@@ -60,8 +60,10 @@ def _why_not(rival: Runbook, row: Row | None) -> str:
     if row and any(rival.id in each.explains for each in row.findings):
         return "That is present, but as a symptom. It will not clear until its cause is mended."
     if sign := row and _sign(rival, row.runbook):
-        return f"It looks alike, but its sign is not here: {sentence(sign)}"
-    return f"Nothing here shows that. It would mean: {rival.summary.strip()}"
+        return (
+            f"It looks alike, but is not found here. Suspect it when you see this: {sentence(sign)}"
+        )
+    return f"That is not found here. It would mean: {rival.summary.strip()}"
 
 
 def _sign(rival: Runbook, true: Runbook) -> str:

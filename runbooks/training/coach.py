@@ -9,6 +9,7 @@ from runbooks.engine import Bench
 from runbooks.engine.front import Answer, Front, Progress, Request
 from runbooks.evidence.exhibits import Exhibit
 from runbooks.format.fixes import Fix
+from runbooks.format.flow import reachable
 from runbooks.format.steps import Step
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
@@ -66,6 +67,17 @@ class Course:
         quiz = upcoming and self._step(state, upcoming[0]).quiz
         return bool(quiz and quiz.question not in self._covered)
 
+    @property
+    def still_ahead(self) -> list[str]:
+        """The questions of the steps to which the runs could still lead."""
+        texts = []
+        for state in self.runs.values():
+            runbook = self._catalog.working(state.started.runbook).runbook
+            cursors = {step for each in state.targets.values() for step in each.cursor}
+            ahead = {step for cursor in cursors for step in reachable(runbook, cursor)}
+            texts += [x.quiz.question for x in runbook.steps if x.quiz and x.id in ahead]
+        return [text for text in dict.fromkeys(texts) if text not in self._covered]
+
     def _step(self, state: RunState, step_id: str) -> Step:
         return self._catalog.working(state.started.runbook).runbook.step(step_id)
 
@@ -82,7 +94,7 @@ class Coach:
 
     def show(self, record: e.Record, state: RunState) -> None:
         self._course.runs[state.id] = state
-        opening = self._held and isinstance(record.event, e.Said | e.Probed)
+        opening = bool(self._held) and isinstance(record.event, e.Said | e.Probed)
         self._held.append((record, state))
         if not (opening or isinstance(record.event, e.StepStarted)):
             self._release()

@@ -6,7 +6,7 @@ from runbooks import markdown
 from runbooks.journal import events as e
 from runbooks.narration import Line
 from runbooks.training.drill import RECOVERY_WORTH, Drill
-from runbooks.training.questions import Question
+from runbooks.training.questions import WORTH, Question
 from runbooks.triage import Row
 from runbooks.wording import count, sentence
 
@@ -25,6 +25,7 @@ def debrief(drill: Drill) -> list[Line]:
         *(_evidence(row) if row else ()),
         Line("heading", "Your answers"),
         *(line for each in drill.questions for line in _answer(each)),
+        *(Line("bad", f"Not reached: {text} (0 of {WORTH})") for text in drill.unreached),
         *(_work(drill) if row else ()),
         *(_lessons(row) if row else ()),
         Line("heading", "To play this attempt again"),
@@ -62,7 +63,10 @@ def _answer(question: Question) -> Iterator[Line]:
         yield Line("quiet", "You gave no answer.")
     elif not given.right:
         yield Line("quiet", f"You said: {sentence(given.text)} {given.why.strip()}")
-    yield Line("text", f"{sentence(question.answer.text)} {question.answer.why.strip()}")
+        if trial := question.trials.get(given):
+            yield Line("quiet", " ".join(sentence(each.text) for each in trial))
+    answer = question.answer
+    yield Line("text", f"The answer: {sentence(answer.text)} {answer.why.strip()}")
 
 
 def _work(drill: Drill) -> Iterator[Line]:

@@ -15,7 +15,7 @@ from runbooks.training.causes import cause_question
 from runbooks.training.coach import Course
 from runbooks.training.mistakes import play_out
 from runbooks.training.playground import Playground
-from runbooks.training.questions import Question
+from runbooks.training.questions import WORTH, Question
 from runbooks.triage import triage
 
 # Stands for the runbook in a drill's own record, beside that of the run which it leads to.
@@ -68,10 +68,16 @@ class Drill:
         return any(each.outcome() is e.Outcome.RESOLVED for each in self.course.runs.values())
 
     @property
+    def unreached(self) -> list[str]:
+        """They count as missed, or giving up early would score better than trying."""
+        return self.course.still_ahead if self.can_recover and not self.recovered else []
+
+    @property
     def score(self) -> e.DrillScored:
         recovery = RECOVERY_WORTH * self.can_recover
         points = sum(each.points for each in self.questions) + recovery * self.recovered
         out_of = sum(each.worth for each in self.questions) + recovery
+        out_of += WORTH * len(self.unreached)
         return e.DrillScored(self.scenario.name, self.seed, points, out_of)
 
     def record(self, question: Question) -> None:

@@ -1,16 +1,15 @@
 slides:
   - title: From a commit to a workload
     diagram: |2
-       Git repository
+        Git repository
             │ polled, or announced by a webhook
-      ┌─────▼─────────────────────────────────────────── management cluster ─┐
+      ┌─────┼─────────────────────────────────────────── management cluster ─┐
+      │     ▼      git job              fleet-controller                     │
       │  GitRepo ──────────▶ Bundle ─────────────────────▶ BundleDeployment  │
-      │  what to    git job  one for     fleet-controller  one for each      │
-      │  watch               each path                     target cluster    │
-      └────────────────────────────────────────────────────────┬──────▲──────┘
-                                                 the agent     │      │ status
-                                                 pulls it      │      │
-      ┌─ downstream cluster ───────────────────────────────────▼──────┴──────┐
+      │  (what to watch)     (one per path)                (one per cluster) │
+      └───────────────────────────────────────────────────────┬─────▲────────┘
+                                           the agent pulls it │     │ status
+      ┌─ downstream cluster ──────────────────────────────────▼─────┴────────┐
       │  your workloads ◀────────── Helm release ◀────────── fleet-agent     │
       └──────────────────────────────────────────────────────────────────────┘
     text: |
@@ -38,13 +37,12 @@ slides:
 
   - title: How an agent registers
     diagram: |2
-        management cluster                            downstream cluster
-        Cluster ──── 1. installs the agent, with a ─────▶ fleet-agent
-                        short-lived bootstrap Secret           │
-        ClusterRegistration ◀──── 2. asks to join ─────────────┤
-              └──── 3. is granted an account in the ──────────▶┤ Secret
-                       cluster's own namespace                 │ fleet-agent
-        status.agent.lastSeen ◀── 4. checks in, every 15m ─────┘
+      management cluster                                    downstream cluster
+        ├── 1. installs fleet-agent, with a short-lived bootstrap token ──▶│
+        │◀── 2. creates a ClusterRegistration, to ask for an account ──────┤
+        ├── 3. grants one, which the agent keeps in Secret fleet-agent ───▶│
+        │◀── 4. pulls its BundleDeployments, and reports their status ─────┤
+        │◀── 5. checks in every 15 minutes: status.agent.lastSeen ─────────┤
     text: |
       Rancher's clusters are imported like this. From step 2 on, it is the agent that calls, so it needs the management cluster's URL, its CA and a valid credential.
 

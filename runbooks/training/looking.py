@@ -64,12 +64,16 @@ class Lookout:
         ]
 
     def describe(self, row: Listed) -> Iterator[Line]:
-        """Its conditions, the troubled first, and its events."""
-        conditions = items_of(field_at(row.obj, "status.conditions"))
-        for each in sorted(conditions, key=lambda each: not each.get("message")):
-            message = f": {each['message']}" if each.get("message") else ""
-            text = clean_text(f"{each.get('type')}={each.get('status')}{message}")
-            yield Line("text" if message else "quiet", text)
+        """Its conditions, those with a message first, and its events."""
+        plain = []
+        for each in items_of(field_at(row.obj, "status.conditions")):
+            state = f"{each.get('type')}={each.get('status')}"
+            if message := each.get("message"):
+                yield Line("text", clean_text(f"{state}: {message}"))
+            else:
+                plain.append(state)
+        if plain:
+            yield Line("quiet", clean_text("  ".join(plain)))
         for event in [row.obj] if row.ref.resource == "events" else self._events(row):
             words = f"{event.get('type')} {event.get('reason')}: {event.get('message')}"
             yield Line("text", clean_text(f"Event, {words}"))

@@ -82,7 +82,7 @@ def _reaction(
         if now.get(key) not in (written.get(key), otherwise.get(key))
     ]
     if not changed:
-        return "no controller has changed anything because of it."
+        return "the simulation shows no effect."
     kinds = (count(changed.count(kind), kind) for kind in dict.fromkeys(changed))
     return f"controllers have changed {listing(kinds)}."
 
@@ -90,7 +90,7 @@ def _reaction(
 def _diagnosis(simulation: Simulation, catalog: Catalog) -> Line:
     rows = triage(simulated_site(simulation), catalog).rows
     if not rows:
-        return Line("text", "Triage finds no fault now. That does not make it the right fix.")
+        return Line("text", "This time it worked, as far as triage can see.")
     return Line("bad", f"Still broken: {sentence(rows[0].runbook.title)}")
 
 

@@ -8,6 +8,8 @@ from runbooks.format.fixes import Fix
 from runbooks.format.steps import Quiz
 from runbooks.narration import Line
 
+WORTH = 2
+
 PlayOut = Callable[[Fix], list[Line]]
 
 
@@ -28,12 +30,13 @@ class Question:
 
     text: str
     options: list[Option]
-    worth: int = 2
+    worth: int = WORTH
     teach: str = ""
     clues: list[str] = field(default_factory=list)
     play_out: PlayOut | None = None
     hints: list[str] = field(default_factory=list)
     given: Option | None = None
+    trials: dict[Option, list[Line]] = field(default_factory=dict)
 
     @property
     def answer(self) -> Option:
@@ -58,6 +61,14 @@ class Question:
 
     def give(self, option: Option) -> None:
         self.given = self.given or option
+
+    def can_try(self, option: Option) -> bool:
+        return bool(option.fix and self.play_out)
+
+    def try_out(self, option: Option) -> None:
+        """Slow, as it builds the clusters again."""
+        if option.fix and self.play_out and option not in self.trials:
+            self.trials[option] = self.play_out(option.fix)
 
     def verdict(self, option: Option) -> Iterator[Line]:
         word = "Right" if option.right else "Wrong"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from textual.binding import Binding
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
@@ -49,11 +50,12 @@ class LookScreen(Listing):
         " downstream. Looking is free, and the clock stands still. Then name the cause."
     )
     BINDINGS = [
-        key("a", "answer", "name the cause", "Say what is behind this page"),
-        key("right", "turn(1)", "kind", "The next kind"),
-        key("left", "turn(-1)", "previous kind", "The previous kind", show=False),
+        key("a", "answer", "answer", "Name the cause of this page"),
+        Binding("right", "turn(1)", "kind", key_display="←→", priority=True, tooltip="Other kinds"),
+        Binding("left", "turn(-1)", priority=True),
         key("x", "switch", "cluster", "Look at another cluster"),
-        key("y,enter", "open", "yaml", "This object's YAML"),
+        key("y", "open", "yaml", "This object's YAML"),
+        Binding("enter", "open"),
         key("l", "logs", "logs", "This pod's logs, or the list of pods"),
         key("h", "hint", "hint", "A hint, for one point"),
         key("r", "resource", "find a kind", "Choose a kind by name", show=False),
@@ -65,7 +67,6 @@ class LookScreen(Listing):
         self._page = Line("warning", f"You are paged: {drill.scenario.page.strip()}")
         self._contexts = contexts_of(drill.simulation)
         self._lookout = Lookout(drill.simulation, self._contexts[0])
-        self._place = Place.of(drill.bench)
         self._resource, self._failure = "", ""
         self._rows: list[Listed] = []
 
@@ -139,7 +140,7 @@ class LookScreen(Listing):
 
     def _answered(self, given: object) -> None:
         if given:
-            self.call_later(self.dismiss, True)
+            self.dismiss(True)
 
     def _switch(self, context: str) -> None:
         self._lookout = lookout = Lookout(self._drill.simulation, context)

@@ -33,7 +33,7 @@ class QuestionScreen(Page):
         Binding("1", "explore(1)", "try another", key_display="1-9", tooltip="It is not scored"),
         *(Binding(str(n), f"pick({n})") for n in range(2, MAX_OPTIONS + 1)),
         key("h", "hint", "hint", "A hint, for one point"),
-        key("escape", "back", "look again", "Go back, to look before you answer"),
+        key("escape", "back", "back", "Go back, to look before you answer"),
     ]
 
     def __init__(
@@ -43,7 +43,6 @@ class QuestionScreen(Page):
         self.question, self.prose = question, Prose(id="document")
         self._preamble = [*context, BLANK] if context else []
         self._shown = question.given
-        self._trials: dict[Option, list[Line]] = {}
 
     def body(self) -> Iterable[Widget]:
         return [self.prose]
@@ -62,9 +61,8 @@ class QuestionScreen(Page):
             return
         self._shown = option = self.question.options[number - 1]
         self.question.give(option)
-        if option.fix and (play_out := self.question.play_out) and option not in self._trials:
-            self._trials[option] = _TRYING
-            self.later(option.text, partial(play_out, option.fix), partial(self._tried, option))
+        if self.question.can_try(option):
+            self.later(option.text, partial(self.question.try_out, option), lambda _: self._draw())
         self._draw()
 
     action_answer = action_explore = action_pick
@@ -79,10 +77,6 @@ class QuestionScreen(Page):
     async def action_back(self) -> None:
         if self.is_active:
             self.dismiss(True if self.question.given else None)
-
-    def _tried(self, option: Option, lines: list[Line]) -> None:
-        self._trials[option] = lines
-        self._draw()
 
     def _draw(self) -> None:
         question = self.question
@@ -106,8 +100,8 @@ class QuestionScreen(Page):
     def _feedback(self, option: Option) -> Iterator[Line]:
         question = self.question
         yield from question.verdict(option)
-        if trial := self._trials.get(option):
-            yield from (BLANK, *trial)
+        if question.can_try(option):
+            yield from (BLANK, *question.trials.get(option, _TRYING))
         if not option.right and option == question.given:
             yield from (BLANK, *question.correction())
         if question.teach and option in (question.given, question.answer):

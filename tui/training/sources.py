@@ -36,7 +36,7 @@ class Drills(Source):
     @property
     def place(self) -> Place:
         """Read-only is about real clusters. Whoever has it set must still be able to practise."""
-        return Place(simulated=True)
+        return Place("none", "none: no cluster is touched", simulated=True)
 
     def prepare(self, scenario: Scenario, seed: int) -> Drill:
         clock = SimulatedClock(datetime.now(UTC), speed=self._speed)

@@ -1,0 +1,48 @@
+"""What a trainee can see before naming the cause."""
+
+import pytest
+
+from kube.errors import Forbidden
+from kube.objects import Ref
+from runbooks.training.looking import Lookout, contexts_of
+
+
+def test_everything_can_be_listed_and_opened_without_a_secret_showing(drill):
+    simulation = drill("agent-leader-election-panic").simulation
+    secret = {"metadata": {"namespace": "default", "name": "a"}, "data": {"key": "aHVudGVyMg=="}}
+    simulation.management.put({"apiVersion": "v1", "kind": "Secret", **secret})
+    assert simulation.management.peek(Ref("secrets", "default", "a"))["data"]
+    texts = []
+    for context in contexts_of(simulation):
+        lookout = Lookout(simulation, context)
+        for resource in lookout.resources:
+            for row in lookout.rows(resource):
+                texts += [*row.cells, *(line.text for line in lookout.describe(row))]
+                texts += [lookout.yaml(row).text] if context == "management" else []
+                if resource == "pods":
+                    texts += [f"{each.command} {each.text}" for each in lookout.logs(row)]
+    seen = "\n".join(texts)
+    assert "CrashLoopBackOff" in seen and "--previous" in seen and "panic" in seen
+    assert "aHVudGVyMg" not in seen
+
+
+def test_events_stand_with_their_object(drill):
+    simulation = drill("healthy").simulation
+    lookout = Lookout(simulation, "management")
+    repo, other = lookout.rows("gitrepos.fleet.cattle.io")
+    event = {"apiVersion": "v1", "kind": "Event", "type": "Warning", "reason": "Failed"}
+    event |= {"metadata": {"namespace": "fleet-default", "name": "e"}, "message": "no route"}
+    simulation.management.put(
+        event | {"involvedObject": {"kind": "GitRepo", "name": repo.ref.name}}
+    )
+    assert "Warning Failed: no route" in str(list(lookout.describe(repo)))
+    assert "no route" not in str(list(lookout.describe(other)))
+    assert lookout.rows("events")[0].cells[1:] == ("Failed", f"GitRepo/{repo.ref.name}", "no route")
+
+
+def test_what_a_scenario_forbids_cannot_be_seen(drill):
+    simulation = drill("healthy").simulation
+    simulation.management.forbid("pods/log")
+    lookout = Lookout(simulation, "management")
+    with pytest.raises(Forbidden):
+        lookout.logs(lookout.rows("pods")[0])
