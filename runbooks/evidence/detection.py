@@ -163,7 +163,7 @@ def _apply(rule: Rule, scope: Scope, doubts: list[Unknown]) -> Detection | None:
     except Unknown as error:
         unseen = error
     try:
-        if not holds(rule.confirm, scope.obj, scope):
+        if not _confirms(rule, scope):
             return None
     except Unknown as error:
         if not unseen:
@@ -173,10 +173,17 @@ def _apply(rule: Rule, scope: Scope, doubts: list[Unknown]) -> Detection | None:
     return Detection(scope, "likely" if doubts else rule.confidence, rule, list(doubts))
 
 
+def _confirms(rule: Rule, scope: Scope) -> bool:
+    if rule.confirm_suffices:
+        # Most clusters have no context, and finding that out first spares every probe.
+        scope.reads("downstream")
+    return holds(rule.confirm, scope.obj, scope)
+
+
 def _by_confirmation(rule: Rule, scope: Scope, doubts: list[Unknown]) -> Detection | None:
     """Nothing else points at this target, so what cannot be seen is no cause for doubt."""
     with suppress(Unknown):
-        if rule.confirm and holds(rule.confirm, scope.obj, scope):
+        if rule.confirm and _confirms(rule, scope):
             return Detection(scope, "likely" if doubts else rule.confidence, rule, list(doubts))
     return None
 

@@ -29,7 +29,10 @@ probes:
   deployment: {get: deployments.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
   # A StatefulSet left beside a working Deployment does no harm.
   workloads:
-    value: "[deployment] if deployment.status.availableReplicas else [stateful_set, deployment] | select | list"
+    value: >-
+      [stateful_set] if deployment is not seen and stateful_set
+      else [deployment] if deployment.status.availableReplicas
+      else [stateful_set, deployment] | select | list
   unconfigured:
     value: >-
       (workloads | field("spec.template.spec.initContainers[name=fleet-agent-register]")
