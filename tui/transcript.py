@@ -62,7 +62,8 @@ class Transcript:
         if key not in self._folded_at:
             self._folded_at[key] = len(self.lines)
             self.lines.append(BLANK)
-        text = f"and {hidden} more like these. `fleetmedic audit show {self.state.id}` lists them."
+        command = f"fleetmedic audit show {self.state.id}{' --simulated' * self.state.simulated}"
+        text = f"and {hidden} more like these. `{command}` lists them."
         self.lines[self._folded_at[key]] = Line(first.tone, text)
         return True
 

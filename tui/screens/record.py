@@ -92,7 +92,8 @@ def open_note(page: Page, run: str) -> None:
     path, place = page.app.source.journal_path, page.place_bar.place
 
     def write() -> Note:
-        text = incident_note(load_run(path, run))
-        return Note(f"Incident {run}", f"fleetmedic export {run}", text)
+        state = load_run(path, run)
+        command = f"fleetmedic export {run}{' --simulated' * state.simulated}"
+        return Note(f"Incident {run}", command, incident_note(state))
 
     page.later("note", write, lambda note: page.app.push_screen(ViewerScreen([note], place)))

@@ -84,6 +84,7 @@ class TriageScreen(Tab):
     def watch_survey(self, survey: Survey) -> None:
         self.app.place = survey.place or self.app.source.place
         self.caption(survey.headline)
+        self.table.columns = () if survey.error else self.COLUMNS
         self.title_bar.note = survey.status
         self.fill()
 

@@ -71,7 +71,8 @@ class ViewerScreen(Page):
     def __init__(self, documents: Sequence[Document], place: Place | None = None) -> None:
         super().__init__("", place)
         self._documents, self._index, self._text = documents, 0, ""
-        self._field, self.prose = Field(placeholder="Filter"), Prose(id="document", verbatim=True)
+        self._field = Field(placeholder="Filter")
+        self.prose = Prose(id="document", verbatim=documents[0].kind != "note")
         self._field.display = False
 
     def body(self) -> Iterable[Widget]:
