@@ -24,9 +24,10 @@ inputs:
   memory_limit: {ask: "Which memory limit should the agent have? Twice the present one is a fair start.", type: quantity, pattern: '[1-9]\d{2,4}Mi|[1-9]\d?Gi'}
 
 probes:
-  all_faults: {call: container_faults, with: {pods: shared.own_pods}}
+  agent_faults: {call: container_faults, side: downstream, with: {pods: shared.agent_pods}}
+  management_faults: {call: container_faults, with: {pods: shared.own_pods}}
   faults:
-    value: all_faults
+    value: agent_faults if shared.about_agent else management_faults
     where: [{any: [{field: running, is: unset}, {field: crashed, newer_than: 15m}]}]
   lasting:
     holds: [{some: faults, where: [{field: created, older_than: 3m}]}]

@@ -61,8 +61,8 @@ steps:
         otherwise: The agent has just registered again. Find out why before you clean up.
       - checks: the agent has checked in since its newest grant
         that:
-          - some: registrations.current
-          - {field: status.agent.lastSeen, after: registrations.current.metadata.creationTimestamp}
+          - expr: registrations.current_since
+          - {field: status.agent.lastSeen, after: registrations.current_since}
           - {not: {expr: shared.agent_silent}}
         otherwise: >-
           The agent {{ shared.last_check_in }}, so nothing shows which registration it uses. Get it

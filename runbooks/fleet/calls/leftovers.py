@@ -1,6 +1,7 @@
 """Objects that Fleet should have removed."""
 
 from collections import defaultdict
+from typing import TypedDict
 
 from kube.objects import Object
 from kube.store import labels_of
@@ -11,8 +12,15 @@ from runbooks.language.paths import dig
 REGISTRATIONS = f"clusterregistrations.{names.GROUP}"
 
 
-def registrations_of(reads: Reads, *, cluster: Object) -> Object:
-    """A Cluster's ClusterRegistrations: the `current` one, and the `outdated` and `later` ones.
+class Registrations(TypedDict):
+    total: int
+    current_since: str
+    outdated: list[Object]
+    later: list[Object]
+
+
+def registrations_of(reads: Reads, *, cluster: Object) -> Registrations:
+    """A Cluster's ClusterRegistrations: those `outdated` by the current one, and `later` ones.
 
     The current one is the newest that was granted, and deleting it would revoke the agent's
     credential. So one of the same second is never outdated. `total` counts them all.
@@ -24,7 +32,7 @@ def registrations_of(reads: Reads, *, cluster: Object) -> Object:
     limit = _created(current) if current else ""
     return {
         "total": len(own),
-        "current": current,
+        "current_since": limit,
         "outdated": [each for each in own if _created(each) < limit],
         "later": [each for each in own if _created(each) >= limit and each is not current],
     }

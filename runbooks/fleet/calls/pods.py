@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import Literal, TypedDict, cast
 
+from kube.access import PartialList
 from kube.objects import Object
 from runbooks.clock import parse_time
 from runbooks.fleet.reads import Reads
@@ -12,7 +14,7 @@ from runbooks.language.paths import dig, items_of
 MIN_RESTARTS = 3
 SHORT_RUN = timedelta(minutes=30)
 
-_CANNOT_START = {
+_CANNOT_START: dict[str | None, Literal["image", "config"]] = {
     "ErrImagePull": "image",
     "ErrImageNeverPull": "image",
     "ImagePullBackOff": "image",
@@ -23,16 +25,31 @@ _CANNOT_START = {
 }
 
 
-def container_faults(reads: Reads, *, pods: list[Object]) -> list[Object]:
-    """The containers and init containers that cannot start or keep crashing.
+class Fault(TypedDict, total=False):
+    """`created` is about the pod. `exit_code` and `crashed` are about the container's last run."""
 
-    Each has a `cause` (`image`, `config`, `memory` or `crash`), its `pod`, when that was `created`,
-    the `container`, its `image`, `memory_limit` and `restarts`, Kubernetes' `reason` and `message`,
-    whether it is `running` now, and the `exit_code` and time (`crashed`) of its last run.
-    """
-    faults = (fault for pod in pods if _is_wanted(pod) for fault in _faults(pod))
-    # What a dump holds in part stays partial.
-    return type(pods)(faults)
+    cause: Literal["image", "config", "memory", "crash"]
+    pod: str
+    created: str | None
+    container: str
+    image: str | None
+    memory_limit: str | None
+    restarts: int
+    running: bool
+    reason: str | None
+    message: str | None
+    exit_code: int | None
+    crashed: str | None
+
+
+def container_faults(reads: Reads, *, pods: list[Object]) -> list[Fault]:
+    """The containers and init containers that cannot start or keep crashing."""
+    faults = [fault for pod in pods if _is_wanted(pod) for fault in _faults(pod)]
+    return (
+        cast(list[Fault], PartialList(map(dict, faults)))
+        if isinstance(pods, PartialList)
+        else faults
+    )
 
 
 def _is_wanted(pod: Object) -> bool:
@@ -40,7 +57,7 @@ def _is_wanted(pod: Object) -> bool:
     return not ended and not dig(pod, "metadata", "deletionTimestamp")
 
 
-def _faults(pod: Object) -> Iterator[Object]:
+def _faults(pod: Object) -> Iterator[Fault]:
     for group in ("initContainer", "container"):
         specs = {each.get("name"): each for each in items_of(dig(pod, "spec", f"{group}s"))}
         for status in items_of(dig(pod, "status", f"{group}Statuses")):
@@ -57,7 +74,7 @@ def _faults(pod: Object) -> Iterator[Object]:
                 }
 
 
-def _fault(status: Object) -> Object | None:
+def _fault(status: Object) -> Fault | None:
     waiting = dig(status, "state", "waiting") or {}
     reason = waiting.get("reason")
     if reason in _CANNOT_START:

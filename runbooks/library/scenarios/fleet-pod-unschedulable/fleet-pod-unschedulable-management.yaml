@@ -17,7 +17,7 @@ management:
       kind: Job
       metadata: {name: fleet-cleanup-clusterregistrations, namespace: cattle-fleet-system}
       spec: {template: {metadata: {labels: {app: fleet-job}}}}
-      status: {active: 1}
+      status: {active: 1, failed: 1}
     - apiVersion: v1
       kind: Pod
       metadata:

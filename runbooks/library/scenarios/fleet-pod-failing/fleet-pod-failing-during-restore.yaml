@@ -1,0 +1,13 @@
+format: 1
+title: A restore has stopped a controller, and is still running
+based_on: fleet-pod-failing-scaled-to-zero
+management:
+  objects:
+    - apiVersion: resources.cattle.io/v1
+      kind: Restore
+      metadata: {name: rollback, creationTimestamp: now-1m}
+      status: {conditions: [{type: Ready, status: "False"}]}
+expect:
+  findings: [{runbook: fleet-pod-failing, target: cattle-fleet-system/helmops}]
+  runs:
+    - {runbook: fleet-pod-failing, approve: [scale-up], outcome: refused, writes: []}
