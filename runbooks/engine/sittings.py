@@ -86,7 +86,7 @@ def resume(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS)
         state = load_run(bench.journal.path, run)
         if not state.can_resume:
             return [state]
-        if not (state.events(e.StepStarted) or state.events(e.RunEnded)):
+        if not state.events(e.StepStarted) and not state.events(e.RunEnded):
             # Some of its findings may be missing, and would pass for healthy.
             again = run_command(state.started.runbook, state.started.asked_for)
             raise UserError(f"Run {run} was cut off before its first step. Start anew: {again}")

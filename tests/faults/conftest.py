@@ -28,14 +28,20 @@ def paused(management_plane, tmp_path_factory):
     with Played(
         scenario, SimulatedClock(datetime.now(UTC)), [management_plane], kubeconfig
     ) as played:
-        yield played, management_plane.api.list(GITREPOS)
+        yield (
+            played,
+            [
+                *management_plane.api.list(GITREPOS),
+                *management_plane.api.list("configmaps", "fleet-default"),
+            ],
+        )
 
 
 @pytest.fixture
 def night(paused, clock, tmp_path):
-    """The scenario `paused`. Putting its GitRepos back is quicker than staging it again."""
-    played, gitrepos = paused
-    played.planes["management"].put_raw(gitrepos)
+    """The scenario `paused`. Putting its objects back is quicker than staging it again."""
+    played, objects = paused
+    played.planes["management"].put_raw(objects)
     played.tick()
     yield Night(played, tmp_path)
     played.proxies["management"].heal()

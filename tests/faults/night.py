@@ -113,7 +113,8 @@ class Night:
         """Every request has its own intent, and the applied ones are what the server stored."""
         intents, stored = self.events("write-intended"), self.stored()
         names = [each["change"]["object"]["name"] for each in intents]
-        assert [call.path.rpartition("/")[2] for call in self.proxy.writes] == names
+        paths = (call.path.removesuffix("/status") for call in self.proxy.writes)
+        assert [path.rpartition("/")[2] for path in paths] == names
         applied = [n for n, end in zip(names, self.outcomes(), strict=True) if end == "applied"]
         assert applied == [event["objectRef"]["name"] for event in stored]
         heard = [x for x in self.events("write-ended") if x["answer"] == "accepted"]

@@ -38,6 +38,18 @@ def test_what_cannot_be_looked_up_stays_unknown_until_it_can(night, stored):
     night.check_books()
 
 
+@pytest.mark.parametrize("stored", [True, False])
+@pytest.mark.parametrize("step", ["delete", "set-status"])
+def test_other_kinds_of_write_are_looked_up_too(night, step, stored):
+    night.plane.grant("alice", ["delete"], ["configmaps"])
+    night.at("write", p.drop_reply if stored else p.drop_request, times=1)
+    flags = ("--headless", "--approve", step)
+    assert resolved(night.run("run", "other-kinds", *flags)) == stored
+    assert resolved(night.run("resume", "last", *flags))
+    assert night.outcomes() == ["not-applied"] * (not stored) + ["applied"]
+    night.check_books()
+
+
 def test_a_bulk_fix_halts_at_a_lost_request(night):
     night.at("write", p.drop_request, skip=1, times=1)
     assert night.run(*FIX_ALL).exit_code == 1

@@ -71,7 +71,6 @@ def test_a_guard_that_stops_holding_after_the_preview_stops_the_write(night):
     guard = night.plane.api.get("configmaps", "fleet-default", "guard")
     night.at("dry run", p.after(lambda call: night.plane.remove_raw([guard])))
     result = night.run(*FIX_ONE)
-    night.plane.put_raw([guard])
     assert (result.exit_code, night.proxy.writes) == (1, [])
     assert "The guard is gone" in result.stdout
 
