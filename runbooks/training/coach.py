@@ -35,7 +35,7 @@ class Course:
         self,
         catalog: Catalog,
         seed: int,
-        play_out: Callable[[RunState, Fix], list[Line]] | None = None,
+        play_out: Callable[[RunState, str, Fix], list[Line]] | None = None,
         answered: Callable[[Question], None] = lambda question: None,
     ) -> None:
         self.questions: list[Question] = []
@@ -55,7 +55,8 @@ class Course:
             ask(Teaching(text))
             return
         question = question_of(step.quiz, self._seed, step.teach)
-        question.play_out = self._play_out and partial(self._play_out, state)
+        first = state.events(e.StepStarted)[-1].targets[0]
+        question.play_out = self._play_out and partial(self._play_out, state, first)
         # It counts from now, so that leaving is no way around a hard one.
         self.questions.append(question)
         ask(question)

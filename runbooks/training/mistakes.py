@@ -27,19 +27,23 @@ WAIT_SECONDS = 300
 MAX_FIELDS = 3
 
 
-def play_out(playground: Playground, catalog: Catalog, state: RunState, fix: Fix) -> list[Line]:
+def play_out(
+    playground: Playground, catalog: Catalog, state: RunState, key: str, fix: Fix
+) -> list[Line]:
     """No guard stands in the way, as none would with kubectl. The drill itself is untouched."""
     lines = [Line("heading", "Tried on a copy of the clusters")]
     try:
-        lines += _trial(playground, catalog, state, fix)
+        lines += _trial(playground, catalog, state, key, fix)
     except (Refusal, Unknown, KubeError) as error:
         lines.append(Line("warning", f"It could not be done: {sentence(str(error))}"))
     return [Line(tone, clean_text(text)) for tone, text in lines]
 
 
-def _trial(playground: Playground, catalog: Catalog, state: RunState, fix: Fix) -> Iterator[Line]:
+def _trial(
+    playground: Playground, catalog: Catalog, state: RunState, key: str, fix: Fix
+) -> Iterator[Line]:
     tried, untouched = playground.copy(), playground.copy()
-    if not (plans := _plans(tried, catalog, state, fix)):
+    if not (plans := _plans(tried, catalog, state, key, fix)):
         yield Line("warning", "It is so already. The server would answer 200 and change nothing.")
         return
     for plan in plans:
@@ -58,10 +62,10 @@ def _trial(playground: Playground, catalog: Catalog, state: RunState, fix: Fix) 
         yield Line("warning", f"Sent a second time, it does nothing: {text}")
 
 
-def _plans(simulation: Simulation, catalog: Catalog, state: RunState, fix: Fix) -> list[Plan]:
-    """For the first target at this step."""
+def _plans(
+    simulation: Simulation, catalog: Catalog, state: RunState, key: str, fix: Fix
+) -> list[Plan]:
     site = simulated_site(simulation)
-    key = next(key for key, each in state.targets.items() if state.current in each.cursor)
     target = state.targets[key].target
     reads = Reads(site.management)
     if not (obj := target.resource and reads.get(target.ref)):

@@ -66,7 +66,7 @@ def test_a_second_minus_one_does_nothing_and_the_drill_is_untouched(drill):
 
 
 def test_a_nudge_that_leaves_the_cause_is_seen_to_fail(drill):
-    question = play(drill("git-auth-failed")).questions[-1]
+    question = play(drill("git-auth-failed"), fix=False).questions[-1]
     [option] = [each for each in question.options if each.fix]
     assert "Still broken: The Git server refuses" in str(question.play_out(option.fix))
 
@@ -156,7 +156,7 @@ def test_the_debrief_holds_the_evidence_and_keeps_text_as_text(drill):
     [
         (LOST, {"page": ""}, "Add `page`"),
         ("healthy", {"drill": None}, "has no cause to find"),
-        ("healthy", {"given_contexts": ()}, "neither find a fault"),
+        ("healthy", {"start_on": "edge-1"}, "neither find a fault"),
     ],
 )
 def test_a_scenario_without_a_sure_answer_is_refused(drill, name, change, says):

@@ -1,6 +1,7 @@
 """`fleetmedic train`, by keyboard."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -47,7 +48,7 @@ def test_a_drill_from_the_page_to_its_score_in_the_list(train, tmp_path, monkeyp
         await user.press("l", "get pods")
         await user.press("down l", "Reconcile fa")
         await user.press("escape x", "Type to narrow")
-        await user.press("2 enter", "sandbox://campus-2", "cattle-cluster-agent")
+        await user.press("2 enter", "sandbox://campus-2", "cattle-system")
         await user.press("h", "Hint: Which clusters", "3 points")
         await user.press("enter", "1-9 answer")
         await answer(user, "A cluster's namespace is gone", "Right:", "3 of 4")
@@ -115,7 +116,8 @@ def test_each_slide_of_the_lesson_fits_80x24(train):
 
 
 def test_live_teaches_on_a_real_server_and_never_makes_a_writer(stage, monkeypatch):
-    played = stage(load_scenario(find_scenarios()["gitrepo-status-shape"]), RealClock())
+    scenario = load_scenario(find_scenarios()["gitrepo-status-shape"])
+    played = stage(replace(scenario, given_contexts=()), RealClock())
     monkeypatch.delattr(Connection, "writer")
     setup = Setup(Flags(kubeconfig=str(played.kubeconfig)))
 
