@@ -107,6 +107,11 @@ class Runbook(Strict):
         """Whether it needs a management cluster, as opposed to any cluster."""
         return any(each.endswith(".cattle.io") for each in (self.target, *self.requires.resources))
 
+    @property
+    def watches_downstream(self) -> bool:
+        """Whether a downstream context can show it while the management cluster shows nothing."""
+        return any(rule.confirm_suffices for rule in self.rules)
+
     def steps_after(self, step: Step) -> list[Step]:
         return self.steps[[each.id for each in self.steps].index(step.id) + 1 :]
 

@@ -147,6 +147,8 @@ steps:
     warnings:
       - &check_address
         say: Agents will call {{ inputs.server_url }}. Every cluster must be able to reach it, and trust its certificate.
+      - when: [{some: rancher_env}]
+        say: CATTLE_SERVER_URL in Rancher's Deployment would overwrite the Setting at the next start.
     remember: &last_seen {last_seen: target.status.agent.lastSeen}
     fix:
       object: setting

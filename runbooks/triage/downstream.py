@@ -102,6 +102,7 @@ class _Matcher:
         matches = {ref_of(each): each for each in candidates if look.is_cluster(seen, each)}
         if not matches:
             raise Unknown("nothing shows that it is one of these Fleet Clusters")
+        self._results.with_context.update(matches)
         verdicts = []
         for runbook, ref, earlier in (
             each for match in matches for each in self._open.get(match, ())
@@ -117,8 +118,7 @@ class _Matcher:
         judged = {runbook.id for runbook, each, _ in self._open.get(ref, ()) if each == ref}
         for runbook in self._results.runbooks:
             setting = self._results.settings.get(runbook.id)
-            eager = any(rule.confirm_suffices for rule in runbook.rules)
-            if setting and eager and runbook.id not in judged:
+            if setting and runbook.watches_downstream and runbook.id not in judged:
                 scope = Scope(replace(setting, look=look), cluster)
                 if (detection := judge(runbook, scope, self._results.doubts[runbook.id])).found:
                     yield runbook, ref, detection

@@ -1,14 +1,17 @@
 """Collects what the rules say, and turns it into a report at any moment."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from kube.objects import Ref
+from kube.objects import Ref, ref_of
 from kube.redaction import clean_text
 from runbooks.errors import NoDownstream, Problem, Unknown
 from runbooks.evidence.detection import Detection
 from runbooks.evidence.look import Look
 from runbooks.evidence.scope import Setting
+from runbooks.fleet.identity import is_local
+from runbooks.fleet.names import CLUSTERS
 from runbooks.format.runbook import Runbook
 from runbooks.journal.events import Whereabouts
 from runbooks.triage.folding import fold
@@ -38,6 +41,7 @@ class Results:
         self.failures: dict[str, list[Unknown]] = {}
         self.not_applicable: dict[str, str] = {}
         self.seen_downstream: set[tuple[str, Ref]] = set()
+        self.with_context: set[Ref] = set()
         self.general = [
             Unchecked(Path(file).stem, f"{file} has mistakes. Run `fleetmedic lint` on it")
             for file in dict.fromkeys(problem.file for problem in broken)
@@ -52,7 +56,10 @@ class Results:
             for _, detection in sorted(self.detections.get(runbook.id, {}).items())
             if detection.found
         ]
-        unchecked = [*self.general, *(x for r in self.runbooks for x in self._unchecked(r.id))]
+        unreached, unchecked = self._clusters_without_context(), list(self.general)
+        for runbook in self.runbooks:
+            watches = runbook.watches_downstream and runbook.id in self.doubts
+            unchecked += self._unchecked(runbook.id, unreached if watches else [])
         untold = [x for x in self.look.reads.faults() if not any(x in y.reason for y in unchecked)]
         unchecked += [Unchecked(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
         troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in findings}
@@ -71,9 +78,19 @@ class Results:
             else [],
         )
 
-    def _unchecked(self, runbook: str) -> Iterator[Unchecked]:
+    def _clusters_without_context(self) -> list[str]:
+        def remote() -> list[Ref]:
+            clusters = self.look.reads.find(CLUSTERS, self.look.site.workspace)
+            return [ref_of(cluster) for cluster in clusters if not is_local(cluster)]
+
+        with suppress(Unknown):
+            refs = self.look.reads.once("remote clusters", remote) if self.detections else []
+            return [ref.path for ref in refs if ref not in self.with_context]
+        return []
+
+    def _unchecked(self, runbook: str, unreached: list[str]) -> Iterator[Unchecked]:
         reasons = {(str(error), False): 1 for error in self.failures.get(runbook, ())}
-        without_context = []
+        without_context = list(unreached)
         for ref, detection in self.detections.get(runbook, {}).items():
             if detection.verdict != "unknown":
                 continue
