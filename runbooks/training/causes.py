@@ -33,7 +33,7 @@ def cause_question(
     if row:
         options.append(Option(HEALTHY, f"{row.findings[0].target} is at fault."))
     else:
-        why = "Every check that applies here was made, and none found a fault. Change nothing."
+        why = "No runbook finds a fault here. Say what you looked at, and change nothing."
         options.append(Option(HEALTHY, why, right=True))
     return Question("What is the cause?", options, WORTH, clues=hints or _GENERAL_HINTS)
 
@@ -63,7 +63,7 @@ def _why_not(rival: Runbook, row: Row | None) -> str:
         return (
             f"It looks alike, but is not found here. Suspect it when you see this: {sentence(sign)}"
         )
-    return f"That is not found here. It would mean: {rival.summary.strip()}"
+    return f"That is not found here. About that incident: {rival.summary.strip()}"
 
 
 def _sign(rival: Runbook, true: Runbook) -> str:

@@ -10,7 +10,7 @@ from runbooks.engine.front import Answer, Front, Progress, Request
 from runbooks.evidence.exhibits import Exhibit
 from runbooks.format.fixes import Fix
 from runbooks.format.flow import reachable
-from runbooks.format.steps import Step
+from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.narration import Line
@@ -46,7 +46,7 @@ class Course:
 
     def cover(self, state: RunState, step_id: str, ask: Ask) -> None:
         """A shared fix brings the same question to several steps, so each text comes once."""
-        step = self._step(state, step_id)
+        step = self._runbook(state).step(step_id)
         text = step.quiz.question if step.quiz else step.teach.strip()
         if not text or text in self._covered:
             return
@@ -63,24 +63,25 @@ class Course:
         if question.given:
             self._answered(question)
 
-    def asks_next(self, state: RunState) -> bool:
-        upcoming = state.next_step()
-        quiz = upcoming and self._step(state, upcoming[0]).quiz
-        return bool(quiz and quiz.question not in self._covered)
+    def unasked(self, state: RunState) -> dict[str, str]:
+        """The questions still to come in this run's runbook, by step."""
+        steps = self._runbook(state).steps
+        return {
+            x.id: x.quiz.question for x in steps if x.quiz and x.quiz.question not in self._covered
+        }
 
     @property
     def still_ahead(self) -> list[str]:
         """The questions of the steps to which the runs could still lead."""
         texts = []
         for state in self.runs.values():
-            runbook = self._catalog.working(state.started.runbook).runbook
             cursors = {step for each in state.targets.values() for step in each.cursor}
-            ahead = {step for cursor in cursors for step in reachable(runbook, cursor)}
-            texts += [x.quiz.question for x in runbook.steps if x.quiz and x.id in ahead]
-        return [text for text in dict.fromkeys(texts) if text not in self._covered]
+            ahead = {step for cursor in cursors for step in reachable(self._runbook(state), cursor)}
+            texts += [text for step, text in self.unasked(state).items() if step in ahead]
+        return list(dict.fromkeys(texts))
 
-    def _step(self, state: RunState, step_id: str) -> Step:
-        return self._catalog.working(state.started.runbook).runbook.step(step_id)
+    def _runbook(self, state: RunState) -> Runbook:
+        return self._catalog.working(state.started.runbook).runbook
 
 
 class Coach:

@@ -11,7 +11,7 @@ from runbooks.triage import Row
 from runbooks.wording import count, sentence
 
 MAX_FINDINGS = 3
-MAX_COMMANDS = 5
+MAX_COMMANDS = 8
 
 _MARKS = {"good": "✓ ", "bad": "✗ ", "warning": "! "}
 
@@ -24,7 +24,9 @@ def debrief(drill: Drill) -> list[Line]:
         Line("text", f"What happened: {sentence(drill.scenario.title)}"),
         *(_evidence(row) if row else ()),
         Line("heading", "Your answers"),
-        *(line for each in drill.questions for line in _answer(each)),
+        # The evidence above is the reason for the cause.
+        *_answer(drill.cause, explained=not row),
+        *(line for each in drill.course.questions for line in (Line("text", ""), *_answer(each))),
         *(Line("bad", f"Not reached: {text} (0 of {WORTH})") for text in drill.unreached),
         *(_work(drill) if row else ()),
         *(_lessons(row) if row else ()),
@@ -54,7 +56,7 @@ def _evidence(row: Row) -> Iterator[Line]:
     yield from (Line("command", x.command) for x in row.findings[0].exhibits[:MAX_COMMANDS])
 
 
-def _answer(question: Question) -> Iterator[Line]:
+def _answer(question: Question, *, explained: bool = True) -> Iterator[Line]:
     given = question.given
     hints = f", {count(question.hints, 'hint')}" * bool(question.hints)
     marks = f"({question.points} of {question.worth}{hints})"
@@ -63,10 +65,9 @@ def _answer(question: Question) -> Iterator[Line]:
         yield Line("quiet", "You gave no answer.")
     elif not given.right:
         yield Line("quiet", f"You said: {sentence(given.text)} {given.why.strip()}")
-        if trial := question.trials.get(given):
-            yield Line("quiet", " ".join(sentence(each.text) for each in trial))
-    answer = question.answer
-    yield Line("text", f"The answer: {sentence(answer.text)} {answer.why.strip()}")
+        yield from (Line("quiet", each.text) for each in question.trials.get(given, ()))
+    why = question.answer.why.strip() * explained
+    yield Line("text", f"The answer: {sentence(question.answer.text)} {why}".strip())
 
 
 def _work(drill: Drill) -> Iterator[Line]:

@@ -64,7 +64,8 @@ class Lookout:
         ]
 
     def describe(self, row: Listed) -> Iterator[Line]:
-        """Its conditions, those with a message first, and its events."""
+        """What `kubectl describe` would say that matters: faults, conditions and events."""
+        yield from _container_faults(row.obj)
         plain = []
         for each in items_of(field_at(row.obj, "status.conditions")):
             state = f"{each.get('type')}={each.get('status')}"
@@ -119,3 +120,13 @@ class Lookout:
 
     def _exhibit(self, namespace: str, arguments: tuple[str, ...], value: object) -> Exhibit:
         return Exhibit(Reading(Reads(self._sandbox), namespace, arguments, value))
+
+
+def _container_faults(pod: Object) -> Iterator[Line]:
+    states = {"state.waiting": "waiting", "lastState.terminated": "last ended"}
+    for field in ("initContainerStatuses", "containerStatuses"):
+        for status in items_of(field_at(pod, f"status.{field}")):
+            for path, words in states.items():
+                if state := field_at(status, path):
+                    facts = ": ".join(str(state[x]) for x in ("reason", "message") if state.get(x))
+                    yield Line("text", clean_text(f"Container {status['name']}, {words}: {facts}"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from runbooks.evidence.site import locate
 from runbooks.narration import Line
 from runbooks.training.coach import Course
 from tui.job import Job
@@ -28,10 +29,9 @@ class GuideScreen(Listing):
 
     def on_mount(self) -> None:
         self.fill()
-        source, terminal = self.app.source, self.app.terminal
         if self._first:
             self.call_after_refresh(self._walk, self._first)
-        self.later("place", lambda: Place.of(source.bench(terminal)), self._placed)
+        self.later("place", self._locate, self._placed)
 
     def items(self, words: str) -> Sequence[Item]:
         runbooks = (entry.runbook for entry in self.app.source.setup.catalog)
@@ -45,6 +45,10 @@ class GuideScreen(Listing):
     def action_open(self) -> None:
         if self.table.current and self.is_active:
             self._walk(Job("run", self.table.current.key))
+
+    def _locate(self) -> Place:
+        bench = self.app.source.bench(self.app.terminal)
+        return Place.of(bench).located(locate(bench.site))
 
     def _placed(self, place: Place) -> None:
         self.app.place = place

@@ -76,7 +76,6 @@ class LookScreen(Listing):
         return page, self._kinds, *super().body()
 
     def on_mount(self) -> None:
-        self.title_bar.note = f"simulated time {format_time(self._drill.simulation.clock.now())}"
         self.call_next(self._switch, self._contexts[0])
 
     def items(self, words: str) -> Sequence[Item]:
@@ -148,7 +147,9 @@ class LookScreen(Listing):
         self._list(self._resource if self._resource in lookout.resources else lookout.resources[0])
 
     def _list(self, resource: str) -> None:
-        resources = tuple(self._lookout.resources)
+        self.title_bar.note = f"simulated time {format_time(self._drill.simulation.clock.now())}"
+        # The last object of a kind may have gone while a fix was verified.
+        resources = tuple(dict.fromkeys([*self._lookout.resources, resource]))
         self._resource, self._kinds.state = resource, (resources, resources.index(resource))
         try:
             self._rows, self._failure = self._lookout.rows(resource), ""

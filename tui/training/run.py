@@ -30,13 +30,19 @@ class CoachedScreen(RunScreen):
         self.course = course
         self._opened: Question | None = None
 
+    def draw(self, top: int, read: int = 0) -> None:
+        if self.transcript:
+            self.steps.veiled = self.course.unasked(self.transcript.state)
+        super().draw(top, read)
+
     def prompt_for(self, request: Any, state: RunState) -> Prompt:
         if isinstance(request, Teaching):
             return Prompt("Background", [Line("text", request.text)], "next")
         if not isinstance(request, Question):
             prompt = super().prompt_for(request, state)
             # The next step's title is often the answer to its question.
-            spoils = isinstance(request, Proceed) and self.course.asks_next(state)
+            upcoming = state.next_step() if isinstance(request, Proceed) else None
+            spoils = upcoming and upcoming[0] in self.steps.veiled
             coming = Line("text", "Next: a step with a question, if it applies")
             return replace(prompt, lines=[*prompt.lines[:-1], coming]) if spoils else prompt
         if request is not self._opened:
@@ -75,6 +81,11 @@ class DrillRunScreen(CoachedScreen):
         assert drill.row
         super().__init__(Job("run", drill.row.runbook.id), drill.course)
         self._drill = drill
+
+    def prompt_for(self, request: Any, state: RunState) -> Prompt:
+        prompt = super().prompt_for(request, state)
+        text = "At night you would do this yourself. Say that you have, and the simulation does it."
+        return replace(prompt, lines=[Line("text", text)]) if prompt.manual else prompt
 
     def prompt_at_end(self, state: RunState | None, error: str) -> Prompt:
         return replace(super().prompt_at_end(state, error), label="debrief")

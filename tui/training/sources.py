@@ -19,8 +19,8 @@ from tui.sources import Clusters, Source
 if TYPE_CHECKING:
     from kube.live import Terminal
 
-# A verification that gives up after five minutes takes ten seconds.
-DRILL_SPEED = 30
+# A verification that gives up after five minutes takes five seconds.
+DRILL_SPEED = 60
 
 
 class Drills(Source):

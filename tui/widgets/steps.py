@@ -1,5 +1,7 @@
 """A run's steps and their states: a column where there is room, and else two lines."""
 
+from collections.abc import Collection
+
 from textual.content import Content
 from textual.widget import Widget
 
@@ -25,6 +27,8 @@ class Steps(Widget):
         super().__init__()
         self.border_title = "Steps"
         self._state: RunState | None = None
+        # Steps whose names would answer a question that training has yet to ask.
+        self.veiled: Collection[str] = ()
 
     def show(self, state: RunState) -> None:
         self._state = state
@@ -40,12 +44,15 @@ class Steps(Widget):
             result = state.results.get(step.id, "current" if current else "")
             now = index if current or (result and not state.current) else now
             sign, style = _LOOKS[result]
-            head = Content.styled(f"{sign} {step.id}", f"{style} {'bold underline' * current}")
+            name, title = (
+                ("question", "") if step.id in self.veiled and not result else (step.id, step.title)
+            )
+            head = Content.styled(f"{sign} {name}", f"{style} {'bold underline' * current}")
             if wide:
                 words = [step.kind] * (step.kind in ("fix", "manual"))
                 words += [result] * (result not in _UNSAID)
                 head += Content.styled(f"  {', '.join(words)}", "dim")
-                below = Content.styled(f"  {printable(step.title)}", "dim")
+                below = Content.styled(f"  {printable(title)}", "dim")
                 below = below.truncate(width, ellipsis=True)
                 head = Content.assemble(head.truncate(width, ellipsis=True), "\n", below)
             entries.append(head)

@@ -22,7 +22,7 @@ def test_everything_can_be_listed_and_opened_without_a_secret_showing(drill):
                 if resource == "pods":
                     texts += [f"{each.command} {each.text}" for each in lookout.logs(row)]
     seen = "\n".join(texts)
-    assert "CrashLoopBackOff" in seen and "--previous" in seen and "panic" in seen
+    assert "waiting: CrashLoopBackOff" in seen and "--previous" in seen and "panic" in seen
     assert "aHVudGVyMg" not in seen
 
 

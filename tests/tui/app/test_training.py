@@ -59,7 +59,8 @@ def test_a_drill_from_the_page_to_its_score_in_the_list(train, tmp_path, monkeyp
         await user.press("enter")
         await user.next_until("How do you get the namespace back?")
         await user.press("escape", "enter answer")
-        assert "annotation" not in user.text and "Make Fleet create" not in user.text
+        spoilers = ("annotation", "Make Fleet create", "nudge-cluster", "force-redeploy")
+        assert not [each for each in spoilers if each in user.text]
         await user.press("enter")
         await answer(user, "Put an annotation", "Right:")
         await user.press("enter", "enter review")
