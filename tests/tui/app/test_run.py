@@ -5,7 +5,7 @@ import threading
 from textual import events
 
 from runbooks.clock import SimulatedClock
-from runbooks.engine.front import Proceed
+from runbooks.engine.front import Follow, Proceed, Vouch
 from runbooks.journal import events as e
 from runbooks.narration import Line
 from tests.tui.app.driving import NOW, demo, drive
@@ -148,7 +148,7 @@ def test_read_only_shows_the_diff_and_offers_no_way_to_apply_it(make_setup):
     drive(demo(make_setup(read_only=True), "repo-paused", SHOP), script)
 
 
-def test_another_front_can_put_its_own_question_first(setup):
+def test_another_front_can_put_its_own_requests_first(setup):
     answers = []
 
     class Asking:
@@ -161,6 +161,8 @@ def test_another_front_can_put_its_own_question_first(setup):
         def decide(self, request):
             if isinstance(request, Proceed) and not answers:
                 answers.append(self.front.decide("Ready?"))
+                answers.append(self.front.decide(Vouch("", "e1", "prod", "https://prod")))
+                answers.append(self.front.decide(Follow("", "other", "Another runbook")))
             return self.front.decide(request)
 
     class Screen(RunScreen):
@@ -172,7 +174,13 @@ def test_another_front_can_put_its_own_question_first(setup):
     async def script(user):
         await user.app.push_screen(Screen(SHOP, Asking))
         await user.sees("Ready?")
-        await user.press("enter", "Next: Does the controller")
-        assert len(answers) == 1
+        await user.press("enter", "context prod (https://prod)", "enter vouch for it")
+        await user.press("enter e 1 enter", "other: Another runbook")
+        await user.press("n", "Next: Does the controller")
+        assert [(each.move, each.text) for each in answers] == [
+            ("on", ""),
+            ("on", "e1"),
+            ("decline", ""),
+        ]
 
     drive(demo(setup, "repo-paused"), script)
