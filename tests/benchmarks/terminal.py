@@ -1,0 +1,71 @@
+"""A program on a pseudo-terminal, and how long its screen takes to show something."""
+
+import os
+import re
+import select
+import subprocess
+import sys
+import termios
+import time
+from itertools import cycle
+
+ESCAPES = re.compile(rb"\x1b\[[0-9;?<>$]*[a-zA-Z]|\x1b\(B")
+PATIENCE = 120
+BETWEEN_KEYS = 0.05
+BACKSPACE = "\x7f"
+# k9s opens /dev/tty, so the terminal has to be the controlling one.
+ON_TERMINAL = "import os, sys; os.login_tty(os.dup(0)); print('go'); os.execv(sys.argv[1], sys.argv[1:])"
+
+
+class Terminal:
+    """`sees` gives the seconds since the last keys, or since the program started."""
+
+    def __init__(self, command, environment):
+        self._ours, theirs = os.openpty()
+        termios.tcsetwinsize(theirs, (40, 120))
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", ON_TERMINAL, *map(str, command)],
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            env=environment | {"TERM": "xterm-256color", "LANG": "C.UTF-8"},
+        )
+        os.close(theirs)
+        self._shown, self._position, self._since = b"", 0, time.monotonic()
+        self.sees("go")
+        self.started = self._since = time.monotonic()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._process.kill()
+        self._process.wait()
+        os.close(self._ours)
+
+    def has_shown(self, text, position=0):
+        return text.encode() in ESCAPES.sub(b"", self._shown[position:])
+
+    def sees(self, text):
+        while not self.has_shown(text, self._position):
+            if not select.select([self._ours], [], [], PATIENCE)[0]:
+                raise TimeoutError(f"`{text}` never appeared after {self._shown[-2000:]}")
+            self._shown += os.read(self._ours, 1 << 16)
+        return time.monotonic() - self._since
+
+    def press(self, keys):
+        self._position, self._since = len(self._shown), time.monotonic()
+        os.write(self._ours, keys.encode())
+
+    def echoes_until(self, text):
+        """Types into the filter until that text has shown, and gives the delay of each key."""
+        self.press("/")
+        delays = [self.sees("ilter")]
+        for character in cycle("§¶µ"):
+            if self.has_shown(text):
+                break
+            self.press(character)
+            delays.append(self.sees(character))
+            self.press(BACKSPACE)
+            time.sleep(BETWEEN_KEYS)
+        return delays
