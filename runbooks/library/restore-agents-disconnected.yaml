@@ -116,7 +116,8 @@ steps:
         say: >-
           Not yet for {{ (shared.gaps.bundles + shared.gaps.gitrepos) | listing }}. Restore any missing
           Secret (gitrepo-secret-missing) and force a sync. A Bundle with Helm values needs that sync
-          even if it looks fine, since its values are in a Secret that backups leave out.
+          even if it looks fine, since its values are in a Secret that backups leave out. If its
+          BundleDeployment does not follow the sync, a new annotation on the Cluster makes Fleet retry.
       unknown: {say: The Bundles and BundleDeployments were not seen.}
     quiz:
       question: A restored Bundle has no BundleDeployment yet. What happens if you reconnect the agent now?

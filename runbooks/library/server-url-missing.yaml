@@ -213,7 +213,7 @@ steps:
     title: Give Fleet the address
     manual:
       do: |
-        Upgrade Fleet's Helm release with the address. Put the CA certificate of that API server in ca.pem first.
+        Upgrade Fleet's Helm release with the address. Put the CA certificate of that API server in ca.pem first. Up to Fleet 0.12 the import can then take 10 minutes to be retried, unless you put a new annotation on the Cluster.
       commands:
         - >-
           helm --kube-context {{ context }} -n {{ fleet.namespace }} upgrade fleet fleet/fleet
