@@ -70,7 +70,7 @@ class Rule(Strict):
     labels: Template | None = None
     affects: Expression | None = None
     behind: Expression | None = None
-    reach: Literal["target", "installation"] = "target"
+    reach: Literal["target", "controllers", "installation"] = "target"
 
 
 class Runbook(Strict):

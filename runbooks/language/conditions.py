@@ -34,6 +34,9 @@ class Names(Facts):
 
 Test = Callable[[Any, Names], bool]
 
+# A condition without a time never ages, so a rule that waited for it would stay quiet for ever.
+_LONG_AGO = "1970-01-01T00:00:00Z"
+
 _SHAPES: dict[str, Callable[[Any], bool]] = {
     "set": bool,
     "unset": lambda value: not value,
@@ -152,7 +155,7 @@ def _status_condition(condition: Condition) -> Test:
     def test(subject: Any, scope: Names) -> bool:
         for each in dig(subject, "status", "conditions") or ():
             if (status is None or each.get("status") == status) and each.get("type") in kinds:
-                time = each.get("lastTransitionTime") or each.get("lastUpdateTime")
+                time = each.get("lastTransitionTime") or each.get("lastUpdateTime") or _LONG_AGO
                 if all(t(each.get("message"), scope) for t in of_message) and all(
                     t(time, scope) for t in of_time
                 ):

@@ -29,6 +29,7 @@ probes:
 
 detect:
   - where: [{condition: Ready, status: false}, {some: rejecting}]
+    affects: rejecting
     evidence:
       - "{{ target | path }} is rejected on {{ rejecting | count('cluster') }}: content does not match hash."
       - &verdict >-

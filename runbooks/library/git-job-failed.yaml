@@ -55,7 +55,7 @@ probes:
       - {field: status.gitJobStatus, not_equals: Failed}
       - any: [{expr: unreachable}, {field: ., of: shared.fetch_error, matches: the object has been modified}]
       - none: shared.fetch_errors
-        where: [{any: [{field: lastUpdateTime, older_than: 1m}, {field: message, matches: ':\d+->'}]}]
+        where: [{any: [{not: {field: lastUpdateTime, newer_than: 1m}}, {field: message, matches: ':\d+->'}]}]
 
 detect:
   where:

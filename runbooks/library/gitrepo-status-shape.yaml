@@ -46,7 +46,7 @@ detect:
   evidence: >-
     perClusterState is a list in {{ old_entries | count("entry", "entries") }} of the status of
     {{ target | path }}. Fleet from 0.12 cannot read that.
-  reach: installation
+  reach: controllers
 
 steps:
   - id: check-log

@@ -47,22 +47,27 @@ probes:
     namespace: "{{ release_namespace }}"
     name: sh.helm.release.v1.{{ release }}.v{{ last_number }}
   state: {value: last.metadata.labels.status}
+  refused_since: {value: '(target | condition("Deployed")).lastUpdateTime'}
+  # An agent can be behind its controller, and an upgrade is just when it gets interrupted.
+  agent_images: {value: 'shared.agent_pods | field("spec.containers[name=fleet-agent].image")'}
   agent_recovers:
     holds:
+      - some: agent_images
       - any:
           - all:
               - {expr: 'state in ["pending-upgrade", "pending-rollback"] and good'}
-              - {field: version, of: fleet, version: ">=0.7.0"}
+              - {none: agent_images, where: [{field: ., version: "<0.7.0"}]}
           - all:
               - {expr: state == "pending-install"}
-              - {field: version, of: fleet, version: [">=0.13.10,<0.14.0", ">=0.14.4"]}
+              - {none: agent_images, where: [{field: ., version: ["<0.13.10", ">=0.14.0,<0.14.4"]}]}
 
 detect:
   where:
     - {condition: Deployed, status: false, matches: *wordings, older_than: "{{ patience }}"}
+  if_named: [{condition: Deployed, status: false, matches: *wordings}]
   evidence: >-
-    Helm has refused {{ shared.deployment_name }} for
-    {{ (target | condition("Deployed")).lastUpdateTime | age }}: {{ shared.deployment_error | excerpt }}
+    Helm has refused {{ shared.deployment_name }}{{ " for " ~ (refused_since | age) if refused_since else "" }}:
+    {{ shared.deployment_error | excerpt }}
 
 steps:
   - id: find-revision
@@ -106,9 +111,9 @@ steps:
         otherwise: This version of the agent cannot safely recover a release that is {{ state }}.
         goto: clear-revision
       - checks: every Bundle for this cluster has its BundleDeployment
-        that: [{none: shared.gaps.bundles}]
+        that: [{none: shared.at_risk}]
         otherwise: >-
-          {{ cluster | path }} has no BundleDeployment for {{ shared.gaps.bundles | listing }}. A
+          {{ cluster | path }} has no BundleDeployment for {{ shared.at_risk | listing }}. A
           starting agent would uninstall those workloads.
         goto: clear-revision
     warnings:

@@ -47,6 +47,7 @@ probes:
 
 detect:
   - where: [{condition: Ready, status: false}, {expr: defaults_lost}, {some: listed}, {some: failing}]
+    affects: failing
     evidence:
       - &lost "{{ target | path }} holds Chart.yaml and no values.yaml."
       - &listed valuesFiles lists {{ listed | unique | list | listing }}.
@@ -57,6 +58,7 @@ detect:
       - {condition: Ready, status: false}
       - expr: defaults_lost
       - some: failing
+    affects: failing
     confidence: likely
     evidence: [*lost, *fails]
   - where:

@@ -63,6 +63,7 @@ detect:
               - {field: status.unavailablePartitions, is: set}
               - any: [{field: status.summary.pending, is: set}, {some: unstaged}]
       - some: unavailable
+    affects: unavailable
     behind: unavailable
     evidence:
       - >-

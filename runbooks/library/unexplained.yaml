@@ -63,9 +63,11 @@ detect:
     evidence: "{{ message }}"
   - target: helmops.fleet.cattle.io
     where: [{condition: [Accepted, Polled], status: false, older_than: 5m}]
+    behind: target
     evidence: "{{ message }}"
   - target: clusters.fleet.cattle.io
     where: [{condition: [Imported, Processed, Reconciled], status: false, older_than: 5m}]
+    behind: target
     evidence: "{{ message }}"
   - target: bundles.fleet.cattle.io
     where:
@@ -80,11 +82,13 @@ detect:
   - target: bundles.fleet.cattle.io
     labels: fleet.cattle.io/repo-name
     where: [{none: gitrepo}, *settled]
+    behind: target
     evidence: >-
       Its GitRepo {{ target.metadata.labels["fleet.cattle.io/repo-name"] }} is gone, so nothing
       updates it. Deleting the Bundle uninstalls its workloads.
   - target: clusters.fleet.cattle.io
     where: [{some: orphans, where: [{age: "> 15m"}]}]
+    behind: target
     evidence: >-
       It has BundleDeployments whose Bundle is gone: {{ orphans | listing }}. Nothing updates them,
       and deleting one uninstalls its workload.

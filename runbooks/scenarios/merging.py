@@ -8,6 +8,9 @@ from runbooks.scenarios.changes import build_sites
 from runbooks.scenarios.model import Expect
 from runbooks.scenarios.scenario import Scenario
 
+# Always the same, so that each healthy installation is built once.
+_ANY_TIME = datetime(2030, 1, 1, tzinfo=UTC)
+
 
 class MergeConflict(Exception):
     """The two scenarios cannot both hold. The message says why."""
@@ -40,8 +43,7 @@ def conflict(first: Scenario, second: Scenario) -> str:
         return "differ in their installation"
     if (first.given_contexts, first.start_on) != (second.given_contexts, second.start_on):
         return "differ in the engineer's contexts"
-    now = datetime.now(UTC)
-    ours, theirs = build_sites(first, now), build_sites(second, now)
+    ours, theirs = build_sites(first, _ANY_TIME), build_sites(second, _ANY_TIME)
     for name in sorted(ours.keys() & theirs.keys()):
         one, other = ours[name], theirs[name]
         if shared := one.touched & other.touched:
@@ -52,7 +54,7 @@ def conflict(first: Scenario, second: Scenario) -> str:
             ):
                 return f"cannot both be seen: one limits access to {name}"
     try:
-        build_sites(_combined(first, second), now)
+        build_sites(_combined(first, second), _ANY_TIME)
     except FormatError:
         return "collide: one removes what the other builds on"
     return ""

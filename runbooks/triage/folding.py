@@ -7,8 +7,11 @@ from contextlib import suppress
 from kube.objects import Object, Ref, ref_of
 from runbooks.catalog import UNEXPLAINED
 from runbooks.fleet.lineage import lineage
+from runbooks.fleet.names import BUNDLE_DEPLOYMENTS, CLUSTERS
 from runbooks.format.runbook import Runbook
 from runbooks.triage.report import Finding
+
+_FROM_AGENTS = (BUNDLE_DEPLOYMENTS, CLUSTERS)
 
 
 def causes_first(runbooks: Iterable[Runbook]) -> list[Runbook]:
@@ -46,14 +49,15 @@ class _Causes:
 
     def __init__(self) -> None:
         self._everywhere: dict[str, Finding] = {}
+        self._in_controllers: dict[str, Finding] = {}
         self._reaching: defaultdict[Ref, list[Finding]] = defaultdict(list)
         self._below: defaultdict[Ref, list[Finding]] = defaultdict(list)
 
     def add(self, finding: Finding) -> None:
-        runbook = finding.runbook
-        if finding.detection.rule.reach == "installation":
-            for symptom in (*runbook.causes, UNEXPLAINED):
-                self._everywhere.setdefault(symptom, finding)
+        if (reach := finding.detection.rule.reach) != "target":
+            wide = self._everywhere if reach == "installation" else self._in_controllers
+            for symptom in (*finding.runbook.causes, UNEXPLAINED):
+                wide.setdefault(symptom, finding)
         for obj in finding.objects:
             _note(self._reaching[ref_of(obj)], finding)
         for obj in finding.objects[:1]:
@@ -64,7 +68,14 @@ class _Causes:
         symptom, detection = finding.runbook.id, finding.detection
         if not (obj := detection.scope.obj):
             return None
-        if cause := self._everywhere.get(symptom) or self.above(obj, finding, {symptom}):
+        if cause := self._everywhere.get(symptom):
+            return cause
+        resource = ref_of(obj).resource
+        if resource not in _FROM_AGENTS and (cause := self._in_controllers.get(symptom)):
+            return cause
+        if resource == BUNDLE_DEPLOYMENTS and symptom == UNEXPLAINED:
+            return self._of_agents_report(obj, finding)
+        if cause := self.above(obj, finding, {symptom}):
             return cause
         if not detection.rule.behind:
             return _first(self._below.get(ref_of(obj), ()), {symptom})
@@ -79,6 +90,14 @@ class _Causes:
         found = (_first(self._reaching.get(ref, ()), symptoms) for ref in _lineage(obj, finding))
         everywhere = (self._everywhere.get(symptom) for symptom in symptoms)
         return next(filter(None, found), None) or next(filter(None, everywhere), None)
+
+    def _of_agents_report(self, obj: Object, finding: Finding) -> Finding | None:
+        """A repository that stops syncing does not break what is deployed, and must not hide it."""
+        candidates = list(self._reaching.get(ref_of(obj), ()))
+        for ref in _lineage(obj, finding):
+            if ref.resource == CLUSTERS:
+                candidates += [each for each in self._reaching.get(ref, ()) if each.runbook.causes]
+        return _first(candidates, {UNEXPLAINED})
 
 
 def _fold_guesses(findings: Sequence[Finding]) -> set[Finding]:

@@ -49,6 +49,11 @@ def test_a_runbook_is_whole(runbook_id):
     assert any(name.startswith(f"{runbook_id}-not-") for name in find_scenarios())
 
 
+@cache
+def running_version(name):
+    return triaged(scenario(name)).here.fleet
+
+
 def incident_pairs():
     """Scenarios of different runbooks on the same installation."""
     incidents = [each for each in map(scenario, find_scenarios()) if each.expect.findings]
@@ -70,6 +75,9 @@ def test_two_incidents_at_once_are_both_found(pytestconfig):
         try:
             both = merged(*pair)
         except MergeConflict:
+            continue
+        # A scenario may swap the controller's image, and only one version can be running.
+        if len({running_version(each.name) for each in pair}) > 1:
             continue
         tried += 1
         findings = triaged(both).findings
