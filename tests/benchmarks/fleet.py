@@ -29,13 +29,10 @@ REJECTION = (
 
 
 class Fleet:
-    """`fault` is "silent" (no agent has checked in for hours) or "rejected".
+    """No `silent` agent has checked in for hours. Helm refuses `rejected` bundles a cluster."""
 
-    With "rejected", Helm refuses one BundleDeployment on every cluster.
-    """
-
-    def __init__(self, clusters, fault=None):
-        self.fault = fault
+    def __init__(self, clusters, *, silent=False, rejected=0):
+        self._silent, self._rejected = silent, rejected
         scenario = load_scenario(find_scenarios()["healthy-0.16"])
         site = build_sites(scenario, datetime.now(UTC))[MANAGEMENT]
         self._models = {ref: site.peek(ref) for ref in site.healthy}
@@ -58,7 +55,7 @@ class Fleet:
                 obj["status"]["lastPollingTriggered"] = timestamp(now)
                 yield obj
             elif ref_of(obj).resource == CLUSTERS:
-                silent = self.fault == "silent" and obj["metadata"]["namespace"] == WORKSPACE
+                silent = self._silent and obj["metadata"]["namespace"] == WORKSPACE
                 obj["status"]["agent"]["lastSeen"] = timestamp(now - timedelta(hours=3 * silent))
                 yield obj
 
@@ -80,11 +77,11 @@ class Fleet:
         self._copy("Cluster", "c-m-edge1", renaming)
         cluster = self._copy("Cluster", "edge-1", renaming)
         cluster["metadata"]["labels"] |= dict.fromkeys(apps, "true")
-        _count(cluster, "readyBundles", len(apps) + 1, failing=int(self.fault == "rejected"))
+        _count(cluster, "readyBundles", len(apps) + 1, self._rejected)
         cluster["status"] |= {"desiredReadyGitRepos": len(apps), "readyGitRepos": len(apps)}
         self._add_bundle("fleet-agent-edge-1", renaming, {name: False}, AGENT_KINDS)
         for app in apps:
-            self._deployed[app].append((name, self.fault == "rejected" and app == apps[0]))
+            self._deployed[app].append((name, app in apps[: self._rejected]))
 
     def _add_app(self, app, clusters):
         renaming, failing = {"shop": app}, sum(bad for _, bad in clusters)
@@ -120,7 +117,9 @@ class Fleet:
         content["content"] = base64.b64encode(gzip.compress(manifest.encode())).decode()
         content["status"]["referenceCount"] = len(clusters)
         for cluster, fails in clusters.items():
-            deployment = self._copy("BundleDeployment", model, _renaming(cluster) | renaming | hashes)
+            deployment = self._copy(
+                "BundleDeployment", model, _renaming(cluster) | renaming | hashes
+            )
             status = deployment["status"]
             status["resources"] = [status["resources"][0] | {"kind": kind} for kind in kinds]
             status["resourceCounts"] = {"desiredReady": len(kinds), "ready": len(kinds)}
@@ -165,7 +164,10 @@ def _with_managed_fields(obj):
     """One entry for the controller that wrote the object, and one for its status."""
     kept = {key: obj["metadata"].get(key) for key in ("labels", "annotations", "finalizers")}
     own = {key: obj[key] for key in obj.keys() - {"apiVersion", "kind", "status"}}
-    parts = [({}, own | {"metadata": kept}), ({"subresource": "status"}, {"status": obj.get("status")})]
+    parts = [
+        ({}, own | {"metadata": kept}),
+        ({"subresource": "status"}, {"status": obj.get("status")}),
+    ]
     entry = {"manager": "fleetcontroller", "operation": "Update", "apiVersion": obj["apiVersion"]}
     entry |= {"time": "2026-01-01T00:00:00Z", "fieldsType": "FieldsV1"}
     managed = [entry | extra | {"fieldsV1": _field_set(part)} for extra, part in parts]

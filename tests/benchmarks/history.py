@@ -1,7 +1,6 @@
 """An audit file of years: the longest run of the stored sample, over and over."""
 
 from datetime import timedelta
-from itertools import groupby
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ SAMPLE = Path(__file__).parents[1] / "runbooks" / "journal" / "audit-v1.jsonl"
 
 def write_history(path, runs):
     records = map(lines.decode, SAMPLE.read_bytes().splitlines())
-    model = max((list(run) for _, run in groupby(filter(None, records), lambda r: r.run)), key=len)
+    model = [record for record in records if record and record.run == "a1b2c3d4"]
     prev = ""
     with path.open("wb") as file:
         for number in range(runs):

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -17,14 +16,15 @@ class Figures:
     """Every sample, by program and measure. Reading one gives the median."""
 
     def __init__(self):
-        self.samples = defaultdict(list)
+        self.samples = {}
 
     def add(self, program, **measures):
         for measure, value in measures.items():
-            self.samples[program, measure].append(value)
+            self.samples.setdefault((program, measure), []).append(value)
 
-    def __contains__(self, program):
-        return any(name == program for name, _ in self.samples)
+    @property
+    def programs(self):
+        return list(dict.fromkeys(program for program, _ in self.samples))
 
     def __getitem__(self, key):
         return median(self.samples[key])

@@ -34,8 +34,8 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(clusters, fault=None):
-    fleet = Fleet(clusters, fault)
+def serving(clusters, **faults):
+    fleet = Fleet(clusters, **faults)
     with ControlPlane() as plane:
         plane.install_crds([*fleet_crds(VERSION), *rancher_crds()])
         plane.put_raw(fleet.objects)

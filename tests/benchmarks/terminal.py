@@ -14,7 +14,9 @@ PATIENCE = 120
 BETWEEN_KEYS = 0.05
 BACKSPACE = "\x7f"
 # k9s opens /dev/tty, so the terminal has to be the controlling one.
-ON_TERMINAL = "import os, sys; os.login_tty(os.dup(0)); print('go'); os.execv(sys.argv[1], sys.argv[1:])"
+ON_TERMINAL = (
+    "import os, sys; os.login_tty(os.dup(0)); print('go'); os.execv(sys.argv[1], sys.argv[1:])"
+)
 
 
 class Terminal:
