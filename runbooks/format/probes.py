@@ -1,5 +1,7 @@
 """Probes, as they are written. `runbooks.evidence.probes` runs them."""
 
+from functools import cached_property
+
 from msgspec import field
 
 from runbooks.format.common import (
@@ -28,7 +30,7 @@ _OPTIONS = {
 }
 
 
-class Probe(Strict):
+class Probe(Strict, dict=True):
     """A named value, read when it is first used."""
 
     get: Resource | None = None
@@ -61,6 +63,6 @@ class Probe(Strict):
             if kind == needing and getattr(self, key) is None:
                 raise ValueError(f"`{kind}` needs `{key}`. Add it.")
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return exactly_one(self, *_OPTIONS)

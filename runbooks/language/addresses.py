@@ -3,11 +3,13 @@
 import ipaddress
 import socket
 import unicodedata
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 _LOCAL_NAMES = ("localhost", "localhost4", "localhost6", "ip6-localhost", "ip6-loopback")
 
 
+@lru_cache(maxsize=1024)
 def is_loopback(url: str) -> bool:
     """`url` may lack its scheme. The unspecified address counts: connecting to it stays local."""
     text = unicodedata.normalize("NFKC", url.strip()).replace("\u3002", ".")

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 
 from kube.objects import Ref
 from runbooks.catalog import UNEXPLAINED, Catalog
@@ -45,8 +46,9 @@ def triage(
         results = Results(locate(site, reads, user), look, runbooks, catalog.problems)
         report_progress = _throttled(progress, results)
         report_progress()
+        common = Setting(look, {}, catalog.shared.probes, answers={})
         for runbook in runbooks:
-            _detect(runbook, Setting(look, runbook.probes, catalog.shared.probes), results)
+            _detect(runbook, replace(common, probes=runbook.probes), results)
             results.done += 1
             report_progress()
         for contexts_done in look_downstream(results):

@@ -22,6 +22,8 @@ def triage() -> None:
     try:
         code = _triage()
     finally:
+        # Or they would all be scanned now, and again as the interpreter ends.
+        gc.freeze()
         gc.enable()
     click.get_current_context().exit(code)
 
