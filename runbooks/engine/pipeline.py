@@ -64,6 +64,9 @@ class Pipeline:
             return Review(self._step, preview, len(keys))
         first = sitting.state.targets[keys[0]].target.name
         everything = first if len(keys) == 1 else f"all {len(keys)}"
+        if len(keys) > len(preview.changes) == 1:
+            # The targets share one object, and that is what is disrupted.
+            everything = first = preview.changes[0].object.name
         return Review(self._step, preview, len(keys), type_all=everything, type_first=first)
 
     def confirm(self, review: Review) -> Answer | None:

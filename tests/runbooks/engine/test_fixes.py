@@ -111,6 +111,14 @@ def test_one_name_does_not_confirm_all_targets(paused):
     assert len(written(shop)) == 3
 
 
+def test_targets_that_share_an_object_get_one_write_under_its_name(paused):
+    shop, front = paused(), approving()
+    text = UNPAUSE % ("", f"object: secret, {DISRUPTS}")
+    shop.runbook(text.replace("spec: {paused: null}", "metadata: {labels: {a: b}}"))
+    shop.run(front)
+    assert ([r.type_all for r in front.asked(Review)], written(shop)) == (["shop-git"],) * 2
+
+
 def test_on_production_every_fix_asks_for_the_name(paused):
     shop, front = paused(), Script((Review, Answer()))
     shop.run(front, targets=FIRST, production=frozenset({"management"}))
