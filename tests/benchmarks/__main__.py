@@ -124,4 +124,5 @@ def main(rounds):
     click.echo(tables(runner.figures))
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import termios
 import time
-from itertools import cycle
+from itertools import chain, cycle
 
 ESCAPES = re.compile(rb"\x1b\[[0-9;?<>$]*[a-zA-Z]|\x1b\(B")
 PATIENCE = 120
@@ -33,7 +33,7 @@ class Terminal:
             env=environment | {"TERM": "xterm-256color", "LANG": "C.UTF-8"},
         )
         os.close(theirs)
-        self._shown, self._position, self._since = b"", 0, time.monotonic()
+        self._shown, self._position, self._since = bytearray(), 0, time.monotonic()
         self.sees("go")
         self.started = self._since = time.monotonic()
 
@@ -45,14 +45,14 @@ class Terminal:
         self._process.wait()
         os.close(self._ours)
 
-    def has_shown(self, text, position=0):
-        return text.encode() in ESCAPES.sub(b"", self._shown[position:])
-
     def sees(self, text):
-        while not self.has_shown(text, self._position):
+        while self._shown.find(text.encode(), self._position) < 0:
             if not select.select([self._ours], [], [], PATIENCE)[0]:
-                raise TimeoutError(f"`{text}` never appeared after {self._shown[-2000:]}")
-            self._shown += os.read(self._ours, 1 << 16)
+                words = self._shown.decode(errors="replace").split()
+                raise TimeoutError(f"`{text}` never appeared after: {' '.join(words[-300:])}")
+            # An escape may have been cut in two by the last read.
+            tail = self._shown[-64:] + os.read(self._ours, 1 << 16)
+            self._shown[-64:] = ESCAPES.sub(b"", tail)
         return time.monotonic() - self._since
 
     def press(self, keys):
@@ -61,13 +61,11 @@ class Terminal:
 
     def echoes_until(self, text):
         """Types into the filter until that text has shown, and gives the delay of each key."""
-        self.press("/")
-        delays = [self.sees("ilter")]
-        for character in cycle("§¶µ"):
-            if self.has_shown(text):
+        delays = []
+        for keys, echo in chain([("/", "Filter")], cycle([("§", "§"), (BACKSPACE, "Filter")])):
+            self.press(keys)
+            delays.append(self.sees(echo))
+            if text.encode() in self._shown:
                 break
-            self.press(character)
-            delays.append(self.sees(character))
-            self.press(BACKSPACE)
             time.sleep(BETWEEN_KEYS)
         return delays

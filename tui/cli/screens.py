@@ -61,6 +61,7 @@ def _open(source: "Source", job: "Job | None" = None) -> NoReturn:
     from tui.launch import launch
 
     app = Fleetmedic(source, job)
+    gc.freeze()
     gc.enable()
     launch(app)
 
