@@ -142,7 +142,7 @@ def wrong_password(fleet, name):
     fleet.management.api.patch("secrets", WORKSPACE, name, {"stringData": {"password": "right"}})
 
 
-@fault("repo-ca-untrusted", "x509", "trust-git-server", "force-sync")
+@fault("repo-ca-untrusted", "x509", "trust-git-server", "retry-job")
 def private_ca(fleet, name):
     fleet.add_gitrepo(name, app(name), repo=fleet.git.url(name, secure=True))
     yield

@@ -43,7 +43,7 @@ def cure(fleet, fault, play, findings):
 def remove(fleet, names):
     for name in names:
         fleet.delete("gitrepos", name)
-    fleet.wait(lambda: len(fleet.list("gitrepos")) == 1, "the GitRepos to go")
+    fleet.wait(lambda: not any(fleet.get("gitrepos", name) for name in names), "GitRepos to go")
 
 
 @pytest.fixture(scope="module")
