@@ -138,6 +138,18 @@ def judge_named(runbook: Runbook, scope: Scope, doubts: list[Unknown]) -> Detect
     return found
 
 
+def judge_with_context(runbook: Runbook, scope: Scope, doubts: list[Unknown]) -> Detection:
+    """A Cluster whose context refuses to show what alone would be a finding is not clear."""
+    found = judge(runbook, scope, doubts)
+    for rule in runbook.rules if found.verdict == "absent" else ():
+        if rule.confirm_suffices:
+            try:
+                _confirms(rule, scope)
+            except Unknown as error:
+                return Detection(scope, "unknown", rule, [error])
+    return found
+
+
 def judge_own_cluster(runbook: Runbook, setting: Setting) -> Detection:
     """On a downstream cluster only `confirm` can be seen. Rules without one stay unknown."""
     scope = Scope(setting, None)

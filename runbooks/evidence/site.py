@@ -11,8 +11,15 @@ from kube.redaction import clean_text
 from runbooks.clock import Clock, format_time
 from runbooks.errors import Unknown, UserError
 from runbooks.fleet.identity import cluster_uid, uid_digest
-from runbooks.fleet.installation import Installation
-from runbooks.fleet.names import CLUSTERS, SYSTEM_NAMESPACES
+from runbooks.fleet.installation import CONTROLLER, Installation
+from runbooks.fleet.names import (
+    BUNDLE_DEPLOYMENTS,
+    BUNDLES,
+    CLUSTERS,
+    GITREPOS,
+    LOCAL_AGENT_NAMESPACE,
+    SYSTEM_NAMESPACES,
+)
 from runbooks.fleet.reads import Reads
 from runbooks.journal.events import Role, Whereabouts
 from runbooks.language.paths import dig
@@ -85,7 +92,7 @@ def own_agent_namespace(reads: Reads) -> str | None:
     with suppress(Unknown):
         if reads.get(Ref("deployments.apps", "cattle-system", "cattle-cluster-agent")):
             return SYSTEM_NAMESPACES[0]
-    return None
+    return _logged_in(reads, "fleet-agent")
 
 
 def _role(reads: Reads) -> Role:
@@ -94,8 +101,30 @@ def _role(reads: Reads) -> Role:
             return "management"
     except Unknown:
         # With rights to one workspace, or from a dump, its Clusters may still be there to see.
-        return "unknown"
+        from_files = reads.reader.endpoint.source == "files"
+        return "downstream" if from_files and _holds_only_an_agent(reads) else "unknown"
     return "downstream" if own_agent_namespace(reads) else "no-fleet"
+
+
+def _holds_only_an_agent(reads: Reads) -> bool:
+    """A dump cannot show that Fleet's kinds are missing, so what it does hold decides."""
+    if own_agent_namespace(reads) in (None, LOCAL_AGENT_NAMESPACE):
+        return False
+    signs = [(resource, "") for resource in (CLUSTERS, GITREPOS, BUNDLES, BUNDLE_DEPLOYMENTS)]
+    for resource, labels in (*signs, ("pods", f"app={CONTROLLER}")):
+        with suppress(Unknown):
+            if reads.find(resource, "", labels):
+                return False
+    return not _logged_in(reads, CONTROLLER)
+
+
+def _logged_in(reads: Reads, workload: str) -> str | None:
+    """Where an archive has this workload's logs, which it may have without any pods."""
+    logged = getattr(reads.reader, "logged_containers", None)
+    for namespace in SYSTEM_NAMESPACES:
+        if logged and any(pod.startswith(f"{workload}-") for pod, _ in logged(namespace)):
+            return namespace
+    return None
 
 
 def _optional(read: Callable[[], str]) -> str:

@@ -8,7 +8,7 @@ cure: Find out what kept the agent from starting for 12 hours, such as a cluster
 sources: [https://github.com/rancher/fleet/issues/3260]
 symptoms:
   - 'cannot create clusterregistration on management cluster.*Unauthorized'
-  - 'Failed to register agent.*Unauthorized'
+  - 'Failed to register agent.*(Unauthorized|provide credentials)'
   - Cannot find fleet-agent secret
 look_alikes:
   - {sign: The same line ends in an x509 error., runbook: agent-tls-untrusted}
@@ -54,6 +54,12 @@ detect:
     confirm_suffices: true
     evidence: *evidence
     confirmed: *confirmed
+  # Most dumps of a cluster have its logs and no Secrets.
+  - where: [{expr: shared.agent_silent}, *deployed]
+    confirm: [{expr: refused}, {expr: unregistered is not seen}]
+    confidence: likely
+    evidence: *evidence
+    confirmed: "The agent logs: {{ attempts[-1].text | excerpt }}"
 
 steps:
   - id: check-secrets
@@ -108,8 +114,8 @@ steps:
         apiVersion: fleet.cattle.io/v1alpha1
         kind: ClusterRegistrationToken
         metadata:
-          name: rejoin-{{ target.metadata.name }}
-          namespace: {{ target.metadata.namespace }}
+          name: {{ ("rejoin-" ~ target.metadata.name) | to_yaml }}
+          namespace: {{ target.metadata.namespace | to_yaml }}
         spec:
           ttl: 1h
       commands:

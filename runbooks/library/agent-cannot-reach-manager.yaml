@@ -55,12 +55,14 @@ probes:
 detect:
   - where: [{expr: shared.agent_silent}]
     confirm: [{expr: agent_cut_off}]
+    if_named: [{expr: shared.agent_may_be_failing}]
     evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
     confirmed: "The agent cannot reach {{ server }}: {{ reason }}"
   - where:
       - {condition: Imported, status: false}
       - expr: import_cut_off
       - expr: shared.import_keeps_failing
+    if_named: [{expr: import_cut_off}]
     evidence: "Fleet cannot reach {{ server }} to install the agent of {{ target | path }}: {{ reason }}"
 
 steps:

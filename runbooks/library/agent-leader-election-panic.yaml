@@ -27,17 +27,18 @@ after: [gitrepo-status-shape, cluster-namespace-missing, cluster-agent-wrong-ima
 probes:
   stateful_set: {get: statefulsets.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
   deployment: {get: deployments.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
-  # A StatefulSet left beside a working Deployment does no harm.
+  # A StatefulSet left beside a working Deployment does no harm. Many dumps have only the pods.
   workloads:
     value: >-
-      [stateful_set] if deployment is not seen and stateful_set
-      else [deployment] if deployment.status.availableReplicas
-      else [stateful_set, deployment] | select | list
+      [deployment] if deployment is seen and deployment.status.availableReplicas
+      else [stateful_set is seen and stateful_set, deployment is seen and deployment] | select | list
+  specs:
+    value: >-
+      workloads | field("spec.template.spec") if workloads and (stateful_set is seen or deployment.status.availableReplicas)
+      else shared.agent_pods | field("spec")
   unconfigured:
     value: >-
-      (workloads | field("spec.template.spec.initContainers[name=fleet-agent-register]")
-       + workloads | field("spec.template.spec.containers[name=fleet-agent]")
-       + ([] if workloads else shared.agent_pods | field("spec.initContainers[name=fleet-agent-register]")))
+      (specs | field("initContainers[name=fleet-agent-register]") + specs | field("containers[name=fleet-agent]"))
       | select | list
     where:
       - {field: envFrom, is: unset}

@@ -38,11 +38,13 @@ probes:
 detect:
   - where: [{expr: shared.agent_silent}]
     confirm: [{expr: agent_refuses}]
+    if_named: [{expr: shared.agent_may_be_failing}]
     evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
     confirmed: "The agent refuses the certificate of {{ server }}: {{ reason }}"
   - where:
       - {condition: Imported, status: false, matches: "x509: "}
       - expr: shared.import_keeps_failing
+    if_named: [{expr: import_refuses}]
     evidence: "Fleet cannot install the agent of {{ target | path }}. It refuses the certificate of {{ server }}: {{ reason }}"
 
 steps:

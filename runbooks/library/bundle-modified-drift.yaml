@@ -50,6 +50,7 @@ detect:
             - {field: spec.correctDrift.enabled, is: unset}
     # An unready workload matters more, and drift must not hide it.
     - {field: status.nonReadyStatus, is: unset}
+  if_named: [{field: status.modifiedStatus, is: set}, {field: status.nonModified, is: unset}]
   evidence: >-
     {{ shared.deployment_name }} is Modified.
     {%- for each in target.status.modifiedStatus[:3] %}

@@ -77,6 +77,7 @@ detect:
   - target: bundledeployments.fleet.cattle.io
     labels: fleet.cattle.io/fleet-helm-name
     where: [{condition: Deployed, status: false, older_than: 2m}, {expr: shared.chart_error}, {expr: not_about_trust}]
+    if_named: [{expr: shared.chart_error}, {expr: not_about_trust}]
     evidence: "{{ target | path }} cannot fetch its chart: {{ shared.fetch_error | excerpt }}"
 
 steps:

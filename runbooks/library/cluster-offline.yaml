@@ -40,6 +40,9 @@ probes:
 
 detect:
   where: [{expr: shared.agent_silent}]
+  if_named:
+    - any: [{field: status.agent.lastSeen, is: unset}, {expr: shared.rancher_lost_cluster is seen and shared.rancher_lost_cluster}]
+    - {not: {expr: shared.agent_disabled}}
   evidence:
     - "The agent of {{ target | path }} {{ shared.last_check_in }}."
     - "{% if shared.rancher_lost_cluster %}Rancher has lost the cluster too.{% endif %}"

@@ -45,13 +45,14 @@ detect:
       - {field: metadata.deletionTimestamp, older_than: 15m}
       - {field: metadata.finalizers, is: set}
       - {none: children, where: [{field: metadata.deletionTimestamp, is: set}]}
+    if_named: &deleted [{field: metadata.deletionTimestamp, is: set}, {none: children, where: [{field: metadata.deletionTimestamp, is: set}]}]
     evidence: &held >-
       The {{ target.kind }} {{ target | path }} was deleted {{ target.metadata.deletionTimestamp | age }}
       ago, and is held by {{ target.metadata.finalizers | listing }}.
-  - {target: helmops.fleet.cattle.io, where: *stuck, evidence: *held}
-  - {target: bundles.fleet.cattle.io, where: *stuck, evidence: *held}
-  - {target: bundledeployments.fleet.cattle.io, where: *stuck, evidence: *held}
-  - {target: clusters.fleet.cattle.io, where: *stuck, evidence: *held}
+  - {target: helmops.fleet.cattle.io, where: *stuck, if_named: *deleted, evidence: *held}
+  - {target: bundles.fleet.cattle.io, where: *stuck, if_named: *deleted, evidence: *held}
+  - {target: bundledeployments.fleet.cattle.io, where: *stuck, if_named: *deleted, evidence: *held}
+  - {target: clusters.fleet.cattle.io, where: *stuck, if_named: *deleted, evidence: *held}
 
 steps:
   - id: check-finalizers

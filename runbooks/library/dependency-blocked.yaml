@@ -39,6 +39,7 @@ detect:
         - {condition: Deployed, status: false, older_than: 10m}
         - {condition: Deployed, status: false, matches: *absent}
         - some: blockage.cycle
+  if_named: [{condition: Deployed, status: false, matches: *wordings}, {field: blocked, of: blockage, is: set}]
   affects: blockers
   behind: blockers
   evidence:

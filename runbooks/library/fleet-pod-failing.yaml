@@ -57,6 +57,7 @@ detect:
   - where: [{expr: shared.agent_silent}]
     confirm: [{some: faults, where: [{any: [{field: created, older_than: 3m}, {expr: shared.agent_silent}]}]}]
     confirm_suffices: true
+    if_named: [{field: metadata.deletionTimestamp, is: unset}]
     evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
     confirmed: "{{ description }}"
   - target: deployments.apps
@@ -64,6 +65,7 @@ detect:
     where:
       - {field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}
       - any: [{expr: target.spec.replicas == 0}, {expr: lasting}]
+    if_named: [{some: faults}]
     affects: shared.controller_work
     evidence: '{{ description if faults else (target | path) ~ " is scaled to zero." }}'
   # A job that starts and fails is the GitRepo's fault, and not the pod's.

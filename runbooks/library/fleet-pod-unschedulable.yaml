@@ -50,6 +50,7 @@ detect:
   - where: [{expr: shared.agent_silent}]
     confirm: [{some: pending, where: [{any: [{age: "> 5m"}, {expr: shared.agent_silent}]}]}]
     confirm_suffices: true
+    if_named: [{field: status.agent.lastSeen, is: unset}]
     evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
     confirmed: "{{ description }}"
   - target: deployments.apps
@@ -57,6 +58,7 @@ detect:
     where:
       - {field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}
       - expr: lasting
+    if_named: [{some: pending}]
     affects: shared.controller_work
     evidence: "{{ description }}"
   - target: gitrepos.fleet.cattle.io

@@ -12,9 +12,10 @@ sources:
 symptoms:
   - no resource found at the following paths to deploy
   - 'commit not found for (branch|revision)'
-  - 'reading fleet\.yaml|failed to process bundle'
+  - 'reading fleet\.yaml.*'
   - 'disallowed (repo|serviceAccount|targetNamespace|clientSecretName)|empty targetNamespace denied'
-  - 'Job Failed\. failed: \d+/\d+'
+  # These also wrap the errors of other runbooks. A short match lets those come first.
+  - 'Job Failed\.|process bundle|ls-remote'
 look_alikes:
   - {sign: The server refuses the login., runbook: git-auth-failed}
   - {sign: The message is about a chart., runbook: chart-fetch-failed}
@@ -65,6 +66,7 @@ detect:
         - {field: status.gitJobStatus, equals: Failed}
     - {field: metadata.deletionTimestamp, is: unset}
     - not: {expr: blip}
+  if_named: [{some: shared.fetch_errors}, {field: metadata.deletionTimestamp, is: unset}]
   evidence: "{{ target | path }} does not sync: {{ shared.fetch_error | excerpt }}"
 
 steps:

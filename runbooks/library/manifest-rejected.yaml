@@ -55,6 +55,7 @@ detect:
     - any: [{condition: Deployed, status: false, matches: *wordings}, {expr: shared.deployment_applied}]
     # In a first rollout, another bundle may be about to bring the CRD or the values.
     - not: {condition: Deployed, status: false, matches: [*unknown_kind, *values_from], newer_than: 2m}
+  if_named: [{condition: Deployed, status: false, matches: *wordings}]
   evidence: "{{ shared.deployment_name }} was rejected: {{ error | excerpt }}"
 
 steps:

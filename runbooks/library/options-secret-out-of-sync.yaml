@@ -46,7 +46,8 @@ detect:
       - {condition: Ready, status: false, matches: *wordings}
       - any:
           - {condition: Ready, status: false, older_than: 5m}
-          - expr: earlier is seen and earlier
+          - some: earlier
+    if_named: [{any: [{some: errors}, {some: waiting}]}]
     evidence: "{{ target | path }} is stuck: {{ errors[0].message | excerpt }}"
   - where:
       - {condition: Ready, status: false, older_than: 15m}

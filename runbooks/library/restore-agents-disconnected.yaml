@@ -12,7 +12,7 @@ sources:
 symptoms:
   - 'Current credential failed.*Unauthorized'
   - 'looking up secret \S*fleet-agent-bootstrap.*not found'
-  - 'failed to (list \*v1alpha1\.BundleDeployment|report cluster status).*Unauthorized'
+  - 'failed to (list \*v1alpha1\.BundleDeployment|report cluster (node )?status).*Unauthorized'
 look_alikes:
   - {sign: The agent has a bootstrap Secret whose token is refused., runbook: agent-bootstrap-stuck}
   - {sign: The line before "looking up secret" names a network error., runbook: agent-cannot-reach-manager}
@@ -52,6 +52,8 @@ probes:
               - {field: text, of: last_error, matches: "x509: certificate signed by unknown authority"}
               - {field: metadata.namespace, equals: fleet-local}
               - expr: restored
+      # An agent that gets as far as a new request has a bootstrap Secret, seen or not.
+      - {not: {field: text, of: last_error, matches: "cannot create clusterregistration|fleet-agent-bootstrap: Unauthorized"}}
       - expr: not (shared.agent_bootstrap is seen and shared.agent_bootstrap)
   # A quiet log proves nothing, since an old agent only complains when it checks in.
   other_cause:

@@ -63,6 +63,7 @@ detect:
               - {field: status.unavailablePartitions, is: set}
               - any: [{field: status.summary.pending, is: set}, {some: unstaged}]
       - some: unavailable
+    if_named: [{expr: budget_spent}, {some: held}, {some: unavailable}]
     affects: unavailable
     behind: unavailable
     evidence:

@@ -74,7 +74,7 @@ detect:
       - *waiting
       - *imported_by_fleet
       - any:
-          - expr: fleet_lacks_url is seen and fleet_lacks_url
+          - expr: fleet_lacks_url
           - expr: fleet_lacks_url is not seen and usable_setting is seen and setting and not usable_setting
           - {condition: Imported, status: false, matches: missing apiServerURL}
       - expr: not (own_url is seen and own_url) and not on_its_way
@@ -147,6 +147,9 @@ steps:
     warnings:
       - &check_address
         say: Agents will call {{ inputs.server_url }}. Every cluster must be able to reach it, and trust its certificate.
+      - &may_uninstall
+        when: [{not: {expr: shared.safe_to_reconnect}}]
+        say: "Fleet will install the agent of {{ target | path }}. {{ shared.reconnect_warning }}"
       - when: [{some: rancher_env}]
         say: CATTLE_SERVER_URL in Rancher's Deployment would overwrite the Setting at the next start.
     remember: &last_seen {last_seen: target.status.agent.lastSeen}
@@ -183,6 +186,7 @@ steps:
     guards: [*keeps_working_url]
     warnings:
       - *check_address
+      - *may_uninstall
       - say: &helm_values >-
           A Helm upgrade of Rancher can undo this. To make it last, put this in its values:
           extraEnv: [{name: CATTLE_SERVER_URL, value: "{{ inputs.server_url }}"}]
@@ -200,6 +204,7 @@ steps:
     title: Recreate Rancher's container
     manual:
       do: |
+        {{ shared.reconnect_warning }}
         On the Docker host, find the container's name, image and options. Stop it, and start a new one with the same data and options and the variable below. Replace CONTAINER, OPTIONS and IMAGE. Do not remove the old container before the new one works: its volume holds all of Rancher's data.
       commands:
         - docker ps --no-trunc
@@ -213,6 +218,7 @@ steps:
     title: Give Fleet the address
     manual:
       do: |
+        {{ shared.reconnect_warning }}
         Upgrade Fleet's Helm release with the address. Put the CA certificate of that API server in ca.pem first. Up to Fleet 0.12 the import can then take 10 minutes to be retried, unless you put a new annotation on the Cluster.
       commands:
         - >-

@@ -50,6 +50,8 @@ class _Causes:
     def __init__(self) -> None:
         self._everywhere: dict[str, Finding] = {}
         self._in_controllers: dict[str, Finding] = {}
+        # Started on a downstream cluster, findings have no object and are all about its agent.
+        self._on_own_agent: list[Finding] = []
         self._reaching: defaultdict[Ref, list[Finding]] = defaultdict(list)
         self._below: defaultdict[Ref, list[Finding]] = defaultdict(list)
 
@@ -58,6 +60,8 @@ class _Causes:
             wide = self._everywhere if reach == "installation" else self._in_controllers
             for symptom in (*finding.runbook.causes, UNEXPLAINED):
                 wide.setdefault(symptom, finding)
+        if not finding.detection.scope.obj:
+            self._on_own_agent.append(finding)
         for obj in finding.objects:
             _note(self._reaching[ref_of(obj)], finding)
         for obj in finding.objects[:1]:
@@ -67,7 +71,7 @@ class _Causes:
     def of(self, finding: Finding) -> Finding | None:
         symptom, detection = finding.runbook.id, finding.detection
         if not (obj := detection.scope.obj):
-            return None
+            return _first(self._on_own_agent, {symptom})
         if cause := self._everywhere.get(symptom):
             return cause
         resource = ref_of(obj).resource

@@ -81,11 +81,12 @@ probes:
   gaps: {call: missing_deployments, with: {cluster: cluster}}
   reconnect_warning:
     value: >-
-      "First make sure that every Bundle for this cluster has its BundleDeployment, which could not be checked."
+      "" if shared.never_had_agent is seen and shared.never_had_agent
+      else "First make sure that every Bundle for this cluster has its BundleDeployment, which could not be checked."
       if shared.gaps is not seen
-      else "Wait with this: " ~ ((shared.gaps.bundles + shared.gaps.gitrepos) | listing)
+      else "Wait with this: " ~ (shared.at_risk | listing)
       ~ " has no BundleDeployment for this cluster, and an agent that connects would uninstall it."
-      if shared.gaps.bundles or shared.gaps.gitrepos else ""
+      if shared.at_risk else ""
   restores: {list: restores.resources.cattle.io}
   # A redeploy and a restore both wipe signs of an earlier agent, so every sign must be absent.
   never_had_agent:

@@ -18,6 +18,14 @@ probes:
       - '/api/v1/namespaces/[^/]+/(secrets|configmaps)/fleet-agent'
   # Only the latest counts: an earlier attempt may have failed for another reason.
   agent_error: {value: "shared.agent_errors[-1].text"}
+  # It takes two missed check-ins before an agent counts as silent.
+  agent_may_be_failing:
+    holds:
+      - any:
+          - {field: status.agent.lastSeen, of: cluster, is: unset}
+          - all:
+              - expr: shared.agent_errors is seen
+              - {field: time, of: "shared.agent_errors[-1]", after: cluster.status.agent.lastSeen}
   # An archive can hold logs and no pods, so only pods that are seen to be missing count.
   agent_absent: {value: shared.agent_pods is seen and not shared.agent_pods}
 

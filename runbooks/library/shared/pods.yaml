@@ -30,7 +30,8 @@ probes:
       else shared.job_pods if target.kind == "Job" or shared.active_git_jobs else []
   own_pods_ready:
     holds:
-      - {some: shared.own_pods}
+      - some: shared.own_pods
+        where: [{field: metadata.deletionTimestamp, is: unset}, {condition: Ready, status: true}]
       - none: shared.own_pods
         where:
           - {field: metadata.deletionTimestamp, is: unset}

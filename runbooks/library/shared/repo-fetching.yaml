@@ -107,7 +107,7 @@ probes:
     holds:
       - none: shared.fetch_errors
       - any:
-          - {field: kind, equals: HelmOp}
+          - all: [{field: kind, equals: HelmOp}, {condition: Accepted, status: true}]
           - all:
               - {field: kind, equals: BundleDeployment}
               - {field: status.appliedDeploymentID, equals: "{{ target.spec.deploymentID }}"}

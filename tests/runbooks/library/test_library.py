@@ -1,15 +1,17 @@
 """The built-in library as a whole, in the sandbox."""
 
 import random
+from dataclasses import replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 
-from runbooks.authoring.testing import START
+from runbooks.authoring.testing import START, scripted_run
 from runbooks.catalog import Catalog
 from runbooks.clock import SimulatedClock
-from runbooks.engine.simulated import simulated_site
+from runbooks.engine.simulated import simulated_bench, simulated_site
+from runbooks.journal.file import Journal
 from runbooks.scenarios import MergeConflict, Simulation, find_scenarios, load_scenario, merged
 from runbooks.search import search
 from runbooks.triage import triage
@@ -18,6 +20,8 @@ from tests.harness.cli import fleetmedic
 CATALOG = Catalog()
 IDS = [entry.runbook.id for entry in CATALOG]
 SAMPLED_PAIRS = 80
+NOT_FLEETS = ["pods", "secrets", "configmaps", "namespaces", "events", "jobs.batch"]
+NOT_FLEETS += ["deployments.apps", "statefulsets.apps", "settings.management.cattle.io"]
 
 
 @cache
@@ -27,6 +31,10 @@ def scenario(name):
 
 def triaged(case):
     return triage(simulated_site(Simulation(case, SimulatedClock(START))), CATALOG)
+
+
+def named_in(report):
+    return {name for f in report.findings for name in (f.runbook.id, *f.explains, *f.could_be)}
 
 
 def test_it_lints_without_a_warning():
@@ -47,6 +55,24 @@ def test_a_runbook_is_whole(runbook_id):
     assert own.expect.findings[0].runbook == runbook_id
     assert "resolved" in {run.outcome for run in own.expect.runs}
     assert any(name.startswith(f"{runbook_id}-not-") for name in find_scenarios())
+
+
+@pytest.mark.parametrize("runbook_id", IDS)
+def test_a_fix_that_nothing_reacts_to_resolves_nothing(runbook_id, tmp_path):
+    inert = replace(scenario(runbook_id), reactions=())
+    for run in (each for each in inert.expect.runs if each.outcome == "resolved"):
+        simulation = Simulation(inert, SimulatedClock(START))
+        bench = simulated_bench(simulation, CATALOG, Journal(tmp_path / "audit.jsonl"))
+        assert scripted_run(bench, run).outcome != "resolved"
+
+
+@pytest.mark.parametrize("runbook_id", IDS)
+def test_with_rights_to_fleets_kinds_alone_it_is_found_or_unchecked(runbook_id):
+    simulation = Simulation(scenario(runbook_id), SimulatedClock(START))
+    for sandbox, resource in product(simulation.sandboxes.values(), NOT_FLEETS):
+        sandbox.forbid(resource)
+    report = triage(simulated_site(simulation), CATALOG)
+    assert runbook_id in named_in(report) | {each.runbook for each in report.unchecked}
 
 
 @cache
@@ -80,9 +106,7 @@ def test_two_incidents_at_once_are_both_found(pytestconfig):
         if len({running_version(each.name) for each in pair}) > 1:
             continue
         tried += 1
-        findings = triaged(both).findings
-        seen = {name for f in findings for name in (f.runbook.id, *f.explains, *f.could_be)}
-        missing = {each.runbook for each in both.expect.findings} - seen
+        missing = {each.runbook for each in both.expect.findings} - named_in(triaged(both))
         lost += [f"{name} in {both.name}" for name in missing]
     print(f"{tried} of {len(pairs)} pairs can be merged")
     assert not lost, "\n".join(lost)
