@@ -7,7 +7,7 @@ from kube.redaction import clean_text
 
 # An underscore inside a word is not emphasis. `@` and `#1` would notify people and link issues.
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
-_AUTOLINK = re.compile(r"(\b(?:https?://|www\.)[^\s`]*[^\s`.,;:)\"']|(?<!\w)[@#][\w/-]+)")
+_AUTOLINK = re.compile(r"(\b(?:https?://|www\.)[^\s`\"]*[^\s`.,;:)\"']|(?<!\w)[@#][\w/-]+)")
 _BLOCK_START = re.compile(r"^(\d*)([#+=.)-])")
 
 
