@@ -12,7 +12,15 @@ from typing import Any
 
 import yaml
 
-from kube.yaml_data import MAX_DEPTH, TOO_DEEP, Refusal, build, key_lines, plain_scalar
+from kube.yaml_data import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    Refusal,
+    build,
+    key_lines,
+    pasting_slip,
+    plain_scalar,
+)
 
 MAX_BYTES = 4 * 1024 * 1024
 
@@ -195,7 +203,8 @@ def _yaml_documents(text: str, name: str, aliases: bool) -> Iterator[tuple[int, 
         # Newer releases of libyaml have a limit of their own, which they can reach first.
         if "nesting depth" in str(error.problem):
             raise DocumentError(name, lines[0], TOO_DEEP) from None
-        for line in lines:
+        # A line that has lost its `: ` or `- ` is only noticed on the next one.
+        for line in (*lines, max(1, lines[0] - 1)):
             if slip := _usual_slip(text, line):
                 raise DocumentError(name, line, slip) from None
         problem = f"not valid YAML or JSON ({error.problem}). Check the indentation and the quotes."
@@ -207,8 +216,8 @@ def _usual_slip(text: str, line: int) -> str:
     source = "".join(text.split("\n", line)[line - 1 : line])
     if re.match(r" *\t", source):
         return "this line is indented with a tab. Use spaces."
-    if "\xa0" in source:
-        return "this line holds a non-breaking space (U+00A0). Replace it with a plain space."
+    if slip := pasting_slip(source):
+        return slip
     if re.search(r"(?:^|[:,\[-]) {0,200}\{[{%]", re.sub(r"\"[^\"]*\"|'[^']*'", "", source)):
         return 'a value that starts with {{ needs quotes. Write "{{ ... }}".'
     return ""

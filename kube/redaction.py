@@ -11,7 +11,7 @@ from typing import Any
 
 from kube.quoted import MARK, mask_quoted
 
-__all__ = ["MARK", "clean", "clean_lines", "clean_text", "is_secret_name", "mask"]
+__all__ = ["MARK", "clean", "clean_lines", "clean_text", "is_secret_name", "mask", "without_blocks"]
 
 _DROPPED = re.compile(r"\x1b\[[0-9;]{0,40}m|\r(?=\n|\Z)")
 _CONTROL = re.compile(
@@ -83,7 +83,7 @@ def _secret_span(found: re.Match[str]) -> tuple[int, int]:
     value, word = text[start:end], (found["word"] or "").lower()
     before = text[max(0, found.start() - 80) : found.start()]
     harmless = start, start
-    if _HOLDS_NOTHING.fullmatch(value) or _HOLDS_NOTHING.fullmatch(value.rstrip(",;})")):
+    if _HOLDS_NOTHING.fullmatch(value) or _HOLDS_NOTHING.fullmatch(value.rstrip(",;})'")):
         return harmless
     if word == "secret" and (
         _REFERENCE.search(before[-10:] + found["word"]) or _OBJECT_PATH.fullmatch(value)
@@ -197,13 +197,18 @@ _clean_short = lru_cache(maxsize=8192)(_clean)
 
 def clean_lines(lines: Iterable[str]) -> Iterator[str]:
     """`clean_text` line for line, where a key or a logged body can span several."""
+    return map(clean_text, without_blocks(lines))
+
+
+def without_blocks(lines: Iterable[str]) -> Iterator[str]:
+    """Hides the lines that only an earlier line shows to be secret."""
     inside: re.Pattern[str] | None = None
     for line in lines:
         if inside and inside.fullmatch(line):
             yield MARK
             continue
         inside = next((rest for start, rest in _BLOCKS if start.search(line)), None)
-        yield clean_text(line)
+        yield line
 
 
 @lru_cache(maxsize=1024)

@@ -29,6 +29,21 @@ _WORDS = {
 }
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _TEXT_TAGS = ("tag:yaml.org,2002:str", "tag:yaml.org,2002:binary")
+_INVISIBLE = r"[\xa0\u2007\u202f\u200b-\u200d\u2060\ufeff]"
+# Valid YAML, and never what was meant: a name with these matches nothing, and nobody sees why.
+_PASTED = re.compile(rf"\A{_INVISIBLE}|{_INVISIBLE}\Z|\A[\u2018-\u201f](?=.*[\u2018-\u201f]\Z)")
+
+
+def pasting_slip(text: str) -> str:
+    """Names a character that a word processor or a web page has put in place of a plain one."""
+    if found := re.search(_INVISIBLE, text):
+        kind = "a non-breaking space" if found[0].isspace() else "an invisible character"
+        return f"this line holds {kind} (U+{ord(found[0]):04X}). Retype it with plain spaces."
+    if re.search(r"(?:^|[\s\[{(,=])[\u2018-\u201f]", text):
+        return "this line holds a curly quote. Replace it with a straight one."
+    if re.match(r" *[\u2010-\u2015\u2022] ", text):
+        return "this line starts with a dash or bullet that is not YAML's. Replace it with -."
+    return ""
 
 
 class Refusal(Exception):
@@ -70,6 +85,7 @@ class _Builder:
         aliased_before, last = self._aliased, event
         result: Any
         if kind is yaml.ScalarEvent:
+            self._check_typing(event)
             result = event.value if event.style or event.tag else plain_scalar(event.value)
         elif depth > MAX_DEPTH:
             raise _refusal(event, TOO_DEEP)
@@ -93,6 +109,7 @@ class _Builder:
                 raise _refusal(event, f"the key {key[:60]!r} appears twice. Remove one of them.")
             if "\xa0" in key and not event.style:
                 raise _refusal(event, "a key holds a non-breaking space. Use a plain space.")
+            self._check_typing(event)
             result[key] = self.value(next_event(), depth + 1)
         if type(event) is not yaml.MappingEndEvent:
             raise _refusal(event, "a key is not text. Put it in quotes.")
@@ -103,6 +120,12 @@ class _Builder:
                     raise _refusal(event, "<< merges only mappings. Point it at one.")
                 result = base | result
         return result, event
+
+    def _check_typing(self, event: Any) -> None:
+        """Only files that people write take aliases. What kubectl printed is as it should be."""
+        text = event.value
+        if self._aliases and not (event.style or text.isascii()) and _PASTED.search(text):
+            raise _refusal(event, pasting_slip(text))
 
     def _alias(self, event: Any, depth: int) -> Any:
         if not self._aliases:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -12,6 +13,9 @@ from runbooks.errors import FormatError, Problem, suggest
 
 T = TypeVar("T")
 KeyPath = tuple[str | int, ...]
+
+# Nobody reads more, and each costs a search for what was meant.
+MAX_MISTAKES = 100
 
 _PLAIN_WORDS = {
     "array": "a list",
@@ -32,7 +36,7 @@ def load_strict(document: Document, model: type[T]) -> T:
     try:
         return msgspec.convert(document.data, model)
     except msgspec.ValidationError:
-        mistakes = _mistakes(document.data, model, ())
+        mistakes = islice(_mistakes(document.data, model, ()), MAX_MISTAKES)
         raise FormatError(problem_at(document, *mistake) for mistake in mistakes) from None
 
 

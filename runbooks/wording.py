@@ -1,9 +1,8 @@
 """Phrases that runs, triage and notes have in common."""
 
-import shlex
 from collections.abc import Iterable, Sized
 
-from kube.redaction import clean_text
+from kube import shell
 
 
 def count(items: Sized | int, noun: str, plural: str = "") -> str:
@@ -34,4 +33,4 @@ def sentence(text: str) -> str:
 
 def run_command(runbook: str, targets: Iterable[str] = (), flags: Iterable[str] = ()) -> str:
     named = (word for target in targets for word in ("--target", target))
-    return shlex.join(map(clean_text, ["fleetmedic", "run", runbook, *named, *flags]))
+    return shell.join(["fleetmedic", "run", runbook, *named, *flags])

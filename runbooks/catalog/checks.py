@@ -1,7 +1,7 @@
 """The mistakes that a file's shape does not show. A file with any of them is not loaded."""
 
 from collections.abc import Mapping
-from itertools import chain
+from itertools import chain, islice
 
 from kube.documents import Document
 from runbooks.catalog.references import Mistakes, check_probes, check_texts
@@ -11,7 +11,7 @@ from runbooks.format.flow import jumps, reachable
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.format.steps import END
-from runbooks.strict import problem_at
+from runbooks.strict import MAX_MISTAKES, problem_at
 
 
 def check_runbook(document: Document, runbook: Runbook, shared: Shared) -> None:
@@ -43,7 +43,8 @@ def check_shared(
 
 
 def _report(document: Document, *checks: Mistakes) -> None:
-    if problems := [problem_at(document, *mistake) for mistake in chain(*checks)]:
+    mistakes = islice(chain(*checks), MAX_MISTAKES)
+    if problems := [problem_at(document, *mistake) for mistake in mistakes]:
         raise FormatError(problems)
 
 

@@ -25,6 +25,8 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "pattern": compile_pattern,
     "range": parse_range,
 }
+# Each link takes some twenty frames of Python's stack.
+MAX_CHAIN = 25
 _AGES = ("older_than", "newer_than")
 
 
@@ -64,13 +66,20 @@ def check_probes(
             needs[name] = _probes_read_by(known[name], shared)
             pending += needs[name]
     try:
-        TopologicalSorter(needs).prepare()
+        order = list(TopologicalSorter(needs).static_order())
     except CycleError as error:
         circle = error.args[1]
         yield (
             ("probes", circle[0]),
             f"these need each other: {', '.join(circle)}. Break the circle.",
         )
+        return
+    depths: dict[str, int] = {}
+    for name in filter(needs.__contains__, order):
+        depths[name] = 1 + max((depths.get(each, 0) for each in needs[name]), default=0)
+        if depths[name] == MAX_CHAIN + 1:
+            problem = f"it ends a chain of more than {MAX_CHAIN} probes. Join some of them."
+            yield ("probes", name), problem
 
 
 def _read(text: Text) -> set[tuple[str, ...]]:

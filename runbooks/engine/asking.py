@@ -34,9 +34,9 @@ def ask_input(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tal
     wanted, scope = sitting.runbook.inputs[step.ask], next(iter(scopes.values()))
     suggestion, choices = "", []
     with suppress(Unknown):
-        suggestion = clean_text(as_text(fill(wanted.suggest, scope)))
+        suggestion = clean_text(as_text(fill(wanted.suggest, scope.shown)))
     with suppress(Unknown):
-        offered = items_of(wanted.choices and evaluate(wanted.choices, scope))
+        offered = items_of(wanted.choices and evaluate(wanted.choices, scope.shown))
         choices = [clean_text(as_text(each)) for each in offered]
     earlier = sitting.state.inputs.get(step.ask, "")
     # Someone who comes back to the question wants to change the answer.

@@ -40,7 +40,7 @@ def remember(sitting: Sitting, step: Step, key: str, scope: Scope) -> None:
     for name, source in step.remember.items():
         with suppress(Unknown):
             value = evaluate(source, scope)
-            if _storable(value):
+            if _storable(value) and value == evaluate(source, scope.shown):
                 values[name] = value
     sitting.emit(e.Remembered(step.id, key, values))
 

@@ -1,6 +1,5 @@
 """Objects and logs as the engineer may see them: redacted, capped, with the kubectl to copy."""
 
-import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import Literal
 
 import yaml
 
+from kube import shell
 from kube.access import LogLine
 from kube.redaction import clean, clean_lines, clean_text
 from runbooks.clock import format_time
@@ -20,9 +20,12 @@ MAX_OBJECTS = 20
 
 
 def kubectl(context: str, namespace: str, *arguments: str) -> str:
-    """A command to copy. Every word is quoted, and names its context."""
+    """A command to copy. Every word is quoted, and names its context.
+
+    Pass a name from a cluster through `shell.operand`, unless it is the value of an option.
+    """
     place = ["--context", context, *(["-n", namespace] if namespace else [])]
-    return shlex.join(map(clean_text, ["kubectl", *place, *arguments]))
+    return shell.join(["kubectl", *place, *arguments])
 
 
 @dataclass(frozen=True)

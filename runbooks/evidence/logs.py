@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kube.access import LogLine
 from kube.objects import Object
+from kube.redaction import without_blocks
 from kube.store import selector_of
 from runbooks.clock import format_time
 from runbooks.errors import Unknown
@@ -63,7 +64,8 @@ def read_logs(reads: Reads, query: LogQuery, now: datetime) -> tuple[list[Log], 
 
 def _matching(log: Log, query: LogQuery, oldest: datetime) -> list[Object]:
     found = []
-    for time, raw in log.lines:
+    texts = without_blocks(line.text for line in log.lines)
+    for (time, _), raw in zip(log.lines, texts, strict=True):
         if time and time < oldest:
             continue
         text = unescape(raw)

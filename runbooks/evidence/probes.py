@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kube.objects import Object, Ref
+from kube.shell import operand
 from runbooks.clock import parse_duration
 from runbooks.errors import Unknown, suggest
 from runbooks.evidence.logs import DEFAULT_SINCE, LogQuery, read_logs
@@ -52,9 +53,9 @@ def _get(probe: Probe, scope: "Scope") -> Object | None:
     ref = Ref(probe.get or "", _text(probe.namespace, scope), _text(probe.name, scope))
     if ref.resource == "secrets":
         found = reads.get(ref) if probe.keys else reads.secret(ref.namespace, ref.name)
-        arguments: tuple[str, ...] = ("get", ref.resource, ref.name)
+        arguments: tuple[str, ...] = ("get", ref.resource, operand(ref.name))
     else:
-        found, arguments = reads.get(ref), ("get", ref.resource, ref.name, "-o", "yaml")
+        found, arguments = reads.get(ref), ("get", ref.resource, operand(ref.name), "-o", "yaml")
     scope.readings.append(Reading(reads, ref.namespace, arguments, found))
     return found
 
@@ -113,7 +114,7 @@ def _logs(probe: Probe, scope: "Scope") -> list[Object]:
     # Every failing target may ask for the same controller's log.
     logs, matching = reads.once(query, lambda: read_logs(reads, query, scope.moment))
     for log in logs:
-        arguments = ("logs", log.pod, "-c", log.container, *(("--previous",) * log.previous))
+        arguments = ("logs", operand(log.pod), "-c", log.container, *["--previous"] * log.previous)
         scope.readings.append(Reading(reads, namespace, arguments, log.lines))
     return matching
 

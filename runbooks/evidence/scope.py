@@ -6,10 +6,12 @@ from datetime import datetime
 from typing import Any, Self
 
 from kube.objects import Object, ref_of, resource_for
+from kube.shell import operand
 from runbooks.clock import format_time
 from runbooks.errors import Unknown, suggest
 from runbooks.evidence.look import Look
 from runbooks.evidence.probes import Reading, run_probe
+from runbooks.evidence.shown import Shown
 from runbooks.fleet import names
 from runbooks.fleet.identity import through_rancher
 from runbooks.fleet.lineage import lineage
@@ -23,12 +25,16 @@ from runbooks.language.paths import Facts
 
 @dataclass(slots=True)
 class Setting:
-    """What all targets of a runbook have in common."""
+    """What all targets of a runbook have in common.
+
+    Runbooks that are given the same `answers` run each shared probe once for a target.
+    """
 
     look: Look
     probes: Mapping[str, Probe]
     shared: Mapping[str, Probe]
     inputs: Mapping[str, str] = field(default_factory=dict)
+    answers: dict[tuple[Look, int, int], tuple[Any, list[Reading]]] | None = None
 
 
 class Scope(Names):
@@ -47,7 +53,7 @@ class Scope(Names):
         self.probes = setting.probes
         self.item: Any = None
         self.remembered: tuple[datetime, dict[str, Any]] | None = None
-        self.values: dict[int, Any] = {}
+        self.values: dict[object, Any] = {}
         self.readings: list[Reading] = []
 
     def __getitem__(self, name: str) -> Any:
@@ -66,12 +72,25 @@ class Scope(Names):
         other.values, other.readings, other.item = self.values, self.readings, item
         return other
 
+    def among_shared(self, name: str) -> Self:
+        """A shared probe sees only other shared ones, so a runbook's names cannot change it."""
+        shared = self.setting.shared
+        if name not in shared:
+            raise LanguageError(f"`shared.{name}` is not defined. {suggest(name, shared)}")
+        inner = self.about(None)
+        inner.probes = shared
+        return inner
+
+    @property
+    def shown(self) -> Facts:
+        return Shown(self)
+
     def everything_read(self) -> list[Reading]:
         """The target itself, then what the probes have looked at so far."""
         if not self.obj:
             return self.readings
         ref = ref_of(self.obj)
-        arguments = ("get", ref.resource, ref.name, "-o", "yaml")
+        arguments = ("get", ref.resource, operand(ref.name), "-o", "yaml")
         return [
             Reading(self.setting.look.reads, ref.namespace, arguments, self.obj),
             *self.readings,
@@ -119,7 +138,7 @@ class Scope(Names):
 
     @property
     def shared(self) -> Facts:
-        return _Lookup(self._shared)
+        return _Lookup(lambda name: self.among_shared(name)[name])
 
     @property
     def inputs(self) -> Facts:
@@ -159,24 +178,26 @@ class Scope(Names):
         ref = lineage(self.target, reads).get(resource)
         return reads.get(ref) if ref else None
 
-    def _shared(self, name: str) -> Any:
-        shared = self.setting.shared
-        if name not in shared:
-            raise LanguageError(f"`shared.{name}` is not defined. {suggest(name, shared)}")
-        # A shared probe sees only other shared ones, so a runbook's names cannot change it.
-        inner = self.about(None)
-        inner.probes = shared
-        return inner._probed(shared[name])
-
     def _probed(self, probe: Probe) -> Any:
         if id(probe) not in self.values:
-            try:
-                self.values[id(probe)] = run_probe(probe, self.about(None))
-            except Unknown as error:
-                self.values[id(probe)] = error
+            self.values[id(probe)] = self._answer(probe)
         value = self.values[id(probe)]
         if isinstance(value, Unknown):
             raise value.with_traceback(None)
+        return value
+
+    def _answer(self, probe: Probe) -> Any:
+        setting = self.setting
+        if setting.answers is None or self.probes is not setting.shared:
+            return _value_or_unknown(probe, self.about(None))
+        key = setting.look, id(self.obj), id(probe)
+        if key not in setting.answers:
+            # A scope of its own tells which readings belong to this probe.
+            alone = Scope(setting, self.obj)
+            alone.probes = setting.shared
+            setting.answers[key] = _value_or_unknown(probe, alone), alone.readings
+        value, readings = setting.answers[key]
+        self.readings += readings
         return value
 
 
@@ -212,6 +233,13 @@ class _Lookup(Facts):
 class _OutOfReach(Facts):
     def __getitem__(self, name: str) -> Any:
         raise Unknown("this is a downstream cluster; the management cluster was not read")
+
+
+def _value_or_unknown(probe: Probe, scope: Scope) -> Any:
+    try:
+        return run_probe(probe, scope)
+    except Unknown as error:
+        return error.with_traceback(None)
 
 
 def _known(values: Mapping[str, Any], name: str, otherwise: str) -> Any:

@@ -37,6 +37,26 @@ def redact(obj: Object) -> Object:
     return _redact(resource, sanitize(clone(obj)))
 
 
+def redact_part(obj: Object, path: tuple[str, ...]) -> Any:
+    """What `redact` would leave at this path of keys, at the cost of that part alone."""
+    resource = resource_for(str(obj.get("apiVersion", "")), str(obj.get("kind", "")))
+    part = clone(_at(obj, path))
+    for key in reversed(path):
+        part = {key: part}
+    # Names decide how some fields are masked.
+    if "kind" not in obj or "metadata" not in obj:
+        part, path = {"part": {"name": obj.get("name")} | part}, ("part", *path)
+    elif isinstance(metadata := part.setdefault("metadata", {}), dict):
+        metadata.setdefault("name", _at(obj, ("metadata", "name")))
+    return _at(_redact(resource, part), tuple(map(clean, path)))
+
+
+def _at(value: Any, path: tuple[str, ...]) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
 def redact_field(resource: str, path: tuple[str, ...], value: Any) -> Any:
     """One value as `redact` would leave it. A segment `[name]` stands for a list item."""
     holder = clone(value)

@@ -1,13 +1,12 @@
 """Compiles what needs Jinja. Plain paths never get here: they are fifty times cheaper without."""
 
 from collections.abc import Callable, Iterator
-from itertools import count
 from typing import Any
 
 from jinja2 import meta, nodes
 
+from runbooks.language.budget import budgeted, limited
 from runbooks.language.errors import LanguageError
-from runbooks.language.filters import limited
 from runbooks.language.paths import Facts
 from runbooks.language.sandbox import ENVIRONMENT, inward, outward, parse
 
@@ -40,23 +39,25 @@ class Piece:
                 yield named, key
 
     def value(self, scope: Facts) -> Any:
-        context = self._template.new_context(self._variables(scope))
-        for _ in self._template.root_render_func(context):
-            pass
-        return outward(context.vars["_result"])
+        with budgeted():
+            context = self._template.new_context(self._variables(scope))
+            for _ in self._template.root_render_func(context):
+                pass
+            return outward(context.vars["_result"])
 
     def text(self, scope: Facts, finish: Finish) -> str:
         if self.is_expression:
             return finish(self.value(scope))
         chunks, length = [], 0
-        for chunk in self._template.generate(self._variables(scope), _finish=finish):
-            chunks.append(chunk)
-            limited(length := length + len(chunk))
+        with budgeted():
+            for chunk in self._template.generate(self._variables(scope), _finish=finish):
+                chunks.append(chunk)
+                limited(length := length + len(chunk))
         return "".join(chunks)
 
     def _variables(self, scope: Facts) -> dict[str, Any]:
-        variables = {name: inward(scope.__getitem__, name) for name in self._names}
-        return variables | {"now": scope["now"], "_steps": count()}
+        variables = {name: inward(scope, name) for name in self._names}
+        return variables | {"now": scope["now"]}
 
 
 def compile_pieces(source: str) -> list[str | Piece]:

@@ -1,11 +1,11 @@
 """Expressions and templates. What comes from a cluster is only ever data in them."""
 
 import re
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Protocol
 
+from kube import shell
 from runbooks.errors import Unknown
 from runbooks.language.errors import LanguageError
 from runbooks.language.filters import as_text
@@ -103,21 +103,25 @@ def fill(data: Any, scope: Facts) -> Any:
 
 def render(source: str, scope: Facts) -> str:
     """Text for a person. A part that cannot be known says so, and the rest stands."""
-    return _render(source, scope, as_text, NOT_SEEN)
+    return _render(source, scope.shown, as_text)
 
 
 def render_command(source: str, scope: Facts) -> str:
     """As `render`, with every value quoted for a POSIX shell."""
-    return _render(source, scope, lambda value: shlex.quote(as_text(value)), shlex.quote(NOT_SEEN))
+
+    def word(value: Any) -> str:
+        return shell.operand(value) if isinstance(value, str) else as_text(value)
+
+    return shell.command(lambda quote: _render(source, scope.shown, lambda v: quote(word(v))))
 
 
-def _render(source: str, scope: Facts, finish: Callable[[Any], str], unseen: str) -> str:
+def _render(source: str, scope: Facts, finish: Callable[[Any], str]) -> str:
     parts = []
     for piece in _template(source):
         try:
             parts.append(_text(piece, scope, finish))
         except Unknown:
-            parts.append(unseen)
+            parts.append(finish(NOT_SEEN))
     return "".join(parts).strip("\n").rstrip()
 
 

@@ -1,9 +1,8 @@
 """The filters that runbooks get beside Jinja's own. Each takes None for a missing value."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
-from urllib.parse import urlsplit
 
 import regex
 import yaml
@@ -12,21 +11,28 @@ from kube.redaction import clean_text
 from runbooks.clock import format_age, parse_duration
 from runbooks.fleet.versions import version_of
 from runbooks.language import patterns
+from runbooks.language.budget import limited
 from runbooks.language.errors import LanguageError
 from runbooks.language.paths import child, dig, items_of, values_at
 
-MAX_TEXT = 256 * 1024
+_JSON = json.JSONEncoder(
+    ensure_ascii=False, default=lambda v: dict(v) if isinstance(v, Mapping) else str(v)
+)
 
 
-def limited(length: int) -> None:
-    if length > MAX_TEXT:
-        raise LanguageError(f"an expression made more than {MAX_TEXT >> 10} KiB of text")
+def _to_json(value: Any) -> str:
+    """A small list can hold the same long text many times, so the limit applies as it grows."""
+    chunks, length = [], 0
+    for chunk in _JSON.iterencode(value):
+        chunks.append(chunk)
+        limited(length := length + len(chunk))
+    return "".join(chunks)
 
 
 def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return "none" if value is None else json.dumps(value, ensure_ascii=False, default=str)
+    return "none" if value is None else _to_json(value)
 
 
 def _default(value: Any, fallback: Any = "") -> Any:
@@ -34,8 +40,10 @@ def _default(value: Any, fallback: Any = "") -> Any:
 
 
 def _join(items: Any, separator: str = "") -> str:
-    parts = [as_text(item) for item in items_of(items)]
-    limited(sum(map(len, parts)) + len(separator) * len(parts))
+    parts, length = [], 0
+    for part in map(as_text, items_of(items)):
+        parts.append(part)
+        limited(length := length + len(part) + len(separator))
     return separator.join(parts)
 
 
@@ -52,9 +60,10 @@ def _indent(text: str, width: int = 2) -> str:
 
 def _listing(items: Any, most: int = 5) -> str:
     """`a, b, c and 4 more`. Objects are given by name."""
-    names = [as_text(dig(item, "metadata", "name") or item) for item in items_of(items)]
-    rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return _join(names[:most], ", ") + rest or "none"
+    items = items_of(items)
+    names = [dig(item, "metadata", "name") or item for item in items[:most]]
+    rest = f" and {len(items) - most} more" if len(items) > most else ""
+    return _join(names, ", ") + rest or "none"
 
 
 def _count(items: Any, noun: str, plural: str = "") -> str:
@@ -126,9 +135,11 @@ def _pointers(patch: Any) -> list[str]:
 
 
 def _to_yaml(value: Any) -> str:
-    plain = json.loads(json.dumps(value))
+    """A text always takes one line, so that it fits at any depth of a snippet."""
+    plain = json.loads(_to_json(value))
+    style = '"' if isinstance(plain, str) and not plain.isprintable() else None
     return (
-        yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, width=1000)
+        yaml.safe_dump(plain, default_style=style, sort_keys=False, allow_unicode=True, width=2**30)
         .removesuffix("\n...\n")
         .rstrip("\n")
     )
@@ -139,7 +150,8 @@ def _host(url: Any) -> str:
     text = url or ""
     if "://" not in text:
         return text.rpartition("@")[2].partition(":")[0].partition("/")[0]
-    return urlsplit(text).netloc.rpartition("@")[2]
+    # `urlsplit` would take the brackets of a redacted password for an IPv6 address.
+    return str(regex.split(r"[/?#]", text.partition("://")[2])[0].rpartition("@")[2])
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
@@ -165,7 +177,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "seconds": parse_duration,
     "split": lambda text, separator=None: (text or "").split(separator),
     "string": as_text,
-    "to_json": lambda value: json.dumps(value, ensure_ascii=False),
+    "to_json": _to_json,
     "to_yaml": _to_yaml,
     "version": version_of,
 }

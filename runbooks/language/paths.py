@@ -27,6 +27,11 @@ class Facts:
             raise LanguageError(f"`{name}` is not defined. {suggest(name, self.NAMES)}")
         return getattr(self, name)
 
+    @property
+    def shown(self) -> "Facts":
+        """The same values, as a person may see them."""
+        return self
+
 
 class Every(Enum):
     ITEM = "[]"

@@ -9,27 +9,39 @@ from functools import wraps
 from typing import Any, NoReturn
 
 from jinja2 import ChainableUndefined, TemplateSyntaxError, Undefined, nodes, pass_context
+from jinja2.filters import do_round
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
+from jinja2.visitor import NodeTransformer
 
 from kube.access import PartialList
+from kube.yaml_data import pasting_slip
 from runbooks.clock import format_age, parse_time
 from runbooks.errors import Unknown, suggest
 from runbooks.language import patterns
 from runbooks.language.addresses import is_loopback
+from runbooks.language.budget import charge, charged, uncharged
 from runbooks.language.errors import LanguageError
-from runbooks.language.filters import FILTERS, limited
-from runbooks.language.paths import child
+from runbooks.language.filters import FILTERS, as_text
+from runbooks.language.paths import Facts, child
 
 MAX_SOURCE = 20_000
 MAX_NODES = 300
-MAX_LOOP_STEPS = 100_000
 
 _JINJA_FILTERS = (
-    *("abs", "capitalize", "first", "int", "items", "last", "length", "list", "lower", "map"),
-    *("max", "min", "reject", "rejectattr", "reverse", "round", "select", "selectattr", "sort"),
-    *("trim", "unique", "upper"),
+    *("abs", "first", "int", "items", "last", "length", "list", "map", "max", "min", "reject"),
+    *("rejectattr", "reverse", "select", "selectattr", "sort", "unique"),
 )
+# Jinja's own would spell out a list of any size, or raise ten to any power.
+_BOUNDED_FILTERS: dict[str, Callable[..., Any]] = {
+    "capitalize": lambda value: _spelt(value).capitalize(),
+    "lower": lambda value: _spelt(value).lower(),
+    "round": lambda value, precision=0, method="common": do_round(
+        value, max(-20, min(precision, 20)), method
+    ),
+    "trim": lambda value, chars=None: _spelt(value).strip(chars),
+    "upper": lambda value: _spelt(value).upper(),
+}
 _JINJA_TESTS = (
     *("eq", "ge", "gt", "in", "le", "lt", "ne"),
     *("mapping", "number", "string", "true", "false"),
@@ -60,10 +72,14 @@ class Unseen(ChainableUndefined):
     __contains__ = __int__ = __float__ = fail
 
 
-def inward(read: Callable[..., Any], *arguments: Any) -> Any:
+def inward(holder: Any, key: Any) -> Any:
     """A value as Jinja should see it: missing chains and is empty, and unknown is put off."""
     try:
-        value = read(*arguments)
+        if isinstance(holder, Facts) and not isinstance(holder, Mapping):
+            with uncharged():
+                value = holder[key]
+        else:
+            value = child(holder, key)
     except LanguageError:
         raise
     except Unknown as error:
@@ -79,9 +95,12 @@ def outward(value: Any) -> Any:
     if isinstance(value, Undefined):
         return value.fail() if isinstance(value, Unseen) else None
     if isinstance(value, tuple | list | Iterator):
+        value = value if isinstance(value, list) else list(value)
+        charge(value)
         return [outward(item) for item in value]
     # Objects from a cluster hold none, and must keep their identity.
     if isinstance(value, dict) and "apiVersion" not in value:
+        charge(value)
         return {key: outward(item) for key, item in value.items()}
     return value
 
@@ -102,14 +121,18 @@ def _age(context: Context, time: Any) -> str:
     return format_age((parse_time(context["now"]) - parse_time(time)).total_seconds())
 
 
-@pass_context
-def _counted(context: Context, items: Iterable[Any]) -> Iterator[Any]:
+def _counted(items: Iterable[Any]) -> Iterator[Any]:
     for item in items:
-        if next(context["_steps"]) > MAX_LOOP_STEPS:
-            raise LanguageError(f"loops ran more than {MAX_LOOP_STEPS} times")
-        if isinstance(item, str | list):
-            limited(len(item))
+        charge(item, steps=1)
         yield item
+
+
+def _spelt(value: Any) -> str:
+    return "" if value is None else as_text(value)
+
+
+def _concatenated(parts: list[Any]) -> str:
+    return str(FILTERS["join"](["" if part is None else part for part in parts]))
 
 
 @pass_context
@@ -118,7 +141,7 @@ def _finish(context: Context, value: Any) -> Any:
 
 
 class _Environment(SandboxedEnvironment):
-    intercepted_binops = frozenset({"*"})
+    intercepted_binops = frozenset({"*", "+"})
 
     def __init__(self) -> None:
         super().__init__(
@@ -130,23 +153,31 @@ class _Environment(SandboxedEnvironment):
         )
         self.globals.clear()
         self.filters = {name: self.filters[name] for name in _JINJA_FILTERS}
-        self.filters |= {name: _plain(function) for name, function in FILTERS.items()}
+        own = FILTERS | _BOUNDED_FILTERS | {"_concatenated": _concatenated}
+        self.filters |= {name: _plain(function) for name, function in own.items()}
         self.filters |= {"age": _age, "_counted": _counted}
-        self.tests = {name: self.tests[name] for name in _JINJA_TESTS} | {
+        self.filters = {name: charged(function) for name, function in self.filters.items()}
+        tests: dict[str, Any] = {name: self.tests[name] for name in _JINJA_TESTS}
+        tests |= {
             "defined": lambda value: outward(value) is not None,
             "none": lambda value: outward(value) is None,
             "seen": lambda value: not isinstance(value, Unseen),
             "loopback": lambda url: is_loopback(url or ""),
             "matching": lambda text, pattern: bool(patterns.search(pattern, text or "")),
         }
+        self.tests = {name: charged(function) for name, function in tests.items()}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         return self.getitem(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
-        return obj if isinstance(obj, Unseen) else inward(child, obj, outward(argument))
+        return obj if isinstance(obj, Unseen) else inward(obj, outward(argument))
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if operator == "+":
+            charge(left)
+            charge(right)
+            return left + right
         if not all(isinstance(each, int | float) and abs(each) < 1e18 for each in (left, right)):
             raise Unknown("`*` takes two numbers of ordinary size")
         return left * right
@@ -162,7 +193,8 @@ def parse(source: str) -> list[nodes.Node]:
     try:
         body = ENVIRONMENT.parse(source).body
     except TemplateSyntaxError as error:
-        raise LanguageError(f"bad expression: {error.message}.") from None
+        slip = "unexpected char" in str(error.message) and pasting_slip(source)
+        raise LanguageError(slip or f"bad expression: {error.message}.") from None
     except (RecursionError, ValueError):
         raise LanguageError("the expression is too deep or too large. Split it.") from None
     pieces = [
@@ -170,7 +202,24 @@ def parse(source: str) -> list[nodes.Node]:
     ]
     for piece in pieces:
         _vet(piece)
-    return list(pieces)
+    return [_Budgets().visit(piece) for piece in pieces]
+
+
+class _Budgets(NodeTransformer):
+    """Sends loops and `~`, which Jinja runs without asking, through filters that have limits."""
+
+    def visit_For(self, node: nodes.For) -> nodes.Node:
+        self.generic_visit(node)
+        node.iter = _filtered(node.iter, "_counted")
+        return node
+
+    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
+        self.generic_visit(node)
+        return _filtered(nodes.List(node.nodes), "_concatenated")
+
+
+def _filtered(node: nodes.Node, name: str) -> nodes.Filter:
+    return nodes.Filter(node, name, [], [], None, None)
 
 
 def _vet(piece: nodes.Node) -> None:
@@ -190,6 +239,3 @@ def _vet(piece: nodes.Node) -> None:
                 known = (name for name in table if not name.startswith("_"))
                 kind = type(node).__name__.lower()
                 raise LanguageError(f"unknown {kind} `{node.name}`. {suggest(node.name, known)}")
-    for node in found:
-        if isinstance(node, nodes.For):
-            node.iter = nodes.Filter(node.iter, "_counted", [], [], None, None, lineno=node.lineno)

@@ -13,14 +13,17 @@ from runbooks.scenarios.reactions import for_each_subject
 from runbooks.scenarios.scenario import Origin, Scenario
 from runbooks.strict import load_strict
 
+MAX_BASES = 20
+
 
 def find_scenarios(directories: Iterable[Path] = (LIBRARY,)) -> dict[str, Path]:
     """Files by scenario name, from each library's `scenarios` folder. A later library wins."""
     found: dict[str, Path] = {}
     for directory in directories:
         here: dict[str, Path] = {}
-        for path in sorted(Path(directory, "scenarios").rglob("*.y*ml")):
-            if path.suffix in (".yaml", ".yml") and here.setdefault(path.stem, path) != path:
+        for path in sorted(Path(directory, "scenarios").rglob("[!.]*.[yY]*")):
+            is_yaml = path.suffix.lower() in (".yaml", ".yml")
+            if is_yaml and here.setdefault(path.stem, path) != path:
                 problem = f"{here[path.stem]} has the same name. Rename one of them."
                 raise FormatError([Problem(str(path), 1, problem)])
         found |= here
@@ -44,6 +47,11 @@ def _load(path: Path, directories: Sequence[Path], children: tuple[Path, ...]) -
         children = (*children, path.resolve())
         if parent.resolve() in children:
             raise origin.at("based_on").error("this leads back to itself. Break the circle.")
+        if len(children) > MAX_BASES:
+            problem = (
+                f"more than the limit of {MAX_BASES} scenarios build on each other. Use fewer."
+            )
+            raise origin.at("based_on").error(problem)
         base = _load(parent, directories, children)
     installation = _installation(file, base, origin)
     changes = Changes(management=file.management, downstream=file.downstream)

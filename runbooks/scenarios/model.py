@@ -8,6 +8,8 @@ from msgspec import UNSET, Meta, field
 
 from kube.selectors import parse_selector
 from runbooks.clock import parse_duration
+from runbooks.errors import Unknown
+from runbooks.language.patterns import compile_pattern
 from runbooks.scenarios.patterns import parse_field, parse_pattern
 from runbooks.strict import Strict
 
@@ -142,9 +144,9 @@ class Condition(Strict):
         if self.object:
             parse_pattern(self.object)
         try:
-            re.compile(self.matches)
-        except re.error as error:
-            raise ValueError(f"`matches` is not a regular expression ({error}).") from None
+            compile_pattern(self.matches)
+        except Unknown as error:
+            raise ValueError(f"`matches`: {error}") from None
 
 
 class Reaction(Changes):

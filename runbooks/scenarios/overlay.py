@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 
+from kube.documents import MAX_BYTES
 from runbooks.clock import format_time, parse_duration
 from runbooks.scenarios.patterns import embedded_json
 
@@ -94,6 +95,9 @@ def fill(data: Any, now: datetime, look_up: Callable[[str], Any], *, fresh: bool
             return value
         if whole := _REFERENCE.fullmatch(value):
             return resolve(whole[1] or whole[2])
-        return _REFERENCE.sub(inside_text, value)
+        text = _REFERENCE.sub(inside_text, value)
+        if len(text) > MAX_BYTES:
+            raise ValueError(f"references make a text over the limit of {MAX_BYTES >> 20} MiB.")
+        return text
 
     return walk(data)

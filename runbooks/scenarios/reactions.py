@@ -1,6 +1,5 @@
 """Reactions as written, turned into rules that watch the clusters."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -8,6 +7,8 @@ import msgspec
 from msgspec import UNSET
 
 from kube.objects import Object, Ref
+from runbooks.errors import Unknown
+from runbooks.language import patterns
 from runbooks.scenarios.installation import named_reaction
 from runbooks.scenarios.model import MANAGEMENT, Changes, Condition, Reaction, Trigger
 from runbooks.scenarios.patterns import field_at, parse_pattern
@@ -59,7 +60,10 @@ class Rule:
         ]
 
     def allows(self, watched: Object | None, manual_steps: Collection[str]) -> bool:
-        return all(self._holds(each, watched, manual_steps) for each in self._conditions)
+        try:
+            return all(self._holds(each, watched, manual_steps) for each in self._conditions)
+        except Unknown as error:
+            raise self.origin.at("if").error(f"{error}. Simplify it.") from None
 
     def _holds(self, test: Condition, watched: Object | None, done: Collection[str]) -> bool:
         if test.manual:
@@ -76,7 +80,7 @@ def _passes(test: Condition, value: Any) -> bool:
     if test.is_:
         return (value in (None, "", [], {})) == (test.is_ == "unset")
     if test.matches:
-        return value is not None and re.search(test.matches, str(value)) is not None
+        return value is not None and patterns.search(test.matches, str(value)) is not None
     return bool(value == test.equals)
 
 

@@ -2,11 +2,14 @@
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from kube.errors import KubeError
+from kube.redaction import clean_text
 from runbooks import __version__
 from runbooks.errors import UserError
 from tui.cli import audit, authoring, library, runs, saving, screens, training, triage
@@ -17,10 +20,26 @@ BAD_USAGE = 2
 INTERRUPTED = 130
 
 
+@contextmanager
+def _cleaned_usage_errors() -> Iterator[None]:
+    """Click repeats what was typed or pasted, as it is."""
+    try:
+        yield
+    except click.UsageError as error:
+        if (message := clean_text(error.format_message())) == error.format_message():
+            raise
+        raise click.UsageError(message, error.ctx) from None
+
+
 class _Root(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _cleaned_usage_errors():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _cleaned_usage_errors():
+                return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except KeyboardInterrupt:
