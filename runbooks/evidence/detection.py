@@ -128,7 +128,7 @@ def judge_named(runbook: Runbook, scope: Scope, doubts: list[Unknown]) -> Detect
     found = judge(runbook, scope, doubts)
     for rule in runbook.rules if found.verdict == "absent" else ():
         if rule.if_named and (rule.target or runbook.target) == ref_of(scope.target).resource:
-            reason = Unknown("it is too early to tell this from a normal start")
+            reason = Unknown("it is too early to tell this from a state that passes by itself")
             try:
                 if not holds([*rule.if_named, *(rule.confirm or ())], scope.obj, scope):
                     continue

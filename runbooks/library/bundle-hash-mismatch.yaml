@@ -36,6 +36,10 @@ detect:
         {% if verdict == "agent-bug" %}Its content is intact. The agent left out the last of
         {{ proof.size }} bytes, which is a known bug.{% elif verdict == "damaged" %}The stored content
         is really damaged.{% endif %}
+  # Where only the Bundle can be read.
+  - where: [{condition: Ready, status: false, matches: content does not match hash}]
+    confirm: [{some: rejecting}]
+    evidence: "{{ target | path }} reports that its content does not match its hash."
   # Where the Bundle does not show it, or cannot be read.
   - target: bundledeployments.fleet.cattle.io
     where: [*rejects, {expr: not (bundle_shows_it is seen and bundle_shows_it)}]

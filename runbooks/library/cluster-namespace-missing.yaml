@@ -72,7 +72,7 @@ detect:
       with the old one, and {{ shared.last_check_in }}.
   # The agent's own log shows it before a check-in is missed.
   - where: [{field: status.agent.lastSeen, older_than: "{{ fleet.silent_after }}"}, *replaced]
-    confirm: [{field: ., of: shared.agent_error, matches: Unauthorized}, *replaced]
+    confirm: [{field: ., of: shared.agent_error, matches: Unauthorized|provide credentials}, *replaced]
     confirm_suffices: true
     evidence: *made_again
 

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 
 from runbooks.errors import FormatError
 from runbooks.scenarios.changes import build_sites
-from runbooks.scenarios.model import Expect
+from runbooks.scenarios.model import MANAGEMENT, Expect
 from runbooks.scenarios.scenario import Scenario
+from runbooks.scenarios.site import Site
 
 # Always the same, so that each healthy installation is built once.
 _ANY_TIME = datetime(2030, 1, 1, tzinfo=UTC)
@@ -37,6 +38,11 @@ def _combined(first: Scenario, second: Scenario) -> Scenario:
     )
 
 
+def _being_deleted(site: Site) -> set[str]:
+    changed = ((ref, site.peek(ref)) for ref in site.touched)
+    return {ref.path for ref, obj in changed if obj and obj["metadata"].get("deletionTimestamp")}
+
+
 def conflict(first: Scenario, second: Scenario) -> str:
     """Why they cannot be merged, or nothing."""
     if (first.installation, first.new_names) != (second.installation, second.new_names):
@@ -44,6 +50,10 @@ def conflict(first: Scenario, second: Scenario) -> str:
     if (first.given_contexts, first.start_on) != (second.given_contexts, second.start_on):
         return "differ in the engineer's contexts"
     ours, theirs = build_sites(first, _ANY_TIME), build_sites(second, _ANY_TIME)
+    for sites, faulty in ((ours, second), (theirs, first)):
+        deleted = _being_deleted(sites[MANAGEMENT])
+        if gone := deleted & {each.target for each in faulty.expect.findings}:
+            return f"cannot both hold: one deletes {min(gone)}, which has the other's fault"
     for name in sorted(ours.keys() & theirs.keys()):
         one, other = ours[name], theirs[name]
         if shared := one.touched & other.touched:
