@@ -97,6 +97,7 @@ def whereabouts_text(here: e.Whereabouts) -> str:
         here.user and f"user {here.user}",
         role.get(here.role, "no Fleet" if here.role == "no-fleet" else ""),
         here.fleet and f"Fleet {here.fleet}",
+        here.workspace and f"only workspace {here.workspace}",
         here.captured_at and f"captured {here.captured_at}",
     ]
     return ", ".join(filter(None, parts))

@@ -20,6 +20,7 @@ class Place:
     role: str = ""
     fleet: str = ""
     captured_at: str = ""
+    workspace: str = ""
     simulated: bool = False
     read_only: bool = False
     production: bool = False
@@ -37,7 +38,7 @@ class Place:
         )
 
     def located(self, here: "Whereabouts") -> "Place":
-        names = ("context", "server", "user", "role", "fleet", "captured_at")
+        names = ("context", "server", "user", "role", "fleet", "captured_at", "workspace")
         return replace(self, **{name: getattr(here, name) for name in names})
 
     @property

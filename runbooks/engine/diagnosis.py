@@ -9,6 +9,7 @@ from runbooks.errors import Unknown, UserError, suggest
 from runbooks.evidence import detection
 from runbooks.evidence.detection import Detection, target_of
 from runbooks.evidence.scope import Scope, Setting
+from runbooks.evidence.site import empty_workspace
 from runbooks.fleet.lineage import affected
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
@@ -66,6 +67,9 @@ def _swept(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Diagnos
     for reason, paths in unseen.items():
         what = paths[0] if len(paths) == 1 else count(paths, "target") if paths else runbook.target
         result.unchecked.append(e.Unchecked(what, reason))
+    look = setting.look
+    if runbook.about_fleet and not result.found and (why := empty_workspace(look.site, look.reads)):
+        result.unchecked.append(e.Unchecked(runbook.target, why))
     return result
 
 

@@ -60,7 +60,21 @@ def locate(site: Site, reads: Reads | None = None, user: str | None = None) -> W
         kubernetes=_optional(reader.version),
         fleet=version,
         captured_at=format_time(site.clock.now()) if endpoint.source == "files" else "",
+        workspace=clean_text(site.workspace),
     )
+
+
+def empty_workspace(site: Site, reads: Reads) -> str:
+    """Why finding nothing there says nothing: a misspelt namespace lists as empty too."""
+    with suppress(Unknown):
+        if site.workspace and not any(
+            reads.find_all(resource, site.workspace) for resource in (CLUSTERS, GITREPOS, BUNDLES)
+        ):
+            return (
+                f"The namespace {site.workspace} holds no Cluster, GitRepo or Bundle. Name a Fleet"
+                " workspace with --namespace, such as fleet-default, or leave it out"
+            )
+    return ""
 
 
 def user_of(reader: Reader) -> str:

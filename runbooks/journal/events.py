@@ -67,6 +67,7 @@ class Whereabouts(Part, frozen=True):
     kubernetes: str = ""
     fleet: str = ""
     captured_at: str = ""
+    workspace: str = ""
 
 
 class Target(Part, frozen=True):

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from kube.objects import Ref, ref_of
 from kube.redaction import clean_text
+from runbooks.catalog import UNEXPLAINED
 from runbooks.errors import NoDownstream, Problem, Unknown
 from runbooks.evidence.detection import Detection
 from runbooks.evidence.look import Look
 from runbooks.evidence.scope import Setting
+from runbooks.evidence.site import empty_workspace
 from runbooks.fleet.identity import is_local
 from runbooks.fleet.names import CLUSTERS
 from runbooks.format.runbook import Runbook
@@ -48,6 +50,11 @@ class Results:
         ]
         if reason := _ELSEWHERE.get(here.role):
             self.general.append(Unchecked(ALL_RUNBOOKS, reason.format(here.context)))
+        # The catch-all is not one of the library's runbooks.
+        self._never_clear = {UNEXPLAINED}
+        if not reason and (empty := empty_workspace(look.site, look.reads)):
+            self.general.append(Unchecked(ALL_RUNBOOKS, empty))
+            self._never_clear |= {each.id for each in runbooks if each.about_fleet}
 
     def report(self) -> Report:
         findings = [
@@ -63,6 +70,7 @@ class Results:
         untold = [x for x in self.look.reads.faults() if not any(x in y.reason for y in unchecked)]
         unchecked += [Unchecked(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
         troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in findings}
+        troubled |= self._never_clear
         on_management = self.here.role in ("management", "unknown")
         return Report(
             here=self.here,

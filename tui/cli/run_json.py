@@ -55,7 +55,7 @@ def target_json(target: e.Target) -> dict[str, str]:
 
 
 def cluster_json(here: e.Whereabouts) -> dict[str, str]:
-    keys = ("context", "server", "user", "role", "kubernetes", "fleet", "captured_at")
+    keys = ("context", "server", "user", "role", "kubernetes", "fleet", "captured_at", "workspace")
     return {key: getattr(here, key) for key in keys}
 
 

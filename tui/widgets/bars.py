@@ -31,7 +31,8 @@ class PlaceBar(Widget):
         room = width - marks.cell_length - 1
         first = _facts({"Context": place.context, "Fleet": fleet}, room)
         who = {"Captured": place.captured_at} if place.captured_at else {"User": place.user}
-        second = _facts({"Server ": place.server, **who}, width)
+        only = {"Only": place.workspace} if place.workspace else {}
+        second = _facts({"Server ": place.server, **who, **only}, width)
         gap = " " * (width - first.cell_length - marks.cell_length)
         return Content.assemble(first, gap, marks, "\n", second)
 

@@ -4,7 +4,11 @@ import threading
 from collections import Counter
 from dataclasses import replace
 
+import pytest
+
 from kube.errors import Unreachable
+from runbooks import engine
+from runbooks.engine.headless import Headless
 from runbooks.triage import triage
 
 
@@ -138,6 +142,26 @@ def test_one_workspace(shop):
     shop.runbook(marked("bundledeployments", "x"))
     shop.scenario(marking(("BundleDeployment", "fleet-agent-*", "x")))
     assert found(look(shop, workspace="fleet-local")) == [("case", "fleet-agent-local")]
+    assert look(shop, workspace="fleet-local").here.workspace == "fleet-local"
+
+
+@pytest.mark.parametrize("namespace", ["fleet-defualt", "cattle-fleet-system"])
+def test_a_namespace_that_is_no_workspace_is_not_a_healthy_one(shop, namespace):
+    shop.runbook(marked("clusters", "x"))
+    shop.scenario(marking(("Cluster", "edge-1", "x")))
+    report = look(shop, workspace=namespace)
+    assert (report.exit_code, report.clear) == (3, [])
+    assert f"{namespace} holds no Cluster" in report.unchecked[0].reason
+    bench = shop.bench()
+    bench = replace(bench, site=replace(bench.site, workspace=namespace))
+    assert engine.start(bench, Headless(), "case")[0].ended.outcome.exit_code == 3
+
+
+def test_only_the_librarys_runbooks_are_counted_as_clear(shop):
+    shop.runbook(marked("clusters", "x"))
+    shop.scenario(marking())
+    clear = look(shop).clear
+    assert "case" in clear and "unexplained" not in clear
 
 
 def test_requests_do_not_grow_with_failing_clusters(shop):
