@@ -47,7 +47,8 @@ def ask_input(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tal
             question = Question(step.id, step.ask, prompt, earlier or suggestion, choices, problem)
             if (answer := ask_or_decline(sitting, question)) is None:
                 advice = problem or f"Give it with --set {step.ask}=VALUE."
-                return tally.note("waiting", f"The input `{step.ask}` is needed. {advice}")
+                tally.note("waiting", f"The input `{step.ask}` is needed. {advice}")
+                return
             text = answer.text
         try:
             value = checked(wanted, text)
@@ -59,13 +60,15 @@ def ask_input(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tal
         if value != earlier:
             sitting.emit(e.Answered(step.ask, value))
         tally.move(scopes)
-        return tally.note("done")
+        tally.note("done")
+        return
 
 
 def choose(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tally) -> None:
     options = [o for o in step.choose or () if any(_offered(o, s) for s in scopes.values())]
     if not options:
-        return tally.note("failed", "None of this step's alternatives applies here.")
+        tally.note("failed", "None of this step's alternatives applies here.")
+        return
     scope = next(iter(scopes.values()))
     reach = {option.goto: reachable(sitting.runbook, option.goto) for option in options}
     alternatives = [
@@ -79,10 +82,11 @@ def choose(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tally)
     chosen = [each for each in alternatives if everything or (answer and each.goto == answer.text)]
     if not (answer and chosen):
         ways = "; ".join(f"{(a.leads_to or [a.goto])[0]} ({a.label})" for a in alternatives)
-        return tally.note("waiting", f"Choose a way on, with --approve: {ways}.")
+        tally.note("waiting", f"Choose a way on, with --approve: {ways}.")
+        return
     sitting.emit(e.Decided(step.id, "chose", "; ".join(each.label for each in chosen), answer.how))
     tally.move(scopes, *(each.goto for each in chosen))
-    return tally.note("done")
+    tally.note("done")
 
 
 def _answered_before(sitting: Sitting, step: Step) -> bool:

@@ -34,7 +34,9 @@ def diagnose(
     """Raises UserError for a target that does not exist. With `study`, a healthy one will do."""
     if runbook.about_fleet and here.role == "downstream":
         own = e.Target("", "Context", "", here.context)
-        return Diagnosis([(own, detection.judge_own_cluster(runbook, setting))])
+        reason = "targets are read on the management cluster, and this is a downstream one"
+        unread = [e.Unchecked(text, reason) for text in wanted]
+        return Diagnosis([(own, detection.judge_own_cluster(runbook, setting))], unread)
     if runbook.about_fleet and here.role == "no-fleet":
         reason = f"Fleet is not installed on {here.context}. Choose another --context"
         return Diagnosis(unchecked=[e.Unchecked(runbook.target, reason)])
@@ -65,8 +67,8 @@ def _swept(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Diagnos
             # Only a finding or an explicit --target may lead to a fix.
             unseen.setdefault(str(each.unseen[0]), []).append(ref.path)
     for reason, paths in unseen.items():
-        what = paths[0] if len(paths) == 1 else count(paths, "target") if paths else runbook.target
-        result.unchecked.append(e.Unchecked(what, reason))
+        what = paths[0] if len(paths) == 1 else count(paths, "target")
+        result.unchecked.append(e.Unchecked(what if paths else runbook.target, reason))
     look = setting.look
     if runbook.about_fleet and not result.found and (why := empty_workspace(look.site, look.reads)):
         result.unchecked.append(e.Unchecked(runbook.target, why))

@@ -14,9 +14,11 @@ def ending(sitting: Sitting) -> e.RunEnded:
     if state.here.role == "downstream" and sitting.runbook.about_fleet:
         reason = f"{state.here.context} is a downstream cluster, and only its side was probed."
         return e.RunEnded(outcome, reason, command_on_management(sitting))
-    following = f"fleetmedic resume {state.id}" if state.can_go_on else ""
-    for handover in state.handovers[:1]:
-        following = following or run_command(handover.runbook, handover.to)
+    following = ""
+    if state.can_go_on:
+        following = f"fleetmedic resume {state.id}"
+    elif state.handovers:
+        following = run_command(state.handovers[0].runbook, state.handovers[0].to)
     return e.RunEnded(outcome, " ".join(filter(None, _reasons(state, outcome))), following)
 
 
@@ -25,7 +27,7 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
     unchecked = [
         f"Could not check {x.what}: {sentence(x.reason)}" for x in state.events(e.Unchecked)
     ]
-    seen = [f"Recovery was seen on {target_names(resolved)}."] * bool(resolved)
+    seen = [f"Recovery was seen on {target_names(resolved)}."] if resolved else []
     if outcome is Outcome.RESOLVED:
         owed = dict.fromkeys(write.intent.follow_up for write in state.standing_writes)
         return [*seen, *list(filter(None, owed))[:3], *unchecked[:3]]

@@ -21,19 +21,20 @@ MAX_WARNINGS = 12
 
 
 class Fixing:
-    def __init__(self, sitting: Sitting, step: Step, tally: Tally) -> None:
+    def __init__(self, sitting: Sitting, step: Step, keys: list[str], tally: Tally) -> None:
         assert step.fix
         self._sitting, self._step, self._fix, self._tally = sitting, step, step.fix, tally
+        self._keys = keys
+        self._planner = Planner(sitting, step, len(keys))
         self._pipeline = Pipeline(sitting, step.id)
         self._asked: set[str] = set()
         self._verified: list[str] = []
-        self._unverified: list[str] = []
+        self._unverified = self._not_helped_earlier()
 
-    def work(self, keys: list[str]) -> None:
-        self._planner = Planner(self._sitting, self._step, len(keys))
-        written = self._written(keys)
+    def work(self) -> None:
+        written = self._written(self._keys)
         self._verify(written)
-        todo, again = [key for key in keys if key not in written], False
+        todo, again = [key for key in self._keys if key not in written], False
         while todo:
             todo, again = self._round(todo, again)
 
@@ -65,9 +66,8 @@ class Fixing:
         if changed is None:
             return [], False
         later = {key for plan in plans if plan not in chosen for key in plan.targets}
-        return [key for key in keys if key in later or key in changed or key in settled], bool(
-            changed
-        )
+        left = later | changed | set(settled)
+        return [key for key in keys if key in left], bool(changed)
 
     def _prepare(self, keys: list[str]) -> dict[str, Prepared]:
         sitting = self._sitting
@@ -172,6 +172,15 @@ class Fixing:
     def _written(self, keys: list[str]) -> list[str]:
         return [key for key in keys if self._planner.owed(key) == set()]
 
+    def _not_helped_earlier(self) -> list[str]:
+        """Targets that had this fix, did not recover, and have since left the step."""
+        own = [
+            each for each in self._sitting.state.events(e.Verified) if each.step == self._step.id
+        ]
+        latest = {key: each.result for each in own for key in each.targets}
+        failed = [key for key in latest if latest[key] != "seen" and key not in self._keys]
+        return self._written(failed)
+
     def _verify(self, keys: list[str]) -> None:
         if keys:
             recovered = verify(self._sitting, self._step, keys, self._tally)
@@ -190,4 +199,4 @@ def _for_first_target(plans: list[Plan]) -> list[Plan]:
 def _few(texts: list[str]) -> list[str]:
     distinct = list(dict.fromkeys(texts))
     more = len(distinct) - MAX_WARNINGS
-    return distinct[:MAX_WARNINGS] + [f"And {more} more like these."] * (more > 0)
+    return [*distinct[:MAX_WARNINGS], f"And {more} more like these."] if more > 0 else distinct

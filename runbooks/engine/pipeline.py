@@ -1,6 +1,7 @@
 """The Preview, Confirm, Record and Apply stages, which every fix and every undo passes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from kube.access import Writer
@@ -74,6 +75,9 @@ class Pipeline:
         answer = ask_or_decline(self._sitting, review)
         if answer is None:
             return None
+        if not review.can_try_one:
+            # Everything would be written, which one target's name does not approve.
+            answer = replace(answer, first_only=False)
         wanted = review.type_first if answer.first_only else review.type_all
         if review.type_all and answer.text.strip() != wanted:
             self._sitting.emit(e.Decided(self._step, "declined", "the name was wrong", answer.how))
@@ -146,10 +150,8 @@ class Pipeline:
         sitting.emit(e.WriteIntended(self._step, number, change, user, plan.follow_up, plan.undoes))
         sent: Sent | None
         try:
-            ended, sent = (
-                e.WriteEnded(number, "applied", "accepted", writer.send(plan.write).audit_id),
-                "applied",
-            )
+            receipt = writer.send(plan.write)
+            ended, sent = e.WriteEnded(number, "applied", "accepted", receipt.audit_id), "applied"
         except KubeError as error:
             outcome, sent = _failure(error)
             ended = e.WriteEnded(number, outcome, str(error), error.audit_id)
@@ -160,10 +162,8 @@ class Pipeline:
                 f"A write to {plan.write.ref.path} was sent ({ended.outcome}), and its result could"
                 f" not be recorded. `fleetmedic resume {sitting.state.id}` will look it up. {error}"
             ) from None
-        if (
-            ended.outcome == "unknown"
-            and settle(sitting, sitting.state.writes[number]) == "applied"
-        ):
+        write = sitting.state.writes[number]
+        if write.outcome == "unknown" and settle(sitting, write) == "applied":
             return "applied"
         return sent
 

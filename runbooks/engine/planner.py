@@ -38,7 +38,8 @@ class Planner:
                 result.objection, own = Objection(reason), []
             result.plans = [plans.setdefault(plan.place, plan) for plan in own]
             for plan in result.plans:
-                plan.targets += [key] * (key not in plan.targets)
+                if key not in plan.targets:
+                    plan.targets.append(key)
         return results
 
     def replan(self, earlier: Plan, new_look: bool) -> Plan | None:
@@ -60,6 +61,9 @@ class Planner:
         changes = [w.intent.change for w in state.standing_writes if w.intent.step == step]
         if not (written := {each.object.uid for each in changes if key in each.targets}):
             return None
-        previews = (p for p in state.events(e.Previewed) if p.step == step and not p.undo)
-        shown = ({c.object.uid for c in p.changes if key in c.targets} for p in previews)
-        return next((uids for uids in reversed(list(shown)) if uids & written), written) - written
+        for preview in reversed(state.events(e.Previewed)):
+            if preview.step == step and not preview.undo:
+                shown = {each.object.uid for each in preview.changes if key in each.targets}
+                if shown & written:
+                    return shown - written
+        return set()

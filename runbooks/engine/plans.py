@@ -41,10 +41,8 @@ class Plan:
     def same_change(self, other: "Plan") -> bool:
         """A heartbeat moves the resourceVersion, and changes none of this."""
         same_object = (self.place, self.write.uid) == (other.place, other.write.uid)
-        return same_object and (self.write.method, self.fields) == (
-            other.write.method,
-            other.fields,
-        )
+        same_method = self.write.method == other.write.method
+        return same_object and same_method and self.fields == other.fields
 
     def fields_after(self, result: Object) -> list[FieldChange]:
         return differences(self.before, result, by_name=self.write.method != "replace-status")

@@ -1,7 +1,6 @@
 """One stretch of work on a run: it records events, asks the front, and looks at the clusters."""
 
 from collections.abc import Iterable
-from datetime import datetime
 
 from kube.objects import Object, uid_of
 from runbooks.engine.bench import Bench, Options
@@ -74,7 +73,7 @@ class Sitting:
         may_go = any(x.id == step and x.verify and x.verify.target_goes for x in self.runbook.steps)
         obj = self._current(target, look, may_go) if target.resource else None
         scope = Scope(self.setting(look), obj)
-        latest = max(each.remembered.values(), key=_time, default=None)
+        latest = max(each.remembered.values(), key=lambda pair: pair[0], default=None)
         scope.remembered = each.remembered.get(step, latest)
         return scope
 
@@ -97,7 +96,3 @@ class Sitting:
         group = target.resource.partition(".")[2]
         metadata = {"namespace": target.namespace, "name": target.name}
         return obj or {"apiVersion": f"{group}/v1", "kind": target.kind, "metadata": metadata}
-
-
-def _time(remembered: tuple[datetime, object]) -> datetime:
-    return remembered[0]

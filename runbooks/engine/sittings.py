@@ -97,7 +97,7 @@ def resume(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS)
         for name, value in inputs.items():
             sitting.emit(e.Answered(name, value))
         if state.undoing:
-            sitting.emit(take_back(sitting) if state.standing_writes else _all_undone())
+            sitting.emit(take_back(sitting))
         elif entry.digest == state.digest or _accepts_change(sitting, entry.digest):
             walk(sitting)
             sitting.emit(ending(sitting))
@@ -115,7 +115,7 @@ def undo(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS) -
         if not (state.standing_writes or state.writes_to_look_up):
             raise UserError(f"Run {run} has no write to undo. See `fleetmedic audit show {run}`.")
         sitting = _sit_again(bench, front, state, options, e.Resumed("undo", *_where(bench, state)))
-        sitting.emit(take_back(sitting) if state.standing_writes else _all_undone())
+        sitting.emit(take_back(sitting))
     return [state]
 
 
@@ -132,6 +132,12 @@ def _where(bench: Bench, state: RunState) -> tuple[e.Mode, e.Whereabouts]:
             f"Run {state.id} belongs to another simulation or cluster. Start a new run."
         )
     here = locate(bench.site)
+    if here.captured_at and not then.captured_at:
+        # It may be older than the run, and would pass for a recovery or a write taken back.
+        raise UserError(
+            f"Run {state.id} was made on {then.context}, and a dump cannot show how things stand"
+            " there now. Leave out --from."
+        )
     if not is_same_cluster((then.uid, then.server), (here.uid, here.server)):
         raise UserError(
             f"Run {state.id} was made on {then.context} ({then.server}), and context {here.context}"
@@ -151,10 +157,6 @@ def _sit_again(
     for write in state.writes_to_look_up:
         settle(sitting, write)
     return sitting
-
-
-def _all_undone() -> e.RunEnded:
-    return e.RunEnded(e.Outcome.UNDONE, "No write of this run is in effect.")
 
 
 def _accepts_change(sitting: Sitting, digest: str) -> bool:

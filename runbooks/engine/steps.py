@@ -64,7 +64,7 @@ def _scopes(sitting: Sitting, step: Step, keys: list[str], tally: Tally) -> Scop
     return scopes
 
 
-def _explain(_: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+def _pass_on(_: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
     tally.move(scopes)
     tally.note("done")
 
@@ -133,14 +133,16 @@ def _manual(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
         sitting.emit(e.Instructed(step.id, keys, text, list(commands), snippet))
     if sitting.studying:
         tally.move(scopes)
-        return tally.note("shown")
+        tally.note("shown")
+        return
     for key, scope in scopes.items():
         # After a resume the work may be done already, and "before" must still be before it.
         if step.id not in sitting.state.targets[key].remembered:
             remember(sitting, step, key, scope)
     answer = asking.ask_or_decline(sitting, ManualStep(step.id, bool(step.verify), repeated))
     if answer is None:
-        return tally.note("waiting", f"The manual step `{step.id}` is still to be done.")
+        tally.note("waiting", f"The manual step `{step.id}` is still to be done.")
+        return
     if not answer.check_once:
         sitting.emit(e.Decided(step.id, "did", how=answer.how))
         if sitting.bench.did_manual:
@@ -148,8 +150,7 @@ def _manual(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
     if step.verify:
         verify(sitting, step, list(scopes), tally, once=answer.check_once)
     else:
-        _explain(sitting, step, scopes, tally)
-    return None
+        _pass_on(sitting, step, scopes, tally)
 
 
 def _verify(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
@@ -160,13 +161,17 @@ def _verify(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
         verify(sitting, step, list(scopes), tally)
 
 
+def _fix(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+    Fixing(sitting, step, list(scopes), tally).work()
+
+
 _KINDS: dict[str, Callable[[Sitting, Step, Scopes, Tally], None]] = {
-    "explain": _explain,
+    "explain": _pass_on,
     "probe": _probe,
     "ask": asking.ask_input,
     "choose": asking.choose,
     "manual": _manual,
     "handover": _handover,
     "verify": _verify,
-    "fix": lambda sitting, step, scopes, tally: Fixing(sitting, step, tally).work(list(scopes)),
+    "fix": _fix,
 }

@@ -18,6 +18,8 @@ from runbooks.wording import sentence
 
 def take_back(sitting: Sitting) -> e.RunEnded:
     writes = sitting.state.standing_writes[::-1]
+    if not writes:
+        return e.RunEnded(Outcome.UNDONE, "No write of this run is in effect.")
     final = [write.intent.change for write in writes if write.intent.change.no_undo]
     stays = " ".join(f"The change to {c.object} cannot be undone. {c.no_undo}" for c in final[:3])
     undoable = [write for write in writes if not write.intent.change.no_undo]
@@ -37,7 +39,8 @@ def take_back(sitting: Sitting) -> e.RunEnded:
 
 def _undo_step(sitting: Sitting, step: str, writes: list[WriteState]) -> e.RunEnded | None:
     """None once all of these writes are seen to be taken back."""
-    pipeline, refusal, plans = Pipeline(sitting, step), "", {}
+    pipeline, refusal = Pipeline(sitting, step), ""
+    plans: dict[Plan, WriteState] = {}
     for write in writes:
         targets = write.intent.change.targets
         try:
@@ -88,10 +91,10 @@ def _plan(sitting: Sitting, write: WriteState) -> Plan | None:
     if not obj or obj["metadata"].get("uid") != change.object.uid:
         raise Refusal(f"{change.object} has been deleted or replaced since, so there is no undo.")
     body = reversal(change, obj)
-    if plan := body and plan_for(reads, obj, body, change.targets):
+    plan = plan_for(reads, obj, body, change.targets) if body else None
+    if plan:
         plan.undoes, plan.no_undo = write.intent.write, "Run the runbook again to redo the fix."
-        return plan
-    return None
+    return plan
 
 
 def _replan(sitting: Sitting, write: WriteState, _: bool) -> Plan | None:

@@ -63,8 +63,8 @@ def verify(
             tally.move(same)
             tally.note("done")
             continue
-        # The next step may be a harsher fix, which a failed read does not justify.
-        if step.otherwise and result == "not-seen" and not once and not _unseen(step, stages):
+        # The next step may be a harsher fix, which only a failure that was seen justifies.
+        if step.otherwise and result == "not-seen" and not once and _seen_to_fail(step, stages):
             tally.move(same, step.otherwise)
         missing = _missing(step, stages)
         if once:
@@ -145,12 +145,11 @@ def _state(stage: Stage, scope: Scope) -> e.StageState:
         return e.StageState(see, "unknown", clean_text(str(error)))
 
 
-def _unseen(step: Step, states: tuple[e.StageState, ...]) -> bool:
-    """Whether it may have recovered, for all that could be read."""
+def _seen_to_fail(step: Step, states: tuple[e.StageState, ...]) -> bool:
+    """Not if it could only not be read, or looks recovered and has yet to hold."""
     assert step.verify
     pairs = zip(step.verify.stages, states, strict=False)
-    seen = {state.seen for stage, state in pairs if not stage.optional or len(states) == 1}
-    return "unknown" in seen and "absent" not in seen
+    return any(state.seen == "absent" and not stage.optional for stage, state in pairs)
 
 
 def _missing(step: Step, states: tuple[e.StageState, ...]) -> str:

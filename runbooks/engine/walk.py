@@ -14,21 +14,23 @@ def walk(sitting: Sitting) -> None:
     if state.next_step() and not state.trail:
         answer = sitting.front.decide(Proceed("", "done", waiting=0, last=False))
         if answer.move is Move.STOP:
-            return _stop(sitting, "", answer)
+            _stop(sitting, "", answer)
+            return
     while ready := state.next_step():
         step, keys = sitting.runbook.step(ready[0]), ready[1]
         try:
             sitting.stop_if_interrupted()
             sitting.emit(e.StepStarted(step.id, keys))
-            sitting.emit(ended := work(sitting, step, keys))
+            ended = work(sitting, step, keys)
+            sitting.emit(ended)
             sitting.stop_if_interrupted()
             waiting = len(_waiting(sitting, step))
             sitting.ask(Proceed(step.id, ended.result, waiting, last=not state.next_step()))
         except Leave as leave:
             if leave.answer.move in (Move.STOP, Move.DECLINE):
-                return _stop(sitting, step.id, leave.answer)
+                _stop(sitting, step.id, leave.answer)
+                return
             _turn(sitting, step, leave.answer)
-    return None
 
 
 def _stop(sitting: Sitting, step: str, answer: Answer) -> None:
@@ -39,8 +41,8 @@ def _stop(sitting: Sitting, step: str, answer: Answer) -> None:
 def _turn(sitting: Sitting, step: Step, answer: Answer) -> None:
     if answer.move is not Move.SKIP:
         steps = [step_id for step_id, _ in sitting.state.trail]
-        earlier = steps[-2:-1] if answer.move is Move.BACK else []
-        sitting.emit(e.WentBack(next(iter(earlier), step.id)))
+        back = answer.move is Move.BACK and len(steps) > 1
+        sitting.emit(e.WentBack(steps[-2] if back else step.id))
     elif keys := _waiting(sitting, step):
         sitting.emit(e.Decided(step.id, "skipped", how=answer.how))
         tally = Tally(sitting, step)

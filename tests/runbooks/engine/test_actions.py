@@ -160,3 +160,11 @@ def test_a_resumed_delete_spares_the_replacements(shop):
     shop.management.put(pod | {"metadata": pod["metadata"] | {"uid": "replacement"}})
     shop.resume(Script(approve=["act"]))
     assert len(shop.management.writes) == 1
+
+
+@pytest.mark.parametrize("old", ["a\r\nb", "a\x1b[0mb", "a\u200bb", "a\tb"])
+def test_an_undo_never_writes_a_value_that_the_record_altered(shop, old):
+    shop.change(SHOP, lambda obj: obj["spec"].update(branch=old))
+    fix(shop, SHOP, "patch: {spec: {branch: main}}")
+    undo(shop)
+    assert spec(shop, SHOP)["branch"] in (old, "main")

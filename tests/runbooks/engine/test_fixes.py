@@ -1,11 +1,16 @@
 """The life of a fix: guards, the review, bulk fixes, verification and read-only runs."""
 
+import json
+
 import pytest
 
 from kube.objects import Ref
+from runbooks import engine
 from runbooks.engine.front import Acknowledge, Answer, Move, Proceed, Review, Vouch
+from runbooks.errors import UserError
 from runbooks.journal import events as e
 from tests.runbooks.workshop import Script, cluster, transcript
+from tui.setup import Flags, Setup
 
 PAUSED = """
 management:
@@ -82,6 +87,45 @@ def test_a_first_target_that_does_not_recover_spares_the_rest_also_on_resume(pau
     assert written(shop) == ["edge-1"]
 
 
+HARSHER = """\
+    otherwise: harsher
+    then: end
+  - id: harsher
+    fix: {patch: {metadata: {labels: {harsh: "yes"}}}, risk: low}
+    verify: {within: 5s, stages: [{see: It is back, that: [{expr: "false"}]}]}
+"""
+
+
+def test_a_first_target_that_went_on_to_another_fix_still_spares_the_rest(paused):
+    shop = paused(recovering="[edge-2, edge-3]")
+    shop.runbook(UNPAUSE % ("", DISRUPTS) + HARSHER)
+    shop.run(approving())
+    state = shop.resume(approving())
+    assert written(shop) == ["edge-1"]
+    assert "This fix has not helped on fleet-default/edge-1." in transcript(state)
+
+
+def test_a_recovery_that_has_yet_to_hold_does_not_lead_to_a_harsher_fix(paused):
+    shop, front = paused(), Script(approve=["unpause", "harsher"])
+    shop.runbook((UNPAUSE % ("", "")).replace("within: 1m", "within: 1m, hold: 30s") + HARSHER)
+    state = shop.run(front, targets=FIRST, wait=30)
+    assert (outcome(state), written(shop)) == ("applied-not-resolved", ["edge-1"])
+    assert outcome(shop.resume(approving())) == "resolved"
+
+
+@pytest.mark.parametrize("sit", [engine.resume, engine.undo])
+def test_a_dump_cannot_show_what_became_of_a_live_run(paused, tmp_path, sit):
+    shop, dump = paused(), tmp_path / "before.json"
+    saved = map(shop.management.peek, [Ref("namespaces", "", "kube-system"), cluster("edge-1")])
+    dump.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": list(saved)}))
+    shop.run(approving(), targets=FIRST, wait=5, scenario="")
+    setup = Setup(Flags(dumps=(str(dump),), audit_file=shop.journal.path, runbooks=(shop.folder,)))
+    recorded = shop.journal.path.read_bytes()
+    with pytest.raises(UserError, match="Leave out --from"):
+        sit(setup.bench(), approving(), "last")
+    assert shop.journal.path.read_bytes() == recorded
+
+
 def test_a_resumed_run_verifies_again_and_writes_nothing_twice(paused):
     shop = paused()
     assert outcome(shop.run(approving(), wait=5)) == "applied-not-resolved"
@@ -109,6 +153,13 @@ def test_one_name_does_not_confirm_all_targets(paused):
     assert written(shop) == []
     shop.run(Script((Review, Answer(text="all 3"))))
     assert len(written(shop)) == 3
+
+
+def test_one_name_does_not_confirm_the_undo_of_all_targets(paused):
+    shop = paused(fix=DISRUPTS)
+    shop.run(approving())
+    state = shop.undo(Script((Review, lambda r: Answer(text=r.type_first, first_only=True))))
+    assert (outcome(state), len(written(shop))) == ("stopped", 3)
 
 
 def test_targets_that_share_an_object_get_one_write_under_its_name(paused):
@@ -277,3 +328,12 @@ def test_started_downstream_it_writes_nothing_and_names_the_command(shop):
     assert (
         state.ended.next == "fleetmedic run case --context MANAGEMENT --downstream-context edge-1"
     )
+
+
+def test_started_downstream_it_does_not_clear_a_target_that_it_never_read(shop):
+    shop.runbook(DOWNSTREAM_FIX.replace("evidence:", "confirm: [{none: workload}], evidence:"))
+    shop.scenario("start_on: edge-1")
+    assert outcome(shop.run()) == "not-present"
+    state = shop.run(targets=["fleet-default/edge-2"])
+    assert outcome(state) == "could-not-tell"
+    assert "Could not check fleet-default/edge-2" in transcript(state)
