@@ -58,18 +58,17 @@ def _settle(app: Fleetmedic) -> None:
 
 def _part(app: Fleetmedic) -> None:
     """The screen is gone, so this is what stays in the terminal."""
-    for front in app.fronts:
-        for state in front.states:
-            outcome = state.ended.outcome.words if state.ended else "unfinished"
-            writes = [write.outcome for write in state.writes.values()]
-            parts = [f"Run {state.id} ({state.started.runbook}): {outcome}."]
-            parts += [f"Writes {x}: {writes.count(x)}." for x in dict.fromkeys(writes)]
-            if state.simulated:
-                parts.append("It was simulated.")
-            else:
-                verb = "resume" if state.can_resume and not state.read_only else "export"
-                parts.append(f"Next: fleetmedic {verb} {state.id}")
-            say(" ".join(parts), err=True)
+    latest = {state.id: state for front in app.fronts for state in front.states}
+    for state in latest.values():
+        outcome = state.ended.outcome.words if state.ended else "unfinished"
+        writes = [write.outcome for write in state.writes.values()]
+        parts = [f"Run {state.id} ({state.started.runbook}): {outcome}."]
+        parts += [f"Writes {x}: {writes.count(x)}." for x in dict.fromkeys(writes)]
+        say(" ".join(parts + ["It was simulated."] * state.simulated), err=True)
+        verb = "resume" if state.can_resume and not state.read_only else "export"
+        words = f"export {state.id} --simulated" if state.simulated else f"{verb} {state.id}"
+        command = app.source.setup.with_flags(f"fleetmedic {words}")
+        say(f"Next: {command}", "command", indent=2, err=True)
     if app.crash:
         say(report_crash(app.crash), "bad", err=True)
     elif app.job and app.fronts and app.fronts[0].error:

@@ -1,11 +1,12 @@
 """Turns flags, the environment and the config file into a bench. Flags win, the file loses."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kube import shell
 from kube.errors import ConfigError
 from runbooks.catalog import Catalog
 from runbooks.clock import RealClock, SimulatedClock, parse_duration
@@ -114,7 +115,7 @@ class Setup:
         )
 
     def repeated_flags(self) -> list[str]:
-        """What a suggested command needs in order to see the same clusters."""
+        """What a suggested command needs to see the same clusters, marks and runs."""
         flags = self.flags
         given = [
             ("--kubeconfig", flags.kubeconfig),
@@ -123,9 +124,18 @@ class Setup:
             *(("--downstream-context", each) for each in flags.downstream),
             *(("--from", each) for each in flags.dumps),
             *(("--runbooks", str(each)) for each in flags.runbooks),
+            ("--config", flags.config and str(flags.config)),
+            ("--audit-file", flags.audit_file and str(flags.audit_file)),
         ]
         words = [word for flag, value in given if value for word in (flag, value)]
         return words + ["--all-contexts"] * flags.all_contexts + ["--read-only"] * flags.read_only
+
+    def with_flags(self, command: str) -> str:
+        """`command` as it must be typed. A run knows its own context, and so may the command."""
+        flags = self.flags
+        if not command.startswith("fleetmedic run ") or "--context" in command:
+            flags = replace(flags, context=None)
+        return f"{command} {shell.join(Setup(flags).repeated_flags())}".rstrip()
 
     @property
     def _config_path(self) -> Path:

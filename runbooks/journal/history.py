@@ -117,7 +117,10 @@ def _resolve(data: Data, name: str, path: Path) -> str:
     if matching:
         raise UserError(f"Several runs start with `{name}`: {', '.join(matching[:8])}. Give more.")
     if not ids:
-        raise UserError(f"{path} holds no runs yet. Start one with `fleetmedic run ID`.")
+        raise UserError(
+            f"{path} holds no runs yet. Start one with `fleetmedic run ID`."
+            " For a demo's run, `export` and `audit` need --simulated."
+        )
     raise UserError(f"There is no run `{name[:40]}` in {path}. See `fleetmedic audit list`.")
 
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from runbooks import markdown as md
-from runbooks.clock import format_time
-from runbooks.narration import whereabouts_text
 from runbooks.triage.report import Report, Row
-from runbooks.triage.summary import remarks, verdict
+from runbooks.triage.summary import remarks, verdict, where_and_when
 from runbooks.wording import count, listing, sentence
 
 MAX_TARGETS = 20
@@ -15,7 +13,7 @@ MAX_TARGETS = 20
 def report_markdown(report: Report, flags: list[str]) -> str:
     parts = [
         "# Fleet triage",
-        md.text(f"{whereabouts_text(report.here)}, at {format_time(report.time)}."),
+        md.text(f"{where_and_when(report)}."),
         f"**{md.text(verdict(report))}**",
         *(part for row in report.rows for part in _row(row, flags)),
     ]

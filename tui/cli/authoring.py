@@ -25,7 +25,7 @@ _paths = click.argument("paths", nargs=-1, type=click.Path(exists=True, path_typ
 @click.argument("runbook_id", metavar="ID")
 @common_options
 def new(runbook_id: str) -> None:
-    """Write a working runbook and its scenarios into --runbooks DIR, or your own folder."""
+    """Start a runbook and its scenarios. They go into --runbooks DIR, or your own folder."""
     from runbooks.authoring.starting import write_starter
     from runbooks.catalog import Catalog
 
@@ -111,7 +111,7 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
 @click.argument("kind", type=click.Choice(["runbook", "scenario", "shared"]), default="runbook")
 @common_options
 def schema(kind: str) -> None:
-    """Print the JSON Schema of a runbook, a scenario or a shared file, for editors."""
+    """Print a JSON Schema for editors. It is that of a runbook, a scenario or a shared file."""
     from runbooks.authoring.schema import json_schema
 
     setup("json")

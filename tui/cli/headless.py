@@ -4,15 +4,17 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from runbooks.clock import format_age
-from runbooks.engine.front import Progress
+from runbooks.engine.front import Answer, Progress, Request, Review
 from runbooks.engine.headless import Headless, check_approvals
-from runbooks.journal.events import Record
+from runbooks.journal.events import Record, RunEnded
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
 from runbooks.narration import narrate
@@ -33,7 +35,12 @@ def work_headless(setup: Setup, job: Job) -> int:
     warn([*setup.catalog.problems, *setup.warnings])
     check_approvals(job.approve, _steps(setup, job))
     front = _Printing(
-        job.approve, job.acknowledge, job.vouch, patient=job.wait is not None, to_stderr=as_json
+        job.approve,
+        job.acknowledge,
+        job.vouch,
+        patient=job.wait is not None,
+        to_stderr=as_json,
+        with_flags=setup.with_flags,
     )
     with _stopping_on_signals(front.stop):
         try:
@@ -69,6 +76,7 @@ class _Printing(Headless):
     """A closed terminal or pipe must not stop a run between a write and its record."""
 
     to_stderr: bool = False
+    with_flags: Callable[[str], str] = str
     shown: RunState | None = None
     _last_progress: tuple[str, int] = ("", 0)
 
@@ -76,7 +84,22 @@ class _Printing(Headless):
         super().show(record, state)
         self.shown = state
         with self._unless_closed(err=self.to_stderr):
-            print_record(record, state, err=self.to_stderr)
+            print_record(self._runnable(record), state, err=self.to_stderr)
+
+    def _runnable(self, record: Record) -> Record:
+        """The command that follows must work as printed. The file keeps it without flags."""
+        ended = record.event
+        if not (isinstance(ended, RunEnded) and ended.next):
+            return record
+        return replace(record, event=replace(ended, next=self.with_flags(ended.next)))
+
+    def decide(self, request: Request) -> Answer:
+        answer = super().decide(request)
+        if isinstance(request, Review) and request.step not in self.approve:
+            with self._unless_closed(err=True):
+                hint = f"To apply it without the TUI, add: --headless --approve {request.step}"
+                say(hint, "quiet", indent=2, err=True)
+        return answer
 
     def account_for_writes(self) -> None:
         """A run that is cut short by an error or a second Ctrl-C still says what it wrote."""
@@ -89,7 +112,8 @@ class _Printing(Headless):
                 if write.outcome == "unknown":
                     say(f"Write to {write.intent.change.object}: outcome unknown.", "bad", err=True)
             done = f"This run is unfinished, with {count(applied, 'write')} known to be applied."
-            say(f"{done} Go on with: fleetmedic resume {state.id}", "warning", err=True)
+            again = self.with_flags(f"fleetmedic resume {state.id}")
+            say(f"{done} Go on with: {again}", "warning", err=True)
 
     def keep_waiting(self, progress: Progress) -> bool:
         awaited = next(

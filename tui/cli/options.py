@@ -84,9 +84,16 @@ _ENVIRONMENT: dict[str, tuple[str, Callable[[str], Any]]] = {
 }
 
 
+class _Common(click.Option):
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        """Only the top help lists these, as they would bury a command's own."""
+        return None if ctx.parent else super().get_help_record(ctx)
+
+
 def common_options(function: F) -> F:
     for names, settings in reversed(_OPTIONS):
-        function = click.option(*names, **settings, expose_value=False, callback=_keep)(function)
+        option = click.option(*names, **settings, cls=_Common, expose_value=False, callback=_keep)
+        function = option(function)
     return function
 
 

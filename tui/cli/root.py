@@ -13,6 +13,7 @@ from kube.redaction import clean_text
 from runbooks import __version__
 from runbooks.errors import UserError
 from tui.cli import audit, authoring, library, runs, saving, screens, training, triage
+from tui.cli.helping import list_commands, point_to_common_options
 from tui.cli.options import common_options
 from tui.cli.output import say
 
@@ -32,6 +33,18 @@ def _cleaned_usage_errors() -> Iterator[None]:
 
 
 class _Root(click.Group):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        list_commands(self, formatter)
+        click.Command.format_options(self, ctx, formatter)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in ("help", "version") and not ctx.resilient_parsing:
+            # They are commands in kubectl.
+            self.main([*args[1:], f"--{args[0]}"], prog_name=ctx.info_name)
+        return super().resolve_command(ctx, args)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _cleaned_usage_errors():
             return super().parse_args(ctx, args)
@@ -72,6 +85,7 @@ def fleetmedic(ctx: click.Context) -> None:
 for _module in (audit, authoring, library, runs, saving, screens, training, triage):
     for _command in _module.COMMANDS:
         fleetmedic.add_command(_command)
+        point_to_common_options(_command)
 
 
 def main() -> None:

@@ -41,11 +41,11 @@ def _set_option(function: F) -> F:
 
 @click.command()
 @click.argument("name", metavar="ID", shell_complete=runbook_ids)
-@_many("--target", "NAMESPACE/NAME", "Else whatever it detects. Repeatable.", "targets")
+@_many("--target", "NAMESPACE/NAME", "By default, all that it detects. Repeatable.", "targets")
 @_set_option
 @_sitting_options
 def run(headless: bool, **given: Any) -> None:
-    """Work one runbook, step by step."""
+    """Work one runbook, step by step. `triage` and `list` give its ID."""
     _work(Job("run", **given), headless)
 
 

@@ -50,7 +50,7 @@ def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
 @_force_option
 @common_options
 def snapshot(file: Path, force: bool) -> None:
-    """Save redacted evidence for someone without access, who reads it with --from."""
+    """Save redacted evidence. Someone without access reads it with --from."""
     from runbooks.snapshot import take_snapshot
 
     chosen = setup("json")

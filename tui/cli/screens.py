@@ -39,7 +39,10 @@ def open_run(chosen: "Setup", job: "Job") -> NoReturn:
 @click.argument("scenario", required=False)
 @common_options
 def demo(scenario: str | None) -> None:
-    """Work a simulated incident. It needs no cluster, and reads no kubeconfig."""
+    """Work a simulated incident. It needs no cluster, and reads no kubeconfig.
+
+    Each runbook's id is also a SCENARIO. Without one, you choose from a list.
+    """
     from tui.sources import Demo, scenario_named
 
     chosen = setup()

@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 @click.command()
 @common_options
 def triage() -> None:
-    """Find which runbooks apply here, causes first."""
+    """Find which runbooks apply here, causes first.
+
+    It only reads. It exits with 0 if nothing is found, 1 on findings, 2 on an error, and 3 if
+    nothing is found but a check could not be made.
+    """
     # The objects read hold no cycles, and scanning them again and again costs a third of the time.
     gc.disable()
     try:

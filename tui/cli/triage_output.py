@@ -6,11 +6,10 @@ from typing import Any
 import click
 
 from runbooks.clock import format_time
-from runbooks.narration import whereabouts_text
 from runbooks.triage import Finding, Report, Row
 from runbooks.triage.markdown import report_markdown
-from runbooks.triage.summary import remarks, verdict
-from runbooks.wording import count, listing, run_command, sentence
+from runbooks.triage.summary import remarks, verdict, where_and_when
+from runbooks.wording import count, listing, run_command
 from tui.cli.output import print_json, print_table, say
 from tui.cli.run_json import cluster_json, target_json
 
@@ -18,7 +17,7 @@ MAX_DETAILED = 3
 
 
 def _print_text(report: Report, flags: list[str]) -> None:
-    say(f"{whereabouts_text(report.here)}, at {format_time(report.time)}", "quiet")
+    say(where_and_when(report), "quiet")
     if report.rows:
         say()
         print_table(("RUNBOOK", "CONFIDENCE", "TARGET", "AFFECTS"), map(_cells, report.rows))
@@ -35,7 +34,9 @@ def _print_text(report: Report, flags: list[str]) -> None:
         say("\nNot checked", "heading")
     for reason, runbooks in report.unchecked_by_reason.items():
         named = "" if runbooks == ["*"] else f" ({listing(runbooks, 3)})"
-        say(f"{sentence(reason)}{named}", "warning", indent=2)
+        say(f"{reason.removesuffix('.')}{named}", "warning", indent=2)
+    if any(each.reason.startswith("no downstream context") for each in report.unchecked):
+        say("To look inside a cluster, add --downstream-context NAME or --all-contexts.", indent=2)
     say(f"\n{verdict(report)}", "heading")
 
 

@@ -53,6 +53,19 @@ def test_triage_gives_the_documented_json_and_its_command_works(played):
     assert fleetmedic("triage", "-o", "markdown").out.startswith("# Fleet triage")
 
 
+def test_suggested_commands_keep_the_config_and_the_audit_file(played, tmp_path, monkeypatch):
+    monkeypatch.delenv("KUBECONFIG")
+    config = tmp_path / "team config.yaml"
+    config.write_text("read_only: true")
+    flags = ("--kubeconfig", played.kubeconfig, "--audit-file", tmp_path / "own.jsonl")
+    command = fleetmedic("triage", *flags, "--config", config, "-o", "json").json["findings"][0]
+    assert "READ-ONLY" in fleetmedic(*shlex.split(command["next"])[1:], "--headless").out
+    stopped = fleetmedic(*STATUS[:3], *flags)
+    assert "--headless --approve reset-status" in stopped.err
+    resume = shlex.split(stopped.out.splitlines()[-1])[1:]
+    assert len(fleetmedic(*resume, *STATUS[2:], "-o", "json").json["writes"]) == 2
+
+
 def test_every_write_carries_the_servers_audit_id(played):
     done = fleetmedic(*STATUS, "-o", "json")
     assert (done.code, done.json["outcome"]) == (1, "applied-not-resolved")

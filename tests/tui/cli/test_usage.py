@@ -9,6 +9,7 @@ import pytest
 
 from runbooks import __version__
 from tests.harness.cli import fleetmedic
+from tui.cli.root import fleetmedic as root
 
 STUCK = "agent-bootstrap-stuck"
 REFUSED = 'cannot create clusterregistration on management cluster for cluster id "x": Unauthorized'
@@ -42,7 +43,14 @@ def test_options_work_before_and_after_the_command():
 
 
 def test_version():
-    assert fleetmedic("--version").out == f"fleetmedic {__version__}\n"
+    assert fleetmedic("--version").out == fleetmedic("version").out == f"fleetmedic {__version__}\n"
+
+
+def test_help_lists_every_command_whole_and_the_common_options_once():
+    top, own = fleetmedic("--help").out, fleetmedic("help", "run").out
+    assert [name for name in root.commands if f"\n  {name} " not in top] == []
+    assert "...\n" not in top.partition("\n")[2]
+    assert "--kubeconfig" in top and "--kubeconfig" not in own and "--approve" in own
 
 
 @pytest.mark.parametrize(
