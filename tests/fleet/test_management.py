@@ -10,8 +10,9 @@ from tests.fleet.lab.medic import UNRESOLVED, Medic
 def test_no_server_url(empty):
     fleet, medic = empty, Medic(empty)
     fleet.install(apiServerURL="")
+    fleet.wait_until_settled()
     fleet.register()
-    fleet.wait_for_check_in("local", "fleet-local")
+    fleet.wait(lambda: fleet.deployment(f"fleet-agent-{CLUSTER}"), "Fleet to try the import")
     let_time_pass(fleet)
     samples.save(fleet, "server-url-missing")
     assert fleet.downstream.api.list("pods") == []

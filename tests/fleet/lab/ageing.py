@@ -4,6 +4,7 @@ import json
 import re
 import time
 from datetime import datetime, timedelta
+from functools import partial
 
 from tests.fleet.lab.installation import CHECKIN_SECONDS
 from tests.fleet.lab.samples import resources
@@ -17,8 +18,16 @@ def let_time_pass(fleet):
     """Move all stored times back. Whatever still works then writes a fresh one."""
     for cluster in (fleet.management, fleet.downstream):
         for resource in resources(fleet, cluster):
-            cluster.put_raw([_aged(obj) for obj in cluster.api.list(resource)])
+            fleet.wait(partial(_age_all, cluster, resource), f"{resource} to hold still")
     time.sleep(CHECKIN_SECONDS + 10)
+
+
+def _age_all(cluster, resource):
+    try:
+        cluster.put_raw([_aged(obj) for obj in cluster.api.list(resource)])
+    except KeyError:  # One was deleted meanwhile, and nothing has been written.
+        return False
+    return True
 
 
 def _aged(obj):
