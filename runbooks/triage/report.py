@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from itertools import groupby
 
-from kube.objects import Object, Ref
+from kube.objects import Object, Ref, ref_of
 from kube.redaction import clean_text
 from runbooks.evidence.detection import Detection, target_of
 from runbooks.evidence.exhibits import Exhibit, exhibits_of
@@ -45,6 +45,13 @@ class Finding:
             return Target("", "Context", "", clean_text(scope.context))
         raw = target_of(scope.obj)
         return Target(raw.resource, *map(clean_text, (raw.kind, raw.namespace, raw.name, raw.uid)))
+
+    @property
+    def keywords(self) -> str:
+        """For filters, and never to be shown: redacting thousands of names would stall a key."""
+        obj = self.detection.scope.obj
+        name = f"{obj['kind']} {ref_of(obj).path}" if obj else self.target
+        return f"{self.confidence} {name}".lower()
 
     @cached_property
     def evidence(self) -> list[str]:

@@ -84,11 +84,11 @@ def _row_items(
     row: "Row", impact: str, words: str, expanded: set[str], marked: set[str]
 ) -> Iterator[Item]:
     runbook, wanted = row.runbook, words.lower().split()
-    about = f"{runbook.id} {runbook.title}"
+    about = f"{runbook.id} {runbook.title}".lower()
     findings = [
         each
         for each in row.findings
-        if all(word in f"{about} {each.confidence} {each.target}".lower() for word in wanted)
+        if all(word in about or word in each.keywords for word in wanted)
     ]
     if not findings:
         return
