@@ -8,6 +8,7 @@ from kube.redaction import clean_text
 # An underscore inside a word is not emphasis. `@` and `#1` would notify people and link issues.
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 _AUTOLINK = re.compile(r"(\b(?:https?://|www\.)[^\s`\"]*[^\s`.,;:)\"']|(?<!\w)[@#][\w/-]+)")
+_NAMED = re.compile(r"(?<!\S)\\`([a-z][\w -]*)\\`(?![^\s.,:])")
 _BLOCK_START = re.compile(r"^(\d*)([#+=.)-])")
 
 
@@ -16,6 +17,11 @@ def text(value: object) -> str:
     parts = _AUTOLINK.split(" ".join(clean_text(str(value)).split()))
     escaped = (code(p) if n % 2 else _SPECIAL.sub(r"\\\g<0>", p) for n, p in enumerate(parts))
     return _BLOCK_START.sub(r"\1\\\2", "".join(escaped))
+
+
+def prose(value: object) -> str:
+    """Like `text`, for sentences that name a command or a step between backticks."""
+    return _NAMED.sub(r"`\1`", text(value))
 
 
 def code(value: object, clean: Callable[[str], str] = clean_text) -> str:

@@ -116,7 +116,7 @@ def preview_lines(preview: e.Previewed) -> Iterator[Line]:
     yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
     yield from (Line("warning", f"Not seen: {sentence(each)}") for each in preview.unseen)
     final = dict.fromkeys(change.no_undo for change in preview.changes if change.no_undo)
-    yield from (Line("warning", f"No undo: this cannot be undone. {each}") for each in final)
+    yield from (Line("warning", f"It cannot be undone. {each}") for each in final)
     if not final:
         yield Line("quiet", "It can be undone with `fleetmedic undo`.")
 
@@ -156,7 +156,7 @@ def _write_ended(event: e.WriteEnded, state: RunState) -> Line:
 def _verified(event: e.Verified, about: str) -> Iterator[Line]:
     for stage in event.stages:
         reason = f" ({stage.reason})" if stage.reason else ""
-        yield Line("quiet", f"[{SEEN_WORDS[stage.seen]}] {stage.see}{reason}")
+        yield Line("quiet", f"{SEEN_WORDS[stage.seen].capitalize()}: {stage.see}{reason}")
     took = format_age(event.seconds)
     if event.result == "seen":
         yield Line("good", f"{about}{'Recovered' if event.resolves else 'Verified'} after {took}.")
@@ -169,6 +169,8 @@ def _aside(event: e.Event) -> str:
     match event:
         case e.Answered():
             return f"Input {event.input}: {event.value}"
+        case e.Decided(decision="declined", how="headless"):
+            return "Not answered, as the run is headless."
         case e.Decided():
             word = "Done by hand" if event.decision == "did" else event.decision.capitalize()
             what = ": ".join(filter(None, [word, event.detail]))

@@ -112,7 +112,12 @@ def _told(record: e.Record, state: RunState) -> str:
     if not (lines := list(narrate(record, state))):
         return ""
     step = getattr(record.event, "step", "")
-    prose = md.text(" ".join(sentence(line.text) for line in lines if line.tone != "command"))
+    if isinstance(record.event, e.RunEnded):
+        # What was next then is stale by now, or stands at the top.
+        lines = [line for line in lines if line.tone != "command"]
+    elif isinstance(record.event, e.Resumed):
+        lines[0] = lines[0]._replace(text=lines[0].text.partition(":")[0])
+    prose = md.prose(" ".join(sentence(line.text) for line in lines if line.tone != "command"))
     commands = (md.block(line.text) for line in lines if line.tone == "command")
     head = " ".join(filter(None, [format_time(record.time), step and md.code(step), prose]))
     return "\n".join([head, *commands])

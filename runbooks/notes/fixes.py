@@ -193,4 +193,4 @@ def _refusals(state: RunState) -> Iterator[tuple[str, list[str]]]:
             case e.Refused() | e.NothingToChange():
                 what = "was refused" if isinstance(event, e.Refused) else "changed nothing"
                 when = f"{md.code(event.step)} {what} at {format_time(record.time)}"
-                yield f"{when}. {md.text(event.reason)}", event.targets
+                yield f"{when}. {md.prose(event.reason)}", event.targets

@@ -10,12 +10,15 @@ from runbooks.journal.state import RunState
 from runbooks.notes.parts import audit_command, names, section
 from runbooks.wording import count, sentence
 
+MAX_EVIDENCE = 2
+
 
 def opening(state: RunState) -> list[str]:
     marks = list(_marks(state))
     prefix = f"[{', '.join(word for word, _ in marks)}] " * bool(marks)
     facts = {
         "Symptom": _symptom(state),
+        "Cause": _cause(state),
         "Impact": _impact(state),
         f"State at {format_time(state.records[-1].time)}": _state(state),
         "Next": _next(state),
@@ -23,7 +26,7 @@ def opening(state: RunState) -> list[str]:
     return [
         f"# {md.text(prefix + state.started.title)}",
         *(f"> **{word.capitalize()}.** {meaning}" for word, meaning in marks),
-        md.bullets(f"**{label}:** {text}" for label, text in facts.items()),
+        md.bullets(f"**{label}:** {text}" for label, text in facts.items() if text),
     ]
 
 
@@ -84,9 +87,18 @@ def _present(state: RunState) -> list[e.Diagnosed]:
 
 
 def _symptom(state: RunState) -> str:
-    """The runbook's summary describes the incident, so it is only quoted for one that was seen."""
+    """What was seen on the first target. The findings have the others."""
     if not (present := _present(state)):
         return "This incident was not seen."
+    seen = " ".join(map(sentence, present[0].evidence[:MAX_EVIDENCE])) or state.started.title
+    others = f" See the findings for {count(present[1:], 'more target')}." * bool(present[1:])
+    return md.text(seen + others)
+
+
+def _cause(state: RunState) -> str:
+    """The runbook's summary describes the incident, so it is only quoted for one that was seen."""
+    if not (present := _present(state)):
+        return ""
     hedge = "Likely, not confirmed. " * all(each.verdict == "likely" for each in present)
     return md.text(hedge + (state.started.summary or state.started.title))
 
@@ -102,11 +114,15 @@ def _impact(state: RunState) -> str:
 
 
 def _state(state: RunState) -> str:
-    outcomes = Counter(e.write_words(write.outcome) for write in state.writes.values())
+    outcomes = Counter(
+        e.write_words(write.outcome) + " and undone" * write.undone
+        for write in state.writes.values()
+        if not (write.intent.undoes and write.outcome == "applied")
+    )
     made = "; ".join(f"{count(number, 'write')} {words}" for words, number in outcomes.items())
     written = sentence(made) or "fleetmedic wrote nothing."
     if state.ended:
-        return md.text(f"{state.ended.outcome.words.capitalize()}. {state.ended.reason} {written}")
+        return md.prose(f"{state.ended.outcome.words.capitalize()}. {state.ended.reason} {written}")
     where = f" at the step {md.code(state.current)}" if state.current else ""
     recovered = sum(each.resolved for each in state.targets.values())
     progress = f"Recovery was seen on {recovered} of {count(state.targets, 'target')}."
@@ -130,4 +146,6 @@ def _next(state: RunState) -> str:
         return f"See to any follow-ups below, and run {again} for what else is wrong."
     if state.ended.outcome is e.Outcome.COULD_NOT_TELL:
         return "Get access to what could not be checked, and run the runbook again."
+    if state.ended.outcome is e.Outcome.UNDONE:
+        return f"Without the fix, the incident may be back. Run {again} to see."
     return f"Run {again} to see what is wrong now."

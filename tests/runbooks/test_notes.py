@@ -62,7 +62,13 @@ def test_a_note_holds_what_the_next_person_needs(run):
     state = run(", {kind: Cluster, metadata: {name: edge-2}, spec: {paused: true, held: true}}")
     note, (write,) = incident_note(state), state.writes.values()
     wanted = {
-        "top": ["For a test.", "2 Clusters", "Applied, not resolved", f"resume {state.id}"],
+        "top": [
+            "**Symptom:** Paused:",
+            "**Cause:** For a test.",
+            "2 Clusters",
+            "Applied, not resolved",
+            f"resume {state.id}",
+        ],
         "Where": ["sandbox://management", "sandbox-admin", "0.13.4", state.digest[:12]],
         "Findings": ["`Cluster fleet-default/edge-1`: confirmed at 2030-01-15T03:00:00Z"],
         "Ruled out": ["It is not new."],
@@ -113,8 +119,17 @@ def test_an_undone_write_is_no_longer_owed(run, shop):
     run()
     parts = sections(incident_note(shop.undo(Script(approve=["unpause"]), scenario="")))
     assert "applied, undone" in parts["Writes"] and "Undo of write 1" in parts["Writes"]
+    assert "1 write applied and undone." in parts["top"] and "may be back" in parts["top"]
     assert "fleetmedic undo" not in parts["Undo"]
     assert "Tell its owner." not in parts["Follow-ups"]
+
+
+def test_a_step_named_in_a_sentence_is_code(shop):
+    shop.scenario(SCENARIO % "")
+    shop.runbook(RUNBOOK)
+    parts = sections(incident_note(shop.run(Script(), scenario="")))
+    assert all("The fix `unpause` was not approved" in parts[x] for x in ("top", "Timeline"))
+    assert "fleetmedic resume" in parts["top"] and "fleetmedic resume" not in parts["Timeline"]
 
 
 def test_foreign_text_stays_text(run, shop):
@@ -122,9 +137,10 @@ def test_foreign_text_stays_text(run, shop):
     state = run(f', {{kind: Cluster, metadata: {{name: edge-1}}, spec: {{why: "{why}"}}}}')
     state.apply(engine.add_remark(shop.bench(), state.id, FOREIGN))
     parts = sections(incident_note(state))
-    for title in ("Findings", "Remarks"):
-        html = MarkdownIt().render(parts[title])
-        assert set(re.findall(r"<(\w+)", html)) <= {"ul", "li", "code", "br"}
+    for title in ("top", "Findings", "Remarks"):
+        html = MarkdownIt().render(parts[title].removeprefix("# A case"))
+        own = {"ul", "li", "code", "strong" if title == "top" else "br"}
+        assert set(re.findall(r"<(\w+)", html)) <= own
         assert "&lt;img src=x&gt;" in html and "password=[redacted]" in html
 
 
