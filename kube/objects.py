@@ -59,8 +59,19 @@ def is_built_in(resource: str) -> bool:
 _BUILT_IN_GROUPS = frozenset(
     f"{name}.k8s.io"
     for name in (
-        *("admissionregistration", "apiextensions", "apiregistration", "certificates"),
-        *("coordination", "discovery", "events", "flowcontrol.apiserver", "networking", "node"),
-        *("rbac.authorization", "resource", "scheduling", "storage"),
+        "admissionregistration",
+        "apiextensions",
+        "apiregistration",
+        "certificates",
+        "coordination",
+        "discovery",
+        "events",
+        "flowcontrol.apiserver",
+        "networking",
+        "node",
+        "rbac.authorization",
+        "resource",
+        "scheduling",
+        "storage",
     )
 )

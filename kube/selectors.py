@@ -27,7 +27,7 @@ class Requirement(NamedTuple):
 
     def __str__(self) -> str:
         if self.values is None:
-            return "!" * self.negated + self.key
+            return f"!{self.key}" if self.negated else self.key
         listed = ",".join(sorted(map(str, self.values)))
         if len(self.values) == 1:
             return f"{self.key}{'!=' if self.negated else '='}{listed}"

@@ -27,7 +27,7 @@ def prose(value: object) -> str:
 def code(value: object, clean: Callable[[str], str] = clean_text) -> str:
     content = " ".join(clean(str(value)).splitlines()) or " "
     fence = "`" * (_longest_run(content) + 1)
-    padding = " " * (len(fence) > 1)
+    padding = " " if len(fence) > 1 else ""
     return f"{fence}{padding}{content}{padding}{fence}"
 
 

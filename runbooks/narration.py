@@ -74,20 +74,15 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
         case e.Verified():
             yield from _verified(event, about(event.targets))
         case e.RunEnded():
-            good = event.outcome.exit_code == 0
-            yield Line(
-                "heading", f"Outcome: {event.outcome.words}{' (simulated)' * state.simulated}"
-            )
-            yield from [Line("good" if good else "warning", event.reason)] * bool(event.reason)
-            yield from [Line("command", event.next)] * bool(event.next)
+            yield from _ending(event, state)
         case _:
             if text := _aside(event):
                 yield Line("quiet", text)
 
 
 def mode_text(state: RunState) -> str:
-    words = ["SIMULATED"] * state.simulated + ["READ-ONLY"] * (state.started.mode == "read-only")
-    return ", ".join(words) or "live"
+    marks = {"SIMULATED": state.simulated, "READ-ONLY": state.started.mode == "read-only"}
+    return ", ".join(word for word, applies in marks.items() if applies) or "live"
 
 
 def whereabouts_text(here: e.Whereabouts) -> str:
@@ -135,7 +130,8 @@ def diff_lines(change: e.Change, most: int | None = None) -> Iterator[Line]:
 
 def _diagnosis(event: e.Diagnosed, state: RunState) -> Iterator[Line]:
     tone, word = _VERDICTS[event.verdict]
-    yield Line(tone, f"{word}: {event.target}{f' (affects {event.impact})' * bool(event.impact)}")
+    reach = f" (affects {event.impact})" if event.impact else ""
+    yield Line(tone, f"{word}: {event.target}{reach}")
     yield from (Line("text", each) for each in event.evidence)
     yield from (Line("warning", f"Not seen: {sentence(each)}") for each in event.unseen)
     if event.verdict == "absent" and state.started.mode == "read-only":
@@ -163,6 +159,15 @@ def _verified(event: e.Verified, about: str) -> Iterator[Line]:
     else:
         ending = "The wait was cancelled" if event.result == "cancelled" else "Not verified"
         yield Line("warning", f"{about}{ending} after {took}.")
+
+
+def _ending(event: e.RunEnded, state: RunState) -> Iterator[Line]:
+    mark = " (simulated)" if state.simulated else ""
+    yield Line("heading", f"Outcome: {event.outcome.words}{mark}")
+    if event.reason:
+        yield Line("warning" if event.outcome.exit_code else "good", event.reason)
+    if event.next:
+        yield Line("command", event.next)
 
 
 def _aside(event: e.Event) -> str:

@@ -55,9 +55,13 @@ def _symptoms(entry: Entry, text: str) -> list[tuple[str, str]]:
     for pattern in entry.runbook.symptoms:
         with suppress(Unknown):
             if match := patterns.search(f"(?im){pattern}", text):
-                end = text.find("\n", match.end()) % (len(text) + 1)
-                found.append((text[text.rfind("\n", 0, match.start()) + 1 : end], match[0]))
+                found.append((_whole_lines(text, *match.span()), match[0]))
     return found
+
+
+def _whole_lines(text: str, start: int, end: int) -> str:
+    first, last = text.rfind("\n", 0, start) + 1, text.find("\n", end)
+    return text[first:] if last < 0 else text[first:last]
 
 
 def _words(text: str) -> list[str]:
@@ -88,8 +92,6 @@ def _excerpt(line: str, part: str) -> str:
     """Redacted before it is cut, since a cut could part a secret from the words that mark it."""
     line = " ".join(clean_text(line).split())
     start = max(min(line.find(part[:30]) - MAX_LINE // 4, len(line) - MAX_LINE), 0)
-    return (
-        "..." * (start > 0)
-        + line[start : start + MAX_LINE]
-        + "..." * (len(line) > start + MAX_LINE)
-    )
+    end = start + MAX_LINE
+    before, after = "..." if start else "", "..." if end < len(line) else ""
+    return before + line[start:end] + after

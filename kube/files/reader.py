@@ -63,7 +63,8 @@ class Dump:
         for key in (exact, LogKey("", f"{namespace}-{pod}", "", previous)):
             if (lines := self._capture.logs.get(key)) is not None:
                 return lines[-tail:] if tail else []
-        raise _not_captured(f"the {'previous ' * previous}log of {namespace}/{pod}")
+        which = "previous log" if previous else "log"
+        raise _not_captured(f"the {which} of {namespace}/{pod}")
 
     def logged_containers(self, namespace: str) -> list[tuple[str, str]]:
         """The pod and container of each log, for archives that hold logs and no pods.

@@ -32,7 +32,7 @@ def value_at(obj: Any, path: Path) -> Any:
     """UNSET if there is none."""
     for segment in path:
         if isinstance(obj, list):
-            obj = next(iter(obj[index] for index in positions(obj, segment)), UNSET)
+            obj = next((obj[index] for index in positions(obj, segment)), UNSET)
         else:
             obj = obj.get(segment, UNSET) if isinstance(obj, dict) else UNSET
     return obj

@@ -34,7 +34,8 @@ def _put(holder: Any, path: Path, value: Any) -> None:
     segment, *rest = path
     if isinstance(holder, list):
         key: Any = next(iter(positions(holder, segment)), len(holder))
-        holder += [None] * (key == len(holder))
+        if key == len(holder):
+            holder.append(None)
     else:
         key = segment
         if rest and not holder.get(key):

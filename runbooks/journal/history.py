@@ -110,7 +110,8 @@ def _summarise(run: RunSummary, event: e.Event) -> None:
 
 def _resolve(data: Data, name: str, path: Path) -> str:
     starts = filter(lines.stated_hash, _lines(data, b'"event":{"type":"run-started"'))
-    ids = [found[1].decode() for line in starts if (found := re.search(rb'"run":"(\w+)"', line))]
+    named = (re.search(rb'"run":"(\w+)"', line) for line in starts)
+    ids = [found[1].decode() for found in named if found]
     matching = ids[-1:] if name == LAST else sorted({i for i in ids if name and i.startswith(name)})
     if len(matching) == 1:
         return matching[0]
@@ -132,6 +133,8 @@ def _lines(data: Data, pattern: bytes) -> list[bytes]:
     found, end = [], -1
     for position in [each.start() for each in re.finditer(pattern, data)]:
         if position > end:
-            end = data.find(b"\n", position) % (len(data) + 1)
+            end = data.find(b"\n", position)
+            if end < 0:
+                end = len(data)
             found.append(data[data.rfind(b"\n", 0, position) + 1 : end])
     return found

@@ -21,10 +21,8 @@ def seal(record: Record) -> tuple[Record, bytes]:
     """The record with its hash, and its line."""
     body = msgspec.json.encode(record).removesuffix(b',"hash":""}')
     digest = sha256(body).hexdigest()
-    return msgspec.structs.replace(record, hash=digest), b'%s,"hash":"%s"}\n' % (
-        body,
-        digest.encode(),
-    )
+    line = b'%s,"hash":"%s"}\n' % (body, digest.encode())
+    return msgspec.structs.replace(record, hash=digest), line
 
 
 def bare(line: bytes) -> bytes:
