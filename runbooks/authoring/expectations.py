@@ -25,9 +25,8 @@ def triage_differences(report: Report, expect: Expect) -> Iterator[str]:
     if wanted != found:
         extra = (f for f, name in zip(report.findings, found, strict=True) if name not in wanted)
         why = [f"{f.runbook.id} says: {' '.join([*f.evidence, *remarks(f)])}" for f in extra]
-        missed = {each.runbook for each in expect.findings} - {
-            f.runbook.id for f in report.findings
-        }
+        missed = {each.runbook for each in expect.findings}
+        missed -= {each.runbook.id for each in report.findings}
         why += _why_not_found(missed, report)
         yield "\n".join([_difference("findings", wanted, found), *why[:3]])
     else:
@@ -38,9 +37,8 @@ def triage_differences(report: Report, expect: Expect) -> Iterator[str]:
             if not _mentions(evidence, one.evidence) or NOT_SEEN in evidence:
                 yield f"{name}: expected evidence with `{one.evidence}`, got: {evidence}"
     unchecked = sorted({each.runbook for each in report.unchecked if not each.downstream})
-    if expect.unchecked is not None and not {*expect.unchecked} <= {
-        x.runbook for x in report.unchecked
-    }:
+    on_any_side = {each.runbook for each in report.unchecked}
+    if expect.unchecked and not on_any_side.issuperset(expect.unchecked):
         yield _difference("unchecked", sorted(expect.unchecked), unchecked)
     if unchecked and expect.unchecked == []:
         reasons = (f"{x.runbook}: {x.reason}" for x in report.unchecked if not x.downstream)

@@ -58,9 +58,9 @@ def _scenarios(
 ) -> tuple[list[Scenario], set[Path]]:
     """The selected ones that can be built, and the paths of the rest. Others only lend objects."""
     selected, lending = set(selection.scenarios), {BUILT_IN / "scenarios" / "healthy.yaml"}
-    for library in {path.parent.parent for path in selection.of_kind("shared")} | {
-        path.parent for path in selection.of_kind("runbook")
-    }:
+    libraries = {path.parent for path in selection.of_kind("runbook")}
+    libraries |= {path.parent.parent for path in selection.of_kind("shared")}
+    for library in libraries:
         try:
             lending |= set(find_scenarios([library]).values())
         except FormatError as error:
@@ -70,10 +70,12 @@ def _scenarios(
         try:
             scenario = load_scenario(path, catalog.directories)
             samples.add(scenario, START)
-            scenarios += [scenario] * (path in selected)
+            if path in selected:
+                scenarios.append(scenario)
         except FormatError as error:
             broken.add(path)
-            result.errors |= set(error.problems) if path in selected else set()
+            if path in selected:
+                result.errors |= set(error.problems)
     return scenarios, broken
 
 

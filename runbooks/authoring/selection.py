@@ -135,7 +135,7 @@ def _kind(path: Path) -> Kind:
 def _library(path: Path, kind: Kind) -> Path | None:
     if kind == "scenario":
         return next((each.parent for each in path.parents if each.name == "scenarios"), None)
-    return path.parents[kind == "shared"]
+    return path.parent.parent if kind == "shared" else path.parent
 
 
 def _data(path: Path) -> dict[str, object]:

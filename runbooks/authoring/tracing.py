@@ -12,8 +12,8 @@ from runbooks.authoring.shapes import Shape, closed, shape_of_type
 from runbooks.authoring.spelling import Speller
 from runbooks.catalog.written import texts_in
 from runbooks.errors import Unknown
-from runbooks.fleet import names
 from runbooks.fleet.calls import FUNCTIONS
+from runbooks.fleet.names import RELATIVES
 from runbooks.format.common import listed
 from runbooks.format.conditions import Condition
 from runbooks.format.fixes import Fix, StatusEdit
@@ -26,7 +26,6 @@ from runbooks.strict import KeyPath
 # What `target`, `item` and loop variables stand for. `.` is the subject of conditions.
 Bound = Mapping[str, Shape | None]
 
-_RELATIVES = {"cluster": names.CLUSTERS, "bundle": names.BUNDLES, "gitrepo": names.GITREPOS}
 _EVENT = closed("time", "type", "reason", "message", "count")
 _LOG_LINE = closed("time", "text", "pod", "container", "previous")
 _SAME_LIST = ("list", "reject", "rejectattr", "reverse", "select", "selectattr", "sort", "unique")
@@ -63,8 +62,8 @@ class _Tracer:
             inner = self._enter(part, at, bound)
             for field in msgspec.structs.fields(part):
                 value, path = getattr(part, field.name), (*at, field.encode_name)
-                within = inner if field.name in ("where", "confirm") else bound
-                within = inner if isinstance(part, Rule | Fix) else within
+                is_inside = isinstance(part, Rule | Fix) or field.name in ("where", "confirm")
+                within = inner if is_inside else bound
                 if any(isinstance(x, msgspec.Struct) for x in _members(value)):
                     self.walk(value, path, within)
                     continue
@@ -79,8 +78,9 @@ class _Tracer:
         speller = self._speller
         match part:
             case Rule():
-                target = speller.resource(part.target, (*at, "target")) if part.target else None
-                target = target if part.target else self._target
+                target = self._target
+                if part.target:
+                    target = speller.resource(part.target, (*at, "target"))
                 self._labels(target, part.labels, (*at, "labels"))
                 return {"target": target, ".": target}
             case Condition():
@@ -106,7 +106,9 @@ class _Tracer:
         if resource := probe.get or probe.list_:
             shape = self._speller.resource(resource, (*at, "get" if probe.get else "list"))
             if resource == "secrets":
-                shape = closed("apiVersion", "kind", "type", *["keys"] * bool(probe.keys))
+                shape = closed("apiVersion", "kind", "type")
+                if probe.keys:
+                    shape.keys["keys"] = Shape()
                 shape.keys["metadata"] = self._speller.samples.any.keys["metadata"]
             self._labels(shape, probe.labels, (*at, "labels"))
             for path in probe.fields or ():
@@ -142,15 +144,16 @@ class _Tracer:
 
     def _template(self, source: str, at: KeyPath, bound: Bound) -> Shape | None:
         with suppress(Unknown):
-            return [None, *(self._node(node, at, bound) for node in parse(source))][-1]
+            shapes = [self._node(node, at, bound) for node in parse(source)]
+            return shapes[-1] if shapes else None
         return None
 
     def _node(self, node: nodes.Node | None, at: KeyPath, bound: Bound) -> Shape | None:
         match node:
             case nodes.Name(name=name) if name in bound:
                 return bound[name]
-            case nodes.Name(name=name) if name in _RELATIVES:
-                return self._speller.samples.resources.get(_RELATIVES[name])
+            case nodes.Name(name=name) if name in RELATIVES:
+                return self._speller.samples.resources.get(RELATIVES[name])
             case nodes.Name(name=name):
                 return self._named_probe(self._own.get(name), self._target)
             case nodes.Getattr(node=nodes.Name(name="shared"), attr=name):

@@ -11,12 +11,11 @@ from runbooks.describing.placeholders import (
     expression_text,
     with_placeholders,
 )
-from runbooks.fleet.names import BUNDLE_DEPLOYMENTS, BUNDLES, CLUSTERS, GITREPOS
+from runbooks.fleet.names import BUNDLE_DEPLOYMENTS, CLUSTERS, RELATIVES
 from runbooks.format.common import listed
 from runbooks.format.fixes import Fix
 from runbooks.format.probes import Probe
 
-_RELATIVES = {"cluster": CLUSTERS, "bundle": BUNDLES, "gitrepo": GITREPOS}
 # YAML would show a Secret's values, and so may `describe`.
 _KEYS_ONLY = " -o go-template='{{range $name, $_ := .data}}{{println $name}}{{end}}'"
 # What a function works from, for someone who has to do its work by eye.
@@ -24,15 +23,18 @@ _CALL_READS = {"deployment": BUNDLE_DEPLOYMENTS, "cluster": CLUSTERS}
 
 
 def probe_commands(probe: Probe) -> Iterator[str]:
-    """None for a probe that only works on other probes."""
+    """There are none for a probe that only works on other probes."""
     start = _kubectl(probe.side, probe.namespace)
     if probe.get:
-        form = _KEYS_ONLY * bool(probe.keys) if probe.get == "secrets" else " -o yaml"
+        form = " -o yaml"
+        if probe.get == "secrets":
+            form = _KEYS_ONLY if probe.keys else ""
         yield f"{start} get {probe.get} {_word(probe.name)}{form}"
     elif probe.list_:
-        labels = f" -l {_word(probe.labels)}" * bool(probe.labels)
-        form = " -o yaml" * (probe.list_ != "secrets")
-        yield f"{start} get {probe.list_}{' -A' * (not probe.namespace)}{labels}{form}"
+        everywhere = "" if probe.namespace else " -A"
+        labels = f" -l {_word(probe.labels)}" if probe.labels else ""
+        form = "" if probe.list_ == "secrets" else " -o yaml"
+        yield f"{start} get {probe.list_}{everywhere}{labels}{form}"
     elif probe.events:
         about = expression_text(probe.events)
         selector = f"--field-selector involvedObject.name=<{about}.name>"
@@ -52,7 +54,7 @@ def fix_command(fix: Fix, targets: list[str], probes: Mapping[str, Probe]) -> st
     """`probes` is by the name that expressions use, so with `shared.` where it belongs."""
     about = expression_text(fix.object)
     about = about if re.fullmatch(r"[\w.\[\]-]+", about) else "object"
-    resource, side = _whereabouts(fix.object, targets[0] * (len(targets) == 1), probes)
+    resource, side = _whereabouts(fix.object, targets[0] if len(targets) == 1 else "", probes)
     start = f"{_kubectl(side, None)} -n <{about}.namespace>"
     named = f"{resource or f'<{about}.kind>'} <{about}.name>"
     if env := fix.set_env:
@@ -81,12 +83,13 @@ def _whereabouts(source: str, target: str, probes: Mapping[str, Probe]) -> tuple
             probe.get or probe.list_ or (probe.call == "deployments_of" and BUNDLE_DEPLOYMENTS)
         )
         return resource or "", probe.side
-    return (_RELATIVES | {"target": target}).get(head, ""), "management"
+    return (RELATIVES | {"target": target}).get(head, ""), "management"
 
 
 def _kubectl(side: str, namespace: str | None) -> str:
     context = "<context>" if side == "management" else "<agent.context>"
-    return f"kubectl --context {context}{f' -n {_word(namespace)}' * bool(namespace)}"
+    place = f" -n {_word(namespace)}" if namespace else ""
+    return f"kubectl --context {context}{place}"
 
 
 def _word(template: str | None) -> str:

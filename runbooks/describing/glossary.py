@@ -52,9 +52,8 @@ def commands_for(part: object, probes: Mapping[str, Probe], *first: Probe) -> st
 def glossary(part: object, probes: Mapping[str, Probe]) -> str:
     used = names_in(part, probes)
     items = ["`context`: Your kubectl context for the cluster that holds the target."]
-    if any(probes[each].side == "downstream" for each in used if each in probes) or (
-        "agent.context" in used
-    ):
+    sides = {probes[each].side for each in used if each in probes}
+    if "downstream" in sides or "agent.context" in used:
         items.append("`agent.context`: Your context for the cluster on which the agent runs.")
     items += [f"`{each}`: {meaning}" for each, meaning in _BUILT_IN.items() if each in used]
     items += sorted(f"{name(x)}: {_meaning(probes[x])}" for x in used if x in probes)
@@ -79,7 +78,8 @@ def _meaning(probe: Probe) -> str:
     elif probe.logs:
         lead = "The log lines, oldest first"
         for words, patterns in (("that match", probe.matches), ("without", probe.unless)):
-            lead += f", {words} {' or '.join(map(code, listed(patterns)))}" * bool(patterns)
+            if patterns:
+                lead += f", {words} {' or '.join(map(code, listed(patterns)))}"
         lead += "."
     else:
         lead = "What this shows."

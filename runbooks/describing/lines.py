@@ -24,22 +24,27 @@ def describe(entry: Entry) -> Iterator[Line]:
     sections = {
         "Evidence": [Line("text", f"- {with_placeholders(text)}") for text in evidence],
         "Not this incident": [
-            Line("text", f"- {sentence(each.sign)}{f' See {each.runbook}.' * bool(each.runbook)}")
+            Line(
+                "text",
+                f"- {sentence(each.sign)}" + (f" See {each.runbook}." if each.runbook else ""),
+            )
             for each in runbook.look_alikes
         ],
         "Steps": steps,
-        "Permanent cure": [Line("text", runbook.cure.strip())] * bool(runbook.cure),
+        "Permanent cure": [Line("text", runbook.cure.strip())] if runbook.cure else [],
         "Sources": [Line("quiet", each) for each in runbook.sources],
     }
     for title, lines in sections.items():
-        yield from [Line("heading", title), *lines] * bool(lines)
+        if lines:
+            yield Line("heading", title)
+            yield from lines
 
 
 def facts(entry: Entry) -> dict[str, str]:
     runbook, requires = entry.runbook, entry.runbook.requires
     needs = [
         {True: "Rancher", False: "Fleet without Rancher", None: ""}[requires.rancher],
-        f"Fleet {' or '.join(listed(requires.fleet))}" * bool(requires.fleet),
+        f"Fleet {' or '.join(listed(requires.fleet))}" if requires.fleet else "",
         *requires.resources,
     ]
     found = {

@@ -53,6 +53,6 @@ def _placeholder(tag: re.Match[str]) -> str:
     if not tag[2]:
         return ""
     subject = expression_text(tag[3])
-    ending = "\n" * tag[0].endswith("\n")
+    ending = "\n" if tag[0].endswith("\n") else ""
     words = {"if": f"if {subject}", "elif": f"or if {subject}", "for": f"for each {subject}"}
     return f"[{(words | {'else': 'otherwise'}).get(tag[2], 'end')}]{ending}"

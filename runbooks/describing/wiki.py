@@ -49,16 +49,18 @@ class _Page:
         if runbook.look_alikes:
             yield "### Not this incident"
             yield md.bullets(
-                prose(sentence(each.sign)) + f" See {code(each.runbook)}." * bool(each.runbook)
+                prose(sentence(each.sign)) + (f" See {code(each.runbook)}." if each.runbook else "")
                 for each in runbook.look_alikes
             )
         yield "## Steps"
         for step in runbook.steps:
             yield from self._step(step)
-        yield from ["## Permanent cure", prose(runbook.cure)] * bool(runbook.cure)
+        if runbook.cure:
+            yield from ("## Permanent cure", prose(runbook.cure))
         yield "## Names"
         yield glossary([runbook.rules, runbook.steps, runbook.inputs], self._probes)
-        yield from ["## Sources", md.bullets(map(md.text, runbook.sources))] * bool(runbook.sources)
+        if runbook.sources:
+            yield from ("## Sources", md.bullets(map(md.text, runbook.sources)))
 
     def _rule(self, rule: Rule, lead: str) -> Iterator[str]:
         resource = rule.target or self._runbook.target
@@ -70,7 +72,8 @@ class _Page:
 
     def _step(self, step: Step) -> Iterator[str]:
         yield f"### {self._numbers[step.id]}. {md.text(step.heading)}"
-        yield from ["Skip this step unless:", in_words(step.when)] * bool(step.when)
+        if step.when:
+            yield from ("Skip this step unless:", in_words(step.when))
         yield prose(step.explain)
         if step.probe:
             yield from ("Check whether:", self._spelt_out(step.probe.that))
@@ -81,7 +84,7 @@ class _Page:
             yield f"{question} The answer is {code(f'<inputs.{step.ask}>')} below."
         yield md.bullets(
             f"{prose(sentence(option.label))} {self._go(option.goto)}"
-            + f" Only if:\n{in_words(option.when)}" * bool(option.when)
+            + (f" Only if:\n{in_words(option.when)}" if option.when else "")
             for option in step.choose or ()
         )
         yield from self._precautions(step)
@@ -90,11 +93,16 @@ class _Page:
             yield step.manual.snippet and block(as_script(step.manual.snippet))
             commands = "\n".join(map(as_script, step.manual.commands))
             yield commands and block(commands, "sh")
-        yield from self._fix(step.fix) if step.fix else ()
-        yield from self._verify(step.verify) if step.verify else ()
-        yield f"If that is not seen: {self._go(step.otherwise)}" if step.otherwise else ""
-        yield _hand_over(step.handover) if step.handover else ""
-        yield f"When this step is done: {self._go(step.then)}" if step.then else ""
+        if step.fix:
+            yield from self._fix(step.fix)
+        if step.verify:
+            yield from self._verify(step.verify)
+        if step.otherwise:
+            yield f"If that is not seen: {self._go(step.otherwise)}"
+        if step.handover:
+            yield _hand_over(step.handover)
+        if step.then:
+            yield f"When this step is done: {self._go(step.then)}"
 
     def _branch(self, outcome: str, branch: Branch) -> str:
         way = _hand_over(branch.handover) if branch.handover else _ENDS.get(branch.end or "", "")
@@ -102,7 +110,8 @@ class _Page:
         return f"**{_OUTCOMES[outcome]}:** {prose(sentence(branch.say.strip()))} {way}".strip()
 
     def _precautions(self, step: Step) -> Iterator[str]:
-        yield "**Do not go on unless all of this holds.**" * bool(step.guards)
+        if step.guards:
+            yield "**Do not go on unless all of this holds.**"
         yield md.bullets(
             f"{prose(sentence(guard.checks[:1].upper() + guard.checks[1:]))}"
             f"\n{self._spelt_out(guard.that)}"
@@ -110,10 +119,12 @@ class _Page:
             for guard in step.guards
         )
         for warning in step.warnings:
-            yield f"**Warning:** {prose(warning.say)}{' This applies if:' * bool(warning.when)}"
+            lead = " This applies if:" if warning.when else ""
+            yield f"**Warning:** {prose(warning.say)}{lead}"
             yield in_words(warning.when)
-        noted = (f"{name(value)} as `before.{key}`" for key, value in step.remember.items())
-        yield f"First note {', '.join(noted)}." * bool(step.remember)
+        if step.remember:
+            noted = (f"{name(value)} as `before.{key}`" for key, value in step.remember.items())
+            yield f"First note {', '.join(noted)}."
 
     def _fix(self, fix: Fix) -> Iterator[str]:
         if fix.pending:
@@ -130,10 +141,11 @@ class _Page:
         yield fix.follow_up and f"**Afterwards:** {prose(fix.follow_up)}"
 
     def _verify(self, verify: Verify) -> Iterator[str]:
-        hold = f", and to see it last for {verify.hold}" * (verify.hold != "0")
+        hold = f", and to see it last for {verify.hold}" if verify.hold != "0" else ""
         yield f"Wait up to {verify.within} to see this{hold}:"
         yield md.bullets(
-            f"{prose(stage.see)}{' (optional)' * stage.optional}\n{self._spelt_out(stage.that)}"
+            f"{prose(stage.see)}{' (optional)' if stage.optional else ''}"
+            f"\n{self._spelt_out(stage.that)}"
             for stage in verify.stages
         )
         yield commands_for([stage.that for stage in verify.stages], self._probes)

@@ -77,7 +77,9 @@ def _condition(c: Condition) -> str:
     of = f" of {name(c.of)}" if c.of else ""
     if c.field_ is not None:
         subject = (name(c.of) if c.of else "it") if c.field_ == "." else code(c.field_) + of
-        return f"{'one of ' * ('[]' in c.field_)}{subject} {' and '.join(_tests(c))}"
+        if "[]" in c.field_:
+            subject = f"one of {subject}"
+        return f"{subject} {' and '.join(_tests(c))}"
     if c.condition is not None:
         return _status_condition(c, of)
     if c.age is not None:

@@ -10,6 +10,9 @@ GITREPOS = f"gitrepos.{GROUP}"
 HELMOPS = f"helmops.{GROUP}"
 SETTINGS = "settings.management.cattle.io"
 
+# By the names under which a runbook reads what its target is or belongs to.
+RELATIVES = {"cluster": CLUSTERS, "bundle": BUNDLES, "gitrepo": GITREPOS}
+
 BUNDLE_LABEL = f"{GROUP}/bundle-name"
 BUNDLE_NAMESPACE_LABEL = f"{GROUP}/bundle-namespace"
 CLUSTER_LABEL = f"{GROUP}/cluster"

@@ -58,7 +58,7 @@ def _evidence(row: Row) -> Iterator[Line]:
 
 def _answer(question: Question, *, explained: bool = True) -> Iterator[Line]:
     given = question.given
-    hints = f", {count(question.hints, 'hint')}" * bool(question.hints)
+    hints = f", {count(question.hints, 'hint')}" if question.hints else ""
     marks = f"({question.points} of {question.worth}{hints})"
     yield Line("good" if given and given.right else "bad", f"{question.text} {marks}")
     if not given:
@@ -66,7 +66,7 @@ def _answer(question: Question, *, explained: bool = True) -> Iterator[Line]:
     elif not given.right:
         yield Line("quiet", f"You said: {sentence(given.text)} {given.why.strip()}")
         yield from (Line("quiet", each.text) for each in question.trials.get(given, ()))
-    why = question.answer.why.strip() * explained
+    why = question.answer.why.strip() if explained else ""
     yield Line("text", f"The answer: {sentence(question.answer.text)} {why}".strip())
 
 
@@ -82,7 +82,7 @@ def _work(drill: Drill) -> Iterator[Line]:
         if len(writes) > MAX_COMMANDS:
             yield Line("quiet", f"And {count(len(writes) - MAX_COMMANDS, 'more write')}.")
     if drill.recovered:
-        marks = f" ({RECOVERY_WORTH} of {RECOVERY_WORTH})" * drill.can_recover
+        marks = f" ({RECOVERY_WORTH} of {RECOVERY_WORTH})" if drill.can_recover else ""
         yield Line("good", f"Recovery was seen.{marks}")
     elif drill.can_recover:
         yield Line("bad", f"Recovery was not seen. (0 of {RECOVERY_WORTH})")
@@ -95,5 +95,5 @@ def _lessons(row: Row) -> Iterator[Line]:
     if runbook.cure:
         yield Line("text", f"The lasting cure: {runbook.cure.strip()}")
     for each in runbook.look_alikes:
-        other = f" See {each.runbook}." * bool(each.runbook)
+        other = f" See {each.runbook}." if each.runbook else ""
         yield Line("quiet", f"Not to be confused with: {sentence(each.sign)}{other}")
