@@ -123,6 +123,11 @@ class RunState:
         return bool(self.started.scenario)
 
     @property
+    def file_flag(self) -> str:
+        """What a command needs at its end in order to find this run's file."""
+        return " --simulated" if self.simulated else ""
+
+    @property
     def standing_writes(self) -> list[WriteState]:
         return [write for write in self.writes.values() if write.stands]
 

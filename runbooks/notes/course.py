@@ -1,6 +1,7 @@
 """What a run saw, what it could not see, and how it went."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import groupby
 
 from runbooks import markdown as md
@@ -15,20 +16,22 @@ MAX_REPEATS = 3
 
 # These have sections of their own, or only restate the runbook.
 _NOT_IN_TIMELINE = (
-    *(e.RunStarted, e.Diagnosed, e.Unchecked, e.Said, e.Previewed, e.Remarked),
-    *(e.StepStarted, e.Remembered, e.WriteIntended),
+    e.RunStarted,
+    e.Diagnosed,
+    e.Unchecked,
+    e.Said,
+    e.Previewed,
+    e.Remarked,
+    e.StepStarted,
+    e.Remembered,
+    e.WriteIntended,
 )
 
 
 def findings(state: RunState) -> list[str]:
     latest = {each.target.key: (time, each) for time, each in timed(state, e.Diagnosed)}
     found = [(time, x) for time, x in latest.values() if x.verdict in ("confirmed", "likely")]
-    items = [
-        f"{md.code(each.target)}: {each.verdict} at {format_time(time)}"
-        + md.text(f", affecting {each.impact}" * bool(each.impact))
-        + f"\n{md.bullets(map(md.text, each.evidence))}" * bool(each.evidence)
-        for time, each in found[:MAX_ITEMS]
-    ]
+    items = [_finding(time, each) for time, each in found[:MAX_ITEMS]]
     for verdict in ("confirmed", "likely"):
         if rest := [each.target.key for _, each in found[MAX_ITEMS:] if each.verdict == verdict]:
             items.append(f"{len(rest)} more, {verdict}: {names(rest)}")
@@ -66,8 +69,18 @@ def timeline(state: RunState) -> list[str]:
                 left_out += 1
             else:
                 items.append(told)
-        items += [f"And {count(left_out, 'similar record')} in this step."] * bool(left_out)
+        if left_out:
+            items.append(f"And {count(left_out, 'similar record')} in this step.")
     return section("Timeline", md.bullets(items))
+
+
+def _finding(time: datetime, found: e.Diagnosed) -> str:
+    text = f"{md.code(found.target)}: {found.verdict} at {format_time(time)}"
+    if found.impact:
+        text += md.text(f", affecting {found.impact}")
+    if found.evidence:
+        text += f"\n{md.bullets(map(md.text, found.evidence))}"
+    return text
 
 
 def _ruled_out(state: RunState) -> Iterator[tuple[str, list[str]]]:
@@ -99,7 +112,8 @@ def _unseen(state: RunState) -> Iterator[tuple[str, list[str]]]:
 def _numbered_by_step(state: RunState) -> Iterator[tuple[int, e.Record]]:
     number = 0
     for record in state.records:
-        number += isinstance(record.event, e.StepStarted | e.Resumed)
+        if isinstance(record.event, e.StepStarted | e.Resumed):
+            number += 1
         yield number, record
 
 

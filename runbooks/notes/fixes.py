@@ -50,7 +50,8 @@ def not_applied(state: RunState) -> list[str]:
     parts = [md.bullets(by_target([*_failures(state), *statements, *_refusals(state)]))]
     for preview, change in list(unsent.values())[:MAX_IN_FULL]:
         risks = [f"Risk: {preview.risk}.", preview.disrupts, *preview.warnings]
-        risks += [f"It cannot be undone. {change.no_undo}"] * bool(change.no_undo)
+        if change.no_undo:
+            risks.append(f"It cannot be undone. {change.no_undo}")
         what = f"{md.code(preview.step)} would change {md.code(change.object)}."
         parts += [f"{what} {md.text(' '.join(risks))}", *_change(change)]
     return section("Fixes not applied", *parts)
@@ -66,9 +67,8 @@ def undoing(state: RunState) -> list[str]:
         f"{md.code(f'fleetmedic undo {state.id}')} takes back what can be, unless someone has"
         " changed those fields since. The audit file holds their earlier values."
     )
-    return section(
-        "Undo", md.bullets(by_target(statements)), how * (state.can_undo and not state.simulated)
-    )
+    possible = state.can_undo and not state.simulated
+    return section("Undo", md.bullets(by_target(statements)), how if possible else "")
 
 
 def follow_ups(state: RunState) -> list[str]:
@@ -80,9 +80,8 @@ def follow_ups(state: RunState) -> list[str]:
         for runbook in dict.fromkeys(each.runbook for each in state.handovers)
     ]
     seen = any(not each.absent for each in state.targets.values())
-    owed += [f"The permanent cure: {md.text(state.started.cure)}"] * bool(
-        state.started.cure and seen
-    )
+    if state.started.cure and seen:
+        owed.append(f"The permanent cure: {md.text(state.started.cure)}")
     return section("Follow-ups", md.bullets(owed))
 
 
@@ -117,17 +116,21 @@ def _in_full(write: WriteState, approval: str, check: e.Verified | None) -> list
     answer = end.answer if end else "None was recorded: the run was cut off."
     stages = "; ".join(f"{x.see}: {SEEN_WORDS[x.seen]}" for x in (check.stages if check else ()))
     rechecked = sentence(_check_words(write, check))
+    if write.outcome == "applied":
+        rechecked += f" {sentence(stages)}"
+    user = f" as {md.code(intent.user)}" if intent.user else ""
+    undone = ", undone" if write.undone else ""
     facts = {
         "Object": f"{md.code(change.object)}, uid {md.code(change.object.uid or 'not seen')}",
         "Cluster": f"{md.code(change.context)} ({md.code(change.server)})",
         "Confirmed by": md.text(approval),
-        "Sent": format_time(write.time) + f" as {md.code(intent.user)}" * bool(intent.user),
+        "Sent": format_time(write.time) + user,
         "Looked up" if end and end.looked_up else "Answer": md.text(answer),
         "Audit-Id": md.code(end.audit_id) if end and end.audit_id else "none",
-        "Re-check": md.text(f"{rechecked} {sentence(stages) * (write.outcome == 'applied')}"),
+        "Re-check": md.text(rechecked),
     }
     return [
-        f"### {intent.write}. {what}: {e.write_words(write.outcome)}{', undone' * write.undone}",
+        f"### {intent.write}. {what}: {e.write_words(write.outcome)}{undone}",
         md.bullets(f"{label}: {text}" for label, text in facts.items() if text),
         *_change(change),
     ]
@@ -183,7 +186,7 @@ def _failures(state: RunState) -> Iterator[tuple[str, list[str]]]:
     for (step, undoes, obj), write in last.items():
         if write.outcome != "applied":
             answer = write.end.answer if write.end else "The run was cut off."
-            what = f"{'The undo of ' * bool(undoes)}{md.code(step)}"
+            what = f"The undo of {md.code(step)}" if undoes else md.code(step)
             yield f"{what}: {e.write_words(write.outcome)}. {md.text(answer)}", [obj.key]
 
 

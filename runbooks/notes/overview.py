@@ -15,7 +15,7 @@ MAX_EVIDENCE = 2
 
 def opening(state: RunState) -> list[str]:
     marks = list(_marks(state))
-    prefix = f"[{', '.join(word for word, _ in marks)}] " * bool(marks)
+    prefix = f"[{', '.join(word for word, _ in marks)}] " if marks else ""
     facts = {
         "Symptom": _symptom(state),
         "Cause": _cause(state),
@@ -58,14 +58,15 @@ def setting(state: RunState) -> list[str]:
 
 
 def closing(state: RunState) -> list[str]:
-    head = state.records[-1].hash
-    proof = f" Its last record has the hash {md.code(head)}, for "
-    proof += f"{audit_command(state, 'verify --head HASH')}."
+    proof = ""
+    if head := state.records[-1].hash:
+        verify = audit_command(state, "verify --head HASH")
+        proof = f" Its last record has the hash {md.code(head)}, for {verify}."
     return [
         *section("Sources", md.bullets(map(md.text, state.started.sources))),
         "---",
         "Times are UTC. What looked like a secret reads `[redacted]`."
-        f" {audit_command(state, f'show {state.id}')} prints the whole run.{proof * bool(head)}",
+        f" {audit_command(state, f'show {state.id}')} prints the whole run.{proof}",
     ]
 
 
@@ -91,15 +92,16 @@ def _symptom(state: RunState) -> str:
     if not (present := _present(state)):
         return "This incident was not seen."
     seen = " ".join(map(sentence, present[0].evidence[:MAX_EVIDENCE])) or state.started.title
-    others = f" See the findings for {count(present[1:], 'more target')}." * bool(present[1:])
-    return md.text(seen + others)
+    if others := present[1:]:
+        seen += f" See the findings for {count(others, 'more target')}."
+    return md.text(seen)
 
 
 def _cause(state: RunState) -> str:
     """The runbook's summary describes the incident, so it is only quoted for one that was seen."""
     if not (present := _present(state)):
         return ""
-    hedge = "Likely, not confirmed. " * all(each.verdict == "likely" for each in present)
+    hedge = "Likely, not confirmed. " if all(each.verdict == "likely" for each in present) else ""
     return md.text(hedge + (state.started.summary or state.started.title))
 
 
@@ -108,14 +110,15 @@ def _impact(state: RunState) -> str:
         return "None was seen."
     kinds = Counter(each.target.kind for each in present)
     counted = ", ".join(count(number, kind) for kind, number in kinds.items())
-    affected = f", affecting {present[0].impact}" * bool(len(present) == 1 and present[0].impact)
+    impact = present[0].impact if len(present) == 1 else ""
+    affected = f", affecting {impact}" if impact else ""
     keys = (each.target.key for each in present)
     return f"{md.text(counted)} ({names(keys, 5)}){md.text(affected)}."
 
 
 def _state(state: RunState) -> str:
     outcomes = Counter(
-        e.write_words(write.outcome) + " and undone" * write.undone
+        e.write_words(write.outcome) + (" and undone" if write.undone else "")
         for write in state.writes.values()
         if not (write.intent.undoes and write.outcome == "applied")
     )

@@ -42,9 +42,10 @@ def by_target(statements: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
 
 def capped(items: Iterable[str], noun: str) -> list[str]:
     distinct = list(dict.fromkeys(items))
-    rest = distinct[MAX_ITEMS:]
-    return distinct[:MAX_ITEMS] + [f"And {count(rest, f'more {noun}')}."] * bool(rest)
+    if rest := distinct[MAX_ITEMS:]:
+        return [*distinct[:MAX_ITEMS], f"And {count(rest, f'more {noun}')}."]
+    return distinct
 
 
 def audit_command(state: RunState, words: str) -> str:
-    return md.code(f"fleetmedic audit {words}{' --simulated' * state.simulated}")
+    return md.code(f"fleetmedic audit {words}{state.file_flag}")
