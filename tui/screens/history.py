@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from textual import events
+
 from runbooks.journal import events as e
 from runbooks.journal.history import RunSummary, list_runs, load_run
 from runbooks.journal.state import RunState
@@ -13,7 +15,7 @@ from tui.job import Job
 from tui.keys import key
 from tui.place import Place
 from tui.screens.listing import Tab
-from tui.screens.record import RecordScreen, can_sit, open_note
+from tui.screens.record import RecordScreen, can_sit, explain_idle_key, open_note
 from tui.transcript import Transcript, told
 from tui.widgets.table import Item
 
@@ -63,6 +65,10 @@ class HistoryScreen(Tab):
         if self._state and action == "sit":
             return can_sit(self._state, parameters[0], self.app.source)
         return bool(self._state)
+
+    def on_key(self, event: events.Key) -> None:
+        if self._state and not self.field.has_focus:
+            explain_idle_key(self, event.key, self._state)
 
     def action_open(self) -> None:
         state = self._state

@@ -69,6 +69,7 @@ def prompt_for(request: f.Request, state: RunState, place: Place) -> Prompt:
         case f.ManualStep(checked=checked):
             check = "It is then checked." if checked else "Nothing here can check it."
             lines = [Line("text", f"Do this outside fleetmedic, and then say so. {check}")]
+            lines += [Line("quiet", "In a simulation, d also does it for you.")] * state.simulated
             return Prompt("Your turn", lines, "", _ALL, manual=True)
         case f.Acknowledge(name=name, risk=risk):
             return _typed("Accept this risk?", risk, name, "accept it")

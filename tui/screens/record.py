@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from textual import events
 from textual.containers import Container
 from textual.widget import Widget
 
@@ -62,6 +63,10 @@ class RecordScreen(Page):
             return bool(transcript and transcript.preview)
         return bool(transcript) or action not in ("sit", "copy", "note")
 
+    def on_key(self, event: events.Key) -> None:
+        if self.transcript and self.transcript.state.ended:
+            explain_idle_key(self, event.key, self.transcript.state)
+
     def job_to(self, verb: str) -> Job:
         assert self.transcript
         return Job("undo" if verb == "undo" else "resume", self.transcript.state.id)
@@ -86,6 +91,21 @@ class RecordScreen(Page):
 
 def can_sit(state: RunState, verb: object, source: Source) -> bool:
     return source.reaches(state) and (state.can_undo if verb == "undo" else state.can_resume)
+
+
+def explain_idle_key(page: Page, pressed: str, state: RunState) -> None:
+    """A key that the manual names must not be met with silence."""
+    verb = {"r": "resume", "u": "undo"}.get(pressed)
+    if not verb or can_sit(state, verb, page.app.source):
+        return
+    if not page.app.source.reaches(state):
+        page.tell("That run was simulated, and its clusters are gone.")
+    elif verb == "resume":
+        page.tell("This run has nothing left to do.")
+    elif final := state.standing_writes:
+        page.tell(f"It cannot be undone. {final[0].intent.change.no_undo}")
+    else:
+        page.tell("This run has no write to undo.")
 
 
 def open_note(page: Page, run: str) -> None:

@@ -22,12 +22,13 @@ _INTRODUCTION = (
 
 
 class ScenariosScreen(Listing):
-    ABOUT = f"{_INTRODUCTION} Each runbook's main scenario comes first, then its variants."
+    ABOUT = f"{_INTRODUCTION} Each runbook's main scenario is listed. / also finds its variants."
     BINDINGS = [key("enter", "open", "play", "Start this scenario, on triage")]
 
     def __init__(self) -> None:
         super().__init__("Demo: choose an incident")
-        self._items: list[Item] = []
+        self._main: list[Item] = []
+        self._variants: list[Item] = []
 
     def on_mount(self) -> None:
         setup = self.app.source.setup
@@ -35,7 +36,9 @@ class ScenariosScreen(Listing):
         in_background(self, "load", lambda: _scenarios(setup), self._loaded, self.show_failure)
 
     def items(self, words: str) -> Sequence[Item]:
-        return [item for item in self._items if item.matches(words)]
+        if not words.strip():
+            return self._main
+        return [item for item in (*self._main, *self._variants) if item.matches(words)]
 
     def describe(self, item: Item | None) -> None:
         page = item.value.page.strip() if item else ""
@@ -54,13 +57,14 @@ class ScenariosScreen(Listing):
         else:
             await super().action_back()
 
-    def _loaded(self, items: list[Item]) -> None:
-        self._items = items
-        self.caption(count(items, "scenario"))
+    def _loaded(self, items: tuple[list[Item], list[Item]]) -> None:
+        self._main, self._variants = items
+        variants = count(self._variants, "variant")
+        self.caption(f"{count(self._main, 'incident')}; / also finds {variants}")
         self.fill()
 
 
-def _scenarios(setup: Setup) -> list[Item]:
+def _scenarios(setup: Setup) -> tuple[list[Item], list[Item]]:
     from runbooks.scenarios import load_scenario
 
     main, variants, runbooks = [], [], {entry.runbook.id for entry in setup.catalog}
@@ -73,4 +77,4 @@ def _scenarios(setup: Setup) -> list[Item]:
                 main.append(replace(item, tone="heading"))
             else:
                 variants.append(item)
-    return main + variants
+    return main, variants

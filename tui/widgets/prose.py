@@ -108,12 +108,20 @@ def _rows(line: Line, width: int, verbatim: bool) -> tuple[Line, ...]:
     sign = "" if verbatim else _SIGNS.get(line.tone, "")
     exact = verbatim or line.tone in ("added", "removed")
     room = (width if exact else min(width, MAX_WIDTH)) - len(sign)
-    parts = map(printable, line.text.rstrip("\n").split("\n"))
+    parts: Iterable[str] = map(printable, line.text.rstrip("\n").split("\n"))
+    if exact and not verbatim:
+        parts = (row for part in parts for row in _value_apart(part, room))
     rows = (row for part in parts for row in _fold(part, room, exact))
     return tuple(
         Line(line.tone, (" " * len(sign) if index else sign) + row)
         for index, row in enumerate(rows)
     )
+
+
+def _value_apart(change: str, width: int) -> list[str]:
+    """A value that does not fit behind its path gets a row of its own, to be read in one piece."""
+    path, colon, value = change.partition(": ")
+    return [f"{path}:", f"{path[0]}   {value}"] if colon and cell_len(change) > width else [change]
 
 
 def _fold(text: str, width: int, exact: bool) -> Iterator[str]:

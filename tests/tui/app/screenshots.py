@@ -23,6 +23,8 @@ async def tour(user):
         svg = user.app.export_screenshot()
         # The picture must not fetch a font whenever someone reads the docs.
         svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+        # Some viewers drop the spaces that start a piece of text, unless told to keep them.
+        svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
         fonts = "Menlo, DejaVu Sans Mono, Consolas, monospace"
         (FOLDER / f"{name}.svg").write_text(svg.replace("Fira Code, monospace", fonts), "utf-8")
 

@@ -184,3 +184,14 @@ def test_another_front_can_put_its_own_requests_first(setup):
         ]
 
     drive(demo(setup, "repo-paused"), script)
+
+
+def test_a_long_change_keeps_its_value_in_one_piece(setup):
+    async def script(user):
+        await user.next_until("enter answer")
+        await user.press("enter enter")
+        await user.next_until("enter review")
+        await user.press("enter", '-   "rancher/fleet-agent:v0.9.5"')
+
+    name = "cluster-agent-wrong-image"
+    drive(demo(setup, name, Job("run", name)), script)

@@ -63,6 +63,7 @@ def test_history_resumes_a_run_of_this_demo_and_saves_its_note(setup, tmp_path, 
         await user.press("escape")
         await user.until(lambda: user.run.ended)
         await user.press("4", "stopped", "r resume")
+        await user.press("u", "no write to undo")
         await user.press("r", "Resumed: run", "enter choose")
         await user.press("escape", "e note")
         await user.press("e", "Incident")
@@ -74,6 +75,7 @@ def test_history_resumes_a_run_of_this_demo_and_saves_its_note(setup, tmp_path, 
         await user.press("4", "e note")
         assert "r resume" not in user.text
         await user.press("enter", "Diagnosis", "✓ check-log")
+        await user.press("r", "That run was simulated")
         assert "r resume" not in user.text
 
     drive(demo(setup, "repo-paused"), first)
@@ -114,6 +116,7 @@ def test_the_demo_opens_on_its_picker_and_reads_no_kubeconfig(setup, monkeypatch
 
     async def script(user):
         await user.sees("choose an incident", "SIMULATED", "> repo-paused")
+        assert "repo-paused-frozen" not in user.text
         await user.press("enter", "2 findings")
         await user.press("question_mark", "Causes come before", "ctrl+r  Look again")
         await user.press("escape colon c t x enter", "choose an incident")
