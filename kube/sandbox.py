@@ -176,12 +176,12 @@ class Sandbox:
         with self._lock:
             old = self._existing(ref)
             metadata = old["metadata"]
-            if (write.uid, write.resource_version) != (
-                metadata["uid"],
-                metadata["resourceVersion"],
+            if (
+                write.uid != metadata["uid"]
+                or write.resource_version != metadata["resourceVersion"]
             ):
                 raise Conflict(f"conflict: {ref.resource} {ref.path} changed after it was read")
-            new = _outcome(old, write)
+            new = _stored_after(old, write)
             if not dry_run:
                 self.writes.append(write)
                 if new is None:
@@ -199,7 +199,7 @@ class _SandboxWriter:
         return self._sandbox._send(write, dry_run)
 
 
-def _outcome(old: Object, write: Write) -> Object | None:
+def _stored_after(old: Object, write: Write) -> Object | None:
     """What the server would store."""
     ref = write.ref
     if write.method == "strategic" and not is_built_in(ref.resource):
@@ -238,7 +238,8 @@ def _successor(ref: Ref, old: Object, new: Object) -> Object:
         if ref.resource == "deployments.apps":
             changed |= before.get("annotations") != after.get("annotations")
         brought = after.get("generation")
-        after["generation"] = max(generation + changed, brought if isinstance(brought, int) else 0)
+        generation += 1 if changed else 0
+        after["generation"] = max(generation, brought if isinstance(brought, int) else 0)
     return new
 
 

@@ -22,9 +22,8 @@ def is_object(data: Any) -> TypeGuard[Object]:
     if not isinstance(data, dict) or not isinstance(metadata := data.get("metadata"), dict):
         return False
     names = data.get("apiVersion"), data.get("kind"), metadata.get("name")
-    return all(name and isinstance(name, str) for name in names) and isinstance(
-        metadata.get("namespace") or "", str
-    )
+    named = all(name and isinstance(name, str) for name in names)
+    return named and isinstance(metadata.get("namespace") or "", str)
 
 
 def add_object(capture: Capture, obj: Object) -> None:

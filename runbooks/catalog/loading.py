@@ -39,7 +39,7 @@ class Entry:
     def origin(self) -> str:
         if self.built_in:
             return "built-in"
-        return f"{self.path}{' (replaces the built-in)' * self.runbook.replaces}"
+        return f"{self.path} (replaces the built-in)" if self.runbook.replaces else str(self.path)
 
 
 class Catalog:

@@ -95,7 +95,8 @@ def check_requirements(runbook: Runbook, look: Look) -> list[Unknown]:
                 raise NotApplicable(f"{resource} is not installed")
         except Unknown as error:
             # The target's own kind is about to be read, which tells more.
-            unseen += [error] * (resource != runbook.target)
+            if resource != runbook.target:
+                unseen.append(error)
     return unseen
 
 

@@ -114,7 +114,8 @@ def _logs(probe: Probe, scope: "Scope") -> list[Object]:
     # Every failing target may ask for the same controller's log.
     logs, matching = reads.once(query, lambda: read_logs(reads, query, scope.moment))
     for log in logs:
-        arguments = ("logs", operand(log.pod), "-c", log.container, *["--previous"] * log.previous)
+        run = ["--previous"] if log.previous else []
+        arguments = ("logs", operand(log.pod), "-c", log.container, *run)
         scope.readings.append(Reading(reads, namespace, arguments, log.lines))
     return matching
 

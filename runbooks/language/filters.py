@@ -14,6 +14,7 @@ from runbooks.language import patterns
 from runbooks.language.budget import limited
 from runbooks.language.errors import LanguageError
 from runbooks.language.paths import child, dig, items_of, values_at
+from runbooks.wording import count
 
 _JSON = json.JSONEncoder(
     ensure_ascii=False, default=lambda v: dict(v) if isinstance(v, Mapping) else str(v)
@@ -25,7 +26,8 @@ def _to_json(value: Any) -> str:
     chunks, length = [], 0
     for chunk in _JSON.iterencode(value):
         chunks.append(chunk)
-        limited(length := length + len(chunk))
+        length += len(chunk)
+        limited(length)
     return "".join(chunks)
 
 
@@ -43,7 +45,8 @@ def _join(items: Any, separator: str = "") -> str:
     parts, length = [], 0
     for part in map(as_text, items_of(items)):
         parts.append(part)
-        limited(length := length + len(part) + len(separator))
+        length += len(part) + len(separator)
+        limited(length)
     return separator.join(parts)
 
 
@@ -68,8 +71,7 @@ def _listing(items: Any, most: int = 5) -> str:
 
 def _count(items: Any, noun: str, plural: str = "") -> str:
     """`1 cluster`, `3 clusters`."""
-    number = items if type(items) is int else len(items_of(items))
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    return count(items if type(items) is int else items_of(items), noun, plural)
 
 
 def _path(obj: Any) -> str:

@@ -29,9 +29,9 @@ MAX_SOURCE = 20_000
 MAX_NODES = 300
 
 _JINJA_FILTERS = (
-    *("abs", "first", "int", "items", "last", "length", "list", "map", "max", "min", "reject"),
-    *("rejectattr", "reverse", "select", "selectattr", "sort", "unique"),
-)
+    "abs", "first", "int", "items", "last", "length", "list", "map", "max", "min", "reject",
+    "rejectattr", "reverse", "select", "selectattr", "sort", "unique",
+)  # fmt: skip
 # Jinja's own would spell out a list of any size, or raise ten to any power.
 _BOUNDED_FILTERS: dict[str, Callable[..., Any]] = {
     "capitalize": lambda value: _spelt(value).capitalize(),
@@ -43,16 +43,16 @@ _BOUNDED_FILTERS: dict[str, Callable[..., Any]] = {
     "upper": lambda value: _spelt(value).upper(),
 }
 _JINJA_TESTS = (
-    *("eq", "ge", "gt", "in", "le", "lt", "ne"),
-    *("mapping", "number", "string", "true", "false"),
-)
+    "eq", "ge", "gt", "in", "le", "lt", "ne",
+    "mapping", "number", "string", "true", "false",
+)  # fmt: skip
 _ALLOWED = (
-    *(nodes.Template, nodes.Output, nodes.If, nodes.For),
-    *(nodes.Name, nodes.Literal, nodes.Pair, nodes.Keyword, nodes.Getattr, nodes.Getitem),
-    *(nodes.Slice, nodes.Filter, nodes.Test, nodes.CondExpr, nodes.Compare, nodes.Operand),
-    *(nodes.And, nodes.Or, nodes.Not, nodes.Neg, nodes.Concat),
-    *(nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv),
-)
+    nodes.Template, nodes.Output, nodes.If, nodes.For,
+    nodes.Name, nodes.Literal, nodes.Pair, nodes.Keyword, nodes.Getattr, nodes.Getitem,
+    nodes.Slice, nodes.Filter, nodes.Test, nodes.CondExpr, nodes.Compare, nodes.Operand,
+    nodes.And, nodes.Or, nodes.Not, nodes.Neg, nodes.Concat,
+    nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv,
+)  # fmt: skip
 
 
 class Unseen(ChainableUndefined):

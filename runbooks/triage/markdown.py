@@ -26,7 +26,8 @@ def report_markdown(report: Report, flags: list[str]) -> str:
 
 def _row(row: Row, flags: list[str]) -> Iterator[str]:
     yield f"## {md.text(row.runbook.title)}"
-    yield f"Runbook {md.code(row.runbook.id)}{f', affecting {row.impact}' * bool(row.impact)}."
+    reach = f", affecting {row.impact}" if row.impact else ""
+    yield f"Runbook {md.code(row.runbook.id)}{reach}."
     yield md.bullets(
         f"{md.code(each.target)}, {each.confidence}\n"
         + md.bullets(map(md.text, (*each.evidence, *remarks(each))))

@@ -16,11 +16,11 @@ def verdict(report: Report) -> str:
     """Never "healthy": only that these runbooks found nothing."""
     if report.findings:
         found = count(report.findings, "finding")
-        return f"{found}{', and some checks could not be made' * bool(report.unchecked)}."
+        return f"{found}, and some checks could not be made." if report.unchecked else f"{found}."
     clear = f"{count(report.clear, 'runbook')} found nothing"
     if report.exit_code:
         return f"Could not tell: {clear}, but some checks could not be made."
-    return f"{clear}{'; some downstream clusters were not seen' * bool(report.unchecked)}."
+    return f"{clear}; some downstream clusters were not seen." if report.unchecked else f"{clear}."
 
 
 def remarks(finding: Finding) -> list[str]:
@@ -33,4 +33,6 @@ def remarks(finding: Finding) -> list[str]:
         count(number, "unready object") if runbook == UNEXPLAINED else f"{runbook} ({number})"
         for runbook, number in finding.explains.items()
     )
-    return lines + [f"It also explains: {listing(symptoms)}."] * bool(finding.explains)
+    if finding.explains:
+        lines.append(f"It also explains: {listing(symptoms)}.")
+    return lines
