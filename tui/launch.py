@@ -64,7 +64,9 @@ def _part(app: Fleetmedic) -> None:
         writes = [write.outcome for write in state.writes.values()]
         parts = [f"Run {state.id} ({state.started.runbook}): {outcome}."]
         parts += [f"Writes {x}: {writes.count(x)}." for x in dict.fromkeys(writes)]
-        say(" ".join(parts + ["It was simulated."] * state.simulated), err=True)
+        if state.simulated:
+            parts.append("It was simulated.")
+        say(" ".join(parts), err=True)
         verb = "resume" if state.can_resume and not state.read_only else "export"
         words = f"export {state.id} --simulated" if state.simulated else f"{verb} {state.id}"
         command = app.source.setup.with_flags(f"fleetmedic {words}")

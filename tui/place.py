@@ -43,6 +43,11 @@ class Place:
 
     @property
     def marks(self) -> list[str]:
-        marks = ["PRODUCTION"] * self.production + ["SIMULATED"] * self.simulated
-        marks += ["DUMP"] * bool(self.captured_at) + ["READ-ONLY"] * self.read_only
-        return marks + ["LIVE"] * bool(self.server and not (self.simulated or self.read_only))
+        marks = {
+            "PRODUCTION": self.production,
+            "SIMULATED": self.simulated,
+            "DUMP": self.captured_at,
+            "READ-ONLY": self.read_only,
+            "LIVE": self.server and not (self.simulated or self.read_only),
+        }
+        return [word for word, applies in marks.items() if applies]

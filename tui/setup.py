@@ -128,7 +128,8 @@ class Setup:
             ("--audit-file", flags.audit_file and str(flags.audit_file)),
         ]
         words = [word for flag, value in given if value for word in (flag, value)]
-        return words + ["--all-contexts"] * flags.all_contexts + ["--read-only"] * flags.read_only
+        switches = {"--all-contexts": flags.all_contexts, "--read-only": flags.read_only}
+        return words + [flag for flag, on in switches.items() if on]
 
     def with_flags(self, command: str) -> str:
         """`command` as it must be typed. A run knows its own context, and so may the command."""

@@ -62,7 +62,7 @@ class Transcript:
         if key not in self._folded_at:
             self._folded_at[key] = len(self.lines)
             self.lines.append(BLANK)
-        command = f"fleetmedic audit show {self.state.id}{' --simulated' * self.state.simulated}"
+        command = f"fleetmedic audit show {self.state.id}{self.state.file_flag}"
         text = f"and {hidden} more like these. `{command}` lists them."
         self.lines[self._folded_at[key]] = Line(first.tone, text)
         return True
@@ -76,5 +76,7 @@ def told(record: e.Record, state: RunState) -> list[Line]:
 
 def _shortened(lines: list[Line]) -> list[Line]:
     rest = lines[MAX_LINES:]
-    more = [Line("quiet", f"and {count(rest, 'more line')}: v shows the whole fix.")] * bool(rest)
-    return [*lines[:MAX_LINES], *more, *(line for line in rest if line.tone == "warning")]
+    if not rest:
+        return lines
+    more = Line("quiet", f"and {count(rest, 'more line')}: v shows the whole fix.")
+    return [*lines[:MAX_LINES], more, *(line for line in rest if line.tone == "warning")]

@@ -74,7 +74,8 @@ def show(run: str, simulated: bool) -> None:
     chosen = setup("json")
     state = load_run(journal_path(chosen, simulated), run)
     if chosen.flags.output == "json":
-        return print_json(run_json(state) | {"records": state.records})
+        print_json(run_json(state) | {"records": state.records})
+        return
     for record in state.records:
         print_record(record, state)
     for write in state.writes.values():
@@ -82,7 +83,6 @@ def show(run: str, simulated: bool) -> None:
             say(f"Write to {write.intent.change.object}: outcome unknown.", "bad", indent=2)
     if not state.ended:
         say(f"\nThis run is unfinished. Go on with: fleetmedic resume {state.id}", "warning")
-    return None
 
 
 @audit.command()

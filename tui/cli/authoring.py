@@ -34,12 +34,12 @@ def new(runbook_id: str) -> None:
     catalog = Catalog([each for each in chosen.runbook_folders if each.is_dir()])
     written = write_starter(runbook_id.strip(), folder, catalog)
     if chosen.flags.output == "json":
-        return print_json({"files": list(map(str, written))})
+        print_json({"files": list(map(str, written))})
+        return
     for path in written:
         say(f"Wrote {path}")
     for command in ("lint", "test"):
         say(shlex.join(["fleetmedic", command, str(written[0])]), "command", indent=2)
-    return None
 
 
 @click.command()
@@ -102,7 +102,8 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
         print_json({"passed": passed, "errors": _as_json(errors), "scenarios": scenarios})
     else:
         tally = f"{len(results) - failed} passed, {failed} failed"
-        tally += f", and {count(errors, 'error')} in runbooks" * bool(errors)
+        if errors:
+            tally += f", and {count(errors, 'error')} in runbooks"
         say(f"{count(results, 'scenario')}: {tally}.", "good" if passed else "bad")
     click.get_current_context().exit(0 if passed else 1)
 

@@ -26,7 +26,7 @@ def list_() -> None:
     if chosen.flags.output == "json":
         print_json([_entry_json(entry) for entry in entries])
     else:
-        own = [f" [{entry.origin}]" * (not entry.built_in) for entry in entries]
+        own = ["" if entry.built_in else f" [{entry.origin}]" for entry in entries]
         rows = [
             (e.runbook.id, e.runbook.title + mark) for e, mark in zip(entries, own, strict=True)
         ]
@@ -50,7 +50,9 @@ def show(runbook_id: str) -> None:
         from runbooks.describing import describe
 
         for number, (tone, text) in enumerate(describe(entry)):
-            say("\n" * (tone == "heading" and number > 0) + text, tone)
+            if tone == "heading" and number > 0:
+                say()
+            say(text, tone)
 
 
 @click.command()

@@ -60,19 +60,19 @@ def cluster_json(here: e.Whereabouts) -> dict[str, str]:
 
 
 def _change_json(change: e.Change) -> dict[str, Any]:
-    fields = [
-        {"path": path_text(field.path)}
-        | {key: v for key in ("before", "after") if (v := getattr(field, key)) is not UNSET}
-        for field in change.fields
-    ]
     return {
         "context": change.context,
         "object": target_json(change.object),
         "method": change.method,
-        "fields": fields,
+        "fields": [_field_json(field) for field in change.fields],
         "kubectl": change.command,
         "undoable": not change.no_undo,
     }
+
+
+def _field_json(field: e.FieldChange) -> dict[str, Any]:
+    values = {"path": path_text(field.path), "before": field.before, "after": field.after}
+    return {key: value for key, value in values.items() if value is not UNSET}
 
 
 def _write_json(write: WriteState) -> dict[str, Any]:

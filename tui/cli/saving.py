@@ -62,11 +62,11 @@ def snapshot(file: Path, force: bool) -> None:
     taken = take_snapshot(bench.site, bench.catalog, file)
     warn(f"not in the snapshot: {reason}" for reason in taken.unchecked)
     if chosen.flags.output == "json":
-        return print_json({"file": str(file), **taken._asdict()})
+        print_json({"file": str(file), **taken._asdict()})
+        return
     held = f"{count(taken.objects, 'object')} and {count(taken.logs, 'log')}"
     say(f"Saved {held} of {', '.join(taken.contexts)} at {format_time(taken.captured_at)}.")
     say(f"Secrets are redacted; names, URLs and log lines are not. Read {file} before sending it.")
-    return None
 
 
 def _check_destination(path: Path, chosen: "Setup", force: bool) -> None:

@@ -43,7 +43,8 @@ def _triage() -> int:
     try:
         report = triaging.triage(bench.site, bench.catalog, _show_progress if watched else None)
     finally:
-        click.echo("\r\x1b[K" * watched, nl=False, err=True)
+        if watched:
+            click.echo("\r\x1b[K", nl=False, err=True)
     PRINTERS[chosen.flags.output](report, chosen.repeated_flags())
     return report.exit_code
 

@@ -25,7 +25,9 @@ class Confirm(Dialog[str]):
     def __init__(self, title: str, lines: Iterable[Line], name: str = "", yes: str = "") -> None:
         super().__init__(title)
         self._name_to_type = name
-        self._lines = [*lines, *[Line("heading", f"To confirm, type: {name}")] * bool(name)]
+        self._lines = list(lines)
+        if name:
+            self._lines.append(Line("heading", f"To confirm, type: {name}"))
         self._answers = [Item("no", ("No, go back",)), Item("yes", (yes,), tone="warning")]
         self._prose, self._field, self._table = Prose(self._lines), TypedField(), Table()
 

@@ -73,11 +73,14 @@ def describe_findings(picked: Picked, command: str, source: Source) -> list[Line
         lines += [Line("quiet", f"  {each}") for each in remarks(finding)]
     if rest := picked.findings[MAX_DETAILED:]:
         lines.append(Line("quiet", f"and {count(rest, 'more target')}. Space lists them."))
-    lines += [Line("text", f"It affects {picked.impact}.")] * bool(picked.impact)
+    if picked.impact:
+        lines.append(Line("text", f"It affects {picked.impact}."))
     lines += [BLANK, Line("text", picked.runbook.summary.strip()), BLANK]
-    if source.simulated:
-        return lines + [Line("quiet", f"You were paged: {source.page}")] * bool(source.page)
-    return [*lines, Line("command", command)]
+    if not source.simulated:
+        lines.append(Line("command", command))
+    elif source.page:
+        lines.append(Line("quiet", f"You were paged: {source.page}"))
+    return lines
 
 
 def _row_items(
@@ -115,7 +118,8 @@ def _other_items(report: "Report") -> Iterator[Item]:
         lines = []
         for reason, runbooks in reasons.items():
             lines.append(Line("warning", sentence(reason[:1].upper() + reason[1:])))
-            lines += [Line("quiet", f"  {listing(runbooks, 8)}")] * (runbooks != ["*"])
+            if runbooks != ["*"]:
+                lines.append(Line("quiet", f"  {listing(runbooks, 8)}"))
         named = {each.runbook for each in report.unchecked}
         cells = ("? unchecked", "every runbook" if "*" in named else count(named, "runbook"))
         yield Item("unchecked", cells, Offer("What could not be checked", lines), "warning")

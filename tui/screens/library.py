@@ -96,7 +96,7 @@ class LibraryScreen(Tab):
         def find() -> list[Hit]:
             return search(setup.catalog, text) if text else [Hit(x, 0) for x in setup.catalog]
 
-        pasted = f" for {count(text.splitlines(), 'pasted line')}" * bool(self._pasted)
+        pasted = f" for {count(text.splitlines(), 'pasted line')}" if self._pasted else ""
         in_background(self, "search", find, partial(self._found, pasted), self.show_failure)
 
     def _found(self, pasted: str, hits: list[Hit]) -> None:

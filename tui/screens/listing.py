@@ -125,9 +125,12 @@ class Tab(Listing):
     def _offer_contexts(self, names: list[str]) -> None:
         def marks(name: str) -> str:
             config = self.app.source.setup.config.of(name)
-            words = ["current"] * (name == self.app.place.context)
-            words += ["PRODUCTION"] * config.production + ["read-only"] * config.read_only
-            return ", ".join(words)
+            marks = {
+                "current": name == self.app.place.context,
+                "PRODUCTION": config.production,
+                "read-only": config.read_only,
+            }
+            return ", ".join(word for word, applies in marks.items() if applies)
 
         items = [Item(name, (name, marks(name)), name) for name in names]
         self.call_later(self.pick, "Switch to context", items, self.app.switch_context)

@@ -62,14 +62,14 @@ def prompt_for(request: f.Request, state: RunState, place: Place) -> Prompt:
             return _question(request)
         case f.Choice(options=options):
             items = [Item(each.goto, (each.label,), each.goto) for each in options]
-            items += [Item("", ("Walk through every one",), "")] * (
-                state.started.mode == "read-only"
-            )
+            if state.started.mode == "read-only":
+                items.append(Item("", ("Walk through every one",), ""))
             return _menu("There are several ways on", items)
         case f.ManualStep(checked=checked):
             check = "It is then checked." if checked else "Nothing here can check it."
             lines = [Line("text", f"Do this outside fleetmedic, and then say so. {check}")]
-            lines += [Line("quiet", "In a simulation, d also does it for you.")] * state.simulated
+            if state.simulated:
+                lines.append(Line("quiet", "In a simulation, d also does it for you."))
             return Prompt("Your turn", lines, "", _ALL, manual=True)
         case f.Acknowledge(name=name, risk=risk):
             return _typed("Accept this risk?", risk, name, "accept it")
@@ -88,7 +88,7 @@ def finished(state: RunState | None, error: str) -> Prompt:
     if error or not (state and state.ended):
         return Prompt("Failed", [Line("bad", error)])
     outcome = state.ended.outcome
-    words = outcome.words.capitalize() + " (simulated)" * state.simulated
+    words = outcome.words.capitalize() + (" (simulated)" if state.simulated else "")
     return Prompt("Ended", [Line("warning" if outcome.exit_code else "good", words)])
 
 
@@ -100,11 +100,14 @@ def applying(sent: int) -> Prompt:
 def verifying(progress: f.Progress) -> Prompt:
     filled = int(BAR_WIDTH * min(progress.elapsed / (progress.limit or 1), 1))
     clock = f"{format_age(progress.elapsed)} of at most {format_age(progress.limit)}"
-    share = f", {progress.recovered} of {progress.targets} recovered" * (progress.targets > 1)
+    share = (
+        f", {progress.recovered} of {progress.targets} recovered" if progress.targets > 1 else ""
+    )
     lines = [Line("heading", f"{'━' * filled:·<{BAR_WIDTH}} {clock}{share}")]
     for stage in progress.stages:
-        reason = f": {SEEN_WORDS[stage.seen]} ({stage.reason})" * bool(stage.reason)
-        lines.append(Line(_SEEN[stage.seen], "· " * (stage.seen == "absent") + stage.see + reason))
+        reason = f": {SEEN_WORDS[stage.seen]} ({stage.reason})" if stage.reason else ""
+        dot = "· " if stage.seen == "absent" else ""
+        lines.append(Line(_SEEN[stage.seen], dot + stage.see + reason))
     return Prompt("Verifying", lines)
 
 
@@ -116,15 +119,16 @@ def _proceed(request: f.Proceed, state: RunState) -> Prompt:
     if not request.waiting:
         return Prompt("Paused", lines, label, _AROUND if request.step else frozenset())
     stay = Line("warning", f"{count(request.waiting, 'target')} did not get past this step.")
-    lines = [stay, *lines * bool(upcoming)]
+    lines = [stay, *lines] if upcoming else [stay]
     return Prompt("Held up", lines, label, _AROUND | {Move.SKIP})
 
 
 def _question(question: f.Question) -> Prompt:
     lines = [
         Line("text", question.prompt),
-        *[Line("bad", question.problem)] * bool(question.problem),
     ]
+    if question.problem:
+        lines.append(Line("bad", question.problem))
     if question.choices:
         return _menu(question.prompt, [Item(each, (each,), each) for each in question.choices])
     return Prompt(

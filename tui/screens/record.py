@@ -113,7 +113,7 @@ def open_note(page: Page, run: str) -> None:
 
     def write() -> Note:
         state = load_run(path, run)
-        command = f"fleetmedic export {run}{' --simulated' * state.simulated}"
+        command = f"fleetmedic export {run}{state.file_flag}"
         return Note(f"Incident {run}", command, incident_note(state))
 
     page.later("note", write, lambda note: page.app.push_screen(ViewerScreen([note], place)))

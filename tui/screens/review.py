@@ -60,7 +60,8 @@ class ReviewScreen(Page):
         objects = listing((str(each.object) for each in changes), 2)
         places = listing(dict.fromkeys(f"{each.context} ({each.server})" for each in changes), 2)
         lines = [Line("text", f"{objects}, on {places}.")]
-        lines += [Line("warning", "This cannot be undone.")] * any(x.no_undo for x in changes)
+        if any(change.no_undo for change in changes):
+            lines.append(Line("warning", "This cannot be undone."))
         name = review.type_first if first_only else review.type_all
         writes = count(changes, "write")
         confirm = Confirm(f"Send {writes}?", lines, name, yes=f"Yes, send {writes}")

@@ -175,7 +175,8 @@ class RunScreen(RecordScreen):
             case Finished(error=error):
                 state = talk.transcript.state if talk.transcript else None
                 self.prompt = self.prompt_at_end(state, error)
-                hints = [("e", "incident note")] * bool(self.transcript) + [("esc", "leave")]
+                hints = [("e", "incident note")] if self.transcript else []
+                hints.append(("esc", "leave"))
             case _ if talk.sent is not None:
                 stopping = talk.front.interrupted()
                 self.prompt = prompts.STOPPING if stopping else prompts.applying(talk.sent)

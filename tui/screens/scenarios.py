@@ -43,7 +43,8 @@ class ScenariosScreen(Listing):
     def describe(self, item: Item | None) -> None:
         page = item.value.page.strip() if item else ""
         lines = [Line("heading", item.value.title)] if item else []
-        lines += [Line("text", f"You are paged: {page}")] * bool(page)
+        if page:
+            lines.append(Line("text", f"You are paged: {page}"))
         self.show_detail("", [*lines, BLANK, Line("quiet", _INTRODUCTION)])
 
     def action_open(self) -> None:

@@ -129,7 +129,7 @@ class ViewerScreen(Page):
         self._index, self._text, total = index, "", len(self._documents)
         document = self._document
         self.title_bar.title = document.title
-        self.title_bar.note = f"{index + 1} of {total}" * (total > 1)
+        self.title_bar.note = f"{index + 1} of {total}" if total > 1 else ""
         self.prose.border_title = Content(printable(document.command))
         self.prose.show([])
         in_background(self, "text", lambda: document.text, self._show, self.complain)
@@ -139,7 +139,7 @@ class ViewerScreen(Page):
         rows = text.splitlines()
         lines = [Line(_tone(row, kind), row) for row in rows if wanted in row.lower()]
         nothing = f"None of {count(rows, 'line')} holds that." if wanted else "It is empty."
-        self.prose.show(lines or [Line("quiet", nothing)], top=len(lines) * (kind == "log"))
+        self.prose.show(lines or [Line("quiet", nothing)], top=len(lines) if kind == "log" else 0)
 
     def _save(self, name: str) -> None:
         try:

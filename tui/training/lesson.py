@@ -62,5 +62,6 @@ class LessonScreen(Page):
         self.title_bar.title = f"How Fleet works: {slide.title.lower()}"
         self.title_bar.note = f"{self._index + 1} of {len(self._slides)}"
         diagram = [Line("heading", row) for row in [*slide.diagram.splitlines(), ""]]
-        self.prose.show([*diagram * bool(slide.diagram), Line("text", slide.text)])
+        text = Line("text", slide.text)
+        self.prose.show([*diagram, text] if slide.diagram else [text])
         self.refresh_bindings()

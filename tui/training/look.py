@@ -32,13 +32,15 @@ class Kinds(Widget):
     def render(self) -> Content:
         resources, current = self.state
         tabs = [
-            Content.styled(f" {each.partition('.')[0]} ", "bold reverse $primary" * (n == current))
+            Content.styled(
+                f" {each.partition('.')[0]} ", "bold reverse $primary" if n == current else ""
+            )
             for n, each in enumerate(resources)
         ]
         first = 0
         while sum(x.cell_length for x in tabs[first : current + 2]) + 2 > self.size.width > 30:
             first += 1
-        row = Content("").join([Content("…" * bool(first)), *tabs[first:]])
+        row = Content("").join([Content("…" if first else ""), *tabs[first:]])
         return row.truncate(self.size.width, ellipsis=True)
 
 

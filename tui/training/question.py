@@ -82,14 +82,14 @@ class QuestionScreen(Page):
         question = self.question
         lines = [*self._preamble, Line("heading", question.text), BLANK]
         for number, each in enumerate(question.options, 1):
-            mark = "  (your answer)" * (each == question.given)
+            mark = "  (your answer)" if each == question.given else ""
             faded = self._shown not in (None, each)
             lines.append(Line("quiet" if faded else "text", f"  {number}. {each.text}{mark}"))
         if self._shown:
             self.prose.show([*lines, BLANK, *self._feedback(self._shown)], top=len(lines) + 1)
         else:
             hints = [Line("warning", f"Hint: {each}") for each in question.hints]
-            self.prose.show([*lines, BLANK, *hints], top=len(lines) * bool(hints))
+            self.prose.show([*lines, BLANK, *hints], top=len(lines) if hints else 0)
         left = question.worth - len(question.hints)
         points = (
             f"{question.points} of {question.worth}" if question.given else count(left, "point")

@@ -61,7 +61,7 @@ class CoachedScreen(RunScreen):
         prompt, questions = super().prompt_at_end(state, error), self.course.questions
         right = sum(each.given == each.answer for each in questions)
         tally = Line("text", f"Questions answered correctly: {right} of {len(questions)}.")
-        return replace(prompt, lines=[*prompt.lines, *[tally] * bool(questions)])
+        return replace(prompt, lines=[*prompt.lines, tally]) if questions else prompt
 
     def _coach(self, front: Front) -> Front:
         return Coach(self.course, front, self.talk.front.decide)

@@ -47,10 +47,11 @@ class Steps(Widget):
             name, title = (
                 ("question", "") if step.id in self.veiled and not result else (step.id, step.title)
             )
-            head = Content.styled(f"{sign} {name}", f"{style} {'bold underline' * current}")
+            head = Content.styled(f"{sign} {name}", f"{style} bold underline" if current else style)
             if wide:
-                words = [step.kind] * (step.kind in ("fix", "manual"))
-                words += [result] * (result not in _UNSAID)
+                words = [step.kind] if step.kind in ("fix", "manual") else []
+                if result not in _UNSAID:
+                    words.append(result)
                 head += Content.styled(f"  {', '.join(words)}", "dim")
                 below = Content.styled(f"  {printable(title)}", "dim")
                 below = below.truncate(width, ellipsis=True)
@@ -65,10 +66,14 @@ class Steps(Widget):
 def _around(entries: list[Content], index: int, sizes: list[int], room: int) -> list[Content]:
     """As many as fit, with number `index` among them."""
     start, end = 0, len(entries)
-    while end - start > 1 and sum(sizes[start:end]) + 3 * (end - start < len(entries)) > room:
+    while end - start > 1:
+        for_marks = 3 if end - start < len(entries) else 0
+        if sum(sizes[start:end]) + for_marks <= room:
+            break
         if index - start > end - 1 - index:
             start += 1
         else:
             end -= 1
     more = [Content.styled("…", "dim")]
-    return more * (start > 0) + entries[start:end] + more * (end < len(entries))
+    before, after = more if start else [], more if end < len(entries) else []
+    return before + entries[start:end] + after
