@@ -18,6 +18,7 @@ look_alikes:
   - {sign: The line before "looking up secret" names a network error., runbook: agent-cannot-reach-manager}
   - {sign: The cluster is switched off., runbook: cluster-offline}
   - {sign: Only one cluster's namespace was deleted., runbook: cluster-namespace-missing}
+proven: {fleet: [0.12.0, 0.13.0], note: "Without Rancher's backup operator"}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, agent-tls-untrusted, fleet-pod-failing, rollout-stalled, stale-cluster-registrations]
 after: [gitrepo-secret-missing, cluster-namespace-missing, cluster-agent-wrong-image, gitrepo-status-shape, server-url-missing]
