@@ -17,6 +17,9 @@ from runbooks.language.paths import dig, items_of
 DEFAULT_SINCE = "20m"
 MAX_PODS = 10
 
+# A pod, its container, and whether the previous run is meant.
+Source = tuple[str, str, bool]
+
 _ESCAPE = re.compile(r'\\+(["/nt])|\\+u00(3c|3e|26)')
 
 
@@ -46,8 +49,9 @@ def read_logs(reads: Reads, query: LogQuery, now: datetime) -> tuple[list[Log], 
 
     Finding nothing only counts if every log could be read and at least one had something to say.
     """
-    logs, failure = [], None
-    for pod, container, previous in _sources(reads, query):
+    logs = []
+    sources, failure = _sources(reads, query)
+    for pod, container, previous in sources:
         try:
             lines = reads.logs(query.namespace, pod, container, previous)
         except Unknown as error:
@@ -76,12 +80,13 @@ def _matching(log: Log, query: LogQuery, oldest: datetime) -> list[Object]:
     return found
 
 
-def _sources(reads: Reads, query: LogQuery) -> list[tuple[str, str, bool]]:
+def _sources(reads: Reads, query: LogQuery) -> tuple[list[Source], Unknown | None]:
+    """The logs to read, and why they are not all that there are."""
     try:
         pods = reads.find("pods", query.namespace, query.labels)
     except Unknown:
         if archived := _archived_sources(reads, query):
-            return archived
+            return archived, None
         raise
     sources = []
     for pod in pods[:MAX_PODS]:
@@ -90,7 +95,9 @@ def _sources(reads: Reads, query: LogQuery) -> list[tuple[str, str, bool]]:
             if not query.containers or name in query.containers:
                 runs = (True, False) if name in restarted else (False,)
                 sources += [(pod["metadata"]["name"], str(name), previous) for previous in runs]
-    return sources
+    if len(pods) > MAX_PODS:
+        return sources, Unknown(f"only {MAX_PODS} of {len(pods)} pods {query.labels} were read")
+    return sources, None
 
 
 def _both(pod: Object, part: str, ending: str) -> list[Object]:
@@ -104,7 +111,7 @@ def _has_crashed(status: Object) -> bool:
     return bool(status.get("restartCount") or dig(status, "lastState", "terminated"))
 
 
-def _archived_sources(reads: Reads, query: LogQuery) -> list[tuple[str, str, bool]]:
+def _archived_sources(reads: Reads, query: LogQuery) -> list[Source]:
     """Some archives hold logs and no pods. A workload's pods are named after its `app` label."""
     logged = getattr(reads.reader, "logged_containers", None)
     app = selector_of(query.labels).equalities.get("app")

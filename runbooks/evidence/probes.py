@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kube.access import PartialList
 from kube.objects import Object, Ref
 from kube.shell import operand
 from runbooks.clock import parse_duration
@@ -82,16 +83,18 @@ def _list(probe: Probe, scope: "Scope") -> list[Object]:
 
 
 def _events(probe: Probe, scope: "Scope") -> list[Object]:
-    reads, found = scope.reads(probe.side), []
+    reads, found, whole = scope.reads(probe.side), [], True
     for obj in items_of(evaluate(probe.events or "", scope)):
         namespace, name = obj["metadata"].get("namespace") or "default", obj["metadata"]["name"]
         named = reads.having("events", namespace, "involvedObject.name", name)
+        whole = whole and not isinstance(named, PartialList)
         own = [_event(each) for each in named if each["involvedObject"].get("kind") == obj["kind"]]
         own = select(own, probe.where, scope)
         arguments = ("get", "events", "--field-selector", f"involvedObject.name={name}")
         scope.readings.append(Reading(reads, namespace, arguments, own))
         found += own
-    return sorted(found, key=lambda event: event["time"] or "")
+    found.sort(key=lambda event: event["time"] or "")
+    return found if whole else PartialList(found)
 
 
 def _event(event: Object) -> Object:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from runbooks.journal import events as e
+from tests.harness.cli import fleetmedic
 
 PROBES = """
 target: gitrepos.fleet.cattle.io
@@ -107,6 +108,34 @@ def test_conditions_are_true_false_or_unknown(shop):
     shop.runbook(f"{PROBES}steps:\n{steps}")
     seen = [each.seen for each in shop.run().events(e.Probed)]
     assert list(zip([each for each, _ in cases], seen, strict=True)) == cases
+
+
+ONE_PROBE = "steps: [{id: s, probe: {that: [%s], present: {say: y.}, absent: {say: n.}}}]"
+
+
+def test_a_line_is_not_absent_while_the_logs_of_some_pods_are_unread(shop):
+    sandbox = shop.scenario(SCENARIO).management
+    pod = sandbox.find("pods", "", "app=gitjob")[0]
+    for number in range(10):
+        sandbox.put(pod | {"metadata": pod["metadata"] | {"name": f"gitjob-zz{number}", "uid": ""}})
+    shop.runbook(PROBES + ONE_PROBE % "{some: stale}")
+    [probed] = shop.run().events(e.Probed)
+    assert (probed.seen, probed.reason) == ("unknown", "only 10 of 11 pods app=gitjob were read")
+
+
+def test_some_events_in_a_dump_do_not_show_that_there_is_no_other(shop, tmp_path):
+    sandbox = shop.scenario(SCENARIO.replace("type: Warning", "type: Normal")).management
+    files = []
+    for resource in ("gitrepos.fleet.cattle.io", "events"):
+        items = sandbox.find(resource, "fleet-default")
+        for obj in items:
+            obj["metadata"]["labels"] = {"selected-by": "kubectl"}
+        files.append(tmp_path / f"{resource}.json")
+        files[-1].write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
+    shop.runbook(PROBES + ONE_PROBE % "{some: warnings}")
+    flags = ["--runbooks", shop.folder, *(f"--from={each}" for each in files)]
+    done = fleetmedic("run", "case", "--headless", "--target", "fleet-default/shop", *flags)
+    assert "Could not check: not in the dump" in done.out, done.out
 
 
 def test_templates(shop):
