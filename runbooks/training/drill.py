@@ -74,8 +74,8 @@ class Drill:
 
     @property
     def score(self) -> e.DrillScored:
-        recovery = RECOVERY_WORTH * self.can_recover
-        points = sum(each.points for each in self.questions) + recovery * self.recovered
+        recovery = RECOVERY_WORTH if self.can_recover else 0
+        points = sum(each.points for each in self.questions) + (recovery if self.recovered else 0)
         out_of = sum(each.worth for each in self.questions) + recovery
         out_of += WORTH * len(self.unreached)
         return e.DrillScored(self.scenario.name, self.seed, points, out_of)

@@ -124,9 +124,7 @@ def _proceed(request: f.Proceed, state: RunState) -> Prompt:
 
 
 def _question(question: f.Question) -> Prompt:
-    lines = [
-        Line("text", question.prompt),
-    ]
+    lines = [Line("text", question.prompt)]
     if question.problem:
         lines.append(Line("bad", question.problem))
     if question.choices:

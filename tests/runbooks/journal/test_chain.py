@@ -6,10 +6,9 @@ import random
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from runbooks.journal.chain import verify_chain
-from tui.cli.root import fleetmedic
+from tests.harness.cli import fleetmedic
 
 SAMPLE = Path(__file__).with_name("audit-v1.jsonl").read_bytes()
 LINES = SAMPLE.splitlines(keepends=True)
@@ -22,7 +21,7 @@ def audit(tmp_path):
     def run(content, *words):
         path = tmp_path / "audit.jsonl"
         path.write_bytes(b"".join(content))
-        return CliRunner().invoke(fleetmedic, ["audit", *words, "--audit-file", str(path)])
+        return fleetmedic("audit", *words, "--audit-file", path)
 
     return run
 
@@ -43,9 +42,9 @@ def audit(tmp_path):
 )
 def test_a_change_is_found_at_its_line(audit, content, fault):
     result = audit(content, "verify")
-    assert result.exit_code == 1
-    assert fault in result.stdout
-    assert "BROKEN" in result.stdout
+    assert result.code == 1
+    assert fault in result.out
+    assert "BROKEN" in result.out
 
 
 def test_any_changed_byte_is_found(tmp_path):
@@ -63,34 +62,34 @@ def test_any_changed_byte_is_found(tmp_path):
     ids=["CRLF", "BOM", "no last newline", "blank lines"],
 )
 def test_a_file_saved_by_an_editor_reads_like_a_clean_one(audit, content):
-    assert audit([content], "verify", "--head", HEAD).exit_code == 0
+    assert audit([content], "verify", "--head", HEAD).code == 0
     for words in (("list",), ("show", "a1"), ("show", "last")):
         result = audit([content], *words)
-        assert (result.exit_code, result.stdout) == (0, audit(LINES, *words).stdout)
+        assert (result.code, result.out) == (0, audit(LINES, *words).out)
 
 
 def test_utf16_is_named(audit):
     result = audit([SAMPLE.decode().encode("utf-16")], "verify")
-    assert result.exit_code == 2
-    assert "UTF-16" in result.stderr
+    assert result.code == 2
+    assert "UTF-16" in result.err
 
 
 def test_only_a_head_kept_elsewhere_shows_a_cut_end(audit):
-    assert audit(LINES[:-1], "verify").exit_code == 0
+    assert audit(LINES[:-1], "verify").code == 0
     result = audit(LINES[:-1], "verify", "--head", HEAD)
-    assert result.exit_code == 1
-    assert "cut off" in result.stdout
-    assert audit([], "verify", "--head", HEAD).exit_code == 1
+    assert result.code == 1
+    assert "cut off" in result.out
+    assert audit([], "verify", "--head", HEAD).code == 1
 
 
 def test_an_earlier_head_holds_however_it_is_typed(audit):
     earlier = json.loads(LINES[3])["hash"]
-    assert audit(LINES, "verify", "--head", f" {earlier[:12].upper()} ").exit_code == 0
-    assert audit(LINES, "verify", "--head", earlier[:2]).exit_code == 2
+    assert audit(LINES, "verify", "--head", f" {earlier[:12].upper()} ").code == 0
+    assert audit(LINES, "verify", "--head", earlier[:2]).code == 2
 
 
 @pytest.mark.parametrize("change", [(b'"type":"said"', b'"type":"sung"'), (b'"v":1', b'"v":2')])
 def test_a_run_that_cannot_be_read_whole_is_refused_and_the_others_open(audit, change):
     content = [*LINES[:4], LINES[4].replace(*change), *LINES[5:]]
-    assert "newer fleetmedic" in audit(content, "show", "a1").stderr
-    assert audit(content, "show", "e5").exit_code == 0
+    assert "newer fleetmedic" in audit(content, "show", "a1").err
+    assert audit(content, "show", "e5").code == 0

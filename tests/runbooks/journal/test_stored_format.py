@@ -4,10 +4,8 @@ import json
 import typing
 from pathlib import Path
 
-from click.testing import CliRunner
-
 from runbooks.journal import events
-from tui.cli.root import fleetmedic
+from tests.harness.cli import fleetmedic
 
 SAMPLE = Path(__file__).with_name("audit-v1.jsonl")
 DOCS = Path(__file__).parents[3] / "docs" / "audit-file.md"
@@ -15,9 +13,9 @@ TYPES = {each.__struct_config__.tag: each for each in typing.get_args(events.Eve
 
 
 def output(*words):
-    result = CliRunner().invoke(fleetmedic, [*words, "--audit-file", str(SAMPLE)])
-    assert result.exit_code == 0, result.output
-    return result.stdout
+    done = fleetmedic(*words, "--audit-file", SAMPLE)
+    assert done.code == 0, done.err
+    return done.out
 
 
 def whole_records():
