@@ -1,0 +1,86 @@
+"""Every screen of the app, over clusters full of canaries and foreign text."""
+
+from runbooks.scenarios import Simulation
+from tests.safety import foreign
+from tests.safety.canaries import leaks, plant
+from tests.tui.app.driving import drive
+from tui.app import Fleetmedic
+from tui.setup import Flags, Setup
+from tui.sources import Clusters, scenario_named
+from tui.training.app import Training
+from tui.training.drills import DrillsScreen
+from tui.training.sources import Drills
+
+# Tall, so that a viewer shows all of an object or a log.
+SIZE = (160, 110)
+
+
+class Watcher:
+    """Judges the screen, and what was copied, after each step."""
+
+    def __init__(self, user):
+        self.user, self.seen = user, ""
+
+    async def press(self, keys, *then_sees):
+        await self.user.press(keys, *then_sees)
+        self.look()
+
+    def look(self):
+        text = self.user.text + self.user.app.clipboard
+        assert not leaks(text)
+        assert not foreign.STEERING.search(text)
+        self.seen += text
+
+
+def spoilt(simulation):
+    return plant(foreign.in_messages(simulation, foreign.EVERYTHING))
+
+
+def test_triage_a_run_its_review_and_history(simulate):
+    simulation = spoilt(simulate("gitrepo-not-syncing"))
+    foreign.in_names(simulation, " [bold]b [@click=app.quit]c", context=" [/] \x1b[2J\u202e")
+
+    async def script(user):
+        watch = Watcher(user)
+        await watch.press("", "gitrepo-not-syncing", "shop [bold]b [@click=app.quit]c")
+        await watch.press("c y", "kind: GitRepo")
+        await watch.press("c")
+        await watch.press("C")
+        await watch.press("escape", "2 Clusters")
+        await watch.press("2", "edge-1")
+        await watch.press("1 enter", "enter next")
+        await watch.press("e", "# ")
+        await watch.press("escape m")
+        user.paste(f"{foreign.MARKUP} password=cnry0")
+        await watch.press("enter", "Remark: [/]")
+        while "enter review" not in user.text:
+            before = user.text
+            await watch.press("enter")
+            await user.until(lambda before=before: user.text != before and "enter " in user.text)
+        await watch.press("enter", "not applied yet", "kubectl --context 'management [/]")
+        await watch.press("escape escape 4", "Remark: [/]")
+
+    drive(Fleetmedic(Clusters(Setup(Flags()))), script, SIZE)
+
+
+def test_every_kind_and_log_in_a_drill(monkeypatch):
+    build = Simulation.__init__
+
+    def build_spoilt(simulation, *arguments, **named):
+        build(simulation, *arguments, **named)
+        spoilt(simulation)
+
+    monkeypatch.setattr(Simulation, "__init__", build_spoilt)
+    source = Drills(setup := Setup(Flags()), speed=None)
+    scenario = scenario_named(setup, "cluster-namespace-missing")
+
+    async def script(user):
+        watch = Watcher(user)
+        await watch.press("", "You are paged")
+        for _ in range(4):
+            await watch.press("y", "apiVersion:")
+            await watch.press("escape right", "You are paged")
+        await watch.press("l", "GIT_PASSWORD=[redacted]", "[@click=app.quit]c[/]")
+        assert "dsn: '[redacted]'" in watch.seen
+
+    drive(Training(source, lambda: DrillsScreen(source, 5, scenario)), script, SIZE)
