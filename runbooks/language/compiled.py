@@ -39,8 +39,8 @@ class Piece:
                 yield named, key
 
     def value(self, scope: Facts) -> Any:
+        context = self._template.new_context(self._variables(scope))
         with budgeted():
-            context = self._template.new_context(self._variables(scope))
             for _ in self._template.root_render_func(context):
                 pass
             return outward(context.vars["_result"])
@@ -48,9 +48,9 @@ class Piece:
     def text(self, scope: Facts, finish: Finish) -> str:
         if self.is_expression:
             return finish(self.value(scope))
-        chunks, length = [], 0
+        variables, chunks, length = self._variables(scope), [], 0
         with budgeted():
-            for chunk in self._template.generate(self._variables(scope), _finish=finish):
+            for chunk in self._template.generate(variables, _finish=finish):
                 chunks.append(chunk)
                 limited(length := length + len(chunk))
         return "".join(chunks)

@@ -75,11 +75,7 @@ class Unseen(ChainableUndefined):
 def inward(holder: Any, key: Any) -> Any:
     """A value as Jinja should see it: missing chains and is empty, and unknown is put off."""
     try:
-        if isinstance(holder, Facts) and not isinstance(holder, Mapping):
-            with uncharged():
-                value = holder[key]
-        else:
-            value = child(holder, key)
+        value = child(holder, key)
     except LanguageError:
         raise
     except Unknown as error:
@@ -171,6 +167,9 @@ class _Environment(SandboxedEnvironment):
         return self.getitem(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Facts) and not isinstance(obj, Mapping):
+            with uncharged():
+                return inward(obj, outward(argument))
         return obj if isinstance(obj, Unseen) else inward(obj, outward(argument))
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
