@@ -76,8 +76,8 @@ def _patch(place):
 def echoes(place):
     """What errors quote. One line, to add to a real message."""
     return (
-        f"; via {_url(f'{place}: URL')}/index.yaml"
-        f" and https://charts.example.com/a.tgz?token={canary(f'{place}: query')} ;"
+        f"; via {_url(f'{place}: URL')}/a"
+        f" and https://files.example.com/a?token={canary(f'{place}: query')} ;"
         f" configmap.v1 a/b modified {_patch(f'{place}: drift')};"
         f" values map[dsn:{canary(f'{place}: Go map')}];"
         f" sent Bearer {jwt(f'{place}: JWT')} as {encoded(f'{place}: ZXlK', jwt(place))}"
