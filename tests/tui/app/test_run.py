@@ -12,6 +12,7 @@ from tests.tui.app.driving import NOW, demo, drive
 from tui.job import Job
 from tui.screens.prompts import Prompt
 from tui.screens.run import RunScreen
+from tui.setup import Flags, Setup
 
 SHOP = Job("run", "repo-paused", ("fleet-default/shop",))
 BOTH = Job("run", "repo-paused")
@@ -186,7 +187,7 @@ def test_another_front_can_put_its_own_requests_first(setup):
     drive(demo(setup, "repo-paused"), script)
 
 
-def test_a_long_change_keeps_its_value_in_one_piece(setup):
+def test_a_long_change_keeps_its_value_in_one_piece():
     async def script(user):
         await user.next_until("enter answer")
         await user.press("enter enter")
@@ -194,4 +195,4 @@ def test_a_long_change_keeps_its_value_in_one_piece(setup):
         await user.press("enter", '-   "rancher/fleet-agent:v0.9.5"')
 
     name = "cluster-agent-wrong-image"
-    drive(demo(setup, name, Job("run", name)), script)
+    drive(demo(Setup(Flags()), name, Job("run", name)), script)
