@@ -7,7 +7,6 @@ from runbooks.errors import FormatError
 from runbooks.scenarios.changes import build_sites
 from runbooks.scenarios.model import MANAGEMENT, Expect
 from runbooks.scenarios.scenario import Scenario
-from runbooks.scenarios.site import Site
 
 # Always the same, so that each healthy installation is built once.
 _ANY_TIME = datetime(2030, 1, 1, tzinfo=UTC)
@@ -38,11 +37,6 @@ def _combined(first: Scenario, second: Scenario) -> Scenario:
     )
 
 
-def _being_deleted(site: Site) -> set[str]:
-    changed = ((ref, site.peek(ref)) for ref in site.touched)
-    return {ref.path for ref, obj in changed if obj and obj["metadata"].get("deletionTimestamp")}
-
-
 def conflict(first: Scenario, second: Scenario) -> str:
     """Why they cannot be merged, or nothing."""
     if (first.installation, first.new_names) != (second.installation, second.new_names):
@@ -51,9 +45,13 @@ def conflict(first: Scenario, second: Scenario) -> str:
         return "differ in the engineer's contexts"
     ours, theirs = build_sites(first, _ANY_TIME), build_sites(second, _ANY_TIME)
     for sites, faulty in ((ours, second), (theirs, first)):
-        deleted = _being_deleted(sites[MANAGEMENT])
-        if gone := deleted & {each.target for each in faulty.expect.findings}:
-            return f"cannot both hold: one deletes {min(gone)}, which has the other's fault"
+        management = sites[MANAGEMENT]
+        changed_paths = {ref.path for ref in management.touched}
+        if taken := changed_paths & {each.target for each in faulty.expect.findings}:
+            return f"cannot both hold: one changes {min(taken)}, which has the other's fault"
+        # Every downstream cluster is found through the management cluster.
+        if (management.forbidden or management.unreachable) and faulty.expect.findings:
+            return f"cannot both be seen: one limits access to {MANAGEMENT}"
     for name in sorted(ours.keys() & theirs.keys()):
         one, other = ours[name], theirs[name]
         if shared := one.touched & other.touched:
