@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 
-from tests.fleet.lab.installation import CLUSTER
+from tests.fleet.lab.installation import CLUSTER, SYSTEM
 
 RESOLVED, UNRESOLVED = 0, 1
 LONGEST_VERIFICATION = 240
@@ -21,9 +21,13 @@ class Medic:
 
     def findings(self):
         """No check may be left unmade."""
+        imported = self._fleet.downstream.api.get("configmaps", SYSTEM, "fleet-agent")
         report = json.loads(self.command("triage", "-o", "json", "--downstream-context", CLUSTER))
+        reasons = [each["reason"] for each in report["unchecked"]]
         # Until a cluster is imported, nothing shows that the context leads to it.
-        assert [each for each in report["unchecked"] if "was not used" not in each["reason"]] == []
+        if not imported:
+            reasons = [each for each in reasons if "context" not in each]
+        assert reasons == []
         return report["findings"]
 
     def triage(self):
