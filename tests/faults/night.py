@@ -8,12 +8,10 @@ import threading
 from functools import cache
 from pathlib import Path
 
-from click.testing import CliRunner
-
 from runbooks.catalog import Catalog
 from runbooks.journal.chain import verify_chain
+from tests.harness.cli import fleetmedic
 from tests.harness.processes import wait_for
-from tui.cli.root import fleetmedic
 
 LIBRARY = Path(__file__).parent / "library"
 GITREPOS = "gitrepos.fleet.cattle.io"
@@ -41,11 +39,7 @@ class Night:
         self.flags += ["--runbooks", LIBRARY]
 
     def run(self, *words):
-        result = CliRunner().invoke(
-            fleetmedic, [*map(str, (*self.flags, *words))], catch_exceptions=False
-        )
-        assert "bug of its own" not in result.output, result.output
-        return result
+        return fleetmedic(*self.flags, *words)
 
     def spawn(self, *words, **options):
         """A process of its own, for signals and limits."""
@@ -123,7 +117,7 @@ class Night:
 
 
 def resolved(result):
-    return result.exit_code == 0 and "Outcome: resolved" in result.stdout
+    return result.code == 0 and "Outcome: resolved" in result.out
 
 
 def stage_of(call, calls):

@@ -41,14 +41,14 @@ def test_a_full_disk_stops_the_run_at_any_record(night, monkeypatch, event_type)
     with disk_full_from(event_type, monkeypatch):
         result = night.run(*FIX_ONE)
     written = EVENTS.index(event_type) > EVENTS.index("WriteIntended")
-    assert result.exit_code == 2
-    assert "cannot be written: File too large" in result.stderr
+    assert result.code == 2
+    assert "cannot be written: File too large" in result.err
     assert len(night.proxy.writes) == written
-    assert not written or "fleetmedic resume" in result.stderr
+    assert not written or "fleetmedic resume" in result.err
     if EVENTS.index(event_type) <= EVENTS.index("StepStarted"):
         result = night.run(*RESUME)
-        assert result.exit_code == 2
-        assert "fleetmedic run" in result.stderr
+        assert result.code == 2
+        assert "fleetmedic run" in result.err
     else:
         assert resolved(night.run(*RESUME))
         assert night.counters() == [2, 1, 1]
@@ -67,8 +67,8 @@ def test_nothing_is_sent_without_an_audit_file(night, tmp_path, obstacle):
     named = path / "audit.jsonl" if obstacle == "file as folder" else path
     for command in (FIX_ONE, RESUME, ("audit", "list")):
         result = night.run(*command, "--audit-file", named)
-        assert result.exit_code == 2
-        assert str(named) in result.stderr
+        assert result.code == 2
+        assert str(named) in result.err
     assert not [call for call in night.proxy.calls if call.method == "PATCH"]
     assert list(tmp_path.iterdir()) == [path]
     assert not path.is_file() or path.read_text() == "notes\n"
@@ -79,8 +79,8 @@ def test_a_run_stops_when_its_file_is_rotated_away(night, stage, writes):
     aside = night.audit_file.with_suffix(".1")
     night.at(stage, p.after(lambda call: night.audit_file.rename(aside)), times=1)
     result = night.run(*FIX_ALL)
-    assert (result.exit_code, len(night.proxy.writes)) == (2, writes)
-    assert "moved" in result.stderr
+    assert (result.code, len(night.proxy.writes)) == (2, writes)
+    assert "moved" in result.err
     aside.replace(night.audit_file)
     assert resolved(night.run(*RESUME))
     assert night.counters() == [2, 2, 2]
@@ -93,4 +93,4 @@ def test_resume_goes_on_from_a_torn_line(night):
     night.audit_file.write_bytes(text[: text.index(b'"write-ended"') + 20])
     assert resolved(night.run(*RESUME))
     assert night.counters() == [2, 1, 1]
-    assert night.run("audit", "verify").exit_code == 0
+    assert night.run("audit", "verify").code == 0

@@ -38,8 +38,8 @@ def test_resume_and_undo_refuse_another_management_cluster(night):
     def check_refused(*flags):
         for command in (RESUME, UNDO):
             result = night.run(*command, *flags)
-            assert result.exit_code == 2
-            assert "is another cluster" in result.stderr
+            assert result.code == 2
+            assert "is another cluster" in result.err
 
     check_refused("--context", "edge-1")
     proxies, kubeconfig = night.played.proxies, night.played.kubeconfig
@@ -57,28 +57,28 @@ def test_the_same_cluster_is_known_under_another_name_and_address(night):
     assert resolved(night.run(*FIX))
     planes = night.played.planes
     write_kubeconfig(night.played.kubeconfig, {f"{n}-new": x.context() for n, x in planes.items()})
-    assert night.run(*UNDO, "--downstream-context", "edge-1-new").exit_code == 0
+    assert night.run(*UNDO, "--downstream-context", "edge-1-new").code == 0
     assert len(night.stored()) == 2
 
 
 def test_a_downstream_context_is_not_believed_for_its_name(night):
     become_another(night.plane)
     result = night.run(*FIX, "--vouch", "edge-1")
-    assert result.exit_code == 1
-    assert "edge-1 is another cluster" in result.stdout
+    assert result.code == 1
+    assert "edge-1 is another cluster" in result.out
     assert [call for call in night.proxy.calls if call.method == "PATCH"] == []
 
 
 def test_a_downstream_cluster_swapped_after_the_preview_gets_no_write(night):
     night.at("dry run", p.after(lambda call: become_another(night.plane)))
     result = night.run(*FIX)
-    assert (result.exit_code, night.proxy.writes) == (1, [])
-    assert "edge-1 is another cluster" in result.stdout
+    assert (result.code, night.proxy.writes) == (1, [])
+    assert "edge-1 is another cluster" in result.out
 
 
 def test_a_downstream_cluster_swapped_after_the_write_proves_nothing(night):
     night.at("write", p.after(lambda call: become_another(night.plane)))
-    assert night.run(*FIX).exit_code == 1
+    assert night.run(*FIX).code == 1
     result = night.run(*UNDO)
-    assert (result.exit_code, len(night.proxy.writes)) == (1, 1)
-    assert "no context is the cluster" in result.stdout
+    assert (result.code, len(night.proxy.writes)) == (1, 1)
+    assert "no context is the cluster" in result.out

@@ -32,7 +32,7 @@ def test_a_heartbeat_is_not_asked_about(night, stage):
 
 def test_endless_conflicts_end(night):
     meddle(night, "write", lambda: beat(night), times=None)
-    assert night.run(*FIX_ONE).exit_code == 1
+    assert night.run(*FIX_ONE).code == 1
     assert set(night.outcomes()) == {"conflict"}
     night.check_books()
 
@@ -41,9 +41,9 @@ def test_endless_conflicts_end(night):
 def test_another_change_needs_another_approval(night, stage):
     meddle(night, stage, lambda: night.change({"spec": {"forceSyncGeneration": 7}}))
     result = night.run(*FIX_ONE)
-    assert result.exit_code == 1
-    assert "+ spec.forceSyncGeneration: 8" in result.stdout
-    assert "changed after it was approved" in result.stdout
+    assert result.code == 1
+    assert "+ spec.forceSyncGeneration: 8" in result.out
+    assert "changed after it was approved" in result.out
     assert night.counters() == [7, 1, 1]
     night.check_books()
 
@@ -51,8 +51,8 @@ def test_another_change_needs_another_approval(night, stage):
 @MOMENTS
 def test_a_deleted_object_is_neither_fixed_nor_fine(night, stage):
     meddle(night, stage, lambda: night.plane.remove_raw([night.gitrepo()]))
-    assert night.run(*FIX_ONE).exit_code == 1
-    assert night.run(*RESUME).exit_code == 1
+    assert night.run(*FIX_ONE).code == 1
+    assert night.run(*RESUME).code == 1
     assert night.gitrepo() is None
     night.check_books()
 
@@ -61,8 +61,8 @@ def test_a_deleted_object_is_neither_fixed_nor_fine(night, stage):
 def test_a_recreated_object_is_left_alone_and_the_others_are_fixed(night, stage):
     meddle(night, stage, lambda: recreate(night))
     result = night.run(*FIX_ALL)
-    assert result.exit_code == 1
-    assert "deleted and created again" in result.stdout
+    assert result.code == 1
+    assert "deleted and created again" in result.out
     assert night.counters() == [1, 2, 2]
     night.check_books()
 
@@ -71,8 +71,8 @@ def test_a_guard_that_stops_holding_after_the_preview_stops_the_write(night):
     guard = night.plane.api.get("configmaps", "fleet-default", "guard")
     night.at("dry run", p.after(lambda call: night.plane.remove_raw([guard])))
     result = night.run(*FIX_ONE)
-    assert (result.exit_code, night.proxy.writes) == (1, [])
-    assert "The guard is gone" in result.stdout
+    assert (result.code, night.proxy.writes) == (1, [])
+    assert "The guard is gone" in result.out
 
 
 @MOMENTS
@@ -83,6 +83,6 @@ def test_an_undo_overwrites_nobody(night, stage, change):
         meddle(night, stage, lambda: night.change({"spec": {"forceSyncGeneration": 7}}))
     else:
         meddle(night, stage, lambda: recreate(night))
-    assert night.run(*UNDO).exit_code == 1
+    assert night.run(*UNDO).code == 1
     assert night.counters() == [7 if change == "edit" else 2, 1, 1]
     night.check_books()

@@ -57,7 +57,7 @@ def interrupt(process, number=signal.SIGINT):
 def test_resume_finishes_a_killed_bulk_fix(night, stage, then, skip, counters):
     kill(night, FIX_ALL, stage, then, skip)
     assert night.counters() == counters
-    shown = night.run("audit", "show", "last").stdout
+    shown = night.run("audit", "show", "last").out
     assert "unfinished" in shown
     assert ("outcome unknown" in shown) == (stage == "write")
     assert resolved(night.run(*RESUME))
@@ -69,7 +69,7 @@ def test_resume_finishes_a_killed_bulk_fix(night, stage, then, skip, counters):
 def test_resume_finishes_a_killed_undo(night, stage, skip):
     night.run(*FIX_ALL)
     kill(night, UNDO, stage, skip=skip)
-    assert "Outcome: undone" in night.run(*RESUME).stdout
+    assert "Outcome: undone" in night.run(*RESUME).out
     assert night.counters() == [1, 1, 1]
     night.check_books()
 
@@ -141,8 +141,8 @@ def test_a_run_is_worked_by_one_process_and_others_go_on_beside_it(night):
     with held(night, FIX_ONE, "write") as process:
         for command in (RESUME, UNDO):
             result = night.run(*command)
-            assert result.exit_code == 2
-            assert "open in another fleetmedic" in result.stderr
+            assert result.code == 2
+            assert "open in another fleetmedic" in result.err
         assert resolved(night.run(*FIX_ALL, "--target", "fleet-default/b"))
     assert (process.returncode, night.counters()) == (0, [2, 2, 1])
     night.check_books()

@@ -90,30 +90,30 @@ def test_a_refusal_is_quoted_and_holds_up_no_other_target(night, webhook, in_dry
 
     webhook.decide = decide
     result = night.run(*FIX_ALL)
-    assert (result.exit_code, night.counters()) == (1, [2, 1, 2])
-    assert "a change freeze is on" in result.stdout.partition("Outcome:")[2]
+    assert (result.code, night.counters()) == (1, [2, 1, 2])
+    assert "a change freeze is on" in result.out.partition("Outcome:")[2]
     night.check_books()
 
 
 def test_a_fix_that_a_webhook_would_cancel_is_not_sent(night, webhook):
     stamps = count()
     webhook.decide = lambda _: setting("/spec/forceSyncGeneration", 1)
-    assert "change nothing" in night.run(*FIX_ONE).stdout
+    assert "change nothing" in night.run(*FIX_ONE).out
 
     def cancel_and_stamp(request):
         spec = request["oldObject"]["spec"] | {"branch": f"stamp-{next(stamps)}"}
         return setting("/spec", spec)
 
     webhook.decide = cancel_and_stamp
-    assert "change nothing" in night.run(*FIX_ONE).stdout
+    assert "change nothing" in night.run(*FIX_ONE).out
     assert night.proxy.writes == []
 
 
 def test_the_preview_and_the_undo_use_the_value_that_a_webhook_sets(night, webhook):
     webhook.decide = lambda _: setting("/spec/forceSyncGeneration", 50)
-    assert "+ spec.forceSyncGeneration: 50" in night.run(*FIX_ONE).stdout
+    assert "+ spec.forceSyncGeneration: 50" in night.run(*FIX_ONE).out
     webhook.decide = lambda _: {}
-    assert night.run(*UNDO).exit_code == 0
+    assert night.run(*UNDO).code == 0
     assert night.counters() == [1, 1, 1]
 
 
@@ -122,7 +122,7 @@ def test_a_stamp_that_differs_each_time_hinders_neither_lookup_nor_undo(night, w
     night.at("write", p.drop_reply, times=1)
     result = night.run(*FIX_ONE)
     assert resolved(result)
-    assert "The server also changes metadata.labels.edited" in result.stdout
-    assert night.run(*UNDO).exit_code == 0
+    assert "The server also changes metadata.labels.edited" in result.out
+    assert night.run(*UNDO).code == 0
     assert night.counters() == [1, 1, 1]
     night.check_books()
