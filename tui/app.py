@@ -19,7 +19,7 @@ from tui.terminal import Lender
 
 if TYPE_CHECKING:
     from kube.live import Terminal
-    from tui.front import ScreenFront
+    from tui.sitting.front import ScreenFront
 
 # No hand presses two keys this close together. A paste that the terminal does not mark does.
 BURST_SECONDS = 0.01

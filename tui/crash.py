@@ -6,13 +6,13 @@ import traceback
 from contextlib import suppress
 
 from runbooks import __version__
-from tui import places
+from tui import locations
 
 
 def report_crash(error: BaseException) -> str:
     """Writes where it happened, and returns a message. The error's text could quote anything."""
     frames = "".join(traceback.format_tb(error.__traceback__))
-    kind, path = type(error).__name__, places.crash_report()
+    kind, path = type(error).__name__, locations.crash_report()
     where = ""
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

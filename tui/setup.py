@@ -11,7 +11,7 @@ from kube.errors import ConfigError
 from runbooks.catalog import Catalog
 from runbooks.clock import RealClock, SimulatedClock, parse_duration
 from runbooks.errors import UserError
-from tui import places
+from tui import locations
 from tui.config import Config, load_config
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Setup:
 
     @cached_property
     def runbook_folders(self) -> list[Path]:
-        own = [places.user_runbooks()] if places.user_runbooks().is_dir() else []
+        own = [locations.user_runbooks()] if locations.user_runbooks().is_dir() else []
         return [*own, *map(self._configured_path, self.config.runbooks), *self.flags.runbooks]
 
     @cached_property
@@ -65,11 +65,11 @@ class Setup:
     @property
     def audit_path(self) -> Path:
         configured = self.config.audit_file and self._configured_path(self.config.audit_file)
-        return self.flags.audit_file or configured or places.audit_file()
+        return self.flags.audit_file or configured or locations.audit_file()
 
     @property
     def simulated_path(self) -> Path:
-        return places.simulated_beside(self.audit_path)
+        return locations.simulated_beside(self.audit_path)
 
     @property
     def read_only(self) -> bool:
@@ -140,7 +140,7 @@ class Setup:
 
     @property
     def _config_path(self) -> Path:
-        return self.flags.config or places.config_file()
+        return self.flags.config or locations.config_file()
 
     def _configured_path(self, text: str) -> Path:
         return self._config_path.parent / Path(text.strip()).expanduser()

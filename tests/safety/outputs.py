@@ -1,7 +1,7 @@
 """Everything that the command line prints and stores about one incident."""
 
 from tests.harness.cli import fleetmedic
-from tui import places
+from tui import locations
 
 
 def run_words(expected, targets=True):
@@ -32,5 +32,5 @@ def outputs(scenario, folder):
             keep(*run_words(expected), *more)
             keep("export", "last")
         keep("audit", "show", "last")
-    stored = (folder / "snapshot.json", places.audit_file())
+    stored = (folder / "snapshot.json", locations.audit_file())
     return printed | {path.name: path.read_text() for path in stored if path.exists()}

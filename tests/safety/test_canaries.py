@@ -17,7 +17,7 @@ from tests.harness import proxy
 from tests.harness.cli import fleetmedic
 from tests.safety.canaries import canary, echoes, extend_messages, leaks, log_lines, plant
 from tests.safety.outputs import outputs, run_words
-from tui import places
+from tui import locations
 from tui.cli.root import fleetmedic as root
 
 LIBRARY = Path(__file__).parent / "library"
@@ -63,7 +63,7 @@ def test_a_careless_runbook_cannot_print_a_secret(simulate):
     assert len(finding["evidence"]) == 14, finding["evidence"]
     assert "GIT_PASSWORD" in finding["evidence"][12]
     texts = {name: done.out + done.err for name, done in printed.items()}
-    assert leaking(texts | {"audit": places.audit_file().read_text()}) == {}
+    assert leaking(texts | {"audit": locations.audit_file().read_text()}) == {}
 
 
 def test_what_a_runbook_says_is_not_taken_for_a_secret(simulate, sample):
@@ -136,7 +136,10 @@ def test_a_server_s_errors_lose_what_they_quote(stage):
         assert rule.calls
         printed[code, words] = done.out + done.err
         server.heal()
-    printed |= {"note": fleetmedic("export", "last").out, "audit": places.audit_file().read_text()}
+    printed |= {
+        "note": fleetmedic("export", "last").out,
+        "audit": locations.audit_file().read_text(),
+    }
     assert "denied" in printed["note"]
     assert leaking(printed) == {}
 
@@ -148,5 +151,5 @@ def test_a_crash_report_holds_no_value(simulate, monkeypatch):
     simulate("cluster-offline")
     monkeypatch.setattr("runbooks.triage.report.Finding.confidence", property(fail))
     result = CliRunner().invoke(root, ["triage"])
-    assert "KeyError" in places.crash_report().read_text()
-    assert not leaks(result.output + places.crash_report().read_text())
+    assert "KeyError" in locations.crash_report().read_text()
+    assert not leaks(result.output + locations.crash_report().read_text())

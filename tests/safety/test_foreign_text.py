@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from tests.harness.cli import fleetmedic
 from tests.safety import foreign
 from tests.safety.outputs import run_words
-from tui import places
+from tui import locations
 
 PROGRAMS = "kubectl helm fleet fleetmedic docker openssl git ssh-keygen grep base64 tr sort head wc"
 OFFERS = ("commands", "kubectl", "next", "command")
@@ -71,7 +71,7 @@ def test_names_contexts_and_messages_stay_text(simulate, sample, shell):
     for expected in simulation.scenario.expect.runs[:1]:
         words = run_words(expected, targets=False)
         shown.append(fleetmedic(*words, "--read-only"))
-        if places.audit_file().exists():
+        if locations.audit_file().exists():
             notes.append(fleetmedic("export", "last"))
             commands |= offered(fleetmedic("audit", "show", "last", "-o", "json").json)
             shown.append(fleetmedic("audit", "list"))

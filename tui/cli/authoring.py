@@ -9,7 +9,7 @@ import click
 
 from runbooks.errors import Problem, UserError
 from runbooks.wording import count
-from tui import places
+from tui import locations
 from tui.cli.options import common_options, setup
 from tui.cli.output import print_json, say, warn
 
@@ -30,7 +30,7 @@ def new(runbook_id: str) -> None:
     from runbooks.catalog import Catalog
 
     chosen = setup("json")
-    folder = chosen.flags.runbooks[-1] if chosen.flags.runbooks else places.user_runbooks()
+    folder = chosen.flags.runbooks[-1] if chosen.flags.runbooks else locations.user_runbooks()
     catalog = Catalog([each for each in chosen.runbook_folders if each.is_dir()])
     written = write_starter(runbook_id.strip(), folder, catalog)
     if chosen.flags.output == "json":

@@ -16,7 +16,7 @@ from tui.keys import key
 from tui.place import Place
 from tui.screens.listing import Tab
 from tui.screens.record import RecordScreen, can_sit, explain_idle_key, open_note
-from tui.transcript import Transcript, told
+from tui.sitting.transcript import Transcript, told
 from tui.widgets.table import Item
 
 

@@ -16,8 +16,8 @@ from tui.place import Place
 from tui.screens.page import Page
 from tui.screens.review import ReviewScreen
 from tui.screens.viewer import Note, ViewerScreen
+from tui.sitting.transcript import Transcript
 from tui.sources import Source
-from tui.transcript import Transcript
 from tui.widgets.prose import Prose
 from tui.widgets.steps import Steps
 

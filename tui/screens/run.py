@@ -13,14 +13,14 @@ from runbooks.engine.front import Answer, Move, Progress
 from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
 from runbooks.narration import Line
-from tui.conversation import Conversation, Wrap
 from tui.dialogs.ask import Ask
-from tui.front import Asked, Finished
 from tui.job import Job
 from tui.keys import key
 from tui.place import Place
 from tui.screens import prompts
 from tui.screens.record import RecordScreen
+from tui.sitting.conversation import Conversation, Wrap
+from tui.sitting.front import Asked, Finished
 from tui.widgets.prompt import PromptBox
 
 # The prompt box shows these, and the key bar the rest.

@@ -9,11 +9,11 @@ from runbooks.narration import Line
 from runbooks.training.coach import Coach, Course, Teaching
 from runbooks.training.drill import Drill
 from runbooks.training.questions import Question
-from tui.front import Finished
 from tui.job import Job
 from tui.keys import key
 from tui.screens.prompts import Prompt
 from tui.screens.run import RunScreen
+from tui.sitting.front import Finished
 from tui.training.look import LookScreen
 from tui.training.question import QuestionScreen
 

@@ -19,7 +19,7 @@ from tests.harness.proxy import before
 from tests.kube.live.plugins import VERSION, plugin
 from tests.tui.app.conftest import LIBRARY
 from tests.tui.app.driving import PATIENCE, drive
-from tui import places
+from tui import locations
 from tui.app import Fleetmedic
 from tui.sources import Clusters, scenario_named
 
@@ -116,7 +116,7 @@ def test_a_write_in_flight_is_recorded_and_the_next_is_not_sent(played, ending, 
                 terminal.process.wait(0.5)
         release.set()
         assert terminal.ends() == code
-    run = load_run(places.audit_file(), "last")
+    run = load_run(locations.audit_file(), "last")
     assert [write.outcome for write in run.writes.values()] == ["applied"]
     assert run.ended and run.can_resume
 
@@ -166,7 +166,7 @@ def test_a_crash_shows_no_traceback_and_no_variable():
         terminal.sees("space expand", then=" ")
         terminal.sees("a bug of its own (ValueError)")
         assert terminal.ends() == 2
-    report = places.crash_report().read_text()
+    report = locations.crash_report().read_text()
     assert "in fail" in report
     assert not re.search("canary|Traceback", terminal.text + report)
 

@@ -9,7 +9,7 @@ from runbooks.clock import RealClock
 from runbooks.scenarios import find_scenarios, load_scenario
 from tests.harness.cli import fleetmedic
 from tests.harness.controlplane import write_kubeconfig
-from tui import places
+from tui import locations
 
 STATUS = ("run", "gitrepo-status-shape", "--headless", "--approve", "reset-status", "--wait", "0")
 
@@ -31,8 +31,8 @@ def writes(played, dry_runs=True):
 
 
 def configure(text):
-    places.config_file().parent.mkdir(parents=True, exist_ok=True)
-    places.config_file().write_bytes(text.encode("utf-16"))
+    locations.config_file().parent.mkdir(parents=True, exist_ok=True)
+    locations.config_file().write_bytes(text.encode("utf-16"))
 
 
 def test_triage_gives_the_documented_json_and_its_command_works(played):
@@ -72,7 +72,7 @@ def test_every_write_carries_the_servers_audit_id(played):
     recorded = [write["audit_id"] for write in done.json["writes"]]
     assert recorded == [event["auditID"] for event in writes(played, dry_runs=False)]
     assert len(recorded) == 2
-    assert stat.S_IMODE(places.audit_file().stat().st_mode) == 0o600
+    assert stat.S_IMODE(locations.audit_file().stat().st_mode) == 0o600
     assert fleetmedic("audit", "verify").code == 0
     assert fleetmedic("audit", "list", "-o", "json").json[0]["writes"] == 2
     assert fleetmedic("undo", "last", "--headless", "--approve", "reset-status").code == 1

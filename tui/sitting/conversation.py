@@ -9,11 +9,11 @@ from runbooks.engine.front import Answer, Front, Move, Proceed, Progress, Review
 from runbooks.evidence.exhibits import Exhibit
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from tui.front import Asked, Finished, ScreenFront
 from tui.job import Job
 from tui.place import Place
+from tui.sitting.front import Asked, Finished, ScreenFront
+from tui.sitting.transcript import Transcript
 from tui.sources import Source
-from tui.transcript import Transcript
 
 if TYPE_CHECKING:
     from kube.live import Terminal

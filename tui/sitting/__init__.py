@@ -1,0 +1,1 @@
+"""Between the engine, on its thread, and the screens that show a run."""
