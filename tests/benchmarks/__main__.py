@@ -51,6 +51,7 @@ def measure_others(runner, server):
         [sys.executable, HERE / "variants.py"],
     )
     token.write_text(plane.tokens["admin"])
+    server.keep_alive()  # On a busy machine the round is minutes old by now.
     runner.measure("floor", [*variant, "floor", plane.server, plane.ca_file, token], server)
     runner.measure("triage without the cache", [*variant, "uncached"], server)
     runner.measure("kubectl", [program("kubectl"), "get", "-A", "-o", "json", KINDS], server)
