@@ -101,7 +101,7 @@ def test_secrets_go(template):
         b64(b64(f"apiServerURL: x\npassword: {CANARY}")),
         b64(KEY),
         KEY,
-        base64.b64encode(gzip.compress(CANARY.encode())).decode(),
+        base64.b64encode(gzip.compress(CANARY.encode(), mtime=0)).decode(),
         "token-abcde:" + "b7" * 27,
         "c-" + "0a" * 30 + "f",
         "AKIA" + "A1" * 8,
