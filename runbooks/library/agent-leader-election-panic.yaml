@@ -79,7 +79,7 @@ detect:
   evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
   confirmed:
     - "Container {{ unconfigured[0].name }} runs {{ unconfigured[0].image }} without the CATTLE_ELECTION variables."
-    - "{% if crashes %}It logs: {{ crashes[-1].text | excerpt }}{% endif %}"
+    - "{% if crashes %}{{ 'Its panic comes from' if 'FleetAgent' in crashes[-1].text else 'It logs' }}: {{ crashes[-1].text | excerpt }}{% endif %}"
 
 steps:
   - id: check-workload
