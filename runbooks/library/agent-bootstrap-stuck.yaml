@@ -110,7 +110,7 @@ steps:
     manual:
       do: |
         Create the token below, save its values, and upgrade the agent's Helm release with them. Fill in any word in capitals. Keep the clientID: another one registers a second Cluster. Delete rejoin-values.yaml afterwards, as it holds the token.
-        {{ shared.reconnect_warning }}
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
       snippet: |
         apiVersion: fleet.cattle.io/v1alpha1
         kind: ClusterRegistrationToken

@@ -94,7 +94,7 @@ steps:
     title: Open the way from the agent
     manual:
       do: |
-        {{ shared.reconnect_warning }}
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
         Pods in {{ agent.namespace }} on {{ target.metadata.name }} must reach {{ server if agent_cut_off is seen else "the management cluster" }}. Mend that, and the agent retries by itself. A redeploy does not help.
         The Cluster gives its agent {{ proxy_variables | field("name") | listing if proxy_variables else "no proxy variables" }}. If it needs a proxy, complete the entries below and add them {% if target.metadata.labels["management.cattle.io/cluster-name"] %}to the cluster's agent environment variables in Rancher, which owns this field{% elif target.spec.kubeConfigSecret %}to the Cluster{% else %}to the fleet-agent workload{% endif %}. NO_PROXY must cover the cluster's own service network.
       snippet: |
@@ -130,7 +130,7 @@ steps:
     title: Open the way from the management cluster
     manual:
       do: |
-        {{ shared.reconnect_warning }}
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
         The pod fleet-controller in {{ fleet.namespace }} must reach {{ server }}, the address in the Secret {{ target.spec.kubeConfigSecret }}. Behind a proxy, add an internal address to noProxy in the Helm values of {{ "Rancher" if fleet.rancher else "Fleet" }}. Fleet retries by itself, at intervals of up to 10 minutes.
       commands:
         - kubectl --context {{ context }} -n {{ fleet.namespace }} get networkpolicies

@@ -137,7 +137,7 @@ steps:
     manual:
       do: |
         Give the three values explicitly, since --reuse-values leaves out new defaults.
-        {{ shared.reconnect_warning }}
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
       commands:
         - >-
           helm --kube-context {{ agent.context if agent.context is seen else "DOWNSTREAM" }} -n {{ agent.namespace }}

@@ -92,7 +92,7 @@ steps:
     title: Publish the CA that signed the certificate
     manual:
       do: |
-        {{ shared.reconnect_warning }}
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
         See who issued the certificate, from the cluster's network if you can. A load balancer or proxy may present its own, or leave out an intermediate. Get the CA from its owner, never from the connection.
         {% if fleet.rancher %}Put it in the Secret cattle-system/tls-ca as cacerts.pem, upgrade Rancher's chart with privateCA=true, and restart Rancher. For a public CA you can set Rancher's agent-tls-mode to system-store instead, which trusts every public CA.{% elif import_refuses %}Put it in the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}.{% else %}Set it as apiServerCA in the Helm release {{ "fleet" if target.spec.kubeConfigSecret else "fleet-agent on the cluster, with the values of a new ClusterRegistrationToken and the same clientID" }}.{% endif %} A new CA or mode in Fleet's configuration redeploys every agent that relies on it.
       commands: &show-certificate
@@ -129,7 +129,7 @@ steps:
     title: Replace the certificate
     manual:
       do: |
-        {{ shared.reconnect_warning }}
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
         Give {{ server }} a certificate from the same CA that is valid now and has this name. If the dates look right, check the clock of the cluster's nodes. The connection is retried by itself.
       commands: *show-certificate
     remember: {last_seen: target.status.agent.lastSeen}

@@ -128,7 +128,7 @@ steps:
       - when: [{expr: expected_image and inputs.image != expected_image}]
         say: Rancher expects {{ expected_image }}, and may change the image again once it is connected.
       - when: [{expr: shared.agent_silent}, {not: {expr: shared.safe_to_reconnect}}]
-        say: "With the tunnel back, Fleet may install its agent. {{ shared.reconnect_warning }}"
+        say: "With the tunnel back, Fleet may install its agent. {{ shared.warning_if_a_reconnect_would_uninstall }}"
       - when: [{expr: not agent.direct}]
         say: This context goes through Rancher, and so through this very agent. Use a direct one if the write fails.
     fix:

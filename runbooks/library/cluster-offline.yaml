@@ -109,7 +109,7 @@ steps:
     title: Bring the cluster back
     manual:
       do: |
-        {{ shared.reconnect_warning }}
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
         Check that {{ target.metadata.name }} is powered on, that its nodes are ready, and that it can reach the management cluster. Replace DOWNSTREAM with a context that reaches it directly. The agent reconnects by itself, and checks in within {{ fleet.checkin_seconds | duration }}.
       commands:
         - kubectl --context DOWNSTREAM get nodes

@@ -102,7 +102,7 @@ steps:
     when: [{field: cause, of: fault, equals: image}]
     manual:
       do: |
-        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
         {% if pull_error is seen and pull_error %}The node says: {{ pull_error | excerpt }}
         {% endif %}Copy {{ fault.image }} to that registry, or give the nodes access to it. If the registry is wrong, correct {% if fleet.rancher %}Rancher's setting system-default-registry or the cluster's own registry{% else %}global.cattle.systemDefaultRegistry in Fleet's chart or the Cluster's privateRepoURL{% endif %}. The node retries within five minutes. An edit of the workload would be overwritten.
       commands:
@@ -140,7 +140,7 @@ steps:
     when: [{field: cause, of: fault, in: [crash, config]}]
     manual:
       do: |
-        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
         {% if crash_lines is seen and crash_lines %}Its last words: {{ crash_lines[-1].text | excerpt }}
         {% if crash_lines[-1].text is matching("election lost|stopped leading") %}It could not renew its Lease in time. Look for a slow API server or etcd, or too little CPU. The chart's leaderElection values allow it more time.
         {% endif %}{% endif %}Read the pod's events and the log of its previous run, and mend what they name. `fleetmedic search -` takes that log. Kubernetes restarts the container by itself.
@@ -184,7 +184,7 @@ steps:
     title: Give it more memory
     manual:
       do: |
-        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
         {% if fault.memory_limit %}Raise the limit from {{ fault.memory_limit }} in {{ shared.pod_settings_home }}. If it is not set there, look for a LimitRange in {{ shared.pods_namespace }}. An edit of the workload would be overwritten.{% else %}The container has no limit, so its node ran out of memory. Free some there, or add a larger node.{% endif %}
       commands:
         - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe limitranges

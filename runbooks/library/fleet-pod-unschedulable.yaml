@@ -157,7 +157,7 @@ steps:
     title: Add a toleration
     manual:
       do: |
-        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
         Keep the entries below for the nodes that may run this pod, and add them to {{ shared.pod_settings_home }}. An edit of the workload would be overwritten.
         {% if target.kind == "GitRepo" %}A git job copies the controller's tolerations when it is created, so force a sync afterwards. On releases from before 2025 it copies none, and needs an untainted node.{% endif %}
       snippet: |
@@ -172,7 +172,7 @@ steps:
     title: Make room on a node
     manual:
       do: |
-        {{ shared.reconnect_warning if shared.about_agent else "" }}
+        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
         Add a Linux node, repair or uncordon one, or free what the scheduler says is short. If the pod's own selector, affinity, tolerations or requests are wrong, correct them in {{ shared.pod_settings_home }}. The scheduler retries by itself.
       commands:
         - kubectl --context {{ shared.pods_context }} describe nodes

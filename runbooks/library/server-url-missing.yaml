@@ -149,7 +149,7 @@ steps:
         say: Agents will call {{ inputs.server_url }}. Every cluster must be able to reach it, and trust its certificate.
       - &may_uninstall
         when: [{not: {expr: shared.safe_to_reconnect}}]
-        say: "Fleet will install the agent of {{ target | path }}. {{ shared.reconnect_warning }}"
+        say: "Fleet will install the agent of {{ target | path }}. {{ shared.warning_if_a_reconnect_would_uninstall }}"
       - when: [{some: rancher_env}]
         say: CATTLE_SERVER_URL in Rancher's Deployment would overwrite the Setting at the next start.
     remember: &last_seen {last_seen: target.status.agent.lastSeen}
@@ -204,7 +204,7 @@ steps:
     title: Recreate Rancher's container
     manual:
       do: |
-        {{ shared.reconnect_warning }}
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
         On the Docker host, find the container's name, image and options. Stop it, and start a new one with the same data and options and the variable below. Replace CONTAINER, OPTIONS and IMAGE. Do not remove the old container before the new one works: its volume holds all of Rancher's data.
       commands:
         - docker ps --no-trunc
@@ -218,7 +218,7 @@ steps:
     title: Give Fleet the address
     manual:
       do: |
-        {{ shared.reconnect_warning }}
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
         Upgrade Fleet's Helm release with the address. Put the CA certificate of that API server in ca.pem first. Up to Fleet 0.12 the import can then take 10 minutes to be retried, unless you put a new annotation on the Cluster.
       commands:
         - >-

@@ -79,7 +79,7 @@ probes:
 
   cluster_namespace: {get: namespaces, name: "{{ cluster.status.namespace }}"}
   gaps: {call: missing_deployments, with: {cluster: cluster}}
-  reconnect_warning:
+  warning_if_a_reconnect_would_uninstall:
     value: >-
       "" if shared.never_had_agent is seen and shared.never_had_agent
       else "First make sure that every Bundle for this cluster has its BundleDeployment, which could not be checked."
