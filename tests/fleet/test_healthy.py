@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from kube.errors import ConfigError
 from runbooks.fleet.dump import open_evidence
 from tests.fleet.lab import programs, samples
 from tests.fleet.lab.ageing import let_time_pass
@@ -56,7 +57,10 @@ def test_real_dumps_are_read(bench, request, tmp_path):
 
     # No port can be forwarded here, so it fails on the metrics and leaves its archive unfinished.
     assert fleet_dump(fleet, archive) != 0
-    [warning] = open_evidence([archive]).warnings
+    try:
+        [warning] = open_evidence([archive]).warnings
+    except ConfigError as nothing_left:
+        warning = str(nothing_left)
     assert "cut short" in warning
 
     fleet.install(metrics={"enabled": False})

@@ -15,6 +15,10 @@ probes:
       - any:
           - {age: "< 10m", of: shared.import_token}
           - {some: shared.registrations, where: [{age: "< 3m"}, {field: status.granted, is: set}]}
+          # A redeploy reuses a token that has not expired, and leaves no other time behind.
+          - all: [{expr: shared.dated_bootstrap is seen}, {age: "< 3m", of: shared.dated_bootstrap}]
+  dated_bootstrap:
+    {get: secrets, keys: true, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent-bootstrap}
   # An import clears the last check-in, so its absence only counts once the agent has had time.
   agent_silent:
     holds:

@@ -24,6 +24,8 @@ class Medic:
         imported = self._fleet.downstream.api.get("configmaps", SYSTEM, "fleet-agent")
         report = json.loads(self.command("triage", "-o", "json", "--downstream-context", CLUSTER))
         reasons = [each["reason"] for each in report["unchecked"]]
+        # An agent's pod can be replaced between being listed and having its log read.
+        reasons = [each for each in reasons if not each.startswith("not found: pods")]
         # Until a cluster is imported, nothing shows that the context leads to it.
         if not imported:
             reasons = [each for each in reasons if "context" not in each]
