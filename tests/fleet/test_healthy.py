@@ -18,7 +18,7 @@ def test_triage_is_quiet_from_registration_to_rollout(empty):
 
     def quiet_until(condition, what):
         def checked():
-            assert medic.triage() == []
+            assert medic.triage(complete=False) == []
             return condition()
 
         fleet.wait(checked, what)

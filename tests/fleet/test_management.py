@@ -16,7 +16,7 @@ def test_no_server_url(empty):
     let_time_pass(fleet)
     samples.save(fleet, "server-url-missing")
     assert fleet.downstream.api.list("pods") == []
-    assert medic.triage() == [("server-url-missing", CLUSTER)]
+    assert medic.triage(complete=False) == [("server-url-missing", CLUSTER)]
 
     answer = f"--set=server_url={fleet.management.url}"
     medic.run("server-url-missing", answer, by_hand={"upgrade-fleet": fleet.install})

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 
-from tests.fleet.lab.installation import CLUSTER, SYSTEM
+from tests.fleet.lab.installation import CLUSTER
 
 RESOLVED, UNRESOLVED = 0, 1
 LONGEST_VERIFICATION = 240
@@ -19,21 +19,15 @@ class Medic:
         self._fleet = fleet
         self._home = tempfile.mkdtemp(dir=fleet.directory)
 
-    def findings(self):
-        """No check may be left unmade."""
-        imported = self._fleet.downstream.api.get("configmaps", SYSTEM, "fleet-agent")
+    def findings(self, *, complete=True):
+        """With `complete`, no check may be left unmade. That needs an agent that stays put."""
         report = json.loads(self.command("triage", "-o", "json", "--downstream-context", CLUSTER))
-        reasons = [each["reason"] for each in report["unchecked"]]
-        # An agent's pod can be replaced between being listed and having its log read.
-        reasons = [each for each in reasons if not each.startswith("not found: pods")]
-        # Until a cluster is imported, nothing shows that the context leads to it.
-        if not imported:
-            reasons = [each for each in reasons if "context" not in each]
-        assert reasons == []
+        assert not (complete and report["unchecked"])
         return report["findings"]
 
-    def triage(self):
-        return [(each["runbook"], each["target"]["name"]) for each in self.findings()]
+    def triage(self, *, complete=True):
+        findings = self.findings(complete=complete)
+        return [(each["runbook"], each["target"]["name"]) for each in findings]
 
     def run(self, runbook, *options, approve=(), by_hand=None, expect=RESOLVED):
         """`by_hand` maps each manual step at which the run must stop to what is done there."""
