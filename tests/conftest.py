@@ -17,7 +17,9 @@ TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_NEWEST_PYTHON")
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--all-scenarios", action="store_true", help="play every scenario on real API servers"
+        "--all-scenarios",
+        action="store_true",
+        help="use every scenario where a sample is the default",
     )
 
 

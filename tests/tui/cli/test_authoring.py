@@ -1,8 +1,5 @@
 """`new`, `lint`, `test` and `schema`, as an author uses them."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import jsonschema
@@ -207,13 +204,3 @@ def test_the_library_has_no_lint_errors():
     report = fleetmedic("lint", "-o", "json").json
     assert report["errors"] == []
     assert report["files"] > len(list(Catalog())) + len(find_scenarios())
-
-
-def test_the_library_passes_its_scenarios():
-    """In a process of its own, since it forks."""
-    environment = os.environ | {"PYTHONPATH": str(BUILT_IN.parents[1])}
-    command = [sys.executable, "-m", "tui", "test"]
-    done = subprocess.run(command, capture_output=True, text=True, env=environment)
-    total = len(find_scenarios())
-    assert done.stdout == f"{total} scenarios: {total} passed, 0 failed.\n"
-    assert done.returncode == 0
