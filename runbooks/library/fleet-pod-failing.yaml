@@ -17,6 +17,7 @@ look_alikes:
   - {sign: The pod is Pending and has no node., runbook: fleet-pod-unschedulable}
   - {sign: A git job ran and failed., runbook: git-job-failed}
   - {sign: "The restarts are old, or there was only one."}
+proven: {api_server: true}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, stale-cluster-registrations, gitrepo-not-syncing, deletion-stuck]
 

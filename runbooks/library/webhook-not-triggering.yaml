@@ -18,6 +18,7 @@ look_alikes:
   - {sign: "The commit arrived, and its job failed.", runbook: git-job-failed}
   - {sign: spec.revision is set. Webhooks skip such a GitRepo.}
   - {sign: Polling is off on purpose and syncs are forced by hand.}
+proven: {api_server: true}
 target: gitrepos.fleet.cattle.io
 
 probes:
