@@ -1,0 +1,21 @@
+from pathlib import Path
+
+from tui.config import ContextConfig
+from tui.setup import Flags, Setup
+
+HERE = Path(__file__).parent
+
+
+def test_a_config_of_format_1_reads_whole():
+    setup = Setup(Flags(config=HERE / "config-v1.yaml"))
+    assert (setup.read_only, setup.config.request_timeout) == (False, "10s")
+    assert (setup.runbook_folders, setup.audit_path) == (
+        [HERE / "team"],
+        HERE / "state/audit.jsonl",
+    )
+    assert setup.config.contexts == {
+        "arn:aws:eks:eu-west-1:1:cluster/prod": ContextConfig(
+            production=True, downstream=["edge-1", "edge-2"], namespace="fleet-default"
+        ),
+        "edge-2": ContextConfig(read_only=True),
+    }
