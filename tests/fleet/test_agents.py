@@ -55,7 +55,8 @@ def test_lost_namespace(fleet, medic):
     samples.save(fleet, "cluster-namespace-missing")
     assert not fleet.deployment("shop-app")
     assert reaches("west") == (fleet.version == "v0.16.1")
-    assert medic.triage()[0] == ("cluster-namespace-missing", CLUSTER)
+    # west has no context, so it is listed as unchecked.
+    assert medic.triage(complete=False)[0] == ("cluster-namespace-missing", CLUSTER)
 
     medic.run("cluster-namespace-missing", approve=["nudge-cluster", "force-redeploy"])
     assert reaches(CLUSTER)
