@@ -18,7 +18,7 @@ look_alikes:
   - {sign: Helm refuses to install because an object belongs to another release., runbook: helm-ownership-conflict}
   - {sign: The state is NotReady and nothing is modified. The workload itself is unhealthy.}
   - {sign: 'With correctDrift, Modified shows for a moment while Fleet undoes a change.'}
-proven: {fleet: [0.13.0]}
+proven: {fleet: [0.13.0, 0.16.1]}
 target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked]
 after: [cluster-offline]

@@ -17,7 +17,7 @@ look_alikes:
   - {sign: The agent's pod is Pending., runbook: fleet-pod-unschedulable}
   - {sign: The last check-in is less than two intervals old. Agents report every 15 minutes.}
   - {sign: Commits arrive and the check-in is always old by the same amount. The cluster's clock is behind.}
-proven: {api_server: true}
+proven: {fleet: [0.13.0]}
 target: clusters.fleet.cattle.io
 # Only the agent writes a BundleDeployment's status, so these are as old as its last check-in.
 causes:

@@ -22,7 +22,7 @@ look_alikes:
   - {sign: The job's pod is Pending., runbook: fleet-pod-unschedulable}
   - {sign: "There are Bundles, and no clusters for them.", runbook: no-targets-matched}
   - {sign: A failed Job is left over from an earlier commit. That is harmless.}
-proven: {fleet: [0.13.0]}
+proven: {fleet: [0.13.0, 0.16.1]}
 target: gitrepos.fleet.cattle.io
 causes: [gitrepo-not-syncing, webhook-not-triggering]
 
