@@ -34,5 +34,8 @@ def _aged(obj):
     def earlier(found):
         return timestamp(datetime.fromisoformat(found[0]) - SKIPPED)
 
+    if obj["kind"] == "Pod":
+        # Without this, `put_raw` would give a pending pod a node.
+        obj["spec"].setdefault("nodeName", "")
     dated = {key: obj[key] for key in ("metadata", "status") if key in obj}
     return obj | json.loads(TIME.sub(earlier, json.dumps(dated)))
