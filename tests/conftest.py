@@ -1,6 +1,7 @@
 """Isolation from the developer's own clusters, and real API servers for the tests that ask."""
 
 import os
+import signal
 from contextlib import ExitStack
 from functools import cache
 from itertools import count
@@ -21,6 +22,16 @@ def pytest_addoption(parser):
         action="store_true",
         help="use every scenario where a sample is the default",
     )
+
+
+def pytest_configure():
+    """A background job or nohup ignores these signals, and the programs we start would too."""
+    for number, usual in {
+        signal.SIGINT: signal.default_int_handler,
+        signal.SIGHUP: signal.SIG_DFL,
+    }.items():
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, usual)
 
 
 @pytest.fixture(autouse=True)
