@@ -49,9 +49,17 @@ class TriageScreen(Tab):
     def on_mount(self) -> None:
         self.watch_survey(self.survey)
         # Imports hold the interpreter's lock, so even in a thread they would delay the first frame.
-        self.call_after_refresh(self.action_refresh)
+        self.call_after_refresh(self._begin)
         if isinstance(source := self.app.source, Demo) and not source.scenario:
             self.call_later(self.action_demo)
+
+    def on_screen_suspend(self) -> None:
+        # A key pressed before the first frame covers this screen, which is then never drawn.
+        self._begin()
+
+    def _begin(self) -> None:
+        if not self._round:
+            self.action_refresh()
 
     def on_screen_resume(self) -> None:
         if self._runs_seen != len(self.app.fronts):

@@ -30,6 +30,15 @@ def test_a_filtered_row_opens_on_what_matches_and_triage_follows_the_fix(setup):
     drive(demo(setup, "repo-paused"), script)
 
 
+def test_triage_starts_though_its_screen_is_covered_before_the_first_frame(make_setup, monkeypatch):
+    monkeypatch.setattr("tui.screens.triage.TriageScreen.call_after_refresh", lambda *_: True)
+
+    async def script(user):
+        await user.press("2", "✗ Silent     1")
+
+    drive(demo(make_setup(), "cluster-offline"), script)
+
+
 def test_clusters_are_counted_by_state_with_the_troubled_first(make_setup):
     async def script(user):
         await user.press("2", "✗ Silent     1", "✓ Ready      3", "> ✗ Silent")
