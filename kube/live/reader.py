@@ -125,6 +125,10 @@ class LiveReader:
             raise unusable(self.endpoint.server, what, reply)
         return parse_log(reply.body)
 
+    def logged_containers(self, namespace: str) -> list[tuple[str, str]]:
+        """None: a server has no logs but those of its pods."""
+        return []
+
     def can(self, verb: str, ref: Ref, subresource: str = "") -> bool:
         plural, _, group = ref.resource.partition(".")
         attributes = {

@@ -57,6 +57,8 @@ class Whereabouts(Part, frozen=True):
     """A cluster, and who we are there. What could not be read is empty.
 
     `uid` is a digest of the uid of kube-system, which tells one cluster from another.
+    `clock_skew` is how many seconds this computer's clock is ahead of the server's, if that is
+    worth knowing. With `captured_at_is_guess`, the files may be any time newer than `captured_at`.
     """
 
     context: str
@@ -68,6 +70,8 @@ class Whereabouts(Part, frozen=True):
     fleet: str = ""
     captured_at: str = ""
     workspace: str = ""
+    clock_skew: int = 0
+    captured_at_is_guess: bool = False
 
 
 class Target(Part, frozen=True):
