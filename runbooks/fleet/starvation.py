@@ -16,9 +16,12 @@ class Blocked(TypedDict):
     clusters: list[Object]
 
 
-def behind(cluster: Object, reads: Reads) -> Blocked:
+def behind(cluster: Object, reads: Reads, *, only_with_values: bool = False) -> Blocked:
     ref = ref_of(cluster)
-    queues = reads.once(("queues", ref.namespace), lambda: _Queues(ref.namespace, reads))
+    queues = reads.once(
+        ("queues", ref.namespace, only_with_values),
+        lambda: _Queues(ref.namespace, reads, only_with_values),
+    )
     waiting = queues.waiting.get(ref, {})
     return Blocked(
         bundles=queues.failing.get(ref, []), clusters=[waiting[each] for each in sorted(waiting)]
@@ -28,14 +31,15 @@ def behind(cluster: Object, reads: Reads) -> Blocked:
 class _Queues:
     """Worked out once for a workspace, however many of its clusters fail."""
 
-    def __init__(self, workspace: str, reads: Reads) -> None:
+    def __init__(self, workspace: str, reads: Reads, only_with_values: bool) -> None:
         self.failing: defaultdict[Ref, list[Object]] = defaultdict(list)
         self.waiting: defaultdict[Ref, dict[Ref, Object]] = defaultdict(dict)
         self._reads = reads
         self._lost: dict[Ref, bool] = {}
         for source in sources_of(workspace, reads):
             for bundle in reads.find_all(names.BUNDLES, source):
-                self._add(bundle)
+                if not only_with_values or _has_values(bundle):
+                    self._add(bundle)
 
     def _add(self, bundle: Object) -> None:
         try:
@@ -59,6 +63,14 @@ class _Queues:
         everything = self._reads.find_all("namespaces")
         phases = self._reads.once("namespace phases", lambda: _phases(everything))
         return phases.get(name, "Terminating") == "Terminating"
+
+
+def _has_values(bundle: Object) -> bool:
+    """A git job moves the values of all targets to one Secret, and leaves only their hash."""
+    places = [bundle.get("spec"), *(dig(bundle, "spec", "targets") or [])]
+    return bool(dig(bundle, "spec", "valuesHash")) or any(
+        dig(place, "helm", key) for place in places for key in ("values", "templateValues")
+    )
 
 
 def _phases(namespaces: list[Object]) -> dict[str, object]:

@@ -3,7 +3,7 @@ id: cluster-namespace-missing
 title: A cluster's namespace is gone, and bundles stop reaching other clusters
 summary: |
   Each Cluster has a namespace on the management cluster, which holds its BundleDeployments and its agent's account. If that is deleted, Fleet only makes it again when the Cluster changes. Until then the cluster gets nothing, and healthy clusters that come after it by name may get nothing new either.
-versions: All. From 0.10 to 0.13.4 it also holds up other clusters. Before 0.15.1, Fleet's own cleanup can delete the namespace of a new cluster.
+versions: All. It also holds up other clusters from 0.10 to 0.13.4, and from 0.14.1 in Bundles that have Helm values. Before 0.15.1, Fleet's own cleanup can delete the namespace of a new cluster.
 cure: Upgrade to Fleet 0.15.1 or later, and keep cleanup scripts away from the cluster-* namespaces.
 sources:
   - https://github.com/rancher/fleet/issues/3830
@@ -25,10 +25,15 @@ causes: [cluster-offline, rollout-stalled, restore-agents-disconnected, stale-cl
 probes:
   terminating:
     holds: [{field: status.phase, of: shared.cluster_namespace, equals: Terminating}]
-  blocked: {call: blocked_by_namespace, with: {cluster: target}}
+  blocked:
+    call: blocked_by_namespace
+    with: {cluster: target, only_with_values: stops_for_values is seen and stops_for_values}
   # Older releases apply all of a Bundle's deployments, whichever of them fail.
   carries_on:
-    holds: [{field: version, of: fleet, version: ["<0.10.0", ">=0.13.5"]}]
+    holds: [{field: version, of: fleet, version: ["<0.10.0", ">=0.13.5,<0.14.1"]}]
+  # Newer ones first write the values to a Secret in the namespace, and stop if that fails.
+  stops_for_values:
+    holds: [{field: version, of: fleet, version: ">=0.14.1"}]
   waiting:
     value: "[] if carries_on is seen and carries_on else blocked.clusters"
   # A silent cluster among them has a fault of its own.
@@ -85,9 +90,10 @@ steps:
       that: [{some: waiting}]
       present:
         say: >-
-          {{ waiting | count("cluster") }}: {{ waiting | listing(20) }}. Fleet 0.10 to 0.13.4 serves
-          a Bundle's clusters by name, and stops at {{ target.metadata.name }}. The later ones look
-          ready and get no new commits.
+          {{ waiting | count("cluster") }}: {{ waiting | listing(20) }}. Fleet serves a Bundle's clusters
+          by name, and stops at {{ target.metadata.name }}{{ " if the Bundle has Helm values for it"
+          if stops_for_values is seen and stops_for_values else "" }}. The later ones look ready and
+          get no new commits.
       absent: {say: "None waits behind {{ target.metadata.name }}."}
       unknown: {say: The Bundles and their targets were not seen. Clusters that come later by name may get no new commits.}
     teach: |

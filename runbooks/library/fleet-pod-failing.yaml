@@ -33,6 +33,8 @@ probes:
   lasting:
     holds: [{some: faults, where: [{field: created, older_than: 3m}]}]
   fault: {value: "faults[0]"}
+  doubled_limit: {value: '(((fault.memory_limit | bytes) / 524288) | int) ~ "Mi"'}
+  unfinished_restores: {value: shared.restores, where: [{not: {condition: Ready, status: true}}]}
   description:
     value: >-
       "The container " ~ fault.container ~ " of the pod " ~ fault.pod ~ (
@@ -105,7 +107,10 @@ steps:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
         {% if pull_error is seen and pull_error %}The node says: {{ pull_error | excerpt }}
-        {% endif %}Copy {{ fault.image }} to that registry, or give the nodes access to it. If the registry is wrong, correct {% if fleet.rancher %}Rancher's setting system-default-registry or the cluster's own registry{% else %}global.cattle.systemDefaultRegistry in Fleet's chart or the Cluster's privateRepoURL{% endif %}. The node retries within five minutes. An edit of the workload would be overwritten.
+        {% endif %}Copy {{ fault.image }} to that registry, or give the nodes access to it. That restarts nothing, and the node retries within five minutes. An edit of the workload would be overwritten.
+        {% if fleet.rancher %}Change the registry only in a maintenance window. Rancher's setting system-default-registry restarts every provisioned RKE2 or K3s cluster that has no registry of its own, node by node, and drains the nodes if the cluster is set to. A provisioned cluster's own registry does the same to that cluster.
+        {% else %}If the registry is wrong, the Cluster's privateRepoURL changes it for one agent. global.cattle.systemDefaultRegistry in Fleet's chart changes it for all, and restarts the controllers and the agents.
+        {% endif %}
       commands:
         - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe pod {{ fault.pod }}
     remember: &last-seen {last_seen: target.status.agent.lastSeen}
@@ -152,6 +157,25 @@ steps:
     verify: *recovered
     then: end
 
+  - id: give-agent-memory
+    title: Give the agent more memory, in two places
+    when: [{field: memory_limit, of: fault, is: set}, {expr: shared.agent_registered_itself}]
+    manual:
+      do: |
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
+        This agent registered itself, and its Helm chart has no value for memory. The first command doubles the limit in the Cluster, where it lasts. The agent only gets that once it runs, so the second does the same in its workload. Only the agent restarts.
+        {% if fault.pod == "fleet-agent-0" %}Then delete the pod fleet-agent-0. A StatefulSet does not replace a pod that is not ready.{% endif %}
+      commands:
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch clusters.fleet.cattle.io {{ target.metadata.name }}
+          --type merge -p {{ "spec: {agentResources: {limits: {memory: " ~ doubled_limit ~ "} } }" }}
+        - >-
+          kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} set resources {{ shared.agent_workload_name }}
+          --limits memory={{ doubled_limit }}
+    remember: *last-seen
+    verify: *recovered
+    then: end
+
   - id: check-owner
     title: Can the limit be raised here?
     probe:
@@ -186,7 +210,7 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
-        {% if fault.memory_limit %}Raise the limit from {{ fault.memory_limit }} in {{ shared.pod_settings_home }}. If it is not set there, look for a LimitRange in {{ shared.pods_namespace }}. An edit of the workload would be overwritten.{% else %}The container has no limit, so its node ran out of memory. Free some there, or add a larger node.{% endif %}
+        {% if fault.memory_limit %}Raise the limit from {{ fault.memory_limit }} in {{ shared.pod_settings_home }}. If it is not set there, look for a LimitRange in {{ shared.pods_namespace }}. {{ shared.pod_settings_reach }}{% else %}The container has no limit, so its node ran out of memory. Free some there, or add a larger node.{% endif %}
       commands:
         - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe limitranges
     remember: *last-seen
@@ -197,11 +221,16 @@ steps:
     title: Start the controller
     when: [{field: kind, equals: Deployment}, {field: spec.replicas, equals: 0}]
     explain: |
-      Somebody stopped this controller. A restore does so too while it runs. Find out why before you start it.
+      Somebody stopped this controller, and nothing starts it by itself. Find out why before you start it.
     guards:
       - checks: no restore is under way
-        that: [{none: shared.restores, where: [{not: {condition: Ready, status: true}}]}]
-        otherwise: A Restore has not finished. It starts the controllers again when it does.
+        that: [{none: unfinished_restores, where: [{age: "< 2h"}]}]
+        otherwise: >-
+          A Restore from the last two hours has not finished, and the controller would act on half of
+          the objects. A Restore does not start Fleet's controllers, so run this again when it is done.
+    warnings:
+      - when: [{some: unfinished_restores}]
+        say: The Restore {{ unfinished_restores | listing }} never finished. Check that it is not still being retried.
     fix:
       patch: {spec: {replicas: 1}}
       risk: medium

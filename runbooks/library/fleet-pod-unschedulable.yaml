@@ -96,6 +96,37 @@ steps:
       absent: {say: "No. The nodes are full, unfit, cordoned or not selected.", goto: make-room}
       unknown: {say: The nodes were not seen., goto: make-room}
 
+  - id: add-toleration-twice
+    title: Add a toleration, in two places
+    when: [{expr: shared.agent_registered_itself}]
+    manual:
+      do: |
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
+        This agent registered itself. Keep the entries below for the nodes that may run it, and add them in both places. Only the agent restarts.
+        1. To spec.agentTolerations of the Cluster. Without them there, the agent loses them again at its first check-in.
+        2. To spec.template.spec.tolerations of its workload, so that it starts. {{ "Then delete the pod fleet-agent-0. A StatefulSet does not replace a pod that is Pending." if pending[0].metadata.name == "fleet-agent-0" else "" }}
+        Later, add them to fleetAgent.tolerations in the values of its Helm release too, for the next install.
+      commands:
+        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} edit clusters.fleet.cattle.io {{ target.metadata.name }}
+        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} edit {{ shared.agent_workload_name }}
+      snippet: |
+        {% for key in taint_keys %}- {key: {{ key | to_json }}, operator: Exists}
+        {% endfor %}
+    remember: &last-seen {last_seen: target.status.agent.lastSeen}
+    verify: &recovered
+      within: 10m
+      target_goes: true
+      stages:
+        - {see: No pod waits for a node, that: [{none: pending}]}
+        - see: It does its work again
+          that:
+            - any:
+                - all: [{field: kind, equals: Cluster}, {field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+                - all: [{field: kind, equals: Deployment}, {expr: shared.own_pods_ready}]
+                - all: [{field: kind, equals: GitRepo}, {none: shared.active_git_jobs}, {expr: shared.repo_synced}]
+                - all: [{field: kind, equals: Job}, {field: status.active, is: unset}, {field: status.failed, is: unset}]
+    then: end
+
   - id: check-owner
     title: Can the toleration be added here?
     probe:
@@ -120,7 +151,7 @@ steps:
         otherwise: >-
           {{ target | path }} has no BundleDeployment for {{ shared.at_risk | listing }}. An agent
           that connects now would uninstall that. `fleetmedic triage` shows what is in the way.
-    remember: &last-seen {last_seen: target.status.agent.lastSeen}
+    remember: *last-seen
     fix:
       patch:
         spec:
@@ -131,18 +162,7 @@ steps:
         say: The Cluster has this toleration already, and Fleet has yet to install the agent with it.
       risk: medium
       disrupts: Fleet installs the agent of {{ target | path }} again. Workloads keep running.
-    verify: &recovered
-      within: 10m
-      target_goes: true
-      stages:
-        - {see: No pod waits for a node, that: [{none: pending}]}
-        - see: It does its work again
-          that:
-            - any:
-                - all: [{field: kind, equals: Cluster}, {field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
-                - all: [{field: kind, equals: Deployment}, {expr: shared.own_pods_ready}]
-                - all: [{field: kind, equals: GitRepo}, {none: shared.active_git_jobs}, {expr: shared.repo_synced}]
-                - all: [{field: kind, equals: Job}, {field: status.active, is: unset}, {field: status.failed, is: unset}]
+    verify: *recovered
     then: end
     quiz:
       question: Every node is tainted, and the agent is Pending. What helps and lasts?
@@ -159,10 +179,10 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
-        Keep the entries below for the nodes that may run this pod, and add them to {{ shared.pod_settings_home }}. An edit of the workload would be overwritten.
+        Keep the entries below for the nodes that may run this pod, and add them to {{ shared.pod_settings_home }}. {{ shared.pod_settings_reach }}
         {% if target.kind == "GitRepo" %}A git job copies the controller's tolerations when it is created, so force a sync afterwards. On releases from before 2025 it copies none, and needs an untainted node.{% endif %}
       snippet: |
-        {{ "tolerations" if not shared.about_agent else "appendTolerations" if target.metadata.labels["management.cattle.io/cluster-name"] else "agentTolerations" if target.spec.kubeConfigSecret else "fleetAgent:\n  tolerations" }}:
+        {{ "tolerations" if not shared.about_agent else "appendTolerations" if target.metadata.labels["management.cattle.io/cluster-name"] else "agentTolerations" }}:
         {% for key in taint_keys %}  - {key: {{ key | to_json }}, operator: Exists}
         {% endfor %}
     remember: *last-seen
@@ -174,7 +194,8 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
-        Add a Linux node, repair or uncordon one, or free what the scheduler says is short. If the pod's own selector, affinity, tolerations or requests are wrong, correct them in {{ shared.pod_settings_home }}. The scheduler retries by itself.
+        Add a Linux node, repair or uncordon one, or free what the scheduler says is short. The scheduler retries by itself.
+        If the pod's own selector, affinity, tolerations or requests are wrong, correct them in {{ shared.pod_settings_home }}. {{ shared.pod_settings_reach }}
       commands:
         - kubectl --context {{ shared.pods_context }} describe nodes
     remember: *last-seen

@@ -157,7 +157,7 @@ steps:
     title: Add the shard
     manual:
       do: |
-        Add the shard to the values of the fleet chart, and keep the entries that are there. Under Rancher, the values go under the key fleet of the ConfigMap cattle-system/rancher-config.
+        Add the shard to {{ shared.chart_values_home }}, and keep the shards that are there. {{ shared.chart_values_reach }}
       snippet: |
         shards:
           - id: {{ shard | to_json }}

@@ -30,13 +30,16 @@ def clusters_without_deployment(reads: Reads, *, bundle: Object) -> list[Object]
     return expected.unserved(bundle, reads)
 
 
-def blocked_by_namespace(reads: Reads, *, cluster: Object) -> starvation.Blocked:
+def blocked_by_namespace(
+    reads: Reads, *, cluster: Object, only_with_values: bool = False
+) -> starvation.Blocked:
     """What waits behind a Cluster whose namespace is gone or being deleted.
 
     The `bundles` that target it, and the `clusters` with a namespace that come after it in a
-    Bundle where it is the first to fail. Whether Fleet stops there depends on its version.
+    Bundle where it is the first to fail. Whether Fleet stops there depends on its version:
+    newer ones only do in Bundles with Helm values, which `only_with_values` keeps.
     """
-    return starvation.behind(cluster, reads)
+    return starvation.behind(cluster, reads, only_with_values=only_with_values)
 
 
 def content_proof(reads: Reads, *, deployment: Object) -> content.Proof:

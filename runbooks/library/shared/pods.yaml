@@ -57,19 +57,39 @@ probes:
       else []
 
   # Rancher rewrites the agent's settings on the Cluster, and an agent that registered itself
-  # takes them from its own Helm release.
+  # only gets them once it runs.
   agent_set_by_cluster:
     holds:
       - {field: 'metadata.labels["management.cattle.io/cluster-name"]', of: cluster, is: unset}
       - {not: {expr: shared.managed_elsewhere}}
       - {field: spec.kubeConfigSecret, of: cluster, is: set}
       - {field: version, of: fleet, version: ">=0.7.0"}
+  agent_registered_itself:
+    holds:
+      - {field: kind, equals: Cluster}
+      - {field: 'metadata.labels["management.cattle.io/cluster-name"]', is: unset}
+      - {field: spec.kubeConfigSecret, is: unset}
+  agent_workload_name:
+    value: '"statefulset/fleet-agent" if shared.agent_pods[0].metadata.name == "fleet-agent-0" else "deployment/fleet-agent"'
+  chart_values_home:
+    value: >-
+      "the value fleet of Rancher's own Helm chart" if fleet.rancher else "the values of the Helm release fleet"
+  chart_values_reach:
+    value: >-
+      "Keep the chart's version and its other values. Fleet's controllers restart. " ~ (shared.rancher_values_note if fleet.rancher else "")
+  rancher_values_note:
+    value: >-
+      "Restart Rancher too, so that it reads the value. Edit the key fleet of the ConfigMap cattle-system/rancher-config
+      only if Rancher runs in Docker or is older than 2.8: otherwise Rancher's next upgrade can overwrite it."
   pod_settings_home:
     value: >-
-      ("the key fleet of the ConfigMap cattle-system/rancher-config, which holds the values of Fleet's chart"
-        if fleet.rancher else "the values of the Helm release fleet")
-      if not shared.about_agent else
+      shared.chart_values_home if not shared.about_agent else
       "the cluster's definition in Rancher (Cluster Configuration, Fleet Agent), which overwrites Fleet's Cluster"
       if target.metadata.labels["management.cattle.io/cluster-name"] else
-      "the spec of the Cluster " ~ (target | path) if target.spec.kubeConfigSecret else
-      "the values of the cluster's Helm release fleet-agent"
+      "the spec of the Cluster " ~ (target | path)
+  pod_settings_reach:
+    value: >-
+      shared.chart_values_reach if not shared.about_agent else
+      "This agent registered itself, and only gets the Cluster's settings once it runs. So make the same change in its workload too."
+      if shared.agent_registered_itself else
+      "Fleet then installs the agent again. An edit of the workload would be overwritten."

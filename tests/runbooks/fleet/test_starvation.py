@@ -1,3 +1,5 @@
+import pytest
+
 from tests.runbooks.fleet.objects import call, cluster, controller, fleet
 
 
@@ -34,3 +36,22 @@ def test_a_cluster_waits_behind_the_first_one_that_fails_in_each_of_its_bundles(
     assert blocked("b") == {"bundles": ["wide"], "clusters": ["c", "e"]}
     assert blocked("d") == {"bundles": ["narrow", "wide"], "clusters": ["f"]}
     assert blocked("a") == {"bundles": [], "clusters": []}
+
+
+@pytest.mark.parametrize(
+    ("spec", "waiting"),
+    [
+        ({}, []),
+        ({"helm": {"chart": "web", "values": {}}}, []),
+        ({"valuesHash": "4f1c"}, ["b"]),
+        ({"helm": {"values": {"replicas": 2}}}, ["b"]),
+        ({"helm": {"templateValues": {"name": "${ .ClusterName }"}}}, ["b"]),
+        ({"targets": [{"clusterSelector": {}, "helm": {"values": {"replicas": 2}}}]}, ["b"]),
+    ],
+)
+def test_bundles_without_helm_values_can_be_left_out(spec, waiting):
+    lost, web = cluster("ws/a"), bundle("web", "ab")
+    web["spec"] |= spec
+    objects = [controller("0.16.1"), lost, cluster("ws/b"), namespace("b"), web]
+    found = call("blocked_by_namespace", objects, cluster=lost, only_with_values=True)
+    assert [each["metadata"]["name"] for each in found["clusters"]] == waiting

@@ -1,5 +1,5 @@
 format: 1
-title: A restore has stopped a controller, and is still running
+title: A controller was stopped for a restore, which is still running
 based_on: fleet-pod-failing-scaled-to-zero
 management:
   objects:
@@ -10,4 +10,4 @@ management:
 expect:
   findings: [{runbook: fleet-pod-failing, target: cattle-fleet-system/helmops}]
   runs:
-    - {runbook: fleet-pod-failing, approve: [scale-up], outcome: refused, writes: []}
+    - {runbook: fleet-pod-failing, approve: [scale-up], outcome: refused, writes: [], says: [does not start Fleet's controllers]}

@@ -29,4 +29,4 @@ reactions:
 expect:
   findings: [{runbook: fleet-pod-failing, target: fleet-default/edge-3, evidence: "cannot pull mirror.example.com:5000/rancher/fleet-agent:v0.11.4"}]
   runs:
-    - {runbook: fleet-pod-failing, manual: [mend-image], outcome: resolved, says: [manifest unknown]}
+    - {runbook: fleet-pod-failing, manual: [mend-image], outcome: resolved, says: [manifest unknown, restarts every provisioned RKE2 or K3s cluster]}

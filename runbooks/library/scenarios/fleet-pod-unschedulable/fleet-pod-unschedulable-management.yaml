@@ -34,4 +34,4 @@ expect:
     - {runbook: fleet-pod-unschedulable, target: cattle-fleet-system/gitjob}
     - {runbook: fleet-pod-unschedulable, target: cattle-fleet-system/fleet-cleanup-clusterregistrations}
   runs:
-    - {runbook: fleet-pod-unschedulable, manual: [add-toleration], outcome: resolved, says: [cattle-system/rancher-config, CriticalAddonsOnly]}
+    - {runbook: fleet-pod-unschedulable, manual: [add-toleration], outcome: resolved, says: [the value fleet of Rancher's own Helm chart, can overwrite it, CriticalAddonsOnly]}

@@ -30,7 +30,7 @@ expect:
       writes:
         - {step: remove-label, object: GitRepo/shop}
         - {step: force-sync, object: GitRepo/shop}
-    - {runbook: shard-unserved, manual: [add-shard], outcome: unresolved, says: ['- id: "blue"'], writes: []}
+    - {runbook: shard-unserved, manual: [add-shard], outcome: unresolved, says: ['- id: "blue"', the value fleet of Rancher's own Helm chart], writes: []}
 drill:
   hints:
     - The other GitRepo is polled. How do the two differ in their metadata?
