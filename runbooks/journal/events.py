@@ -72,6 +72,8 @@ class Whereabouts(Part, frozen=True):
     workspace: str = ""
     clock_skew: int = 0
     captured_at_is_guess: bool = False
+    # The name to log in with, where `user` is only an id, as it is under Rancher.
+    login: str = ""
 
 
 class Target(Part, frozen=True):
