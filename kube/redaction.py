@@ -11,7 +11,16 @@ from typing import Any
 
 from kube.quoted import MARK, mask_quoted
 
-__all__ = ["MARK", "clean", "clean_lines", "clean_text", "is_secret_name", "mask", "without_blocks"]
+__all__ = [
+    "MARK",
+    "clean",
+    "clean_lines",
+    "clean_text",
+    "is_secret_name",
+    "mask",
+    "without_blocks",
+    "without_controls",
+]
 
 _DROPPED = re.compile(r"\x1b\[[0-9;]{0,40}m|\r(?=\n|\Z)")
 _CONTROL = re.compile(
@@ -24,7 +33,7 @@ _SECRET_WORD = r"""(?i: pass(?:word|wd|phrase)s? | (?<![a-z])(?:pass|pwd|auth) |
 _SECRET_NAME = re.compile(rf"(?:{_SECRET_WORD}|(?i:kubeconfig)(?<!KUBECONFIG))\Z", re.VERBOSE)
 # By convention these fields hold the name of a Secret.
 _REFERENCE = re.compile(r"(?:[cC]onfig|Pull|existing|Registry|Storage|tls|webhook)Secret\Z")
-_SECRET_FLAG = rf"--[a-z-]{{0,40}}?(?:{_SECRET_WORD}|username)"
+_SECRET_FLAG = rf"(?<![\w-])--[a-z-]{{0,40}}?(?:{_SECRET_WORD}|username)"
 _FLAG = re.compile(_SECRET_FLAG, re.VERBOSE)
 # What stands in for a value: a mark, or a reference to a template's or a pod's variable.
 _STAND_IN = r"(?:\[redacted(?::[0-9a-f]{16})?\]|\$\{[^{}:\n]{1,200}\}|\$\(\w{1,100}\))"
@@ -50,11 +59,34 @@ _REST_OF_LINE = re.compile(r".*")
 _PLAIN_WORDS = re.compile(r"(?:[A-Za-z][a-z]*(?:[-./][a-z]+)*|EOF|x509|[1-5]\d\d)[:,.;)]?")
 _FAILURE = re.compile(r"(?i:unauthorized|forbidden|eof|required|invalid|missing|denied)\b")
 _OBJECT_PATH = re.compile(r"[a-z][a-z0-9-]*/[a-z0-9.-]+[:,]?")
+# What stands before the last word of a name, when a colon after it starts a sentence about it.
+_NAMED = re.compile(
+    r"""(?: (?<![\w.-])[a-z0-9-]+/ | \b[Cc]ontexts?[ ]\S*
+          | \b(?:Cluster|ClusterGroup|GitRepo|HelmOp|Bundle|BundleDeployment|Deployment|Pod|Job)[ ]
+        )[a-z0-9.-]*\Z""",
+    re.VERBOSE,
+)
+# What stands before a word that is in the middle of a user, a context or a server's address.
+_WITHIN_NAME = re.compile(r"(?:\b(?:system|arn):[\w:.-]*|\b[Cc]ontext[ =]'?[\w:./@-]*)\Z")
+_HOST = re.compile(r"://[\w.-]*\Z")
+_PORT = re.compile(r"\d{1,5}(?![\w@])")
+_USER = re.compile(r"[a-z][a-z0-9._+-]*@[a-z]")
 
+# `a:b@c` is a user such as oidc:jane@prod, unless something shows it to be an address.
+_USER_AND_PASSWORD = re.compile(
+    r"""(?<![^\s="'(,])(?!(?:system|oidc|kube):)[\w.%-]++:(?P<password>[^\s/"]{1,256})
+        (?=@(?!sha\d+:)\w)""",
+    re.VERBOSE,
+)
+_ADDRESS = re.compile(r"@(?:[\w.-]{1,253}:\d|[\w-]{1,63}\.[\w.-]{1,253}[/:]\w|tcp\()")
+_SETTING = re.compile(r"(?i:proxy|url|uri|dsn|repo)\W{1,4}\Z")
+_NO_USER_NAME = re.compile(r"[^\w.+:@#|-]|\d[A-Z]|[A-Z].*\d[a-z]|\d[a-z].*[A-Z]|\w{32}")
+
+# An object's name has no capital letter, and a random token does.
 _TOKENS = r"""(?<![A-Za-z0-9])(?:
       eyJ[\w-]{8,}+(?:\.[\w-]*+){0,4} | H4sI[\w+/=-]{12,}
-    | (?:gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt)-|xox[abprs]-|dckr_pat_|hvs\.|ya29\.|AIza|ATBB)
-      [\w-]{12,}
+    | (?:gh[pousr]_|github_pat_|dckr_pat_|AIza|ATBB|xox[abprs]-(?=\d))[\w-]{12,}
+    | (?:gl(?:pat|dt|rt|ptt)-|xox[abprs]-|hvs\.|ya29\.)(?=[\w-]{0,80}[A-Z_])[\w-]{12,}
     | (?:AKIA|ASIA)[A-Z0-9]{16}
     | (?:token|kubeconfig)-[a-z0-9-]{3,40}:[a-z0-9]{20,}
     | K10[0-9a-f]{64}::[\w:.-]+
@@ -89,6 +121,8 @@ def _secret_span(found: re.Match[str]) -> tuple[int, int]:
         _REFERENCE.search(before[-10:] + found["word"]) or _OBJECT_PATH.fullmatch(value)
     ):
         return harmless
+    if _is_identity(found, before, value):
+        return harmless
     if found["quote"] or found["sign"] != ": ":
         return start, end
     if _YAML_KEY.search(before):
@@ -100,6 +134,26 @@ def _secret_span(found: re.Match[str]) -> tuple[int, int]:
         if goes_on or not word.startswith("pass"):
             return harmless
     return start, end
+
+
+def _is_identity(found: re.Match[str], before: str, value: str) -> bool:
+    """Whether the telling word is only a part of the name of an object, a user or a server."""
+    if found["sign"] == ": ":
+        return bool(found["word"].islower() and _NAMED.search(before))
+    if found["sign"] != ":":
+        return False
+    is_user = found["word"] == "auth" and _USER.match(value)
+    return bool(
+        is_user or _WITHIN_NAME.search(before) or (_HOST.search(before) and _PORT.match(value))
+    )
+
+
+def _without_scheme(found: re.Match[str]) -> str:
+    before = found.string[max(0, found.start() - 20) : found.start()]
+    if _WITHIN_NAME.search(before):
+        return found[0]
+    is_address = _SETTING.search(before) or _ADDRESS.match(found.string, found.end())
+    return MARK if is_address or _NO_USER_NAME.search(found["password"]) else found[0]
 
 
 def _encoded(found: re.Match[str]) -> str:
@@ -135,7 +189,7 @@ _STEPS: tuple[tuple[str, Callable[[str], str]], ...] = (
         _hide(r"""(?P<keep>://)(?!git@)
                   (?:[^\s/"]+ | [^\s/:@"\[]{1,256}:(?!\d+/)[^\s"@]{1,256})(?=@(?!sha\d+:))"""),
     ),
-    ("@", _hide(r"""(?<![^\s="'(,])[\w.%-]++:[^\s/"]{1,256}(?=@(?!sha\d+:)\w)""")),
+    ("@", lambda text: _USER_AND_PASSWORD.sub(_without_scheme, text)),
     (
         "=",
         _hide(r"""(?P<keep>(?:[?&]|\\u0026)(?i:setup|key|code|jwt|sig|[\w-]{0,20}signature)=)
@@ -180,9 +234,13 @@ def clean_text(text: str) -> str:
     return _clean_short(text) if len(text) < 200 else _clean(text)
 
 
+def without_controls(text: str) -> str:
+    """Text without characters that steer a terminal. This is all that a name or an id needs."""
+    return text if text.isprintable() else _CONTROL.sub("\ufffd", _DROPPED.sub("", text))
+
+
 def _clean(text: str) -> str:
-    if not text.isprintable():
-        text = _CONTROL.sub("\ufffd", _DROPPED.sub("", text))
+    text = without_controls(text)
     # A mark can complete another pattern; a second call must find nothing left.
     for _ in range(4):
         text, before = _redact(text), text
@@ -247,8 +305,10 @@ def _field(holder: dict[Any, Any], key: Any) -> Any:
     name = holder.get("name") if key == "value" else key
     if not isinstance(name, str) or not is_secret_name(name):
         return value
-    # A mapping under such a name refers to a Secret, as a pod's volume does.
-    if isinstance(value, dict) and name.lower().endswith("secret"):
+    # Such a mapping refers to a Secret, as a pod's volume does, or is about the object so named.
+    if isinstance(value, dict) and (
+        name.lower().endswith("secret") or _OBJECT_PATH.fullmatch(name)
+    ):
         return value
     return _hidden(value)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from kube.redaction import clean_text
+from kube.redaction import clean_text, without_controls
 
 if TYPE_CHECKING:
     from runbooks.engine import Bench
@@ -30,7 +30,7 @@ class Place:
         """As much as is known before the first request."""
         endpoint = bench.site.management.endpoint
         return cls(
-            clean_text(endpoint.context),
+            without_controls(endpoint.context),
             clean_text(endpoint.server),
             simulated=bool(bench.scenario),
             read_only=bench.mode == "read-only",

@@ -9,15 +9,14 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 from zlib import crc32
 
-import msgspec
-
-from kube.redaction import clean_text
+from kube.redaction import without_controls
 from runbooks.errors import UserError
 from runbooks.journal import events as e
 from runbooks.journal import lines
+from runbooks.journal.cleaning import cleaned
 from runbooks.journal.events import Event, Record
 
 _DURABLE = (e.WriteIntended, e.WriteEnded, e.RunEnded, e.Remarked, e.DrillScored)
@@ -50,7 +49,7 @@ class Journal:
                 )
             prev, data = self._mend_tail(descriptor, size, time)
             record, line = lines.seal(
-                Record(lines.VERSION, run, time, _login(), _clean(event), prev)
+                Record(lines.VERSION, run, time, _login(), cleaned(event), prev)
             )
             try:
                 _write_all(descriptor, data + line)
@@ -172,18 +171,6 @@ def _sync_folder(folder: Path) -> None:
 
 def _login() -> str:
     try:
-        return clean_text(getpass.getuser())
+        return without_controls(getpass.getuser())
     except (KeyError, OSError):
         return str(os.getuid())
-
-
-def _clean(value: Any) -> Any:
-    if type(value) is str:
-        return clean_text(value)
-    if isinstance(value, msgspec.Struct):
-        return type(value)(*map(_clean, msgspec.structs.astuple(value)))
-    if isinstance(value, dict):
-        return {_clean(key): _clean(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return type(value)(map(_clean, value))
-    return value

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from kube.objects import Object, Ref, ref_of
-from kube.redaction import clean_text
+from kube.redaction import clean_text, without_controls
 from runbooks.evidence.detection import Detection, target_of
 from runbooks.evidence.exhibits import Exhibit, exhibits_of
 from runbooks.fleet.lineage import affected
@@ -42,9 +42,10 @@ class Finding:
     def target(self) -> Target:
         scope = self.detection.scope
         if scope.obj is None:
-            return Target("", "Context", "", clean_text(scope.context))
+            return Target("", "Context", "", without_controls(scope.context))
         raw = target_of(scope.obj)
-        return Target(raw.resource, *map(clean_text, (raw.kind, raw.namespace, raw.name, raw.uid)))
+        identity = raw.kind, raw.namespace, raw.name, raw.uid
+        return Target(raw.resource, *map(without_controls, identity))
 
     @property
     def keywords(self) -> str:
