@@ -25,7 +25,10 @@ _HARMLESS_ENV = re.compile(
 )
 _TEMPLATE = re.compile(r"(\$\{[^{}]{1,200}\}|\Aglobal\.fleet\.clusterLabels\.[\w./-]+\Z)")
 # In a template, a string after a field is a key to look up. Any other may be a value.
-_TEMPLATE_STRING = re.compile(r'(\b(?:get|index|hasKey) +\.[\w.]+(?: +"[^"]*")+)|"[^"]*"|`[^`]*`')
+_TEMPLATE_STRING = re.compile(
+    r"""(\b(?:get|index|hasKey) +\.[\w.]+(?: +"[^"]*")+)|"[^"]*"|`[^`]*`|'[^']*'|(?<= )\d{3,}"""
+)
+_SHELL_DEFAULT = re.compile(r"(\$\{[A-Za-z_]\w*)(?::?[-=+?]).*", re.DOTALL)
 _DIGEST = re.compile(r"\[redacted:[0-9a-f]{16}\]")
 # A lone field comes without a name, and fixes change no other ConfigMap's `config`.
 _FLEET_CONFIG_MAPS = ("fleet-controller", "fleet-agent", "")
@@ -130,10 +133,14 @@ def _helm_values(values: Any) -> Any:
 def _keep_templates(text: str) -> str:
     pieces = _TEMPLATE.split(text)
     pieces[::2] = [piece and MARK for piece in pieces[::2]]
-    pieces[1::2] = [
-        _TEMPLATE_STRING.sub(lambda found: found[1] or f'"{MARK}"', piece) for piece in pieces[1::2]
-    ]
+    pieces[1::2] = map(_without_literals, pieces[1::2])
     return "".join(pieces)
+
+
+def _without_literals(template: str) -> str:
+    if shell := _SHELL_DEFAULT.match(template):
+        return f"{shell[1]}:-{MARK}}}"
+    return _TEMPLATE_STRING.sub(lambda found: found[1] or f'"{MARK}"', template)
 
 
 def _env(variables: Any) -> Any:

@@ -9,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kube.redaction import clean, clean_lines, clean_text
+from runbooks.fleet.secrets import redact
 
 CANARY = "c4naryV4lue"
+MASKED = '"[redacted]"'
 
 
 def b64(text):
@@ -83,6 +85,48 @@ KEY = f"-----BEGIN RSA PRIVATE KEY-----\n{KEY_LINE}\nc2hvcnQ=\n-----END RSA PRIV
         'Invalid value: map[string]interface {}{"dsn":"<>"}',
         "cannot overwrite table with non table (map[dsn:<>])",
         "pass\x1b[0mword=<>",
+        "dbPass: <>",
+        "adminPwd=<>",
+        'basicAuth: "<>"',
+        "SECRET_KEY_BASE=<>",
+        "secret_key_base: <>",
+        "DB_PASSWORD_PROD=<>",
+        "GITHUB_TOKEN_FOR_CI=<>",
+        "password2: <>",
+        "tokenValue: <>",
+        "adminPasswordHash: <>",
+        "webhook-secret-prod: <>",
+        "masterKey: <>",
+        "sshKey=<>",
+        "DD_APP_KEY=<>",
+        "STRIPE_KEY=<>",
+        'password    = "<>"',
+        '"password": <>',
+        "clone https://ci:123/<>@git.example.com/a.git",
+        "clone https://ci:open <>@git.example.com/a.git",
+        "clone https://ci:<> and more@git.example.com/a.git",
+        "post https://hooks.slack.com/services/T0/B0/<> failed",
+        "post https://discord.com/api/webhooks/1/<> failed",
+        "curl -sS -u bob:<> https://example.com",
+        "curl --user 'bob:a <>' https://example.com",
+        "<server><password><></password></server>",
+        "sk_" + "live_<>0123456789",
+        "AGE-SECRET-KEY-1<>0123456789",
+        "npm_<>" + "0" * 25,
+        "password: ${DB_PW:-<>}",
+        "password: ${ .x | default '<>' }",
+        'data[password]: Invalid value: "<>": too short',
+        'data[dsn]: Invalid value: "<>": too short',
+        'a: [spec.token: Unsupported value: "<>": supported values: "a"]',
+        'a: spec.apiKey: Invalid value: "<>": spec.apiKey in body must be of type uuid: "<>"',
+        'msg="spec.containers[0].env[1].value: Invalid value: \\"a\\\\\\"<>\\": bad"',
+        'spec.args: Invalid value: []string{"<>"}: field is immutable',
+        'spec.args: Invalid value: ["<>"]: field is immutable',
+        'spec.template: Invalid value: {"labels":{},"Args":["<>',
+        'spec.ports[1]: Duplicate value: {"a":"<>"}',
+        "The order in patch list: [map[name:B value:a]<>]]",
+        '@@ -1,2 +1,2 @@\n- "Value": "<>',
+        '@@ -1,2 +1,2 @@\n  "Args": …b",\n- "<>"\n',
     ],
 )
 def test_secrets_go(template):
@@ -139,6 +183,20 @@ def test_secrets_known_by_their_shape_go_and_the_words_around_stay(secret):
         "main.main({0xc000123, 0x2})",
         'at <.ClusterValues.token>: map has no entry for key "token"',
         "password: ${ .ClusterValues.password }",
+        "secretName: a1, tokenName: b2, helmSecretName: c3, helmSecretNameForPaths: d4",
+        "- key: dedicated\n  topologyKey: kubernetes.io/hostname",
+        "PASSWORD_FILE=/etc/a TOKEN_TTL=5m SECRET_NAME=a1 SSH_PUBLIC_KEY=a1 TOPOLOGY_KEY=a1",
+        "passwordSecretRef: a1, tokenExpirationSeconds: 600, authMode: a1, tokenizer=a1",
+        "db-password-rotator: Back-off restarting the container",
+        'key "release-namespace" must equal "db-password": current value is "legacy"',
+        'Get "https://login.example.com/token": dial tcp: i/o timeout',
+        "spec.password: Required value",
+        "[data[username]: Required value, data[password]: Required value]",
+        'spec.secretName: Invalid value: "A_B": a lowercase RFC 1123 subdomain',
+        "spec.ports[0].port: Invalid value: 70000: must be between 1 and 65535",
+        "https://git.example.com:8443/app@main and http://gitea:3000/app@v1.2.3",
+        "https://rancher:8443 refused oidc:jane@example.com",
+        "kubectl --user oidc:jane get pods",
         "known_hosts: SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s",
         "[bold]Zoë[/] <b>{{ 1 }}</b> $(id)\n\tnext",
     ],
@@ -170,6 +228,34 @@ def test_secrets_of_several_log_lines_go():
     lines = [*KEY.split("\n"), "next step", '"Request Body" body=<', f"\t{CANARY}", "last step"]
     kept = [line for line in clean_lines(lines) if "[redacted]" not in line]
     assert kept == ["-----END RSA PRIVATE KEY-----", "next step", "last step"]
+
+
+def test_a_diff_keeps_its_field_names_and_what_follows():
+    diff = '@@ -7,3 +7,3 @@\n   "Name": "DSN",\n-  "Value": "a",\n+  "Value": 12,\n   "On": true\n'
+    message = f'immutable\n{diff}, secrets "db" not found'
+    assert clean_text(message) == message.replace('"a"', MASKED).replace("12", MASKED)
+
+
+def test_a_diff_of_several_log_lines_goes():
+    lines = ["\t@@ -7,3 +7,3 @@", '\t   "Args": [', f'\t-   "{CANARY}"', "last step"]
+    assert list(clean_lines(lines)) == [lines[0], "[redacted]", "[redacted]", "last step"]
+
+
+def test_names_of_secrets_stay_among_hidden_values():
+    data = {"basicAuth": {"secretName": "git", "user": CANARY}, "key": "dedicated"}
+    assert clean(data) == data | {"basicAuth": {"secretName": "git", "user": "[redacted]"}}
+
+
+@pytest.mark.parametrize(
+    "value", ["${DB_PW:-<>}", "${DB_PW-<>}", "${ .x | default '<>' }", "${ .x | default 73914 }"]
+)
+def test_a_default_in_helm_values_goes(value):
+    helm = {"values": {"dsn": value.replace("<>", CANARY)}}
+    annotations = {"example.com/webhook-secret-prod": CANARY}
+    text = json.dumps(redact({"metadata": {"annotations": annotations}, "spec": {"helm": helm}}))
+    assert CANARY not in text
+    assert "73914" not in text
+    assert value[:6] in text
 
 
 def test_data_is_cleaned_by_name_and_left_unchanged():
@@ -223,6 +309,14 @@ PIECES = [
         "Value:",
         "Request Body:",
     ],
+    *[
+        "@@ -1,2 +1,2 @@",
+        "a.token: Invalid value: ",
+        "Invalid value: ",
+        "<token>",
+        "curl -u ",
+        "_KEY",
+    ],
 ]
 
 
@@ -243,4 +337,7 @@ for piece in json.load(sys.stdin):
     clean_text("{@= " + piece * (60_000 // len(piece)))
 """
     pieces = [*PIECES, "token=", "token: a ", "token:${a}", "secret=a/a,", "://a:", "a:", "--", "A"]
+    pieces += ["Invalid value: {}", 'token: Invalid value: "a', "@@ -1 +1 @@ a", "a.", "curl "]
+    pieces += ["password_", "TOKEN_", "://a:b ", "a:b@c ", "map[a:b]c", "${default", "glpat-"]
+    pieces += ["configSecret=]", "system:token:", "@@ -1 +1 @@"]
     subprocess.run([sys.executable, "-c", script], input=json.dumps(pieces), text=True, check=True)

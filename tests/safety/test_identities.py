@@ -78,6 +78,8 @@ def test_data_that_is_keyed_by_objects_keeps_its_values():
         "bob:x7Qhunter@git.example.com",
         "kubectl --context https://bob:hunter@example.com",
         "example.com/token: hunter2",
+        "secret/data/db/password: hunter",
+        "shop/db-password: hunter2",
     ],
 )
 def test_credentials_that_look_much_like_them_still_go(text):
