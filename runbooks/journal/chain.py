@@ -8,7 +8,7 @@ from pathlib import Path
 from runbooks.errors import UserError
 from runbooks.journal import lines
 from runbooks.journal.events import TornLine
-from runbooks.journal.history import mapped
+from runbooks.journal.history import contents
 
 # A shorter start would be that of some hash by chance.
 _HEAD = re.compile(r"[0-9a-f]{12,64}")
@@ -32,7 +32,7 @@ def verify_chain(path: Path, holds: str = "") -> ChainReport:
     if not path.exists():
         raise UserError(f"There is no audit file at {path} yet. Check --audit-file.")
     report, torn, torn_at, held = ChainReport(), b"", 0, not holds
-    with mapped(path) as data:
+    with contents(path) as data:
         for number, found in enumerate(re.finditer(rb"([^\n]*)\n?", data), 1):
             line = lines.bare(found[1])
             stated = lines.stated_hash(line)
@@ -44,7 +44,6 @@ def verify_chain(path: Path, holds: str = "") -> ChainReport:
                 torn = b""
             _check_link(line, stated, number, report)
             held = held or stated.startswith(holds)
-        del found
     if torn:
         report.notes.append(f"line {torn_at}: an interrupted append left this unfinished")
     if not held:

@@ -15,7 +15,8 @@ from zlib import crc32
 from kube.redaction import without_controls
 from runbooks.errors import UserError
 from runbooks.journal import events as e
-from runbooks.journal import lines
+from runbooks.journal import lines, permissions
+from runbooks.journal.bookmark import Bookmark
 from runbooks.journal.cleaning import cleaned
 from runbooks.journal.events import Event, Record
 
@@ -36,17 +37,14 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        # For each run that is held, how long the file was after its latest record.
-        self._ends: dict[str, int] = {}
+        # For each run that is held, where its latest record is.
+        self._bookmarks: dict[str, Bookmark] = {}
 
     def append(self, run: str, time: datetime, event: Event) -> Record:
         with self._explained(), self._locked() as descriptor:
-            size = os.fstat(descriptor).st_size
-            if size < self._ends.get(run, 0):
-                raise JournalError(
-                    f"The audit file {self.path} has been moved or cut short during run {run}."
-                    " Nothing is sent to a cluster without a record. Put the file back."
-                )
+            self._check_in_place(run, descriptor)
+            end = Bookmark.at_end(descriptor)
+            size = end.size
             prev, data = self._mend_tail(descriptor, size, time)
             record, line = lines.seal(
                 Record(lines.VERSION, run, time, _login(), cleaned(event), prev)
@@ -61,8 +59,10 @@ class Journal:
                 raise
             if not size:
                 _sync_folder(self.path.parent)
-            if run in self._ends:
-                self._ends[run] = size + len(data + line)
+            if run in self._bookmarks:
+                self._bookmarks[run] = end.after(data + line)
+                # A program that rotates files does not wait for our lock.
+                self._check_in_place(run, descriptor)
             return record
 
     @contextmanager
@@ -71,8 +71,9 @@ class Journal:
         busy = UserError(f"Run {run} is open in another fleetmedic. Finish or quit it there first.")
         key, position = (self.path.resolve(), run), crc32(run.encode())
         # No lock file is made beside a path that turns out to be something else.
-        with self._explained(), self._locked(), self._holding:
-            descriptor = self._lock_file(key[0])
+        with self._explained(), self._locked() as audit_file, self._holding:
+            start = Bookmark.at_end(audit_file)
+            descriptor = self._lock_file(key[0], start.file)
             if key in self._held:
                 raise busy
             try:
@@ -80,34 +81,50 @@ class Journal:
             except (BlockingIOError, PermissionError):
                 raise busy from None
             self._held.add(key)
-            self._ends[run] = 0
+            self._bookmarks[run] = start
         try:
             yield
         finally:
             with self._holding:
                 self._held.discard(key)
-                del self._ends[run]
+                del self._bookmarks[run]
                 fcntl.lockf(descriptor, fcntl.LOCK_UN, 1, position)
                 if not any(path == key[0] for path, _ in self._held):
                     os.close(self._lock_files.pop(key[0]))
 
-    def _lock_file(self, path: Path) -> int:
+    def _check_in_place(self, run: str, descriptor: int) -> None:
+        bookmark = self._bookmarks.get(run)
+        if bookmark and not (bookmark.is_in(descriptor) and bookmark.is_named(self.path)):
+            raise JournalError(
+                f"The audit file {self.path} has been moved or cut short during run {run}."
+                " Nothing is sent to a cluster without a record. Find the earlier file, and go on"
+                f" with `fleetmedic resume {run} --audit-file FILE`."
+            )
+
+    def _lock_file(self, path: Path, audit_file: os.stat_result) -> int:
         """Kept open while any run is held, since closing any descriptor frees all of its locks."""
         if path not in self._lock_files:
-            self._lock_files[path] = _open_privately(path.with_name(f"{path.name}.lock"))
+            lock = path.with_name(f"{path.name}.lock")
+            try:
+                self._lock_files[path] = permissions.open_lock_file(lock, audit_file)
+            except OSError as error:
+                raise JournalError(
+                    f"The lock file {lock} cannot be written: {error.strerror}. No run starts"
+                    f" without it. Create it as an empty file with the owner, group and mode of"
+                    f" {path.name}, or name another --audit-file."
+                ) from None
         return self._lock_files[path]
 
     @contextmanager
     def _locked(self) -> Iterator[int]:
-        descriptor = _open_privately(self.path)
+        descriptor = permissions.open_audit_file(self.path)
         try:
             if not self.path.is_file():
                 raise JournalError(f"{self.path} is not a file. Name another --audit-file.")
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             if why := lines.why_foreign(os.pread(descriptor, 16, 0)):
                 raise JournalError(f"{self.path} {why}")
-            if os.fstat(descriptor).st_mode & 0o077:
-                os.fchmod(descriptor, 0o600)
+            permissions.shut_out_others(descriptor)
             yield descriptor
         finally:
             os.close(descriptor)
@@ -117,10 +134,11 @@ class Journal:
         try:
             yield
         except OSError as error:
+            folder = "" if error.filename in (None, str(self.path)) else f" ({error.filename})"
             raise JournalError(
-                f"The audit file {self.path} cannot be written: {error.strerror}. Nothing is sent"
-                " to a cluster without a record. Free some space, mend the permissions, or name"
-                " another --audit-file."
+                f"The audit file {self.path} cannot be written: {error.strerror}{folder}. Nothing"
+                " is sent to a cluster without a record. Free some space, fix the permissions, or"
+                " name another --audit-file."
             ) from None
 
     def _mend_tail(self, descriptor: int, size: int, time: datetime) -> tuple[str, bytes]:
@@ -147,11 +165,6 @@ def _tail(descriptor: int, size: int) -> tuple[str, bytes, bool]:
         if length >= size:
             return "", b"".join(torn), not data or data.endswith(b"\n")
         length *= 8
-
-
-def _open_privately(path: Path) -> int:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
 
 
 def _write_all(descriptor: int, data: bytes) -> None:

@@ -1,6 +1,5 @@
 """Finds runs in an audit file. Lines are searched as bytes, so years of them open at once."""
 
-import mmap
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,12 +11,11 @@ from stat import S_ISREG
 from runbooks.errors import UserError
 from runbooks.journal import events as e
 from runbooks.journal import lines
+from runbooks.journal.bookmark import Bookmark
 from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
 
 LAST = "last"
-
-Data = bytes | mmap.mmap
 
 
 @dataclass
@@ -40,7 +38,7 @@ def list_runs(path: Path) -> list[RunSummary]:
     """Oldest first. `writes` are those that were applied or may have been."""
     runs: dict[str, RunSummary] = {}
     kinds = b"run-started|run-ended|resumed|write-intended|write-ended|drill-scored"
-    with mapped(path) as data:
+    with contents(path) as data:
         for record in _records(data, b'"event":{"type":"(?:%s)"' % kinds):
             if isinstance(record.event, e.RunStarted):
                 runs[record.run] = RunSummary(record.run, record.time, record.event)
@@ -51,7 +49,7 @@ def list_runs(path: Path) -> list[RunSummary]:
 
 def load_run(path: Path, name: str) -> RunState:
     """`name` is an id, a unique prefix or `last`."""
-    with mapped(path) as data:
+    with contents(path) as data:
         run = _resolve(data, name.strip(), path)
         found = _lines(data, b'"run":"%s","time"' % re.escape(run.encode()))
     # A torn line is no record, and was never acted on.
@@ -70,26 +68,47 @@ def load_run(path: Path, name: str) -> RunState:
 
 
 @contextmanager
-def mapped(path: Path) -> Iterator[Data]:
-    """The file's bytes. A file that does not exist yet is empty."""
+def contents(path: Path) -> Iterator[bytes]:
+    """The file's bytes. A file that does not exist yet is empty.
+
+    They are copied, since the system kills a process whose mapped file is cut.
+    """
     try:
         if not S_ISREG(path.stat().st_mode):  # Opening a pipe would wait for ever.
             raise ValueError
-        with path.open("rb") as file:
-            empty = not file.read(1)
-            data: Data = b"" if empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        file = path.open("rb")
     except FileNotFoundError:
-        data = b""
+        yield b""
+        return
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "it is not a plain file"
-        raise UserError(f"The audit file {path} cannot be read: {cause}. Check the path.") from None
-    try:
-        if why := lines.why_foreign(data[:16]):
-            raise UserError(f"{path} {why}")
-        yield data
-    finally:
-        if isinstance(data, mmap.mmap):
-            data.close()
+        raise _unreadable(path, error) from None
+    with file:
+        try:
+            end = Bookmark.at_end(file.fileno())
+            if why := lines.why_foreign(file.peek(16)[:16]):
+                raise UserError(f"{path} {why}")
+            data = file.read(end.size)
+        except (OSError, MemoryError) as error:
+            raise _unreadable(path, error) from None
+        try:
+            yield data
+        finally:
+            # This also explains any error that the missing part has caused.
+            if len(data) < end.size or not end.is_in(file.fileno()):
+                raise UserError(
+                    f"The audit file {path} was cut short while it was read. If it was rotated,"
+                    " name the earlier file with --audit-file."
+                )
+
+
+# Its name in the first release.
+mapped = contents
+
+
+def _unreadable(path: Path, error: Exception) -> UserError:
+    other = "it is too large" if isinstance(error, MemoryError) else "it is not a plain file"
+    cause = getattr(error, "strerror", None) or other
+    return UserError(f"The audit file {path} cannot be read: {cause}. Check the path.")
 
 
 def _summarise(run: RunSummary, event: e.Event) -> None:
@@ -108,7 +127,7 @@ def _summarise(run: RunSummary, event: e.Event) -> None:
             run.score = event
 
 
-def _resolve(data: Data, name: str, path: Path) -> str:
+def _resolve(data: bytes, name: str, path: Path) -> str:
     starts = filter(lines.stated_hash, _lines(data, b'"event":{"type":"run-started"'))
     named = (re.search(rb'"run":"(\w+)"', line) for line in starts)
     ids = [found[1].decode() for found in named if found]
@@ -125,11 +144,11 @@ def _resolve(data: Data, name: str, path: Path) -> str:
     raise UserError(f"There is no run `{name[:40]}` in {path}. See `fleetmedic audit list`.")
 
 
-def _records(data: Data, pattern: bytes) -> Iterator[Record]:
+def _records(data: bytes, pattern: bytes) -> Iterator[Record]:
     return filter(None, map(lines.decode, _lines(data, pattern)))
 
 
-def _lines(data: Data, pattern: bytes) -> list[bytes]:
+def _lines(data: bytes, pattern: bytes) -> list[bytes]:
     found, end = [], -1
     for position in [each.start() for each in re.finditer(pattern, data)]:
         if position > end:

@@ -6,9 +6,12 @@ from contextlib import contextmanager
 
 import pytest
 
+from runbooks.journal.events import Remarked
 from runbooks.journal.file import Journal
 from tests.faults.night import FIX_ALL, FIX_ONE, RESUME, resolved
 from tests.harness import proxy as p
+from tests.runbooks.journal.test_appending import TIME
+from tests.runbooks.journal.test_rotation import copy_and_truncate, rename
 
 EVENTS = [
     *("RunStarted", "Diagnosed", "StepStarted", "Previewed", "Decided", "Remembered"),
@@ -85,6 +88,21 @@ def test_a_run_stops_when_its_file_is_rotated_away(night, stage, writes):
     assert resolved(night.run(*RESUME))
     assert night.counters() == [2, 2, 2]
     night.check_books()
+
+
+@pytest.mark.parametrize("rotate", [rename, copy_and_truncate])
+def test_no_write_follows_a_rotation_that_other_runs_have_hidden(night, rotate):
+    aside = night.audit_file.with_suffix(".1")
+
+    def rotate_and_fill(call):
+        rotate(night.audit_file, aside)
+        Journal(night.audit_file).append("other", TIME, Remarked("long " * 20_000))
+
+    night.at("write", p.after(rotate_and_fill), times=1)
+    result = night.run(*FIX_ALL)
+    assert (result.code, len(night.proxy.writes)) == (2, 1)
+    assert resolved(night.run(*RESUME, "--audit-file", aside))
+    assert night.counters() == [2, 2, 2]
 
 
 def test_resume_goes_on_from_a_torn_line(night):
