@@ -89,7 +89,7 @@ def test_credentials_that_look_much_like_them_still_go(text):
 def test_the_audit_file_only_filters_control_characters_from_identities(tmp_path):
     odd = "password=x7Q"
     target = e.Target("roles.rbac.authorization.k8s.io", "Role", "shop", odd, odd)
-    here = e.Whereabouts(odd, "https://example.com", odd)
+    here = e.Whereabouts(odd, "https://example.com", odd, login=odd)
     change = e.Change(target, odd, here.server, "merge", [e.FieldChange((odd,))], "", [target.key])
     journal, now = Journal(tmp_path / "audit.jsonl"), datetime.now(UTC)
     for event in [
