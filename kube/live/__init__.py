@@ -23,7 +23,16 @@ class Connection:
         self._reads = Reads(context, self._credentials, timeout)
         self._discovery = Discovery(self._reads)
         endpoint = Endpoint(context.name, context.server, "live")
-        self.reader: Reader = LiveReader(endpoint, context.user_name, self._reads, self._discovery)
+        self._reader = LiveReader(endpoint, context.user_name, self._reads, self._discovery)
+        self.reader: Reader = self._reader
+
+    def clock_offset(self) -> float:
+        """The seconds by which the server's clock is ahead of ours, going by its answers so far."""
+        return self._reads.server_time.offset()
+
+    def login(self) -> str:
+        """The name that Rancher gave beside the user's id, when the reader last asked for that."""
+        return self._reader.login
 
     def writer(self) -> Writer:
         wire = Wire(self._context, writable=True)

@@ -47,7 +47,7 @@ class Credentials:
         return Credential(authorization, context.certificate, context.key)
 
     def reject(self, credential: Credential) -> None:
-        """The server answered 401 to this, so the plugin should be asked for another."""
+        """The server did not accept this, so the plugin should be asked for another."""
         with self._lock:
             if credential is self._issued and time.monotonic() > self._rejected_at + PLUGIN_PAUSE:
                 self._issued, self._rejected_at = None, time.monotonic()

@@ -136,7 +136,7 @@ class Discovery:
         assert future
         try:
             if leading:
-                future.set_result(self._reads.fetch(request))
+                future.set_result(self._fetch(request))
             return expect(shape, self._reads.server, request.what, future.result())
         except BaseException as error:
             if leading:
@@ -144,6 +144,14 @@ class Discovery:
                 if not future.done():
                     future.set_exception(error)
             raise
+
+    def _fetch(self, request: Request) -> Reply:
+        reply = self._reads.fetch(request)
+        if request.path == "/apis" and 300 <= reply.status < 400:
+            # Rancher 2.15 redirects to /apis/, and forgets the cluster's prefix. The address that
+            # it names is not used, so the credential goes nowhere else.
+            return self._reads.fetch(Request(request.what, "/apis/"))
+        return reply
 
 
 def _root(api_version: str) -> str:

@@ -13,6 +13,16 @@ MAX_MESSAGE = 500
 # Validation errors quote the offending value, which can be a whole object: as JSON, or Go's way.
 _QUOTED_OBJECT = re.compile(r"(?:\{|map\[)(?:.*[}\]]|.*)", re.DOTALL)
 _RBAC_DENIAL = re.compile(r'" cannot (?!impersonate)\w+ (?:resource|path) "')
+_DENIED_USER = re.compile(r'forbidden: User "([^"]+)" cannot ')
+# Rancher passes a request with a bad token on as one of these, and RBAC then refuses it.
+_NOT_LOGGED_IN = ("system:unauthenticated", "system:cattle:error")
+
+
+class _Denial(msgspec.Struct):
+    """A Status, or the error of Rancher's cluster router, whose keys start with a capital."""
+
+    message: str = ""
+    from_rancher: str = msgspec.field(default="", name="Message")
 
 
 class Details(msgspec.Struct):
@@ -42,6 +52,20 @@ class Status(msgspec.Struct):
     def is_about(self, name: str, resource: str = "") -> bool:
         details = self.details or Details()
         return bool(name) and details.name == name and resource in ("", details.kind)
+
+
+def denied_user(reply: Reply) -> str:
+    """Who a 403 says that we are, if it does."""
+    try:
+        denial = msgspec.json.decode(reply.body, type=_Denial) if reply.status == 403 else _Denial()
+    except (ValueError, RecursionError):
+        return ""
+    found = _DENIED_USER.search(denial.message or denial.from_rancher)
+    return found[1] if found else ""
+
+
+def rejects_credentials(reply: Reply) -> bool:
+    return reply.status == 401 or denied_user(reply) in _NOT_LOGGED_IN
 
 
 def one_line(text: str) -> str:
@@ -89,7 +113,7 @@ def refusal(what: str, reply: Reply, *, quote: bool = True) -> KubeError | None:
     kind: type[KubeError]
     if "admission webhook" in message or "AdmissionPolicy" in message:
         kind, text = Rejected, f"rejected: {what}: {reason}"
-    elif reply.status == 401:
+    elif rejects_credentials(reply):
         kind, text = Unauthorized, "unauthorized: the server rejected the credentials. Log in again"
     elif reply.status == 403:
         detail = "" if _RBAC_DENIAL.search(message) else f": {reason}"

@@ -9,7 +9,7 @@ from kube.errors import Rejected
 from kube.live.decoding import MALFORMED, decode_object, decode_objects, expect
 from kube.live.discovery import Discovery, Resource, is_name
 from kube.live.exchange import Reply
-from kube.live.failures import one_line, unusable
+from kube.live.failures import Status, denied_user, one_line, rejects_credentials, unusable
 from kube.live.logs import log_failure, parse_log
 from kube.live.reads import Reads
 from kube.live.wire import ACCESS_REVIEW, IDENTITY_REVIEW, JSON, Request
@@ -59,6 +59,7 @@ class _AccessReview(msgspec.Struct):
 
 class _User(msgspec.Struct):
     username: str
+    extra: dict[str, list[str]] = {}
 
 
 class _Identity(msgspec.Struct, rename="camel"):
@@ -78,6 +79,7 @@ class LiveReader:
         self, endpoint: Endpoint, user_name: str, reads: Reads, discovery: Discovery
     ) -> None:
         self.endpoint = endpoint
+        self.login = ""
         self._user_name = user_name
         self._reads = reads
         self._discovery = discovery
@@ -149,9 +151,15 @@ class LiveReader:
         reply = self._reads.fetch(request)
         if reply.status == 404:  # Before Kubernetes 1.28 a server cannot be asked.
             self.version()
-            return one_line(f"unknown (kubeconfig user {self._user_name})")
-        review = expect(_IdentityReview, self.endpoint.server, request.what, reply)
-        return review.status.user_info.username
+            return f"unknown (kubeconfig user {self._user_name})"
+        # Up to 1.26 RBAC refuses the question, unless an admin asks. The refusal has the name.
+        refused = denied_user(reply) if "selfsubjectreviews" in Status.of(reply).message else ""
+        if refused and not rejects_credentials(reply):
+            self.version()
+            return refused
+        user = expect(_IdentityReview, self.endpoint.server, request.what, reply).status.user_info
+        self.login = next(iter(user.extra.get("username", ())), "")
+        return user.username
 
     def version(self) -> str:
         return self._ask(Request("get /version", "/version"), _Version).git_version

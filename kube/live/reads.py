@@ -8,8 +8,9 @@ from kube.context import Context
 from kube.errors import KubeError, Unreachable
 from kube.live.credentials import Credential, Credentials
 from kube.live.exchange import NoAnswer, Reply
-from kube.live.failures import Status, one_line, server_fault
+from kube.live.failures import Status, one_line, rejects_credentials, server_fault
 from kube.live.outage import Outage
+from kube.live.server_time import ServerTime
 from kube.live.wire import CONCURRENCY, Request, Wire
 
 _PAUSES = (0.1, 0.4)
@@ -22,6 +23,7 @@ _PROBE = Request("get namespaces default", "/api/v1/namespaces/default")
 class Reads:
     def __init__(self, context: Context, credentials: Credentials, timeout: float) -> None:
         self.server = context.server
+        self.server_time = ServerTime()
         self._wire = Wire(context)
         self._credentials = credentials
         self._timeout = timeout
@@ -34,7 +36,7 @@ class Reads:
         send = self._wire.prepare(request, credential)
         started = time.monotonic()
         reply = self._persist(send, started + self._timeout)
-        if reply.status == 401 and not Status.of(reply).from_kubelet:
+        if rejects_credentials(reply) and not Status.of(reply).from_kubelet:
             remaining = started + self._timeout - time.monotonic()
             if renewed := self._renewed(credential):
                 send = self._wire.prepare(request, renewed)
@@ -52,7 +54,7 @@ class Reads:
         try:
             if cause := self._outage.cause():
                 raise self._unreachable(cause)
-            reply = _with_retries(send, deadline)
+            reply = _with_retries(self.server_time.watching(send), deadline)
         except NoAnswer as error:
             self._outage.begin(str(error))
             raise self._unreachable(str(error)) from None

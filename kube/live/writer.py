@@ -10,7 +10,14 @@ from kube.live.credentials import Credentials
 from kube.live.decoding import MALFORMED, decode_object, expect
 from kube.live.discovery import Discovery, Resource
 from kube.live.exchange import NoAnswer, Reply
-from kube.live.failures import Status, one_line, refusal, unexpected, without_objects
+from kube.live.failures import (
+    Status,
+    one_line,
+    refusal,
+    rejects_credentials,
+    unexpected,
+    without_objects,
+)
 from kube.live.reads import Reads
 from kube.live.wire import Request, Wire
 from kube.objects import Object
@@ -49,7 +56,7 @@ class LiveWriter:
             raise self._unsettled(request, str(error), error.sent and not dry_run) from None
         if receipt := _receipt(write, resource, reply):
             return receipt
-        if reply.status == 401:
+        if rejects_credentials(reply):
             self._credentials.reject(credential)
         # What a server says about a Secret may quote it in any form.
         quote = write.ref.resource != "secrets"

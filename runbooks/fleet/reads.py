@@ -96,11 +96,17 @@ class Reads:
         return type(found)(index.get(value, ()))
 
     def secret(self, namespace: str, name: str) -> Object | None:
-        """Its name and type, without the Secret itself ever leaving the server."""
+        """Its name and type, from a list that leaves the values on the server.
+
+        Only for a user who may not list is the Secret itself read. Its values are then dropped.
+        """
         try:
             found = self.having("secrets", namespace, "metadata.name", name)
         except Unknown:
-            return self.get(Ref("secrets", namespace, name))
+            forbidden = isinstance(self._answers.get(("secrets", (namespace, ""))), Forbidden)
+            if forbidden or self.reader.endpoint.source == "files":
+                return self.get(Ref("secrets", namespace, name))
+            raise
         if not found and isinstance(found, PartialList):
             raise Unknown(f"not in the dump: secret {namespace}/{name}")
         return found[0] if found else None
