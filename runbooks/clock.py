@@ -3,9 +3,19 @@
 import re
 import threading
 import time
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+from runbooks.errors import Unknown
+
+if TYPE_CHECKING:
+    from kube.files.capture import TimeBasis
+
+# In seconds. A smaller difference between two clocks is corrected without a word.
+NOTABLE_SKEW = 30
+UNDATED = "the dump does not show when it was saved, so ages are unknown. Add --captured-at TIME"
 
 _UNITS = {"d": 86400.0, "h": 3600.0, "m": 60.0, "s": 1.0, "ms": 0.001}
 _PART = r"(\d{1,9}(?:\.\d{1,9})?)(ms|[dhms])"
@@ -41,6 +51,85 @@ class SimulatedClock:
             time.sleep(seconds / self._speed)
         with self._lock:
             self._now += timedelta(seconds=seconds)
+
+
+class ServerClock:
+    """The server's time: that of the `local` clock, and `offset()` seconds."""
+
+    def __init__(self, local: Clock, offset: Callable[[], float]) -> None:
+        self._local, self._offset = local, offset
+
+    def now(self) -> datetime:
+        return self._local.now() + timedelta(seconds=self._offset())
+
+    def sleep(self, seconds: float) -> None:
+        self._local.sleep(seconds)
+
+    @property
+    def skew(self) -> int:
+        """The seconds by which the local clock is ahead, or 0 if that is not worth knowing."""
+        seconds = round(-self._offset())
+        return seconds if abs(seconds) >= NOTABLE_SKEW else 0
+
+
+class DumpClock(SimulatedClock):
+    """Stands at the time of capture. If that is a guess, the dump may be any time newer.
+
+    `self_dated` holds the timestamps that cannot vouch for their own age, each with the time that
+    is known to have come without relying on them.
+    """
+
+    def __init__(
+        self,
+        start: datetime,
+        basis: "TimeBasis" = "exact",
+        self_dated: Mapping[datetime, datetime] | None = None,
+    ) -> None:
+        super().__init__(start)
+        self.basis = basis
+        self._start = start
+        self._self_dated = self_dated or {}
+
+    def least_age(self, then: datetime) -> float | None:
+        """The seconds that are known to have passed, or None if the age itself is known."""
+        if self.basis != "guess" and then not in self._self_dated:
+            return None
+        return (self._self_dated.get(then, self._start) - then).total_seconds()
+
+
+class Present:
+    """A clock's time at one moment. Every age is asked of this, so none can rest on a guess."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.moment = clock.now()
+        self._dump = clock if isinstance(clock, DumpClock) else None
+        self.is_guess = self._dump is not None and self._dump.basis == "guess"
+
+    def age(self, then: datetime) -> tuple[float, bool]:
+        """In seconds, and whether that is the age itself or only the least that it can be."""
+        least = self._dump.least_age(then) if self._dump else None
+        return ((self.moment - then).total_seconds(), True) if least is None else (least, False)
+
+    def is_older(self, then: datetime, seconds: float) -> bool:
+        """Raises Unknown if that depends on when a dump was saved."""
+        age, known = self.age(then)
+        if age <= seconds and not known:
+            raise Unknown(UNDATED)
+        return age > seconds
+
+    def age_text(self, then: datetime) -> str:
+        age, known = self.age(then)
+        if known:
+            return format_age(age)
+        return f"at least {format_age(age)}" if age >= 1 else "an unknown time"
+
+
+def skew_warning(seconds: int) -> str:
+    way = "ahead of" if seconds > 0 else "behind"
+    return (
+        f"This computer's clock is {format_age(abs(seconds))} {way} the server's."
+        " Times and ages follow the server's clock."
+    )
 
 
 @lru_cache(maxsize=256)

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 from kube import shell
 from kube.errors import ConfigError
 from runbooks.catalog import Catalog
-from runbooks.clock import RealClock, SimulatedClock, parse_duration
+from runbooks.clock import UNDATED, RealClock, ServerClock, format_time, parse_duration
 from runbooks.errors import UserError
 from tui import locations
 from tui.config import Config, load_config
@@ -38,6 +39,7 @@ class Flags:
     request_timeout: float | None = None
     config: Path | None = None
     output: str = "table"
+    captured_at: datetime | None = None
 
 
 class Setup:
@@ -106,9 +108,10 @@ class Setup:
         writable = (
             [] if self.read_only else [c for c in connections if not self.config.of(c).read_only]
         )
+        clock = ServerClock(RealClock(), management.clock_offset)
         return Bench(
             self.catalog,
-            Site(readers[0], RealClock(), readers[1:], workspace),
+            Site(readers[0], clock, readers[1:], workspace, login=management.login),
             Journal(self.audit_path),
             writers={each: connections[each].writer() for each in writable},
             production=frozenset(c for c in connections if self.config.of(c).production),
@@ -123,6 +126,7 @@ class Setup:
             ("--namespace", flags.namespace),
             *(("--downstream-context", each) for each in flags.downstream),
             *(("--from", each) for each in flags.dumps),
+            ("--captured-at", flags.captured_at and format_time(flags.captured_at)),
             *(("--runbooks", str(each)) for each in flags.runbooks),
             ("--config", flags.config and str(flags.config)),
             ("--audit-file", flags.audit_file and str(flags.audit_file)),
@@ -149,6 +153,7 @@ class Setup:
     def _dump_bench(self) -> "Bench":
         from runbooks.engine import Bench
         from runbooks.evidence.site import Site
+        from runbooks.fleet.dating import clock_of
         from runbooks.fleet.dump import open_evidence
         from runbooks.journal.file import Journal
 
@@ -156,10 +161,15 @@ class Setup:
             raise UserError("--from reads no live cluster. Leave out the downstream contexts.")
         dump = open_evidence(self.flags.dumps, stdin=sys.stdin.buffer)
         self.warnings += dump.warnings
-        if not dump.time_is_exact:
-            self.warnings.append("The dump has no time of capture. Its newest timestamp is used.")
-        clock, others = SimulatedClock(dump.captured_at), list(dump.others.values())
-        site = Site(dump, clock, [*others], self.flags.namespace or "")
+        clock = clock_of(dump, self.flags.captured_at)
+        if clock.basis == "guess":
+            self.warnings.append(f"{UNDATED.replace('the', 'The', 1)}, or --captured-at now.")
+        elif clock.basis == "estimated":
+            self.warnings.append(
+                "The dump has no time of capture. The cluster's last sign of life in it is used."
+                " To give the time, add --captured-at TIME."
+            )
+        site = Site(dump, clock, [*dump.others.values()], self.flags.namespace or "")
         return Bench(self.catalog, site, Journal(self.audit_path))
 
     def _connect(self, context: str | None, terminal: "Terminal | None") -> "Connection":

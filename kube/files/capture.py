@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kube.access import LogLine
 from kube.errors import KubeError, NotInstalled
 from kube.objects import Object, Ref
 from kube.selectors import Requirement
 from kube.store import Store, selector_of
+
+# How a time of capture is known: from a clock or a person, from a heartbeat inside, or not at all.
+TimeBasis = Literal["exact", "estimated", "guess"]
 
 
 class Scope(NamedTuple):
@@ -55,6 +58,8 @@ class Capture:
         # The answers to `username` and `version`.
         self.facts: dict[str, str] = {}
         self.newest: datetime | None = None
+        # Only of a snapshot, where `newest` is the time of capture.
+        self.time_basis: TimeBasis = "exact"
 
     def __bool__(self) -> bool:
         return bool(self.resources or self.scopes or self.logs or self.failures or self.facts)

@@ -123,6 +123,7 @@ def _merged(sources: list[Source], names: list[str]) -> Dump:
         warnings.append("The files may be from different times. Ages count from the latest.")
     if not times:
         warnings.append("Nothing in the files tells when they were saved. Ages count from now.")
+    saved = [(first.newest, first.time_basis) for first, *_ in snapshots if first.newest]
     captured_at = max(times, default=datetime.now(UTC)).astimezone(UTC)
     main, others = Capture(), dict[str, Capture]()
     for part in parts:
@@ -137,7 +138,8 @@ def _merged(sources: list[Source], names: list[str]) -> Dump:
     return Dump(
         main,
         captured_at,
-        time_is_exact=any(snapshot[0].newest == captured_at for snapshot in snapshots),
+        time_is_exact=(captured_at, "exact") in saved,
+        snapshot_times=saved,
         warnings=[clean_text(warning) for warning in warnings],
         others={name: Dump(each, each.newest or captured_at) for name, each in others.items()},
     )

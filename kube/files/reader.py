@@ -1,18 +1,21 @@
 """Answers from a capture. What it does not hold is unknown, never missing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from kube.access import Endpoint, LogLine, PartialList
 from kube.errors import NotCaptured, NotFound, NotInstalled, Rejected
-from kube.files.capture import Capture, LogKey, Request, Scope
+from kube.files.capture import Capture, LogKey, Request, Scope, TimeBasis
 from kube.objects import Object, Ref
 from kube.sanitize import secret_listing
 from kube.store import describe
 
 
 class Dump:
-    """A Reader. `time_is_exact` is false if `captured_at` is the newest timestamp inside."""
+    """A Reader. `time_is_exact` is false if `captured_at` is the newest timestamp inside.
+
+    `snapshot_times` has the time of each snapshot among the files, and how that is known.
+    """
 
     def __init__(
         self,
@@ -22,12 +25,15 @@ class Dump:
         time_is_exact: bool = True,
         warnings: Sequence[str] = (),
         others: Mapping[str, "Dump"] | None = None,
+        snapshot_times: Sequence[tuple[datetime, TimeBasis]] = (),
     ) -> None:
         self.endpoint = Endpoint(capture.context, capture.server, "files")
         self.captured_at = captured_at
         self.time_is_exact = time_is_exact
         self.warnings = list(warnings)
         self.others = dict(others or {})
+        self.snapshot_times = list(snapshot_times)
+        self.resources = frozenset(capture.resources)
         self._capture = capture
         self._not_installed = {
             request.resource: str(error)
@@ -79,6 +85,16 @@ class Dump:
                 if key.namespace == namespace or (not key.namespace and key.pod.startswith(prefix))
             }
         )
+
+    def held(self, resource: str) -> list[Object]:
+        """Whatever the files hold of a kind, be it all or not."""
+        return self._capture.store.select(resource)
+
+    def log_ends(self) -> Iterator[tuple[str, datetime]]:
+        """The pod of each log that has times, and the time of its last line."""
+        for key, lines in self._capture.logs.items():
+            if lines and lines[-1].time:
+                yield key.pod, lines[-1].time
 
     def can(self, verb: str, ref: Ref, subresource: str = "") -> bool:
         return False

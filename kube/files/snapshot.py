@@ -13,12 +13,13 @@ import msgspec
 
 from kube import errors
 from kube.access import LogLine
+from kube.addresses import clean_address
 from kube.errors import ConfigError, KubeError
-from kube.files.capture import Capture, LogKey, Request, Scope
+from kube.files.capture import Capture, LogKey, Request, Scope, TimeBasis
 from kube.files.printed import is_object
 from kube.files.recorder import Recorder
 from kube.objects import Object
-from kube.redaction import clean_lines, clean_text
+from kube.redaction import clean_lines, clean_text, without_controls
 from kube.sanitize import sanitize
 from kube.store import selector_of
 
@@ -73,6 +74,7 @@ class _Snapshot(_Record):
     version: int
     captured_at: _Time
     clusters: Annotated[list[_Cluster], msgspec.Meta(min_length=1)]
+    time_basis: TimeBasis = "exact"
 
 
 def write_snapshot(
@@ -80,10 +82,11 @@ def write_snapshot(
     recorders: Sequence[Recorder],
     captured_at: datetime,
     redact: Callable[[Object], Object],
+    time_basis: TimeBasis = "exact",
 ) -> None:
     """The first recorder is the main cluster. A name that ends in `gz` is compressed."""
     clusters = [_saved(recorder.capture, redact) for recorder in recorders]
-    snapshot = _Snapshot(FORMAT, VERSION, captured_at.astimezone(UTC), clusters)
+    snapshot = _Snapshot(FORMAT, VERSION, captured_at.astimezone(UTC), clusters, time_basis)
     # Indented, because people read a snapshot before they send it.
     data = json.dumps(msgspec.to_builtins(snapshot), indent=1).encode() + b"\n"
     target = Path(path)
@@ -120,9 +123,9 @@ def _saved(capture: Capture, redact: Callable[[Object], Object]) -> _Cluster:
         for scope, names in sorted(capture.selected_secrets.items())
     ]
     return _Cluster(
-        clean_text(capture.context),
-        clean_text(capture.server),
-        {name: clean_text(fact) for name, fact in sorted(capture.facts.items())},
+        without_controls(capture.context),
+        clean_address(capture.server),
+        {name: without_controls(fact) for name, fact in sorted(capture.facts.items())},
         lists,
         [
             _saved_failure(request, capture.failures[request])
@@ -170,14 +173,15 @@ def read_snapshot(data: Object, name: str) -> list[Capture]:
         )
     try:
         snapshot = msgspec.convert(data, _Snapshot)
-        return [_restored(cluster, snapshot.captured_at) for cluster in snapshot.clusters]
+        return [_restored(cluster, snapshot) for cluster in snapshot.clusters]
     except (ValueError, KubeError) as error:
         raise ConfigError(f"{name} is a damaged snapshot ({error}). Take it again.") from None
 
 
-def _restored(cluster: _Cluster, captured_at: datetime) -> Capture:
+def _restored(cluster: _Cluster, snapshot: _Snapshot) -> Capture:
     capture = Capture(cluster.context, cluster.server)
-    capture.facts, capture.newest = cluster.facts, captured_at
+    capture.facts = cluster.facts
+    capture.newest, capture.time_basis = snapshot.captured_at, snapshot.time_basis
     for resource, objects in cluster.objects.items():
         for obj in objects:
             if not is_object(obj):

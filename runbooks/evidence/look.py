@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from kube.access import Reader
 from kube.objects import Object, ref_of, uid_of
-from runbooks.clock import format_time
+from runbooks.clock import Present, format_time
 from runbooks.errors import NoDownstream, Unknown
 from runbooks.evidence.site import Site, own_agent_namespace
 from runbooks.fleet import identity
@@ -41,7 +41,8 @@ class Look:
     ) -> None:
         self.site = site
         self.reads = reads or Reads(site.management)
-        self.moment = site.clock.now()
+        self.present = Present(site.clock)
+        self.moment = self.present.moment
         self.now = format_time(self.moment)
         self.fleet = self.reads.once("installation", lambda: Installation(self.reads))
         self._downstream = list(map(Reads, site.downstream)) if downstream is None else downstream

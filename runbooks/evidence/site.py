@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kube.access import Reader
+from kube.addresses import clean_address
 from kube.errors import ConfigError, KubeError, Unauthorized, Unreachable
 from kube.objects import Ref
-from kube.redaction import clean_text
-from runbooks.clock import Clock, format_time
+from kube.redaction import clean_text, without_controls
+from runbooks.clock import Clock, DumpClock, ServerClock, format_time
 from runbooks.errors import Unknown, UserError
 from runbooks.fleet.identity import cluster_uid, uid_digest
 from runbooks.fleet.installation import CONTROLLER, Installation
@@ -39,6 +40,8 @@ class Site:
     workspace: str = ""
     # By a Fleet Cluster's uid: the context shown to be it, and the uid of kube-system there.
     matched: dict[str, tuple[Reader, str]] = field(default_factory=dict)
+    # Gives the user's login name, where the server knows one beside the id.
+    login: Callable[[], str] = str
 
 
 def locate(site: Site, reads: Reads | None = None, user: str | None = None) -> Whereabouts:
@@ -52,15 +55,18 @@ def locate(site: Site, reads: Reads | None = None, user: str | None = None) -> W
         with suppress(Unknown):
             version = Installation(reads).version
     return Whereabouts(
-        context=clean_text(endpoint.context),
-        server=clean_text(endpoint.server),
+        context=without_controls(endpoint.context),
+        server=clean_address(endpoint.server),
         user=user,
         uid=uid_digest(cluster_uid(reads)),
         role=role,
         kubernetes=_optional(reader.version),
         fleet=version,
         captured_at=format_time(site.clock.now()) if endpoint.source == "files" else "",
-        workspace=clean_text(site.workspace),
+        workspace=without_controls(site.workspace),
+        clock_skew=site.clock.skew if isinstance(site.clock, ServerClock) else 0,
+        captured_at_is_guess=isinstance(site.clock, DumpClock) and site.clock.basis == "guess",
+        login=without_controls(site.login()),
     )
 
 
@@ -79,16 +85,16 @@ def empty_workspace(site: Site, reads: Reads) -> str:
 
 def user_of(reader: Reader) -> str:
     try:
-        return clean_text(reader.username())
+        return without_controls(reader.username())
     except (ConfigError, Unauthorized, Unreachable) as error:
         if reader.endpoint.source == "files":
             return ""
         step = "Check the network, or choose another --context."
         if not isinstance(error, Unreachable):
             step = "Log in again, or choose another --context."
-        context = reader.endpoint.context
+        cause = str(error).rstrip(".").removesuffix(". Log in again")
         raise NoConnection(
-            f"Cannot use context {context}: {str(error).rstrip('.')}. {step}"
+            f"Cannot use context {reader.endpoint.context}: {cause}. {step}"
         ) from None
     except KubeError:
         return ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from runbooks import markdown as md
 from runbooks.triage.report import Report, Row
-from runbooks.triage.summary import remarks, verdict, where_and_when
+from runbooks.triage.summary import clock_warnings, remarks, verdict, where_and_when
 from runbooks.wording import count, listing, sentence
 
 MAX_TARGETS = 20
@@ -14,6 +14,7 @@ def report_markdown(report: Report, flags: list[str]) -> str:
     parts = [
         "# Fleet triage",
         md.text(f"{where_and_when(report)}."),
+        *(md.text(f"Warning: {each}") for each in clock_warnings(report)),
         f"**{md.text(verdict(report))}**",
         *(part for row in report.rows for part in _row(row, flags)),
     ]

@@ -18,13 +18,17 @@ _ready = values_at("status.conditions[type=Ready].status")
 
 @dataclass(frozen=True)
 class ClusterState:
-    """`state` is Fleet's own word, or Silent: Fleet still calls a silent cluster ready."""
+    """`state` is Fleet's own word, or Silent: Fleet still calls a silent cluster ready.
+
+    Unless `age_is_known`, the check-in is at least that old, and the cluster may be silent.
+    """
 
     namespace: str
     name: str
     state: str
     seconds_since_check_in: float | None
     ready_bundles: str
+    age_is_known: bool = True
 
 
 def overview(look: Look) -> list[ClusterState]:
@@ -36,19 +40,21 @@ def overview(look: Look) -> list[ClusterState]:
 
 
 def _state(cluster: Object, look: Look) -> ClusterState:
-    seconds = None
+    seconds, known = None, True
     with suppress(TypeError, ValueError):
         last_seen = parse_time(dig(cluster, "status", "agent", "lastSeen"))
-        seconds = (look.moment - last_seen).total_seconds()
+        seconds, known = look.present.age(last_seen)
     state = dig(cluster, "status", "display", "state")
     if seconds is None:
         state = "WaitCheckIn"
     elif seconds > look.fleet.silent_after:
         state = SILENT
+    elif not known:
+        state = "Unknown"
     elif not state:
         state = {"True": READY, "False": "NotReady"}.get(str(_ready(cluster)[0]), "Unknown")
     metadata, bundles = cluster["metadata"], dig(cluster, "status", "display", "readyBundles")
     namespace, name = (clean_text(str(metadata.get(key) or "")) for key in ("namespace", "name"))
     return ClusterState(
-        namespace, name, clean_text(str(state)), seconds, clean_text(str(bundles or ""))
+        namespace, name, clean_text(str(state)), seconds, clean_text(str(bundles or "")), known
     )

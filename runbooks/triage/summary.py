@@ -1,7 +1,7 @@
 """The sentences that sum up a report or a finding, wherever it is shown."""
 
 from runbooks.catalog import UNEXPLAINED
-from runbooks.clock import format_time
+from runbooks.clock import format_time, skew_warning
 from runbooks.narration import whereabouts_text
 from runbooks.triage.report import Finding, Report
 from runbooks.wording import count, listing, sentence
@@ -10,6 +10,10 @@ from runbooks.wording import count, listing, sentence
 def where_and_when(report: Report) -> str:
     when = "" if report.here.captured_at else f", at {format_time(report.time)}"
     return whereabouts_text(report.here) + when
+
+
+def clock_warnings(report: Report) -> list[str]:
+    return [skew_warning(report.here.clock_skew)] if report.here.clock_skew else []
 
 
 def verdict(report: Report) -> str:

@@ -1,7 +1,9 @@
 """The options that every command takes, before or after its name, as kubectl does."""
 
 import os
+import re
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -36,6 +38,29 @@ class Seconds(click.ParamType[float]):
         return min(seconds, MAX_SECONDS)
 
 
+class Moment(click.ParamType[datetime]):
+    """A date and time with its zone, or `now`."""
+
+    name = "time"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> datetime:
+        text = str(value).strip().upper()
+        if text == "NOW":
+            return datetime.now(UTC).replace(microsecond=0)
+        advice = "Write one like 2030-01-15T03:00Z or 2030-01-15T04:00+01:00, or `now`."
+        try:
+            moment = datetime.fromisoformat(re.sub(r" ?UTC$", "Z", text))
+        except ValueError:
+            self.fail(f"{str(value)[:40]!r} is not a time. {advice}", param, ctx)
+        if not moment.tzinfo:
+            self.fail(f"{text!r} has no time zone. {advice}", param, ctx)
+        if not 2000 <= moment.year < 3000:
+            self.fail(f"No dump is from the year {moment.year}. {advice}", param, ctx)
+        return moment.astimezone(UTC)
+
+
 _PATH = click.Path(path_type=Path)
 _OPTIONS: list[tuple[tuple[str, ...], dict[str, Any]]] = [
     (("--kubeconfig",), {"type": click.Path(), "help": "Else $KUBECONFIG or ~/.kube/config."}),
@@ -57,6 +82,7 @@ _OPTIONS: list[tuple[tuple[str, ...], dict[str, Any]]] = [
         ("--from", "dumps"),
         {"type": click.Path(), "multiple": True, "help": "Read a dump, not a cluster. Repeatable."},
     ),
+    (("--captured-at",), {"type": Moment(), "help": "When the dump was saved, or `now`."}),
     (("--read-only",), {"is_flag": True, "help": "Show fixes, and never send one."}),
     (("--audit-file",), {"type": _PATH, "help": "Where runs are recorded."}),
     (
@@ -111,6 +137,8 @@ def setup(*outputs: str) -> "Setup":
     if given.get("output", "table") not in ("table", *outputs):
         choices = f"Use -o {' or -o '.join(outputs)}." if outputs else "Leave it out."
         raise click.UsageError(f"This command has no -o {given['output']}. {choices}")
+    if "captured_at" in given and "dumps" not in given:
+        raise click.UsageError("--captured-at is the time of a dump. Add --from, or leave it out.")
     return Setup(Flags(**given))
 
 

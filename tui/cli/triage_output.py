@@ -8,7 +8,7 @@ import click
 from runbooks.clock import format_time
 from runbooks.triage import Finding, Report, Row
 from runbooks.triage.markdown import report_markdown
-from runbooks.triage.summary import remarks, verdict, where_and_when
+from runbooks.triage.summary import clock_warnings, remarks, verdict, where_and_when
 from runbooks.wording import count, listing, run_command
 from tui.cli.output import print_json, print_table, say
 from tui.cli.run_json import cluster_json, target_json
@@ -18,6 +18,8 @@ MAX_DETAILED = 3
 
 def _print_text(report: Report, flags: list[str]) -> None:
     say(where_and_when(report), "quiet")
+    for warning in clock_warnings(report):
+        say(f"Warning: {warning}", "warning")
     if report.rows:
         say()
         print_table(("RUNBOOK", "CONFIDENCE", "TARGET", "AFFECTS"), map(_cells, report.rows))
@@ -55,6 +57,8 @@ def _print_json(report: Report, flags: list[str]) -> None:
             "not_applicable": report.not_applicable,
             "cluster": cluster_json(report.here),
             "time": format_time(report.time),
+            "time_is_guess": report.here.captured_at_is_guess,
+            "clock_skew_seconds": report.here.clock_skew,
         }
     )
 

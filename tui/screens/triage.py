@@ -1,11 +1,13 @@
 """The first screen: what is wrong here, causes first."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.reactive import var
 
+from runbooks.clock import skew_warning
 from runbooks.narration import Line
 from tui.background import in_background
 from tui.job import Job
@@ -97,7 +99,10 @@ class TriageScreen(Tab):
         self.fill()
 
     def items(self, words: str) -> Sequence[Item]:
-        return triage_items(self.survey, self.app.source, words, self._expanded, self._marked)
+        survey = self.survey
+        if skew := survey.report and survey.report.here.clock_skew:
+            survey = replace(survey, warnings=(skew_warning(skew), *survey.warnings))
+        return triage_items(survey, self.app.source, words, self._expanded, self._marked)
 
     def describe(self, item: Item | None) -> None:
         self.workers.cancel_group(self, "detail")
