@@ -21,6 +21,13 @@ _UNITS = {"d": 86400.0, "h": 3600.0, "m": 60.0, "s": 1.0, "ms": 0.001}
 _PART = r"(\d{1,9}(?:\.\d{1,9})?)(ms|[dhms])"
 
 
+class Undated(Unknown):
+    """The answer depends on when a dump was saved. No rule may do without it."""
+
+    def __init__(self) -> None:
+        super().__init__(UNDATED)
+
+
 class Clock(Protocol):
     def now(self) -> datetime: ...
 
@@ -111,10 +118,10 @@ class Present:
         return ((self.moment - then).total_seconds(), True) if least is None else (least, False)
 
     def is_older(self, then: datetime, seconds: float) -> bool:
-        """Raises Unknown if that depends on when a dump was saved."""
+        """Raises Undated if that depends on when a dump was saved."""
         age, known = self.age(then)
         if age <= seconds and not known:
-            raise Unknown(UNDATED)
+            raise Undated
         return age > seconds
 
     def age_text(self, then: datetime) -> str:
