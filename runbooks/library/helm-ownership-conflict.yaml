@@ -35,10 +35,17 @@ probes:
   other_namespace:
     value: >-
       shared.deployment_error | capture('release-namespace" must equal "[^"]*": current value is "([^"]+)"')
-  owner_name:
-    value: other_name or target.spec.options.helm.releaseName or target.metadata.name
-  owner_namespace:
-    value: other_namespace or target.spec.options.namespace or target.spec.options.defaultNamespace or "default"
+  own_name: {call: helm_release_name, with: {deployment: target}}
+  own_namespace: {value: target.spec.options.namespace or target.spec.options.defaultNamespace or "default"}
+  owner_name: {value: other_name or own_name}
+  owner_namespace: {value: other_namespace or own_namespace}
+  # The agent uninstalls a bundle's release once the bundle names another. Going back to
+  # the release that it has is safe.
+  has_release:
+    holds:
+      - any:
+          - all: [{field: status.release, is: set}, {expr: (target.status.release | split(":") | first) != owner}]
+          - {field: ., of: shared.deployment_error, matches: (?i)unable to continue with update}
   owner: {value: 'owner_namespace ~ "/" ~ owner_name if other_name or other_namespace else ""'}
   rivals:
     value: shared.deployment_neighbours
@@ -80,22 +87,39 @@ steps:
         - {answer: Force a sync, why: Helm makes the same check and refuses again.}
         - {answer: Delete the object, why: "Its workload stops, and the other bundle puts it back at its next deployment."}
 
+  - id: move-object
+    title: Settle who owns the object
+    when: [{expr: has_release}]
+    manual:
+      do: |
+        This bundle has a release already, so do not change its releaseName or namespace. The agent would uninstall that release within half an hour, with its volume claims.
+        The safe way is to take {{ disputed_name }} out of the bundle. If the bundle should own it, the command hands over that one object, and Fleet overwrites it at the next sync. The release {{ owner }} still lists it: uninstalling that release, or upgrading it without the object, deletes the object.
+      commands:
+        - >-
+          {% if disputed %}kubectl --context {{ shared.deployment_context }} {% if disputed.namespace %}-n {{ disputed.namespace }} {% endif %}annotate
+          {{ disputed.kind | lower }} {{ disputed.name }} --overwrite {{ "meta.helm.sh/release-name=" ~ own_name }}
+          {{ "meta.helm.sh/release-namespace=" ~ own_namespace }}{% endif %}
+    verify: &installed
+      within: 5m
+      stages:
+        - {see: Helm has installed the bundle, that: [{expr: shared.deployment_installed}]}
+    otherwise: force-sync
+    then: end
+
   - id: adopt-release
     title: Take over the release
+    when: [{not: {expr: has_release}}]
     manual:
       do: |
         Check that {{ owner }} is the same application. If it is, put this into {{ shared.deployment_options_file }}. Fleet then upgrades that release, which deletes every object of it that the bundle does not hold. If it is another application, take {{ disputed_name }} out of the bundle instead.
-        {%- if other_namespace %} Objects that name no namespace will go to {{ other_namespace }}.{% endif %}
+        {%- if other_namespace %} Objects that name no namespace will go to {{ other_namespace }}.{% endif %} The change applies to every cluster of the bundle. On one where the bundle is installed already, the agent uninstalls that release with its volume claims. So unless all clusters have this error, put it under a targetCustomization for this cluster alone.
       commands:
         - helm --kube-context {{ shared.deployment_context }} -n {{ owner_namespace }} history {{ owner_name }}
       snippet: |
         {% if other_namespace %}{{ "namespace" if target.spec.options.namespace else "defaultNamespace" }}: {{ other_namespace | to_yaml }}
         {% endif %}helm:
           releaseName: {{ owner_name | to_yaml }}
-    verify: &installed
-      within: 5m
-      stages:
-        - {see: Helm has installed the bundle, that: [{expr: shared.deployment_installed}]}
+    verify: *installed
     otherwise: force-sync
     then: end
     quiz:
@@ -110,7 +134,7 @@ steps:
     title: Adopt the object
     manual:
       do: |
-        If Fleet should manage {{ disputed_name }}, put this into {{ shared.deployment_options_file }}. It applies to every object of the bundle: Fleet overwrites them with what Git says, and deletes them when the bundle goes. If not, take the object out of the bundle.
+        If Fleet should manage {{ disputed_name }}, put this into {{ shared.deployment_options_file }}. It applies to every object of the bundle, on all of its clusters: Fleet overwrites them with what Git says, and deletes them when the bundle goes. If not, take the object out of the bundle.
       snippet: |
         helm:
           takeOwnership: true

@@ -26,10 +26,9 @@ after: [cluster-offline, fleet-pod-failing]
 
 probes:
   patience: {value: "[target.spec.options.helm.timeoutSeconds | default(0), 600] | max"}
+  first_release: {call: helm_release_name, with: {deployment: target}}
   release:
-    value: >-
-      target.spec.options.helm.releaseName
-      or (target.status.release | capture("/(.+):")) or target.metadata.name
+    value: target.spec.options.helm.releaseName or (target.status.release | capture("/(.+):")) or first_release
   release_namespace:
     value: target.spec.options.namespace or target.spec.options.defaultNamespace or "default"
   # A list of Secrets holds only their names, so the server selects by status.
@@ -141,7 +140,7 @@ steps:
     title: Clear the revision by hand
     manual:
       do: |
-        {% if good %}Roll back to revision {{ good_number }}, the last that was deployed.
+        {% if good %}Roll back to revision {{ good_number }}, the last that was deployed. That restarts the pods that the interrupted operation changed, deletes the objects that it added, and runs the chart's rollback hooks.
         {%- else %}No revision is deployed, so there is none to roll back to. Save the record of revision {{ last_number }}, then delete it. The workloads stay. The saved file holds the release's values, so keep it private.
         {%- endif %} The agent tries again within about 17 minutes.
       commands:
@@ -165,7 +164,7 @@ steps:
     title: Read the release's history
     manual:
       do: |
-        If the last revision is pending and older than {{ patience | duration }}, roll back to the last deployed one. If none was ever deployed, save and then delete the Secret of the last revision only. Do not uninstall: that deletes the workload. The agent tries again within about 17 minutes.
+        If the last revision is pending and older than {{ patience | duration }}, roll back to the last deployed one. That restarts the pods that it changed, and deletes the objects that it added. If none was ever deployed, save and then delete the Secret of the last revision only. Do not uninstall: that deletes the workload. The agent tries again within about 17 minutes.
       commands:
         - helm --kube-context {{ shared.deployment_context }} -n {{ release_namespace }} history {{ release }}
     verify: {within: 20m, stages: [*deployed]}

@@ -19,6 +19,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "deployment_state": deployments.deployment_state,
     "deployments_of": deployments.deployments_of,
     "deployments_without_bundle": leftovers.deployments_without_bundle,
+    "helm_release_name": deployments.helm_release_name,
     "missing_deployments": deployments.missing_deployments,
     "registrations_of": leftovers.registrations_of,
     "targeted_clusters": targets.targeted_clusters,

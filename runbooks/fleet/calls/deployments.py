@@ -1,8 +1,9 @@
 """Which BundleDeployments exist, and which should."""
 
 from kube.objects import Object
-from runbooks.fleet import content, dependencies, expected, lineage, starvation
+from runbooks.fleet import content, dependencies, expected, lineage, releases, starvation
 from runbooks.fleet.reads import Reads
+from runbooks.language.paths import dig
 
 
 def deployments_of(reads: Reads, *, owner: Object) -> list[Object]:
@@ -13,6 +14,12 @@ def deployments_of(reads: Reads, *, owner: Object) -> list[Object]:
 def deployment_state(reads: Reads, *, deployment: Object) -> str:
     """`ErrApplied`, `WaitApplied`, `NotReady`, `OutOfSync`, `Modified` or `Ready`."""
     return dependencies.state_of(deployment)
+
+
+def helm_release_name(reads: Reads, *, deployment: Object) -> str:
+    """The name under which the agent installs a BundleDeployment."""
+    chosen = dig(deployment, "spec", "options", "helm", "releaseName")
+    return str(chosen or releases.release_name(deployment["metadata"]["name"]))
 
 
 def missing_deployments(reads: Reads, *, cluster: Object) -> expected.Gaps:

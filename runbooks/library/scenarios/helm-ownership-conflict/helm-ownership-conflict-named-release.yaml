@@ -6,6 +6,7 @@ management:
       metadata: {name: shop-web, namespace: "*-edge-2-*"}
       spec: {options: {namespace: frontend, helm: {releaseName: web}}}
       status:
+        release: legacy/web:3
         conditions:
           - type: Installed
             status: "False"

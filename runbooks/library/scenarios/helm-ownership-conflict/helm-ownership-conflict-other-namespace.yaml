@@ -7,6 +7,7 @@ management:
     - kind: BundleDeployment
       metadata: {name: shop-web, namespace: "*-edge-2-*"}
       status:
+        release: null
         appliedDeploymentID: "s-earlier:1"
         conditions:
           - type: Deployed

@@ -1,0 +1,24 @@
+"""The name that Fleet gives to a bundle's Helm release."""
+
+import hashlib
+import re
+
+LONGEST = 53
+
+
+def release_name(bundle_name: str) -> str:
+    """A DNS label that Helm accepts. A name that had to change gets a hash, to stay unique."""
+    name = bundle_name.replace("/", "-")
+    if not re.fullmatch(r"[a-z0-9-]*", name):
+        name += "-" + _hash(name, 8)
+    name = "-".join(re.findall(r"[a-z0-9]+", name.lower()))
+    if not name:
+        return _hash(bundle_name, 24)
+    if len(name) <= LONGEST:
+        return name
+    ending = "-" + _hash(name, 5)
+    return name[: LONGEST - len(ending)].removesuffix("-") + ending
+
+
+def _hash(text: str, length: int) -> str:
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()[:length]
