@@ -109,24 +109,30 @@ steps:
     title: Give the agent a new token
     manual:
       do: |
-        Create the token below, save its values, and upgrade the agent's Helm release with them. Fill in any word in capitals. Keep the clientID: another one registers a second Cluster. Delete rejoin-values.yaml afterwards, as it holds the token.
         {{ shared.warning_if_a_reconnect_would_uninstall }}
+        {{ shared.rejoin_advice }}
       snippet: |
         apiVersion: fleet.cattle.io/v1alpha1
         kind: ClusterRegistrationToken
         metadata:
-          name: {{ ("rejoin-" ~ target.metadata.name) | to_yaml }}
+          name: {{ shared.rejoin_name | to_yaml }}
           namespace: {{ target.metadata.namespace | to_yaml }}
         spec:
           ttl: 1h
       commands:
+        - kubectl --context {{ context }} apply -f rejoin.yaml
         - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} get secret
-          {{ "rejoin-" ~ target.metadata.name }} -o 'jsonpath={.data.values}' | (umask 077; base64 -d > rejoin-values.yaml)
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} wait clusterregistrationtokens.fleet.cattle.io
+          {{ shared.rejoin_name }} --for {{ "jsonpath={.status.secretName}=" ~ shared.rejoin_name }}
+        # The Secret's other values can be empty, and would replace the release's address and CA.
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} get secret {{ shared.rejoin_name }}
+          -o 'jsonpath={.data.values}' | base64 -d | (umask 077; grep '^token' > rejoin-values.yaml)
+        # --reuse-values would keep the old chart's defaults and image. The agent's Bundle may own its workload.
         - >-
           helm --kube-context {{ agent.context if agent.context is seen else "DOWNSTREAM" }} -n {{ agent.namespace }}
           upgrade fleet-agent fleet/fleet-agent --version {{ fleet.version if fleet.version is seen else "VERSION" }}
-          --reuse-values --values rejoin-values.yaml
+          --reset-then-reuse-values --take-ownership --values rejoin-values.yaml
     remember: {last_seen: target.status.agent.lastSeen}
     verify:
       stages:

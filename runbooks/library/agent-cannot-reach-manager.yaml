@@ -96,13 +96,16 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        Pods in {{ agent.namespace }} on {{ target.metadata.name }} must reach {{ server if agent_cut_off is seen else "the management cluster" }}. Mend that, and the agent retries by itself. A redeploy does not help.
-        The Cluster gives its agent {{ proxy_variables | field("name") | listing if proxy_variables else "no proxy variables" }}. If it needs a proxy, complete the entries below and add them {% if target.metadata.labels["management.cattle.io/cluster-name"] %}to the cluster's agent environment variables in Rancher, which owns this field{% elif target.spec.kubeConfigSecret %}to the Cluster{% else %}to the fleet-agent workload{% endif %}. NO_PROXY must cover the cluster's own service network.
+        Pods in {{ agent.namespace }} on {{ target.metadata.name }} must reach {{ server if agent_cut_off is seen else "the management cluster" }}. Fix that, and the agent retries by itself. A redeploy does not help.
+        The Cluster gives its agent {{ proxy_variables | field("name") | listing if proxy_variables else "no proxy variables" }}. If it needs a proxy, complete the entries below. NO_PROXY must cover the cluster's own node, pod and service networks.
+        {% if target.metadata.labels["management.cattle.io/cluster-name"] %}Rancher owns this field, as the cluster's agent environment variables. Change them only in a maintenance window: that restarts cattle-cluster-agent, and on a cluster that Rancher provisioned it restarts RKE2 or K3s on every node, which then uses the proxy too.
+        {% else %}Add them to {{ shared.pod_settings_home }}. {{ shared.pod_settings_reach }}
+        {% endif %}
       snippet: |
         spec:
           agentEnvVars:
             - {name: HTTPS_PROXY, value: "http://PROXY:PORT"}
-            - {name: NO_PROXY, value: "127.0.0.0/8,SERVICE_CIDR,.svc,.cluster.local"}
+            - {name: NO_PROXY, value: "127.0.0.0/8,NODE_CIDR,POD_CIDR,SERVICE_CIDR,.svc,.cluster.local"}
       commands:
         - >-
           kubectl --context {{ agent.context if agent.context is seen else "DOWNSTREAM" }}
@@ -132,7 +135,7 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        The pod fleet-controller in {{ fleet.namespace }} must reach {{ server }}, the address in the Secret {{ target.spec.kubeConfigSecret }}. Behind a proxy, add an internal address to noProxy in the Helm values of {{ "Rancher" if fleet.rancher else "Fleet" }}. Fleet retries by itself, at intervals of up to 10 minutes.
+        The pod fleet-controller in {{ fleet.namespace }} must reach {{ server }}, the address in the Secret {{ target.spec.kubeConfigSecret }}. Behind a proxy, add an internal address to noProxy in the Helm values of {{ "Rancher" if fleet.rancher else "Fleet" }}, and keep the entries that are there. That restarts {{ "Rancher and " if fleet.rancher else "" }}Fleet's controllers. Fleet retries by itself, at intervals of up to 10 minutes.
       commands:
         - kubectl --context {{ context }} -n {{ fleet.namespace }} get networkpolicies
     remember: {last_seen: target.status.agent.lastSeen}

@@ -136,14 +136,31 @@ steps:
     title: Upgrade the agent's Helm release
     manual:
       do: |
-        Give the three values explicitly, since --reuse-values leaves out new defaults.
         {{ shared.warning_if_a_reconnect_would_uninstall }}
+        The new chart has the variables. It needs a new token too, and if the release's values pin an image, that stays.
+        {{ shared.rejoin_advice }}
+      snippet: |
+        apiVersion: fleet.cattle.io/v1alpha1
+        kind: ClusterRegistrationToken
+        metadata:
+          name: {{ shared.rejoin_name | to_yaml }}
+          namespace: {{ target.metadata.namespace | to_yaml }}
+        spec:
+          ttl: 1h
       commands:
+        - kubectl --context {{ context }} apply -f rejoin.yaml
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} wait clusterregistrationtokens.fleet.cattle.io
+          {{ shared.rejoin_name }} --for {{ "jsonpath={.status.secretName}=" ~ shared.rejoin_name }}
+        # The Secret's other values can be empty, and would replace the release's address and CA.
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} get secret {{ shared.rejoin_name }}
+          -o 'jsonpath={.data.values}' | base64 -d | (umask 077; grep '^token' > rejoin-values.yaml)
+        # --reuse-values would keep the old chart's defaults and image. The agent's Bundle may own its workload.
         - >-
           helm --kube-context {{ agent.context if agent.context is seen else "DOWNSTREAM" }} -n {{ agent.namespace }}
           upgrade fleet-agent fleet/fleet-agent --version {{ fleet.version if fleet.version is seen else "VERSION" }}
-          --reuse-values --set leaderElection.leaseDuration=30s --set leaderElection.renewDeadline=25s
-          --set leaderElection.retryPeriod=10s
+          --reset-then-reuse-values --take-ownership --values rejoin-values.yaml
     remember: {last_seen: target.status.agent.lastSeen}
     verify:
       stages:

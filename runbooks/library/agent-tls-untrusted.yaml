@@ -35,6 +35,14 @@ probes:
     value: >-
       server if error is seen and "https://" in error
       else cluster.status.apiServerURL | default(fleet.config.apiServerURL) | host
+  # macOS's openssl sends no name unless it is told to, and an IP address is not a name.
+  host_name: {value: 'address | capture("^([^:]*[A-Za-z][^:]*)(?::\\d+)?$") | default("")'}
+  standalone_advice:
+    value: >-
+      "Append it to apiServerCA in the Helm release fleet, and keep the CAs that are there. That restarts Fleet's
+      controllers, and redeploys every agent that Fleet installed with it." if target.spec.kubeConfigSecret else
+      "Set it as apiServerCA in the cluster's Helm release fleet-agent, with the token and tokenName of a new
+      ClusterRegistrationToken. Upgrade with --reset-then-reuse-values, which keeps the clientID. Only this agent restarts."
 
 detect:
   - where: [{expr: shared.agent_silent}]
@@ -66,11 +74,43 @@ steps:
         - {answer: Someone deleted the bootstrap Secret, why: "The agent did, when it registered."}
         - {answer: Its token has expired, why: That ends in Unauthorized. Here no token was ever sent.}
 
+  - id: renew-internal-certificate
+    title: Repair Rancher's internal certificate
+    when:
+      - expr: import_refuses
+      - {field: 'metadata.labels["management.cattle.io/cluster-name"]', is: set}
+    manual:
+      do: |
+        {{ shared.warning_if_a_reconnect_would_uninstall }}
+        Fleet reaches this cluster through Rancher's internal address, which has a CA of its own. Changing tls-ca or the Ingress's certificate does not help. The commands only read.
+        1. The first two must show the same fingerprint. If they differ, restart Rancher. It copies the CA from the Secret tls-rancher-internal-ca to the Setting internal-cacerts, and writes the Secret {{ target.spec.kubeConfigSecret }} again. Do not edit that Secret.
+        2. The third shows the certificate. If it has expired, lacks the address {{ server }} or has another issuer, delete the Secret cattle-system/tls-rancher-internal and restart Rancher, which makes a new one. Keep the CA's Secret.
+        While Rancher restarts, its UI and every kubeconfig that goes through it may drop for a few minutes. Fleet may then install the agents of other clusters again too. If {{ server }} is Rancher's public address, the CA is the Setting cacerts instead.
+      commands:
+        - >-
+          kubectl --context {{ context }} get settings.management.cattle.io internal-cacerts -o 'jsonpath={.value}'
+          | openssl x509 -noout -subject -fingerprint
+        - >-
+          kubectl --context {{ context }} -n cattle-system get secret tls-rancher-internal-ca -o 'jsonpath={.data.tls\.crt}'
+          | base64 -d | openssl x509 -noout -subject -fingerprint
+        - >-
+          kubectl --context {{ context }} -n cattle-system get secret tls-rancher-internal -o 'jsonpath={.data.tls\.crt}'
+          | base64 -d | openssl x509 -noout -text | grep -E 'Issuer:|Not Before|Not After|DNS:|IP Address:'
+    remember: {last_seen: target.status.agent.lastSeen}
+    verify: &connected
+      within: 20m
+      stages:
+        - see: Fleet's import does not fail
+          that: [{not: {condition: Imported, status: false}}]
+        - see: The agent has checked in
+          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+    then: end
+
   - id: check-kind
     title: Is the certificate itself wrong?
     probe:
       that: [{field: ".", of: error, matches: 'has expired|not yet valid|is valid for|not valid for any|IP SANs|legacy Common Name'}]
-      present: {say: "Yes. Its dates or names are wrong, which no CA mends.", goto: renew-certificate}
+      present: {say: "Yes. Its dates or names are wrong, which no CA fixes.", goto: renew-certificate}
       absent: {say: No. The CA that signed it is not trusted.}
       unknown: {say: That was not seen.}
 
@@ -95,19 +135,21 @@ steps:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
         See who issued the certificate, from the cluster's network if you can. A load balancer or proxy may present its own, or leave out an intermediate. Get the CA from its owner, never from the connection.
-        {% if fleet.rancher %}Put it in the Secret cattle-system/tls-ca as cacerts.pem, upgrade Rancher's chart with privateCA=true, and restart Rancher. For a public CA you can set Rancher's agent-tls-mode to system-store instead, which trusts every public CA.{% elif import_refuses %}Put it in the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}.{% else %}Set it as apiServerCA in the Helm release {{ "fleet" if target.spec.kubeConfigSecret else "fleet-agent on the cluster, with the values of a new ClusterRegistrationToken and the same clientID" }}.{% endif %} A new CA or mode in Fleet's configuration redeploys every agent that relies on it.
+        {% if import_refuses is seen and import_refuses %}Add it to the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}. Fleet then installs this one agent again.
+        {% elif fleet.rancher %}This affects every cluster, so follow Rancher's guide "Updating the Rancher Certificate" to its end. If only one site's proxy presents this CA, take Rancher's address out of that proxy's TLS inspection instead.
+        1. Append the CA to cacerts.pem in the Secret cattle-system/tls-ca. Keep the CAs that are there: other clusters rely on them.
+        2. Upgrade Rancher's chart at its present version with privateCA=true, and restart Rancher. Every Fleet agent is then redeployed.
+        3. While they are still connected, annotate every clusters.management.cattle.io with io.cattle.agent.force.deploy=true. That restarts cattle-cluster-agent with the new CA's checksum. A cluster that you leave out loses Rancher at that agent's next restart.
+        For a public CA you can set the Setting agent-tls-mode to system-store instead. Every agent is then redeployed, and trusts every public CA. If Rancher's chart has the value agentTLSMode, change that: it overrides the Setting.
+        {% else %}{{ standalone_advice }}
+        {% endif %}
       commands: &show-certificate
         - >-
-          openssl s_client -connect {{ address if address is matching(":\\d+$") else address ~ ":443" }} </dev/null
-          | openssl x509 -noout -issuer -dates -ext subjectAltName
+          openssl s_client -connect {{ address if address is matching(":\\d+$") else address ~ ":443" }}
+          {% if host_name %}-servername {{ host_name }} {% endif %}</dev/null
+          | openssl x509 -noout -text | grep -E 'Issuer:|Not Before|Not After|DNS:|IP Address:'
     remember: {last_seen: target.status.agent.lastSeen}
-    verify: &connected
-      within: 20m
-      stages:
-        - see: Fleet's import does not fail
-          that: [{not: {condition: Imported, status: false}}]
-        - see: The agent has checked in
-          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+    verify: *connected
     otherwise: force-redeploy
     then: end
     quiz:

@@ -78,7 +78,7 @@ steps:
     title: Change the bundle's size
     manual:
       do: |
-        {% if gitrepo %}In {{ gitrepo.spec.repo }}, add{% else %}In the source of {{ target | path }}, add{% endif %} a line like the one below to a manifest or template of this bundle, and {{ "commit" if gitrepo else "apply" }} it. fleet.yaml and files under valuesFiles may not count, as newer releases leave them out. Forcing a sync or restarting the agent sends the same bytes again.
+        {% if gitrepo %}In {{ gitrepo.spec.repo }}, add{% else %}In the source of {{ target | path }}, add{% endif %} a line like the one below to a manifest or template of this bundle, and {{ "commit" if gitrepo else "apply" }} it. fleet.yaml and files under valuesFiles may not count, as newer releases leave them out. Every cluster of the bundle gets a new Helm revision, which runs the chart's upgrade hooks. Forcing a sync or restarting the agent sends the same bytes again.
       snippet: |
         # This line changes the size of the bundle.
     verify: &deployed

@@ -75,7 +75,7 @@ steps:
       do: |
         In a checkout, the first command lists the largest files, and the second gives the size in bytes of one PATH's Bundle. Aim below 1,000,000. It writes nothing to a cluster, but prints 0 without a kubeconfig.
         List what is not deployed in a .fleetignore beside fleet.yaml, as below, and push it. If the chart itself is too large, use one version of it, a HelmOp or OCI storage.
-        Do not just drop or move a path. Fleet would uninstall its workload, unless keepResources was deployed first.
+        Do not just drop or move a path, and that includes moving it to a HelmOp. Fleet would uninstall its workload, unless keepResources was deployed first.
       snippet: |
         docs/
         *.png

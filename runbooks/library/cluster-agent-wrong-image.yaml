@@ -54,8 +54,9 @@ probes:
   agent_setting: {get: settings.management.cattle.io, name: agent-image}
   registry_setting: {get: settings.management.cattle.io, name: system-default-registry}
   default_image: {value: agent_setting.value or agent_setting.default or ""}
-  prefix:
-    value: registry_setting.value ~ "/" if registry_setting.value and registry_setting.value not in default_image else ""
+  registry:
+    value: (rancher_cluster is seen and rancher_cluster.spec.importedConfig.privateRegistryURL) or registry_setting.value or ""
+  prefix: {value: 'registry ~ "/" if registry and registry not in default_image else ""'}
   expected_image:
     value: override if override is seen and override and not bad_override else default_image and prefix ~ default_image
 
@@ -95,7 +96,7 @@ steps:
     when: [{expr: bad_override is seen and bad_override}]
     manual:
       do: |
-        Rancher itself asks for {{ override }}, and would put it back. Clear that first, and in any tool that manages this cluster.
+        Rancher itself asks for {{ override }}, and would put it back. Clear that first, and in any tool that manages this cluster. Rancher then deploys cattle-cluster-agent with its default image.
       commands:
         - >-
           kubectl --context {{ context }} patch clusters.management.cattle.io {{ rancher_cluster.metadata.name }}

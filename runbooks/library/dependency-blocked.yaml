@@ -98,7 +98,7 @@ steps:
         {%- elif gap.reason == "no-such-bundle" -%}
         No Bundle matches {{ gap.wanted }}. Correct dependsOn in the fleet.yaml of {{ gap.wanted_by }}. A Bundle is named after its GitRepo and its path.{% if gap.nearest %} The nearest: {{ gap.nearest | listing }}.{% endif %}
         {%- elif gap.reason == "not-targeted" -%}
-        {{ gap.nearest | listing }} exists, and is not deployed to this cluster. Add the cluster to its targets, or keep {{ gap.wanted_by }} off this cluster.
+        {{ gap.nearest | listing }} exists, and is not deployed to this cluster. Add the cluster to its targets, or keep {{ gap.wanted_by }} off this cluster, which uninstalls any earlier version of it there.
         {%- elif gap.reason == "labels-differ" -%}
         {{ gap.nearest | listing }} is on this cluster, and its BundleDeployment lacks the labels {{ gap.wanted }}. In the fleet.yaml of {{ gap.wanted_by }}, depend on it by name.
         {%- elif gap.reason == "invalid-selector" -%}

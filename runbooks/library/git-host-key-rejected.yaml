@@ -4,7 +4,7 @@ title: Fleet does not trust the Git server's SSH host key
 summary: |
   Before it logs in over SSH, Fleet compares the server's key with its known hosts. The server is not listed, or has another key than the listed one. A changed key is usually a rotation, but an impostor looks the same.
 versions: All. From 0.13.0 unknown hosts are refused by default, so an upgrade can start it.
-cure: Keep the keys of your own Git servers in each Secret's known_hosts, or from 0.15 in the chart value additionalKnownHosts. List a new key before the server uses it.
+cure: Keep the keys of your own Git servers in each Secret's known_hosts, or in the chart value additionalKnownHosts (from 0.11.13, 0.12.13, 0.13.9 and 0.14.4). List a new key before the server uses it.
 sources:
   - https://github.com/rancher/fleet/pull/3523
   - https://github.com/rancher/fleet/blob/v0.16.1/internal/ssh/knownhosts.go
@@ -25,10 +25,9 @@ probes:
   server: {value: 'shared.refusing_host | capture("^\\[?(?P<name>.+?)\\]?(?::(?P<port>\\d+))?$")'}
   entry:
     value: '"[" ~ server.name ~ "]:" ~ server.port if server.port and server.port != "22" else server.name'
-  secret_name:
-    value: >-
-      target.spec.helmSecretName | default("HELM_SECRET") if shared.chart_error
-      else target.spec.clientSecretName | default("gitcredential")
+  # The job has one list for Git and for charts. Fleet never reads it from the Helm Secret.
+  secret_name: {value: target.spec.clientSecretName | default("gitcredential")}
+  no_secret: {value: not target.spec.clientSecretName and shared.git_secret is seen and not shared.git_secret}
 
 detect:
   where:
@@ -59,7 +58,6 @@ steps:
 
   - id: check-source
     title: Which list does Fleet use?
-    when: [{not: {expr: shared.chart_error}}]
     probe:
       that: [{field: "keys[]", of: shared.git_secret, equals: known_hosts}]
       present: {say: "The key known_hosts in the Secret {{ secret_name }}. Fleet looks nowhere else."}
@@ -77,26 +75,43 @@ steps:
           why: The new job gets the same list from the Secret.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
 
-  - id: trust-key
-    title: Add the key that you have checked
+  - id: trust-key-everywhere
+    title: Add the key that you have checked to Fleet's own list
+    when: [{expr: no_secret}]
     manual:
       do: |
-        Get the server's public host keys from its owner or its provider's documentation. Write them to the file known_hosts, one a line as below. The first command shows their fingerprints, for comparing.
-        The second replaces the whole list in {{ secret_name }}. So also include every other server that this Secret is used for.
+        This GitRepo has no Git Secret. Get the server's public host keys from its owner or its provider's documentation, and add them as below to {{ shared.chart_values_home }}. Every GitRepo without a list of its own then trusts them. {{ shared.chart_values_reach }}
+        The value exists from Fleet 0.11.13, 0.12.13, 0.13.9 and 0.14.4. Before that, add the line to the ConfigMap {{ fleet.namespace }}/known-hosts if there is one, and again after each upgrade.
       snippet: |
-        {{ entry }} KEY_TYPE PUBLIC_KEY
-      commands:
-        - ssh-keygen -l -f known_hosts
-        - >-
-          kubectl create secret generic {{ secret_name }} --from-file=known_hosts --dry-run=client -o json |
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }}
-          patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin
-    verify:
+        additionalKnownHosts:
+          - {{ (entry ~ " KEY_TYPE PUBLIC_KEY") | to_json }}
+    verify: &accepted
       within: 90s
       hold: 20s
       stages:
         - see: The key is accepted, and the Bundles are built from the current commit
           that: [{expr: shared.fetch_recovered}]
+    then: end
+    otherwise: force-sync
+
+  - id: trust-key
+    title: Add the key that you have checked
+    manual:
+      do: |
+        The first command saves the present list of {{ secret_name }} as the file known_hosts, so do not run it in ~/.ssh. Get the server's public host keys from its owner or its provider's documentation, and put them there as below, in place of any old ones. The second shows their fingerprints, for comparing.
+        The third replaces the whole list, for every GitRepo that uses {{ secret_name }}, and hides Fleet's own list from them. So the file must hold each Git and chart server that they reach over SSH.
+      snippet: |
+        {{ entry }} KEY_TYPE PUBLIC_KEY
+      commands:
+        - >-
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }} get secret {{ secret_name }}
+          -o 'jsonpath={.data.known_hosts}' | base64 -d > known_hosts
+        - ssh-keygen -l -f known_hosts
+        - >-
+          kubectl --context {{ context }} create secret generic {{ secret_name }} --from-file=known_hosts --dry-run=client -o json |
+          kubectl --context {{ context }} -n {{ target.metadata.namespace }}
+          patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin
+    verify: *accepted
     then: end
     otherwise: force-sync
 

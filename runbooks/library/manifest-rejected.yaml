@@ -64,13 +64,13 @@ steps:
     title: What the error means
     explain: |
       {% if is_unknown_kind and is_removed_api -%}
-      This version of Kubernetes no longer serves {{ wanted.kind }} in {{ wanted.version }}. Move the manifest or the chart to the current API. If only the installed release still names the old one, the mapkubeapis plugin of Helm mends its record.
+      This version of Kubernetes no longer serves {{ wanted.kind }} in {{ wanted.version }}. Move the manifest or the chart to the current API. If only the installed release still names the old one, the mapkubeapis plugin of Helm corrects its record.
       {%- elif is_unknown_kind -%}
       The cluster has no CRD for {{ wanted.kind ~ " in " ~ wanted.version if wanted else "that kind" }}. Deploy the CRD as a bundle of its own, and name that bundle under dependsOn in {{ shared.deployment_options_file }}.
       {%- elif is_immutable -%}
-      The change touches a field that cannot change on an existing object. Take the change back, or give the object a new name, which suits a Job or a ConfigMap. Deleting the object works too, but stops it, and a volume claim may lose its data.
+      The change touches a field that cannot change on an existing object. Take the change back, or give the object a new name, which deletes the old one and so suits a Job or a ConfigMap. Deleting the object works too, but stops it, and a volume claim may lose its data.
       {%- elif is_cluster_scoped -%}
-      The bundle is confined to one namespace and holds a cluster-wide object. Use defaultNamespace in place of namespace in fleet.yaml, and remove targetNamespace from the GitRepo. Ask first if that limit keeps a tenant in.
+      The bundle is confined to one namespace and holds a cluster-wide object. Use defaultNamespace in place of namespace in fleet.yaml, and remove targetNamespace from the GitRepo. Keep the same namespace, or the agent uninstalls the release in the old one. Ask first if that limit keeps a tenant in.
       {%- elif is_kube_version -%}
       The chart does not support this cluster's version of Kubernetes. Use a version of the chart that does, or upgrade the cluster.
       {%- elif is_values_from -%}

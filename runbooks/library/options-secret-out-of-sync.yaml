@@ -3,8 +3,8 @@ id: options-secret-out-of-sync
 title: A BundleDeployment and its values Secret disagree
 summary: |
   Fleet keeps each BundleDeployment's Helm values in a Secret, and their hash in the BundleDeployment. It writes the two separately. If one write is lost, the controller stops at that cluster, and the bundle's rollout stops with it.
-versions: Reported on 0.13 and 0.14. From 0.15.3 the controller mends a wrong hash itself.
-cure: Upgrade to Fleet 0.15.3 or later.
+versions: Reported on 0.13 and 0.14. From 0.15.3 the controller corrects a wrong hash itself. No release up to 0.16.1 writes a missing Secret again.
+cure: For a wrong hash, upgrade to Fleet 0.15.3 or later. For a missing Secret, find out what deleted it.
 sources:
   - https://github.com/rancher/fleet/issues/4253
   - https://github.com/rancher/fleet/issues/4613
@@ -29,6 +29,21 @@ probes:
   secret: {get: secrets, namespace: "{{ named.namespace }}", name: "{{ named.name }}"}
   deployments: {call: deployments_of, with: {owner: target}}
   waiting: {value: deployments, where: [{field: spec.waitingForValues, is: set}]}
+  # While the controller corrects a hash, the BundleDeployment waits too, and has none.
+  without_secret:
+    value: deployments
+    where:
+      - any:
+          - all: [{field: spec.waitingForValues, is: set}, {field: spec.valuesHash, is: set}]
+          - all: [{expr: named}, {field: metadata.namespace, equals: "{{ named.namespace }}"}]
+  lost: {value: "without_secret[0]"}
+  # The same hash means the same values.
+  twins:
+    value: deployments
+    where:
+      - {field: spec.valuesHash, is: set, equals: "{{ lost.spec.valuesHash }}"}
+      - {field: spec.waitingForValues, is: unset}
+      - {field: metadata.namespace, differs_from: lost.metadata.namespace}
   unserved: {call: clusters_without_deployment, with: {bundle: target}}
   log:
     logs: app=fleet-controller
@@ -66,7 +81,7 @@ steps:
       absent: {say: "{{ named.namespace }}/{{ named.name }} does not exist."}
       unknown: {say: The Secret was not seen. The controller's message is proof enough.}
     teach: |
-      The Secret has the name and the namespace of its BundleDeployment. The controller checks all of a Bundle's Secrets before it writes any, so it never reaches the write that would mend one.
+      The Secret has the name and the namespace of its BundleDeployment. The controller checks all of a Bundle's Secrets before it writes any, so it never reaches the write that would correct one.
     quiz:
       question: A Bundle says "hash mismatch between secret and bundledeployment". What does not match?
       answer: A BundleDeployment's valuesHash and the Secret with its Helm values
@@ -75,20 +90,23 @@ steps:
         - {answer: The bundle's Content and its checksum, why: "That is the agent's \"content does not match hash\", another incident."}
         - {answer: The Git commit and the Bundle's label, why: Fleet reports no error for that.}
 
-  - id: check-version
-    title: Can this Fleet mend it?
-    probe:
-      that: [{field: version, of: fleet, version: ">=0.15.3"}]
-      present: {say: "Fleet {{ fleet.version }} should have mended it by now.", goto: read-log}
-      absent: {say: "No. Fleet {{ fleet.version }} does not write the Secret again."}
-      unknown: {say: Fleet's version was not seen.}
-
-  - id: upgrade
-    title: Upgrade Fleet
+  - id: restore-secret
+    title: Bring the Secret back
+    when:
+      - some: without_secret
+      - expr: not (named and secret is seen and secret)
     manual:
       do: |
-        There is no safe fix on the cluster. Upgrade to Fleet 0.15.3 or later; under Rancher, that means upgrading Rancher. What is deployed keeps running until then.
-        A forced sync does not help. Do not delete the BundleDeployment, which uninstalls the workload. Do not create an empty Secret, which may deploy it without its values.
+        {{ lost | path }} has lost its Secret. No Fleet release up to 0.16.1 writes it again, so an upgrade or a forced sync does not help. What is deployed keeps running. Once the Secret is back, the held rollout goes on.
+        {% if twins %}Another cluster has exactly the same values, since its valuesHash is the same. The command copies its Secret, and changes nothing else.
+        {% else %}No other cluster has the same values. Restore that one Secret from a backup of etcd, without its ownerReferences. Rancher's backups leave it out.
+        {% endif %}Do not delete the BundleDeployment, which uninstalls the workload. Do not create an empty Secret, which may deploy it without its values.
+      commands:
+        - >-
+          {% if twins %}kubectl --context {{ context }} -n {{ twins[0].metadata.namespace }} get secret {{ lost.metadata.name }} -o json
+          | kubectl --context {{ context }} patch --local -f - -o json --type json
+          -p {{ [{"op": "replace", "path": "/metadata", "value": {"name": lost.metadata.name, "namespace": lost.metadata.namespace} }] | to_json }}
+          | kubectl --context {{ context }} create -f -{% endif %}
     verify: &recovered
       within: 15m
       hold: 2m
@@ -98,8 +116,25 @@ steps:
         - see: Every targeted cluster has a BundleDeployment
           that: [{some: deployments}, {none: unserved}]
     then: end
+
+  - id: check-version
+    title: Can this Fleet correct it?
+    probe:
+      that: [{field: version, of: fleet, version: ">=0.15.3"}]
+      present: {say: "Fleet {{ fleet.version }} should have corrected it by now.", goto: read-log}
+      absent: {say: "No. Fleet {{ fleet.version }} does not correct a wrong hash."}
+      unknown: {say: Fleet's version was not seen.}
+
+  - id: upgrade
+    title: Upgrade Fleet
+    manual:
+      do: |
+        There is no safe fix on the cluster. Upgrade to Fleet 0.15.3 or later; under Rancher, that means upgrading Rancher. Plan it like any upgrade: it restarts the controllers and every agent. What is deployed keeps running until then.
+        A forced sync does not help. Do not delete the BundleDeployment, which uninstalls the workload. Do not create an empty Secret, which may deploy it without its values.
+    verify: *recovered
+    then: end
     quiz:
-      question: The rollout has stood still on this error for an hour. What is safe?
+      question: The rollout has stood still on a hash mismatch for an hour. What is safe?
       answer: Leave the objects alone and upgrade Fleet
       why: The workloads keep running, and a newer controller writes the Secret again.
       wrong:

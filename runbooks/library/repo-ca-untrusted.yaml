@@ -27,6 +27,8 @@ probes:
     name: '{{ target.metadata.labels["fleet.cattle.io/fleet-helm-name"] }}'
   owner: {value: 'helmop if target.kind == "BundleDeployment" else target'}
   address: {value: 'shared.refusing_host ~ ("" if shared.refusing_host is matching(":\\d+$") else ":443")'}
+  # macOS's openssl sends no name unless it is told to, and an IP address is not a name.
+  host_name: {value: 'address | capture("^([^:]*[A-Za-z][^:]*):\\d+$") | default("")'}
   ca_copy:
     get: secrets
     namespace: "{{ target.metadata.namespace }}"
@@ -78,9 +80,11 @@ steps:
     manual:
       do: |
         Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. Do not take it from the connection that you are trying to check.
-        The first command must end in "Verification: OK". The second sets spec.caBundle.
+        The first command must end in "Trusted". The second replaces spec.caBundle, and Fleet then deploys every commit that it has missed.
       commands:
-        - openssl s_client -brief -verify_return_error -CAfile ca.pem -connect {{ address }} </dev/null
+        - &try-ca >-
+          openssl s_client -verify 9 -verify_return_error -CAfile ca.pem -connect {{ address }}
+          {% if host_name %}-servername {{ host_name }} {% endif %}</dev/null >/dev/null && echo Trusted
         - >-
           kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch gitrepos.fleet.cattle.io
           {{ target.metadata.name }} --type=merge -p '{"spec":{"caBundle":"'"$(base64 <ca.pem | tr -d '\n')"'"}}'
@@ -136,7 +140,7 @@ steps:
     title: Put the CA into the Helm Secret
     manual:
       do: |
-        Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. The first command must end in "Verification: OK".
+        Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. The first command must end in "Trusted".
         {% if owner.spec.helmSecretNameForPaths %}
         In the Secret {{ owner.spec.helmSecretNameForPaths }}, give this chart's path a caBundle: ca.pem in base64.
         {% elif owner.spec.helmSecretName %}
@@ -145,7 +149,7 @@ steps:
         The others make a Secret with it, and name that in {{ owner | path }}.
         {% endif %}
       commands:
-        - openssl s_client -brief -verify_return_error -CAfile ca.pem -connect {{ address }} </dev/null
+        - *try-ca
         - >-
           {% if not owner.spec.helmSecretNameForPaths %}kubectl --context {{ context }} -n {{ owner.metadata.namespace }}
           create secret generic {{ secret_name }} --from-file=cacerts=ca.pem{% if owner.spec.helmSecretName %}

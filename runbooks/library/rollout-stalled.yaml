@@ -3,7 +3,7 @@ id: rollout-stalled
 title: A rollout is held back
 summary: |
   Fleet has a new version and keeps it from healthy clusters. Something is paused, a cluster is outside its schedule, or unready clusters have used up the rollout's budget. Each of these is a brake that somebody chose.
-versions: All. Up to 0.3, only 10% of the clusters may be unavailable by default.
+versions: All.
 cure: Note on each pause who set it and until when, and alert on rollouts that stand still.
 sources:
   - https://github.com/rancher/fleet/issues/192
@@ -112,7 +112,7 @@ steps:
     when: [{expr: off_schedule}]
     manual:
       do: |
-        A Schedule lets this cluster deploy only at set times, and the change goes out in the next window. If it cannot wait, ask the Schedule's owner to widen it.
+        A Schedule lets this cluster deploy only at set times, and the change goes out in the next window. If it cannot wait, ask the Schedule's owner to widen it. That lets out every waiting change, on every cluster of that Schedule.
       commands:
         - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get schedules.fleet.cattle.io -o yaml
     verify:

@@ -33,10 +33,19 @@ probes:
   setting_url: {value: setting.value | default(setting.default) | default("")}
   usable_setting:
     holds: [{expr: setting_url}, {not: {field: ., of: setting_url, is: loopback}}]
-  rancher: {get: deployments.apps, namespace: cattle-system, name: rancher}
+  usual_rancher: {get: deployments.apps, namespace: cattle-system, name: rancher}
+  # The chart names the Deployment and the Ingress after its release.
+  renamed_rancher:
+    list: deployments.apps
+    namespace: cattle-system
+    where: [{field: "spec.template.spec.containers[name=rancher]", is: set}]
+  rancher: {value: "usual_rancher or renamed_rancher[0]"}
   rancher_env:
     value: rancher | field("spec.template.spec.containers[name=rancher].env[name=CATTLE_SERVER_URL]") | select | list
-  ingress: {get: ingresses.networking.k8s.io, namespace: cattle-system, name: rancher}
+  ingress:
+    get: ingresses.networking.k8s.io
+    namespace: cattle-system
+    name: '{{ rancher.metadata.name if rancher is seen and rancher else "rancher" }}'
   ingress_host: {value: 'ingress | field("spec.rules[].host") | first | default("")'}
   fleet_lacks_url:
     holds:
@@ -113,7 +122,7 @@ steps:
   - id: choose-route
     title: Where should the address be set?
     choose:
-      - label: In Rancher's Setting. Nothing restarts
+      - label: In Rancher's Setting. Rancher does not restart
         when: [{expr: fleet.rancher}]
         goto: set-server-url
       - label: In the environment of Rancher's Deployment. Rancher restarts
@@ -189,7 +198,7 @@ steps:
       - *check_address
       - *may_uninstall
       - say: &helm_values >-
-          A Helm upgrade of Rancher can undo this. To make it last, put this in its values:
+          A Helm upgrade of Rancher can undo this. To make it last, add this entry to its values:
           extraEnv: [{name: CATTLE_SERVER_URL, value: "{{ inputs.server_url }}"}]
     remember: *last_seen
     fix:
@@ -206,11 +215,16 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        On the Docker host, find the container's name, image and options. Stop it, and start a new one with the same data and options and the variable below. Replace CONTAINER, OPTIONS and IMAGE. Do not remove the old container before the new one works: its volume holds all of Rancher's data.
+        Rancher is down while you do this, with its UI and every kubeconfig that goes through it. On the Docker host, find the CONTAINER, and fill in the last command from what docker inspect shows:
+        OPTIONS: each port, the restart policy and --privileged from HostConfig, and your own variables from Config.Env.
+        IMAGE: the ID under Image. A tag such as latest could upgrade Rancher.
+        ARGUMENTS: Config.Cmd, such as --no-cacerts. It may be empty.
+        Do not remove the old container before the new one works: its volume holds all of Rancher's data. Never run both at once.
       commands:
-        - docker ps --no-trunc
-        - docker stop CONTAINER
-        - docker run -d --volumes-from CONTAINER -e {{ "CATTLE_SERVER_URL=" ~ inputs.server_url }} OPTIONS IMAGE
+        - docker ps
+        - docker inspect CONTAINER
+        - docker update --restart=no CONTAINER && docker stop CONTAINER
+        - docker run -d --volumes-from CONTAINER OPTIONS -e {{ "CATTLE_SERVER_URL=" ~ inputs.server_url }} IMAGE ARGUMENTS
     remember: *last_seen
     verify: *agents_arrive
     then: end
@@ -220,7 +234,7 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        Upgrade Fleet's Helm release with the address. Put the CA certificate of that API server in ca.pem first. Up to Fleet 0.12 the import can then take 10 minutes to be retried, unless you put a new annotation on the Cluster.
+        Upgrade Fleet's Helm release with the address. Keep the version that is installed, and put the CA certificate of that API server in ca.pem first. Fleet's controllers restart, and Fleet installs again every agent that has no address of its own. Up to Fleet 0.12 the import can then take 10 minutes to be retried, unless you put a new annotation on the Cluster.
       commands:
         - >-
           helm --kube-context {{ context }} -n {{ fleet.namespace }} upgrade fleet fleet/fleet
@@ -234,7 +248,7 @@ steps:
     title: Find out why Fleet has not got it
     manual:
       do: |
-        Rancher passes the address on by upgrading its fleet chart. Look for a failed upgrade, and for an apiServerURL under the key fleet of the ConfigMap rancher-config, which overrides it.
+        Rancher passes the address on by upgrading its fleet chart. Look for a failed upgrade, and for an apiServerURL under the key fleet of the ConfigMap rancher-config, which overrides it. Remove such an entry from {{ shared.chart_values_home }}. {{ shared.chart_values_reach }}
       commands:
         - helm --kube-context {{ context }} -n {{ fleet.namespace }} history fleet
         - kubectl --context {{ context }} -n cattle-system get configmap rancher-config -o 'jsonpath={.data.fleet}'

@@ -100,8 +100,9 @@ steps:
     title: Run Fleet's own cleanup
     manual:
       do: |
-        Use the fleet program of release 0.11 or later. It works on the current context, which must be {{ context }}, and cleans up after every cluster. It pauses between deletions, so it can take hours.
+        Use the fleet program of release 0.11 or later. It has no option for a context, so the command hands it a kubeconfig with only {{ context }}.
+        It works on every cluster in every workspace. It deletes the outdated registrations with their service accounts and roles, and those of clusters that no longer exist. An agent that still used one would need a redeploy. It pauses between deletions, so it can take hours.
       commands:
-        - kubectl config use-context {{ context }} && fleet cleanup clusterregistration
+        - kubectl --context {{ context }} config view --minify --flatten | KUBECONFIG=/dev/stdin fleet cleanup clusterregistration
     remember: *last-seen
     verify: *clean

@@ -79,7 +79,7 @@ steps:
         {% if lacking is not seen %}Set the {{ place.noun }} {{ key }} on every targeted cluster.
         {%- elif lacking %}Set the {{ place.noun }} {{ key }} on {{ lacking | listing(50) }}{{ "" if place.verb else ", under spec.templateValues" }}. A cluster whose targetCustomization does not use it can go without.
         {%- else %}Every targeted cluster has the {{ place.noun }} {{ key }} by now. Fleet should render the values again shortly.{% endif %}
-        {%- if place.verb == "label" %} Other bundles may select clusters by this label. Under Rancher, set it on Rancher's cluster, which Fleet's is copied from.{% endif %}
+        {%- if place.verb == "label" %} Other bundles may select clusters by this label, and would be installed or removed there. Under Rancher, set it on Rancher's cluster, which Fleet's is copied from.{% endif %}
         {%- if used %} Or use this in place of the template in fleet.yaml, with a DEFAULT of your choice.{% endif %}
       commands:
         - >-
@@ -102,7 +102,7 @@ steps:
     title: Correct the template
     manual:
       do: |
-        Correct the template in the values of {{ target.metadata.name }}. If the ${ } is meant for a shell or for the application, escape it as ${`${NAME}`}. If the bundle uses none of Fleet's templates, turn them off in fleet.yaml:
+        Correct the template in the values of {{ target.metadata.name }}. If the ${ } is meant for a shell or for the application, escape it as ${`${NAME}`}. If the bundle uses none of Fleet's templates, turn them off in fleet.yaml as below. Every cluster then gets the held version.
       snippet: |
         helm:
           disablePreProcess: true

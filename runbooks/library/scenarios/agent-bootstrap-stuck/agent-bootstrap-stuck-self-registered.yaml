@@ -13,4 +13,4 @@ expect:
       manual: [new-token]
       outcome: resolved
       writes: []
-      says: [ClusterRegistrationToken, "--kube-context edge-2"]
+      says: [ClusterRegistrationToken, "--kube-context edge-2", "grep '^token'", --reset-then-reuse-values]

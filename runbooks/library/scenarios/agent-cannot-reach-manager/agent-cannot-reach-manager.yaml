@@ -38,7 +38,7 @@ expect:
       outcome: resolved
       path: [check-import, check-log, open-agent-path]
       writes: []
-      says: [The name does not resolve]
+      says: [The name does not resolve, restarts RKE2 or K3s on every node, "NODE_CIDR,POD_CIDR,SERVICE_CIDR"]
 drill:
   hints:
     - Find the cluster that has stopped checking in, and read its agent's log.

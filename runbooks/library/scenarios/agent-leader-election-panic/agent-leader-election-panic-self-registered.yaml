@@ -22,6 +22,8 @@ reactions:
   - when: {manual: upgrade-agent}
     after: 40
     management: {heal: [Cluster/edge-1]}
+    downstream:
+      edge-1: {restore: [Deployment/fleet-agent, Pod/fleet-agent-*]}
 expect:
   findings: [{runbook: agent-leader-election-panic, target: fleet-default/edge-1, evidence: LEASE_DURATION not set}]
   runs:
@@ -30,4 +32,4 @@ expect:
       manual: [upgrade-agent]
       outcome: resolved
       writes: []
-      says: [leaderElection.leaseDuration=30s]
+      says: [ClusterRegistrationToken, --reset-then-reuse-values]

@@ -48,7 +48,13 @@ expect:
       outcome: resolved
       path: [check-error, check-kind, which-side, publish-ca]
       writes: []
-      says: [Strict without a CA trusts nothing, "openssl s_client -connect rancher.example.com:443"]
+      says:
+        - Strict without a CA trusts nothing
+        - openssl s_client -connect rancher.example.com:443 -servername rancher.example.com
+        - openssl x509 -noout -text
+        - Append the CA
+        - io.cattle.agent.force.deploy=true
+        - it overrides the Setting
     - {runbook: agent-tls-untrusted, approve: [force-redeploy], outcome: stopped, writes: []}
     - {runbook: cluster-offline, approve: [force-redeploy], outcome: unresolved, writes: [], says: [would fail in the same way]}
 drill:

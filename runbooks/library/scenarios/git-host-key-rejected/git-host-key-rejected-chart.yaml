@@ -20,4 +20,4 @@ reactions:
 expect:
   findings: [{runbook: git-host-key-rejected, target: fleet-default/shop, evidence: of charts.example.com}]
   runs:
-    - {runbook: git-host-key-rejected, manual: [trust-key], approve: [force-sync], outcome: resolved, says: [patch secret chart-key]}
+    - {runbook: git-host-key-rejected, manual: [trust-key], approve: [force-sync], outcome: resolved, says: [patch secret shop-git]}

@@ -27,7 +27,9 @@ expect:
       target: fleet-default/shop-web
   runs:
     - runbook: options-secret-out-of-sync
-      manual: [upgrade]
+      manual: [restore-secret]
       outcome: unresolved
       says:
         - "shop-web does not exist"
+        - an upgrade or a forced sync does not help
+        - No other cluster has the same values

@@ -28,7 +28,7 @@ expect:
     - runbook: repo-ca-untrusted
       manual: [trust-git-server]
       outcome: resolved
-      says: ["-connect git.example.com:443", base64 <ca.pem]
+      says: ["s_client -verify 9", "-connect git.example.com:443 -servername git.example.com", base64 <ca.pem]
       writes: []
 drill:
   hints:

@@ -28,4 +28,4 @@ expect:
       manual: [recreate-container]
       outcome: resolved
       writes: []
-      says: ["-e CATTLE_SERVER_URL=https://rancher.example.com"]
+      says: [docker inspect CONTAINER, "OPTIONS -e CATTLE_SERVER_URL=https://rancher.example.com IMAGE ARGUMENTS"]
