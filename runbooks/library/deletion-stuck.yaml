@@ -119,13 +119,13 @@ steps:
       do: |
         Bringing back a working {{ app }} is the safe way, and its log may say what it fails on. Without it, nothing cleans up after this object.
         {% if children %}First delete what is below it: {{ children | field("metadata.name") | unique | list | listing }}. That uninstalls their workloads, and leaving them orphans the workloads.
-        {% endif %}As a last resort, the command removes Fleet's finalizer and no other. It fails if the list has changed.
+        {% endif %}{% if target.metadata.uid %}As a last resort, the command removes Fleet's finalizer and no other. It fails if the list has changed.{% else %}The object itself is gone, so there is no finalizer to remove.{% endif %}
       commands:
         - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch {{ resource }} {{ target.metadata.name }} --type json -p
+          {% if target.metadata.uid %}kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch {{ resource }} {{ target.metadata.name }} --type json -p
           {{ [{"op": "test", "path": "/metadata/uid", "value": target.metadata.uid},
               {"op": "test", "path": "/metadata/finalizers", "value": target.metadata.finalizers},
-              {"op": "replace", "path": "/metadata/finalizers", "value": other_finalizers}] | to_json }}
+              {"op": "replace", "path": "/metadata/finalizers", "value": other_finalizers}] | to_json }}{% endif %}
     verify: *gone
     then: end
 
