@@ -53,6 +53,12 @@ class Reader(Protocol):
         self, namespace: str, pod: str, container: str, *, previous: bool = False, tail: int = 500
     ) -> list[LogLine]: ...
 
+    def logged_containers(self, namespace: str) -> list[tuple[str, str]]:
+        """The pod and container of each log that files hold, perhaps without the pod itself.
+
+        A cluster has none: its pods say which logs there are.
+        """
+
     def can(self, verb: str, ref: Ref, subresource: str = "") -> bool:
         """Whether RBAC lets this user do that."""
 

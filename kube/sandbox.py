@@ -131,6 +131,9 @@ class Sandbox:
             raise NoSuchLog(f"container {container} of pod {ref.path} has no previous run")
         return lines[-tail:] if lines and tail else []
 
+    def logged_containers(self, namespace: str) -> list[tuple[str, str]]:
+        return []
+
     def can(self, verb: str, ref: Ref, subresource: str = "") -> bool:
         self._connect()
         resource = _with_subresource(ref, subresource)

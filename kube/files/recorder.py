@@ -62,6 +62,9 @@ class Recorder:
                 self._tails[key], self.capture.logs[key] = tail, lines
         return lines
 
+    def logged_containers(self, namespace: str) -> list[tuple[str, str]]:
+        return self._reader.logged_containers(namespace)
+
     def can(self, verb: str, ref: Ref, subresource: str = "") -> bool:
         return self._reader.can(verb, ref, subresource)
 
