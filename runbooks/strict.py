@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -9,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 import msgspec
 
 from kube.documents import Document
+from runbooks.booleans import WORDS, is_boolean_field, place_of
 from runbooks.errors import FormatError, Problem, suggest
 
 T = TypeVar("T")
@@ -17,6 +19,7 @@ KeyPath = tuple[str | int, ...]
 # Nobody reads more, and each costs a search for what was meant.
 MAX_MISTAKES = 100
 
+_MEANINGS = WORDS | {"true": True, "false": False, "1": 1}
 _PLAIN_WORDS = {
     "array": "a list",
     "bool": "true or false",
@@ -33,10 +36,11 @@ class Strict(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 def load_strict(document: Document, model: type[T]) -> T:
+    data = _as_meant(document.data, model, ())
     try:
-        return msgspec.convert(document.data, model)
+        return msgspec.convert(data, model)
     except msgspec.ValidationError:
-        mistakes = islice(_mistakes(document.data, model, ()), MAX_MISTAKES)
+        mistakes = islice(_mistakes(data, model, ()), MAX_MISTAKES)
         raise FormatError(problem_at(document, *mistake) for mistake in mistakes) from None
 
 
@@ -44,6 +48,48 @@ def problem_at(document: Document, path: KeyPath, message: str) -> Problem:
     key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)
     prefix = f"{key.removeprefix('.')}: " if key else ""
     return Problem(document.name, document.line_of(path), prefix + message)
+
+
+def _as_meant(data: Any, model: Any, place: tuple[str, ...]) -> Any:
+    """`True` and `"1"` are read as text. Where only a boolean or that number fits, they are one."""
+    if not _holds_such_text(data):
+        return data
+    model = _alternative_for(data, model)
+    origin, arguments = get_origin(model), get_args(model)
+    if isinstance(data, list):
+        item_model = arguments[0] if origin in (list, tuple) else Any
+        return [_as_meant(item, item_model, place) for item in data]
+    if isinstance(data, dict):
+        models = _key_types(model) if _is_struct(model) else {}
+        other = arguments[1] if origin is dict else Any
+        return {
+            key: _as_meant(value, models.get(key, other), place_of(key, data, place))
+            for key, value in data.items()
+        }
+    if model is Any:
+        return WORDS[data] if data in WORDS and is_boolean_field(place) else data
+    meant = _MEANINGS[data]
+    return meant if not _fits(data, model) and _fits(meant, model) else data
+
+
+def _holds_such_text(data: Any) -> bool:
+    if isinstance(data, str):
+        return data in _MEANINGS
+    inner = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return any(map(_holds_such_text, inner))
+
+
+def _fits(data: Any, model: Any) -> bool:
+    try:
+        msgspec.convert(data, model)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+@cache
+def _key_types(model: type[msgspec.Struct]) -> dict[str, Any]:
+    return {field.encode_name: field.type for field in msgspec.structs.fields(model)}
 
 
 def _mistakes(data: Any, model: Any, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
