@@ -1,17 +1,17 @@
 """The one reader of YAML and JSON files, as people really save them."""
 
-import codecs
 import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from kube.text import file_text
 from kube.yaml_data import (
     MAX_DEPTH,
     TOO_DEEP,
@@ -24,19 +24,6 @@ from kube.yaml_data import (
 
 MAX_BYTES = 4 * 1024 * 1024
 
-# UTF-32 comes first because its little-endian mark starts like that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_WIDE_STARTS = (
-    (re.compile(rb"[^\0]\0\0\0"), "utf-32-le"),
-    (re.compile(rb"\0\0\0[^\0]"), "utf-32-be"),
-    (re.compile(rb"[^\0]\0"), "utf-16-le"),
-    (re.compile(rb"\0[^\0]"), "utf-16-be"),
-)
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[)')
 _SPACE = re.compile(r"\s*")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -55,9 +42,12 @@ class DocumentError(Exception):
 
 @dataclass(frozen=True)
 class Document:
+    """`warnings` are whole sentences, and name the file."""
+
     name: str
     text: str
     data: Any
+    warnings: tuple[str, ...] = ()
 
     def line_of(self, path: Sequence[str | int]) -> int:
         """The line of the deepest key or list item that exists on that path."""
@@ -78,7 +68,9 @@ def read_document(path: str | os.PathLike[str], *, aliases: bool = False) -> Doc
         problem = f"cannot be read ({error.strerror}). Check the path and its permissions."
         raise DocumentError(name, 1, problem) from None
     _check_size(len(raw), name)
-    return parse_document(decode(raw, name), name, aliases=aliases)
+    warnings: list[str] = []
+    document = parse_document(decode(raw, name, warnings), name, aliases=aliases)
+    return replace(document, warnings=tuple(warnings))
 
 
 def parse_document(text: str, name: str, *, aliases: bool = False) -> Document:
@@ -102,29 +94,23 @@ def parse_stream(text: str, name: str, *, aliases: bool = False) -> Iterator[tup
         yield from _yaml_documents(text, name, aliases)
 
 
-def decode(raw: bytes, name: str) -> str:
-    """Text with `\\n` line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    wide = wide_encoding(raw)
-    raw = raw.removeprefix(codecs.BOM_UTF8)
-    for encoding in [wide] if wide else ["utf-8", "cp1252"]:
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" in text:
-            break
-        if "\r" in text:
-            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        # Files joined with `cat` bring a mark each.
-        return text.lstrip("\ufeff").replace("\n\ufeff", "\n")
-    raise DocumentError(name, 1, "this is not text in a known encoding. Save it as UTF-8.")
+def decode(raw: bytes, name: str, warnings: list[str] | None = None) -> str:
+    """Text with `\\n` line ends. If its encoding is a guess, `warnings` gets a sentence."""
+    decoded = file_text(raw)
+    if decoded is None:
+        raise DocumentError(name, 1, "this is not text in a known encoding. Save it as UTF-8.")
+    if decoded.assumed and warnings is not None:
+        warnings.append(
+            f"{name} is not UTF-8, and was read as {decoded.assumed}."
+            " Letters outside ASCII may be wrong. Check them, and save it as UTF-8."
+        )
+    return decoded.text
 
 
 def wide_encoding(raw: bytes) -> str | None:
     """The UTF-16 or UTF-32 codec that the first bytes call for, if any."""
-    marked = (encoding for mark, encoding in _MARKS if raw.startswith(mark))
-    unmarked = (encoding for start, encoding in _WIDE_STARTS if start.match(raw))
-    return next(marked, None) or next(unmarked, None)
+    encoding = json.detect_encoding(raw)
+    return None if encoding.startswith("utf-8") else encoding
 
 
 def _check_size(size: int, name: str) -> None:

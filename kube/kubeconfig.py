@@ -64,6 +64,7 @@ class Kubeconfig:
 
     current: str | None
     _sections: dict[str, dict[str, _Named]]
+    warnings: tuple[str, ...] = ()
 
     @classmethod
     def load(cls, explicit: str | None = None) -> Self:
@@ -79,14 +80,15 @@ class Kubeconfig:
                     f"no kubeconfig at {listed}. Name one with --kubeconfig or $KUBECONFIG."
                 )
         current = None
+        warnings: list[str] = []
         sections: dict[str, dict[str, _Named]] = {"cluster": {}, "user": {}, "context": {}}
         # The first file to define a name, or the current context, wins. Entries are not blended.
         for file in files:
-            data = _read(file)
+            data = _read(file, warnings)
             current = current or str(data.get("current-context") or "") or None
             for kind, known in sections.items():
                 sections[kind] = _entries(file, data, kind) | known
-        return cls(current, sections)
+        return cls(current, sections, tuple(warnings))
 
     @property
     def contexts(self) -> list[str]:
@@ -147,13 +149,13 @@ def _missing(file: Path) -> bool:
     return False
 
 
-def _read(file: Path) -> dict[str, Any]:
+def _read(file: Path, warnings: list[str]) -> dict[str, Any]:
     try:
         with file.open("rb") as stream:
             raw = stream.read(MAX_BYTES + 1)
         if len(raw) > MAX_BYTES:
             raise ConfigError(f"{file} is larger than {MAX_BYTES >> 20} MiB. Check the path.")
-        documents = parse_stream(decode(raw, str(file)), str(file), aliases=True)
+        documents = parse_stream(decode(raw, str(file), warnings), str(file), aliases=True)
         data = next(documents, (1, None))[1]
     except OSError as error:
         raise ConfigError(

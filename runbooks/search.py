@@ -18,6 +18,11 @@ MAX_QUERY_WORDS = 12
 MAX_LINE = 240
 
 _WORD = re.compile(r"[^\W_]{2,}")
+_TYPESET = str.maketrans(
+    "\u2018\u2019\u201c\u201d\u2011", "''\"\"-", "\xad\u200b\u200c\u200d\u2060\ufeff"
+)
+# With the plain spaces beside them: a non-breaking one is also added to keep a gap open.
+_ODD_SPACES = re.compile(r" ?[\xa0\u2000-\u200a\u202f\u3000][ \xa0]*")
 _COMMON = frozenset(["an", "and", "are", "for", "in", "is", "it", "my", "of", "on", "the", "to"])
 
 
@@ -32,7 +37,7 @@ class Hit:
 
 def search(catalog: Catalog, text: str) -> list[Hit]:
     """Best first. Any symptom outranks any words, and one that few runbooks share counts more."""
-    text = "\n".join(map(unescape, text[-MAX_TEXT:].splitlines()))
+    text = "\n".join(map(unescape, _as_printed(text[-MAX_TEXT:]).splitlines()))
     entries = list(catalog)
     matches = [_symptoms(entry, text) for entry in entries]
     sharing = Counter(line for found in matches for line in {line for line, _ in found})
@@ -47,6 +52,11 @@ def search(catalog: Catalog, text: str) -> list[Hit]:
         elif word_score and len(words) <= MAX_QUERY_WORDS:
             hits.append(Hit(entry, min(word_score, 99)))
     return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _as_printed(text: str) -> str:
+    """Undo what chats, web pages and word processors do to spaces and quotes."""
+    return _ODD_SPACES.sub(" ", text.translate(_TYPESET))
 
 
 def _symptoms(entry: Entry, text: str) -> list[tuple[str, str]]:

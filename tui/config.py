@@ -35,9 +35,12 @@ class Config(Strict):
         return self.contexts.get(context) or ContextConfig()
 
 
-def load_config(path: Path) -> Config:
+def load_config(path: Path, warnings: list[str] | None = None) -> Config:
+    """What the user should know about a file that did load is added to `warnings`."""
     try:
         document = read_document(path, aliases=True)
     except DocumentError as error:
         raise UserError(str(error)) from None
+    if warnings is not None:
+        warnings += document.warnings
     return Config() if document.data is None else load_strict(document, Config)

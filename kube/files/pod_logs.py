@@ -4,9 +4,9 @@ import json
 import re
 
 from kube.access import LogLine
-from kube.documents import wide_encoding
 from kube.files.capture import Capture, LogKey
 from kube.files.printed import parse_time
+from kube.text import output_text
 
 MAX_LINES = 2000
 MAX_LOG_BYTES = 1 << 20
@@ -36,8 +36,7 @@ def is_collected_log(name: str) -> bool:
 
 def log_text(raw: bytes) -> str:
     """A log may hold any bytes, so none of them is an error."""
-    text = raw.decode(wide_encoding(raw) or "utf-8-sig", errors="replace")
-    return text.replace("\r\n", "\n")
+    return output_text(raw)
 
 
 class CollectedLogs:
@@ -63,6 +62,8 @@ class CollectedLogs:
 
 def take_log_sections(capture: Capture, text: str) -> str:
     """Take in the logs that `cluster-info dump` has marked, and return the text around them."""
+    if "==== START" not in text:
+        return text
     rest, position = [], 0
     while start := _START.search(text, position):
         container, namespace, pod = start.groups()

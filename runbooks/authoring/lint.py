@@ -1,10 +1,11 @@
 """Everything that can be found wrong with runbooks and scenarios without running them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kube.documents import Document, read_document
+from kube.documents import Document, DocumentError, read_document
 from runbooks.authoring.links import Links
 from runbooks.authoring.selection import Selection, untested
 from runbooks.authoring.shapes import Samples
@@ -20,8 +21,11 @@ from runbooks.strict import load_strict, problem_at
 
 @dataclass
 class Lint:
+    """`notices` are shown as warnings, and never fail a check."""
+
     errors: set[Problem] = field(default_factory=set)
     warnings: set[Problem] = field(default_factory=set)
+    notices: set[Problem] = field(default_factory=set)
 
 
 def lint(selection: Selection) -> Lint:
@@ -45,7 +49,27 @@ def lint(selection: Selection) -> Lint:
     for path in selection.of_kind("shared"):
         if not any(problem.file == str(path) for problem in catalog.problems):
             _spell(read_document(path, aliases=True), SharedFile, catalog, samples, result)
+    documents = [origin.document for each in scenarios for _, origin in each.layers]
+    for entry in (each for each in _entries(catalog) if each.path in files):
+        documents += catalog.shared.used_by(entry.document.text)
+    result.notices = _notices([*documents, *_readable(selection.files)])
     return result
+
+
+def _readable(paths: Iterable[Path]) -> Iterator[Document]:
+    """Those with mistakes too, since a wrong guess of the encoding may be their cause."""
+    for path in paths:
+        with suppress(DocumentError):
+            if not path.is_relative_to(BUILT_IN):
+                yield read_document(path, aliases=True)
+
+
+def _notices(documents: Iterable[Document]) -> set[Problem]:
+    return {
+        Problem(document.name, 1, warning.replace(document.name, "this file", 1))
+        for document in documents
+        for warning in document.warnings
+    }
 
 
 def _entries(catalog: Catalog) -> Iterator[Entry]:

@@ -24,12 +24,16 @@ UNEXPLAINED = "unexplained"
 
 @dataclass(frozen=True)
 class Entry:
-    """`runbook` has its shared fixes worked in, and `digest` covers the shared files it uses."""
+    """`runbook` has its shared fixes worked in.
+
+    `digest` and `warnings` cover the shared files that it uses. A warning is a whole sentence.
+    """
 
     runbook: Runbook
     path: Path
     digest: str
     document: Document
+    warnings: tuple[str, ...] = ()
 
     @property
     def built_in(self) -> bool:
@@ -49,6 +53,8 @@ class Catalog:
         self.directories = list(dict.fromkeys([BUILT_IN, *(d.resolve() for d in directories)]))
         self.shared = Shared()
         self.problems: list[Problem] = []
+        # About files that did load.
+        self.warnings: list[str] = []
         self._entries: dict[str, Entry] = {}
         for directory in self.directories:
             if not directory.is_dir():
@@ -88,6 +94,7 @@ class Catalog:
 
             check_shared(document, file, self.shared, _probes_beside(path))
         self.shared.add(document, file)
+        self.warnings += document.warnings
 
     def _add(self, path: Path, check: bool) -> None:
         document, written = _read(path, Runbook)
@@ -101,9 +108,13 @@ class Catalog:
                 " Choose another id, or add `replaces: true`."
             )
             raise FormatError([problem_at(document, ("id",), message)])
-        text = document.text + self.shared.text_used_by(document.text)
+        sources = [document, *self.shared.used_by(document.text)]
+        text = "".join(source.text for source in sources)
         digest = sha256(text.encode(errors="replace")).hexdigest()
-        self._entries[written.id] = Entry(self.shared.resolve(written), path, digest, document)
+        warnings = tuple(warning for source in sources for warning in source.warnings)
+        runbook = self.shared.resolve(written)
+        self._entries[written.id] = Entry(runbook, path, digest, document, warnings)
+        self.warnings += document.warnings
 
 
 def yaml_files(folder: Path) -> list[Path]:

@@ -12,24 +12,29 @@ class Shared:
     def __init__(self) -> None:
         self.probes: dict[str, Probe] = {}
         self.fixes: dict[str, Step] = {}
-        self._files: list[tuple[list[str], str]] = []
+        self._files: list[tuple[list[str], Document]] = []
 
     def add(self, document: Document, file: SharedFile) -> None:
         self.probes |= file.probes
         self.fixes |= {step.id: step for step in file.fixes}
         words = [f"shared.{name}" for name in file.probes] + [step.id for step in file.fixes]
-        self._files.append((words, document.text))
+        self._files.append((words, document))
 
-    def text_used_by(self, text: str) -> str:
+    def used_by(self, text: str) -> list[Document]:
         """The shared files that a runbook's text mentions, directly or through one another."""
+        documents: list[Document] = []
         used = ""
         while found := [
-            source
-            for words, source in self._files
-            if source not in used and any(word in text or word in used for word in words)
+            document
+            for words, document in self._files
+            if document.text not in used and any(word in text or word in used for word in words)
         ]:
-            used += "".join(found)
-        return used
+            documents += found
+            used += "".join(document.text for document in found)
+        return documents
+
+    def text_used_by(self, text: str) -> str:
+        return "".join(document.text for document in self.used_by(text))
 
     def resolve(self, runbook: Runbook) -> Runbook:
         return replace(runbook, steps=[self._resolve(step) for step in runbook.steps])

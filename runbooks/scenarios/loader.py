@@ -1,6 +1,7 @@
 """Finding scenario files and reading them."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -33,6 +34,16 @@ def find_scenarios(directories: Iterable[Path] = (LIBRARY,)) -> dict[str, Path]:
 def load_scenario(path: Path | str, directories: Sequence[Path] = ()) -> Scenario:
     """`based_on` looks beside the file, in its library, in `directories`, then in the built-in."""
     return _load(Path(path), directories, ())
+
+
+def scenario_warnings(paths: Iterable[Path], directories: Sequence[Path] = ()) -> list[str]:
+    """Whole sentences about those of a team's files that load, and those they are based on."""
+    warnings: list[str] = []
+    for path in (each for each in paths if not each.is_relative_to(LIBRARY)):
+        with suppress(FormatError):
+            layers = load_scenario(path, directories).layers
+            warnings += [each for _, origin in layers for each in origin.document.warnings]
+    return list(dict.fromkeys(warnings))
 
 
 def _load(path: Path, directories: Sequence[Path], children: tuple[Path, ...]) -> Scenario:

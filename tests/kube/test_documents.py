@@ -1,5 +1,7 @@
+import base64
 import codecs
 import json
+import random
 
 import pytest
 import yaml
@@ -10,6 +12,7 @@ from kube.documents import MAX_BYTES, DocumentError, parse_document, parse_strea
 from tests.kube.capped import run_capped
 
 TEXT = "name: Zoë\nsteps:\n  - id: a\n    text: |\n      one\n      two\n"
+KEY = base64.b64encode(random.Random(0).randbytes(3000)).decode()
 DATA = {"name": "Zoë", "steps": [{"id": "a", "text": "one\ntwo\n"}]}
 
 
@@ -21,6 +24,26 @@ def test_files_read_alike_however_they_were_saved(tmp_path, encoding, newline):
     for text in (TEXT, json.dumps(DATA, indent=1, ensure_ascii=False)):
         (tmp_path / "a").write_bytes(text.replace("\n", newline).encode(encoding))
         assert read_document(tmp_path / "a").data == DATA
+
+
+@pytest.mark.parametrize(
+    ("encoding", "assumed"),
+    [("utf-8", ""), ("utf-16", ""), ("utf-16-le", "UTF-16"), ("cp1252", "Windows-1252")],
+)
+@pytest.mark.parametrize("word", ["münchen", "Größe ändern", "€5 für “prod”", "¿qué pasó?"])
+@pytest.mark.parametrize("rest", ["", "\n", f"key: {KEY}"], ids=len)
+def test_only_a_guess_is_named(tmp_path, encoding, assumed, word, rest):
+    (tmp_path / "a").write_bytes(f"read_only: true\nname: {word}\n{rest}".encode(encoding))
+    document = read_document(tmp_path / "a")
+    assert document.data["name"] == word
+    assert [f"read as {assumed}." in each for each in document.warnings] == [True] * bool(assumed)
+
+
+def test_a_stray_byte_after_a_mark(tmp_path):
+    (tmp_path / "a").write_bytes(codecs.BOM_UTF8 + b"name: production  # caf\xe9\n")
+    document = read_document(tmp_path / "a")
+    assert document.data == {"name": "production"}
+    assert "Windows-1252" in document.warnings[0]
 
 
 def test_a_mark_in_the_middle_of_joined_files_is_dropped(tmp_path):

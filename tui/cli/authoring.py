@@ -55,7 +55,7 @@ def lint(paths: tuple[Path, ...], strict: bool) -> None:
     selection = select(paths, chosen.runbook_folders)
     found = linting.lint(selection)
     passed = not found.errors and not (strict and found.warnings)
-    errors, warnings = _nearby(found.errors), _nearby(found.warnings)
+    errors, warnings = _nearby(found.errors), _nearby(found.warnings | found.notices)
     files = {*selection.files, *selection.scenarios}
     if chosen.flags.output == "json":
         lists = {"errors": _as_json(errors), "warnings": _as_json(warnings)}
@@ -80,12 +80,14 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
     from runbooks.authoring.selection import select
     from runbooks.authoring.suite import run_scenarios
     from runbooks.catalog import Catalog
+    from runbooks.scenarios.loader import scenario_warnings
 
     chosen = setup("json")
     selection = select(paths, chosen.runbook_folders)
     catalog = Catalog(selection.libraries)
     errors = _nearby(selection.problems(catalog))
     warn(each for each in _nearby(catalog.problems) if each not in errors)
+    warn([*catalog.warnings, *scenario_warnings(selection.scenarios, catalog.directories)])
     if not selection.scenarios and not errors:
         raise UserError("There is no scenario to play. Name a runbook, a scenario or a folder.")
     as_json, results = chosen.flags.output == "json", []

@@ -56,6 +56,12 @@ def test_the_logs_collector(tmp_path):
         dump.find("pods")
 
 
+@pytest.mark.parametrize("start", [b"\x81\xff", bytes(4096)], ids=len)
+def test_stray_bytes_spoil_no_other_line_of_a_log(tmp_path, start):
+    save(tmp_path / "podlogs" / "shop-web-1", start + "\nZoë failed\n".encode())
+    assert texts(open_dumps([tmp_path]).logs("shop", "web-1", "any"))[-1] == "Zoë failed"
+
+
 def test_of_a_long_log_the_end_is_kept(tmp_path):
     log = "".join(f"{n:0999}\n" for n in range(3000))
     path = tar(tmp_path / "a", {f"{NODE}/podlogs/shop-web": log})
