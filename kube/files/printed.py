@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, TypeGuard
 
 from kube.files.capture import Capture, Scope
+from kube.files.failed import NOTHING, Failed
 from kube.objects import Object, ref_of, resource_for
 from kube.sanitize import sanitize
 from kube.selectors import parse_selector
@@ -31,11 +32,15 @@ def add_object(capture: Capture, obj: Object) -> None:
     capture.put(ref_of(obj).resource, sanitize(obj))
 
 
-def add_printed(capture: Capture, data: Any, namespace: str | None = None) -> list[str]:
+def add_printed(
+    capture: Capture, data: Any, namespace: str | None = None, failed: Failed = NOTHING
+) -> list[str]:
     """Take in one document, and return what is wrong with it.
 
     `namespace` is given if the document is known to be the whole list of that namespace.
     """
+    if isinstance(data, list) and any(map(is_object, data)):
+        return ["a bare YAML list does not show if it is whole. Save all that kubectl prints"]
     if not isinstance(data, dict):
         return []
     if is_object(watched := data.get("object")) and "type" in data:
@@ -45,15 +50,20 @@ def add_printed(capture: Capture, data: Any, namespace: str | None = None) -> li
     elif is_object(data):
         add_object(capture, data)
     elif "items" in data and isinstance(items := data["items"] or [], list):
-        return _add_list(capture, data, items, namespace)
+        return _add_list(capture, data, items, namespace, failed)
     return []
 
 
-def _add_list(capture: Capture, data: Object, items: list[Any], namespace: str | None) -> list[str]:
+def _add_list(
+    capture: Capture, data: Object, items: list[Any], namespace: str | None, failed: Failed
+) -> list[str]:
     problems = []
     kind, api_version = data.get("kind"), data.get("apiVersion")
     if not isinstance(api_version, str):
-        return []
+        is_cut = any(map(is_object, items))
+        return (
+            ["the start of a list is missing, so it is not used. Save it again"] if is_cut else []
+        )
     if not isinstance(kind, str) or not kind.endswith("List"):
         # In YAML the kind follows the items, so this is how a cut shows.
         problems.append("the list is cut short, and only its first objects are used")
@@ -69,14 +79,14 @@ def _add_list(capture: Capture, data: Object, items: list[Any], namespace: str |
         add_object(capture, obj)
     if problems:
         return problems
-    if inherited and namespace is not None:
-        capture.scopes[resource_for(api_version, kind[:-4])].add(Scope(namespace))
-    else:
-        _infer_scopes(capture, objects)
+    if not inherited or namespace is None:
+        _infer_scopes(capture, objects, failed)
+    elif (resource := resource_for(api_version, kind[:-4])) not in failed:
+        capture.scopes[resource].add(Scope(namespace))
     return []
 
 
-def _infer_scopes(capture: Capture, objects: list[Object]) -> None:
+def _infer_scopes(capture: Capture, objects: list[Object], failed: Failed) -> None:
     """A list does not say what was asked for, so assume the narrowest request that prints it."""
     refs = [ref_of(obj) for obj in objects]
     labels = _shared_labels(objects)
@@ -84,6 +94,9 @@ def _infer_scopes(capture: Capture, objects: list[Object]) -> None:
     everywhere = len({ref.namespace for ref in refs} - {""}) > 1
     for resource, namespace in {ref[:2] for ref in refs}:
         if resource == "namespaces" and (resource, "", "kube-system") not in refs:
+            continue
+        if resource in failed:
+            capture.filtered.add((resource, namespace))
             continue
         scope = Scope("" if everywhere else namespace, labels)
         capture.scopes[resource].add(scope)

@@ -8,6 +8,8 @@ from kube.documents import DocumentError, decode, parse_stream
 from kube.errors import ConfigError
 from kube.files.archives import DAMAGE, Budget, Member, is_archive
 from kube.files.capture import Capture
+from kube.files.failed import Failed
+from kube.files.pasted import Pasted
 from kube.files.pod_logs import (
     MAX_LOG_BYTES,
     CollectedLogs,
@@ -16,11 +18,15 @@ from kube.files.pod_logs import (
     take_log_sections,
 )
 from kube.files.printed import add_object, add_printed, is_object
+from kube.files.shapes import as_kubectl_prints
 from kube.files.snapshot import is_snapshot, read_snapshot
 from kube.objects import Object
 
 _DATA_NAME = re.compile(r"\.(?:ya?ml|jsonl?)\Z", re.I)
-_DATA_START = re.compile(r'^apiVersion: |"apiVersion": ?"|"fleetmedic-snapshot"|^==== START', re.M)
+_DATA_START = re.compile(
+    r'^apiVersion: |"apiVersion": ?"|"type": ?"collection"|"fleetmedic-snapshot"|^==== START', re.M
+)
+_LOG_MARK = b"==== START logs for container"
 _CLUSTER_INFO_LIST = re.compile(
     r"(?:^|/)([a-z0-9-]+)/"
     r"(?:events|replication-controllers|services|daemonsets|deployments|replicasets|pods)"
@@ -77,7 +83,9 @@ class Source:
         if not given_alone and (_NODE_FILE.search(name) or _HIDDEN.search(name)):
             return
         kind = self._layout.identify(name) if self._layout else None
-        if kind:
+        # People give such names to what they save, so there the content must agree.
+        is_member = kind and not _DATA_NAME.search(name)
+        if is_member:
             self.identified.append(name)
         elif is_archive(member.head):
             self.warnings.append(f"{name} is an archive in an archive. Unpack {self.name} first.")
@@ -87,7 +95,11 @@ class Source:
         ):
             return
         try:
-            self._read_documents(name, self._text(member), kind)
+            text = self._text(member)
+            if kind and is_member:
+                self._read_objects(name, text, kind)
+            else:
+                self._read_output(name, text, kind)
         except DocumentError as error:
             if given_alone:
                 raise ConfigError(str(error)) from None
@@ -96,24 +108,43 @@ class Source:
 
     def _text(self, member: Member) -> str:
         raw = member.read()
-        if "==== START logs for container" not in (text := log_text(raw)):
-            return decode(raw, member.name)
-        return take_log_sections(self.capture, text)
-
-    def _read_documents(self, name: str, text: str, kind: Object | None) -> None:
+        text = log_text(raw) if _LOG_MARK in raw else decode(raw, member.name, self.warnings)
+        text = take_log_sections(self.capture, text)
         # Parsed data takes many times the memory of its text, so it is counted first.
         values = max(text.count("\n"), text.count(",")) + sum(map(text.count, ("{", "[", "- ")))
-        self._budget.spend("values", values, name)
+        self._budget.spend("values", values, member.name)
+        return text
+
+    def _read_objects(self, name: str, text: str, kind: Object) -> None:
         for line, data in parse_stream(text, name):
+            if not (isinstance(data, dict) and is_object(obj := data | kind)):
+                raise DocumentError(name, line, "this is not a Kubernetes object.")
+            add_object(self.capture, obj)
+
+    def _read_output(self, name: str, text: str, kind: Object | None) -> None:
+        pasted = Pasted(text, name)
+        self.warnings += [
+            f"{name} may lack objects, since it holds this error: {error[:300]}"
+            for error in dict.fromkeys(pasted.errors)
+        ]
+        failed = Failed.of(pasted.errors)
+        for data, part in pasted.documents():
             if is_snapshot(data):
                 self.snapshots.append(read_snapshot(data, name))
-            elif not kind:
-                problems = add_printed(self.capture, data, _listed_namespace(name, data))
-                self.warnings += [f"{name}: {problem}." for problem in problems]
-            elif isinstance(data, dict) and is_object(obj := data | kind):
+            elif kind and (obj := _named_after(name, data, kind)):
+                self.identified.append(name)
                 add_object(self.capture, obj)
             else:
-                raise DocumentError(name, line, "this is not a Kubernetes object.")
+                printed = as_kubectl_prints(data) if part.is_json else data
+                namespace = _listed_namespace(name, printed)
+                problems = add_printed(self.capture, printed, namespace, failed.along(part.errors))
+                self.warnings += [f"{name}: {problem}." for problem in problems]
+
+
+def _named_after(name: str, data: Any, kind: Object) -> Object | None:
+    """The object whose own name ends the file's, as that of a Secret `values.yaml` does."""
+    obj = data | kind if isinstance(data, dict) else None
+    return obj if is_object(obj) and name.endswith(f"_{obj['metadata']['name']}") else None
 
 
 def _listed_namespace(name: str, data: Any) -> str | None:

@@ -24,9 +24,7 @@ _TYPES = {
 _RESOURCES = {
     each["kind"]: resource_for(each["apiVersion"], each["kind"]) for each in _TYPES.values()
 }
-_MEMBER = re.compile(
-    r"(?:^|/)(?:(contents|events)|([a-z]+)_[a-z0-9-]+)_[^_/]+(?<!\.yaml)(?<!\.yml)(?<!\.json)\Z"
-)
+_MEMBER = re.compile(r"(?:^|/)(?:(contents|events)|([a-z]+)_[a-z0-9-]+)_[^_/]+\Z")
 # Secrets and Events are taken from these, and from the namespaces that have Clusters.
 _SYSTEM_NAMESPACES = ("default", "kube-system", "cattle-fleet-system", "cattle-fleet-local-system")
 _REPO_LABEL = "fleet.cattle.io/repo-name"
@@ -111,7 +109,8 @@ def _of_one_workspace(source: Source, workspace: str) -> _Scopes:
         scopes["BundleDeployment"] = [Scope("", of_bundles)] if bundles else []
         capture.filtered |= {(_RESOURCES[kind], workspace) for kind in _DEPLOYED}
         held = f"only the workspace {workspace}, and perhaps not all of its bundles"
-    source.warnings.append(f"{source.name} holds {held}. `fleet dump -A` takes all workspaces.")
+    advice = "`fleet dump -A` takes all workspaces. Before Fleet 0.15, leave out `-A`."
+    source.warnings.append(f"{source.name} holds {held}. {advice}")
     return scopes
 
 

@@ -148,3 +148,17 @@ def test_the_label_that_all_deployments_have_narrows_no_list(tmp_path, labels, a
     printed = listing(*(obj("BundleDeployment", path, labels) for path in ("a/web", "b/web")))
     dump = open_evidence([save(tmp_path / "all.yaml", printed)])
     assert absence(dump, DEPLOYMENT, "c") == answer
+
+
+@pytest.mark.parametrize("name", ["values.yaml", "key.json"])
+def test_an_object_may_be_named_like_a_file(dump_of, name):
+    secrets = [obj("Secret", f"shop/{each}", data={"a": "Yg=="}) for each in ("git", name)]
+    assert dump_of([*ALL, *secrets]).get(Ref("secrets", "shop", name))["keys"] == ["a"]
+
+
+def test_saved_output_may_be_named_like_a_member(tmp_path):
+    save(tmp_path / "gitrepos_shop_all.yaml", listing(ALL[0], NARROWED[0]))
+    save(tmp_path / "clusters_shop_edge.yaml", obj("Cluster", "shop/edge"))
+    dump = open_evidence([tmp_path])
+    assert names(dump.find(REPO)) == ["tools", "apps"]
+    assert absence(dump, CLUSTER, "shop") == absence(dump, BUNDLE, "shop") == "unknown"
