@@ -43,7 +43,7 @@ class Flags:
 
 
 class Setup:
-    """Nothing is read until it is asked for. `warnings` grows as benches are made."""
+    """Nothing is read until it is asked for. `warnings` grows as things are read."""
 
     def __init__(self, flags: Flags) -> None:
         self.flags = flags
@@ -53,7 +53,7 @@ class Setup:
     @cached_property
     def config(self) -> Config:
         exists = self.flags.config or self._config_path.exists()
-        return load_config(self._config_path) if exists else Config()
+        return load_config(self._config_path, self.warnings) if exists else Config()
 
     @cached_property
     def runbook_folders(self) -> list[Path]:
@@ -62,7 +62,9 @@ class Setup:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return Catalog(self.runbook_folders)
+        catalog = Catalog(self.runbook_folders)
+        self.warnings += catalog.warnings
+        return catalog
 
     @property
     def audit_path(self) -> Path:
@@ -83,7 +85,9 @@ class Setup:
         """Read once, so a switch in another terminal changes nothing here."""
         from kube.kubeconfig import Kubeconfig
 
-        return Kubeconfig.load(self.flags.kubeconfig)
+        kubeconfig = Kubeconfig.load(self.flags.kubeconfig)
+        self.warnings += kubeconfig.warnings
+        return kubeconfig
 
     def bench(
         self,

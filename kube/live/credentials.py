@@ -9,6 +9,7 @@ from pathlib import Path
 from kube.context import Context, Entry, ExecPlugin
 from kube.errors import Unauthorized
 from kube.live.exec_plugin import Terminal, run_plugin
+from kube.text import output_text
 
 PLUGIN_PAUSE = 5.0
 """Seconds for which a plugin is left alone once running it again has not helped."""
@@ -56,7 +57,7 @@ class Credentials:
         """Such files are rotated, so each request reads it, and rides out a moment's absence."""
         user, cause = self._context.user, "it is empty"
         try:
-            text = Path(user.token_file).read_text("utf-8-sig", "replace")
+            text = output_text(Path(user.token_file).read_bytes())
             self._file_token = text.strip() or self._file_token
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or str(error)

@@ -1,12 +1,14 @@
 """TLS settings, built in memory so that no key is ever written to a file."""
 
 import os
+import re
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kube.context import Context
 from kube.errors import ConfigError
+from kube.text import output_text
 
 
 def tls_context(context: Context, certificate: bytes = b"", key: bytes = b"") -> ssl.SSLContext:
@@ -18,7 +20,9 @@ def tls_context(context: Context, certificate: bytes = b"", key: bytes = b"") ->
         if context.cluster.insecure_skip_tls_verify:
             tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
         elif context.authority:
-            tls.load_verify_locations(cadata=context.authority.decode("ascii", "ignore"))
+            # Only the remarks between certificates can be other than ASCII, and OpenSSL skips them.
+            pem = re.sub(r"[^\x00-\x7f]", "", output_text(context.authority))
+            tls.load_verify_locations(cadata=pem)
         else:
             _trust_public_authorities(tls)
     except (OSError, ValueError):

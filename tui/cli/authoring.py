@@ -32,6 +32,7 @@ def new(runbook_id: str) -> None:
     chosen = setup("json")
     folder = chosen.flags.runbooks[-1] if chosen.flags.runbooks else locations.user_runbooks()
     catalog = Catalog([each for each in chosen.runbook_folders if each.is_dir()])
+    warn(chosen.warnings)
     written = write_starter(runbook_id.strip(), folder, catalog)
     if chosen.flags.output == "json":
         print_json({"files": list(map(str, written))})
@@ -53,6 +54,7 @@ def lint(paths: tuple[Path, ...], strict: bool) -> None:
 
     chosen = setup("json")
     selection = select(paths, chosen.runbook_folders)
+    warn(chosen.warnings)
     found = linting.lint(selection)
     passed = not found.errors and not (strict and found.warnings)
     errors, warnings = _nearby(found.errors), _nearby(found.warnings | found.notices)
@@ -87,7 +89,8 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
     catalog = Catalog(selection.libraries)
     errors = _nearby(selection.problems(catalog))
     warn(each for each in _nearby(catalog.problems) if each not in errors)
-    warn([*catalog.warnings, *scenario_warnings(selection.scenarios, catalog.directories)])
+    warn([*chosen.warnings, *catalog.warnings])
+    warn(scenario_warnings(selection.scenarios, catalog.directories))
     if not selection.scenarios and not errors:
         raise UserError("There is no scenario to play. Name a runbook, a scenario or a folder.")
     as_json, results = chosen.flags.output == "json", []

@@ -22,7 +22,7 @@ def list_() -> None:
     """List the runbooks."""
     chosen = setup("json")
     entries = list(chosen.catalog)
-    warn([*chosen.catalog.problems, *chosen.catalog.warnings])
+    warn([*chosen.catalog.problems, *chosen.warnings])
     if chosen.flags.output == "json":
         print_json([_entry_json(entry) for entry in entries])
     else:
@@ -40,7 +40,7 @@ def show(runbook_id: str) -> None:
     """Describe a runbook and its steps. `-o markdown` gives a page for a wiki."""
     chosen = setup("json", "markdown")
     entry = chosen.catalog[runbook_id]
-    warn(entry.warnings)
+    warn(chosen.warnings)
     if chosen.flags.output == "json":
         print_json(_entry_json(entry) | {"definition": entry.document.data})
     elif chosen.flags.output == "markdown":
@@ -66,7 +66,7 @@ def search(text: tuple[str, ...]) -> None:
     chosen = setup("json")
     query = _read_log(searching.MAX_TEXT) if text == ("-",) else " ".join(text)
     hits = searching.search(chosen.catalog, query)[:MAX_HITS]
-    warn([*chosen.catalog.problems, *chosen.catalog.warnings])
+    warn([*chosen.catalog.problems, *chosen.warnings])
     if chosen.flags.output == "json":
         extras = ({"score": round(hit.score, 1), "line": hit.line} for hit in hits)
         print_json([_entry_json(hit.entry) | more for hit, more in zip(hits, extras, strict=True)])

@@ -1,8 +1,12 @@
 """A file whose encoding had to be guessed still loads, and the guess is named."""
 
+from pathlib import Path
+
 import pytest
 
 from runbooks.catalog import Catalog
+from runbooks.clock import RealClock
+from runbooks.scenarios import find_scenarios, load_scenario
 from tests.harness.cli import fleetmedic
 from tests.kube.files.builders import as_bytes, obj, save
 
@@ -49,6 +53,22 @@ def test_a_runbook_carries_the_guesses_of_its_files(library, file):
     for command in (["list"], ["show", "ours"], ["search", "agent"]):
         done = fleetmedic(*command, "--runbooks", library)
         assert (done.code, done.err.count(warning)) == (0, 1)
+
+
+def test_the_config(tmp_path, library):
+    config = save(tmp_path / "config.yaml", STRAY + b"read_only: true\n")
+    for command in (["list"], ["lint", library]):
+        done = fleetmedic(*command, "--config", config)
+        assert done.code == 0
+        assert f"config.yaml {GUESS}" in done.err
+
+
+def test_the_kubeconfig(tmp_path, stage):
+    played = stage(load_scenario(find_scenarios()["healthy"]), RealClock())
+    path = save(tmp_path / "kubeconfig", STRAY + Path(played.kubeconfig).read_bytes())
+    done = fleetmedic("triage", "--kubeconfig", path)
+    assert f"kubeconfig {GUESS}" in done.err
+    assert "management cluster" in done.out
 
 
 def test_a_dump(tmp_path):
