@@ -34,10 +34,12 @@ def file_text(raw: bytes) -> Decoded | None:
     from charset_normalizer import from_bytes
 
     # Without a threshold, since keys and certificates look like noise to the library.
+    # Ranking human languages would take half the time, and decide nothing among these encodings.
     match = from_bytes(
         raw.removeprefix(codecs.BOM_UTF8),
         cp_isolation=list(_ENCODINGS),
         threshold=math.inf,
+        language_threshold=1,
         preemptive_behaviour=False,
     ).best()
     if match is None:

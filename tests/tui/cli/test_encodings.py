@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from runbooks.catalog import Catalog
+from kube.text import file_text
+from runbooks.catalog import BUILT_IN, Catalog
 from runbooks.clock import RealClock
 from runbooks.scenarios import find_scenarios, load_scenario
 from tests.harness.cli import fleetmedic
@@ -53,6 +54,12 @@ def test_a_runbook_carries_the_guesses_of_its_files(library, file):
     for command in (["list"], ["show", "ours"], ["search", "agent"]):
         done = fleetmedic(*command, "--runbooks", library)
         assert (done.code, done.err.count(warning)) == (0, 1)
+
+
+def test_no_built_in_file_needs_a_guess():
+    files = list(BUILT_IN.rglob("*.yaml"))
+    assert files
+    assert [path.name for path in files if file_text(path.read_bytes()).assumed] == []
 
 
 def test_the_config(tmp_path, library):
