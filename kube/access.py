@@ -12,11 +12,20 @@ from kube.objects import Object, Ref
 
 @dataclass(frozen=True)
 class Endpoint:
-    """Where a Reader points. Known without a request."""
+    """Where a Reader points. Known without a request.
+
+    `kubeconfig` is the file, if the user named one. Files have a `placeholder` for the context.
+    """
 
     context: str
     server: str
     source: Literal["live", "sandbox", "files"]
+    kubeconfig: str = ""
+    placeholder: str = ""
+
+    @property
+    def context_to_type(self) -> str:
+        return self.placeholder or self.context
 
 
 class LogLine(NamedTuple):
@@ -39,6 +48,9 @@ class Reader(Protocol):
 
     def get(self, ref: Ref) -> Object:
         """One object. A Secret has `keys`, the names of its non-empty entries, and no data."""
+
+    def managed_fields(self, ref: Ref) -> list[Object]:
+        """The object's `metadata.managedFields`, which no other answer holds."""
 
     def find(
         self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False

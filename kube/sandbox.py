@@ -106,6 +106,10 @@ class Sandbox:
         self._admit("get", ref)
         return sanitize(clone(self._existing(ref)))
 
+    def managed_fields(self, ref: Ref) -> list[Object]:
+        self._admit("get", ref)
+        return clone(self._existing(ref)["metadata"].get("managedFields") or [])
+
     def find(
         self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False
     ) -> list[Object]:

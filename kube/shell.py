@@ -1,9 +1,21 @@
 """Commands to copy, in which no value is ever more than one plain word."""
 
+import re
 import shlex
 from collections.abc import Callable, Sequence
 
+from kube.access import Endpoint
 from kube.redaction import MARK, clean_text
+
+_QUOTED = r"""(?:'[^']*'|"'")"""
+_CONTEXT = rf"""[ ]--(?:kube-)?context[ =](?:{_QUOTED}|[^\s'"])+"""
+# Quoted words are matched too, so that nothing inside them is taken for a program.
+_PROGRAM = re.compile(
+    rf"""{_QUOTED}
+       | (?P<program> (?:^|[|;&(`]) [ ]* (?:kubectl|helm)(?=[ ]) (?:{_CONTEXT})?
+                    | \b(?:kubectl|helm) {_CONTEXT} )""",
+    re.VERBOSE | re.MULTILINE,
+)
 
 
 def operand(value: str) -> str:
@@ -23,6 +35,30 @@ def command(write: Callable[[Callable[[str], str]], str]) -> str:
 
 def join(words: Sequence[str]) -> str:
     return command(lambda quote: " ".join(quote(clean_text(word)) for word in words))
+
+
+def kubectl(endpoint: Endpoint, namespace: str, *arguments: str) -> str:
+    """A command that reaches this cluster. Every word is quoted.
+
+    Pass a name from a cluster through `operand`, unless it is the value of an option.
+    """
+    file = ["--kubeconfig", endpoint.kubeconfig] if endpoint.kubeconfig else []
+    place = [
+        "--context",
+        endpoint.context_to_type,
+        *file,
+        *(["-n", namespace] if namespace else []),
+    ]
+    return join(["kubectl", *place, *arguments])
+
+
+def with_kubeconfig(line: str, path: str) -> str:
+    """Makes every kubectl and helm in a command read that file. Context names repeat in others."""
+
+    def add(found: re.Match[str]) -> str:
+        return f"{found[0]} {join(['--kubeconfig', path])}" if found["program"] else found[0]
+
+    return _PROGRAM.sub(add, line) if path else line
 
 
 def _bare_or_hidden(value: str) -> str:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import UNSET
 
 from runbooks.actions.fields import path_text, value_text
-from runbooks.clock import format_age, format_time
+from runbooks.clock import format_age, format_time, skew_warning
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.wording import count, sentence, target_names
@@ -14,6 +14,7 @@ from runbooks.wording import count, sentence, target_names
 Tone = Literal["heading", "text", "quiet", "good", "warning", "bad", "command", "added", "removed"]
 
 MAX_FIELDS = 12
+MAX_NAMES = 20
 
 SEEN_WORDS = {"present": "seen", "absent": "not seen", "unknown": "could not check"}
 _VERDICTS: dict[e.Verdict, tuple[Tone, str]] = {
@@ -41,13 +42,18 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
         case e.RunStarted():
             yield Line("heading", f"{event.runbook}: {event.title}")
             yield Line("quiet", f"Run {record.run}, {format_time(record.time)}, {mode_text(state)}")
-            yield Line("quiet", whereabouts_text(event.cluster))
+            yield from _whereabouts(event.cluster)
         case e.Resumed():
             what = "Undo" if event.purpose == "undo" else "Resumed"
             yield Line("heading", f"{what}: run {record.run}, {format_time(record.time)}")
-            yield Line("quiet", whereabouts_text(event.cluster))
+            yield from _whereabouts(event.cluster)
         case e.Diagnosed():
             yield from _diagnosis(event, state)
+        case e.Dropped():
+            recovered = target_names(event.targets, MAX_NAMES)
+            yield Line("good", f"Recovered since the diagnosis, so no fix is sent: {recovered}.")
+        case e.Reopened():
+            yield Line("warning", f"{about(event.targets)}Not resolved. {event.reason}")
         case e.Unchecked():
             yield Line("warning", f"Could not check {event.what}: {sentence(event.reason)}")
         case e.StepStarted():
@@ -85,15 +91,26 @@ def mode_text(state: RunState) -> str:
     return ", ".join(word for word, applies in marks.items() if applies) or "live"
 
 
+def _whereabouts(here: e.Whereabouts) -> Iterator[Line]:
+    yield Line("quiet", whereabouts_text(here))
+    if here.clock_skew:
+        yield Line("warning", f"Warning: {skew_warning(here.clock_skew)}")
+
+
+def user_text(here: e.Whereabouts) -> str:
+    return f"{here.login} ({here.user})" if here.login else here.user
+
+
 def whereabouts_text(here: e.Whereabouts) -> str:
     role = {"management": "management cluster", "downstream": "downstream cluster"}
+    captured = "at an unknown time" if here.captured_at_is_guess else here.captured_at
     parts = [
         f"Context {here.context} ({here.server})",
-        here.user and f"user {here.user}",
+        here.user and f"user {user_text(here)}",
         role.get(here.role, "no Fleet" if here.role == "no-fleet" else ""),
         here.fleet and f"Fleet {here.fleet}",
         here.workspace and f"only workspace {here.workspace}",
-        here.captured_at and f"captured {here.captured_at}",
+        captured and f"captured {captured}",
     ]
     return ", ".join(filter(None, parts))
 
@@ -110,6 +127,8 @@ def preview_lines(preview: e.Previewed) -> Iterator[Line]:
         yield Line("warning", f"Disrupts: {preview.disrupts}")
     yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
     yield from (Line("warning", f"Not seen: {sentence(each)}") for each in preview.unseen)
+    if preview.unproven:
+        yield Line("warning", preview.unproven)
     final = dict.fromkeys(change.no_undo for change in preview.changes if change.no_undo)
     yield from (Line("warning", f"It cannot be undone. {each}") for each in final)
     if not final:
@@ -153,12 +172,15 @@ def _verified(event: e.Verified, about: str) -> Iterator[Line]:
     for stage in event.stages:
         reason = f" ({stage.reason})" if stage.reason else ""
         yield Line("quiet", f"{SEEN_WORDS[stage.seen].capitalize()}: {stage.see}{reason}")
+    yield from (Line("bad", each) for each in event.errors)
     took = format_age(event.seconds)
     if event.result == "seen":
-        yield Line("good", f"{about}{'Recovered' if event.resolves else 'Verified'} after {took}.")
+        word = "Recovered" if event.resolves and not event.steps_follow else "Verified"
+        yield Line("good", f"{about}{word} after {took}.")
     else:
         ending = "The wait was cancelled" if event.result == "cancelled" else "Not verified"
-        yield Line("warning", f"{about}{ending} after {took}.")
+        why = event.gave_up and f" Waiting cannot help. {event.gave_up}"
+        yield Line("warning", f"{about}{ending} after {took}.{why}")
 
 
 def _ending(event: e.RunEnded, state: RunState) -> Iterator[Line]:
@@ -179,6 +201,7 @@ def _aside(event: e.Event) -> str:
         case e.Decided():
             word = "Done by hand" if event.decision == "did" else event.decision.capitalize()
             what = ": ".join(filter(None, [word, event.detail]))
+            what += f" for {target_names(event.risks, MAX_NAMES)}" if event.risks else ""
             return f"{what} ({event.how})" if event.how else what
         case e.Vouched():
             return f"Vouched that context {event.context} is {event.cluster} ({event.how})"

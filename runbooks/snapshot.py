@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kube.files import Recorder, write_snapshot
 from runbooks.catalog import Catalog
 from runbooks.catalog.written import texts_in
+from runbooks.clock import DumpClock
 from runbooks.errors import Unknown
 from runbooks.evidence import detection
 from runbooks.evidence.look import Look
@@ -46,7 +47,8 @@ def take_snapshot(site: Site, catalog: Catalog, path: Path) -> Snapshot:
     for runbook in (catalog.working(each).runbook for each in _involved(report)):
         setting = Setting(look, runbook.probes, catalog.shared.probes)
         _read_for_steps(runbook, setting, on_downstream=report.here.role == "downstream")
-    write_snapshot(path, recorders, report.time, redact)
+    basis = site.clock.basis if isinstance(site.clock, DumpClock) else "exact"
+    write_snapshot(path, recorders, report.time, redact, basis)
     captures = [each.capture for each in recorders]
     return Snapshot(
         captured_at=report.time.replace(microsecond=0),

@@ -17,6 +17,13 @@ def listing(names: Iterable[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + rest
 
 
+def first_few(texts: Iterable[str], most: int, noun: str) -> list[str]:
+    """Each text once. A list that is cut says so."""
+    distinct = list(dict.fromkeys(texts))
+    rest = distinct[most:]
+    return [*distinct[:most], f"And {count(rest, f'more {noun}')}."] if rest else distinct
+
+
 def impact(clusters: Sized | int, bundles: Sized | int) -> str:
     parts = ((clusters, "cluster"), (bundles, "bundle"))
     return ", ".join(count(items, noun) for items, noun in parts if items)

@@ -38,8 +38,13 @@ class Place:
         )
 
     def located(self, here: "Whereabouts") -> "Place":
-        names = ("context", "server", "user", "role", "fleet", "captured_at", "workspace")
-        return replace(self, **{name: getattr(here, name) for name in names})
+        names = ("context", "server", "role", "fleet", "workspace")
+        return replace(
+            self,
+            **{name: getattr(here, name) for name in names},
+            user=here.login or here.user,
+            captured_at="unknown" if here.captured_at_is_guess else here.captured_at,
+        )
 
     @property
     def marks(self) -> list[str]:

@@ -121,12 +121,15 @@ class Setup:
             production=frozenset(c for c in connections if self.config.of(c).production),
         )
 
-    def repeated_flags(self) -> list[str]:
-        """What a suggested command needs to see the same clusters, marks and runs."""
+    def repeated_flags(self, context: str = "") -> list[str]:
+        """What a suggested command needs to see the same clusters, marks and runs.
+
+        `context` is the one in use. By the time a command is pasted, the current one may differ.
+        """
         flags = self.flags
         given = [
-            ("--kubeconfig", flags.kubeconfig),
-            ("--context", flags.context),
+            ("--kubeconfig", self._kubeconfig_path),
+            ("--context", None if flags.dumps else context or flags.context),
             ("--namespace", flags.namespace),
             *(("--downstream-context", each) for each in flags.downstream),
             *(("--from", each) for each in flags.dumps),
@@ -142,9 +145,16 @@ class Setup:
     def with_flags(self, command: str) -> str:
         """`command` as it must be typed. A run knows its own context, and so may the command."""
         flags = self.flags
-        if not command.startswith("fleetmedic run ") or "--context" in command:
+        if not command.startswith("fleetmedic run ") or " --context " in command:
             flags = replace(flags, context=None)
+        if " --kubeconfig " in command:
+            flags = replace(flags, kubeconfig=None)
         return f"{command} {shell.join(Setup(flags).repeated_flags())}".rstrip()
+
+    @property
+    def _kubeconfig_path(self) -> str:
+        """In full, as a command may be pasted in another folder."""
+        return str(Path(self.flags.kubeconfig).absolute()) if self.flags.kubeconfig else ""
 
     @property
     def _config_path(self) -> Path:
@@ -181,7 +191,8 @@ class Setup:
 
         configured = parse_duration(self.config.request_timeout or DEFAULT_TIMEOUT)
         timeout = self.flags.request_timeout or configured or parse_duration(DEFAULT_TIMEOUT)
-        return connect(self.kubeconfig.select(context), timeout=timeout, terminal=terminal)
+        chosen, file = self.kubeconfig.select(context), self._kubeconfig_path
+        return connect(chosen, timeout=timeout, terminal=terminal, kubeconfig=file)
 
     def _downstream(
         self, management: str, also: tuple[str, ...], terminal: "Terminal | None"

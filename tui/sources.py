@@ -93,11 +93,13 @@ class Demo(Source):
         from runbooks.engine.simulated import simulated_bench
         from runbooks.journal.file import Journal
         from runbooks.scenarios import Simulation
+        from runbooks.scenarios.loader import scenario_warnings
 
         if not self.scenario:
             raise UserError("No scenario is playing. Choose one.")
         simulation, journal = Simulation(self.scenario, self._clock), Journal(self.journal_path)
         setup = self.setup
+        setup.warnings += scenario_warnings([self.scenario.path], setup.runbook_folders)
         return simulated_bench(simulation, setup.catalog, journal, read_only=setup.read_only)
 
 

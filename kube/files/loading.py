@@ -121,8 +121,6 @@ def _merged(sources: list[Source], names: list[str]) -> Dump:
     times = [part.newest for part in parts if part.newest]
     if times and max(times) - min(times) > timedelta(hours=1):
         warnings.append("The files may be from different times. Ages count from the latest.")
-    if not times:
-        warnings.append("Nothing in the files tells when they were saved. Ages count from now.")
     saved = [(first.newest, first.time_basis) for first, *_ in snapshots if first.newest]
     captured_at = max(times, default=datetime.now(UTC)).astimezone(UTC)
     main, others = Capture(), dict[str, Capture]()
@@ -141,5 +139,8 @@ def _merged(sources: list[Source], names: list[str]) -> Dump:
         time_is_exact=(captured_at, "exact") in saved,
         snapshot_times=saved,
         warnings=[clean_text(warning) for warning in warnings],
-        others={name: Dump(each, each.newest or captured_at) for name, each in others.items()},
+        others={
+            name: Dump(each, each.newest or captured_at, placeholder="DOWNSTREAM")
+            for name, each in others.items()
+        },
     )

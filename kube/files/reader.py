@@ -26,8 +26,9 @@ class Dump:
         warnings: Sequence[str] = (),
         others: Mapping[str, "Dump"] | None = None,
         snapshot_times: Sequence[tuple[datetime, TimeBasis]] = (),
+        placeholder: str = "CONTEXT",
     ) -> None:
-        self.endpoint = Endpoint(capture.context, capture.server, "files")
+        self.endpoint = Endpoint(capture.context, capture.server, "files", placeholder=placeholder)
         self.captured_at = captured_at
         self.time_is_exact = time_is_exact
         self.warnings = list(warnings)
@@ -51,6 +52,9 @@ class Dump:
         if ref.resource == "secrets" and "keys" not in obj:
             raise _not_captured(f"the keys of secret {ref.path}")
         return obj
+
+    def managed_fields(self, ref: Ref) -> list[Object]:
+        raise _not_captured(f"who changed {ref.resource} {ref.path}")
 
     def find(
         self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False

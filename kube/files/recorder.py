@@ -31,6 +31,10 @@ class Recorder:
             self.capture.put(ref.resource, obj)
         return obj
 
+    def managed_fields(self, ref: Ref) -> list[Object]:
+        """Not kept: it is only of use beside a drift patch, whose values a snapshot masks."""
+        return self._reader.managed_fields(ref)
+
     def find(
         self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False
     ) -> list[Object]:

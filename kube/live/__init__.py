@@ -16,13 +16,15 @@ __all__ = ["Connection", "Terminal", "connect"]
 class Connection:
     """Nothing that `reader` holds can send a write."""
 
-    def __init__(self, context: Context, timeout: float, terminal: Terminal | None) -> None:
+    def __init__(
+        self, context: Context, timeout: float, terminal: Terminal | None, kubeconfig: str
+    ) -> None:
         self._context = context
         self._timeout = timeout
         self._credentials = Credentials(context, timeout, terminal)
         self._reads = Reads(context, self._credentials, timeout)
         self._discovery = Discovery(self._reads)
-        endpoint = Endpoint(context.name, context.server, "live")
+        endpoint = Endpoint(context.name, context.server, "live", kubeconfig)
         self._reader = LiveReader(endpoint, context.user_name, self._reads, self._discovery)
         self.reader: Reader = self._reader
 
@@ -39,9 +41,11 @@ class Connection:
         return LiveWriter(wire, self._credentials, self._reads, self._discovery, self._timeout)
 
 
-def connect(context: Context, *, timeout: float, terminal: Terminal | None = None) -> Connection:
+def connect(
+    context: Context, *, timeout: float, terminal: Terminal | None = None, kubeconfig: str = ""
+) -> Connection:
     """Does no I/O. `timeout` is the seconds that one request may take, with its retries.
 
     `terminal()` lends the terminal to an exec plugin. It is entered in the requesting thread.
     """
-    return Connection(context, timeout, terminal)
+    return Connection(context, timeout, terminal, kubeconfig)

@@ -75,7 +75,7 @@ def one_line(text: str) -> str:
 
 
 def without_objects(message: str) -> str:
-    return _QUOTED_OBJECT.sub("…", message, count=1)
+    return _QUOTED_OBJECT.sub("…", clean_text(message), count=1)
 
 
 def server_fault(reply: Reply) -> str:

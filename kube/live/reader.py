@@ -23,6 +23,15 @@ PAGE = 500
 _LIST_ATTEMPTS = 3
 # With a fallback to plain JSON, a server that has no tables would send the Secrets' values.
 _TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
+_METADATA = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
+
+
+class _Managers(msgspec.Struct, rename="camel"):
+    managed_fields: list[Object] = []
+
+
+class _Managed(msgspec.Struct):
+    metadata: _Managers
 
 
 class _Position(msgspec.Struct):
@@ -92,6 +101,12 @@ class LiveReader:
             return decode_object(reply.body, resource.api_version, resource.kind)
         except MALFORMED:
             raise unusable(self.endpoint.server, what, reply) from None
+
+    def managed_fields(self, ref: Ref) -> list[Object]:
+        what = describe("get", *ref)
+        request = Request(what, self._discovery.resource(ref.resource).path(ref), accept=_METADATA)
+        reply = self._succeeded(ref, what, self._reads.fetch(request))
+        return expect(_Managed, self.endpoint.server, what, reply).metadata.managed_fields
 
     def find(
         self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False

@@ -6,26 +6,25 @@ from typing import Any
 
 from msgspec import UNSET
 
-from kube.access import Write
+from kube.access import Endpoint, Write
 from kube.redaction import MARK, clean_text
-from kube.shell import operand
+from kube.shell import kubectl, operand
 from runbooks.actions.fields import shown
-from runbooks.evidence.exhibits import kubectl
 from runbooks.journal.events import FieldChange
 
 
-def command_for(context: str, write: Write, fields: list[FieldChange]) -> str:
+def command_for(endpoint: Endpoint, write: Write, fields: list[FieldChange]) -> str:
     """`fields` are redacted, and name list items by index if the write is to the status."""
     resource, namespace, name = write.ref.resource, write.ref.namespace, operand(write.ref.name)
     if write.method == "delete":
-        return kubectl(context, namespace, "delete", resource, name)
+        return kubectl(endpoint, namespace, "delete", resource, name)
     if write.method == "replace-status":
         options, body = ["--subresource=status", "--type=json"], list(map(_operation, fields))
     else:
         options, body = [f"--type={write.method}"], shown(resource, (), write.body)
     patch = json.dumps(body, separators=(",", ":"))
     # On its own the patch would pass for an object quoted in a log, and lose all of its values.
-    command = kubectl(context, namespace, "patch", resource, name, *options, "-p")
+    command = kubectl(endpoint, namespace, "patch", resource, name, *options, "-p")
     line = f"{command} {shlex.quote(patch)}"
     # Redacting it again on its way out must not move a quote.
     return line if clean_text(line) == line else f"{command} {shlex.quote(MARK)}"

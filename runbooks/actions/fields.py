@@ -7,12 +7,14 @@ from typing import Any
 
 from msgspec import UNSET
 
+from kube.managed_fields import lost_fields
 from kube.objects import Object
 from runbooks.fleet.secrets import redact_field
 from runbooks.journal.events import FieldChange
 
 Path = tuple[str | int, ...]
 
+_MANAGERS = ("metadata", "managedFields")
 _SERVER_OWNED = {("metadata", name) for name in ("resourceVersion", "generation", "managedFields")}
 # Only for these is absent the same as empty. An empty selector, say, matches everything.
 _EMPTY: dict[str, Any] = {"labels": {}, "annotations": {}, "metadata": {}, "env": []}
@@ -20,7 +22,12 @@ _EMPTY: dict[str, Any] = {"labels": {}, "annotations": {}, "metadata": {}, "env"
 
 def differences(before: Object, after: Object, *, by_name: bool = True) -> list[FieldChange]:
     """With `by_name`, the items of a list are told apart by their names where they have them."""
-    return list(_differences(before, after, (), by_name))
+    return [*_differences(before, after, (), by_name), *_released(before, after)]
+
+
+def is_release(field: FieldChange) -> bool:
+    """Whether it lists the fields that a manager has stopped owning."""
+    return field.path[:2] == _MANAGERS
 
 
 def overlap(one: FieldChange, other: FieldChange) -> bool:
@@ -46,8 +53,8 @@ def positions(items: list[Any], segment: str | int) -> list[int]:
 
 def shown(resource: str, path: Path, value: Any) -> Any:
     """The value as it may be displayed and recorded."""
-    if value is UNSET:
-        return UNSET
+    if value is UNSET or path[:2] == _MANAGERS:
+        return value
     return redact_field(resource, tuple(p if isinstance(p, str) else f"[{p}]" for p in path), value)
 
 
@@ -90,6 +97,14 @@ def _differences(old: Any, new: Any, path: Path, by_name: bool) -> Iterator[Fiel
             yield from _differences(*pair, (*path, key), by_name)
     else:
         yield FieldChange(path, old, new)
+
+
+def _released(before: Object, after: Object) -> Iterator[FieldChange]:
+    """Objects only carry their managedFields for a fix that changes them."""
+    old, new = value_at(before, _MANAGERS), value_at(after, _MANAGERS)
+    if UNSET not in (old, new):
+        for manager, paths in lost_fields(old, new).items():
+            yield FieldChange((*_MANAGERS, manager), paths)
 
 
 def _item_name(item: Any) -> str | None:

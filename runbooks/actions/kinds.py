@@ -8,9 +8,10 @@ from kube.objects import Object, is_built_in, ref_of
 from kube.patches import clone
 from runbooks.actions.limits import Refusal
 from runbooks.errors import suggest
+from runbooks.fleet.drift import released_entries
 from runbooks.format.fixes import Fix
 from runbooks.language.conditions import Names, holds
-from runbooks.language.expressions import fill
+from runbooks.language.expressions import evaluate, fill
 from runbooks.language.paths import dig, items_of, values_at
 
 Body = tuple[Method, Object]
@@ -60,6 +61,14 @@ def _restart(_: bool, obj: Object, scope: Names) -> Body:
     return _in_template({"metadata": {"annotations": annotations}})
 
 
+def _release_fields(changes: str, obj: Object, scope: Names) -> Body:
+    """`obj` comes with its managedFields. No value changes."""
+    entries = obj["metadata"]["managedFields"]
+    left = released_entries(obj, entries, items_of(evaluate(changes, scope)))
+    # The server takes an empty list to mean "leave them alone".
+    return "merge", {"metadata": {"managedFields": left or [{}]}}
+
+
 def _in_template(patch: Object) -> Body:
     return "strategic", {"spec": {"template": patch}}
 
@@ -90,5 +99,6 @@ _KINDS: dict[str, Callable[[Any, Object, Names], Body]] = {
     "set_env": _set_env,
     "set_image": _set_image,
     "restart": _restart,
+    "release_fields": _release_fields,
     "delete": lambda *_: ("delete", {}),
 }

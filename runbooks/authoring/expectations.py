@@ -1,6 +1,6 @@
 """Holds a triage report or a run against what a scenario expects, and words each difference."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from difflib import ndiff
 from fnmatch import fnmatchcase
 
@@ -12,41 +12,60 @@ from runbooks.journal.state import RunState
 from runbooks.language.expressions import NOT_SEEN
 from runbooks.narration import narrate
 from runbooks.scenarios.model import Expect, ExpectedRun, ExpectedWrite
-from runbooks.triage import Report
+from runbooks.triage import Finding, Report
+from runbooks.triage.report import ALL_RUNBOOKS
 from runbooks.triage.summary import remarks
 
 # What `unexpected` says. In a scenario it can only be the runbook's own mistake.
 _BROKEN = "a field has an unexpected type or form"
 
 
-def triage_differences(report: Report, expect: Expect) -> Iterator[str]:
+class LibraryChange(str):
+    """A difference that a newer built-in library can cause. In a team's scenario it only warns."""
+
+
+def triage_differences(
+    report: Report, expect: Expect, built_in: Collection[str] = ()
+) -> Iterator[str]:
+    """`built_in` are the ids of the runbooks that the scenario's author does not control."""
     wanted = [f"{each.runbook} {each.target}" for each in expect.findings]
-    found = [f"{each.runbook.id} {each.target.ref.path}" for each in report.findings]
+    extras = [f for f in report.findings if f.runbook.id in built_in and _name(f) not in wanted]
+    yield from (LibraryChange(f"the built-in library also finds {_name(f)}") for f in extras)
+    findings = [each for each in report.findings if each not in extras]
+    found = list(map(_name, findings))
+    folded = {runbook for each in extras for runbook in each.explains}
+    pairs = zip(wanted, expect.findings, strict=True)
+    expected = {name: one for name, one in pairs if name in found or one.runbook not in folded}
+    wanted = [name for name in wanted if name in expected]
     if wanted != found:
-        extra = (f for f, name in zip(report.findings, found, strict=True) if name not in wanted)
+        extra = (f for f, name in zip(findings, found, strict=True) if name not in wanted)
         why = [f"{f.runbook.id} says: {' '.join([*f.evidence, *remarks(f)])}" for f in extra]
         missed = {each.runbook for each in expect.findings}
         missed -= {each.runbook.id for each in report.findings}
         why += _why_not_found(missed, report)
         yield "\n".join([_difference("findings", wanted, found), *why[:3]])
     else:
-        for name, one, finding in zip(wanted, expect.findings, report.findings, strict=True):
-            evidence = " ".join(finding.evidence)
+        for name, finding in zip(wanted, findings, strict=True):
+            one, evidence = expected[name], " ".join(finding.evidence)
             if one.confidence not in (None, finding.confidence):
                 yield " ".join([f"{name}: not {one.confidence}.", *remarks(finding)])
             if not _mentions(evidence, one.evidence) or NOT_SEEN in evidence:
-                yield f"{name}: expected evidence with `{one.evidence}`, got: {evidence}"
+                kind = LibraryChange if one.runbook in built_in else str
+                yield kind(f"{name}: expected evidence with `{one.evidence}`, got: {evidence}")
     unchecked = sorted({each.runbook for each in report.unchecked if not each.downstream})
     on_any_side = {each.runbook for each in report.unchecked}
     if expect.unchecked and not on_any_side.issuperset(expect.unchecked):
         yield _difference("unchecked", sorted(expect.unchecked), unchecked)
     if unchecked and expect.unchecked == []:
         reasons = (f"{x.runbook}: {x.reason}" for x in report.unchecked if not x.downstream)
-        yield "\n".join(["expected every check to be made, but:", *reasons])
+        kind = LibraryChange if built_in and {*unchecked} <= {*built_in, ALL_RUNBOOKS} else str
+        yield kind("\n".join(["expected every check to be made, but:", *reasons]))
     yield from (f"{x.runbook}: {x.reason}" for x in report.unchecked if _BROKEN in x.reason)
 
 
-def run_differences(state: RunState, expected: ExpectedRun) -> Iterator[str]:
+def run_differences(
+    state: RunState, expected: ExpectedRun, built_in: Collection[str] = ()
+) -> Iterator[str]:
     outcome = state.ended.outcome.value if state.ended else "unfinished"
     if outcome != expected.outcome:
         yield f"outcome: expected {expected.outcome}, got {outcome}"
@@ -55,9 +74,9 @@ def run_differences(state: RunState, expected: ExpectedRun) -> Iterator[str]:
     if expected.writes is not None:
         yield from _write_differences(state, expected.writes)
     told = transcript(state)
-    yield from (
-        f"the run never says: {text}" for text in expected.says if not _mentions(told, text)
-    )
+    kind = LibraryChange if expected.runbook in built_in else str
+    unsaid = (text for text in expected.says if not _mentions(told, text))
+    yield from (kind(f"the run never says: {text}") for text in unsaid)
     if _BROKEN in told:
         yield f"an expression failed: {_BROKEN}"
 
@@ -69,6 +88,10 @@ def steps_taken(state: RunState) -> list[str]:
 
 def transcript(state: RunState) -> str:
     return "\n".join(line.text for record in state.records for line in narrate(record, state))
+
+
+def _name(finding: Finding) -> str:
+    return f"{finding.runbook.id} {finding.target.ref.path}"
 
 
 def _why_not_found(runbooks: set[str], report: Report) -> Iterator[str]:

@@ -1,13 +1,18 @@
 """Runs a scenario's expectations on the real engine, with a fixed clock and scripted answers."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from runbooks.authoring.expectations import run_differences, transcript, triage_differences
-from runbooks.catalog import Catalog
+from runbooks.authoring.expectations import (
+    LibraryChange,
+    run_differences,
+    transcript,
+    triage_differences,
+)
+from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog
 from runbooks.clock import SimulatedClock
 from runbooks.engine import Bench, Options, start
 from runbooks.engine.headless import Headless, check_approvals
@@ -32,6 +37,14 @@ class Check:
     differences: list[str]
     transcript: str = ""
     line: int = 1
+    warnings: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, name: str, found: Iterable[str], transcript: str = "") -> "Check":
+        found = list(found)
+        warnings = [str(each) for each in found if isinstance(each, LibraryChange)]
+        differences = [each for each in found if not isinstance(each, LibraryChange)]
+        return cls(name, differences, transcript, warnings=warnings)
 
 
 def check_scenario(
@@ -45,19 +58,30 @@ def check_scenario(
     simulation = Simulation(scenario, SimulatedClock(START), seed=seed)
     expect = simulation.scenario.expect
     report = triage(simulated_site(simulation), catalog)
-    yield Check("triage", list(triage_differences(report, expect)), line=line("findings"))
+    built_in = _out_of_the_authors_hands(scenario, catalog)
+    check = Check.of("triage", triage_differences(report, expect, built_in))
+    yield replace(check, line=line("findings"))
     with TemporaryDirectory() as folder:
         for number, expected in enumerate(expect.runs, 1):
             if number > 1:
                 simulation = Simulation(scenario, SimulatedClock(START), seed=seed)
             journal = Journal(Path(folder, "audit.jsonl"))
             bench = simulated_bench(simulation, catalog, journal, read_only=expected.read_only)
-            check = check_run(f"run {number} ({expected.runbook})", bench, expected)
+            check = check_run(f"run {number} ({expected.runbook})", bench, expected, built_in)
             check.differences.extend(map(str, simulation.misses))
             yield replace(check, line=line("runs", number - 1))
 
 
-def check_run(name: str, bench: Bench, expected: ExpectedRun) -> Check:
+def _out_of_the_authors_hands(scenario: Scenario, catalog: Catalog) -> set[str]:
+    if Path(scenario.document.name).resolve().is_relative_to(BUILT_IN.resolve()):
+        return set()
+    entries = (*catalog, catalog.working(UNEXPLAINED))
+    return {entry.runbook.id for entry in entries if entry.built_in}
+
+
+def check_run(
+    name: str, bench: Bench, expected: ExpectedRun, built_in: Collection[str] = ()
+) -> Check:
     try:
         state = scripted_run(bench, expected)
     except UserError as error:
@@ -65,7 +89,7 @@ def check_run(name: str, bench: Bench, expected: ExpectedRun) -> Check:
             return Check(name, [f"the run did not start: {error}"])
         missing = [text for text in expected.says if text not in str(error)]
         return Check(name, [f"the refusal never says: {text}" for text in missing], str(error))
-    return Check(name, list(run_differences(state, expected)), transcript(state))
+    return Check.of(name, run_differences(state, expected, built_in), transcript(state))
 
 
 def scripted_run(bench: Bench, expected: ExpectedRun) -> RunState:

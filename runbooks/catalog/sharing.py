@@ -46,7 +46,9 @@ class Shared:
         shared = self.fixes[step.use]
         verify = shared.verify
         if step.verify and shared.verify:
-            verify = replace(step.verify, stages=[*shared.verify.stages, *step.verify.stages])
+            stages = [*shared.verify.stages, *step.verify.stages]
+            stop_if = [*shared.verify.stop_if, *step.verify.stop_if]
+            verify = replace(step.verify, stages=stages, stop_if=stop_if)
         return replace(
             step,
             use=None,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from runbooks.catalog import Entry
+from runbooks.catalog.proofs import proof_text
 from runbooks.describing.placeholders import with_placeholders
 from runbooks.format.common import listed
 from runbooks.format.runbook import Runbook
@@ -53,7 +54,7 @@ def facts(entry: Entry) -> dict[str, str]:
         "Requires": ", ".join(filter(None, needs)),
         "Fix first": ", ".join(runbook.after),
         "Also explains": ", ".join(runbook.causes),
-        "Proven on": f"{runbook.proven.summary}. {runbook.proven.note}".strip(),
+        "Proven on": proof_text(entry),
         "Origin": entry.origin,
     }
     return {label: text for label, text in found.items() if text}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from kube.objects import Object, Ref, ref_of
+from kube.objects import Object, Ref, ref_of, resource_for
 from runbooks.errors import Unknown, UserError, suggest
 from runbooks.evidence import detection
 from runbooks.evidence.detection import Detection, target_of
@@ -36,7 +36,7 @@ def diagnose(
         own = e.Target("", "Context", "", here.context)
         reason = "targets are read on the management cluster, and this is a downstream one"
         unread = [e.Unchecked(text, reason) for text in wanted]
-        return Diagnosis([(own, detection.judge_own_cluster(runbook, setting))], unread)
+        return Diagnosis([(own, detection.judge(runbook, Scope(setting, None), []))], unread)
     if runbook.about_fleet and here.role == "no-fleet":
         reason = f"Fleet is not installed on {here.context}. Choose another --context"
         return Diagnosis(unchecked=[e.Unchecked(runbook.target, reason)])
@@ -95,7 +95,7 @@ def _named(
 def _judged(
     runbook: Runbook, setting: Setting, doubts: list[Unknown], obj: Object
 ) -> tuple[e.Target, Detection]:
-    return target_of(obj), detection.judge_named(runbook, Scope(setting, obj), doubts)
+    return target_of(obj), detection.judge(runbook, Scope(setting, obj), doubts, named=True)
 
 
 def _objects_named(text: str, runbook: Runbook, setting: Setting) -> list[Object]:
@@ -106,10 +106,17 @@ def _objects_named(text: str, runbook: Runbook, setting: Setting) -> list[Object
         raise UserError(f"`{text[:200]}` is not a target. Write --target NAMESPACE/NAME.")
     kind = parts[0] if len(parts) == 2 else ""
     namespace = parts[-1] if parts else setting.look.site.workspace
+    # Another kind that cannot be read must not stand in the way of the one that was named.
+    resources = [each for each in resources if _is_kind(each, kind)] or resources
     if namespace:
         found = list(filter(None, (reads.get(Ref(each, namespace, name)) for each in resources)))
     else:
         found = [o for each in resources for o in reads.having(each, "", "metadata.name", name)]
+    if not found:
+        missing = detection.missing_objects(runbook, setting)
+        found = [
+            obj for obj in missing if text.endswith(ref_of(obj).path) or text == ref_of(obj).name
+        ]
     found = [obj for obj in found if kind.lower() in ("", obj["kind"].lower())]
     paths = _paths(found)
     if len(paths) > 1:
@@ -118,6 +125,10 @@ def _objects_named(text: str, runbook: Runbook, setting: Setting) -> list[Object
         known = _paths(obj for each in resources for obj in reads.find_all(each, namespace))
         raise UserError(f"There is no `{text[:200]}` among {resources[0]}. {suggest(text, known)}")
     return found
+
+
+def _is_kind(resource: str, kind: str) -> bool:
+    return bool(kind) and resource_for("v1", kind.capitalize()) == resource.partition(".")[0]
 
 
 def _paths(objects: Iterable[Object]) -> set[str]:
@@ -130,4 +141,4 @@ def _diagnosed(target: e.Target, found: Detection) -> e.Diagnosed:
         objects = [found.scope.obj, *found.objects(found.rule.affects)]
         reach = impact(*affected(objects, found.scope.setting.look.reads))
     unseen = list(dict.fromkeys(map(str, found.unseen)))
-    return e.Diagnosed(target, found.verdict, found.evidence(), unseen, reach)
+    return e.Diagnosed(target, found.verdict, found.evidence(), unseen, reach, found.needs_context)

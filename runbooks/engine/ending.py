@@ -1,11 +1,15 @@
 """How a sitting ends: the outcome, why, and what to do next."""
 
+from itertools import takewhile
+
 from runbooks.engine.planning import command_on_management
 from runbooks.engine.sitting import Sitting
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
 from runbooks.journal.state import RunState
-from runbooks.wording import count, run_command, sentence, target_names
+from runbooks.wording import count, first_few, run_command, sentence, target_names
+
+MAX_REASONS = 3
 
 
 def ending(sitting: Sitting) -> e.RunEnded:
@@ -16,33 +20,50 @@ def ending(sitting: Sitting) -> e.RunEnded:
         return e.RunEnded(outcome, reason, command_on_management(sitting))
     following = ""
     if state.can_go_on:
-        following = f"fleetmedic resume {state.id}"
+        following = state.command("resume")
     elif state.handovers:
-        following = run_command(state.handovers[0].runbook, state.handovers[0].to)
+        # A dump's flags are added where the command is shown.
+        flags = [] if state.here.captured_at else state.cluster_flags
+        following = run_command(state.handovers[0].runbook, state.handovers[0].to, flags)
     return e.RunEnded(outcome, " ".join(filter(None, _reasons(state, outcome))), following)
 
 
 def _reasons(state: RunState, outcome: Outcome) -> list[str]:
     resolved = [key for key, each in state.targets.items() if each.resolved]
-    unchecked = [
+    dropped = [key for key, each in state.targets.items() if each.dropped]
+    failures = (
         f"Could not check {x.what}: {sentence(x.reason)}" for x in state.events(e.Unchecked)
-    ]
+    )
+    unchecked = first_few(failures, MAX_REASONS, "check")
     seen = [f"Recovery was seen on {target_names(resolved)}."] if resolved else []
+    if dropped:
+        seen.append(f"{target_names(dropped)} recovered without a fix from this run.")
     if outcome is Outcome.RESOLVED:
-        owed = dict.fromkeys(write.intent.follow_up for write in state.standing_writes)
-        return [*seen, *list(filter(None, owed))[:3], *unchecked[:3]]
+        todo = (write.intent.follow_up for write in state.standing_writes)
+        return [*seen, *first_few(filter(None, todo), MAX_REASONS, "follow-up"), *unchecked]
     if outcome is Outcome.NOT_PRESENT:
         where = f" on {target_names(state.targets)}" if state.targets else ""
-        return [f"The incident was not found{where}.", *_step_reasons(state), *unchecked[:3]]
-    reasons = [*seen, *_step_reasons(state), *unchecked[:3]]
+        found = seen or [f"The incident was not found{where}."]
+        return [*found, *_step_reasons(state), *unchecked]
+    reasons = [*seen, *_step_reasons(state), *_relapses(state), *unchecked]
     reasons += [f"Go on with {each.runbook}." for each in state.handovers[:1]]
     if outcome is Outcome.COULD_NOT_TELL:
         unseen = (reason for each in state.targets.values() for reason in each.diagnosis.unseen)
-        reasons += [f"Not seen: {sentence(reason)}" for reason in list(dict.fromkeys(unseen))[:3]]
+        reasons += first_few((f"Not seen: {sentence(x)}" for x in unseen), MAX_REASONS, "check")
     if state.started.mode == "read-only":
         reasons.append("This was a read-only run: nothing was changed.")
-    left = len(state.targets) - len(resolved)
-    return reasons or [f"Recovery has not been seen on {count(left, 'target')}."]
+    left = len(state.targets) - len(resolved) - len(dropped)
+    if reasons == seen:
+        reasons.append(f"Recovery has not been seen on {count(left, 'target')}.")
+    return reasons
+
+
+def _relapses(state: RunState) -> list[str]:
+    """What the last look of this sitting found."""
+    last = takewhile(lambda x: isinstance(x.event, e.Reopened | e.Verified), state.records[::-1])
+    reopened = (each.event for each in last if isinstance(each.event, e.Reopened))
+    texts = (f"{target_names(x.targets)} is not resolved. {x.reason}" for x in reopened)
+    return first_few(texts, MAX_REASONS, "target")
 
 
 def _step_reasons(state: RunState) -> list[str]:

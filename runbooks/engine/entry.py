@@ -8,12 +8,14 @@ from runbooks import __version__
 from runbooks.engine.bench import Bench, Options
 from runbooks.engine.diagnosis import diagnose
 from runbooks.engine.ending import ending
-from runbooks.engine.front import Follow, Front, Move
+from runbooks.engine.front import Acknowledge, Follow, Front, Move
 from runbooks.engine.inputs import checked_inputs
 from runbooks.engine.lookup import is_same_cluster, settle
 from runbooks.engine.overruling import acknowledge
+from runbooks.engine.recheck import drop_recovered
 from runbooks.engine.sitting import BULK_TARGETS, Leave, Sitting
 from runbooks.engine.undoing import take_back
+from runbooks.engine.verification import confirm_recovery
 from runbooks.engine.walk import walk
 from runbooks.errors import UserError
 from runbooks.evidence.look import Look
@@ -74,8 +76,7 @@ def start(
         if diagnosis.not_applicable:
             sitting.emit(e.RunEnded(e.Outcome.NOT_APPLICABLE, diagnosis.not_applicable))
         else:
-            walk(sitting)
-            sitting.emit(ending(sitting))
+            _work(sitting)
     return _follow(sitting, earlier)
 
 
@@ -88,7 +89,7 @@ def resume(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS)
             return [state]
         if not state.events(e.StepStarted) and not state.events(e.RunEnded):
             # Some of its findings may be missing, and would pass for healthy.
-            again = run_command(state.started.runbook, state.started.asked_for)
+            again = run_command(state.started.runbook, state.started.asked_for, state.cluster_flags)
             raise UserError(f"Run {run} was cut off before its first step. Start anew: {again}")
         entry = bench.catalog[state.started.runbook]
         inputs = checked_inputs(entry.runbook, options.inputs)
@@ -99,11 +100,11 @@ def resume(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS)
         if state.undoing:
             sitting.emit(take_back(sitting))
         elif entry.digest == state.digest or _accepts_change(sitting, entry.digest):
-            walk(sitting)
-            sitting.emit(ending(sitting))
+            drop_recovered(sitting)
+            _work(sitting)
         else:
             reason = f"The runbook has changed. To go on with it: --acknowledge {RUNBOOK_CHANGED}"
-            sitting.emit(e.RunEnded(e.Outcome.STOPPED, reason, f"fleetmedic resume {run}"))
+            sitting.emit(e.RunEnded(e.Outcome.STOPPED, reason, state.command("resume")))
     return _follow(sitting, ())
 
 
@@ -122,6 +123,12 @@ def undo(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS) -
 def add_remark(bench: Bench, run: str, text: str) -> e.Record:
     """May be called from any thread, also while the run waits for an answer."""
     return bench.journal.append(run, bench.now(), e.Remarked(text.strip()))
+
+
+def _work(sitting: Sitting) -> None:
+    walk(sitting)
+    confirm_recovery(sitting)
+    sitting.emit(ending(sitting))
 
 
 def _where(bench: Bench, state: RunState) -> tuple[e.Mode, e.Whereabouts]:
@@ -165,7 +172,7 @@ def _accepts_change(sitting: Sitting, digest: str) -> bool:
         " done may not be those that the new one relies on. A new run is safer."
     )
     try:
-        accepted = acknowledge(sitting, "", RUNBOOK_CHANGED, risk)
+        accepted = acknowledge(sitting, Acknowledge("", RUNBOOK_CHANGED, risk), {})
     except Leave:
         return False
     if accepted:

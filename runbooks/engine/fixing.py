@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from runbooks.actions.limits import Refusal
-from runbooks.engine.overruling import overrule
+from runbooks.catalog.proofs import proof_warning
+from runbooks.engine.overruling import Asked, overrule
 from runbooks.engine.pipeline import Pipeline
 from runbooks.engine.planner import Planner
 from runbooks.engine.planning import Objection, Prepared
@@ -12,12 +13,14 @@ from runbooks.engine.plans import Plan
 from runbooks.engine.sitting import Sitting
 from runbooks.engine.tally import Tally, grouped
 from runbooks.engine.verification import remember, verify
+from runbooks.format.flow import following
 from runbooks.format.steps import Step
 from runbooks.journal import events as e
 from runbooks.language.expressions import render
-from runbooks.wording import sentence, target_names
+from runbooks.wording import first_few, sentence, target_names
 
-MAX_WARNINGS = 12
+MAX_ALIKE = 3
+MAX_UNSEEN = 12
 
 
 class Fixing:
@@ -27,29 +30,31 @@ class Fixing:
         self._keys = keys
         self._planner = Planner(sitting, step, len(keys))
         self._pipeline = Pipeline(sitting, step.id)
-        self._asked: set[str] = set()
+        self._asked: Asked = set()
+        self._previewed = False
         self._verified: list[str] = []
         self._unverified = self._not_helped_earlier()
 
     def work(self) -> None:
         written = self._written(self._keys)
         self._verify(written)
-        todo, again = [key for key in self._keys if key not in written], False
+        todo, changed = [key for key in self._keys if key not in written], set[str]()
         while todo:
-            todo, again = self._round(todo, again)
+            todo, changed = self._round(todo, changed)
 
-    def _round(self, keys: list[str], again: bool) -> tuple[list[str], bool]:
-        """One review. Returns the targets that need another, and whether their change differs."""
+    def _round(self, keys: list[str], changed: set[str]) -> tuple[list[str], set[str]]:
+        """One review. Returns the targets that need another, and those whose change differs."""
         prepared = self._prepare(keys)
-        plans = _plans_in(prepared)
+        keys, plans = list(prepared), _plans_in(prepared)
         settled = [key for key, each in prepared.items() if not (each.plans or each.objection)]
         if not plans or self._sitting.state.read_only:
             if plans:
                 self._show(plans, prepared)
             self._finish(keys, settled, prepared)
-            return [], False
+            return [], set()
+        again = any(key in changed for plan in plans for key in plan.targets)
         review = replace(
-            self._pipeline.review_of(self._show(plans, prepared)),
+            self._pipeline.review_of(self._show(plans, prepared), plans),
             can_try_one=len(_for_first_target(plans)) < len(plans),
             again=again,
             verified=len(self._verified),
@@ -59,36 +64,57 @@ class Fixing:
         if not answer:
             why = "changed after it was approved" if again else "was not approved"
             self._tally.note("declined", f"The fix `{self._step.id}` {why}.")
-            return [], False
+            return [], set()
         chosen = _for_first_target(plans) if answer.first_only else plans
-        changed = self._apply(chosen)
+        differing = self._apply(chosen)
         self._verify(self._written(keys))
-        if changed is None:
-            return [], False
+        if differing is None:
+            return [], set()
         later = {key for plan in plans if plan not in chosen for key in plan.targets}
-        left = later | changed | set(settled)
-        return [key for key in keys if key in left], bool(changed)
+        left = later | differing | set(settled)
+        return [key for key in keys if key in left], differing
 
     def _prepare(self, keys: list[str]) -> dict[str, Prepared]:
-        sitting = self._sitting
+        """For the targets that still need this step."""
+        sitting, step = self._sitting, self._step.id
         while True:
             self._planner.look_again()
-            prepared = self._planner.prepare(keys)
-            objections = [each.objection for each in prepared.values() if each.objection]
+            prepared = self._without_needless(self._planner.prepare(keys))
+            keys = list(prepared)
+            objections = {key: each.objection for key, each in prepared.items() if each.objection}
             if sitting.state.read_only or not overrule(
-                sitting, self._step.id, objections, self._asked
+                sitting, step, objections, self._asked, late=self._previewed
             ):
                 break
-        sitting.exhibit(self._step.id, filter(None, (each.scope for each in prepared.values())))
+        sitting.exhibit(step, filter(None, (each.scope for each in prepared.values())))
         self._preview(prepared)
         refusals = ((key, each.objection) for key, each in prepared.items() if each.objection)
         for objection, same in grouped(refusals):
-            sitting.emit(e.Refused(self._step.id, same, objection.reason, objection.acknowledge))
-            advice = objection.acknowledge and f" To accept: --acknowledge {objection.acknowledge}"
-            self._tally.note("refused", objection.reason + advice)
+            sitting.emit(e.Refused(step, same, objection.reason, objection.acknowledge))
+            self._tally.note("refused", objection.reason + self._how_to_accept(objection))
             if objection.goto:
                 self._tally.move(same, objection.goto)
         return prepared
+
+    def _how_to_accept(self, objection: Objection) -> str:
+        if not objection.acknowledge:
+            return ""
+        new = " This risk is new since the first preview." if self._previewed else ""
+        return f"{new} To accept: --acknowledge {objection.acknowledge}"
+
+    def _without_needless(self, prepared: dict[str, Prepared]) -> dict[str, Prepared]:
+        sitting, step = self._sitting, self._step
+        recovered = [key for key, each in prepared.items() if each.needless == "recovered"]
+        passed = [key for key, each in prepared.items() if each.needless == "does-not-apply"]
+        if recovered:
+            sitting.emit(e.Dropped(recovered, step.id))
+            self._tally.note("skipped", "no target needs it any more")
+        if passed:
+            sitting.emit(e.NothingToChange(step.id, passed, "This step no longer applies."))
+            self._tally.move(passed, following(sitting.runbook, step))
+            self._tally.note("skipped", "it no longer applies")
+        left_out = {*recovered, *passed}
+        return {key: each for key, each in prepared.items() if key not in left_out}
 
     def _preview(self, prepared: dict[str, Prepared]) -> None:
         """A target with one write that the server refuses gets none."""
@@ -108,8 +134,12 @@ class Fixing:
     def _show(self, plans: list[Plan], prepared: dict[str, Prepared]) -> e.Previewed:
         state = self._sitting.state
         keys = list(dict.fromkeys(key for plan in plans for key in plan.targets))
-        warnings = [text for key in keys for text in prepared[key].warnings]
-        warnings += [text for plan in plans for text in plan.warnings]
+        self._previewed = True
+        self._planner.warned |= {key: set(prepared[key].warnings) for key in keys}
+        kinds = [*(pair for key in keys for pair in prepared[key].warnings.items())]
+        kinds += [(text.partition(":")[0], text) for plan in plans for text in plan.warnings]
+        entry = self._sitting.bench.catalog.working(state.started.runbook)
+        warnings = [*entry.warnings, *_a_few_of_each(kinds)]
         if self._unverified:
             warnings.insert(0, f"This fix has not helped on {target_names(self._unverified)}.")
         unseen = [reason for key in keys for reason in state.targets[key].diagnosis.unseen]
@@ -123,8 +153,9 @@ class Fixing:
             risk=self._fix.risk,
             dry_run=not state.read_only,
             disrupts=disrupts,
-            warnings=_few(warnings),
-            unseen=_few(unseen),
+            warnings=warnings,
+            unseen=first_few(unseen, MAX_UNSEEN, "check"),
+            unproven=proof_warning(entry, self._step, state.here.fleet),
         )
         self._sitting.emit(preview)
         return state.events(e.Previewed)[-1]
@@ -165,7 +196,9 @@ class Fixing:
             self._tally.note("waiting", "Read-only: the fix is shown, and not offered.")
         elif settled:
             for key in settled:
-                if step.id not in sitting.state.targets[key].remembered:
+                # After a manual step, "before" is still before that step.
+                known = step.id in sitting.state.targets[key].remembered
+                if not (known or prepared[key].needless):
                     remember(sitting, step, key, self._planner.scopes[key])
             verify(sitting, step, settled, self._tally)
 
@@ -196,7 +229,9 @@ def _for_first_target(plans: list[Plan]) -> list[Plan]:
     return [plan for plan in plans if plans[0].targets[0] in plan.targets]
 
 
-def _few(texts: list[str]) -> list[str]:
-    distinct = list(dict.fromkeys(texts))
-    more = len(distinct) - MAX_WARNINGS
-    return [*distinct[:MAX_WARNINGS], f"And {more} more like these."] if more > 0 else distinct
+def _a_few_of_each(warnings: list[tuple[str, str]]) -> list[str]:
+    """Takes kinds and texts. A rare warning must not be lost behind hundreds of a common one."""
+    kinds: dict[str, list[str]] = {}
+    for kind, text in warnings:
+        kinds.setdefault(kind, []).append(text)
+    return [x for texts in kinds.values() for x in first_few(texts, MAX_ALIKE, "such warning")]

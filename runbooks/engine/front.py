@@ -111,11 +111,15 @@ class ManualStep:
 
 @dataclass(frozen=True)
 class Acknowledge:
-    """ON accepts a risk that would otherwise stop the run. `text` must equal `name`."""
+    """ON accepts a risk that would otherwise stop the run. `text` must equal `name`.
+
+    `late` is true if the risk was not there at the step's first preview.
+    """
 
     step: str
     name: str
     risk: str
+    late: bool = False
 
 
 @dataclass(frozen=True)
@@ -142,7 +146,10 @@ Request = Proceed | Question | Choice | Review | ManualStep | Acknowledge | Vouc
 
 @dataclass(frozen=True)
 class Progress:
-    """A verification in progress. `stages` are those of the first target still waited for."""
+    """A verification in progress. `stages` are those of the first target in `waiting_for`.
+
+    `errors` are what Fleet reports about those targets now.
+    """
 
     step: str
     stages: list[StageState]
@@ -150,6 +157,8 @@ class Progress:
     limit: float
     recovered: int
     targets: int
+    waiting_for: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
 
 
 class Front(Protocol):

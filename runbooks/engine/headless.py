@@ -51,7 +51,7 @@ class Headless:
                 return Answer(how="scenario")
             case f.ManualStep(checked=True):
                 return Answer(how="--wait", check_once=not (request.repeated and self.patient))
-            case f.Acknowledge(name=name) if name in self.acknowledge:
+            case f.Acknowledge(name=name, late=False) if name in self.acknowledge:
                 return Answer(text=name, how="--acknowledge")
             case f.Vouch(context=context) if context in self.vouch:
                 return Answer(text=request.name, how="--vouch")

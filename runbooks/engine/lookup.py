@@ -1,7 +1,8 @@
 """Finds out what became of a write whose answer was lost. It is never sent again."""
 
+from kube.managed_fields import owned_fields
 from kube.objects import Object
-from runbooks.actions.fields import shown, value_at
+from runbooks.actions.fields import is_release, shown, value_at
 from runbooks.actions.limits import is_redacted
 from runbooks.engine.sitting import Sitting
 from runbooks.errors import Unknown
@@ -23,11 +24,12 @@ def settle(sitting: Sitting, write: WriteState) -> e.WriteOutcome:
         if attempt:
             sitting.clock.sleep(_PAUSE_SECONDS)
         try:
-            obj = reads_for(sitting, change).get(change.object.ref)
+            reads = reads_for(sitting, change)
+            obj = reads.get(change.object.ref)
+            outcome, finding = _outcome(change, obj, reads)
         except Unknown as error:
             outcome, finding = "unknown", f"could not be looked up: {error}"
             break
-        outcome, finding = _outcome(change, obj)
         if not obj or obj["metadata"].get("resourceVersion") != change.resource_version:
             break
     else:
@@ -54,7 +56,7 @@ def is_same_cluster(then: tuple[str, str], now: tuple[str, str]) -> bool:
     return then[0] == now[0] if then[0] and now[0] else then[1] == now[1]
 
 
-def _outcome(change: e.Change, obj: Object | None) -> tuple[e.WriteOutcome, str]:
+def _outcome(change: e.Change, obj: Object | None, reads: Reads) -> tuple[e.WriteOutcome, str]:
     gone = not obj or obj["metadata"].get("uid") != change.object.uid
     if change.method == "delete":
         if gone or (obj and obj["metadata"].get("deletionTimestamp")):
@@ -65,6 +67,11 @@ def _outcome(change: e.Change, obj: Object | None) -> tuple[e.WriteOutcome, str]
     if obj["metadata"].get("resourceVersion") == change.resource_version:
         return "not-applied", "the object has not changed"
     resource, fields = change.object.resource, change.fields
+    if any(map(is_release, fields)):
+        owned = owned_fields(reads.managed_fields(change.object.ref))
+        if any(owned.get(str(field.path[-1]), set()) & set(field.before) for field in fields):
+            return "not-applied", "the manager still owns the fields"
+        return "applied", "the manager no longer owns the fields"
     values = [shown(resource, field.path, value_at(obj, field.path)) for field in fields]
     if any(is_redacted(field.after) and field.before == field.after for field in fields):
         return "unknown", "the values are secret, so they cannot be compared"

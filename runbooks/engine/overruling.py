@@ -1,48 +1,64 @@
 """The two objections that an engineer may overrule, by typing a name, on the record."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
-from kube.redaction import clean_text
+from kube.redaction import clean_text, without_controls
 from runbooks.engine.asking import ask_or_decline
 from runbooks.engine.front import Acknowledge, Vouch
-from runbooks.engine.planning import Objection
+from runbooks.engine.planning import Objection, risk_digest
 from runbooks.engine.sitting import Sitting
+from runbooks.engine.tally import grouped
 from runbooks.evidence.detection import target_of
 from runbooks.evidence.look import Unproven
 from runbooks.journal import events as e
+from runbooks.wording import target_names
 
-MAX_RISKS = 10
+# What has been put to the engineer: a target and its objection, or a context in doubt.
+Asked = set[tuple[str, Objection] | str]
 
 
-def overrule(sitting: Sitting, step: str, objections: Iterable[Objection], asked: set[str]) -> bool:
-    """Whether one was overruled. Nothing in `asked` is asked again, and it is added to."""
-    objections = list(objections)
-    for objection in objections:
-        name, unproven = objection.acknowledge, objection.unproven
-        topic = name or str(unproven or "")
-        if not topic or topic in asked:
-            continue
-        asked.add(topic)
-        risks = list(dict.fromkeys(each.reason for each in objections if each.acknowledge == name))
-        if unproven and _vouch(sitting, step, unproven):
-            return True
-        if name and acknowledge(sitting, step, name, "\n\n".join(risks[:MAX_RISKS])):
+def overrule(
+    sitting: Sitting, step: str, objections: Mapping[str, Objection], asked: Asked, *, late: bool
+) -> bool:
+    """Whether one was overruled. Nothing in `asked` is asked again, and it is added to.
+
+    With `late`, the fix has been previewed already, so these risks are new since then.
+    """
+    for objection in objections.values():
+        if (unproven := objection.unproven) and str(unproven) not in asked:
+            asked.add(str(unproven))
+            if _vouch(sitting, step, unproven):
+                return True
+    new = {key: x for key, x in objections.items() if x.acknowledge and (key, x) not in asked}
+    for name, keys in grouped((key, each.acknowledge) for key, each in new.items()):
+        asked.update((key, new[key]) for key in keys)
+        risks = {key: new[key].reason for key in keys}
+        request = Acknowledge(step, name, clean_text(_all_of(risks)), late)
+        if acknowledge(sitting, request, {key: risk_digest(text) for key, text in risks.items()}):
             return True
     return False
 
 
-def acknowledge(sitting: Sitting, step: str, name: str, risk: str) -> bool:
-    answer = ask_or_decline(sitting, Acknowledge(step, name, clean_text(risk)))
-    if not answer or answer.text.strip() != name:
+def acknowledge(sitting: Sitting, request: Acknowledge, risks: dict[str, str]) -> bool:
+    answer = ask_or_decline(sitting, request)
+    if not answer or answer.text.strip() != request.name:
         return False
-    sitting.emit(e.Decided(step, "acknowledged", name, answer.how))
+    sitting.emit(e.Decided(request.step, "acknowledged", request.name, answer.how, risks))
     return True
+
+
+def _all_of(risks: dict[str, str]) -> str:
+    """Every risk and every target is named, since only those are accepted."""
+    if len(risks) == 1:
+        return next(iter(risks.values()))
+    texts = (f"{target_names(keys, len(keys))}: {text}" for text, keys in grouped(risks.items()))
+    return "\n\n".join([*texts, f"You accept this for all {len(risks)} targets above."])
 
 
 def _vouch(sitting: Sitting, step: str, unproven: Unproven) -> bool:
     cluster, endpoint = target_of(unproven.cluster), unproven.reader.endpoint
-    shown = map(clean_text, (cluster.name, endpoint.context, endpoint.server))
-    answer = ask_or_decline(sitting, Vouch(step, *shown))
+    name, context = without_controls(cluster.name), without_controls(endpoint.context)
+    answer = ask_or_decline(sitting, Vouch(step, name, context, clean_text(endpoint.server)))
     if not answer or answer.text.strip() != cluster.name:
         return False
     sitting.emit(e.Vouched(cluster, endpoint.context, unproven.uid, answer.how))

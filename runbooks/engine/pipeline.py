@@ -56,18 +56,21 @@ class Pipeline:
                 ) from None
         raise Refusal(f"{plan.write.ref.path} changed while it was previewed. Probe again.")
 
-    def review_of(self, preview: e.Previewed) -> Review:
-        """A name must be typed for a disruptive fix, and for any fix on production."""
-        sitting = self._sitting
-        keys = list(dict.fromkeys(key for change in preview.changes for key in change.targets))
-        contexts = {sitting.state.here.context, *(change.context for change in preview.changes)}
-        if not (preview.disruptive or contexts & sitting.bench.production):
+    def review_of(self, preview: e.Previewed, plans: list[Plan]) -> Review:
+        """A name must be typed for a disruptive fix, and for any fix on production.
+
+        The gate is worked out from the plans: the preview has been redacted.
+        """
+        bench = self._sitting.bench
+        keys = list(dict.fromkeys(key for plan in plans for key in plan.targets))
+        contexts = {bench.site.management.endpoint.context, *(plan.context for plan in plans)}
+        if not (preview.disruptive or contexts & bench.production):
             return Review(self._step, preview, len(keys))
-        first = sitting.state.targets[keys[0]].target.name
+        first = self._sitting.state.targets[keys[0]].target.name
         everything = first if len(keys) == 1 else f"all {len(keys)}"
-        if len(keys) > len(preview.changes) == 1:
+        if len(keys) > len(plans) == 1:
             # The targets share one object, and that is what is disrupted.
-            everything = first = preview.changes[0].object.name
+            everything = first = plans[0].write.ref.name
         return Review(self._step, preview, len(keys), type_all=everything, type_first=first)
 
     def confirm(self, review: Review) -> Answer | None:
@@ -160,7 +163,7 @@ class Pipeline:
         except JournalError as error:
             raise JournalError(
                 f"A write to {plan.write.ref.path} was sent ({ended.outcome}), and its result could"
-                f" not be recorded. `fleetmedic resume {sitting.state.id}` will look it up. {error}"
+                f" not be recorded. `{sitting.state.command('resume')}` will look it up. {error}"
             ) from None
         write = sitting.state.writes[number]
         if write.outcome == "unknown" and settle(sitting, write) == "applied":

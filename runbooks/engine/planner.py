@@ -17,6 +17,8 @@ class Planner:
         self._sitting, self._step, self._targets = sitting, step, targets
         self._now = format_time(sitting.clock.now())
         self.scopes: dict[str, Scope] = {}
+        # For each target, the kinds of warning in its latest preview.
+        self.warned: dict[str, set[str]] = {}
         self.look_again()
 
     def look_again(self) -> None:
@@ -43,12 +45,16 @@ class Planner:
         return results
 
     def replan(self, earlier: Plan, new_look: bool) -> Plan | None:
-        """None if a guard now objects for any of its targets, or nothing is left to write."""
+        """None if any of its targets has a new objection or warning, or needs it no more."""
         age = (self._sitting.clock.now() - self._look.moment).total_seconds()
         if new_look or age > MAX_LOOK_SECONDS:
             self.look_again()
-        results = self.prepare(earlier.targets).values()
-        plans = (plan for result in results for plan in result.plans)
+        results = self.prepare(earlier.targets)
+        # The first write to a target may itself set off a warning.
+        unwritten = (key for key in results if key in self.warned and self.owed(key) is None)
+        if any(results[key].warnings.keys() - self.warned[key] for key in unwritten):
+            return None
+        plans = (plan for result in results.values() for plan in result.plans)
         found = next((plan for plan in plans if plan.place == earlier.place), None)
         return found if found and found.targets == earlier.targets else None
 

@@ -1,12 +1,16 @@
 """The Plan and Guard stages: what a fix would write for one target, and whether it may."""
 
 from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Literal
 
 from kube.objects import Object, ref_of
 from runbooks.actions.kinds import body_for
 from runbooks.actions.limits import Refusal
 from runbooks.engine.plans import Plan, plan_for
+from runbooks.engine.recheck import is_over
 from runbooks.engine.sitting import Sitting
+from runbooks.engine.verification import is_verified
 from runbooks.errors import NoDownstream, Unknown
 from runbooks.evidence.detection import is_object
 from runbooks.evidence.look import Look, Unproven
@@ -19,7 +23,13 @@ from runbooks.language.expressions import evaluate, render
 from runbooks.language.paths import items_of
 from runbooks.wording import run_command, sentence
 
-_NO_UNDO = {"delete": "A deleted object cannot be brought back.", "restart": "A restart is final."}
+Needless = Literal["recovered", "fixed-by-hand", "does-not-apply"]
+
+_NO_UNDO = {
+    "delete": "A deleted object cannot be brought back.",
+    "restart": "A restart is final.",
+    "release_fields": "A manager only gets a field back by writing it again.",
+}
 
 
 @dataclass(frozen=True)
@@ -34,13 +44,17 @@ class Objection:
 
 @dataclass
 class Prepared:
-    """With neither plans nor an objection, `settled` says why there is nothing to write."""
+    """With neither plans nor an objection, `settled` says why there is nothing to write.
+
+    `warnings` are by their kind, which stays the same while a text's details change.
+    """
 
     scope: Scope | None = None
     plans: list[Plan] = field(default_factory=list)
     objection: Objection | None = None
     settled: str = ""
-    warnings: list[str] = field(default_factory=list)
+    needless: Needless | None = None
+    warnings: dict[str, str] = field(default_factory=dict)
 
 
 def prepare(sitting: Sitting, step: Step, key: str, look: Look) -> Prepared:
@@ -54,10 +68,14 @@ def prepare(sitting: Sitting, step: Step, key: str, look: Look) -> Prepared:
                 "This is a downstream cluster, and a fix starts from the management cluster."
                 f" There, run: {command_on_management(sitting)}"
             )
-        result.objection = _objection(sitting, step, scope, result.warnings)
+        result.needless = _needless(sitting, step, key, scope, result.warnings)
+        if result.needless:
+            result.settled = "It has recovered after the manual step, so this fix is not needed."
+            return result
+        result.objection = _objection(sitting, step, key, scope, result.warnings)
         if result.objection and not sitting.state.read_only:
             return result
-        result.warnings += _warnings(step, scope)
+        result.warnings |= _warnings(step, scope)
         pending = step.fix.pending
         if pending and holds(pending.when, scope.subject, scope):
             result.settled = render(pending.say, scope)
@@ -71,13 +89,39 @@ def prepare(sitting: Sitting, step: Step, key: str, look: Look) -> Prepared:
     return result
 
 
+def risk_digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
 def command_on_management(sitting: Sitting) -> str:
-    started = sitting.state.started
-    flags = ("--context", "MANAGEMENT", "--downstream-context", started.cluster.context)
-    return run_command(started.runbook, flags=flags)
+    endpoint = sitting.bench.site.management.endpoint
+    file = ["--kubeconfig", endpoint.kubeconfig] if endpoint.kubeconfig else []
+    flags = ["--context", "MANAGEMENT", "--downstream-context", endpoint.context_to_type, *file]
+    return run_command(sitting.state.started.runbook, flags=flags)
 
 
-def _objection(sitting: Sitting, step: Step, scope: Scope, warnings: list[str]) -> Objection | None:
+def _needless(
+    sitting: Sitting, step: Step, key: str, scope: Scope, warnings: dict[str, str]
+) -> Needless | None:
+    """Whether the reason for the fix has gone. A fix that has begun is always finished."""
+    steps_written = sitting.state.steps_written(key)
+    if step.id in steps_written or sitting.studying:
+        return None
+    if not steps_written and is_over(sitting, key, scope):
+        if not sitting.state.targets[key].done_by_hand:
+            return "recovered"
+        # The manual step may only have hidden the incident, and the runbook has more to do.
+        if is_verified(step, scope):
+            return "fixed-by-hand"
+        warnings["hidden"] = (
+            "The incident is no longer detected. This fix finishes the manual step."
+        )
+    return None if holds(step.when, scope.subject, scope) else "does-not-apply"
+
+
+def _objection(
+    sitting: Sitting, step: Step, key: str, scope: Scope, warnings: dict[str, str]
+) -> Objection | None:
     """One that can be acknowledged comes last, so that nobody accepts a risk to no purpose."""
     risks = []
     for guard in step.guards:
@@ -89,8 +133,9 @@ def _objection(sitting: Sitting, step: Step, scope: Scope, warnings: list[str]) 
         objection = Objection(render(guard.otherwise, scope), guard.goto, guard.acknowledge or "")
         if not guard.acknowledge:
             return objection
-        if guard.acknowledge in sitting.state.acknowledged:
-            warnings.append(f"Acknowledged: {objection.reason}")
+        risk = guard.acknowledge, risk_digest(objection.reason)
+        if risk in sitting.state.targets[key].accepted:
+            warnings[f"accepted: {guard.checks}"] = f"Acknowledged: {objection.reason}"
         else:
             risks.append(objection)
     return next(iter(risks), None)
@@ -106,15 +151,15 @@ def _unseen(what: str, error: Unknown) -> Objection:
     return Objection(f"{what}: {sentence(str(error))} {advice}", unproven=unproven)
 
 
-def _warnings(step: Step, scope: Scope) -> list[str]:
+def _warnings(step: Step, scope: Scope) -> dict[str, str]:
     """A risk that cannot be ruled out is still a warning."""
-    warnings = []
+    warnings = {}
     for notice in step.warnings:
         try:
             if holds(notice.when, scope.subject, scope):
-                warnings.append(render(notice.say, scope))
+                warnings[notice.say] = render(notice.say, scope)
         except Unknown as error:
-            warnings.append(f"Could not be ruled out ({error}): {render(notice.say, scope)}")
+            warnings[notice.say] = f"Could not be ruled out ({error}): {render(notice.say, scope)}"
     return warnings
 
 
@@ -128,6 +173,9 @@ def plans_of(fix: Fix, key: str, scope: Scope) -> list[Plan]:
         obj = reads.get(ref_of(seen))
         if not obj or seen["metadata"].get("uid") not in (None, obj["metadata"].get("uid")):
             raise Refusal(f"{seen['kind']} {ref_of(seen).path} has gone or been replaced.")
+        if fix.release_fields:
+            managers = {"managedFields": reads.managed_fields(ref_of(obj))}
+            obj = obj | {"metadata": obj["metadata"] | managers}
         if plan := plan_for(reads, obj, body_for(fix, obj, scope), [key]):
             plan.no_undo = render(fix.no_undo, scope) or _NO_UNDO.get(fix.action, "")
             plan.follow_up = render(fix.follow_up, scope.about(obj))

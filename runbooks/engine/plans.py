@@ -6,7 +6,14 @@ from kube.access import Write
 from kube.objects import Object, ref_of, uid_of
 from kube.patches import apply_write
 from runbooks.actions.commands import command_for
-from runbooks.actions.fields import differences, overlap, path_text, redacted, value_text
+from runbooks.actions.fields import (
+    differences,
+    is_release,
+    overlap,
+    path_text,
+    redacted,
+    value_text,
+)
 from runbooks.actions.kinds import Body
 from runbooks.actions.limits import Refusal, check_limits, is_redacted
 from runbooks.evidence.detection import target_of
@@ -49,7 +56,8 @@ class Plan:
 
     def take_answer(self, result: Object) -> None:
         """What a webhook adds may differ each time, so no lookup or undo can rely on it."""
-        fields = self.fields_after(result)
+        # No answer holds managedFields, so the verification is what shows a release.
+        fields = [*self.fields_after(result), *filter(is_release, self.fields)]
         self.answered = [f for f in fields if any(overlap(f, own) for own in self.fields)]
         added = [each for each in fields if each not in self.answered]
         self.warnings += [
@@ -72,7 +80,7 @@ class Plan:
             server=endpoint.server,
             method=write.method,
             fields=fields,
-            command=command_for(endpoint.context, write, fields),
+            command=command_for(endpoint, write, fields),
             targets=self.targets,
             resource_version=write.resource_version,
             cluster_uid=uid_digest(cluster_uid(self.reads)),

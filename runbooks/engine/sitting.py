@@ -6,6 +6,7 @@ from kube.objects import Object, uid_of
 from runbooks.engine.bench import Bench, Options
 from runbooks.engine.front import Answer, Front, Move, Request
 from runbooks.errors import Unknown
+from runbooks.evidence.detection import as_missing
 from runbooks.evidence.exhibits import exhibits_of
 from runbooks.evidence.look import Look
 from runbooks.evidence.scope import Scope, Setting
@@ -24,6 +25,10 @@ class Leave(Exception):
 
     def __init__(self, answer: Answer) -> None:
         self.answer = answer
+
+
+class TargetGone(Unknown):
+    """The object that was diagnosed will not come back, so waiting for it is of no use."""
 
 
 class Sitting:
@@ -89,10 +94,12 @@ class Sitting:
             return obj
         changes = (write.intent.change for write in self.state.standing_writes)
         deleted = any(each.method == "delete" and each.object == target for each in changes)
-        if not (deleted or may_go):
+        was_missing = not target.uid and any(rule.missing for rule in self.runbook.rules)
+        if not (deleted or may_go or was_missing):
             fate = "was deleted and created again" if obj else "no longer exists"
-            raise Unknown(f"{target} {fate}")
-        # It was meant to go, and the verification is about what takes its place.
+            raise TargetGone(f"{target} {fate}")
+        # The verification is about what takes its place.
         group = target.resource.partition(".")[2]
         metadata = {"namespace": target.namespace, "name": target.name}
-        return obj or {"apiVersion": f"{group}/v1", "kind": target.kind, "metadata": metadata}
+        named = {"apiVersion": f"{group}/v1".lstrip("/"), "kind": target.kind, "metadata": metadata}
+        return obj or as_missing(named)

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from kube.objects import ref_of
+from kube.shell import with_kubeconfig
 from runbooks.engine import asking
 from runbooks.engine.fixing import Fixing
 from runbooks.engine.front import ManualStep
+from runbooks.engine.recheck import is_over
 from runbooks.engine.sitting import Sitting
 from runbooks.engine.tally import Tally, grouped
 from runbooks.engine.verification import remember, verify
@@ -51,7 +53,8 @@ def _scopes(sitting: Sitting, step: Step, keys: list[str], tally: Tally) -> Scop
             tally.note("failed", str(error))
             continue
         try:
-            if holds(step.when, scope.subject, scope) or tally.touring(key):
+            begun = _only_check_is_left(sitting, step, key, scope)
+            if begun or holds(step.when, scope.subject, scope) or tally.touring(key):
                 scopes[key] = scope
                 continue
             tally.note("skipped", "it does not apply")
@@ -62,6 +65,13 @@ def _scopes(sitting: Sitting, step: Step, keys: list[str], tally: Tally) -> Scop
     for (text, reason), same in grouped(unseen):
         sitting.emit(e.Probed(step.id, same, "unknown", text, reason))
     return scopes
+
+
+def _only_check_is_left(sitting: Sitting, step: Step, key: str, scope: Scope) -> bool:
+    """Work that was done for this step can make its `when` false, and must still be verified."""
+    if step.manual and step.verify and step.id in sitting.state.targets[key].remembered:
+        return is_over(sitting, key, scope)
+    return step.id in sitting.state.steps_written(key)
 
 
 def _pass_on(_: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
@@ -121,7 +131,8 @@ def _manual(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
     assert manual
 
     def instructions(scope: Scope) -> tuple[str, tuple[str, ...], str]:
-        commands = (render_command(each, scope) for each in manual.commands)
+        file = sitting.bench.site.management.endpoint.kubeconfig
+        commands = (with_kubeconfig(render_command(each, scope), file) for each in manual.commands)
         return (
             render(manual.do, scope),
             tuple(filter(None, commands)),
@@ -129,7 +140,14 @@ def _manual(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
         )
 
     repeated = any(each.step == step.id for each in sitting.state.events(e.Instructed))
-    for (text, commands, snippet), keys in grouped((k, instructions(s)) for k, s in scopes.items()):
+    done = [key for key, scope in scopes.items() if _only_check_is_left(sitting, step, key, scope)]
+    if done:
+        text = (
+            "The incident is no longer detected. Do not repeat this step: only its check is left."
+        )
+        sitting.emit(e.NothingToChange(step.id, done, text))
+    todo = ((key, instructions(scope)) for key, scope in scopes.items() if key not in done)
+    for (text, commands, snippet), keys in grouped(todo):
         sitting.emit(e.Instructed(step.id, keys, text, list(commands), snippet))
     if sitting.studying:
         tally.move(scopes)

@@ -13,7 +13,7 @@ from runbooks.errors import Unknown
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
 from runbooks.journal.state import WriteState
-from runbooks.wording import sentence
+from runbooks.wording import first_few, sentence
 
 
 def take_back(sitting: Sitting) -> e.RunEnded:
@@ -21,7 +21,8 @@ def take_back(sitting: Sitting) -> e.RunEnded:
     if not writes:
         return e.RunEnded(Outcome.UNDONE, "No write of this run is in effect.")
     final = [write.intent.change for write in writes if write.intent.change.no_undo]
-    stays = " ".join(f"The change to {c.object} cannot be undone. {c.no_undo}" for c in final[:3])
+    texts = (f"The change to {each.object} cannot be undone. {each.no_undo}" for each in final)
+    stays = " ".join(first_few(texts, 3, "such change"))
     undoable = [write for write in writes if not write.intent.change.no_undo]
     if not undoable:
         return e.RunEnded(Outcome.REFUSED, stays)
@@ -77,7 +78,8 @@ def _approved(sitting: Sitting, pipeline: Pipeline, step: str, plans: list[Plan]
     warnings = ["The incident may come back.", *(text for plan in plans for text in plan.warnings)]
     dry_run = not state.read_only
     sitting.emit(e.Previewed(step, changes, fix.risk, dry_run, fix.disrupts, warnings, undo=True))
-    return dry_run and bool(pipeline.confirm(pipeline.review_of(state.events(e.Previewed)[-1])))
+    review = pipeline.review_of(state.events(e.Previewed)[-1], plans)
+    return dry_run and bool(pipeline.confirm(review))
 
 
 def _plan(sitting: Sitting, write: WriteState) -> Plan | None:
@@ -112,4 +114,4 @@ def _is_back(sitting: Sitting, write: WriteState) -> bool:
 
 
 def _again(sitting: Sitting) -> str:
-    return f"fleetmedic undo {sitting.state.id}"
+    return sitting.state.command("undo")

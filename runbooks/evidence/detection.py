@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kube.access import PartialList
-from kube.objects import Object, Ref, ref_of, uid_of
+from kube.objects import Object, Ref, ref_of, resource_for, uid_of
 from kube.redaction import clean_text
+from kube.store import labels_of, selector_of
 from runbooks.errors import Unknown
 from runbooks.evidence.look import Look
-from runbooks.evidence.scope import Scope, Setting
+from runbooks.evidence.scope import MISSING, Scope, Setting
 from runbooks.fleet.names import BUNDLE_DEPLOYMENTS, BUNDLE_NAMESPACE_LABEL
 from runbooks.fleet.versions import in_ranges
 from runbooks.format.common import listed
@@ -41,6 +42,11 @@ class Detection:
     def found(self) -> bool:
         return self.verdict in ("confirmed", "likely")
 
+    @property
+    def needs_context(self) -> bool:
+        """It was seen on the downstream cluster, and the management cluster may not show it."""
+        return self.found and self.rule.confirm_suffices and not self.unconfirmed
+
     def evidence(self) -> list[str]:
         if not self.found:
             return []
@@ -66,6 +72,16 @@ class Sweep:
 
 def is_object(value: Any) -> bool:
     return isinstance(value, dict) and {"apiVersion", "kind", "metadata"} <= value.keys()
+
+
+def as_missing(obj: Object) -> Object:
+    """What stands for a target that does not exist: its kind, its names, and a mark."""
+    names = {key: obj["metadata"].get(key) or "" for key in ("namespace", "name")}
+    return {"apiVersion": obj["apiVersion"], "kind": obj["kind"], "metadata": names, MISSING: True}
+
+
+def is_missing(obj: Object) -> bool:
+    return MISSING in obj
 
 
 def target_of(obj: Object) -> Target:
@@ -102,58 +118,49 @@ def check_requirements(runbook: Runbook, look: Look) -> list[Unknown]:
 
 def sweep(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Sweep:
     """`doubts` come from `check_requirements`, and keep a finding from being confirmed."""
-    result = Sweep()
+    result, objects = Sweep(), dict[int, Object]()
     for rule in runbook.rules:
         try:
             for obj in _candidates(rule.target or runbook.target, rule, setting):
-                detection = _apply(rule, Scope(setting, obj), doubts)
-                if detection:
-                    ref = ref_of(obj)
-                    result.detections[ref] = _stronger(result.detections.get(ref), detection)
+                objects[id(obj)] = obj
         except Unknown as error:
             result.unchecked.append(error)
+    for obj in objects.values():
+        detection = judge(runbook, Scope(setting, obj), doubts)
+        if detection.verdict != "absent":
+            result.detections[ref_of(obj)] = detection
     return result
 
 
-def judge(runbook: Runbook, scope: Scope, doubts: list[Unknown]) -> Detection:
-    """The verdict on one target."""
-    best = Detection(scope, "absent", runbook.rules[0])
-    for rule in runbook.rules:
-        if (rule.target or runbook.target) == ref_of(scope.target).resource:
-            best = _stronger(best, _apply(rule, scope, doubts) or best)
-    return best
+def judge(
+    runbook: Runbook,
+    scope: Scope,
+    doubts: list[Unknown],
+    *,
+    named: bool = False,
+    with_context: bool | None = None,
+) -> Detection:
+    """The verdict on one target, for triage, `--target` and every later look of a run.
+
+    Two things turn "absent" into "unknown". A `named` target may show an early sign, about which
+    triage keeps quiet. And `with_context`, a `confirm` that suffices must be seen to be false;
+    by default that is so for a cluster that has a downstream context.
+    """
+    if scope.obj is None:
+        return _on_own_cluster(runbook, scope)
+    resource = resource_for(scope.obj["apiVersion"], scope.obj["kind"])
+    rules = [rule for rule in runbook.rules if (rule.target or runbook.target) == resource]
+    best = None
+    for rule in rules:
+        if detection := _apply(rule, scope, doubts, with_context):
+            best = _stronger(best, detection)
+    if named and not best:
+        best = next(filter(None, (_too_early(rule, scope) for rule in rules)), None)
+    return best or Detection(scope, "absent", runbook.rules[0])
 
 
-def judge_named(runbook: Runbook, scope: Scope, doubts: list[Unknown]) -> Detection:
-    """Triage keeps quiet about what may yet be normal. Asked about it, we cannot call it absent."""
-    found = judge(runbook, scope, doubts)
-    for rule in runbook.rules if found.verdict == "absent" else ():
-        if rule.if_named and (rule.target or runbook.target) == ref_of(scope.target).resource:
-            reason = Unknown("it is too early to tell this from a state that passes by itself")
-            try:
-                if not holds([*rule.if_named, *(rule.confirm or ())], scope.obj, scope):
-                    continue
-            except Unknown as error:
-                reason = error
-            return Detection(scope, "unknown", rule, [reason])
-    return found
-
-
-def judge_with_context(runbook: Runbook, scope: Scope, doubts: list[Unknown]) -> Detection:
-    """A Cluster whose context refuses to show what alone would be a finding is not clear."""
-    found = judge(runbook, scope, doubts)
-    for rule in runbook.rules if found.verdict == "absent" else ():
-        if rule.confirm_suffices:
-            try:
-                _confirms(rule, scope)
-            except Unknown as error:
-                return Detection(scope, "unknown", rule, [error])
-    return found
-
-
-def judge_own_cluster(runbook: Runbook, setting: Setting) -> Detection:
+def _on_own_cluster(runbook: Runbook, scope: Scope) -> Detection:
     """On a downstream cluster only `confirm` can be seen. Rules without one stay unknown."""
-    scope = Scope(setting, None)
     verdicts = []
     for rule in runbook.rules:
         try:
@@ -168,11 +175,15 @@ def _stronger(known: Detection | None, new: Detection) -> Detection:
     return max(known or new, new, key=lambda d: (_STRENGTH.index(d.verdict), not d.unconfirmed))
 
 
-def _apply(rule: Rule, scope: Scope, doubts: list[Unknown]) -> Detection | None:
+def _apply(
+    rule: Rule, scope: Scope, doubts: list[Unknown], with_context: bool | None
+) -> Detection | None:
     unseen = None
     try:
+        if not _selects(rule, scope):
+            return None
         if not holds(rule.where, scope.obj, scope):
-            return _by_confirmation(rule, scope, doubts) if rule.confirm_suffices else None
+            return _by_confirmation(rule, scope, doubts, with_context)
     except Unknown as error:
         unseen = error
     try:
@@ -193,23 +204,83 @@ def _confirms(rule: Rule, scope: Scope) -> bool:
     return holds(rule.confirm, scope.obj, scope)
 
 
-def _by_confirmation(rule: Rule, scope: Scope, doubts: list[Unknown]) -> Detection | None:
-    """Nothing else points at this target, so what cannot be seen is no cause for doubt."""
-    with suppress(Unknown):
-        if rule.confirm and _confirms(rule, scope):
+def _by_confirmation(
+    rule: Rule, scope: Scope, doubts: list[Unknown], with_context: bool | None
+) -> Detection | None:
+    """Nothing else points at this target, so the lack of a context is no cause for doubt."""
+    if not (rule.confirm_suffices and rule.confirm):
+        return None
+    try:
+        if _confirms(rule, scope):
             return Detection(scope, "likely" if doubts else rule.confidence, rule, list(doubts))
+    except Unknown as error:
+        if _has_context(scope) if with_context is None else with_context:
+            return Detection(scope, "unknown", rule, [error])
     return None
 
 
+def _has_context(scope: Scope) -> bool:
+    with suppress(Unknown):
+        return scope.reads("downstream") is not scope.reads("management")
+    return False
+
+
+def _too_early(rule: Rule, scope: Scope) -> Detection | None:
+    if not rule.if_named:
+        return None
+    reason = Unknown("it is too early to tell this from a state that passes by itself")
+    try:
+        signs = [*rule.if_named, *(rule.confirm or ())]
+        if not (_selects(rule, scope) and holds(signs, scope.obj, scope)):
+            return None
+    except Unknown as error:
+        reason = error
+    return Detection(scope, "unknown", rule, [reason])
+
+
+def _selects(rule: Rule, scope: Scope) -> bool:
+    """Whether the rule is about this object of its kind. `_candidates` only narrows the search."""
+    obj = scope.obj or {}
+    if rule.missing or is_missing(obj):
+        return is_missing(obj) and ref_of(obj) in map(ref_of, _missing(rule, scope.setting))
+    if not (rule.namespace or rule.labels):
+        return True
+    namespace, labels = _selection(rule, scope.setting)
+    elsewhere = namespace and obj["metadata"].get("namespace", namespace) != namespace
+    return not elsewhere and selector_of(labels).matches(labels_of(obj))
+
+
+def _selection(rule: Rule, setting: Setting) -> tuple[str, str]:
+    def fill_in() -> tuple[str, str]:
+        scope = Scope(setting, {})
+        return str(fill(rule.namespace or "", scope)), str(fill(rule.labels or "", scope))
+
+    return setting.look.reads.once(("selection", id(rule)), fill_in)
+
+
+def missing_objects(runbook: Runbook, setting: Setting) -> list[Object]:
+    """The targets that should exist and do not."""
+    return [obj for rule in runbook.rules for obj in _missing(rule, setting)]
+
+
+def _missing(rule: Rule, setting: Setting) -> list[Object]:
+    def find() -> list[Object]:
+        found = items_of(rule.missing and evaluate(rule.missing, Scope(setting, {})))
+        return [as_missing(each) for each in found if is_object(each)]
+
+    return setting.look.reads.once(("missing", id(rule)), find)
+
+
 def _candidates(resource: str, rule: Rule, setting: Setting) -> Iterator[Object]:
+    if rule.missing:
+        yield from _missing(rule, setting)
+        return
     look, workspace = setting.look, setting.look.site.workspace
-    scope = Scope(setting, {})
-    namespace = str(fill(rule.namespace or "", scope))
-    labels = str(fill(rule.labels or "", scope))
+    namespace, labels = _selection(rule, setting)
     if workspace and resource == BUNDLE_DEPLOYMENTS:
         # They live in their clusters' namespaces.
         selector = ",".join(filter(None, [labels, f"{BUNDLE_NAMESPACE_LABEL}={workspace}"]))
-        found = look.reads.find(resource, "", selector)
+        found = look.reads.find(resource, namespace, selector)
     else:
         found = look.reads.find(resource, namespace or workspace, labels)
     yield from found

@@ -19,15 +19,6 @@ from runbooks.language.paths import items_of
 MAX_OBJECTS = 20
 
 
-def kubectl(context: str, namespace: str, *arguments: str) -> str:
-    """A command to copy. Every word is quoted, and names its context.
-
-    Pass a name from a cluster through `shell.operand`, unless it is the value of an option.
-    """
-    place = ["--context", context, *(["-n", namespace] if namespace else [])]
-    return shell.join(["kubectl", *place, *arguments])
-
-
 @dataclass(frozen=True)
 class Exhibit:
     """Something that a step looked at. It is shown on request and never stored."""
@@ -46,7 +37,7 @@ class Exhibit:
     @property
     def command(self) -> str:
         reads, namespace, arguments, _ = self._reading
-        return kubectl(reads.reader.endpoint.context, namespace, *arguments)
+        return shell.kubectl(reads.reader.endpoint, namespace, *arguments)
 
     @cached_property
     def text(self) -> str:

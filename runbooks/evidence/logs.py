@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from kube.access import LogLine
+from kube.access import LogLine, PartialList
 from kube.objects import Object
 from kube.redaction import without_blocks
 from kube.store import selector_of
@@ -63,7 +63,8 @@ def read_logs(reads: Reads, query: LogQuery, now: datetime) -> tuple[list[Log], 
     matching = [line for log in logs for line in _matching(log, query, oldest)]
     if not matching and (failure or not logs):
         raise failure or Unknown(f"no pod {query.labels} in {query.namespace} has a log")
-    return logs, sorted(matching, key=lambda line: line["time"] or "")
+    matching.sort(key=lambda line: line["time"] or "")
+    return logs, PartialList(matching) if failure else matching
 
 
 def _matching(log: Log, query: LogQuery, oldest: datetime) -> list[Object]:
@@ -95,6 +96,8 @@ def _sources(reads: Reads, query: LogQuery) -> tuple[list[Source], Unknown | Non
             if not query.containers or name in query.containers:
                 runs = (True, False) if name in restarted else (False,)
                 sources += [(pod["metadata"]["name"], str(name), previous) for previous in runs]
+    if isinstance(pods, PartialList):
+        return sources, Unknown(f"not in the dump: all pods {query.labels} in {query.namespace}")
     if len(pods) > MAX_PODS:
         return sources, Unknown(f"only {MAX_PODS} of {len(pods)} pods {query.labels} were read")
     return sources, None
@@ -113,13 +116,12 @@ def _has_crashed(status: Object) -> bool:
 
 def _archived_sources(reads: Reads, query: LogQuery) -> list[Source]:
     """Some archives hold logs and no pods. A workload's pods are named after its `app` label."""
-    logged = getattr(reads.reader, "logged_containers", None)
     app = selector_of(query.labels).equalities.get("app")
-    if not (logged and app):
+    if not app:
         return []
     return [
         (pod, container, previous)
-        for pod, container in logged(query.namespace)
+        for pod, container in reads.reader.logged_containers(query.namespace)
         if pod.startswith(f"{app}-") and container in ("", *(query.containers or [container]))
         for previous in (True, False)
     ]

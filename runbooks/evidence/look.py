@@ -43,7 +43,7 @@ class Look:
         self.reads = reads or Reads(site.management)
         self.present = Present(site.clock)
         self.moment = self.present.moment
-        self.now = format_time(self.moment)
+        self.now = "" if self.present.is_guess else format_time(self.moment)
         self.fleet = self.reads.once("installation", lambda: Installation(self.reads))
         self._downstream = list(map(Reads, site.downstream)) if downstream is None else downstream
         self._vouched = vouched

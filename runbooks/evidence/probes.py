@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kube.access import PartialList
-from kube.objects import Object, Ref
+from kube.objects import Object, Ref, ref_of
 from kube.shell import operand
-from runbooks.clock import parse_duration
+from runbooks.clock import Undated, parse_duration
 from runbooks.errors import Unknown, suggest
 from runbooks.evidence.logs import DEFAULT_SINCE, LogQuery, read_logs
 from runbooks.fleet.calls import FUNCTIONS
@@ -83,8 +83,10 @@ def _list(probe: Probe, scope: "Scope") -> list[Object]:
 
 
 def _events(probe: Probe, scope: "Scope") -> list[Object]:
-    reads, found, whole = scope.reads(probe.side), [], True
-    for obj in items_of(evaluate(probe.events or "", scope)):
+    reads, found = scope.reads(probe.side), []
+    objects = items_of(evaluate(probe.events or "", scope))
+    whole = not isinstance(objects, PartialList)
+    for obj in objects:
         namespace, name = obj["metadata"].get("namespace") or "default", obj["metadata"]["name"]
         named = reads.having("events", namespace, "involvedObject.name", name)
         whole = whole and not isinstance(named, PartialList)
@@ -120,6 +122,8 @@ def _logs(probe: Probe, scope: "Scope") -> list[Object]:
         run = ["--previous"] if log.previous else []
         arguments = ("logs", operand(log.pod), "-c", log.container, *run)
         scope.readings.append(Reading(reads, namespace, arguments, log.lines))
+    if scope.present.is_guess and any(line["time"] for line in matching):
+        raise Undated  # They may be older than `since`.
     return matching
 
 
@@ -127,7 +131,23 @@ def _call(probe: Probe, scope: "Scope") -> Any:
     if probe.call not in FUNCTIONS:
         raise LanguageError(f"unknown function `{probe.call}`. {suggest(probe.call, FUNCTIONS)}")
     arguments = {name: evaluate(source, scope) for name, source in (probe.with_ or {}).items()}
-    return FUNCTIONS[probe.call](scope.reads(probe.side), **arguments)
+    reads = scope.reads(probe.side)
+    result = FUNCTIONS[probe.call](reads, **arguments)
+    if probe.side == "downstream" and isinstance(result, list):
+        # A fix writes to the cluster on which its object was read.
+        for obj in (each for each in result if dig(each, "kind") and dig(each, "metadata", "name")):
+            ref = ref_of(obj)
+            command = (
+                "get",
+                ref.resource,
+                operand(ref.name),
+                "--show-managed-fields",
+                "-o",
+                "yaml",
+            )
+            scope.readings.append(Reading(reads, ref.namespace, command, obj))
+    partial = any(isinstance(each, PartialList) for each in arguments.values())
+    return PartialList(result) if partial and isinstance(result, list) else result
 
 
 def _value(probe: Probe, scope: "Scope") -> Any:

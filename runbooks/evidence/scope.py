@@ -3,16 +3,17 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from kube.objects import Object, ref_of, resource_for
 from kube.shell import operand
-from runbooks.clock import format_time
+from runbooks.clock import Present, Undated, format_time
 from runbooks.errors import Unknown, suggest
 from runbooks.evidence.look import Look
 from runbooks.evidence.probes import Reading, run_probe
 from runbooks.evidence.shown import Shown
 from runbooks.fleet import names
+from runbooks.fleet.conditions import without_leftovers
 from runbooks.fleet.identity import through_rancher
 from runbooks.fleet.lineage import lineage
 from runbooks.fleet.reads import Reads
@@ -21,6 +22,9 @@ from runbooks.format.probes import Probe
 from runbooks.language.conditions import Names
 from runbooks.language.errors import LanguageError
 from runbooks.language.paths import Facts
+
+# The key that marks a target which does not exist.
+MISSING = "fleetmedic/missing"
 
 
 @dataclass(slots=True)
@@ -87,7 +91,7 @@ class Scope(Names):
 
     def everything_read(self) -> list[Reading]:
         """The target itself, then what the probes have looked at so far."""
-        if not self.obj:
+        if not self.obj or MISSING in self.obj:
             return self.readings
         ref = ref_of(self.obj)
         arguments = ("get", ref.resource, operand(ref.name), "-o", "yaml")
@@ -113,7 +117,9 @@ class Scope(Names):
     def target(self) -> Object:
         self.reads("management")
         assert self.obj is not None
-        return self.obj
+        if "target" not in self.values:
+            self.values["target"] = without_leftovers(self.obj)
+        return cast(Object, self.values["target"])
 
     @property
     def cluster(self) -> Object | None:
@@ -157,11 +163,17 @@ class Scope(Names):
 
     @property
     def context(self) -> str:
-        return self.setting.look.site.management.endpoint.context
+        return self.setting.look.site.management.endpoint.context_to_type
 
     @property
     def now(self) -> str:
+        if not self.setting.look.now:
+            raise Undated
         return self.setting.look.now
+
+    @property
+    def present(self) -> Present:
+        return self.setting.look.present
 
     @property
     def _own_cluster(self) -> Object | None:
@@ -176,7 +188,8 @@ class Scope(Names):
         if resource_for(self.target["apiVersion"], self.target["kind"]) == resource:
             return self.target
         ref = lineage(self.target, reads).get(resource)
-        return reads.get(ref) if ref else None
+        found = reads.get(ref) if ref else None
+        return found and without_leftovers(found)
 
     def _probed(self, probe: Probe) -> Any:
         if id(probe) not in self.values:
@@ -215,7 +228,7 @@ class Agent(Facts):
 
     @property
     def context(self) -> str:
-        return self._scope.reads("downstream").reader.endpoint.context
+        return self._scope.reads("downstream").reader.endpoint.context_to_type
 
     @property
     def direct(self) -> bool:

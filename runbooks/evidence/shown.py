@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from kube.objects import Object
 from kube.redaction import MARK, clean
+from runbooks.clock import Present
 from runbooks.fleet.secrets import redact_part
 from runbooks.format.probes import Probe
 from runbooks.language.conditions import select
@@ -34,6 +35,10 @@ class Shown(Facts):
         if key not in scope.values:
             scope.values[key] = self._probed(probe, scope[name])
         return scope.values[key]
+
+    @property
+    def present(self) -> Present:
+        return self._scope.present
 
     def _probed(self, probe: Probe, real: Any) -> Any:
         """A `value` may be any part of what was read, so it is worked out again."""

@@ -64,6 +64,7 @@ def locate(site: Site, reads: Reads | None = None, user: str | None = None) -> W
         fleet=version,
         captured_at=format_time(site.clock.now()) if endpoint.source == "files" else "",
         workspace=without_controls(site.workspace),
+        kubeconfig=without_controls(endpoint.kubeconfig),
         clock_skew=site.clock.skew if isinstance(site.clock, ServerClock) else 0,
         captured_at_is_guess=isinstance(site.clock, DumpClock) and site.clock.basis == "guess",
         login=without_controls(site.login()),
@@ -140,9 +141,9 @@ def _holds_only_an_agent(reads: Reads) -> bool:
 
 def _logged_in(reads: Reads, workload: str) -> str | None:
     """Where an archive has this workload's logs, which it may have without any pods."""
-    logged = getattr(reads.reader, "logged_containers", None)
     for namespace in SYSTEM_NAMESPACES:
-        if logged and any(pod.startswith(f"{workload}-") for pod, _ in logged(namespace)):
+        logged = reads.reader.logged_containers(namespace)
+        if any(pod.startswith(f"{workload}-") for pod, _ in logged):
             return namespace
     return None
 

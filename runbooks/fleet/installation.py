@@ -14,6 +14,7 @@ from runbooks.fleet.versions import version_of
 from runbooks.language.paths import Facts, dig, values_at
 
 CONTROLLER = "fleet-controller"
+DEPLOYMENTS = "deployments.apps"
 DEFAULT_CHECKIN_SECONDS = 900.0
 # Two missed check-ins, and slack for the agent's clock and a slow report.
 MISSED_CHECKINS = 2
@@ -33,7 +34,8 @@ class Installation(Facts):
     @cached_property
     def namespace(self) -> str:
         """The usual one if the controller cannot be seen. What is read there is unknown too."""
-        return str(dig(self._controller, "metadata", "namespace") or SYSTEM_NAMESPACES[0])
+        installed = self._controller or self._deployment("gitjob")
+        return str(dig(installed, "metadata", "namespace") or SYSTEM_NAMESPACES[0])
 
     @property
     def version(self) -> str:
@@ -48,7 +50,7 @@ class Installation(Facts):
 
     @property
     def rancher(self) -> bool:
-        return bool(self._reads.find(SETTINGS))
+        return bool(self._reads.find(SETTINGS) or self._reads.find_all(SETTINGS))
 
     @cached_property
     def checkin_seconds(self) -> float:
@@ -77,12 +79,12 @@ class Installation(Facts):
                     return max(pods, key=_running_and_new)
                 if not namespace:
                     break
+        return self._deployment(CONTROLLER)
+
+    def _deployment(self, name: str) -> Object | None:
         for namespace in (*SYSTEM_NAMESPACES, ""):
             with suppress(Unknown):
-                found = self._reads.having(
-                    "deployments.apps", namespace, "metadata.name", CONTROLLER
-                )
-                if found:
+                if found := self._reads.having(DEPLOYMENTS, namespace, "metadata.name", name):
                     return found[0]
         return None
 

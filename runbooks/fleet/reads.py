@@ -111,6 +111,12 @@ class Reads:
             raise Unknown(f"not in the dump: secret {namespace}/{name}")
         return found[0] if found else None
 
+    def managed_fields(self, ref: Ref) -> list[Object]:
+        try:
+            return self._ask("managedFields", ref, lambda: self.reader.managed_fields(ref))
+        except KubeError as error:
+            raise Unknown(str(error)) from None
+
     def installed(self, resource: str) -> bool:
         try:
             if self._whole(resource) is None:

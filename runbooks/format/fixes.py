@@ -16,7 +16,7 @@ from runbooks.format.common import (
 from runbooks.format.conditions import Conditions
 from runbooks.strict import Strict
 
-ACTIONS = ("patch", "replace_status", "set_env", "set_image", "restart", "delete")
+ACTIONS = ("patch", "replace_status", "set_env", "set_image", "restart", "delete", "release_fields")
 Risk = Literal["low", "medium", "high"]
 
 
@@ -56,6 +56,7 @@ class Fix(Strict):
     set_image: SetImage | None = None
     restart: Literal[True] | None = None
     delete: Literal[True] | None = None
+    release_fields: Expression | None = None
 
     disrupts: Template = ""
     no_undo: Template = ""
@@ -97,7 +98,10 @@ class Verify(Strict):
     hold: Duration = "0"
     resolves: bool = True
     target_goes: bool = False
+    stop_if: list[Notice] = []
 
     def __post_init__(self) -> None:
+        if not all(notice.when for notice in self.stop_if):
+            raise ValueError("each entry of `stop_if` needs `when`. Add it.")
         if all(stage.optional for stage in self.stages):
             raise ValueError("every stage is optional, so nothing would be seen. Require one.")

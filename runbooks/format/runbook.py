@@ -29,7 +29,7 @@ class Requires(Strict):
 
 
 class Proven(Strict):
-    """How the runbook was tested beyond the simulation."""
+    """What a team's file says of how it was tested. The built-in library has recorded runs."""
 
     fleet: list[str] = []
     api_server: bool = False
@@ -68,6 +68,7 @@ class Rule(Strict):
     target: Resource | None = None
     namespace: Template | None = None
     labels: Template | None = None
+    missing: Expression | None = None
     affects: Expression | None = None
     behind: Expression | None = None
     reach: Literal["target", "controllers", "installation"] = "target"

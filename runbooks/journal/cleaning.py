@@ -14,10 +14,11 @@ from kube.redaction import clean_text, without_controls
 # By name, in whichever event or part. A server is not among them: its URL can hold a password.
 _IDENTITIES = frozenset(
     {
-        *("context", "downstream", "user", "login", "uid", "cluster_uid", "workspace"),
+        *("context", "downstream", "kubeconfig", "user", "login"),
+        *("uid", "cluster_uid", "workspace"),
         *("resource", "kind", "namespace", "name", "resource_version", "path"),
         *("target", "targets", "asked_for", "to", "moves", "ends"),
-        *("runbook", "digest", "scenario", "parent", "step", "id", "input", "acknowledge"),
+        *("runbook", "digest", "scenario", "parent", "step", "id", "input", "acknowledge", "risks"),
     }
 )
 

@@ -70,6 +70,7 @@ class Whereabouts(Part, frozen=True):
     fleet: str = ""
     captured_at: str = ""
     workspace: str = ""
+    kubeconfig: str = ""
     clock_skew: int = 0
     captured_at_is_guess: bool = False
     # The name to log in with, where `user` is only an id, as it is under Rancher.
@@ -125,6 +126,8 @@ class Change(Part, frozen=True):
 
 
 class StageState(Part, frozen=True):
+    """`reason` says why it could not be checked, or else what it waits for."""
+
     see: str
     seen: Seen
     reason: str = ""
@@ -174,11 +177,29 @@ class Revised(_Event, frozen=True):
 
 
 class Diagnosed(_Event, frozen=True):
+    """With `downstream` it was seen through a context, and only one can show that it is over."""
+
     target: Target
     verdict: Verdict
     evidence: list[str] = []
     unseen: list[str] = []
     impact: str = ""
+    downstream: bool = False
+
+
+class Dropped(_Event, frozen=True):
+    """These targets have recovered without this run's help, and get no further step."""
+
+    targets: list[str]
+    step: str = ""
+
+
+class Reopened(_Event, frozen=True):
+    """These targets had passed the step's verification, and are not seen to be well now."""
+
+    step: str
+    targets: list[str]
+    reason: str
 
 
 class Unchecked(_Event, frozen=True):
@@ -212,12 +233,16 @@ class Answered(_Event, frozen=True):
 
 
 class Decided(_Event, frozen=True):
-    """`how` is the key, typed name or flag that said so."""
+    """`how` is the key, typed name or flag that said so.
+
+    An acknowledgement covers only its `risks`: for each target, a digest of the text it was shown.
+    """
 
     step: str
     decision: Literal["approved", "declined", "chose", "acknowledged", "did", "skipped", "stopped"]
     detail: str = ""
     how: str = ""
+    risks: dict[str, str] = {}
 
 
 class Vouched(_Event, frozen=True):
@@ -259,7 +284,10 @@ class NothingToChange(_Event, frozen=True):
 
 
 class Previewed(_Event, frozen=True):
-    """`dry_run` is false when the diff was computed locally."""
+    """`dry_run` is false when the diff was computed locally.
+
+    `unproven` says so if no test has run the fix on this version of Fleet.
+    """
 
     step: str
     changes: list[Change]
@@ -269,6 +297,7 @@ class Previewed(_Event, frozen=True):
     warnings: list[str] = []
     unseen: list[str] = []
     undo: bool = False
+    unproven: str = ""
 
     @property
     def disruptive(self) -> bool:
@@ -302,12 +331,20 @@ class WriteEnded(_Event, frozen=True):
 
 
 class Verified(_Event, frozen=True):
+    """`errors` are Fleet's at the end. `gave_up` says why waiting could not help.
+
+    With `steps_follow`, success does not end the run for these targets.
+    """
+
     step: str
     targets: list[str]
     result: Literal["seen", "not-seen", "cancelled"]
     stages: list[StageState]
     seconds: float
     resolves: bool
+    steps_follow: bool = False
+    errors: list[str] = []
+    gave_up: str = ""
 
 
 class HandedOver(_Event, frozen=True):
@@ -368,6 +405,8 @@ Event = (
     | Resumed
     | Revised
     | Diagnosed
+    | Dropped
+    | Reopened
     | Unchecked
     | StepStarted
     | Said

@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
+from kube import shell
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome, Record
 
 T = TypeVar("T")
+
+# A target is not resolved while one of these may still be needed.
+_WORK = ("fix", "manual", "verify")
 
 
 @dataclass
@@ -36,9 +40,18 @@ class TargetState:
     # Steps still to do. There are several only while a read-only run walks alternatives.
     cursor: frozenset[str] = frozenset()
     waiting: bool = False
-    resolved: bool = False
+    # The step whose verification saw it recover, unless something has put that in doubt since.
+    verified_by: str = ""
+    dropped: bool = False
     end: e.TargetEnd | None = None
     remembered: dict[str, tuple[datetime, dict[str, Any]]] = field(default_factory=dict)
+    writes: list[WriteState] = field(default_factory=list)
+    # A manual step has been done for it.
+    done_by_hand: bool = False
+    # The steps whose verification ended early, as waiting could not help.
+    given_up: set[str] = field(default_factory=set)
+    # Each accepted risk, as its name and the digest of its text.
+    accepted: set[tuple[str, str]] = field(default_factory=set)
 
     @property
     def target(self) -> e.Target:
@@ -46,7 +59,11 @@ class TargetState:
 
     @property
     def absent(self) -> bool:
-        return self.diagnosis.verdict == "absent" or self.end == "not-present"
+        return self.diagnosis.verdict == "absent" or self.end == "not-present" or self.dropped
+
+    @property
+    def resolved(self) -> bool:
+        return bool(self.verified_by) and not self.cursor and self.end in (None, "not-present")
 
 
 class RunState:
@@ -83,6 +100,13 @@ class RunState:
                 self._revise(event)
             case e.Diagnosed():
                 self._diagnose(event)
+            case e.Dropped():
+                for each in self._named(event.targets):
+                    each.cursor, each.dropped = frozenset(), True
+            case e.Reopened():
+                for each in self._named(event.targets):
+                    each.cursor, each.waiting, each.verified_by = frozenset([event.step]), True, ""
+                self.results[event.step] = "failed"
             case e.StepStarted(step=step):
                 self.current = step
                 self.results.pop(step, None)
@@ -94,23 +118,27 @@ class RunState:
                 self._go_back(step)
             case e.Answered():
                 self.inputs[event.input] = event.value
-            case e.Decided(decision="acknowledged"):
-                self.acknowledged.add(event.detail)
+            case e.Decided():
+                self._decide(event)
+            case e.Probed(seen="unknown") if self._kind(event.step) in _WORK:
+                # The step may be needed, and is passed over.
+                self._doubt(self._named(event.targets))
             case e.Vouched():
                 self.vouched.append(event)
             case e.Remembered():
                 self.targets[event.target].remembered[event.step] = (record.time, event.values)
             case e.WriteIntended():
                 self.writes[event.write] = WriteState(event, record.time)
-                for key in event.change.targets:
-                    self.targets[key].resolved = False
+                for each in self._named(event.change.targets):
+                    each.verified_by = ""
+                    each.writes.append(self.writes[event.write])
             case e.WriteEnded():
                 self._end_write(event)
-            case e.Verified(resolves=True):
-                for key in event.targets:
-                    self.targets[key].resolved = event.result == "seen"
+            case e.Verified():
+                self._verify(event)
             case e.HandedOver():
                 self.handovers.append(event)
+                self._doubt(self._named(event.targets))
             case e.RunEnded():
                 self.ended, self.current = event, None
 
@@ -126,6 +154,22 @@ class RunState:
     def file_flag(self) -> str:
         """What a command needs at its end in order to find this run's file."""
         return " --simulated" if self.simulated else ""
+
+    @property
+    def cluster_flags(self) -> list[str]:
+        """What a new command needs in order to reach the cluster that this run was on."""
+        if self.simulated:
+            return []
+        context = "CONTEXT" if self.here.captured_at else self.here.context
+        return ["--context", context, *self._kubeconfig_flag]
+
+    @property
+    def _kubeconfig_flag(self) -> list[str]:
+        return ["--kubeconfig", self.here.kubeconfig] if self.here.kubeconfig else []
+
+    def command(self, verb: Literal["resume", "undo"]) -> str:
+        """Both find the run's contexts by themselves, but not its kubeconfig."""
+        return shell.join(["fleetmedic", verb, self.id, *self._kubeconfig_flag])
 
     @property
     def standing_writes(self) -> list[WriteState]:
@@ -171,6 +215,11 @@ class RunState:
     def events(self, kind: type[T]) -> list[T]:
         return [record.event for record in self.records if isinstance(record.event, kind)]
 
+    def steps_written(self, key: str) -> set[str]:
+        """The fixes that have changed something for this target, or may have."""
+        writes = self.targets[key].writes
+        return {write.intent.step for write in writes if write.stands}
+
     def next_step(self) -> tuple[str, list[str]] | None:
         """The earliest step that some target is ready for, and those targets."""
         for step in self.steps:
@@ -203,6 +252,37 @@ class RunState:
         if "refused" in results:
             return Outcome.REFUSED
         return Outcome.STOPPED if results - {"failed"} else Outcome.UNRESOLVED
+
+    def _named(self, keys: Iterable[str]) -> list[TargetState]:
+        return [self.targets[key] for key in keys if key in self.targets]
+
+    def _kind(self, step: str) -> str:
+        return next((each.kind for each in self.steps if each.id == step), "")
+
+    def _doubt(self, targets: Iterable[TargetState]) -> None:
+        for each in targets:
+            each.verified_by = ""
+
+    def _decide(self, event: e.Decided) -> None:
+        at_step = [each for each in self.targets.values() if event.step in each.cursor]
+        if event.decision == "acknowledged":
+            self.acknowledged.add(event.detail)
+            for key in event.risks.keys() & self.targets.keys():
+                self.targets[key].accepted.add((event.detail, event.risks[key]))
+        elif event.decision == "skipped" and self._kind(event.step) in _WORK:
+            self._doubt(at_step)
+        elif event.decision == "did":
+            for each in at_step:
+                each.done_by_hand |= event.step in each.remembered
+
+    def _verify(self, event: e.Verified) -> None:
+        passed = event.result == "seen"
+        for each in self._named(event.targets):
+            if event.resolves or not passed:
+                each.verified_by = event.step if passed else ""
+            each.done_by_hand |= passed and self._kind(event.step) == "manual"
+            if event.gave_up:
+                each.given_up.add(event.step)
 
     def _resume(self, event: e.Resumed) -> None:
         self.ended, self.mode, self.here, self.handovers = None, event.mode, event.cluster, []
@@ -239,7 +319,7 @@ class RunState:
             self.handovers = [each for each in self.handovers if each.step != left]
             for key, cursor in cursors.items():
                 each = self.targets[key]
-                if left in cursor:
+                if left in cursor and not each.dropped:
                     each.cursor, each.waiting, each.end = cursor, False, None
             if left == step:
                 return

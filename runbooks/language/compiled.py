@@ -1,4 +1,4 @@
-"""Compiles what needs Jinja. Plain paths never get here: they are fifty times cheaper without."""
+"""Compiles what needs Jinja. Plain paths never get here: they are much cheaper without."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -7,6 +7,7 @@ from jinja2 import meta, nodes
 
 from runbooks.language.budget import budgeted, limited
 from runbooks.language.errors import LanguageError
+from runbooks.language.partial import purpose_of
 from runbooks.language.paths import Facts
 from runbooks.language.sandbox import ENVIRONMENT, inward, outward, parse
 
@@ -40,7 +41,7 @@ class Piece:
 
     def value(self, scope: Facts) -> Any:
         context = self._template.new_context(self._variables(scope))
-        with budgeted():
+        with budgeted(), purpose_of(scope):
             for _ in self._template.root_render_func(context):
                 pass
             return outward(context.vars["_result"])
@@ -49,7 +50,7 @@ class Piece:
         if self.is_expression:
             return finish(self.value(scope))
         variables, chunks, length = self._variables(scope), [], 0
-        with budgeted():
+        with budgeted(), purpose_of(scope):
             for chunk in self._template.generate(variables, _finish=finish):
                 chunks.append(chunk)
                 limited(length := length + len(chunk))
@@ -57,7 +58,7 @@ class Piece:
 
     def _variables(self, scope: Facts) -> dict[str, Any]:
         variables = {name: inward(scope, name) for name in self._names}
-        return variables | {"now": scope["now"]}
+        return variables | {"_scope": scope}
 
 
 def compile_pieces(source: str) -> list[str | Piece]:

@@ -4,13 +4,15 @@ Each is compiled once into a closure, because triage runs them over every object
 """
 
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from contextlib import suppress
 from functools import partial
 from typing import Any, Self, TypeVar
 
 from kube.access import PartialList
+from runbooks.booleans import is_same
 from runbooks.clock import parse_duration, parse_time
 from runbooks.errors import Unknown
+from runbooks.fleet.conditions import is_leftover
 from runbooks.fleet.versions import in_ranges
 from runbooks.format.common import given, listed
 from runbooks.format.conditions import TESTS, Condition
@@ -18,6 +20,7 @@ from runbooks.language import patterns
 from runbooks.language.addresses import is_loopback
 from runbooks.language.expressions import evaluate, fill, unexpected
 from runbooks.language.filters import as_text
+from runbooks.language.partial import not_whole
 from runbooks.language.paths import Facts, dig, items_of, values_at
 
 T = TypeVar("T")
@@ -25,8 +28,6 @@ T = TypeVar("T")
 
 class Names(Facts):
     """What conditions need of a scope."""
-
-    moment: datetime
 
     def about(self, item: Any) -> Self:
         raise NotImplementedError
@@ -71,6 +72,17 @@ def select(items: list[Any], where: list[Condition] | None, scope: Names) -> lis
     return PartialList(chosen) if isinstance(items, PartialList) else chosen
 
 
+def obstacles(conditions: list[Condition] | None, subject: Any, scope: Names) -> list[Any]:
+    """The items for which a `none` among these conditions is false."""
+    found = []
+    for condition in conditions or ():
+        found += obstacles(condition.all_, subject, scope)
+        with suppress(Unknown):
+            if condition.none:
+                found += select(items_of(evaluate(condition.none, scope)), condition.where, scope)
+    return found
+
+
 def _any(items: Iterable[T], test: Callable[[T], bool]) -> bool:
     """One that is true decides, even if another is unknown."""
     unknown = None
@@ -91,7 +103,8 @@ def _compile(condition: Condition) -> Test:
         inner = test
 
         def test(_: Any, scope: Names) -> bool:
-            return inner(evaluate(of, scope), scope)
+            subject = evaluate(of, scope)
+            return inner(subject, scope) or _false_if_whole(subject, of)
 
     condition.__dict__["test"] = test
     return test
@@ -122,9 +135,19 @@ def _build(c: Condition) -> Test:
 def _some(source: str, where: list[Condition] | None, _: Any, scope: Names) -> bool:
     items = items_of(evaluate(source, scope))
     found = _any(items, lambda item: holds(where, item, scope.about(item)))
-    if not found and isinstance(items, PartialList):
-        raise Unknown(f"not in the dump: all of {source}")
-    return found
+    return found or _false_if_whole(items, source)
+
+
+def _false_if_whole(items: Any, source: Any) -> bool:
+    """That no item of a partial list fits says nothing about the others."""
+    if isinstance(items, PartialList):
+        raise not_whole(f"all of {source}")
+    return False
+
+
+def _whole(value: Any, source: Any) -> Any:
+    _false_if_whole(value, source)
+    return value
 
 
 def _tests(condition: Condition, *names: str) -> list[Test]:
@@ -154,7 +177,8 @@ def _status_condition(condition: Condition) -> Test:
 
     def test(subject: Any, scope: Names) -> bool:
         for each in dig(subject, "status", "conditions") or ():
-            if (status is None or each.get("status") == status) and each.get("type") in kinds:
+            matches = (status is None or each.get("status") == status) and each.get("type") in kinds
+            if matches and not is_leftover(subject, each):
                 time = each.get("lastTransitionTime") or each.get("lastUpdateTime") or _LONG_AGO
                 if all(t(each.get("message"), scope) for t in of_message) and all(
                     t(time, scope) for t in of_time
@@ -168,31 +192,36 @@ def _status_condition(condition: Condition) -> Test:
 def _equals(wanted: Any, value: Any, scope: Names) -> bool:
     """Kubernetes leaves out a field that is false, zero or empty."""
     if type(wanted) is str and "{" in wanted:
-        wanted = fill(wanted, scope)
-    return not wanted if value is None else bool(value == wanted)
+        wanted = _whole(fill(wanted, scope), wanted)
+    return not wanted if value is None else is_same(wanted, _whole(value, "the list"))
 
 
 def _differs_from(source: str, value: Any, scope: Names) -> bool:
-    other = evaluate(source, scope)
+    value, other = _whole(value, "the list"), _whole(evaluate(source, scope), source)
     return bool((value or other) and value != other)
+
+
+def _is_in(wanted: Any, value: Any, scope: Names) -> bool:
+    items = items_of(fill(wanted, scope))
+    return any(is_same(each, value) for each in items) or _false_if_whole(items, wanted)
 
 
 def _matches(wanted: str | list[str], value: Any, _: Names) -> bool:
     return value is not None and any(patterns.search(p, as_text(value)) for p in listed(wanted))
 
 
-def _excess_age(limit: str, time: str, scope: Names) -> float:
+def _is_older(limit: str, time: str, scope: Names) -> bool:
     wanted = fill(limit, scope) if "{" in limit else limit
     seconds = parse_duration(wanted) if isinstance(wanted, str) else float(wanted)
-    return (scope.moment - parse_time(time)).total_seconds() - seconds
+    return scope.present.is_older(parse_time(time), seconds)
 
 
 def _older_than(limit: str, time: Any, scope: Names) -> bool:
-    return bool(time) and _excess_age(limit, time, scope) > 0
+    return bool(time) and _is_older(limit, time, scope)
 
 
 def _newer_than(limit: str, time: Any, scope: Names) -> bool:
-    return bool(time) and _excess_age(limit, time, scope) <= 0
+    return bool(time) and not _is_older(limit, time, scope)
 
 
 def _after(source: str, time: Any, scope: Names) -> bool:
@@ -204,7 +233,7 @@ _TESTS: dict[str, Callable[[Any, Any, Names], bool]] = {
     "is_": lambda shape, value, _: _SHAPES[shape](value),
     "equals": _equals,
     "not_equals": lambda wanted, value, scope: not _equals(wanted, value, scope),
-    "in_": lambda wanted, value, scope: value in items_of(fill(wanted, scope)),
+    "in_": _is_in,
     "matches": _matches,
     "differs_from": _differs_from,
     "older_than": _older_than,

@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import Any, Protocol
 
 from kube import shell
+from kube.access import PartialList
 from runbooks.errors import Unknown
 from runbooks.language.errors import LanguageError
 from runbooks.language.filters import as_text
+from runbooks.language.partial import not_whole
 from runbooks.language.paths import Facts, dig
 
 NOT_SEEN = "(not seen)"
@@ -41,7 +43,10 @@ class _Path:
         yield (self._name, *self._keys[:1])
 
     def value(self, scope: Facts) -> Any:
-        return dig(scope[self._name], *self._keys)
+        value = dig(scope[self._name], *self._keys)
+        if isinstance(value, PartialList) and not value:
+            raise not_whole(f"all of {'.'.join([self._name, *self._keys])}")
+        return value
 
     def text(self, scope: Facts, finish: Callable[[Any], str]) -> str:
         return finish(self.value(scope))

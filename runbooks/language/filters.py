@@ -9,6 +9,7 @@ import yaml
 
 from kube.redaction import clean_text
 from runbooks.clock import format_age, parse_duration
+from runbooks.fleet.conditions import is_leftover
 from runbooks.fleet.versions import version_of
 from runbooks.language import patterns
 from runbooks.language.budget import limited
@@ -86,7 +87,8 @@ def _field(value: Any, path: str) -> list[Any]:
 
 def _condition(obj: Any, kind: str) -> Any:
     conditions = items_of(dig(obj, "status", "conditions"))
-    return next((each for each in conditions if child(each, "type") == kind), None)
+    current = (each for each in conditions if not is_leftover(obj, each))
+    return next((each for each in current if child(each, "type") == kind), None)
 
 
 def _captured(found: regex.Match[str]) -> Any:
@@ -103,10 +105,12 @@ def _capture_all(text: Any, pattern: str) -> list[Any]:
     return [_captured(found) for found in patterns.find_all(pattern, text or "")]
 
 
-def _excerpt(text: Any, length: int = 300) -> str:
+def excerpt(text: Any, length: int = 300) -> str:
     """One line. The middle goes, because Go errors end with their cause."""
     # A cut could leave a secret without the words by which it is recognised.
-    line = " ".join(clean_text(as_text(text)).split())
+    redacted = clean_text(as_text(text))
+    # The diff that an API server appends would push its reason out.
+    line = " ".join(redacted.partition("\n@@ -")[0].split())
     head = length // 3
     return line if len(line) <= length else f"{line[:head]} ... {line[head - length :]}"
 
@@ -164,7 +168,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "count": _count,
     "default": _default,
     "duration": format_age,
-    "excerpt": _excerpt,
+    "excerpt": excerpt,
     "field": _field,
     "from_json": _from_json,
     "host": _host,

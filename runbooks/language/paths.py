@@ -6,6 +6,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
+from runbooks.clock import Present
 from runbooks.errors import suggest
 from runbooks.language.errors import LanguageError
 
@@ -31,6 +32,11 @@ class Facts:
     def shown(self) -> "Facts":
         """The same values, as a person may see them."""
         return self
+
+    @property
+    def present(self) -> Present:
+        """What ages count from. Only a scope has one."""
+        raise NotImplementedError
 
 
 class Every(Enum):

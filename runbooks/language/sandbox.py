@@ -16,13 +16,14 @@ from jinja2.visitor import NodeTransformer
 
 from kube.access import PartialList
 from kube.yaml_data import pasting_slip
-from runbooks.clock import format_age, parse_time
+from runbooks.clock import Undated, parse_time
 from runbooks.errors import Unknown, suggest
 from runbooks.language import patterns
 from runbooks.language.addresses import is_loopback
 from runbooks.language.budget import charge, charged, uncharged
 from runbooks.language.errors import LanguageError
 from runbooks.language.filters import FILTERS, as_text
+from runbooks.language.partial import AtLeast, Incomplete, for_people, handing_on, not_whole
 from runbooks.language.paths import Facts, child
 
 MAX_SOURCE = 20_000
@@ -80,9 +81,10 @@ def inward(holder: Any, key: Any) -> Any:
         raise
     except Unknown as error:
         return Unseen(error)
-    # An expression could take the length of it, or its emptiness, for a fact.
-    if isinstance(value, PartialList) and not value:
-        return Unseen(Unknown("not in the dump: the whole list"))
+    if isinstance(value, PartialList):
+        return Incomplete(value) if len(value) else Unseen(not_whole())
+    if value is None and isinstance(holder, PartialList):
+        return Unseen(not_whole())
     return ChainableUndefined() if value is None else value
 
 
@@ -90,6 +92,15 @@ def outward(value: Any) -> Any:
     """Plain data again. Lists made in an expression can hold stand-ins at any depth."""
     if isinstance(value, Undefined):
         return value.fail() if isinstance(value, Unseen) else None
+    if isinstance(value, AtLeast):
+        if for_people.get():
+            return f"at least {value.known}"
+        raise not_whole()
+    if isinstance(value, PartialList):
+        if not len(value):
+            raise not_whole()
+        charge(value)
+        return PartialList(map(outward, value))
     if isinstance(value, tuple | list | Iterator):
         value = value if isinstance(value, list) else list(value)
         charge(value)
@@ -114,10 +125,19 @@ def _plain(function: Callable[..., Any]) -> Callable[..., Any]:
 def _age(context: Context, time: Any) -> str:
     if not time:
         return "an unknown time"
-    return format_age((parse_time(context["now"]) - parse_time(time)).total_seconds())
+    scope: Facts = context["_scope"]
+    return scope.present.age_text(parse_time(time))
+
+
+def _is_seen(value: Any) -> bool:
+    if isinstance(value, Unseen) and isinstance(value._error, Undated):
+        value.fail()
+    return not isinstance(value, Unseen) and not (type(value) is Incomplete and not len(value))
 
 
 def _counted(items: Iterable[Any]) -> Iterator[Any]:
+    if type(items) is Incomplete and not for_people.get():
+        raise not_whole()
     for item in items:
         charge(item, steps=1)
         yield item
@@ -152,12 +172,12 @@ class _Environment(SandboxedEnvironment):
         own = FILTERS | _BOUNDED_FILTERS | {"_concatenated": _concatenated}
         self.filters |= {name: _plain(function) for name, function in own.items()}
         self.filters |= {"age": _age, "_counted": _counted}
-        self.filters = {name: charged(function) for name, function in self.filters.items()}
+        self.filters = {name: charged(handing_on(name, f)) for name, f in self.filters.items()}
         tests: dict[str, Any] = {name: self.tests[name] for name in _JINJA_TESTS}
         tests |= {
             "defined": lambda value: outward(value) is not None,
             "none": lambda value: outward(value) is None,
-            "seen": lambda value: not isinstance(value, Unseen),
+            "seen": _is_seen,
             "loopback": lambda url: is_loopback(url or ""),
             "matching": lambda text, pattern: bool(patterns.search(pattern, text or "")),
         }

@@ -16,7 +16,6 @@ look_alikes:
   - {sign: The agent waits for a secret. Its token was accepted., runbook: cluster-namespace-missing}
   - {sign: The bootstrap Secret is not found., runbook: restore-agents-disconnected}
   - {sign: The bootstrap Secret is a minute or two old. That is a normal registration.}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, stale-cluster-registrations]
 after: [cluster-namespace-missing, cluster-agent-wrong-image, gitrepo-status-shape]

@@ -17,7 +17,6 @@ look_alikes:
   - {sign: Rancher has lost the cluster too., runbook: cluster-offline}
   - {sign: The address is localhost., runbook: server-url-missing}
   - {sign: The agent times out on its own Secret or Lease. The fault is inside its cluster.}
-proven: {fleet: [0.13.0]}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, fleet-pod-failing, stale-cluster-registrations]
 after: [cluster-namespace-missing, server-url-missing]

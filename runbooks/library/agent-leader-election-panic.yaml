@@ -20,7 +20,6 @@ look_alikes:
   - {sign: "The agent has the variables, and crashes in another way or has stopped leading.", runbook: fleet-pod-failing}
   - {sign: The StatefulSet runs a 0.10 or 0.11 image. That is normal.}
   - {sign: No repository syncs either. That is a second bug., runbook: gitrepo-status-shape}
-proven: {fleet: [0.13.0, 0.16.1], note: "The old StatefulSet was written by the test"}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, fleet-pod-failing, rollout-stalled]
 after: [gitrepo-status-shape, cluster-namespace-missing, cluster-agent-wrong-image]

@@ -17,7 +17,6 @@ look_alikes:
   - {sign: The line ends in Unauthorized. The certificate was accepted., runbook: agent-bootstrap-stuck}
   - {sign: The line ends in a TLS handshake timeout. No certificate arrived., runbook: agent-cannot-reach-manager}
   - {sign: The management cluster was restored from a backup., runbook: restore-agents-disconnected}
-proven: {fleet: [0.13.0]}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, fleet-pod-failing, stale-cluster-registrations]
 after: [cluster-namespace-missing]

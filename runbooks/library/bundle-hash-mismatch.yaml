@@ -13,7 +13,6 @@ look_alikes:
   - {sign: The hash mismatch is between a secret and a bundledeployment., runbook: options-secret-out-of-sync}
   - {sign: The message is "invalid or corrupt manifest". That bundle is in an OCI registry.}
   - {sign: Git jobs end in "context cancelled". That has no known link to this.}
-proven: {fleet: [0.13.0]}
 target: bundles.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled]
 

@@ -3,7 +3,7 @@ id: bundle-modified-drift
 title: A bundle stays Modified
 summary: |
   The objects on the cluster differ from what Fleet deployed. Either a controller rewrites a field and always will, or somebody changed an object by hand. The workload usually runs, but the bundle never counts as ready, and bundles that depend on it wait.
-versions: All. From 0.15.6 and 0.16.1, Fleet ignores a caBundle that was injected into a webhook.
+versions: All. From 0.15.6 and 0.16.1, Fleet ignores a caBundle that was injected into a webhook. From 0.15, Helm does not take back a field that somebody else has changed.
 cure: Leave fields that a controller owns out of the manifests, or list them under diff.comparePatches.
 sources:
   - https://github.com/rancher/fleet/issues/715
@@ -14,11 +14,11 @@ symptoms:
   - 'Modified\(\d+\)'
   - '\S+\.\S+ \S+ modified \{'
   - '\w\.[\w.]+ \S+ (missing|extra|is not owned by us)\W*$'
+  - 'Apply failed with \d+ conflicts?: conflicts? with'
 look_alikes:
   - {sign: Helm refuses to install because an object belongs to another release., runbook: helm-ownership-conflict}
   - {sign: The state is NotReady and nothing is modified. The workload itself is unhealthy.}
   - {sign: 'With correctDrift, Modified shows for a moment while Fleet undoes a change.'}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked]
 after: [cluster-offline]
@@ -36,31 +36,64 @@ probes:
       - expr: fleet.version is seen
       - {field: version, of: fleet, version: ">=0.12.0"}
   has_lists: {holds: [{some: changed, where: [{field: patch, matches: '":\s*\['}]}]}
+  edited: {call: edited_objects, side: downstream, with: {deployment: target}}
+  conflicts: {value: edited, where: [{field: conflict, is: set}]}
+  may_conflict:
+    holds: [{some: changed}, {expr: shared.helm_keeps_edits}, {some: conflicts}]
+  waiting:
+    holds: [{field: status.appliedDeploymentID, differs_from: target.spec.deploymentID}]
+  agent_conflicts:
+    logs: app=fleet-agent
+    side: downstream
+    namespace: "{{ agent.namespace }}"
+    matches: 'Apply failed with \d+ conflict'
+  new_conflicts:
+    value: agent_conflicts
+    where:
+      - {field: time, after: fixed_at}
+      - expr: (item.text | capture('BundleDeployment\\W+name\\W+([\\w.-]+)')) == target.metadata.name
 
 detect:
-  where:
-    - {field: status.modifiedStatus, is: set}
-    - {field: status.nonModified, is: unset}
-    - expr: shared.deployment_applied
-    # A changed field stays changed, unless Fleet corrects it. Objects come and go in a rollout.
-    - any:
-        - {condition: Ready, status: false, older_than: 5m}
-        - all:
-            - {field: "status.modifiedStatus[].patch", is: set}
-            - {field: status.ready, is: set}
-            - {field: spec.correctDrift.enabled, is: unset}
-    # An unready workload matters more, and drift must not hide it.
-    - {field: status.nonReadyStatus, is: unset}
-  if_named: [{field: status.modifiedStatus, is: set}, {field: status.nonModified, is: unset}]
-  evidence: >-
-    {{ shared.deployment_name }} is Modified.
-    {%- for each in target.status.modifiedStatus[:3] %}
-    {{ each.kind }} {{ each.namespace ~ "/" if each.namespace else "" }}{{ each.name }}
-    {% if each.patch %}differs at {{ each.patch | from_json | pointers | listing }}
-    {%- elif each.exist %}belongs to something else
-    {%- elif each.missing %}is missing{% else %}is left over{% endif %}.
-    {%- endfor %}
-    {%- if target.status.modifiedStatus[3:] %} There are more.{% endif %}
+  - where:
+      - {field: status.modifiedStatus, is: set}
+      - {field: status.nonModified, is: unset}
+      - expr: shared.deployment_applied
+      # A changed field stays changed, unless Fleet corrects it. Objects come and go in a rollout.
+      - any:
+          - {condition: Ready, status: false, older_than: 5m}
+          - all:
+              - {field: "status.modifiedStatus[].patch", is: set}
+              - {field: status.ready, is: set}
+              - {field: spec.correctDrift.enabled, is: unset}
+      # An unready workload matters more, and drift must not hide it.
+      - {field: status.nonReadyStatus, is: unset}
+    if_named: [{field: status.modifiedStatus, is: set}, {field: status.nonModified, is: unset}]
+    evidence:
+      - &difference >-
+        {{ shared.deployment_name }} is Modified.
+        {%- for each in target.status.modifiedStatus[:3] %}
+        {{ each.kind }} {{ each.namespace ~ "/" if each.namespace else "" }}{{ each.name }}
+        {% if each.patch %}differs at {{ each.patch | from_json | pointers | listing }}
+        {%- elif each.exist %}belongs to something else
+        {%- elif each.missing %}is missing{% else %}is left over{% endif %}.
+        {%- endfor %}
+        {%- if target.status.modifiedStatus[3:] %} There are more.{% endif %}
+      - &editors >-
+        {% for each in edited[:3] %}{% for edit in each.edits %}{{ edit.manager }} changed
+        {{ edit.fields | listing }} of {{ each.kind }} {{ each.metadata.name }} {{ edit.time | age }} ago. {% endfor %}{% endfor %}
+  # Fleet takes the conflict for one that passes, so no condition reports it.
+  - where:
+      - {field: "status.modifiedStatus[].patch", is: set}
+      - expr: waiting
+      - {field: spec.paused, is: unset}
+      - {field: spec.offSchedule, is: unset}
+      - {not: {condition: Deployed, status: false}}
+      - expr: shared.helm_keeps_edits is not seen or shared.helm_keeps_edits
+    confirm: [{some: conflicts}]
+    evidence:
+      - *difference
+      - A new deployment waits. Helm refuses it while another manager owns a field that it would change.
+    confirmed: *editors
 
 steps:
   - id: check-owner
@@ -77,13 +110,16 @@ steps:
   - id: decide
     title: Who changed it?
     explain: |
+      {% if edited is seen %}{% for each in edited %}{% for edit in each.edits %}
+      {{ edit.manager }} changed {{ edit.fields | listing }} of {{ each.kind }} {{ each.metadata.name }} {{ edit.time | age }} ago.
+      {% endfor %}{% endfor %}{% endif %}
       If a controller made the change, Fleet must be told to ignore it. If a person did, ask why before you undo it: it may be tonight's hotfix.
     choose:
       - label: A controller did, or the change should stay. Ignore it
         goto: ignore-fields
         when: [{any: [{some: changed}, {some: finished_jobs}]}]
-      - label: It was a mistake. Deploy what Git says again
-        goto: force-sync
+      - label: It was a mistake, or Git has the hotfix now. Deploy what Git says
+        goto: release-fields
         when: [{expr: gitrepo}, {any: [{some: changed}, {some: missing}]}]
       - label: Put the objects right by hand
         goto: mend-objects
@@ -147,12 +183,82 @@ steps:
         - {answer: "Yes, Ready is Fleet's own verdict", why: 'It is the verdict of one moment, before the other controller has reacted.'}
         - {answer: Only after the agent has been restarted, why: The agent watches the objects all the time. A restart shows nothing new.}
 
+  - id: release-fields
+    title: Let Helm take the fields back
+    when: [{expr: may_conflict is seen and may_conflict}]
+    explain: |
+      Fleet {{ fleet.version }} uses Helm 4, which refuses to change a field that another manager owns. A forced sync alone would fail, and so would every later commit. This step only takes the changed fields out of that manager's entry in metadata.managedFields. It changes no value.
+    warnings:
+      - when: [{expr: waiting}]
+        say: A deployment is waiting. The agent applies it at its next try, and that overwrites the change.
+    fix:
+      object: conflicts
+      release_fields: target.status.modifiedStatus
+      risk: medium
+    verify:
+      within: 30s
+      resolves: false
+      stages: [{see: No other manager owns a changed field, that: [{none: conflicts}]}]
+    teach: |
+      The API server records who last wrote each field. Setting the old value back with kubectl ends the drift, but kubectl still owns the field, and the next commit that changes it fails.
+    quiz:
+      question: On Fleet 0.16 somebody ran kubectl edit on a ConfigMap of a bundle. What does a forced sync do?
+      answer: It fails with a conflict, and later commits wait behind it
+      why: Helm 4 applies on the server, and does not force its way past another manager.
+      wrong:
+        - {answer: It puts the value from Git back, why: That was so up to Fleet 0.14.}
+        - {answer: It leaves that field alone and deploys the rest, why: The whole upgrade fails.}
+
+  - id: await-retry
+    title: Wait for the agent's next try
+    when: [{expr: waiting}]
+    verify: {within: 1m, hold: 30s, stages: [*unmodified]}
+    then: end
+    otherwise: force-sync
+
   - id: force-sync
     use: force-sync
-    warnings:
+    guards:
+      - checks: no other manager owns a changed field
+        that: [{expr: not (may_conflict is seen and may_conflict)}]
+        otherwise: >-
+          Helm would refuse this deployment and every later one, as another manager owns a field of
+          {{ conflicts | listing }}. Apply the step release-fields first.
+      - checks: the managers of the changed fields could be read
+        that: [{expr: may_conflict is seen}]
+        acknowledge: field-conflict
+        goto: release-by-hand
+        otherwise: >-
+          Who owns the changed fields of {{ changed | field("name") | listing }} could not be checked. From
+          Fleet 0.15, Helm refuses to change a field that another manager owns, and a forced sync then
+          blocks later commits too. Add --downstream-context, or accept this if you have released the fields.
+    warnings: &comes-back
       - say: If a controller made the change, it will make it again.
-    verify: {within: 5m, hold: 2m, stages: [*unmodified]}
+    verify: &reverted
+      within: 5m
+      hold: 2m
+      stages: [*unmodified]
+      stop_if:
+        - when: [{expr: waiting}, {some: new_conflicts}]
+          say: 'Helm refuses the deployment: {{ new_conflicts[-1].text | capture("Apply failed.*") | excerpt(200) }}'
     then: end
+
+  - id: release-by-hand
+    title: Let Helm take the fields back, by hand
+    manual:
+      do: |
+        The objects on the cluster could not be read. With --downstream-context, fleetmedic does this step for you.
+        From 0.15, Fleet uses Helm 4, which refuses to change a field that another manager owns. For each modified object, the first command lists its managers. The second takes one of them off the list, and changes no value. Replace INDEX with its position, counted from 0, and MANAGER with its name. Leave fleetagent on the list.
+      commands:
+        - >-
+          kubectl --context {{ shared.deployment_context }}{% if changed[0].namespace %} -n {{ changed[0].namespace }}{% endif %}
+          get {{ changed[0].kind | lower }} {{ changed[0].name }} --show-managed-fields -o yaml
+        - >-
+          kubectl --context {{ shared.deployment_context }}{% if changed[0].namespace %} -n {{ changed[0].namespace }}{% endif %}
+          patch {{ changed[0].kind | lower }} {{ changed[0].name }} --type json
+          -p '[{"op":"test","path":"/metadata/managedFields/INDEX/manager","value":"MANAGER"},{"op":"remove","path":"/metadata/managedFields/INDEX"}]'
+
+  - {id: sync-after-release, use: force-sync, warnings: *comes-back, verify: *reverted, then: end}
 
   - id: mend-objects
     title: Put the objects right

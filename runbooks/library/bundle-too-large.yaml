@@ -17,7 +17,6 @@ symptoms:
 look_alikes:
   - {sign: A BundleDeployment says that Helm's release Secret is "Too long". That limit is on the downstream cluster.}
   - {sign: etcd says "database space exceeded". All of etcd is full., runbook: git-job-failed}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing]
 

@@ -22,7 +22,6 @@ look_alikes:
   - {sign: The Git server refuses the login., runbook: git-auth-failed}
   - {sign: The Helm Secret does not exist., runbook: gitrepo-secret-missing}
   - {sign: The chart was fetched and does not render., runbook: manifest-rejected}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing]
 

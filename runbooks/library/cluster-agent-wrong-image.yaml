@@ -12,7 +12,6 @@ symptoms:
 look_alikes:
   - {sign: The same message comes from the workload fleet-agent., runbook: fleet-pod-failing}
   - {sign: "cattle-cluster-agent logs a DNS or CA checksum error, or cannot pull its image.", runbook: cluster-offline}
-proven: {api_server: true}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, agent-cannot-reach-manager]
 

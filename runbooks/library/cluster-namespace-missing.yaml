@@ -18,7 +18,6 @@ look_alikes:
   - {sign: The Cluster itself is being deleted., runbook: deletion-stuck}
   - {sign: Every agent has been silent since a restore., runbook: restore-agents-disconnected}
   - {sign: "The missing namespace is a workload's, on the downstream cluster.", runbook: manifest-rejected}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, rollout-stalled, restore-agents-disconnected, stale-cluster-registrations]
 

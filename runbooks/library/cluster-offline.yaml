@@ -17,7 +17,6 @@ look_alikes:
   - {sign: The agent's pod is Pending., runbook: fleet-pod-unschedulable}
   - {sign: The last check-in is less than two intervals old. Agents report every 15 minutes.}
   - {sign: Commits arrive and the check-in is always old by the same amount. The cluster's clock is behind.}
-proven: {fleet: [0.13.0]}
 target: clusters.fleet.cattle.io
 # Only the agent writes a BundleDeployment's status, so these are as old as its last check-in.
 causes:
@@ -47,6 +46,7 @@ detect:
   evidence:
     - "The agent of {{ target | path }} {{ shared.last_check_in }}."
     - "{% if shared.rancher_lost_cluster %}Rancher has lost the cluster too.{% endif %}"
+    - "{% if shared.import_error %}Its import fails: {{ shared.import_error | excerpt }}. {{ shared.kubeconfig_advice }}{% endif %}"
     - "{% if waiting %}Waiting to be deployed there: {{ waiting | listing }}.{% endif %}"
 
 steps:

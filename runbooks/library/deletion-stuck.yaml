@@ -15,7 +15,6 @@ look_alikes:
   - {sign: The controller crashes or is scaled to zero., runbook: fleet-pod-failing}
   - {sign: The object has a shard label that no controller serves., runbook: shard-unserved}
   - {sign: Its children are still going. A large deletion takes a while.}
-proven: {api_server: true}
 target: gitrepos.fleet.cattle.io
 
 probes:

@@ -17,7 +17,6 @@ look_alikes:
   - {sign: 'A first rollout, in which each bundle waits a few minutes for the one before.'}
   - {sign: The dependency runs well and is only Modified., runbook: bundle-modified-drift}
   - {sign: The state is OutOfSync and there is no message., runbook: rollout-stalled}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: bundledeployments.fleet.cattle.io
 # It explains its own kind, so that all who wait for the same thing are one finding.
 causes: [dependency-blocked, rollout-stalled]

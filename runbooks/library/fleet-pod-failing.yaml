@@ -2,7 +2,7 @@ format: 1
 id: fleet-pod-failing
 title: One of Fleet's own pods does not start, or keeps crashing
 summary: |
-  An agent, a controller or a job cannot pull its image, runs out of memory or exits. Fleet's objects keep their last status meanwhile, so they can look healthy while nothing is synced or deployed.
+  An agent, a controller or a job cannot pull its image, runs out of memory or exits, or a controller has no pod at all. Fleet's objects keep their last status meanwhile, so they can look healthy while nothing is synced or deployed.
 versions: All. The Cluster has agentResources from 0.7, and the chart sets the containers' resources from 0.15.
 cure: Mirror Fleet's images before each upgrade, leave room in memory limits, and alert on restarts in Fleet's namespaces.
 sources: [https://github.com/rancher/fleet/blob/v0.16.1/charts/fleet/values.yaml]
@@ -17,7 +17,6 @@ look_alikes:
   - {sign: The pod is Pending and has no node., runbook: fleet-pod-unschedulable}
   - {sign: A git job ran and failed., runbook: git-job-failed}
   - {sign: "The restarts are old, or there was only one."}
-proven: {api_server: true}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, stale-cluster-registrations, gitrepo-not-syncing, deletion-stuck]
 
@@ -43,6 +42,26 @@ probes:
       " runs out of memory, with " ~ ("a limit of " ~ fault.memory_limit if fault.memory_limit else "no limit")
       ~ " and " ~ (fault.restarts | count("restart")) ~ "." if fault.cause == "memory" else
       " keeps exiting, with " ~ (fault.restarts | count("restart")) ~ ".")
+  missing_controllers: {call: missing_controllers}
+  is_missing:
+    holds: [{field: kind, equals: Deployment}, {field: spec, is: absent}]
+  unavailable:
+    holds: [{field: kind, equals: Deployment}, {field: spec.replicas, is: set}, {field: status.availableReplicas, is: unset}]
+  # Depending on its strategy, a Deployment without any pod can still say Available.
+  unavailable_for_minutes:
+    holds:
+      - expr: unavailable
+      - {age: "> 3m"}
+      - any:
+          - {condition: Available, status: false, older_than: 3m}
+          - all: [{not: {condition: Available, status: false}}, {none: shared.own_pods, where: [{age: "< 3m"}]}]
+  unscheduled:
+    holds: [{some: shared.own_pods, where: [{condition: PodScheduled, status: false}, {field: metadata.deletionTimestamp, is: unset}]}]
+  refusal: {value: '(target | condition("ReplicaFailure")).message'}
+  stuck_pods: {value: shared.own_pods, where: [{field: metadata.deletionTimestamp, is: set}]}
+  starting: {value: 'shared.own_pods | field("status.containerStatuses[].state.waiting.reason") | unique | list'}
+  pod_warnings: {events: shared.own_pods, where: [{field: type, equals: Warning}]}
+  deployment_complaints: {value: target.status.conditions, where: [{field: status, equals: "False"}]}
   pull_errors: {events: shared.own_pods, where: [{field: message, matches: Failed to pull image}]}
   agent_pull_errors: {events: shared.agent_pods, side: downstream, where: [{field: message, matches: Failed to pull image}]}
   pull_error: {value: "(agent_pull_errors if shared.about_agent else pull_errors)[-1].message"}
@@ -71,6 +90,26 @@ detect:
     if_named: [{some: faults}]
     affects: shared.controller_work
     evidence: '{{ description if faults else (target | path) ~ " is scaled to zero." }}'
+  - target: deployments.apps
+    namespace: "{{ fleet.namespace }}"
+    where:
+      - {field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}
+      - expr: unavailable_for_minutes
+      - expr: not (unscheduled is seen and unscheduled)
+    if_named: [{field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}, {expr: unavailable}]
+    affects: shared.controller_work
+    evidence:
+      - "{{ target | path }} has no available pod."
+      - "{% if refusal %}Kubernetes cannot create one: {{ refusal | excerpt }}{% endif %}"
+      - "{% if stuck_pods %}The pod {{ stuck_pods | listing }} is stuck in Terminating.{% endif %}"
+      - "{% if starting %}Its containers wait with the reason {{ starting | listing }}.{% endif %}"
+      - "{% if pod_warnings %}The latest warning is: {{ pod_warnings[-1].message | excerpt }}{% endif %}"
+      - "{% if deployment_complaints %}{{ deployment_complaints | field('message') | join(' ') | excerpt }}{% endif %}"
+  - target: deployments.apps
+    missing: missing_controllers
+    where: [{expr: is_missing}]
+    affects: shared.all_gitrepos if target.metadata.name == "gitjob" else []
+    evidence: The Deployment {{ target | path }} does not exist, so its part of Fleet does nothing.
   # A job that starts and fails is the GitRepo's fault, and not the pod's.
   - target: gitrepos.fleet.cattle.io
     where:
@@ -83,6 +122,44 @@ detect:
     evidence: "{{ description }}"
 
 steps:
+  - id: reinstall-controller
+    title: Install the controller again
+    when: [{expr: target is seen and is_missing}]
+    manual:
+      do: |
+        Fleet's Helm chart makes this Deployment. Find out who removed it, since the chart's values gitops.enabled and helmops.enabled can also switch it off. If they do, correct {{ shared.chart_values_home }}.
+        Otherwise the first command shows the release's newest revision, and the second installs that same revision again. It puts back every object of Fleet's chart, and so restarts each controller that was changed by hand. Every commit and every deletion since the controller stopped is then carried out.
+      commands:
+        - helm --kube-context {{ context }} -n {{ target.metadata.namespace }} history fleet
+        - helm --kube-context {{ context }} -n {{ target.metadata.namespace }} rollback fleet REVISION --no-hooks
+    verify: &available
+      within: 10m
+      hold: 1m
+      target_goes: true
+      stages: [{see: The controller has an available pod, that: [{field: status.availableReplicas, is: set}]}]
+    then: end
+
+  - id: unblock-controller
+    title: Let the controller's pod start
+    when: [{expr: target is seen and unavailable}, {expr: not (faults is seen and faults)}]
+    manual:
+      do: |
+        No container of {{ target | path }} crashes, but it has no available pod. The commands show Kubernetes' reason, and change nothing.
+        {% if refusal %}
+        Kubernetes may not create the pod: {{ refusal | excerpt }}
+        Raise the quota, or correct the policy or ServiceAccount that this names. Kubernetes can take 15 minutes to try again.
+        {% elif stuck_pods is seen and stuck_pods %}
+        The pod {{ stuck_pods | listing }} does not end. Check that its node {{ stuck_pods[0].spec.nodeName }} is ready.
+        {% else %}
+        Look for a volume that does not mount, a network plugin that fails, or a readiness probe.
+        {% endif %}
+        When the controller is back, it carries out every commit and every deletion since it stopped.
+      commands:
+        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} describe deployment {{ target.metadata.name }}
+        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get events --field-selector type=Warning
+    verify: *available
+    then: end
+
   - id: check-pods
     title: Which container fails?
     probe:

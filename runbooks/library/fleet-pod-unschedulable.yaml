@@ -14,7 +14,6 @@ look_alikes:
   - {sign: The pod is Pending on a node and cannot pull its image., runbook: fleet-pod-failing}
   - {sign: The git job ran and failed., runbook: git-job-failed}
   - {sign: The pod is a few minutes old. An autoscaler may be adding a node.}
-proven: {fleet: [0.13.0]}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, gitrepo-not-syncing, deletion-stuck]
 

@@ -18,7 +18,6 @@ look_alikes:
   - {sign: The Secret does not exist., runbook: gitrepo-secret-missing}
   - {sign: The handshake fails on knownhosts., runbook: git-host-key-rejected}
   - {sign: The 401 comes from a chart repository. That uses another Secret., runbook: chart-fetch-failed}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 

@@ -16,7 +16,6 @@ look_alikes:
   - {sign: The handshake fails with "unable to authenticate"., runbook: git-auth-failed}
   - {sign: There is no matching host key type. The server offers only old algorithms., runbook: git-job-failed}
   - {sign: The URL is https and the error is x509., runbook: repo-ca-untrusted}
-proven: {api_server: true}
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 

@@ -21,8 +21,8 @@ look_alikes:
   - {sign: The message is about a chart., runbook: chart-fetch-failed}
   - {sign: The job's pod is Pending., runbook: fleet-pod-unschedulable}
   - {sign: "There are Bundles, and no clusters for them.", runbook: no-targets-matched}
+  - {sign: "Stalled is True, and GitPolling has turned True since. Git is back, and Fleet has left the error behind."}
   - {sign: A failed Job is left over from an earlier commit. That is harmless.}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: gitrepos.fleet.cattle.io
 causes: [gitrepo-not-syncing, webhook-not-triggering]
 
@@ -37,6 +37,10 @@ probes:
     holds: [{field: ., of: shared.fetch_error, matches: '^(no message|Unknown error|Job Failed\. failed: \d+/\d+)\s*$'}]
   restricted:
     holds: [{condition: Accepted, status: false, matches: 'disallowed |targetNamespace denied|required by Policy'}]
+  by_policy:
+    holds: [{condition: Accepted, status: false, matches: '(?i)\bpolic(y|ies)\b'}]
+  has_policies:
+    holds: [{any: [{expr: by_policy}, {field: version, of: fleet, version: [">=0.12.15,<0.13", ">=0.13.11,<0.14", ">=0.14.6,<0.15", ">=0.15.2"]}]}]
   ref_missing:
     holds:
       - field: .
@@ -67,7 +71,8 @@ detect:
         - {field: status.gitJobStatus, equals: Failed}
     - {field: metadata.deletionTimestamp, is: unset}
     - not: {expr: blip}
-  if_named: [{some: shared.fetch_errors}, {field: metadata.deletionTimestamp, is: unset}]
+  # A job that has only started already clears the errors.
+  if_named: [{any: [{some: shared.fetch_errors}, {field: status.gitJobStatus, equals: InProgress}]}, {field: metadata.deletionTimestamp, is: unset}]
   evidence: "{{ target | path }} does not sync: {{ shared.fetch_error | excerpt }}"
 
 steps:
@@ -83,13 +88,13 @@ steps:
       present: {say: This message has a runbook of its own.}
       absent: {say: "It is not about a login, a host key, a CA, a chart or a size limit.", goto: read-log}
     teach: |
-      Three conditions tell where a sync stopped. Accepted is about restrictions, GitPolling about the Git server, and Stalled about the job.
+      Three conditions tell where a sync stopped. Accepted is about restrictions, GitPolling about the Git server, and Stalled about the job. From 0.14 a failed poll sets Stalled too, and a good poll does not clear it.
     quiz:
-      question: A GitRepo is Ready and Stalled at once. What does that mean?
+      question: A GitRepo is Ready and Stalled, and its gitJobStatus is Failed. What does that mean?
       answer: The Bundles that it has are fine, and the newest commit was not built
       why: Ready sums up the existing Bundles. It is even true when there are none.
       wrong:
-        - {answer: It has recovered and Stalled is left over, why: Fleet clears Stalled when a new job starts.}
+        - {answer: It has recovered and Stalled is left over, why: That happens after a failed poll. Here the job itself has failed.}
         - {answer: An agent is offline, why: The git job runs on the management cluster and needs no agent.}
   - id: host-key
     title: A rejected host key
@@ -141,6 +146,9 @@ steps:
           {% if restricted %}kubectl --context {{ context }} -n {{ target.metadata.namespace }}
           get gitreporestrictions.fleet.cattle.io -o yaml{% else %}kubectl --context {{ context }}
           -n {{ target.metadata.namespace }} edit gitrepos.fleet.cattle.io {{ target.metadata.name }}{% endif %}
+        - >-
+          {% if restricted and has_policies is seen and has_policies %}kubectl --context {{ context }}
+          -n {{ target.metadata.namespace }} get policies.fleet.cattle.io -o yaml{% endif %}
     verify:
       within: 2m
       hold: 20s

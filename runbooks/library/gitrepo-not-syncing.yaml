@@ -16,7 +16,6 @@ look_alikes:
   - {sign: Polling is off or hourly because a webhook should announce commits., runbook: webhook-not-triggering}
   - {sign: The GitRepo has a label shard-ref., runbook: shard-unserved}
   - {sign: "The Bundles have the commit, and the clusters do not.", runbook: rollout-stalled}
-proven: {api_server: true}
 target: gitrepos.fleet.cattle.io
 
 probes:

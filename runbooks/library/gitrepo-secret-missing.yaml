@@ -18,7 +18,6 @@ look_alikes:
   - {sign: The Secret exists and the chart repository refuses it., runbook: chart-fetch-failed}
   - {sign: A Secret under helm.valuesFrom is missing. Those live on the downstream cluster.}
   - {sign: The Secret gitcredential is missing. That fallback is optional.}
-proven: {fleet: [0.12.0, 0.13.0, 0.16.1]}
 target: gitrepos.fleet.cattle.io
 causes: [git-auth-failed, git-host-key-rejected, git-job-failed, chart-fetch-failed, gitrepo-not-syncing]
 

@@ -16,7 +16,6 @@ look_alikes:
   - {sign: An empty mapping or null is valid.}
   - {sign: The agent crashes on 0.12.0. That is another bug., runbook: agent-leader-election-panic}
 requires: {fleet: ["==0.12.0", ">=0.13.0"]}
-proven: {fleet: [0.12.0, 0.13.0, 0.16.1], note: "The old status was written by the test"}
 target: gitrepos.fleet.cattle.io
 causes: [gitrepo-not-syncing, fleet-pod-failing]
 

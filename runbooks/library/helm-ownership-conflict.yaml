@@ -15,7 +15,6 @@ symptoms: &wordings
 look_alikes:
   - {sign: 'The bundle was installed, and an object "is not owned by us".', runbook: bundle-modified-drift}
   - {sign: The release's name is still in use., runbook: helm-release-pending}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled, manifest-rejected, bundle-modified-drift]
 after: [cluster-offline]

@@ -19,7 +19,6 @@ look_alikes:
   - {sign: The operation is younger than its timeout. It may still be running.}
   - {sign: An object belongs to another release., runbook: helm-ownership-conflict}
   - {sign: 'The agent keeps crashing, and interrupts each attempt.', runbook: fleet-pod-failing}
-proven: {fleet: [0.13.0]}
 target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled, manifest-rejected]
 after: [cluster-offline, fleet-pod-failing]

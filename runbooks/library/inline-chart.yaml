@@ -16,7 +16,6 @@ look_alikes:
   - {sign: "The error is about ${ } in fleet.yaml's own values.", runbook: values-template-error}
   - {sign: "A chart beside fleet.yaml without valuesFiles needs no chart: line."}
 requires: {fleet: [">=0.10.11,<0.11.0", ">=0.11.6"]}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: bundles.fleet.cattle.io
 causes: [manifest-rejected, dependency-blocked, rollout-stalled]
 

@@ -26,7 +26,6 @@ look_alikes:
   - {sign: The chart is in the repository and its values never reach it., runbook: inline-chart}
   - {sign: The Bundle itself reports a values template., runbook: values-template-error}
   - {sign: An object belongs to another release., runbook: helm-ownership-conflict}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled]
 after: [cluster-offline]

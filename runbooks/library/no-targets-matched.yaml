@@ -16,7 +16,6 @@ look_alikes:
   - {sign: The GitRepo has no status at all., runbook: shard-unserved}
   - {sign: The Bundle reports a targeting error., runbook: values-template-error}
   - {sign: "doNotDeploy, or one bundle's overrideTargets, keeps it off the clusters on purpose."}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: gitrepos.fleet.cattle.io
 causes: [dependency-blocked]
 

@@ -16,7 +16,6 @@ look_alikes:
   - {sign: The message shows for a moment during a rollout.}
   - {sign: The agent says that content does not match a hash., runbook: bundle-hash-mismatch}
   - {sign: The targeting error is about a template., runbook: values-template-error}
-proven: {api_server: true}
 target: bundles.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled]
 after: [cluster-namespace-missing]

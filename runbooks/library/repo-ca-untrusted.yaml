@@ -16,7 +16,6 @@ look_alikes:
   - {sign: An agent logs x509 while it registers., runbook: agent-tls-untrusted}
   - {sign: The certificate has expired or is for another name. No CA mends that., runbook: git-job-failed}
   - {sign: The x509 error comes from calling an admission webhook.}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 

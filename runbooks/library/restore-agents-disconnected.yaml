@@ -18,7 +18,6 @@ look_alikes:
   - {sign: The line before "looking up secret" names a network error., runbook: agent-cannot-reach-manager}
   - {sign: The cluster is switched off., runbook: cluster-offline}
   - {sign: Only one cluster's namespace was deleted., runbook: cluster-namespace-missing}
-proven: {fleet: [0.12.0, 0.13.0], note: "Without Rancher's backup operator"}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, agent-tls-untrusted, fleet-pod-failing, rollout-stalled, stale-cluster-registrations]
 after: [gitrepo-secret-missing, cluster-namespace-missing, cluster-agent-wrong-image, gitrepo-status-shape, server-url-missing]
@@ -31,7 +30,7 @@ probes:
       - {not: {field: status.agent.lastSeen, after: target.metadata.creationTimestamp}}
   later_restores:
     value: shared.restores
-    where: [{field: metadata.creationTimestamp, after: target.status.agent.lastSeen | default(now)}]
+    where: [{field: metadata.creationTimestamp, after: target.status.agent.lastSeen or now}]
   restored:
     holds: [{any: [{expr: recreated}, {expr: later_restores is seen and later_restores}]}]
   # The closing "looking up secret" line reads the same whatever made the credential fail.

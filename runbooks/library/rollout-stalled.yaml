@@ -16,7 +16,6 @@ look_alikes:
   - {sign: The Bundle reports an options secret., runbook: options-secret-out-of-sync}
   - {sign: The Bundles have not got the commit., runbook: gitrepo-not-syncing}
   - {sign: A rollout in partitions that is still moving.}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: bundles.fleet.cattle.io
 after: [cluster-offline]
 

@@ -18,7 +18,6 @@ look_alikes:
   - {sign: The URL is set and the agent cannot reach it., runbook: agent-cannot-reach-manager}
   - {sign: Standalone Fleet with only the local cluster needs no URL.}
   - {sign: Rancher has no CATTLE_SERVER_URL. That is normal once the Setting has a value.}
-proven: {fleet: [0.13.0], note: "Without Rancher, by its manual route"}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, agent-cannot-reach-manager, rollout-stalled]
 

@@ -14,7 +14,6 @@ look_alikes:
   - {sign: "The shard's Deployment exists, and its pod fails.", runbook: fleet-pod-failing}
   - {sign: The GitRepo has no such label., runbook: gitrepo-not-syncing}
 requires: {fleet: ">=0.10.0"}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: gitrepos.fleet.cattle.io
 causes: [gitrepo-not-syncing, git-job-failed, webhook-not-triggering, deletion-stuck]
 

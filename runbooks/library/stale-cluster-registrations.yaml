@@ -13,7 +13,6 @@ look_alikes:
   - {sign: A new one appears every minute and the agent logs a timeout., runbook: agent-cannot-reach-manager}
   - {sign: New ones are never granted., runbook: cluster-namespace-missing}
   - {sign: A cluster has a handful. That does no harm.}
-proven: {api_server: true}
 target: clusters.fleet.cattle.io
 after: [cluster-offline]
 

@@ -18,7 +18,6 @@ look_alikes:
   - {sign: 'A template of the chart fails, and the BundleDeployment reports it.', runbook: manifest-rejected}
   - {sign: The targeting error is about an options secret., runbook: options-secret-out-of-sync}
   - {sign: The Bundle shows 0/0 and no error., runbook: no-targets-matched}
-proven: {fleet: [0.13.0, 0.16.1]}
 target: bundles.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled]
 

@@ -18,7 +18,6 @@ look_alikes:
   - {sign: "The commit arrived, and its job failed.", runbook: git-job-failed}
   - {sign: spec.revision is set. Webhooks skip such a GitRepo.}
   - {sign: Polling is off on purpose and syncs are forced by hand.}
-proven: {api_server: true}
 target: gitrepos.fleet.cattle.io
 
 probes:
@@ -43,6 +42,12 @@ probes:
       - expr: >-
           item.text is not matching('secret "') or item.text is matching('secret "' ~ (secret_name | regex_escape) ~ '"')
   refusal: {value: 'own_refusals[-1].text | capture(''"error": ?"(.+?)"(?:,|})'') | default(own_refusals[-1].text)'}
+  # Before 0.15.3 a delivery leaves no time behind, but its job does.
+  delivered_since:
+    holds:
+      - {field: status.webhookCommit, is: set, equals: "{{ target.status.commit }}"}
+      - expr: history is seen
+      - {some: history, where: [{field: reason, equals: Created}, {field: time, after: "own_refusals[-1].time"}]}
   secret_name: {value: 'target.spec.webhookSecret | default("gitjob-webhook")'}
   secret:
     get: secrets
@@ -82,6 +87,7 @@ detect:
       - {field: spec.revision, is: unset}
       - some: own_refusals
       - not: {field: status.lastWebhookTime, after: "own_refusals[-1].time"}
+      - not: {expr: delivered_since}
     confidence: likely
     evidence: >-
       {{ target | path }} seems to rely on a webhook, and gitjob refused a delivery

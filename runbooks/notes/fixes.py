@@ -64,7 +64,7 @@ def undoing(state: RunState) -> list[str]:
         if write.stands or write.undone
     ]
     how = (
-        f"{md.code(f'fleetmedic undo {state.id}')} takes back what can be, unless someone has"
+        f"{md.code(state.command('undo'))} takes back what can be, unless someone has"
         " changed those fields since. The audit file holds their earlier values."
     )
     possible = state.can_undo and not state.simulated

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from kube import shell
 from runbooks import markdown as md
-from runbooks.clock import format_time
+from runbooks.clock import format_time, skew_warning
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.notes.parts import audit_command, names, section
-from runbooks.wording import count, sentence
+from runbooks.wording import count, run_command, sentence
 
 MAX_EVIDENCE = 2
 
@@ -75,7 +76,10 @@ def _marks(state: RunState) -> Iterator[tuple[str, str]]:
     if state.simulated:
         yield "simulated", f"This is the scenario {md.code(state.started.scenario)}, not a cluster."
     if captured := state.here.captured_at:
-        yield "from a dump", f"It shows the cluster as captured at {md.code(captured)}."
+        when = "an unknown time" if state.here.captured_at_is_guess else md.code(captured)
+        yield "from a dump", f"It shows the cluster as captured at {when}."
+    if state.here.clock_skew:
+        yield "clocks differ", md.text(skew_warning(state.here.clock_skew))
     if modes == {"read-only"}:
         yield "read-only", "Fixes were shown, and none was sent."
     if not state.ended:
@@ -135,11 +139,12 @@ def _state(state: RunState) -> str:
 def _next(state: RunState) -> str:
     if state.simulated:
         return "Nothing, as no cluster was involved."
-    resume, again = md.code(f"fleetmedic resume {state.id}"), md.code("fleetmedic triage")
+    resume = md.code(state.command("resume"))
+    again = md.code(shell.join(["fleetmedic", "triage", *state.cluster_flags]))
     if any(write.outcome == "unknown" for write in state.writes.values()):
         return f"A write's outcome is unknown. Look it up with {resume} before anything else."
     if state.read_only and _present(state) and not state.handovers:
-        command = md.code(f"fleetmedic run {state.started.runbook}")
+        command = md.code(run_command(state.started.runbook, flags=state.cluster_flags))
         return f"To apply a fix, run {command} on the live cluster with the right to write."
     if not state.ended:
         return f"Go on with {resume}."

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from kube.errors import NoSuchLog
 from kube.objects import Object, Ref, ref_of
 from kube.redaction import clean_text
-from runbooks.evidence.exhibits import Exhibit, kubectl
+from kube.shell import kubectl
+from runbooks.evidence.exhibits import Exhibit
 from runbooks.evidence.probes import Reading
 from runbooks.evidence.site import Site, locate
 from runbooks.fleet.reads import Reads
@@ -54,7 +55,7 @@ class Lookout:
         return [*(each for each in COLUMNS if each in present), *sorted(present - COLUMNS.keys())]
 
     def command(self, resource: str) -> str:
-        return kubectl(self.context, "", "get", resource, "-A")
+        return kubectl(self._sandbox.endpoint, "", "get", resource, "-A")
 
     def rows(self, resource: str) -> list[Listed]:
         now, columns = self._clock.now(), columns_of(resource).values()

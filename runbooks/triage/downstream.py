@@ -10,7 +10,7 @@ from kube.access import Reader
 from kube.objects import Object, Ref, ref_of
 from kube.store import labels_of
 from runbooks.errors import NoDownstream, Unknown
-from runbooks.evidence.detection import Detection, judge, judge_with_context
+from runbooks.evidence.detection import Detection, judge
 from runbooks.evidence.look import PARALLEL_CONTEXTS, Look
 from runbooks.evidence.scope import Scope
 from runbooks.fleet import identity
@@ -121,6 +121,6 @@ class _Matcher:
             setting = self._results.settings.get(runbook.id)
             if setting and runbook.watches_downstream and runbook.id not in judged:
                 scope = Scope(replace(setting, look=look), cluster)
-                detection = judge_with_context(runbook, scope, self._results.doubts[runbook.id])
+                detection = judge(runbook, scope, self._results.doubts[runbook.id])
                 if detection.verdict != "absent":
                     yield runbook, ref, detection

@@ -42,7 +42,12 @@ class Finding:
     def target(self) -> Target:
         scope = self.detection.scope
         if scope.obj is None:
-            return Target("", "Context", "", without_controls(scope.context))
+            return Target(
+                "",
+                "Context",
+                "",
+                without_controls(scope.setting.look.reads.reader.endpoint.context),
+            )
         raw = target_of(scope.obj)
         identity = raw.kind, raw.namespace, raw.name, raw.uid
         return Target(raw.resource, *map(without_controls, identity))

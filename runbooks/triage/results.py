@@ -12,6 +12,7 @@ from runbooks.evidence.detection import Detection
 from runbooks.evidence.look import Look
 from runbooks.evidence.scope import Setting
 from runbooks.evidence.site import empty_workspace
+from runbooks.fleet.controllers import stopped_controllers
 from runbooks.fleet.identity import is_local
 from runbooks.fleet.names import CLUSTERS
 from runbooks.format.runbook import Runbook
@@ -69,6 +70,8 @@ class Results:
             unchecked += self._unchecked(runbook.id, unreached if watches else [])
         untold = [x for x in self.look.reads.faults() if not any(x in y.reason for y in unchecked)]
         unchecked += [Unchecked(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
+        if self.done >= len(self.runbooks) and self.here.role in ("management", "unknown"):
+            unchecked += self._controllers_not_seen(findings, unchecked)
         troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in findings}
         troubled |= self._never_clear
         on_management = self.here.role in ("management", "unknown")
@@ -85,6 +88,19 @@ class Results:
             if on_management
             else [],
         )
+
+    def _controllers_not_seen(
+        self, findings: list[Finding], unchecked: list[Unchecked]
+    ) -> list[Unchecked]:
+        """Whatever the runbooks say, nothing is clear unless the controllers are seen to run."""
+        try:
+            stopped = stopped_controllers(self.look.reads, self.look.site.workspace)
+        except Unknown as error:
+            told = any(each.reason == str(error) and not each.downstream for each in unchecked)
+            return [] if told else [Unchecked(ALL_RUNBOOKS, f"Fleet's controllers: {error}")]
+        found = {each.target.ref.path for each in findings if each.target.kind == "Deployment"}
+        reason = "Deployment {} has no available pod, so what Fleet reports may be out of date"
+        return [Unchecked(ALL_RUNBOOKS, reason.format(x)) for x in stopped if x not in found]
 
     def _clusters_without_context(self) -> list[str]:
         def remote() -> list[Ref]:

@@ -11,7 +11,7 @@ from runbooks.catalog import UNEXPLAINED, Catalog
 from runbooks.errors import Unknown
 from runbooks.evidence import detection
 from runbooks.evidence.look import Look
-from runbooks.evidence.scope import Setting
+from runbooks.evidence.scope import Scope, Setting
 from runbooks.evidence.site import Site, locate, user_of
 from runbooks.fleet import names
 from runbooks.fleet.reads import Reads
@@ -68,7 +68,7 @@ def _detect(runbook: Runbook, setting: Setting, results: Results) -> None:
     role = results.here.role
     try:
         if runbook.about_fleet and role == "downstream":
-            own = detection.judge_own_cluster(runbook, setting)
+            own = detection.judge(runbook, Scope(setting, None), [])
             results.detections[runbook.id] = (
                 {Ref("", "", results.here.context): own} if own.found else {}
             )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.fleet import proofs
 from tests.fleet.lab import programs, samples
 from tests.fleet.lab.installation import Installation
 from tests.fleet.lab.medic import Medic
@@ -47,8 +48,12 @@ def lend(bench, prepare, request):
     except BaseException:
         bench.clear()
         raise
+    fleet.proved.clear()
     yield fleet
-    if request.session.testsfailed > failures:
+    passed = request.session.testsfailed == failures
+    test = f"{request.node.path.stem}::{request.node.originalname}"
+    proofs.record(test, fleet.version, fleet.proved if passed else ())
+    if not passed:
         samples.save(fleet, f"failed-{request.node.originalname}")
         bench.clear()
 

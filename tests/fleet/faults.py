@@ -1,11 +1,13 @@
 """Mistakes in one GitRepo, each of which leaves the others alone.
 
 A fault is a generator. Up to its `yield` it causes the incident, and the rest is what the runbook
-asks a person to do. Its name is also that of its GitRepo.
+asks a person to do or, where it asks nothing, a check of the cure. Its name is also that of its
+GitRepo.
 """
 
 import base64
 import gzip
+import json
 import random
 from collections.abc import Callable
 from typing import NamedTuple
@@ -110,6 +112,47 @@ def edited_by_hand(fleet, name):
     ignored = {"apiVersion": "v1", "kind": "ConfigMap", "namespace": "default", "name": name}
     ignored["operations"] = [{"op": "remove", "path": "/data/a"}]
     fleet.git.commit(name, app(name, diff={"comparePatches": [ignored]}))
+
+
+def edit(fleet, name, value):
+    patch = json.dumps({"data": {"a": value}})
+    fleet.downstream.kubectl("patch", "configmap", "-n", "default", name, "-p", patch)
+
+
+def assert_git_decides(fleet, name, value):
+    """The value is Git's again, and the next commit can change it."""
+    assert fleet.downstream.api.get("configmaps", "default", name)["data"] == {"a": value}
+    commit = fleet.git.commit(name, {"app/main.yaml": config_map(name, a="next")})
+    fleet.wait_until_deployed(f"{name}-app", commit)
+    assert fleet.downstream.api.get("configmaps", "default", name)["data"] == {"a": "next"}
+
+
+@fault("bundle-modified-drift", "modifiedStatus", "", "release-fields", "force-sync")
+def edited_by_mistake(fleet, name):
+    fleet.add_gitrepo(name, app(name))
+    fleet.wait_until_deployed(f"{name}-app")
+    edit(fleet, name, "2")
+    yield
+    assert_git_decides(fleet, name, "1")
+
+
+@fault(
+    "bundle-modified-drift",
+    "WaitApplied",
+    "",
+    "release-fields",
+    "force-sync",
+    versions=VERSIONS[2:],
+)
+def hotfix_then_commit(fleet, name):
+    fleet.add_gitrepo(name, app(name))
+    fleet.wait_until_deployed(f"{name}-app")
+    edit(fleet, name, "2")
+    fleet.wait(lambda: field(fleet.deployment(f"{name}-app"), "status.modifiedStatus"), "the drift")
+    fleet.git.commit(name, {"app/main.yaml": config_map(name, a="3")})
+    fleet.wait(lambda: f"default/{name} /v1, Kind=ConfigMap" in fleet.agent_log(), "the conflict")
+    yield
+    assert_git_decides(fleet, name, "3")
 
 
 @fault("git-job-failed", "no resource found", "mend-cause")

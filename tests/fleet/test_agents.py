@@ -1,13 +1,16 @@
 """The downstream agent is cut off, and a runbook brings it back."""
 
+import base64
 import time
 
 import trustme
+import yaml
 
 from tests.fleet import outages, upgrades
 from tests.fleet.lab import samples
 from tests.fleet.lab.ageing import let_time_pass
-from tests.fleet.lab.installation import CLUSTER, SYSTEM, fleet_object
+from tests.fleet.lab.installation import CLUSTER, SYSTEM, WORKSPACE, fleet_object
+from tests.fleet.lab.medic import RESOLVED, UNRESOLVED
 from tests.fleet.lab.network import EDGE, HOSTS
 from tests.harness.kubelet import NODE
 
@@ -78,6 +81,26 @@ def test_deleted_agent(fleet, medic):
     fleet.downstream.api.delete("deployments.apps", SYSTEM, "fleet-agent")
     diagnose(fleet, medic, "cluster-offline")
     medic.run("cluster-offline", approve=["force-redeploy"])
+    assert_recovered(fleet, medic)
+
+
+def test_revoked_import_token(fleet, medic):
+    api, secret = fleet.management.api, f"{CLUSTER}-kubeconfig"
+    good = api.get("secrets", WORKSPACE, secret)["data"]["value"]
+    config = yaml.safe_load(base64.b64decode(good))
+    config["users"][0]["user"] = {"token": "revoked"}
+    api.patch("secrets", WORKSPACE, secret, {"stringData": {"value": yaml.safe_dump(config)}})
+    fleet.downstream.api.delete("deployments.apps", SYSTEM, "fleet-agent")
+    diagnose(fleet, medic, "cluster-offline")
+
+    said = medic.run("cluster-offline", approve=["force-redeploy"], expect=UNRESOLVED)
+    assert "the server has asked for the client to provide credentials" in said
+    assert f"{WORKSPACE}/{secret}" in said
+    events = [record["event"] for record in medic.last_run()["records"]]
+    assert [each["seconds"] < 20 for each in events if each["type"] == "verified"] == [True]
+
+    api.patch("secrets", WORKSPACE, secret, {"data": {"value": good}})
+    medic.command("resume", "last", "--headless", expect=(RESOLVED,))
     assert_recovered(fleet, medic)
 
 

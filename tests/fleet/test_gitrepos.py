@@ -2,15 +2,18 @@
 
 import json
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.fleet import proofs
 from tests.fleet.faults import FAULTS, interrupt_install
 from tests.fleet.lab import samples
 from tests.fleet.lab.ageing import let_time_pass
 from tests.fleet.lab.installation import field, messages
 from tests.fleet.lab.medic import Medic
+from tests.fleet.lab.network import GIT, HTTP_PORT
 
 AT_ONCE = 8
 
@@ -36,8 +39,12 @@ def cure(fleet, fault, play, findings):
 
     target = "--target={namespace}/{name}".format(**own[0]["target"])
     by_hand = {fault.manual: lambda: next(play, None)} if fault.manual else {}
-    Medic(fleet).run(fault.runbook, target, approve=fault.approve, by_hand=by_hand)
+    proved = set()
+    Medic(fleet, proved).run(fault.runbook, target, approve=fault.approve, by_hand=by_hand)
     fleet.wait_until_deployed(bundle)
+    if not fault.manual:
+        next(play, None)
+    return proved
 
 
 def remove(fleet, names):
@@ -68,10 +75,29 @@ def cures(bench):
 
 
 @pytest.mark.parametrize("name", FAULTS)
-def test_fault(cures, name):
+def test_fault(bench, cures, name):
     if name not in cures:
         pytest.skip("this version does not have the fault")
-    cures[name].result()
+    test = f"test_gitrepos::test_fault[{name}]"
+    proofs.record(test, bench.version, ())
+    proofs.record(test, bench.version, cures[name].result())
+
+
+def test_git_outage(fleet, medic):
+    def condition(kind):
+        conditions = fleet.get("gitrepos", "shop")["status"]["conditions"]
+        return next(each["status"] for each in conditions if each["type"] == kind)
+
+    port = fleet.routes.pop((GIT, HTTP_PORT))
+    fleet.wait(lambda: condition("GitPolling") == "False", "a poll to fail")
+    time.sleep(60)
+    assert ("git-job-failed", "shop") in medic.triage()
+    fleet.routes[GIT, HTTP_PORT] = port
+    fleet.wait(lambda: condition("GitPolling") == "True", "a poll to succeed")
+    assert condition("Stalled") == str(fleet.version == "v0.16.1")
+    assert medic.triage() == []
+    let_time_pass(fleet)
+    assert medic.triage() == []
 
 
 def test_interrupted_install(fleet, medic):

@@ -1,9 +1,11 @@
 """The management cluster is set up wrongly, upgraded or restored."""
 
+from functools import partial
+
 from tests.fleet import faults, upgrades
 from tests.fleet.lab import backup, samples
 from tests.fleet.lab.ageing import let_time_pass
-from tests.fleet.lab.installation import CLUSTER, SYSTEM
+from tests.fleet.lab.installation import CLUSTER, SYSTEM, field
 from tests.fleet.lab.medic import UNRESOLVED, Medic
 
 
@@ -39,6 +41,44 @@ def test_old_status(fleet, medic):
 
     medic.run("gitrepo-status-shape", approve=["reset-status"])
     fleet.wait_until_deployed("shop-app", commit)
+    assert medic.triage() == []
+
+
+def test_deleted_controller(fleet, medic):
+    fleet.management.api.delete("deployments.apps", SYSTEM, "fleet-controller")
+    assert medic.triage(complete=False) == [("fleet-pod-failing", "fleet-controller")]
+
+    def roll_back():
+        history, rollback = medic.last_run()["manual"][0]["commands"]
+        revision = medic.paste(history).splitlines()[-1].split()[0]
+        medic.paste(rollback.replace("REVISION", revision))
+
+    medic.run("fleet-pod-failing", by_hand={"reinstall-controller": roll_back})
+    fleet.wait_until_deployed("shop-app", fleet.change_shop())
+    assert medic.triage() == []
+
+
+def test_controller_over_quota(fleet, medic):
+    kubectl = fleet.management.kubectl
+    kubectl("create", "quota", "full", "-n", SYSTEM, "--hard=pods=1")
+    quota = partial(fleet.management.api.get, "resourcequotas", SYSTEM, "full")
+    fleet.wait(lambda: field(quota(), "status.used"), "the quota to be in force")
+    kubectl("delete", "pods", "-n", SYSTEM, "-l", "app=fleet-controller")
+    let_time_pass(fleet)
+    [finding] = medic.findings(complete=False)
+    assert (finding["runbook"], finding["target"]["name"]) == (
+        "fleet-pod-failing",
+        "fleet-controller",
+    )
+    assert "exceeded quota: full" in " ".join(finding["evidence"])
+
+    def lift():
+        for command in medic.last_run()["manual"][0]["commands"]:
+            medic.paste(command)
+        kubectl("delete", "quota", "full", "-n", SYSTEM)
+
+    medic.run("fleet-pod-failing", by_hand={"unblock-controller": lift})
+    fleet.wait_until_deployed("shop-app", fleet.change_shop())
     assert medic.triage() == []
 
 

@@ -2,7 +2,7 @@
 
 import copy
 
-from tests.fleet.lab.installation import CRDS, SYSTEM
+from tests.fleet.lab.installation import CRDS, SYSTEM, field
 from tests.harness.api import ApiError
 
 GITREPOS = "gitrepos.fleet.cattle.io"
@@ -11,6 +11,8 @@ GITREPOS = "gitrepos.fleet.cattle.io"
 def leave_old_status(fleet, name):
     """Store a list under a schema that allows it, then start the controllers on the new one."""
     api = fleet.management.api
+    # The GitRepo's status follows its BundleDeployment's, and nothing writes it once scaled down.
+    fleet.wait(lambda: field(fleet.get("gitrepos", name), "status.resources"), "its resources")
     fleet.management.kubectl("scale", "deployments", "--all", "-n", SYSTEM, "--replicas=0")
     fleet.wait(lambda: not api.list("pods", SYSTEM), "the controllers to end")
 

@@ -84,3 +84,29 @@ def test_slips_in_the_config(tmp_path, word):
     config = load_config(tmp_path / "config.yaml")
     assert config.read_only is True
     assert (config.of("a").production, config.of("a").namespace) == (False, "1")
+
+
+def test_the_words_match_any_field_that_holds_a_boolean(shop):
+    shop.scenario("""
+        management:
+          objects:
+            - {kind: Cluster, metadata: {name: edge-1}, spec: {templateValues: {canary: true}}}
+    """)
+    seen = {
+        "equals: True": "present",
+        "equals: False": "absent",
+        "not_equals: True": "absent",
+        "not_equals: FALSE": "present",
+        "in: [True, other]": "present",
+        "in: [False]": "absent",
+    }
+    step = (
+        "  - {id: s%d, probe: {that: [{field: spec.templateValues.canary, %s}],"
+        " present: {say: y.}, absent: {say: n.}}}\n"
+    )
+    shop.runbook(
+        "target: clusters.fleet.cattle.io\n"
+        "detect: {where: [{field: metadata.name, equals: edge-1}], evidence: Found.}\n"
+        "steps:\n" + "".join(step % each for each in enumerate(seen))
+    )
+    assert dict(zip(seen, (x.seen for x in shop.run().events(e.Probed)), strict=True)) == seen

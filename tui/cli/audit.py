@@ -9,7 +9,7 @@ import click
 from runbooks.clock import format_time
 from runbooks.wording import count
 from tui.cli.options import F, common_options, setup
-from tui.cli.output import print_json, print_table, say
+from tui.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from tui.setup import Setup
@@ -23,7 +23,9 @@ def simulated_option(function: F) -> F:
 
 
 def journal_path(chosen: "Setup", simulated: bool) -> Path:
-    return chosen.simulated_path if simulated else chosen.audit_path
+    path = chosen.simulated_path if simulated else chosen.audit_path
+    warn(chosen.warnings)
+    return path
 
 
 @click.group()
@@ -82,7 +84,7 @@ def show(run: str, simulated: bool) -> None:
         if not write.end:
             say(f"Write to {write.intent.change.object}: outcome unknown.", "bad", indent=2)
     if not state.ended:
-        say(f"\nThis run is unfinished. Go on with: fleetmedic resume {state.id}", "warning")
+        say(f"\nThis run is unfinished. Go on with: {state.command('resume')}", "warning")
 
 
 @audit.command()

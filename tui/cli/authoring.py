@@ -126,6 +126,8 @@ def schema(kind: str) -> None:
 
 def _print_result(result: "Result", verbose: bool) -> None:
     for check in result.checks:
+        for warning in check.warnings:
+            say(f"{_short(result.path)}:{check.line}: warning: {warning}", "warning")
         if check.differences:
             say(f"FAIL {_short(result.path)}:{check.line}: {check.name}", "bad")
         elif verbose:
@@ -144,6 +146,7 @@ def _print_result(result: "Result", verbose: bool) -> None:
 def _result_json(result: "Result", verbose: bool) -> dict[str, Any]:
     checks = [
         {"name": each.name, "line": each.line, "differences": each.differences}
+        | {"warnings": each.warnings}
         | ({"transcript": each.transcript} if verbose or each.differences else {})
         for each in result.checks
     ]

@@ -18,7 +18,7 @@ from runbooks.journal.events import Record, RunEnded
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
 from runbooks.narration import narrate
-from runbooks.wording import count
+from runbooks.wording import count, target_names
 from tui.cli.output import print_json, say, warn
 from tui.cli.run_json import run_json
 from tui.job import Job, exit_code
@@ -79,6 +79,7 @@ class _Printing(Headless):
     with_flags: Callable[[str], str] = str
     shown: RunState | None = None
     _last_progress: tuple[str, int] = ("", 0)
+    _last_errors: tuple[str, ...] = ()
 
     def show(self, record: Record, state: RunState) -> None:
         super().show(record, state)
@@ -116,16 +117,18 @@ class _Printing(Headless):
             say(f"{done} Go on with: {again}", "warning", err=True)
 
     def keep_waiting(self, progress: Progress) -> bool:
-        awaited = next(
-            (x.see for x in reversed(progress.stages) if x.seen != "present"), "it to hold"
-        )
+        stage = next((each for each in reversed(progress.stages) if each.seen != "present"), None)
+        awaited = stage.see + (stage.reason and f" ({stage.reason})") if stage else "it to hold"
         moment = (progress.step, int(progress.elapsed // PROGRESS_SECONDS))
-        if moment != self._last_progress:
-            self._last_progress = moment
-            clock = f"{format_age(progress.elapsed)} of {format_age(progress.limit)}"
-            left = count(progress.targets - progress.recovered, "target")
-            with self._unless_closed(err=True):
+        with self._unless_closed(err=True):
+            if moment != self._last_progress:
+                clock = f"{format_age(progress.elapsed)} of {format_age(progress.limit)}"
+                left = target_names(progress.waiting_for, 3)
                 say(f"Waiting ({clock}, {left}) for: {awaited}", "quiet", indent=2, err=True)
+            for error in progress.errors:
+                if error not in self._last_errors:
+                    say(error, "bad", indent=2, err=True)
+        self._last_progress, self._last_errors = moment, tuple(progress.errors)
         return True
 
     @contextmanager

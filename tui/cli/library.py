@@ -89,6 +89,8 @@ def _read_log(limit: int) -> str:
 
 
 def _entry_json(entry: "Entry") -> dict[str, Any]:
+    from runbooks.catalog.proofs import proof_summary, proven_steps
+
     runbook = entry.runbook
     return {
         "id": runbook.id,
@@ -97,7 +99,8 @@ def _entry_json(entry: "Entry") -> dict[str, Any]:
         "target": runbook.target,
         "origin": "built-in" if entry.built_in else str(entry.path),
         "replaces": runbook.replaces,
-        "proven": runbook.proven.summary,
+        "proven": proof_summary(entry),
+        "proven_steps": proven_steps(entry),
         "digest": entry.digest,
     }
 

@@ -19,9 +19,11 @@ def run_json(state: RunState) -> dict[str, Any]:
         "mode": state.started.mode,
         "simulated": state.simulated,
         "cluster": cluster_json(state.here),
+        "time_is_guess": state.here.captured_at_is_guess,
+        "clock_skew_seconds": state.here.clock_skew,
         "outcome": ended.outcome.value if ended else "unfinished",
         "reason": ended.reason if ended else "",
-        "next": ended.next if ended else f"fleetmedic resume {state.id}",
+        "next": ended.next if ended else state.command("resume"),
         "targets": [
             {
                 **target_json(each.target),
@@ -29,6 +31,7 @@ def run_json(state: RunState) -> dict[str, Any]:
                 "evidence": each.diagnosis.evidence,
                 "unseen": each.diagnosis.unseen,
                 "resolved": each.resolved,
+                "dropped": each.dropped,
             }
             for each in state.targets.values()
         ],

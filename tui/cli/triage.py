@@ -45,7 +45,7 @@ def _triage() -> int:
     finally:
         if watched:
             click.echo("\r\x1b[K", nl=False, err=True)
-    PRINTERS[chosen.flags.output](report, chosen.repeated_flags())
+    PRINTERS[chosen.flags.output](report, chosen.repeated_flags(report.here.context))
     return report.exit_code
 
 

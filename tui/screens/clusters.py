@@ -76,6 +76,8 @@ def _item(cluster: "ClusterState", finding: "Finding | None") -> Item:
     sign, tone = _LOOKS.get(cluster.state, _OTHER)
     seconds, path = cluster.seconds_since_check_in, f"{cluster.namespace}/{cluster.name}"
     seen = "never" if seconds is None else f"{format_age(seconds)} ago"
+    if seconds is not None and not cluster.age_is_known:
+        seen = f"≥ {seen}" if seconds >= 1 else "unknown"
     runbook = finding.runbook.id if finding else ""
     cells = (f"{sign} {cluster.state}", path, seen, cluster.ready_bundles or "-", runbook)
     return Item(path, cells, finding, tone)

@@ -11,7 +11,7 @@ from runbooks.engine import front as f
 from runbooks.engine.front import Answer, Move
 from runbooks.journal.state import RunState
 from runbooks.narration import SEEN_WORDS, Line, Tone
-from runbooks.wording import count
+from runbooks.wording import count, target_names
 from tui.dialogs.ask import Ask
 from tui.dialogs.confirm import Confirm
 from tui.dialogs.menu import Menu
@@ -71,8 +71,8 @@ def prompt_for(request: f.Request, state: RunState, place: Place) -> Prompt:
             if state.simulated:
                 lines.append(Line("quiet", "In a simulation, d also does it for you."))
             return Prompt("Your turn", lines, "", _ALL, manual=True)
-        case f.Acknowledge(name=name, risk=risk):
-            return _typed("Accept this risk?", risk, name, "accept it")
+        case f.Acknowledge(name=name, risk=risk, late=late):
+            return _typed(f"Accept this {'new ' if late else ''}risk?", risk, name, "accept it")
         case f.Vouch(name=name):
             doubt = (
                 f"Nothing shows whether context {request.context} ({request.server}) is the Fleet"
@@ -104,10 +104,15 @@ def verifying(progress: f.Progress) -> Prompt:
         f", {progress.recovered} of {progress.targets} recovered" if progress.targets > 1 else ""
     )
     lines = [Line("heading", f"{'━' * filled:·<{BAR_WIDTH}} {clock}{share}")]
+    # The box is small, so what matters most comes first.
+    lines += [Line("bad", each) for each in progress.errors]
+    if progress.targets > 1:
+        lines.append(Line("quiet", f"Waiting for {target_names(progress.waiting_for, 3)}"))
     for stage in progress.stages:
-        reason = f": {SEEN_WORDS[stage.seen]} ({stage.reason})" if stage.reason else ""
+        unknown = f"{SEEN_WORDS[stage.seen]} ({stage.reason})" if stage.seen == "unknown" else ""
+        detail = stage.reason and f": {unknown or stage.reason}"
         dot = "· " if stage.seen == "absent" else ""
-        lines.append(Line(_SEEN[stage.seen], dot + stage.see + reason))
+        lines.append(Line(_SEEN[stage.seen], dot + stage.see + detail))
     return Prompt("Verifying", lines)
 
 

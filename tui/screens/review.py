@@ -91,6 +91,8 @@ def _cautions(preview: Previewed, review: Review | None) -> Iterator[Line]:
         yield Line("warning", f"Disrupts: {preview.disrupts}")
     yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
     yield from (Line("warning", f"Not seen: {sentence(each)}") for each in preview.unseen)
+    if preview.unproven:
+        yield Line("warning", preview.unproven)
     if not (final or preview.undo):
         yield Line("good", "It can be undone, as long as nobody changes these fields.")
 

@@ -171,4 +171,5 @@ class TriageScreen(Tab):
         if isinstance(source, Demo) and source.scenario:
             # `fleetmedic run` would reach for a real cluster.
             return f"fleetmedic demo {source.scenario.name}"
-        return Row(picked.runbook, picked.findings).command(source.setup.repeated_flags())
+        flags = source.setup.repeated_flags(self.app.place.context)
+        return Row(picked.runbook, picked.findings).command(flags)

@@ -7,6 +7,7 @@ for what it cannot see.
 from collections.abc import Callable
 from typing import Any
 
+from runbooks.fleet import controllers, drift
 from runbooks.fleet.calls import deployments, leftovers, pods, targets
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -19,7 +20,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "deployment_state": deployments.deployment_state,
     "deployments_of": deployments.deployments_of,
     "deployments_without_bundle": leftovers.deployments_without_bundle,
+    "edited_objects": drift.edited_objects,
     "helm_release_name": deployments.helm_release_name,
+    "missing_controllers": controllers.missing_controllers,
     "missing_deployments": deployments.missing_deployments,
     "registrations_of": leftovers.registrations_of,
     "targeted_clusters": targets.targeted_clusters,

@@ -101,6 +101,22 @@ probes:
       - {none: shared.cluster_deployments, where: [{field: status.appliedDeploymentID, is: set}]}
       - none: shared.restores
   cluster_deployments: {call: deployments_of, with: {owner: cluster}}
+  redeploy_pending:
+    holds:
+      - any:
+          - {field: spec.redeployAgentGeneration, of: cluster, differs_from: cluster.status.agentDeployedGeneration}
+          - {field: status.agentConfigChanged, of: cluster, is: set}
+  # Fleet tries again for ever, and with the same kubeconfig.
+  kubeconfig_refused:
+    holds:
+      - condition: Imported
+        of: cluster
+        status: false
+        matches: '(?i)provide credentials|unauthorized|forbidden|x509|secrets? "[^"]+" not found|invalid configuration'
+  kubeconfig_advice:
+    value: >-
+      "Fleet imports the cluster with the kubeconfig in the Secret " ~ (cluster.spec.kubeConfigSecretNamespace
+      | default(cluster.metadata.namespace)) ~ "/" ~ cluster.spec.kubeConfigSecret ~ "."
 
 fixes:
   - id: redeploy-agent
@@ -115,8 +131,8 @@ fixes:
         that: [{field: spec.kubeConfigSecret, of: cluster, is: set}]
         otherwise: >-
           {{ cluster | path }} registered itself (it has no spec.kubeConfigSecret), so Fleet cannot
-          reach it and a redeploy would do nothing. Upgrade its fleet-agent Helm release with the
-          values of a new ClusterRegistrationToken, and keep its clientID.
+          reach it and a redeploy would do nothing. Upgrade its fleet-agent Helm release with
+          --reset-then-reuse-values, and only the token and tokenName of a new ClusterRegistrationToken.
       - checks: Fleet manages this cluster's agent
         that: [{expr: not shared.managed_elsewhere}]
         otherwise: >-
@@ -188,12 +204,7 @@ fixes:
             {{ [cluster.spec.redeployAgentGeneration | default(0),
                 cluster.status.agentDeployedGeneration | default(0), 0] | max + 1 }}
       pending:
-        when:
-          - any:
-              - field: spec.redeployAgentGeneration
-                of: cluster
-                differs_from: cluster.status.agentDeployedGeneration
-              - {field: status.agentConfigChanged, of: cluster, is: set}
+        when: [{expr: shared.redeploy_pending}]
         say: >-
           A redeploy is already pending, so another would add nothing. Fleet retries a failed import
           at intervals of up to 10 minutes.
@@ -206,6 +217,11 @@ fixes:
       no_undo: The old agent and its credential are deleted, and a lower number only redeploys again.
     verify:
       within: 5m
+      stop_if:
+        - when: [{expr: shared.redeploy_pending}, {expr: shared.kubeconfig_refused}]
+          say: >-
+            The import fails: {{ shared.import_error | excerpt }}. {{ shared.kubeconfig_advice }}
+            Correct it, then resume. Fleet tries again within 10 minutes.
       stages:
         - see: Fleet has deployed a new agent
           that:

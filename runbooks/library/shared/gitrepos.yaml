@@ -15,12 +15,24 @@ probes:
         where:
           - {field: metadata.deletionTimestamp, is: unset}
           - {field: 'metadata.labels["fleet.cattle.io/commit"]', differs_from: gitrepo.status.commit}
+  repo_deployments: {call: deployments_of, with: {owner: gitrepo}}
+  repo_edited_by_hand:
+    value: shared.repo_deployments
+    where: [{field: "status.modifiedStatus[].patch", is: set}, {field: metadata.uid, differs_from: target.metadata.uid}]
+  # From 0.15, Helm 4 applies on the server, and never takes a field from another manager.
+  helm_keeps_edits:
+    holds: [{field: version, of: fleet, version: ">=0.15.0"}]
+  repo_open_charts:
+    value: shared.repo_bundles
+    where:
+      - any: [{field: spec.helm.repo, is: set}, {field: spec.helm.chart, matches: '^oci://'}]
+      - not: {field: spec.helm.version, matches: '^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$'}
 
 fixes:
   - id: force-sync
     title: Force a sync
     explain: |
-      Raising spec.forceSyncGeneration starts a new git job, even for a commit that Fleet has already seen.
+      Raising spec.forceSyncGeneration starts a new git job, even if there is no new commit.
     guards:
       - checks: the GitRepo is not being deleted
         that: [{expr: gitrepo}, {field: metadata.deletionTimestamp, of: gitrepo, is: unset}]
@@ -28,6 +40,19 @@ fixes:
     warnings:
       - when: [{field: spec.paused, of: gitrepo, is: set}]
         say: "{{ gitrepo | path }} is paused. Its Bundles will be updated, and not deployed."
+      - when: [{field: spec.disablePolling, of: gitrepo, is: set}, {field: spec.revision, of: gitrepo, is: unset}]
+        say: >-
+          Polling is off for {{ gitrepo | path }}, and a forced sync first fetches the newest commit of
+          the branch. Commits that were held back are then deployed to all of its clusters.
+      - when: [{some: shared.repo_edited_by_hand}, {expr: shared.helm_keeps_edits}]
+        say: >-
+          {{ shared.repo_edited_by_hand | count("other BundleDeployment") }} of this GitRepo had a field changed
+          by hand: {{ shared.repo_edited_by_hand | listing }}. Helm 4 refuses to deploy there, so the sync
+          leaves that waiting. Run bundle-modified-drift on it first.
+      - when: [{some: shared.repo_open_charts}]
+        say: >-
+          The chart of {{ shared.repo_open_charts | listing }} has no exact version. The job looks the
+          version up again, so it can deploy a newer chart.
     fix:
       object: gitrepo
       patch:
@@ -37,11 +62,19 @@ fixes:
                 gitrepo.status.updateGeneration | default(0), 0] | max + 1 }}
       risk: medium
       disrupts: >-
-        Every bundle of {{ gitrepo | path }} is deployed again on all of its clusters. That
-        overwrites changes made there by hand, and runs Helm hooks.
+        Every bundle of {{ gitrepo | path }} is deployed again on all of its clusters. That runs Helm
+        hooks, and can overwrite changes made there by hand.
       no_undo: A deployment cannot be taken back, and a lower number only syncs again.
     verify:
       within: 5m
+      stop_if:
+        - when:
+            - {field: status.updateGeneration, of: gitrepo, equals: "{{ gitrepo.spec.forceSyncGeneration }}"}
+            - {field: status.gitJobStatus, of: gitrepo, equals: Failed}
+            - {condition: Stalled, of: gitrepo, status: true, after: fixed_at}
+          say: >-
+            The new job has failed, and Fleet does not run it again:
+            {{ (gitrepo | condition("Stalled")).message | excerpt }}
       stages:
         - see: Fleet has taken up the request
           optional: true
@@ -59,7 +92,7 @@ fixes:
     teach: |
       The number travels from the GitRepo into its Bundles and BundleDeployments, and each agent deploys again when it sees a new one. Agents ignore zero and below.
     quiz:
-      question: How do you make Fleet run the git job again for the same commit?
+      question: How do you make Fleet run the git job again when there is no new commit?
       answer: Raise spec.forceSyncGeneration
       why: A new positive number starts a job, and tells the agents to deploy again.
       wrong:

@@ -8,7 +8,9 @@ probes:
   workload: {get: deployments.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
 
 detect:
-  where: [{field: metadata.name, equals: edge-1}]
+  where:
+    - {field: metadata.name, equals: edge-1}
+    - expr: not (workload is seen and workload.metadata.labels.mended)
   evidence: It is edge-1.
 
 steps:

@@ -8,7 +8,7 @@ probes:
   guard: {get: configmaps, namespace: fleet-default, name: guard}
 
 detect:
-  where: [{field: metadata.name, equals: a}]
+  where: [{field: metadata.name, equals: a}, {some: guard}, {field: status.commit, is: unset}]
   evidence: It is a.
 
 steps:

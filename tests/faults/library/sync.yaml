@@ -10,7 +10,7 @@ probes:
   objection: {get: configmaps, namespace: fleet-default, name: objection}
 
 detect:
-  where: [{field: spec.paused, is: set}]
+  where: [{field: spec.paused, is: set}, {field: status.observedGeneration, not_equals: 2}]
   evidence: "{{ target | path }} is paused."
 
 steps:

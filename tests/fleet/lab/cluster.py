@@ -12,7 +12,8 @@ from tests.harness.kubelet import NODE
 
 CONTROLLERS = (
     "clusterrole-aggregation deployment garbagecollector job namespace replicaset "
-    "root-ca-cert-publisher serviceaccount serviceaccount-token statefulset ttl-after-finished"
+    "resourcequota root-ca-cert-publisher serviceaccount serviceaccount-token statefulset "
+    "ttl-after-finished"
 )
 CAPACITY = {"cpu": "64", "memory": "256Gi", "pods": "500"}
 

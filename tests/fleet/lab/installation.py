@@ -63,6 +63,7 @@ class Installation:
     def __init__(self, version):
         self.version = version
         self.routes = {}
+        self.proved = set()
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:

@@ -1,22 +1,28 @@
 """The fleetmedic command, pointed at an installation."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
 import tempfile
 
 from tests.fleet.lab.installation import CLUSTER
+from tests.fleet.proofs import steps_that_worked
 
 RESOLVED, UNRESOLVED = 0, 1
 LONGEST_VERIFICATION = 240
 
 
 class Medic:
-    """Each has an audit file of its own, so `last` is its own last run."""
+    """Each has an audit file of its own, so `last` is its own last run.
 
-    def __init__(self, fleet):
+    The steps of each resolved run are added to `proved`, by default the installation's.
+    """
+
+    def __init__(self, fleet, proved=None):
         self._fleet = fleet
+        self._proved = fleet.proved if proved is None else proved
         self._home = tempfile.mkdtemp(dir=fleet.directory)
 
     def findings(self, *, complete=True):
@@ -38,17 +44,33 @@ class Medic:
             assert f"[{step}]" in self.command(*command, *shared, expect=(UNRESOLVED,))
             act()
             command = ["resume", "last"]
-        return self.command(*command, *shared, expect=(expect,))
+        said = self.command(*command, *shared, expect=(expect,))
+        if expect == RESOLVED:
+            record = self.last_run()
+            assert record["outcome"] == "resolved"
+            self._proved.update(steps_that_worked(record))
+        return said
 
-    def command(self, *arguments, expect=(0, 1)):
+    def last_run(self):
+        return json.loads(self.command("audit", "show", "last", "-o", "json", quiet=True))
+
+    def paste(self, command):
+        """Runs a printed command as a person would, in a shell that has no kubeconfig."""
+        path = os.pathsep.join([os.environ["KUBEBUILDER_ASSETS"], os.environ["PATH"]])
+        environment = {"HOME": self._home, "PATH": path}
+        return subprocess.check_output(command, shell=True, env=environment, text=True, timeout=120)
+
+    def command(self, *arguments, expect=(0, 1), quiet=False):
+        kubeconfig = ("--kubeconfig", self._fleet.kubeconfig)
         done = subprocess.run(
-            [sys.executable, "-m", "tui", *map(str, arguments)],
-            env={"HOME": self._home, "KUBECONFIG": str(self._fleet.kubeconfig)},
+            [sys.executable, "-m", "tui", *map(str, (*arguments, *kubeconfig))],
+            env={"HOME": self._home},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             timeout=4 * LONGEST_VERIFICATION,
         )
-        print(f"$ fleetmedic {shlex.join(done.args[3:])}\n{done.stderr}{done.stdout}")
+        if not quiet:
+            print(f"$ fleetmedic {shlex.join(done.args[3:])}\n{done.stderr}{done.stdout}")
         assert done.returncode in expect, f"exit {done.returncode}: {done.stderr}{done.stdout}"
         return done.stdout

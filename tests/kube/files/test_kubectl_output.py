@@ -183,7 +183,6 @@ def test_the_time_of_capture_is_the_newest_moment_of_the_past():
     dump = opened(obj("Cluster", "shop/edge", status=status))
     assert dump.captured_at == datetime(2026, 3, 1, 9, tzinfo=UTC)
     assert not dump.time_is_exact
-    assert "count from now" in opened(obj("Cluster", "shop/edge")).warnings[0]
 
 
 def test_files_grant_nothing_and_know_no_user():

@@ -12,9 +12,12 @@ SET_URL = "set_env: {container: rancher, name: CATTLE_SERVER_URL, value: 'https:
 
 
 def fix(shop, ref, action):
+    version = shop.management.peek(ref)["metadata"]["resourceVersion"]
     shop.runbook(f"""
         target: {ref.resource}
-        detect: {{where: [{{field: metadata.name, equals: {ref.name}}}], evidence: Found.}}
+        detect:
+          where: [{{field: metadata.resourceVersion, equals: "{version}"}}]
+          evidence: It has not been changed yet.
         steps:
           - id: act
             fix: {{{action}, risk: low, disrupts: Something.}}

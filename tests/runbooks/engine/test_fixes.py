@@ -284,7 +284,11 @@ target: clusters.fleet.cattle.io
 probes:
   workload:
     {get: deployments.apps, side: downstream, namespace: cattle-system, name: cattle-cluster-agent}
-detect: {where: [{field: metadata.name, equals: edge-1}], evidence: Found.}
+detect:
+  where:
+    - {field: metadata.name, equals: edge-1}
+    - expr: not (workload is seen and workload.spec.template.metadata.annotations)
+  evidence: Found.
 steps:
   - id: unpause
     fix: {object: workload, restart: true, risk: low, disrupts: It restarts.}
@@ -331,7 +335,7 @@ def test_started_downstream_it_writes_nothing_and_names_the_command(shop):
 
 
 def test_started_downstream_it_does_not_clear_a_target_that_it_never_read(shop):
-    shop.runbook(DOWNSTREAM_FIX.replace("evidence:", "confirm: [{none: workload}], evidence:"))
+    shop.runbook(DOWNSTREAM_FIX.replace("evidence:", "confirm: [{none: workload}]\n  evidence:"))
     shop.scenario("start_on: edge-1")
     assert outcome(shop.run()) == "not-present"
     state = shop.run(targets=["fleet-default/edge-2"])

@@ -34,14 +34,14 @@ def test_a_stopped_run_resumes_where_it_was(shop):
     assert steps_taken(shop.resume()) == ["a", "b", "c"]
 
 
-def test_a_run_never_stops_because_its_rule_has_cleared(shop):
+def test_a_resumed_run_ends_once_its_rule_has_cleared(shop):
     shop.runbook(THREE.replace("metadata.name, equals: edge-1", "spec.paused, is: set"))
     shop.scenario()
     shop.change(cluster("edge-1"), lambda obj: obj["spec"].update(paused=True))
     shop.run(Script((Proceed, Answer(Move.STOP))))
     shop.change(cluster("edge-1"), lambda obj: obj["spec"].pop("paused"))
     state = shop.resume()
-    assert (steps_taken(state), state.ended.outcome) == (["a", "b", "c"], "unresolved")
+    assert (steps_taken(state), state.ended.outcome) == ([], "not-present")
 
 
 def test_a_changed_runbook_is_noticed_on_resume(shop):
@@ -162,7 +162,8 @@ steps:
 
 
 def test_a_manual_step_is_quoted_and_compared_with_before_it_was_shown(shop):
-    shop.runbook(ON_EDGE_1 + MANUAL)
+    has_note = "metadata.labels.note, matches: ;"
+    shop.runbook(ON_EDGE_1.replace("metadata.name, equals: edge-1", has_note) + MANUAL)
     shop.scenario()
     shop.change(cluster("edge-1"), lambda c: c["metadata"]["labels"].update(note="a; $(b) {{ c }}"))
     state = shop.run()

@@ -8,6 +8,7 @@ from runbooks.journal import events
 from tests.harness.cli import fleetmedic
 
 SAMPLE = Path(__file__).with_name("audit-v1.jsonl")
+ADDED = SAMPLE.with_name("audit-v1-added.jsonl")
 DOCS = Path(__file__).parents[3] / "docs" / "audit-file.md"
 TYPES = {each.__struct_config__.tag: each for each in typing.get_args(events.Event)}
 
@@ -18,12 +19,20 @@ def output(*words):
     return done.out
 
 
-def whole_records():
-    return [json.loads(line) for line in SAMPLE.read_bytes().splitlines() if line.endswith(b"}")]
+def whole_records(sample=SAMPLE):
+    return [json.loads(line) for line in sample.read_bytes().splitlines() if line.endswith(b"}")]
 
 
-def test_the_sample_holds_every_event():
-    assert {record["event"]["type"] for record in whole_records()} == TYPES.keys()
+def test_the_samples_hold_every_event():
+    records = (*whole_records(), *whole_records(ADDED))
+    assert {record["event"]["type"] for record in records} == TYPES.keys()
+
+
+def test_what_was_added_to_the_format_is_still_read():
+    shown = fleetmedic("audit", "show", "last", "-o", "json", "--audit-file", ADDED).json
+    assert shown["records"] == whole_records(ADDED)
+    fates = [(each["dropped"], each["resolved"]) for each in shown["targets"]]
+    assert fates == [(True, False), (False, False)]
 
 
 def test_the_manual_names_every_event_and_field():

@@ -1,17 +1,15 @@
 """The built-in library as a whole, in the sandbox."""
 
 import random
-from dataclasses import replace
 from functools import cache
 from itertools import combinations, product
 
 import pytest
 
-from runbooks.authoring.testing import START, scripted_run
+from runbooks.authoring.testing import START
 from runbooks.catalog import Catalog
 from runbooks.clock import SimulatedClock
-from runbooks.engine.simulated import simulated_bench, simulated_site
-from runbooks.journal.file import Journal
+from runbooks.engine.simulated import simulated_site
 from runbooks.scenarios import MergeConflict, Simulation, find_scenarios, load_scenario, merged
 from runbooks.search import search
 from runbooks.triage import triage
@@ -55,15 +53,6 @@ def test_a_runbook_is_whole(runbook_id):
     assert own.expect.findings[0].runbook == runbook_id
     assert "resolved" in {run.outcome for run in own.expect.runs}
     assert any(name.startswith(f"{runbook_id}-not-") for name in find_scenarios())
-
-
-@pytest.mark.parametrize("runbook_id", IDS)
-def test_a_fix_that_nothing_reacts_to_resolves_nothing(runbook_id, tmp_path):
-    inert = replace(scenario(runbook_id), reactions=())
-    for run in (each for each in inert.expect.runs if each.outcome == "resolved"):
-        simulation = Simulation(inert, SimulatedClock(START))
-        bench = simulated_bench(simulation, CATALOG, Journal(tmp_path / "audit.jsonl"))
-        assert scripted_run(bench, run).outcome != "resolved"
 
 
 @pytest.mark.parametrize("runbook_id", IDS)

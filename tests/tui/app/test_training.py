@@ -72,12 +72,12 @@ def test_a_drill_from_the_page_to_its_score_in_the_list(train, tmp_path, monkeyp
             user, "Set spec.redeployAgentGeneration to -1", "a second time, it does nothing"
         )
         await user.press("enter", "enter review")
-        await user.press("escape", "Score: 7 of 12", "The evidence that decided it")
+        await user.press("escape", "Score: 5 of 12", "The evidence that decided it")
         await user.press("e", "# Drill:")
         await user.press("ctrl+s enter", "Saved")
         await user.press("escape escape slash")
         await user.type("namespace-m")
-        await user.sees("58%", "7 of 12  seed 5")
+        await user.sees("41%", "5 of 12  seed 5")
 
     drive(train("cluster-namespace-missing"), script)
     assert "Sent a second time" in Path("debrief-cluster-namespace-missing.md").read_text("utf-8")

@@ -204,3 +204,21 @@ def test_the_library_has_no_lint_errors():
     report = fleetmedic("lint", "-o", "json").json
     assert report["errors"] == []
     assert report["files"] > len(list(Catalog())) + len(find_scenarios())
+
+
+def test_a_newer_library_only_warns_in_a_teams_scenario():
+    Path("team/scenarios/theirs.yaml").write_text(
+        """
+        format: 1
+        title: Written before the library could find a missing controller
+        based_on: cluster-offline
+        management: {remove: [Deployment/fleet-controller, Pod/fleet-controller-*]}
+        expect:
+          findings: [{runbook: cluster-offline, target: fleet-default/edge-2, evidence: old words}]
+          runs: [{runbook: cluster-offline, outcome: stopped, says: [other old words]}]
+        """
+    )
+    done = fleetmedic("test", "team/scenarios/theirs.yaml")
+    assert (done.code, done.out.count("warning:")) == (0, 3), done.out
+    edit(Path("team/scenarios/theirs.yaml"), "outcome: stopped", "outcome: resolved")
+    assert fleetmedic("test", "team/scenarios/theirs.yaml").code == 1

@@ -14,7 +14,7 @@ reactions:
     management:
       objects: [{kind: Cluster, metadata: {name: edge-7}, status: {agentDeployedGeneration: $value, agent: {lastSeen: now}}}]
 expect:
-  findings: []
+  findings: [{runbook: fleet-pod-failing, target: cattle-fleet-system/fleet-controller}]
   runs:
     - {runbook: agent-bootstrap-stuck, targets: [fleet-default/edge-7], approve: [force-redeploy], outcome: resolved}
     - {runbook: agent-leader-election-panic, targets: [fleet-default/edge-7], approve: [force-redeploy], outcome: resolved}

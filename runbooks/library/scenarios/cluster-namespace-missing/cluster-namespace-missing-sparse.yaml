@@ -12,5 +12,7 @@ reactions:
     management:
       objects: [{apiVersion: v1, kind: Namespace, metadata: {name: cluster-fleet-default-edge-7-0a1b2c}, status: {phase: Active}}]
 expect:
-  findings: [{runbook: cluster-namespace-missing, target: fleet-default/edge-7}]
+  findings:
+    - {runbook: cluster-namespace-missing, target: fleet-default/edge-7}
+    - {runbook: fleet-pod-failing, target: cattle-fleet-system/fleet-controller}
   runs: [{runbook: cluster-namespace-missing, approve: [nudge-cluster], outcome: resolved}]

@@ -41,8 +41,8 @@ expect:
   runs:
     - runbook: cluster-namespace-missing
       approve: [nudge-cluster]
-      outcome: resolved
-      says: ["1 cluster: edge-3", that is still owed, Redeploy the agent of fleet-default/edge-2]
+      outcome: applied-not-resolved
+      says: ["1 cluster: edge-3", that is still owed, The fix `force-redeploy` was not approved]
       writes: [{step: nudge-cluster, object: Cluster/edge-2}]
     - runbook: cluster-namespace-missing
       approve: [nudge-cluster, force-redeploy]

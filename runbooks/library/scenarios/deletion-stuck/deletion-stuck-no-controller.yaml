@@ -7,7 +7,7 @@ management:
     - {kind: GitRepo, metadata: {name: platform, finalizers: [fleet.cattle.io/gitrepo-finalizer, backup.example.com/hold]}}
 reactions: []
 expect:
-  findings: [{runbook: deletion-stuck, target: fleet-default/platform}]
+  findings: [{runbook: fleet-pod-failing, target: cattle-fleet-system/gitjob}]
   runs:
     - runbook: deletion-stuck
       approve: [restart-controller]

@@ -21,7 +21,9 @@ reactions:
     management:
       objects: [{kind: Cluster, metadata: {name: local}, status: {agent: {lastSeen: now}}}]
 expect:
-  findings: [{runbook: server-url-missing, target: fleet-local/local, confidence: likely}]
+  findings:
+    - {runbook: server-url-missing, target: fleet-local/local, confidence: likely}
+    - {runbook: fleet-pod-failing, target: cattle-fleet-system/fleet-controller}
   runs:
     - {runbook: server-url-missing, set: {server_url: "https://rancher.example.com"}, approve: [set-server-url], outcome: resolved}
     - runbook: server-url-missing

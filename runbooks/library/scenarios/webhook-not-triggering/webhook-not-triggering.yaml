@@ -31,6 +31,13 @@ reactions:
           metadata: {name: shop}
           status: {webhookCommit: &pushed 9c8d7e6f9c8d7e6f9c8d7e6f9c8d7e6f9c8d7e6f, commit: *pushed}
         - &built {kind: Bundle, selector: fleet.cattle.io/repo-name=shop, metadata: {labels: {fleet.cattle.io/commit: *pushed}}}
+        - apiVersion: v1
+          kind: Event
+          metadata: {name: shop.delivered, namespace: fleet-default}
+          involvedObject: {kind: GitRepo, namespace: fleet-default, name: shop}
+          reason: Created
+          message: GitJob was created
+          lastTimestamp: now
   - when: {object: GitRepo/shop, field: spec.disablePolling}
     after: 5
     management:

@@ -14,11 +14,12 @@ management:
 reactions:
   - when: {object: GitRepo/shop, field: spec.paused}
     after: 5
-    management: &shop
+    management:
       objects: [{kind: GitRepo, metadata: {name: shop}, status: {commit: synced}}]
   - when: {object: GitRepo/platform, field: spec.paused}
     after: 5
     management:
       objects: [{kind: GitRepo, metadata: {name: platform}, status: {commit: synced}}]
   - when: {manual: by-hand}
-    management: *shop
+    management:
+      objects: [{kind: GitRepo, metadata: {name: shop}, spec: {paused: false}}]

@@ -1,0 +1,56 @@
+"""Runs detection again: before a first write, on resume, and before "resolved"."""
+
+from contextlib import suppress
+
+from runbooks.engine.sitting import Sitting
+from runbooks.errors import Unknown
+from runbooks.evidence import detection
+from runbooks.evidence.detection import Detection
+from runbooks.evidence.scope import Scope
+from runbooks.journal import events as e
+
+
+def detect_again(sitting: Sitting, key: str, scope: Scope, *, named: bool = False) -> Detection:
+    """Absent only if it was looked for as well as at first, and the server answered every read."""
+    runbook, look = sitting.runbook, scope.setting.look
+    absent = Detection(scope, "absent", runbook.rules[0])
+    try:
+        doubts = detection.check_requirements(runbook, look) if scope.obj else []
+    except detection.NotApplicable:
+        return absent
+    with_context = sitting.state.targets[key].diagnosis.downstream
+    found = detection.judge(runbook, scope, doubts, named=named, with_context=with_context)
+    if found.verdict == "absent" and (faults := look.reads.faults()):
+        return Detection(scope, "unknown", found.rule, [Unknown(faults[0])])
+    return found
+
+
+def is_over(sitting: Sitting, key: str, scope: Scope) -> bool:
+    """Not while an early sign is left, as when somebody else's repair is still under way."""
+    if sitting.state.targets[key].diagnosis.verdict == "absent":
+        # A read-only run studies the steps on a healthy target.
+        return False
+    return detect_again(sitting, key, scope, named=True).verdict == "absent"
+
+
+def drop_recovered(sitting: Sitting) -> None:
+    """Leaves a target whose repair has begun to its verification."""
+    state = sitting.state
+    keys = [key for key, each in state.targets.items() if each.cursor and not _begun(sitting, key)]
+    look, recovered = sitting.look(len(keys)), []
+    for key in keys:
+        with suppress(Unknown):
+            if is_over(sitting, key, sitting.scope(key, look)):
+                recovered.append(key)
+    if recovered:
+        sitting.emit(e.Dropped(recovered))
+
+
+def _begun(sitting: Sitting, key: str) -> bool:
+    """The engineer may have done a manual step since it was shown."""
+    target = sitting.state.targets[key]
+    shown = target.cursor & target.remembered.keys()
+    awaited = any(
+        step.manual and step.verify and step.id in shown for step in sitting.runbook.steps
+    )
+    return bool(sitting.state.steps_written(key) or target.done_by_hand or awaited)

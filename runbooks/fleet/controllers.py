@@ -1,0 +1,58 @@
+"""Whether Fleet's controllers run. Without them, every status stays as it last was."""
+
+from contextlib import suppress
+
+from kube.objects import Object, ref_of
+from runbooks.errors import Unknown
+from runbooks.fleet.installation import CONTROLLER, DEPLOYMENTS, Installation
+from runbooks.fleet.names import GITREPOS, HELMOPS
+from runbooks.fleet.reads import Reads
+from runbooks.language.paths import dig
+
+# These can be switched off, so each is only needed by objects of its kind.
+_OPTIONAL = {"gitjob": GITREPOS, "helmops": HELMOPS}
+
+
+def missing_controllers(reads: Reads) -> list[Object]:
+    """The needed Deployments that do not exist, each with only its kind, namespace and name."""
+    namespace = _namespace(reads)
+    return [
+        {
+            "apiVersion": "apps/v1",
+            "kind": "Deployment",
+            "metadata": {"namespace": namespace, "name": name},
+        }
+        for name, deployment in _needed(reads).items()
+        if deployment is None
+    ]
+
+
+def stopped_controllers(reads: Reads, workspace: str) -> list[str]:
+    """The `namespace/name` of each needed Deployment that is missing or has no available pod."""
+    return [
+        f"{_namespace(reads)}/{name}"
+        for name, deployment in _needed(reads, workspace).items()
+        if not dig(deployment, "status", "availableReplicas")
+    ]
+
+
+def _needed(reads: Reads, workspace: str = "") -> dict[str, Object | None]:
+    namespace = _namespace(reads)
+    found = {ref_of(each).name: each for each in reads.find(DEPLOYMENTS, namespace)}
+    used = (name for name, kind in _OPTIONAL.items() if _has_any(reads, kind, workspace))
+    names = [CONTROLLER, *used]
+    if not found.keys() >= set(names):
+        # Only a whole list shows that one is missing.
+        reads.find_all(DEPLOYMENTS, namespace)
+    return {name: found.get(name) for name in names}
+
+
+def _has_any(reads: Reads, resource: str, workspace: str) -> bool:
+    """What cannot be listed is reported by the runbooks about that kind."""
+    with suppress(Unknown):
+        return bool(reads.find(resource, workspace))
+    return False
+
+
+def _namespace(reads: Reads) -> str:
+    return reads.once("installation", lambda: Installation(reads)).namespace

@@ -1,0 +1,130 @@
+"""What must hold on every scenario of the library, whatever the scenario itself expects."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from kube.objects import ref_of
+from runbooks import engine
+from runbooks.authoring.testing import START, scripted_run
+from runbooks.catalog import UNEXPLAINED, Catalog
+from runbooks.clock import SimulatedClock
+from runbooks.engine.front import Review
+from runbooks.engine.simulated import simulated_bench, simulated_site
+from runbooks.journal import events as e
+from runbooks.journal.file import Journal
+from runbooks.scenarios import Simulation, find_scenarios, load_scenario
+from runbooks.triage import triage
+from tests.runbooks.workshop import Script
+
+CATALOG = Catalog()
+RUNBOOKS = [*(entry.runbook for entry in CATALOG), CATALOG[UNEXPLAINED].runbook]
+
+
+@cache
+def scenario(name):
+    return load_scenario(find_scenarios()[name])
+
+
+def resolving(name):
+    return [run for run in scenario(name).expect.runs if run.outcome == "resolved"]
+
+
+INCIDENTS = [name for name in find_scenarios() if scenario(name).expect.findings]
+RESOLVED = [name for name in find_scenarios() if resolving(name)]
+FIXED = [name for name in RESOLVED if any(run.approve for run in resolving(name))]
+
+
+@pytest.fixture
+def play(tmp_path):
+    def start(case, **options):
+        simulation = Simulation(case, SimulatedClock(START))
+        journal = Journal(tmp_path / "audit.jsonl")
+        return simulation, simulated_bench(simulation, CATALOG, journal, **options)
+
+    return start
+
+
+def found_in(bench, runbook):
+    """By a fresh run, as triage would hide a finding that another one explains."""
+    state = engine.start(replace(bench, writers={}), Script(), runbook)[0]
+    return {key for key, each in state.targets.items() if each.diagnosis.evidence}
+
+
+@pytest.mark.parametrize("name", RESOLVED)
+def test_resolved_means_that_no_step_is_left_and_the_incident_is_gone(play, name):
+    for run in resolving(name):
+        _, bench = play(scenario(name))
+        state = scripted_run(bench, run)
+        assert state.ended.outcome == "resolved"
+        assert not any(each.cursor for each in state.targets.values())
+        assert not found_in(bench, run.runbook) & state.targets.keys()
+
+
+@pytest.mark.parametrize("name", RESOLVED)
+def test_a_fix_that_nothing_reacts_to_resolves_nothing(play, name):
+    for run in resolving(name):
+        _, bench = play(replace(scenario(name), reactions=()))
+        state = scripted_run(bench, run)
+        # Where leftovers are the whole incident, deleting them needs no controller.
+        only_deletes = {each.intent.change.method for each in state.writes.values()} == {"delete"}
+        assert state.ended.outcome != "resolved" or (only_deletes and name.startswith("stale-"))
+
+
+@pytest.mark.parametrize("name", FIXED)
+def test_a_target_that_a_colleague_has_repaired_during_the_review_gets_no_write(play, name):
+    for run in resolving(name):
+        _, bench = play(scenario(name))
+
+        def colleague(_, bench=bench, run=run):
+            scripted_run(bench, run)
+
+        front = Script((Review, colleague), approve=run.approve, acknowledge=run.acknowledge)
+        front.manual = run.manual
+        state = engine.start(bench, front, run.runbook, run.targets, engine.Options(run.set))[0]
+        assert not state.events(e.WriteIntended)
+        assert state.ended.outcome.exit_code == 0, state.ended.reason
+
+
+@pytest.mark.parametrize("name", FIXED)
+def test_a_target_that_was_repaired_before_the_resume_gets_no_write(play, name):
+    for run in resolving(name):
+        _, bench = play(scenario(name))
+        options = engine.Options(run.set)
+        stopped = engine.start(bench, Script(), run.runbook, run.targets, options)[0]
+        scripted_run(bench, run)
+        front = Script(approve=run.approve, acknowledge=run.acknowledge)
+        state = engine.resume(bench, front, stopped.id)[0]
+        assert not state.events(e.WriteIntended)
+        assert state.ended.outcome.exit_code == 0, state.ended.reason
+
+
+def verdicts(bench, runbook, names):
+    """A run that stops at its diagnosis."""
+    front = Script()
+    front.stop.set()
+    state = engine.start(bench, front, runbook.id, names)[0]
+    return {key: each.diagnosis.verdict for key, each in state.targets.items()}
+
+
+def every_target(simulation, runbook):
+    objects = (o for kind in runbook.target_resources for o in simulation.management.find(kind))
+    return [f"{obj['kind']}/{ref_of(obj).namespace}/{ref_of(obj).name}" for obj in objects]
+
+
+@pytest.mark.parametrize("name", [name for name in find_scenarios() if name.startswith("healthy")])
+def test_no_runbook_finds_its_incident_on_any_healthy_object(play, name):
+    simulation, bench = play(scenario(name), read_only=True)
+    for runbook in RUNBOOKS:
+        for names in (every_target(simulation, runbook), []):
+            seen = verdicts(bench, runbook, names)
+            assert not {"confirmed", "likely"} & set(seen.values()), (runbook.id, seen)
+
+
+@pytest.mark.parametrize("name", INCIDENTS)
+def test_triage_and_a_named_target_get_the_same_verdict(play, name):
+    simulation, bench = play(scenario(name), read_only=True)
+    for finding in triage(simulated_site(simulation), CATALOG).findings:
+        names = [finding.target.key] if finding.target.resource else []
+        assert list(verdicts(bench, finding.runbook, names).values()) == [finding.confidence]

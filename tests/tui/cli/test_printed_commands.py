@@ -1,0 +1,71 @@
+"""A printed command reaches the cluster that the run was on, whatever the shell's kubeconfig."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from kube.shell import with_kubeconfig
+from runbooks.clock import RealClock
+from runbooks.scenarios import find_scenarios, load_scenario
+from tests.harness.cli import fleetmedic
+
+RUN = ("run", "gitrepo-secret-missing", "--headless", "-o", "json")
+
+
+@pytest.fixture
+def played(stage, monkeypatch):
+    played = stage(load_scenario(find_scenarios()["gitrepo-secret-missing"]), RealClock())
+    monkeypatch.chdir(played.kubeconfig.parent)
+    return played
+
+
+def paste(command, folder):
+    """In another folder, and in a shell that has no kubeconfig."""
+    path = os.pathsep.join([os.environ["KUBEBUILDER_ASSETS"], os.environ["PATH"]])
+    subprocess.run(command, shell=True, check=True, cwd=folder, env={"PATH": path}, timeout=60)
+
+
+def test_commands_keep_the_kubeconfig_and_work_as_printed(played, tmp_path):
+    flags = ("--kubeconfig", played.kubeconfig.name)
+    kept = f"--kubeconfig {played.kubeconfig}"
+    [finding] = fleetmedic("triage", "-o", "json", *flags).json["findings"]
+    assert f"{kept} --context management" in finding["next"]
+
+    run = fleetmedic(*RUN, *flags).json
+    assert run["next"] == f"fleetmedic resume {run['run']} {kept}"
+    assert run["next"] in fleetmedic("export", "last").out
+    assert kept in fleetmedic(*RUN, *flags, "--read-only").json["previews"][0]["kubectl"]
+
+    create = run["manual"][0]["commands"][0]
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    for name in ("username", "password"):
+        (elsewhere / name).write_text("made-up")
+    # The documented roles cannot create a Secret, so the server is only asked about the kind.
+    paste(f"{create} --dry-run=client && {create.partition(' create ')[0]} get secrets", elsewhere)
+
+
+def test_from_a_dump_the_context_is_a_placeholder(played, tmp_path):
+    dump = tmp_path / "saved.json"
+    fleetmedic("snapshot", dump, "--kubeconfig", played.kubeconfig)
+    fleetmedic(*RUN, "--from", dump)
+    told = fleetmedic("audit", "show", "last", "-o", "json").out + fleetmedic("export", "last").out
+    assert set(re.findall(r"--context ([\w./-]+)", told)) == {"CONTEXT"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "kubectl --context prod<> get pods",
+        "helm --kube-context 'a b'<> history fleet",
+        "kubectl<> get pods | xargs kubectl --context=prod<> delete",
+        "(umask 077; kubectl --context prod<> get secret a > a.yaml)",
+        'echo "$(kubectl<> get pods)" && helm<> list',
+        "kubectl --context 'it'\"'\"'s'<> get pod 'x; kubectl --context y' kubectl",
+        "git grep helm fleet.yaml",
+    ],
+)
+def test_every_kubectl_and_helm_gets_it_and_no_quoted_value(command):
+    expected = command.replace("<>", " --kubeconfig '/my files/kc'")
+    assert with_kubeconfig(command.replace("<>", ""), "/my files/kc") == expected
