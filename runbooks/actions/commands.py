@@ -7,19 +7,22 @@ from typing import Any
 from msgspec import UNSET
 
 from kube.access import Endpoint, Write
+from kube.objects import Object
 from kube.redaction import MARK, clean_text
 from kube.shell import kubectl, operand
-from runbooks.actions.fields import shown
+from runbooks.actions.fields import differences, is_release, shown
 from runbooks.journal.events import FieldChange
 
 
-def command_for(endpoint: Endpoint, write: Write, fields: list[FieldChange]) -> str:
+def command_for(endpoint: Endpoint, write: Write, before: Object, fields: list[FieldChange]) -> str:
     """`fields` are redacted, and name list items by index if the write is to the status."""
     resource, namespace, name = write.ref.resource, write.ref.namespace, operand(write.ref.name)
     if write.method == "delete":
         return kubectl(endpoint, namespace, "delete", resource, name)
     if write.method == "replace-status":
         options, body = ["--subresource=status", "--type=json"], list(map(_operation, fields))
+    elif any(map(is_release, fields)):
+        options, body = ["--type=json"], _releases(before, write.body)
     else:
         options, body = [f"--type={write.method}"], shown(resource, (), write.body)
     patch = json.dumps(body, separators=(",", ":"))
@@ -28,6 +31,24 @@ def command_for(endpoint: Endpoint, write: Write, fields: list[FieldChange]) -> 
     line = f"{command} {shlex.quote(patch)}"
     # Redacting it again on its way out must not move a quote.
     return line if clean_text(line) == line else f"{command} {shlex.quote(MARK)}"
+
+
+def _releases(before: Object, after: Object) -> list[dict[str, Any]]:
+    """Last entry first, so that no removal moves a later one. Each index is tested."""
+    kept = {_identity(each): each for each in after["metadata"]["managedFields"]}
+    operations = []
+    for index, entry in reversed(list(enumerate(before["metadata"]["managedFields"]))):
+        left, place = kept.get(_identity(entry)), ("metadata", "managedFields", index)
+        gone = [each.path for each in differences(entry, left)] if left else [()]
+        if gone:
+            test = _operation(FieldChange((*place, "manager"), after=entry["manager"]))
+            operations.append(test | {"op": "test"})
+            operations += [_operation(FieldChange((*place, *path))) for path in gone]
+    return operations
+
+
+def _identity(entry: Object) -> tuple[Any, ...]:
+    return tuple(entry.get(key) for key in ("manager", "operation", "apiVersion", "subresource"))
 
 
 def _operation(field: FieldChange) -> dict[str, Any]:

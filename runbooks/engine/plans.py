@@ -80,7 +80,7 @@ class Plan:
             server=endpoint.server,
             method=write.method,
             fields=fields,
-            command=command_for(endpoint, write, fields),
+            command=command_for(endpoint, write, self.before, fields),
             targets=self.targets,
             resource_version=write.resource_version,
             cluster_uid=uid_digest(cluster_uid(self.reads)),

@@ -188,13 +188,13 @@ steps:
     when: [{expr: may_conflict is seen and may_conflict}]
     explain: |
       Fleet {{ fleet.version }} uses Helm 4, which refuses to change a field that another manager owns. A forced sync alone would fail, and so would every later commit. This step only takes the changed fields out of that manager's entry in metadata.managedFields. It changes no value.
-    warnings:
-      - when: [{expr: waiting}]
-        say: A deployment is waiting. The agent applies it at its next try, and that overwrites the change.
     fix:
       object: conflicts
       release_fields: target.status.modifiedStatus
       risk: medium
+      disrupts: >-
+        {% if waiting %}A deployment is waiting. The agent applies it at its next try, and that
+        overwrites the change.{% endif %}
     verify:
       within: 30s
       resolves: false

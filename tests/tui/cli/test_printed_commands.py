@@ -6,10 +6,12 @@ import subprocess
 
 import pytest
 
+from kube.managed_fields import owned_fields
 from kube.shell import with_kubeconfig
 from runbooks.clock import RealClock
 from runbooks.scenarios import find_scenarios, load_scenario
 from tests.harness.cli import fleetmedic
+from tests.harness.controlplane import write_kubeconfig
 
 RUN = ("run", "gitrepo-secret-missing", "--headless", "-o", "json")
 
@@ -44,6 +46,21 @@ def test_commands_keep_the_kubeconfig_and_work_as_printed(played, tmp_path):
         (elsewhere / name).write_text("made-up")
     # The documented roles cannot create a Secret, so the server is only asked about the kind.
     paste(f"{create} --dry-run=client && {create.partition(' create ')[0]} get secrets", elsewhere)
+
+
+def test_the_command_that_releases_a_field_does_what_the_fix_does(stage, tmp_path):
+    played = stage(load_scenario(find_scenarios()["bundle-modified-drift-helm-4"]), RealClock())
+    flags = ("--kubeconfig", played.kubeconfig, "--downstream-context", "edge-2", "--read-only")
+    run = fleetmedic("run", "bundle-modified-drift", "--headless", "-o", "json", *flags).json
+    [command] = [each["kubectl"] for each in run["previews"] if each["step"] == "release-fields"]
+
+    edge = played.planes["edge-2"]
+    admin = write_kubeconfig(tmp_path / "admin", {"edge-2": edge.context()})
+    paste(command.replace(str(played.kubeconfig), str(admin)), tmp_path)
+    web = edge.api.get("configmaps", "shop", "web")
+    owned = owned_fields(web["metadata"]["managedFields"])
+    assert owned == {"fleetagent": {"data.size"}, "kubectl-edit": {"data.note"}}
+    assert web["data"]["colour"] == "blue"
 
 
 def test_from_a_dump_the_context_is_a_placeholder(played, tmp_path):

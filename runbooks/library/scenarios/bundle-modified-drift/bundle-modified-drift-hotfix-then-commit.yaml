@@ -20,4 +20,5 @@ expect:
     - runbook: bundle-modified-drift
       approve: [release-fields, force-sync]
       outcome: resolved
+      says: ["Disrupts: A deployment is waiting"]
       writes: [{step: release-fields, object: ConfigMap/web}]
