@@ -35,24 +35,29 @@ def file_text(raw: bytes) -> Decoded | None:
 
     # Without a threshold, since keys and certificates look like noise to the library.
     # Ranking human languages would take half the time, and decide nothing among these encodings.
-    match = from_bytes(
+    matches = from_bytes(
         raw.removeprefix(codecs.BOM_UTF8),
         cp_isolation=list(_ENCODINGS),
         threshold=math.inf,
         language_threshold=1,
         preemptive_behaviour=False,
-    ).best()
+    )
+    # It ranks by how the letters look, which in a short file can put nonsense before valid UTF-8.
+    ranked = sorted(matches, key=lambda each: each.encoding != "utf_8")
+    match = next((each for each in ranked if _is_data(str(each))), None)
     if match is None:
         return None
     text = str(match)
-    if "\0" in text or (text and not _ASCII.search(text)):
-        return None
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Files joined with `cat` bring a mark each.
     text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
     is_certain = match.bom or match.encoding == "utf_8"
     return Decoded(text, "" if is_certain else _ENCODINGS[match.encoding])
+
+
+def _is_data(text: str) -> bool:
+    return "\0" not in text and (not text or bool(_ASCII.search(text)))
 
 
 def output_text(raw: bytes) -> str:

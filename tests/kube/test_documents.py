@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kube.documents import MAX_BYTES, DocumentError, parse_document, parse_stream, read_document
+from kube.text import file_text
 from tests.kube.capped import run_capped
 
 TEXT = "name: Zoë\nsteps:\n  - id: a\n    text: |\n      one\n      two\n"
@@ -174,3 +175,13 @@ def test_any_text_gives_data_or_a_located_error(text):
         assert error.line >= 1
     else:
         assert document.line_of(["a", 0]) >= 1
+
+
+@pytest.mark.parametrize("text", ["a: €5", "a: °C", "a: 🚀", "½: 1", "# ~^~^~^ —\na: 1", "a: Ã©"])
+def test_valid_utf_8_is_never_taken_for_anything_else(text):
+    assert file_text(text.encode()) == (text, "")
+
+
+@pytest.mark.parametrize("text", ["name: café\n\n", "a: €5\n"])
+def test_a_short_windows_file_is_not_taken_for_utf_16(text):
+    assert file_text(text.encode("cp1252")) == (text, "Windows-1252")
