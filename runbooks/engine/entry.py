@@ -12,7 +12,7 @@ from runbooks.engine.front import Acknowledge, Follow, Front, Move
 from runbooks.engine.inputs import checked_inputs
 from runbooks.engine.lookup import is_same_cluster, settle
 from runbooks.engine.overruling import acknowledge
-from runbooks.engine.recheck import drop_recovered
+from runbooks.engine.recheck import doubt_all_clear, drop_recovered, reopen_dropped
 from runbooks.engine.sitting import BULK_TARGETS, Leave, Sitting
 from runbooks.engine.undoing import take_back
 from runbooks.engine.verification import confirm_recovery
@@ -100,6 +100,7 @@ def resume(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS)
         if state.undoing:
             sitting.emit(take_back(sitting))
         elif entry.digest == state.digest or _accepts_change(sitting, entry.digest):
+            reopen_dropped(sitting)
             drop_recovered(sitting)
             _work(sitting)
         else:
@@ -128,6 +129,8 @@ def add_remark(bench: Bench, run: str, text: str) -> e.Record:
 def _work(sitting: Sitting) -> None:
     walk(sitting)
     confirm_recovery(sitting)
+    reopen_dropped(sitting)
+    doubt_all_clear(sitting)
     sitting.emit(ending(sitting))
 
 

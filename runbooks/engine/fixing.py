@@ -30,7 +30,6 @@ class Fixing:
         self._keys = keys
         self._planner = Planner(sitting, step, len(keys))
         self._pipeline = Pipeline(sitting, step.id)
-        self._asked: Asked = set()
         self._previewed = False
         self._verified: list[str] = []
         self._unverified = self._not_helped_earlier()
@@ -77,13 +76,14 @@ class Fixing:
     def _prepare(self, keys: list[str]) -> dict[str, Prepared]:
         """For the targets that still need this step."""
         sitting, step = self._sitting, self._step.id
+        asked: Asked = set()
         while True:
             self._planner.look_again()
             prepared = self._without_needless(self._planner.prepare(keys))
             keys = list(prepared)
             objections = {key: each.objection for key, each in prepared.items() if each.objection}
             if sitting.state.read_only or not overrule(
-                sitting, step, objections, self._asked, late=self._previewed
+                sitting, step, objections, asked, late=self._previewed
             ):
                 break
         sitting.exhibit(step, filter(None, (each.scope for each in prepared.values())))
@@ -100,7 +100,9 @@ class Fixing:
         if not objection.acknowledge:
             return ""
         new = " This risk is new since the first preview." if self._previewed else ""
-        return f"{new} To accept: --acknowledge {objection.acknowledge}"
+        # The target has left this step, so `resume` would not come back to it.
+        how = " in a new run" if objection.goto else ""
+        return f"{new} To accept{how}: --acknowledge {objection.acknowledge}"
 
     def _without_needless(self, prepared: dict[str, Prepared]) -> dict[str, Prepared]:
         sitting, step = self._sitting, self._step

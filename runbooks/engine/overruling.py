@@ -13,8 +13,8 @@ from runbooks.evidence.look import Unproven
 from runbooks.journal import events as e
 from runbooks.wording import target_names
 
-# What has been put to the engineer: a target and its objection, or a context in doubt.
-Asked = set[tuple[str, Objection] | str]
+# What has been put to the engineer: a target and a guard, or a context in doubt.
+Asked = set[tuple[str, str] | str]
 
 
 def overrule(
@@ -29,9 +29,9 @@ def overrule(
             asked.add(str(unproven))
             if _vouch(sitting, step, unproven):
                 return True
-    new = {key: x for key, x in objections.items() if x.acknowledge and (key, x) not in asked}
+    new = {key: x for key, x in objections.items() if x.acknowledge and (key, x.guard) not in asked}
     for name, keys in grouped((key, each.acknowledge) for key, each in new.items()):
-        asked.update((key, new[key]) for key in keys)
+        asked.update((key, new[key].guard) for key in keys)
         risks = {key: new[key].reason for key in keys}
         request = Acknowledge(step, name, clean_text(_all_of(risks)), late)
         if acknowledge(sitting, request, {key: risk_digest(text) for key, text in risks.items()}):

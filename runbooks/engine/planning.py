@@ -1,5 +1,6 @@
 """The Plan and Guard stages: what a fix would write for one target, and whether it may."""
 
+import re
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal
@@ -25,6 +26,9 @@ from runbooks.wording import run_command, sentence
 
 Needless = Literal["recovered", "fixed-by-hand", "does-not-apply"]
 
+# These change by themselves, and make no new risk.
+_AGE_OR_TIME = re.compile(r"(?<![\w.-])(\d+[smhd])+(?![\w-])|\d{4}-\d\d-\d\dT[\d:.]+Z")
+
 _NO_UNDO = {
     "delete": "A deleted object cannot be brought back.",
     "restart": "A restart is final.",
@@ -39,6 +43,7 @@ class Objection:
     reason: str
     goto: str | None = None
     acknowledge: str = ""
+    guard: str = ""
     unproven: Unproven | None = field(default=None, compare=False)
 
 
@@ -90,7 +95,7 @@ def prepare(sitting: Sitting, step: Step, key: str, look: Look) -> Prepared:
 
 
 def risk_digest(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return sha256(_AGE_OR_TIME.sub("", text).encode(errors="replace")).hexdigest()[:16]
 
 
 def command_on_management(sitting: Sitting) -> str:
@@ -108,11 +113,12 @@ def _needless(
     if step.id in steps_written or sitting.studying:
         return None
     if not steps_written and is_over(sitting, key, scope):
-        if not sitting.state.targets[key].done_by_hand:
-            return "recovered"
-        # The manual step may only have hidden the incident, and the runbook has more to do.
-        if is_verified(step, scope):
+        target = sitting.state.targets[key]
+        if target.done_by_hand and is_verified(step, scope):
             return "fixed-by-hand"
+        if not target.repair_begun:
+            return "recovered"
+        # The manual step was one half of a repair, and may only have hidden the incident.
         warnings["hidden"] = (
             "The incident is no longer detected. This fix finishes the manual step."
         )
@@ -130,7 +136,8 @@ def _objection(
                 continue
         except Unknown as error:
             return _unseen(f"Could not check that {guard.checks.rstrip('.')}", error)
-        objection = Objection(render(guard.otherwise, scope), guard.goto, guard.acknowledge or "")
+        reason = render(guard.otherwise, scope)
+        objection = Objection(reason, guard.goto, guard.acknowledge or "", guard.checks)
         if not guard.acknowledge:
             return objection
         risk = guard.acknowledge, risk_digest(objection.reason)

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 
-from runbooks.engine.sitting import Sitting
+from runbooks.engine.sitting import Sitting, TargetGone
+from runbooks.engine.tally import grouped
 from runbooks.errors import Unknown
 from runbooks.evidence import detection
 from runbooks.evidence.detection import Detection
 from runbooks.evidence.scope import Scope
+from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.journal import events as e
 
 
@@ -19,6 +21,8 @@ def detect_again(sitting: Sitting, key: str, scope: Scope, *, named: bool = Fals
     except detection.NotApplicable:
         return absent
     with_context = sitting.state.targets[key].diagnosis.downstream
+    if with_context is None:
+        with_context = bool(sitting.state.started.downstream)
     found = detection.judge(runbook, scope, doubts, named=named, with_context=with_context)
     if found.verdict == "absent" and (faults := look.reads.faults()):
         return Detection(scope, "unknown", found.rule, [Unknown(faults[0])])
@@ -44,6 +48,37 @@ def drop_recovered(sitting: Sitting) -> None:
                 recovered.append(key)
     if recovered:
         sitting.emit(e.Dropped(recovered))
+
+
+def reopen_dropped(sitting: Sitting) -> None:
+    """A target stays dropped only while it is seen to be well, or no longer exists."""
+    dropped = {key: each for key, each in sitting.state.targets.items() if each.dropped}
+    look, back = sitting.look(len(dropped)), []
+    for key, each in dropped.items():
+        try:
+            found = detect_again(sitting, key, sitting.scope(key, look), named=True)
+        except TargetGone:
+            continue
+        except Unknown as error:
+            back.append((key, (each.dropped_at, f"Could not check it again: {error}.")))
+            continue
+        if found.found:
+            back.append((key, (each.dropped_at, "The incident has come back.")))
+        elif found.unseen:
+            back.append((key, (each.dropped_at, f"Could not check it again: {found.unseen[0]}.")))
+    for (step, reason), keys in grouped(back):
+        sitting.emit(e.Reopened(step, keys, reason))
+
+
+def doubt_all_clear(sitting: Sitting) -> None:
+    """Without Fleet's controllers no status changes, so finding nothing shows nothing."""
+    state = sitting.state
+    on_fleet = sitting.runbook.about_fleet and state.here.role == "management"
+    if on_fleet and state.outcome() is e.Outcome.NOT_PRESENT:
+        look = sitting.look()
+        with suppress(Unknown):
+            for path in stopped_controllers(look.reads, look.site.workspace):
+                sitting.emit(e.Unchecked("Fleet's status", OUT_OF_DATE.format(path)))
 
 
 def _begun(sitting: Sitting, key: str) -> bool:

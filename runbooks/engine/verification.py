@@ -236,10 +236,10 @@ def _sight(sitting: Sitting, goal: _Goal, key: str, scope: Scope, earlier: _Sigh
         states.append(state)
         required += [] if stage.optional else [state]
     if goal.closing and all(each.seen == "present" for each in required):
-        states.append(_detection_state(sitting, key, scope))
-        # A target that was named and could never be judged has only the stages to go by.
-        if not states[-1].seen == sitting.state.targets[key].diagnosis.verdict == "unknown":
-            required.append(states[-1])
+        # An early sign is no relapse while what the step brought about is still there.
+        strict = not goal.stages and not (goal.step.verify and is_verified(goal.step, scope))
+        states.append(_detection_state(sitting, key, scope, named=strict))
+        required.append(states[-1])
     missing = next((each for each in required if each.seen != "present"), None)
     sight = _Sight(tuple(states), missing, any(each.seen == "absent" for each in required))
     if not missing:
@@ -262,8 +262,8 @@ def _state(stage: Stage, scope: Scope) -> e.StageState:
     return e.StageState(see, "absent", clean_text(waits_for and f"waiting for {waits_for}"))
 
 
-def _detection_state(sitting: Sitting, key: str, scope: Scope) -> e.StageState:
-    found = detect_again(sitting, key, scope)
+def _detection_state(sitting: Sitting, key: str, scope: Scope, *, named: bool) -> e.StageState:
+    found = detect_again(sitting, key, scope, named=named)
     if found.verdict == "unknown":
         return e.StageState(INCIDENT_IS_GONE, "unknown", clean_text(str(found.unseen[0])))
     evidence = " ".join(found.evidence()).rstrip(".")

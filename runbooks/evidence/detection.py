@@ -138,13 +138,13 @@ def judge(
     doubts: list[Unknown],
     *,
     named: bool = False,
-    with_context: bool | None = None,
+    with_context: bool = False,
 ) -> Detection:
     """The verdict on one target, for triage, `--target` and every later look of a run.
 
     Two things turn "absent" into "unknown". A `named` target may show an early sign, about which
     triage keeps quiet. And `with_context`, a `confirm` that suffices must be seen to be false;
-    by default that is so for a cluster that has a downstream context.
+    that is always so for a cluster that has a downstream context.
     """
     if scope.obj is None:
         return _on_own_cluster(runbook, scope)
@@ -175,9 +175,7 @@ def _stronger(known: Detection | None, new: Detection) -> Detection:
     return max(known or new, new, key=lambda d: (_STRENGTH.index(d.verdict), not d.unconfirmed))
 
 
-def _apply(
-    rule: Rule, scope: Scope, doubts: list[Unknown], with_context: bool | None
-) -> Detection | None:
+def _apply(rule: Rule, scope: Scope, doubts: list[Unknown], with_context: bool) -> Detection | None:
     unseen = None
     try:
         if not _selects(rule, scope):
@@ -205,7 +203,7 @@ def _confirms(rule: Rule, scope: Scope) -> bool:
 
 
 def _by_confirmation(
-    rule: Rule, scope: Scope, doubts: list[Unknown], with_context: bool | None
+    rule: Rule, scope: Scope, doubts: list[Unknown], with_context: bool
 ) -> Detection | None:
     """Nothing else points at this target, so the lack of a context is no cause for doubt."""
     if not (rule.confirm_suffices and rule.confirm):
@@ -214,7 +212,7 @@ def _by_confirmation(
         if _confirms(rule, scope):
             return Detection(scope, "likely" if doubts else rule.confidence, rule, list(doubts))
     except Unknown as error:
-        if _has_context(scope) if with_context is None else with_context:
+        if with_context or _has_context(scope):
             return Detection(scope, "unknown", rule, [error])
     return None
 

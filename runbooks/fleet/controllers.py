@@ -9,6 +9,8 @@ from runbooks.fleet.names import GITREPOS, HELMOPS
 from runbooks.fleet.reads import Reads
 from runbooks.language.paths import dig
 
+OUT_OF_DATE = "Deployment {} has no available pod, so what Fleet reports may be out of date"
+
 # These can be switched off, so each is only needed by objects of its kind.
 _OPTIONAL = {"gitjob": GITREPOS, "helmops": HELMOPS}
 

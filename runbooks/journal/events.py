@@ -177,14 +177,17 @@ class Revised(_Event, frozen=True):
 
 
 class Diagnosed(_Event, frozen=True):
-    """With `downstream` it was seen through a context, and only one can show that it is over."""
+    """With `downstream` it was seen through a context, and only one can show that it is over.
+
+    It is None in the records of releases that did not note this.
+    """
 
     target: Target
     verdict: Verdict
     evidence: list[str] = []
     unseen: list[str] = []
     impact: str = ""
-    downstream: bool = False
+    downstream: bool | None = None
 
 
 class Dropped(_Event, frozen=True):
@@ -195,7 +198,7 @@ class Dropped(_Event, frozen=True):
 
 
 class Reopened(_Event, frozen=True):
-    """These targets had passed the step's verification, and are not seen to be well now."""
+    """These targets had been verified or dropped at this step, and are not seen to be well now."""
 
     step: str
     targets: list[str]

@@ -42,12 +42,15 @@ class TargetState:
     waiting: bool = False
     # The step whose verification saw it recover, unless something has put that in doubt since.
     verified_by: str = ""
-    dropped: bool = False
+    # The step at which it was dropped, and to which it returns if the incident does.
+    dropped_at: str = ""
     end: e.TargetEnd | None = None
     remembered: dict[str, tuple[datetime, dict[str, Any]]] = field(default_factory=dict)
     writes: list[WriteState] = field(default_factory=list)
     # A manual step has been done for it.
     done_by_hand: bool = False
+    # That step has a verification, so it is part of a repair, and no mere errand.
+    repair_begun: bool = False
     # The steps whose verification ended early, as waiting could not help.
     given_up: set[str] = field(default_factory=set)
     # Each accepted risk, as its name and the digest of its text.
@@ -58,8 +61,14 @@ class TargetState:
         return self.diagnosis.target
 
     @property
+    def dropped(self) -> bool:
+        return bool(self.dropped_at)
+
+    @property
     def absent(self) -> bool:
-        return self.diagnosis.verdict == "absent" or self.end == "not-present" or self.dropped
+        # After a write, only a verification may say that all is well.
+        ruled_out = self.end == "not-present" and not any(write.stands for write in self.writes)
+        return self.diagnosis.verdict == "absent" or ruled_out or self.dropped
 
     @property
     def resolved(self) -> bool:
@@ -102,10 +111,11 @@ class RunState:
                 self._diagnose(event)
             case e.Dropped():
                 for each in self._named(event.targets):
-                    each.cursor, each.dropped = frozenset(), True
+                    each.cursor, each.dropped_at = frozenset(), self._earliest(each.cursor)
             case e.Reopened():
                 for each in self._named(event.targets):
-                    each.cursor, each.waiting, each.verified_by = frozenset([event.step]), True, ""
+                    each.cursor, each.waiting = frozenset([event.step]), False
+                    each.verified_by = each.dropped_at = ""
                 self.results[event.step] = "failed"
             case e.StepStarted(step=step):
                 self.current = step
@@ -259,6 +269,9 @@ class RunState:
     def _kind(self, step: str) -> str:
         return next((each.kind for each in self.steps if each.id == step), "")
 
+    def _earliest(self, steps: frozenset[str]) -> str:
+        return next((each.id for each in self.steps if each.id in steps), self.steps[0].id)
+
     def _doubt(self, targets: Iterable[TargetState]) -> None:
         for each in targets:
             each.verified_by = ""
@@ -280,7 +293,8 @@ class RunState:
         for each in self._named(event.targets):
             if event.resolves or not passed:
                 each.verified_by = event.step if passed else ""
-            each.done_by_hand |= passed and self._kind(event.step) == "manual"
+            if (passed or each.done_by_hand) and self._kind(event.step) == "manual":
+                each.done_by_hand = each.repair_begun = True
             if event.gave_up:
                 each.given_up.add(event.step)
 
@@ -295,6 +309,8 @@ class RunState:
         for each in self.targets.values():
             if each.cursor - known:
                 each.cursor = frozenset([self.steps[0].id])
+            if each.dropped:
+                each.dropped_at = self._earliest(frozenset([each.dropped_at]))
 
     def _diagnose(self, event: e.Diagnosed) -> None:
         # Someone who only reads may walk the steps on a healthy target, to learn them.

@@ -15,8 +15,10 @@ from kube.access import PartialList
 from runbooks.errors import Unknown
 from runbooks.language.paths import Facts
 
-# These give one item, or text that only people read.
-_HARMLESS = ("first", "last", "default", "listing", "_counted")
+# These give one item, or hand on what they were given.
+_HARMLESS = ("first", "default", "_counted")
+# After these, an item that is missing might have come first.
+_ORDERING = ("sort", "reverse")
 
 # True while text for a person is written, where the known items may stand for the list.
 for_people: ContextVar[bool] = ContextVar("for_people", default=False)
@@ -65,6 +67,8 @@ class AtLeast:
 
 
 class Incomplete(PartialList):
+    ordered = False
+
     def __bool__(self) -> bool:
         return len(self) > 0 or _unknown()
 
@@ -78,8 +82,15 @@ class Incomplete(PartialList):
         return not self == other
 
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
-        found = super().__getitem__(index)
-        return Incomplete(found) if isinstance(found, list) and isinstance(index, slice) else found
+        if isinstance(index, slice):
+            return self.like(super().__getitem__(index))
+        is_exact = self.ordered or operator.index(index) < 0
+        return _unknown() if is_exact and not for_people.get() else super().__getitem__(index)
+
+    def like(self, items: Iterable[Any], *, ordered: bool = False) -> "Incomplete":
+        result = Incomplete(items)
+        result.ordered = self.ordered or ordered
+        return result
 
     def __add__(self, other: Iterable[Any]) -> "Incomplete":  # type: ignore[override]
         return Incomplete([*self, *other])
@@ -104,10 +115,11 @@ def handing_on(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _from_incomplete(name: str, given: Incomplete, result: Any) -> Any:
-    if isinstance(result, list | Iterator) and name not in _HARMLESS:
-        return Incomplete(result)
+    if isinstance(result, PartialList if name in _HARMLESS else list | Iterator):
+        return given.like(result, ordered=name in _ORDERING)
     if name == "length":
         return AtLeast(result)
-    if not given or not (name in (*_HARMLESS, "count") or for_people.get()):
+    is_harmless = name in (*_HARMLESS, "count") and not (name == "first" and given.ordered)
+    if not given or not (is_harmless or for_people.get()):
         raise not_whole()
     return f"at least {result}" if name == "count" else result

@@ -148,6 +148,8 @@ def _spelt(value: Any) -> str:
 
 
 def _concatenated(parts: list[Any]) -> str:
+    if not for_people.get() and any(isinstance(part, PartialList) for part in parts):
+        raise not_whole()
     return str(FILTERS["join"](["" if part is None else part for part in parts]))
 
 

@@ -219,7 +219,8 @@ steps:
   - id: force-sync
     use: force-sync
     guards:
-      - checks: no other manager owns a changed field
+      - &no-conflict
+        checks: no other manager owns a changed field
         that: [{expr: not (may_conflict is seen and may_conflict)}]
         otherwise: >-
           Helm would refuse this deployment and every later one, as another manager owns a field of
@@ -258,7 +259,12 @@ steps:
           patch {{ changed[0].kind | lower }} {{ changed[0].name }} --type json
           -p '[{"op":"test","path":"/metadata/managedFields/INDEX/manager","value":"MANAGER"},{"op":"remove","path":"/metadata/managedFields/INDEX"}]'
 
-  - {id: sync-after-release, use: force-sync, warnings: *comes-back, verify: *reverted, then: end}
+  - id: sync-after-release
+    use: force-sync
+    guards: [*no-conflict]
+    warnings: *comes-back
+    verify: *reverted
+    then: end
 
   - id: mend-objects
     title: Put the objects right

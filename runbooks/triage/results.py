@@ -12,7 +12,7 @@ from runbooks.evidence.detection import Detection
 from runbooks.evidence.look import Look
 from runbooks.evidence.scope import Setting
 from runbooks.evidence.site import empty_workspace
-from runbooks.fleet.controllers import stopped_controllers
+from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.fleet.identity import is_local
 from runbooks.fleet.names import CLUSTERS
 from runbooks.format.runbook import Runbook
@@ -99,8 +99,7 @@ class Results:
             told = any(each.reason == str(error) and not each.downstream for each in unchecked)
             return [] if told else [Unchecked(ALL_RUNBOOKS, f"Fleet's controllers: {error}")]
         found = {each.target.ref.path for each in findings if each.target.kind == "Deployment"}
-        reason = "Deployment {} has no available pod, so what Fleet reports may be out of date"
-        return [Unchecked(ALL_RUNBOOKS, reason.format(x)) for x in stopped if x not in found]
+        return [Unchecked(ALL_RUNBOOKS, OUT_OF_DATE.format(x)) for x in stopped if x not in found]
 
     def _clusters_without_context(self) -> list[str]:
         def remote() -> list[Ref]:

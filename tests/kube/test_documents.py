@@ -40,6 +40,12 @@ def test_only_a_guess_is_named(tmp_path, encoding, assumed, word, rest):
     assert [f"read as {assumed}." in each for each in document.warnings] == [True] * bool(assumed)
 
 
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.text(st.characters(exclude_categories=["C"]), max_size=12))
+def test_valid_utf_8_is_never_taken_for_something_else(word):
+    assert file_text(f"k: {word}\n".encode()) == (f"k: {word}\n", "")
+
+
 def test_a_stray_byte_after_a_mark(tmp_path):
     (tmp_path / "a").write_bytes(codecs.BOM_UTF8 + b"name: production  # caf\xe9\n")
     document = read_document(tmp_path / "a")

@@ -91,7 +91,8 @@ def test_only_a_finding_or_a_named_target_leads_to_a_fix(shop):
     shop.scenario("management: {forbid: [secrets]}")
     state = shop.run(Script(approve=["act"]))
     assert (state.ended.outcome.exit_code, shop.management.writes) == (3, [])
-    assert shop.run(Script(approve=["act"]), targets=["edge-2"]).ended.outcome == "resolved"
+    named = shop.run(Script(approve=["act"]), targets=["edge-2"])
+    assert (named.ended.outcome, len(shop.management.writes)) == ("applied-not-resolved", 1)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from textwrap import dedent
 import pytest
 from msgspec.structs import replace
 
-from runbooks.engine.front import Acknowledge, Answer, Move, Review
+from runbooks.engine.front import Acknowledge, Answer, Move, Proceed, Review
+from runbooks.evidence.detection import Detection
 from runbooks.journal import events as e
 from tests.runbooks.workshop import Script, cluster, transcript
 
@@ -95,6 +96,38 @@ def test_detection_that_cannot_be_repeated_resolves_nothing(sick):
     assert "Could not check: The runbook no longer detects" in state.ended.reason
 
 
+def test_a_named_target_that_could_never_be_judged_is_not_resolved(sick):
+    shop = sick(becomes="Sick", head=HEAD.replace("Sick}]", "Sick}, {some: secret}]"))
+    shop.management.forbid("secrets")
+    assert outcome(shop.run(curing(), targets=FIRST)) == "applied-not-resolved"
+
+
+def test_a_probe_cannot_call_a_target_well_after_a_fix_that_failed(sick):
+    cure = CURE.replace("metadata.labels.cured, is: set", "status.display.state, equals: Well")
+    probe = """\
+  - id: look
+    probe: {that: [{expr: "true"}], present: {say: Fine., end: not-present}, absent: {say: No.}}
+"""
+    shop = sick(with_keys(cure, "otherwise: look", "then: end") + probe, recovering="[edge-3]")
+    assert outcome(shop.run(curing())) == "applied-not-resolved"
+
+
+def test_a_relapse_that_is_too_young_to_confirm_is_not_resolved(sick):
+    sign = "{field: status.display.state, equals: Sick}"
+    head = HEAD.replace(
+        f"{sign}]", f"{sign}, {{field: spec.young, is: unset}}], if_named: [{sign}]"
+    )
+    cure = CURE.replace("metadata.labels.cured, is: set", "status.display.state, equals: Well")
+    shop = sick(cure, recovering="[edge-1, edge-3]", head=head)
+    shop.run(curing())
+    set_state(shop, "Well", "edge-2")
+    set_state(shop, "Sick", "edge-1")
+    set_spec(shop, "edge-1", young=True)
+    state = shop.resume(curing())
+    assert outcome(state) == "applied-not-resolved"
+    assert "edge-1 is not resolved" in state.ended.reason
+
+
 def test_a_step_that_is_still_to_do_keeps_a_run_from_being_resolved(sick):
     shop = sick(CURE + FINISH)
     assert outcome(shop.run(curing(), targets=FIRST)) == "applied-not-resolved"
@@ -148,6 +181,32 @@ def test_a_resumed_run_whose_targets_have_all_recovered_is_not_present(sick):
     assert not state.can_resume
 
 
+def test_a_dropped_target_that_breaks_again_comes_back_into_the_run(sick):
+    shop = sick()
+    shop.run()
+    set_state(shop, "Well", "edge-1")
+    shop.resume()
+    set_state(shop, "Sick", "edge-1")
+    assert outcome(shop.resume(curing())) == "resolved"
+    assert written(shop) == ["edge-1", "edge-2", "edge-3"]
+
+
+def test_a_dropped_target_is_looked_at_again_as_the_run_ends(sick):
+    shop = sick()
+    recovers = (Review, lambda _: set_state(shop, "Well", "edge-1"))
+    breaks = (Proceed, lambda _: set_state(shop, "Sick", "edge-1"))
+    state = shop.run(curing((Proceed, None), recovers, breaks))
+    assert (outcome(state), written(shop)) == ("applied-not-resolved", ["edge-2", "edge-3"])
+    assert "The incident has come back" in state.ended.reason
+
+
+def test_a_manual_step_that_repairs_nothing_does_not_keep_a_recovered_target(sick):
+    shop = sick("  - {id: tell, manual: {do: Tell the team.}}\n" + CURE)
+    shop.run(Script(manual=["tell"]), targets=FIRST)
+    set_state(shop, "Well", "edge-1")
+    assert (outcome(shop.resume(curing())), written(shop)) == ("not-present", [])
+
+
 def test_a_target_that_cannot_be_judged_again_is_not_dropped(sick):
     shop = sick(head=HEAD.replace("{field: status.display.state, equals: Sick}", "{some: secret}"))
     shop.run(targets=FIRST)
@@ -155,7 +214,9 @@ def test_a_target_that_cannot_be_judged_again_is_not_dropped(sick):
     assert outcome(shop.resume()) == "stopped"
 
 
-def test_a_target_that_was_seen_through_a_context_is_not_dropped_without_it(shop):
+@pytest.mark.parametrize("noted", [True, None], ids=["this release", "audit file 1"])
+def test_a_target_seen_through_a_context_is_not_dropped_without_it(shop, monkeypatch, noted):
+    monkeypatch.setattr(Detection, "needs_context", noted)
     shop.scenario("downstream: {edge-1: {remove: [Pod/fleet-agent-*]}}")
     rule = "confirm: [{none: shared.agent_pods}], confirm_suffices: true, evidence:"
     shop.runbook(HEAD.replace("evidence:", rule) + CURE)
@@ -239,6 +300,22 @@ def test_an_acknowledgement_does_not_cover_a_risk_that_has_grown(sick):
     later = (Review, lambda _: set_spec(shop, "edge-1", loses="a test and the ledger"))
     state = shop.run(curing(later, acknowledge=["loss"]), targets=FIRST)
     assert (outcome(state), written(shop)) == ("refused", [])
+
+
+def test_a_risk_does_not_become_a_new_one_as_time_passes(sick):
+    shop = sick(RISKY.replace("spec.loses }}", "status.agent.lastSeen | age }} of work"))
+    set_spec(shop, "edge-1", loses="something")
+    front = curing((Review, lambda _: shop.simulation.clock.sleep(2)), acknowledge=["loss"])
+    assert outcome(shop.run(front, targets=FIRST)) == "resolved"
+
+
+def test_a_risk_that_changes_all_the_time_is_asked_about_once(sick):
+    shop = sick(RISKY)
+    set_spec(shop, "edge-1", loses="one shop")
+    grows = (Acknowledge, lambda _: set_spec(shop, "edge-1", loses="two shops"))
+    front = curing(grows, acknowledge=["loss"])
+    assert (outcome(shop.run(front, targets=FIRST)), written(shop)) == ("refused", [])
+    assert len(front.asked(Acknowledge)) == 1
 
 
 def test_every_risk_is_shown_before_it_is_accepted(shop):

@@ -29,3 +29,11 @@ def test_also_without_the_runbook_about_them(shop, change, code):
     simulation = shop.scenario(f"management: {{{change}}}")
     report = triage(simulated_site(simulation), shop.catalog)
     assert (report.findings, report.exit_code) == ([], code)
+
+
+def test_a_run_gives_no_all_clear_either(shop):
+    shop.runbook(BLIND)
+    shop.scenario("management: {remove: [Deployment/fleet-controller]}")
+    ended = shop.run().ended
+    assert ended.outcome.exit_code == 3
+    assert "fleet-controller has no available pod" in ended.reason
