@@ -27,7 +27,23 @@ FORMAT = "fleetmedic-snapshot"
 VERSION = 1
 
 _Time = Annotated[datetime, msgspec.Meta(tz=True)]
-_ERRORS = {name: each for name, each in vars(errors).items() if isinstance(each, type)}
+# These names are stored, so they stay when a class is renamed.
+_ERRORS = {
+    "KubeError": errors.KubeError,
+    "ConfigError": errors.ConfigError,
+    "NoKubeconfig": errors.NoKubeconfig,
+    "NotFound": errors.NotFound,
+    "NotInstalled": errors.NotInstalled,
+    "NotCaptured": errors.NotCaptured,
+    "NoSuchLog": errors.NoSuchLog,
+    "Forbidden": errors.Forbidden,
+    "Unauthorized": errors.Unauthorized,
+    "Conflict": errors.Conflict,
+    "Rejected": errors.Rejected,
+    "Unreachable": errors.Unreachable,
+    "OutcomeUnknown": errors.OutcomeUnknown,
+}
+_ERROR_NAMES = {error: name for name, error in _ERRORS.items()}
 
 
 class _Record(msgspec.Struct, rename="camel", omit_defaults=True):
@@ -140,7 +156,7 @@ def _saved(capture: Capture, redact: Callable[[Object], Object]) -> _Cluster:
 
 
 def _saved_failure(request: Request, error: KubeError) -> _Failure:
-    kind = next(each.__name__ for each in type(error).__mro__ if each in _ERRORS.values())
+    kind = next(_ERROR_NAMES[each] for each in type(error).__mro__ if each in _ERROR_NAMES)
     verb, resource, namespace, detail = request
     if verb == "get":
         detail = clean_text(detail)

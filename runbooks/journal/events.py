@@ -133,17 +133,11 @@ class StageState(Part, frozen=True):
     reason: str = ""
 
 
-class _Event(
-    Struct,
-    frozen=True,
-    omit_defaults=True,
-    tag_field="type",
-    tag=lambda name: "".join(f"-{c}" if c.isupper() else c for c in name).lower().lstrip("-"),
-):
-    pass
+class _Event(Struct, frozen=True, omit_defaults=True, tag_field="type"):
+    """Each tag is written out, so that renaming a class cannot change the file."""
 
 
-class RunStarted(_Event, frozen=True):
+class RunStarted(_Event, frozen=True, tag="run-started"):
     runbook: str
     title: str
     digest: str
@@ -161,7 +155,7 @@ class RunStarted(_Event, frozen=True):
     scenario: str = ""
 
 
-class Resumed(_Event, frozen=True):
+class Resumed(_Event, frozen=True, tag="resumed"):
     """A later sitting of the same run."""
 
     purpose: Literal["resume", "undo"]
@@ -169,14 +163,14 @@ class Resumed(_Event, frozen=True):
     cluster: Whereabouts
 
 
-class Revised(_Event, frozen=True):
+class Revised(_Event, frozen=True, tag="revised"):
     """The runbook has changed since the run began, and the run goes on with the new one."""
 
     digest: str
     steps: list[StepOutline]
 
 
-class Diagnosed(_Event, frozen=True):
+class Diagnosed(_Event, frozen=True, tag="diagnosed"):
     """With `downstream` it was seen through a context, and only one can show that it is over.
 
     It is None in the records of releases that did not note this.
@@ -190,14 +184,14 @@ class Diagnosed(_Event, frozen=True):
     downstream: bool | None = None
 
 
-class Dropped(_Event, frozen=True):
+class Dropped(_Event, frozen=True, tag="dropped"):
     """These targets have recovered without this run's help, and get no further step."""
 
     targets: list[str]
     step: str = ""
 
 
-class Reopened(_Event, frozen=True):
+class Reopened(_Event, frozen=True, tag="reopened"):
     """These targets had been verified or dropped at this step, and are not seen to be well now."""
 
     step: str
@@ -205,23 +199,23 @@ class Reopened(_Event, frozen=True):
     reason: str
 
 
-class Unchecked(_Event, frozen=True):
+class Unchecked(_Event, frozen=True, tag="unchecked"):
     what: str
     reason: str
 
 
-class StepStarted(_Event, frozen=True):
+class StepStarted(_Event, frozen=True, tag="step-started"):
     step: str
     targets: list[str]
 
 
-class Said(_Event, frozen=True):
+class Said(_Event, frozen=True, tag="said"):
     step: str
     targets: list[str]
     text: str
 
 
-class Probed(_Event, frozen=True):
+class Probed(_Event, frozen=True, tag="probed"):
     step: str
     targets: list[str]
     seen: Seen
@@ -230,12 +224,12 @@ class Probed(_Event, frozen=True):
     commands: list[str] = []
 
 
-class Answered(_Event, frozen=True):
+class Answered(_Event, frozen=True, tag="answered"):
     input: str
     value: str
 
 
-class Decided(_Event, frozen=True):
+class Decided(_Event, frozen=True, tag="decided"):
     """`how` is the key, typed name or flag that said so.
 
     An acknowledgement covers only its `risks`: for each target, a digest of the text it was shown.
@@ -248,7 +242,7 @@ class Decided(_Event, frozen=True):
     risks: dict[str, str] = {}
 
 
-class Vouched(_Event, frozen=True):
+class Vouched(_Event, frozen=True, tag="vouched"):
     """The engineer says that this context is that Fleet Cluster, which nothing else shows."""
 
     cluster: Target
@@ -257,7 +251,7 @@ class Vouched(_Event, frozen=True):
     how: str = ""
 
 
-class Instructed(_Event, frozen=True):
+class Instructed(_Event, frozen=True, tag="instructed"):
     step: str
     targets: list[str]
     text: str
@@ -265,7 +259,7 @@ class Instructed(_Event, frozen=True):
     snippet: str = ""
 
 
-class Remembered(_Event, frozen=True):
+class Remembered(_Event, frozen=True, tag="remembered"):
     """Values from before a fix or manual step, which its verification compares against."""
 
     step: str
@@ -273,20 +267,20 @@ class Remembered(_Event, frozen=True):
     values: dict[str, Any]
 
 
-class Refused(_Event, frozen=True):
+class Refused(_Event, frozen=True, tag="refused"):
     step: str
     targets: list[str]
     reason: str
     acknowledge: str = ""
 
 
-class NothingToChange(_Event, frozen=True):
+class NothingToChange(_Event, frozen=True, tag="nothing-to-change"):
     step: str
     targets: list[str]
     reason: str
 
 
-class Previewed(_Event, frozen=True):
+class Previewed(_Event, frozen=True, tag="previewed"):
     """`dry_run` is false when the diff was computed locally.
 
     `unproven` says so if no test has run the fix on this version of Fleet.
@@ -308,7 +302,7 @@ class Previewed(_Event, frozen=True):
         return bool(self.disrupts) or self.risk == "high" or deletes
 
 
-class WriteIntended(_Event, frozen=True):
+class WriteIntended(_Event, frozen=True, tag="write-intended"):
     """On disk before the request leaves. `write` counts from 1 in each run."""
 
     step: str
@@ -319,7 +313,7 @@ class WriteIntended(_Event, frozen=True):
     undoes: int = 0
 
 
-class WriteEnded(_Event, frozen=True):
+class WriteEnded(_Event, frozen=True, tag="write-ended"):
     """Comes again for the same write after each lookup.
 
     `may_land` is true while the object is unchanged, so that a delayed request could still apply.
@@ -333,7 +327,7 @@ class WriteEnded(_Event, frozen=True):
     may_land: bool = False
 
 
-class Verified(_Event, frozen=True):
+class Verified(_Event, frozen=True, tag="verified"):
     """`errors` are Fleet's at the end. `gave_up` says why waiting could not help.
 
     With `steps_follow`, success does not end the run for these targets.
@@ -350,14 +344,14 @@ class Verified(_Event, frozen=True):
     gave_up: str = ""
 
 
-class HandedOver(_Event, frozen=True):
+class HandedOver(_Event, frozen=True, tag="handed-over"):
     step: str
     targets: list[str]
     runbook: str
     to: list[str] = []
 
 
-class StepEnded(_Event, frozen=True):
+class StepEnded(_Event, frozen=True, tag="step-ended"):
     """`moves` gives the next steps of each target. One that is not in it waits at this step."""
 
     step: str
@@ -367,21 +361,21 @@ class StepEnded(_Event, frozen=True):
     reason: str = ""
 
 
-class WentBack(_Event, frozen=True):
+class WentBack(_Event, frozen=True, tag="went-back"):
     step: str
 
 
-class Remarked(_Event, frozen=True):
+class Remarked(_Event, frozen=True, tag="remarked"):
     text: str
 
 
-class RunEnded(_Event, frozen=True):
+class RunEnded(_Event, frozen=True, tag="run-ended"):
     outcome: Outcome
     reason: str = ""
     next: str = ""
 
 
-class Quizzed(_Event, frozen=True):
+class Quizzed(_Event, frozen=True, tag="quizzed"):
     question: str
     given: str
     answer: str
@@ -389,14 +383,14 @@ class Quizzed(_Event, frozen=True):
     hints: int = 0
 
 
-class DrillScored(_Event, frozen=True):
+class DrillScored(_Event, frozen=True, tag="drill-scored"):
     scenario: str
     seed: int
     points: int
     out_of: int
 
 
-class TornLine(_Event, frozen=True):
+class TornLine(_Event, frozen=True, tag="torn-line"):
     """The bytes before this record are the remains of an interrupted append."""
 
     length: int
