@@ -12,8 +12,8 @@ import msgspec
 from msgspec.structs import replace
 
 from kube.context import Cluster, Context, ContextEntry, Entry, User
-from kube.documents import DocumentError, decode, parse_stream
 from kube.errors import ConfigError, NoKubeconfig
+from kube.text.documents import DocumentError, decode, parse_stream
 
 __all__ = ["Context", "Kubeconfig"]
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Sequence
 
 from kube.access import Endpoint
-from kube.redaction import MARK, clean_text
+from kube.text.redaction import MARK, clean_text
 
 _QUOTED = r"""(?:'[^']*'|"'")"""
 _CONTEXT = rf"""[ ]--(?:kube-)?context[ =](?:{_QUOTED}|[^\s'"])+"""

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from textual.dom import DOMNode
 
 from kube.errors import KubeError
-from kube.redaction import clean_text
-from runbooks.errors import UserError
+from kube.text.redaction import clean_text
+from runbooks.core.errors import UserError
 from tui.crash import report_crash
 
 T = TypeVar("T")

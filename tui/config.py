@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
-from kube.documents import DocumentError, read_document
-from runbooks.clock import parse_duration
-from runbooks.errors import UserError
-from runbooks.strict import Strict, load_strict
+from kube.text.documents import DocumentError, read_document
+from runbooks.core.clock import parse_duration
+from runbooks.core.errors import UserError
+from runbooks.core.strict import Strict, load_strict
 
 
 class ContextConfig(Strict):

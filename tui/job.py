@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
 
 if TYPE_CHECKING:
     from kube.live import Terminal
     from runbooks.engine import Bench
-    from runbooks.engine.front import Front
+    from runbooks.engine.frontend import Front
     from runbooks.journal.state import RunState
     from tui.setup import Setup
 

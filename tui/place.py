@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from kube.redaction import clean_text, without_controls
+from kube.text.redaction import clean_text, without_controls
 
 if TYPE_CHECKING:
+    from runbooks.core.model import Whereabouts
     from runbooks.engine import Bench
-    from runbooks.journal.events import Whereabouts
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from kube import shell
 from kube.errors import ConfigError
 from runbooks.catalog import Catalog
-from runbooks.clock import UNDATED, RealClock, ServerClock, format_time, parse_duration
-from runbooks.errors import UserError
+from runbooks.core.clock import UNDATED, RealClock, ServerClock, format_time, parse_duration
+from runbooks.core.errors import UserError
 from tui import locations
 from tui.config import Config, load_config
 
@@ -98,8 +98,8 @@ class Setup:
     ) -> "Bench":
         """Makes no request. Raises ConfigError or UserError."""
         from runbooks.engine import Bench
-        from runbooks.evidence.site import Site
         from runbooks.journal.file import Journal
+        from runbooks.probes.clusters import Site
 
         if self.flags.dumps:
             return self._dump_bench
@@ -166,10 +166,10 @@ class Setup:
     @cached_property
     def _dump_bench(self) -> "Bench":
         from runbooks.engine import Bench
-        from runbooks.evidence.site import Site
         from runbooks.fleet.dating import clock_of
         from runbooks.fleet.dump import open_evidence
         from runbooks.journal.file import Journal
+        from runbooks.probes.clusters import Site
 
         if self.flags.downstream or self.flags.all_contexts:
             raise UserError("--from reads no live cluster. Leave out the downstream contexts.")

@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from runbooks.clock import Clock, SimulatedClock
-from runbooks.errors import UserError, suggest
+from runbooks.core.clock import Clock, SimulatedClock
+from runbooks.core.errors import UserError, suggest
 from tui.job import Job
 from tui.place import Place
 from tui.setup import Setup
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from kube.live import Terminal
     from runbooks.engine import Bench
     from runbooks.journal.state import RunState
-    from runbooks.scenarios import Scenario
+    from runbooks.simulation import Scenario
 
 # Nobody wants to sit through a simulated ten-minute backoff.
 DEMO_SPEED = 10
@@ -90,10 +90,10 @@ class Demo(Source):
         return self.bench(terminal)
 
     def _open(self, terminal: "Terminal | None") -> "Bench":
-        from runbooks.engine.simulated import simulated_bench
         from runbooks.journal.file import Journal
-        from runbooks.scenarios import Simulation
-        from runbooks.scenarios.loader import scenario_warnings
+        from runbooks.simulation import Simulation
+        from runbooks.simulation.loader import scenario_warnings
+        from runbooks.simulation.session import simulated_bench
 
         if not self.scenario:
             raise UserError("No scenario is playing. Choose one.")
@@ -104,13 +104,13 @@ class Demo(Source):
 
 
 def scenario_paths(setup: Setup) -> dict[str, Path]:
-    from runbooks.scenarios import find_scenarios
+    from runbooks.simulation import find_scenarios
 
     return find_scenarios(setup.catalog.directories)
 
 
 def scenario_named(setup: Setup, name: str) -> "Scenario":
-    from runbooks.scenarios import load_scenario
+    from runbooks.simulation import load_scenario
 
     paths = scenario_paths(setup)
     if name.strip() not in paths:

@@ -85,8 +85,8 @@ def surveyed(
         warnings = dict.fromkeys(map(str, [*bench.catalog.problems, *source.setup.warnings]))
         survey = Survey(Place.of(bench), warnings=tuple(warnings))
         progress(survey)
+        from runbooks.report.findings import verdict
         from runbooks.triage import triage
-        from runbooks.triage.summary import verdict
 
         with suppress(_Superseded):
             report = triage(bench.site, bench.catalog, advance)

@@ -6,7 +6,7 @@ from kube.live.credentials import Credentials
 from kube.live.discovery import Discovery
 from kube.live.exec_plugin import Terminal
 from kube.live.reader import LiveReader
-from kube.live.reads import Reads
+from kube.live.transport import Reads
 from kube.live.wire import Wire
 from kube.live.writer import LiveWriter
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from kube.context import Context, Entry, ExecPlugin
 from kube.errors import Unauthorized
 from kube.live.exec_plugin import Terminal, run_plugin
-from kube.text import output_text
+from kube.text.encoding import output_text
 
 PLUGIN_PAUSE = 5.0
 """Seconds for which a plugin is left alone once running it again has not helped."""

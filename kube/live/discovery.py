@@ -11,7 +11,7 @@ from kube.errors import KubeError, NotFound, NotInstalled, Rejected
 from kube.live.decoding import expect
 from kube.live.exchange import Reply
 from kube.live.failures import Status, one_line, read_failure
-from kube.live.reads import Reads
+from kube.live.transport import Reads
 from kube.live.wire import Request
 from kube.objects import Ref
 

@@ -17,7 +17,7 @@ import msgspec
 
 from kube.context import Context, Entry, ExecPlugin
 from kube.errors import Unauthorized
-from kube.redaction import clean_text
+from kube.text.redaction import clean_text
 
 Terminal = Callable[[], AbstractContextManager[Any]]
 

@@ -7,7 +7,7 @@ import msgspec
 
 from kube.errors import Conflict, Forbidden, KubeError, Rejected, Unauthorized, Unreachable
 from kube.live.exchange import Reply
-from kube.redaction import clean_text
+from kube.text.redaction import clean_text
 
 MAX_MESSAGE = 500
 # Validation errors quote the offending value, which can be a whole object: as JSON, or Go's way.

@@ -11,7 +11,7 @@ from kube.live.discovery import Discovery, Resource, is_name
 from kube.live.exchange import Reply
 from kube.live.failures import Status, denied_user, one_line, rejects_credentials, unusable
 from kube.live.logs import log_failure, parse_log
-from kube.live.reads import Reads
+from kube.live.transport import Reads
 from kube.live.wire import ACCESS_REVIEW, IDENTITY_REVIEW, JSON, Request
 from kube.objects import Object, Ref
 from kube.sanitize import secret_listing

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from kube.context import Context
 from kube.errors import ConfigError
-from kube.text import output_text
+from kube.text.encoding import output_text
 
 
 def tls_context(context: Context, certificate: bytes = b"", key: bytes = b"") -> ssl.SSLContext:

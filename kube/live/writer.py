@@ -18,7 +18,7 @@ from kube.live.failures import (
     unexpected,
     without_objects,
 )
-from kube.live.reads import Reads
+from kube.live.transport import Reads
 from kube.live.wire import Request, Wire
 from kube.objects import Object
 from kube.store import describe

@@ -8,10 +8,10 @@ from msgspec import UNSET
 
 from kube.access import Endpoint, Write
 from kube.objects import Object
-from kube.redaction import MARK, clean_text
 from kube.shell import kubectl, operand
+from kube.text.redaction import MARK, clean_text
 from runbooks.actions.fields import differences, is_release, shown
-from runbooks.journal.events import FieldChange
+from runbooks.core.model import FieldChange
 
 
 def command_for(endpoint: Endpoint, write: Write, before: Object, fields: list[FieldChange]) -> str:

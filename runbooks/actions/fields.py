@@ -9,8 +9,8 @@ from msgspec import UNSET
 
 from kube.managed_fields import lost_fields
 from kube.objects import Object
+from runbooks.core.model import FieldChange
 from runbooks.fleet.secrets import redact_field
-from runbooks.journal.events import FieldChange
 
 Path = tuple[str | int, ...]
 

@@ -7,12 +7,12 @@ from kube.access import Method
 from kube.objects import Object, is_built_in, ref_of
 from kube.patches import clone
 from runbooks.actions.limits import Refusal
-from runbooks.errors import suggest
+from runbooks.core.errors import suggest
+from runbooks.core.paths import dig, items_of, values_at
 from runbooks.fleet.drift import released_entries
 from runbooks.format.fixes import Fix
 from runbooks.language.conditions import Names, holds
 from runbooks.language.expressions import evaluate, fill
-from runbooks.language.paths import dig, items_of, values_at
 
 Body = tuple[Method, Object]
 

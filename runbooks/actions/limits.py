@@ -4,8 +4,8 @@ from typing import Any
 
 from kube.access import Write
 from kube.objects import Object
-from kube.redaction import MARK
-from runbooks.language.paths import dig, items_of
+from kube.text.redaction import MARK
+from runbooks.core.paths import dig, items_of
 
 # In any API group: Rancher's clusters and workspaces take Fleet's with them.
 _NEVER_DELETED = frozenset(

@@ -9,7 +9,7 @@ from kube.patches import MERGE_KEYS, clone
 from runbooks.actions.fields import Path, path_text, positions, shown, value_at, value_text
 from runbooks.actions.kinds import Body
 from runbooks.actions.limits import Refusal
-from runbooks.journal.events import Change
+from runbooks.core.model import Change
 
 
 def reversal(change: Change, current: Object) -> Body | None:

@@ -7,14 +7,15 @@ from fnmatch import fnmatchcase
 from msgspec import UNSET
 
 from runbooks.actions.fields import path_text, value_at, value_text
+from runbooks.core.model import Change
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.language.expressions import NOT_SEEN
-from runbooks.narration import narrate
-from runbooks.scenarios.model import Expect, ExpectedRun, ExpectedWrite
+from runbooks.report.findings import remarks
+from runbooks.report.narration import narrate
+from runbooks.simulation.model import Expect, ExpectedRun, ExpectedWrite
 from runbooks.triage import Finding, Report
 from runbooks.triage.report import ALL_RUNBOOKS
-from runbooks.triage.summary import remarks
 
 # What `unexpected` says. In a scenario it can only be the runbook's own mistake.
 _BROKEN = "a field has an unexpected type or form"
@@ -136,7 +137,7 @@ def _is_write(expected: ExpectedWrite, intent: e.WriteIntended) -> bool:
     return expected.step == intent.step and any(fnmatchcase(name, pattern) for name in names)
 
 
-def _written(change: e.Change, path: str) -> object:
+def _written(change: Change, path: str) -> object:
     """The value written at a path, as the diff spells it, or at a key below one."""
     plain = path.replace('"', "")
     for field in change.fields:

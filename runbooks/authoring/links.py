@@ -6,11 +6,11 @@ from pathlib import Path
 from runbooks.authoring.testing import BAD_INPUT
 from runbooks.catalog import Catalog
 from runbooks.catalog.references import Mistakes
-from runbooks.errors import suggest
+from runbooks.core.errors import suggest
+from runbooks.core.strict import KeyPath
 from runbooks.format.runbook import Runbook
 from runbooks.journal.events import Outcome
-from runbooks.scenarios.model import Expect, ExpectedRun
-from runbooks.strict import KeyPath
+from runbooks.simulation.model import Expect, ExpectedRun
 
 
 class Links:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kube.documents import Document, DocumentError, read_document
+from kube.text.documents import Document, DocumentError, read_document
 from runbooks.authoring.links import Links
 from runbooks.authoring.selection import Selection, untested
 from runbooks.authoring.shapes import Samples
@@ -13,10 +13,10 @@ from runbooks.authoring.spelling import Speller
 from runbooks.authoring.testing import START
 from runbooks.authoring.tracing import trace
 from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog, Entry
-from runbooks.errors import FormatError, Problem
+from runbooks.core.errors import FormatError, Problem
+from runbooks.core.strict import load_strict, problem_at
 from runbooks.format.runbook import Runbook, SharedFile
-from runbooks.scenarios import Scenario, find_scenarios, load_scenario
-from runbooks.strict import load_strict, problem_at
+from runbooks.simulation import Scenario, find_scenarios, load_scenario
 
 
 @dataclass

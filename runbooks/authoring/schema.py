@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from runbooks.format.runbook import Runbook, SharedFile
-from runbooks.scenarios.model import ScenarioFile
+from runbooks.simulation.model import ScenarioFile
 
 MODELS = {"runbook": Runbook, "scenario": ScenarioFile, "shared": SharedFile}
 

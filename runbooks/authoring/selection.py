@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from kube.documents import DocumentError, read_document
+from kube.text.documents import DocumentError, read_document
 from runbooks.catalog import BUILT_IN, Catalog
 from runbooks.catalog.loading import yaml_files
-from runbooks.errors import Problem, UserError
+from runbooks.core.errors import Problem, UserError
 
 Kind = Literal["runbook", "shared", "scenario"]
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
-from runbooks.scenarios import Scenario
-from runbooks.scenarios.changes import build_sites
-from runbooks.scenarios.model import Trigger
-from runbooks.scenarios.patterns import Pattern, parse_field, parse_pattern
-from runbooks.scenarios.reactions import Rule, rules_of
-from runbooks.scenarios.site import Site
+from runbooks.simulation import Scenario
+from runbooks.simulation.changes import build_sites
+from runbooks.simulation.cluster import Site
+from runbooks.simulation.model import Trigger
+from runbooks.simulation.patterns import Pattern, parse_field, parse_pattern
+from runbooks.simulation.reactions import Rule, rules_of
 
 # Every object may have these, whether or not a scenario shows them.
 _METADATA: dict[str, Any] = {

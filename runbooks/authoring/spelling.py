@@ -9,9 +9,9 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from runbooks.authoring.shapes import Samples, Shape
-from runbooks.errors import suggest
-from runbooks.language.paths import Having, Segment
-from runbooks.strict import KeyPath
+from runbooks.core.errors import suggest
+from runbooks.core.paths import Having, Segment
+from runbooks.core.strict import KeyPath
 
 
 class Doubt(NamedTuple):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from runbooks.authoring.testing import Check, check_scenario
 from runbooks.catalog import Catalog
-from runbooks.errors import UserError
-from runbooks.scenarios import load_scenario
+from runbooks.core.errors import UserError
+from runbooks.simulation import load_scenario
 
 SCENARIOS_PER_WORKER = 15
 MAX_WORKERS = 8

@@ -13,15 +13,15 @@ from runbooks.authoring.expectations import (
     triage_differences,
 )
 from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog
-from runbooks.clock import SimulatedClock
+from runbooks.core.clock import SimulatedClock
+from runbooks.core.errors import UserError
 from runbooks.engine import Bench, Options, start
 from runbooks.engine.headless import Headless, check_approvals
-from runbooks.engine.simulated import simulated_bench, simulated_site
-from runbooks.errors import UserError
 from runbooks.journal.file import Journal
 from runbooks.journal.state import RunState
-from runbooks.scenarios import Scenario, Simulation
-from runbooks.scenarios.model import ExpectedRun
+from runbooks.simulation import Scenario, Simulation
+from runbooks.simulation.model import ExpectedRun
+from runbooks.simulation.session import simulated_bench, simulated_site
 from runbooks.triage import triage
 
 START = datetime(2030, 1, 15, 3, 0, tzinfo=UTC)

@@ -11,17 +11,17 @@ from jinja2 import nodes
 from runbooks.authoring.shapes import Shape, closed, shape_of_type
 from runbooks.authoring.spelling import Speller
 from runbooks.catalog.written import texts_in
-from runbooks.errors import Unknown
-from runbooks.fleet.calls import FUNCTIONS
-from runbooks.fleet.names import RELATIVES
+from runbooks.core.errors import Unknown
+from runbooks.core.names import RELATIVES
+from runbooks.core.paths import parse_path
+from runbooks.core.strict import KeyPath
+from runbooks.fleet.functions import FUNCTIONS
 from runbooks.format.common import listed
 from runbooks.format.conditions import Condition
 from runbooks.format.fixes import Fix, StatusEdit
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Rule, Runbook, SharedFile
-from runbooks.language.paths import parse_path
-from runbooks.language.sandbox import parse
-from runbooks.strict import KeyPath
+from runbooks.language.jinja import parse
 
 # What `target`, `item` and loop variables stand for. `.` is the subject of conditions.
 Bound = Mapping[str, Shape | None]

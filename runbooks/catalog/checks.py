@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from itertools import chain, islice
 
-from kube.documents import Document
+from kube.text.documents import Document
 from runbooks.catalog.references import Mistakes, check_probes, check_texts
 from runbooks.catalog.sharing import Shared
-from runbooks.errors import FormatError, suggest
+from runbooks.core.errors import FormatError, suggest
+from runbooks.core.strict import MAX_MISTAKES, problem_at
 from runbooks.format.flow import jumps, reachable
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.format.steps import END
-from runbooks.strict import MAX_MISTAKES, problem_at
 
 
 def check_runbook(document: Document, runbook: Runbook, shared: Shared) -> None:

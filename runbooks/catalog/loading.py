@@ -8,12 +8,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kube.documents import Document, DocumentError, read_document
+from kube.text.documents import Document, DocumentError, read_document
 from runbooks.catalog.sharing import Shared
-from runbooks.errors import FormatError, Problem, UserError, suggest
+from runbooks.core.errors import FormatError, Problem, UserError, suggest
+from runbooks.core.strict import load_strict, problem_at
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
-from runbooks.strict import load_strict, problem_at
 
 T = TypeVar("T")
 

@@ -5,17 +5,17 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from runbooks.catalog.written import Text, texts_in
-from runbooks.clock import parse_duration
-from runbooks.errors import Unknown, suggest
-from runbooks.evidence.scope import Agent, Scope
-from runbooks.fleet.calls import FUNCTIONS
+from runbooks.core.clock import parse_duration
+from runbooks.core.errors import Unknown, suggest
+from runbooks.core.paths import parse_path
+from runbooks.core.strict import KeyPath
+from runbooks.core.versions import parse_range
+from runbooks.fleet.functions import FUNCTIONS
 from runbooks.fleet.installation import Installation
-from runbooks.fleet.versions import parse_range
 from runbooks.format.probes import Probe
 from runbooks.language.expressions import references
-from runbooks.language.paths import parse_path
 from runbooks.language.patterns import compile_pattern
-from runbooks.strict import KeyPath
+from runbooks.probes.scope import Agent, Scope
 
 Mistakes = Iterator[tuple[KeyPath, str]]
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from kube.documents import Document
+from kube.text.documents import Document
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.format.steps import Step

@@ -7,8 +7,8 @@ from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 import msgspec
 
+from runbooks.core.strict import KeyPath
 from runbooks.format.common import Written
-from runbooks.strict import KeyPath
 
 
 class Text(NamedTuple):

@@ -2,20 +2,20 @@
 
 from contextlib import suppress
 
-from kube.redaction import clean_text
-from runbooks.engine.front import Alternative, Answer, Choice, Move, Question, Request
+from kube.text.redaction import clean_text
+from runbooks.core.errors import Unknown, suggest
+from runbooks.core.paths import items_of
+from runbooks.engine.frontend import Alternative, Answer, Choice, Move, Question, Request
 from runbooks.engine.inputs import checked
-from runbooks.engine.sitting import Leave, Sitting
+from runbooks.engine.run import Leave, Sitting
 from runbooks.engine.tally import Tally
-from runbooks.errors import Unknown, suggest
-from runbooks.evidence.scope import Scope
 from runbooks.format.flow import reachable
 from runbooks.format.steps import Option, Step
 from runbooks.journal import events as e
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import evaluate, fill, render
 from runbooks.language.filters import as_text
-from runbooks.language.paths import items_of
+from runbooks.probes.scope import Scope
 
 
 def ask_or_decline(sitting: Sitting, request: Request) -> Answer | None:

@@ -5,22 +5,23 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kube.objects import Object, Ref, ref_of, resource_for
-from runbooks.errors import Unknown, UserError, suggest
-from runbooks.evidence import detection
-from runbooks.evidence.detection import Detection, target_of
-from runbooks.evidence.scope import Scope, Setting
-from runbooks.evidence.site import empty_workspace
+from runbooks.core.errors import Unknown, UserError, suggest
+from runbooks.core.model import Target, Whereabouts
+from runbooks.core.wording import count, impact
 from runbooks.fleet.lineage import affected
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
-from runbooks.wording import count, impact
+from runbooks.probes import detection
+from runbooks.probes.clusters import empty_workspace
+from runbooks.probes.detection import Detection, target_of
+from runbooks.probes.scope import Scope, Setting
 
 
 @dataclass
 class Diagnosis:
     """`not_applicable` says why nothing was looked at."""
 
-    found: list[tuple[e.Target, Detection]] = field(default_factory=list)
+    found: list[tuple[Target, Detection]] = field(default_factory=list)
     unchecked: list[e.Unchecked] = field(default_factory=list)
     not_applicable: str = ""
 
@@ -29,11 +30,11 @@ class Diagnosis:
 
 
 def diagnose(
-    runbook: Runbook, setting: Setting, here: e.Whereabouts, wanted: Sequence[str], *, study: bool
+    runbook: Runbook, setting: Setting, here: Whereabouts, wanted: Sequence[str], *, study: bool
 ) -> Diagnosis:
     """Raises UserError for a target that does not exist. With `study`, a healthy one will do."""
     if runbook.about_fleet and here.role == "downstream":
-        own = e.Target("", "Context", "", here.context)
+        own = Target("", "Context", "", here.context)
         reason = "targets are read on the management cluster, and this is a downstream one"
         unread = [e.Unchecked(text, reason) for text in wanted]
         return Diagnosis([(own, detection.judge(runbook, Scope(setting, None), []))], unread)
@@ -78,7 +79,7 @@ def _swept(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Diagnos
 def _named(
     runbook: Runbook, setting: Setting, doubts: list[Unknown], wanted: Sequence[str]
 ) -> Diagnosis:
-    result, judged = Diagnosis(), dict[e.Target, Detection]()
+    result, judged = Diagnosis(), dict[Target, Detection]()
     for text in wanted:
         try:
             objects = _objects_named(text.strip(), runbook, setting)
@@ -94,7 +95,7 @@ def _named(
 
 def _judged(
     runbook: Runbook, setting: Setting, doubts: list[Unknown], obj: Object
-) -> tuple[e.Target, Detection]:
+) -> tuple[Target, Detection]:
     return target_of(obj), detection.judge(runbook, Scope(setting, obj), doubts, named=True)
 
 
@@ -135,7 +136,7 @@ def _paths(objects: Iterable[Object]) -> set[str]:
     return {ref_of(obj).path for obj in objects}
 
 
-def _diagnosed(target: e.Target, found: Detection) -> e.Diagnosed:
+def _diagnosed(target: Target, found: Detection) -> e.Diagnosed:
     reach = ""
     if found.found and found.scope.obj:
         objects = [found.scope.obj, *found.objects(found.rule.affects)]

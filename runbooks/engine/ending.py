@@ -2,12 +2,12 @@
 
 from itertools import takewhile
 
+from runbooks.core.wording import count, first_few, run_command, sentence, target_names
 from runbooks.engine.planning import command_on_management
-from runbooks.engine.sitting import Sitting
+from runbooks.engine.run import Sitting
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
 from runbooks.journal.state import RunState
-from runbooks.wording import count, first_few, run_command, sentence, target_names
 
 MAX_REASONS = 3
 

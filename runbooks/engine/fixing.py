@@ -5,19 +5,19 @@ from functools import partial
 
 from runbooks.actions.limits import Refusal
 from runbooks.catalog.proofs import proof_warning
+from runbooks.core.wording import first_few, sentence, target_names
 from runbooks.engine.overruling import Asked, overrule
 from runbooks.engine.pipeline import Pipeline
 from runbooks.engine.planner import Planner
 from runbooks.engine.planning import Objection, Prepared
 from runbooks.engine.plans import Plan
-from runbooks.engine.sitting import Sitting
+from runbooks.engine.run import Sitting
 from runbooks.engine.tally import Tally, grouped
-from runbooks.engine.verification import remember, verify
+from runbooks.engine.verify import remember, verify
 from runbooks.format.flow import following
 from runbooks.format.steps import Step
 from runbooks.journal import events as e
 from runbooks.language.expressions import render
-from runbooks.wording import first_few, sentence, target_names
 
 MAX_ALIKE = 3
 MAX_UNSEEN = 12

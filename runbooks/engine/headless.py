@@ -4,12 +4,12 @@ import threading
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from runbooks.engine import front as f
-from runbooks.engine.front import Answer, Move
-from runbooks.errors import UserError, suggest
-from runbooks.evidence.exhibits import Exhibit
+from runbooks.core.errors import UserError, suggest
+from runbooks.engine import frontend as f
+from runbooks.engine.frontend import Answer, Move
 from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
+from runbooks.probes.evidence import Exhibit
 
 _NO = Answer(Move.DECLINE, how="headless")
 

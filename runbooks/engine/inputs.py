@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from kube.redaction import clean_text
-from runbooks.errors import UserError, suggest
+from kube.text.redaction import clean_text
+from runbooks.core.errors import UserError, suggest
 from runbooks.format.runbook import Input, Runbook
 from runbooks.language import patterns
 from runbooks.language.addresses import is_loopback

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from kube.redaction import clean_text, without_controls
+from kube.text.redaction import clean_text, without_controls
+from runbooks.core.wording import target_names
 from runbooks.engine.asking import ask_or_decline
-from runbooks.engine.front import Acknowledge, Vouch
+from runbooks.engine.frontend import Acknowledge, Vouch
 from runbooks.engine.planning import Objection, risk_digest
-from runbooks.engine.sitting import Sitting
+from runbooks.engine.run import Sitting
 from runbooks.engine.tally import grouped
-from runbooks.evidence.detection import target_of
-from runbooks.evidence.look import Unproven
 from runbooks.journal import events as e
-from runbooks.wording import target_names
+from runbooks.probes.detection import target_of
+from runbooks.probes.view import Unproven
 
 # What has been put to the engineer: a target and a guard, or a context in doubt.
 Asked = set[tuple[str, str] | str]

@@ -8,15 +8,15 @@ from kube.access import Writer
 from kube.errors import Conflict, KubeError, OutcomeUnknown, Unauthorized, Unreachable
 from kube.objects import Ref
 from runbooks.actions.limits import Refusal, check_limits
+from runbooks.core.wording import sentence
 from runbooks.engine.asking import ask_or_decline
-from runbooks.engine.front import Answer, Review
-from runbooks.engine.lookup import settle
+from runbooks.engine.frontend import Answer, Review
+from runbooks.engine.lost_writes import settle
 from runbooks.engine.plans import Plan
-from runbooks.engine.sitting import Sitting
-from runbooks.evidence.site import NoConnection, user_of
+from runbooks.engine.run import Sitting
 from runbooks.journal import events as e
 from runbooks.journal.file import JournalError
-from runbooks.wording import sentence
+from runbooks.probes.clusters import NoConnection, user_of
 
 MAX_ATTEMPTS = 5
 

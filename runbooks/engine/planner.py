@@ -1,12 +1,12 @@
 """Keeps the plans of one fix step fresh, and never plans a write that the run has made."""
 
-from runbooks.clock import format_time
+from runbooks.core.clock import format_time
 from runbooks.engine.planning import Objection, Prepared, prepare
 from runbooks.engine.plans import Plan
-from runbooks.engine.sitting import Sitting
-from runbooks.evidence.scope import Scope
+from runbooks.engine.run import Sitting
 from runbooks.format.steps import Step
 from runbooks.journal import events as e
+from runbooks.probes.scope import Scope
 
 # In a long bulk fix the guards are read again this often. Each write has its own precondition.
 MAX_LOOK_SECONDS = 10

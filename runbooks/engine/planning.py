@@ -8,21 +8,21 @@ from typing import Literal
 from kube.objects import Object, ref_of
 from runbooks.actions.kinds import body_for
 from runbooks.actions.limits import Refusal
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import NoDownstream, Unknown
+from runbooks.core.paths import items_of
+from runbooks.core.wording import run_command, sentence
 from runbooks.engine.plans import Plan, plan_for
 from runbooks.engine.recheck import is_over
-from runbooks.engine.sitting import Sitting
-from runbooks.engine.verification import is_verified
-from runbooks.errors import NoDownstream, Unknown
-from runbooks.evidence.detection import is_object
-from runbooks.evidence.look import Look, Unproven
-from runbooks.evidence.scope import Scope
-from runbooks.fleet.reads import Reads
+from runbooks.engine.run import Sitting
+from runbooks.engine.verify import is_verified
 from runbooks.format.fixes import Fix
 from runbooks.format.steps import Step
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import evaluate, render
-from runbooks.language.paths import items_of
-from runbooks.wording import run_command, sentence
+from runbooks.probes.detection import is_object
+from runbooks.probes.scope import Scope
+from runbooks.probes.view import Look, Unproven
 
 Needless = Literal["recovered", "fixed-by-hand", "does-not-apply"]
 

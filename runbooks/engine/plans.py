@@ -16,10 +16,10 @@ from runbooks.actions.fields import (
 )
 from runbooks.actions.kinds import Body
 from runbooks.actions.limits import Refusal, check_limits, is_redacted
-from runbooks.evidence.detection import target_of
+from runbooks.core.cached_reader import Reads
+from runbooks.core.model import Change, FieldChange
 from runbooks.fleet.identity import cluster_uid, uid_digest
-from runbooks.fleet.reads import Reads
-from runbooks.journal.events import Change, FieldChange
+from runbooks.probes.detection import target_of
 
 
 @dataclass(eq=False)

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from runbooks.engine.sitting import Sitting, TargetGone
+from runbooks.core.errors import Unknown
+from runbooks.engine.run import Sitting, TargetGone
 from runbooks.engine.tally import grouped
-from runbooks.errors import Unknown
-from runbooks.evidence import detection
-from runbooks.evidence.detection import Detection
-from runbooks.evidence.scope import Scope
 from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.journal import events as e
+from runbooks.probes import detection
+from runbooks.probes.detection import Detection
+from runbooks.probes.scope import Scope
 
 
 def detect_again(sitting: Sitting, key: str, scope: Scope, *, named: bool = False) -> Detection:

@@ -5,23 +5,24 @@ from contextlib import suppress
 
 from kube.objects import ref_of
 from kube.shell import with_kubeconfig
+from runbooks.core.errors import Unknown
+from runbooks.core.model import Seen
+from runbooks.core.paths import items_of
 from runbooks.engine import asking
 from runbooks.engine.fixing import Fixing
-from runbooks.engine.front import ManualStep
+from runbooks.engine.frontend import ManualStep
 from runbooks.engine.recheck import is_over
-from runbooks.engine.sitting import Sitting
+from runbooks.engine.run import Sitting
 from runbooks.engine.tally import Tally, grouped
-from runbooks.engine.verification import remember, verify
-from runbooks.errors import Unknown
-from runbooks.evidence.detection import is_object
-from runbooks.evidence.exhibits import exhibits_of
-from runbooks.evidence.scope import Scope
+from runbooks.engine.verify import remember, verify
 from runbooks.format.flow import following
 from runbooks.format.steps import END, Branch, Handover, Step
 from runbooks.journal import events as e
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import evaluate, render, render_command
-from runbooks.language.paths import items_of
+from runbooks.probes.detection import is_object
+from runbooks.probes.evidence import exhibits_of
+from runbooks.probes.scope import Scope
 
 # Explanations differ between targets only in their names, so a few stand for all.
 MAX_EXPLANATIONS = 2
@@ -93,9 +94,9 @@ def _probe(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
         tally.note("done", text if branch.end else "")
 
 
-def _outcome(step: Step, scope: Scope) -> tuple[e.Seen, str, str]:
+def _outcome(step: Step, scope: Scope) -> tuple[Seen, str, str]:
     assert step.probe
-    seen: e.Seen
+    seen: Seen
     try:
         seen, reason = "present" if holds(step.probe.that, scope.subject, scope) else "absent", ""
     except Unknown as error:

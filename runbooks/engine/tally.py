@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
-from runbooks.engine.sitting import Sitting
+from runbooks.engine.run import Sitting
 from runbooks.format.flow import destination, following
 from runbooks.format.steps import END, Step
 from runbooks.journal import events as e

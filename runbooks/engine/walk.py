@@ -1,7 +1,7 @@
 """Takes the targets through the steps, as the engineer moves on, back, again or past them."""
 
-from runbooks.engine.front import Answer, Move, Proceed
-from runbooks.engine.sitting import Leave, Sitting
+from runbooks.engine.frontend import Answer, Move, Proceed
+from runbooks.engine.run import Leave, Sitting
 from runbooks.engine.steps import work
 from runbooks.engine.tally import Tally
 from runbooks.format.steps import Step

@@ -13,11 +13,11 @@ import zlib
 from typing import NamedTuple, TypedDict
 
 from kube.objects import Object, Ref, ref_of
-from kube.redaction import MARK
-from runbooks.errors import Unknown
-from runbooks.fleet import names
-from runbooks.fleet.reads import Reads
-from runbooks.language.paths import dig, values_at
+from kube.text.redaction import MARK
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
+from runbooks.core.paths import dig, values_at
 
 MAX_UNPACKED_BYTES = 256 << 20
 

@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from kube.objects import Object, ref_of
-from runbooks.errors import Unknown
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
+from runbooks.core.names import GITREPOS, HELMOPS
+from runbooks.core.paths import dig
 from runbooks.fleet.installation import CONTROLLER, DEPLOYMENTS, Installation
-from runbooks.fleet.names import GITREPOS, HELMOPS
-from runbooks.fleet.reads import Reads
-from runbooks.language.paths import dig
 
 OUT_OF_DATE = "Deployment {} has no available pod, so what Fleet reports may be out of date"
 

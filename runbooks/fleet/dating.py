@@ -8,14 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 
-from kube.files import Dump
-from kube.files.printed import parse_time
+from kube.dumps import Dump
+from kube.dumps.printed import parse_time
 from kube.objects import Object
-from runbooks.clock import DumpClock, format_time
-from runbooks.errors import UserError
+from runbooks.core.clock import DumpClock, format_time
+from runbooks.core.errors import UserError
+from runbooks.core.names import BUNDLE_DEPLOYMENTS, CLUSTERS
+from runbooks.core.paths import dig, values_at
 from runbooks.fleet.identity import is_local
-from runbooks.fleet.names import BUNDLE_DEPLOYMENTS, CLUSTERS
-from runbooks.language.paths import dig, values_at
 
 # Times this close tell the same story.
 SLACK = timedelta(minutes=5)

@@ -16,11 +16,11 @@ from kube.access import PartialList
 from kube.objects import Object, Ref, ref_of
 from kube.selectors import Selector, from_label_selector
 from kube.store import labels_of
-from runbooks.errors import Unknown
-from runbooks.fleet import names
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
+from runbooks.core.paths import dig, values_at
 from runbooks.fleet.lineage import workspace_of
-from runbooks.fleet.reads import Reads
-from runbooks.language.paths import dig, values_at
 
 _PENDING = re.compile(r"dependent bundle\(s\) are not ready: \[([^\]]*)")
 _deployed = values_at("status.conditions[type=Deployed].status")

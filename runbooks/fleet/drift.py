@@ -10,8 +10,8 @@ from typing import TypedDict
 
 from kube.managed_fields import lost_fields, released
 from kube.objects import Object, Ref, ref_of, resource_for, uid_of
-from runbooks.fleet.reads import Reads
-from runbooks.language.paths import dig, items_of
+from runbooks.core.cached_reader import Reads
+from runbooks.core.paths import dig, items_of
 
 _AGENT = re.compile(r"fleet-?agent|helm")
 

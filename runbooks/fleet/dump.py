@@ -8,12 +8,12 @@ import re
 from collections.abc import Sequence
 from typing import IO
 
-from kube.files import Dump, open_dumps
-from kube.files.capture import Capture, Scope
-from kube.files.sources import Source
+from kube.dumps import Dump, open_dumps
+from kube.dumps.capture import Capture, Scope
+from kube.dumps.sources import Source
 from kube.objects import Object, resource_for
-from kube.redaction import MARK
 from kube.store import labels_of
+from kube.text.redaction import MARK
 
 _DEPLOYED = ("GitRepo", "HelmOp", "Bundle")
 _NEVER_NARROWED = ("Cluster", "ClusterGroup", "BundleNamespaceMapping", "GitRepoRestriction")

@@ -5,12 +5,12 @@ from typing import NamedTuple, TypedDict
 
 from kube.objects import Object, Ref, ref_of
 from kube.store import labels_of
-from runbooks.fleet import names
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.paths import dig
 from runbooks.fleet.lineage import workspace_of
-from runbooks.fleet.reads import Reads
 from runbooks.fleet.targeting import sources_of, targeted
 from runbooks.fleet.targets import InvalidTargets
-from runbooks.language.paths import dig
 
 _MAKERS = {names.GITREPOS: names.REPO_LABEL, names.HELMOPS: names.HELMOP_LABEL}
 

@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 
 from kube.objects import Object, Ref
 from kube.store import labels_of
-from runbooks.errors import Unknown
-from runbooks.fleet.names import LOCAL_AGENT_NAMESPACE, RANCHER_CLUSTER_LABEL, SYSTEM_NAMESPACES
-from runbooks.fleet.reads import Reads
-from runbooks.language.paths import dig
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
+from runbooks.core.names import LOCAL_AGENT_NAMESPACE, RANCHER_CLUSTER_LABEL, SYSTEM_NAMESPACES
+from runbooks.core.paths import dig
 
 _RANCHER_PATH = "/k8s/clusters/"
 

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from kube.objects import Object, Ref
-from runbooks.clock import parse_duration
-from runbooks.errors import Unknown
-from runbooks.fleet.names import SETTINGS, SYSTEM_NAMESPACES
-from runbooks.fleet.reads import Reads
-from runbooks.fleet.versions import version_of
-from runbooks.language.paths import Facts, dig, values_at
+from runbooks.core.cached_reader import Reads
+from runbooks.core.clock import parse_duration
+from runbooks.core.errors import Unknown
+from runbooks.core.names import SETTINGS, SYSTEM_NAMESPACES
+from runbooks.core.paths import Facts, dig, values_at
+from runbooks.core.versions import version_of
 
 CONTROLLER = "fleet-controller"
 DEPLOYMENTS = "deployments.apps"

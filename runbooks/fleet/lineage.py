@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from kube.objects import Object, Ref, ref_of
 from kube.store import labels_of
-from runbooks.errors import Unknown
-from runbooks.fleet import names
-from runbooks.fleet.reads import Reads
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
 
 _OWNER_LABELS = {
     names.BUNDLES: names.BUNDLE_LABEL,

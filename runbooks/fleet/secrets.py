@@ -11,8 +11,8 @@ from typing import Any
 
 from kube.objects import Object, resource_for
 from kube.patches import clone
-from kube.redaction import MARK, clean, is_secret_name, mask
 from kube.sanitize import sanitize
+from kube.text.redaction import MARK, clean, is_secret_name, mask
 
 _HARMLESS_ENV = re.compile(
     r"""CATTLE_(?:SERVER(?:_URL)?|ELECTION_\w+|CA_CHECKSUM|FEATURES|CLUSTER|K8S_MANAGED|DEV_MODE

@@ -4,11 +4,11 @@ from collections import defaultdict
 from typing import TypedDict
 
 from kube.objects import Object, Ref, ref_of
-from runbooks.fleet import names
-from runbooks.fleet.reads import Reads
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.paths import dig
 from runbooks.fleet.targeting import sources_of, targeted
 from runbooks.fleet.targets import InvalidTargets
-from runbooks.language.paths import dig
 
 
 class Blocked(TypedDict):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from kube.objects import Object, ref_of
 from kube.store import labels_of
-from runbooks.errors import Unknown
-from runbooks.fleet import names
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
+from runbooks.core.versions import in_ranges
 from runbooks.fleet.installation import Installation
-from runbooks.fleet.reads import Reads
 from runbooks.fleet.targets import Group, Target, Targets, Workspace, optional_selector, targets_of
-from runbooks.fleet.versions import in_ranges
 
 MAPPINGS = f"bundlenamespacemappings.{names.GROUP}"
 

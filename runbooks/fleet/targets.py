@@ -9,10 +9,10 @@ import msgspec
 from kube.objects import Object, ref_of
 from kube.selectors import Selector, from_label_selector
 from kube.store import labels_of
-from runbooks.errors import Unknown
-from runbooks.fleet import names
-from runbooks.fleet.reads import Reads
-from runbooks.language.paths import dig
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
+from runbooks.core.paths import dig
 
 DISPLAY_NAME_LABEL = "management.cattle.io/cluster-display-name"
 

@@ -9,9 +9,9 @@ from typing import TypedDict
 from kube.objects import Object, ref_of
 from kube.selectors import Selector
 from kube.store import labels_of
-from runbooks.errors import Unknown
-from runbooks.fleet import names
-from runbooks.fleet.reads import Reads
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
 from runbooks.fleet.targeting import (
     Rules,
     admits,

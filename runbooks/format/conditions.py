@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from runbooks.core.strict import Strict
 from runbooks.format.common import (
     Expression,
     FieldPath,
@@ -14,7 +15,6 @@ from runbooks.format.common import (
     exactly_one,
     given,
 )
-from runbooks.strict import Strict
 
 KINDS = ("field_", "condition", "age", "some", "none", "any_", "all_", "not_", "expr")
 TESTS = (

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from runbooks.core.strict import Strict
 from runbooks.format.common import (
     Duration,
     Expression,
@@ -14,7 +15,6 @@ from runbooks.format.common import (
     exactly_one,
 )
 from runbooks.format.conditions import Conditions
-from runbooks.strict import Strict
 
 ACTIONS = ("patch", "replace_status", "set_env", "set_image", "restart", "delete", "release_fields")
 Risk = Literal["low", "medium", "high"]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from runbooks.core.strict import KeyPath
 from runbooks.format.runbook import Runbook
 from runbooks.format.steps import END, Step
-from runbooks.strict import KeyPath
 
 
 def destination(runbook: Runbook, step: Step, goto: str | None = None) -> list[str]:

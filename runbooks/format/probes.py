@@ -1,9 +1,10 @@
-"""Probes, as they are written. `runbooks.evidence.probes` runs them."""
+"""Probes, as they are written. `runbooks.probes.kinds` runs them."""
 
 from functools import cached_property
 
 from msgspec import field
 
+from runbooks.core.strict import Strict
 from runbooks.format.common import (
     Duration,
     Expression,
@@ -17,7 +18,6 @@ from runbooks.format.common import (
     given,
 )
 from runbooks.format.conditions import Conditions
-from runbooks.strict import Strict
 
 _OPTIONS = {
     "get": ("namespace", "name", "keys"),

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from runbooks.core.strict import Strict
 from runbooks.format.common import (
     Expression,
     Id,
@@ -17,7 +18,6 @@ from runbooks.format.common import (
 from runbooks.format.conditions import Conditions
 from runbooks.format.probes import Probe
 from runbooks.format.steps import Step
-from runbooks.strict import Strict
 
 Confidence = Literal["confirmed", "likely"]
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from runbooks.core.strict import Strict
 from runbooks.format.common import Expression, Id, Name, Template, exactly_one, given
 from runbooks.format.conditions import Conditions
 from runbooks.format.fixes import Fix, Guard, Notice, Verify
-from runbooks.strict import Strict
 
 END = "end"
 _KINDS = ("probe", "ask", "choose", "manual", "fix", "use", "handover")

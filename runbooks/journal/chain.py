@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
 from runbooks.journal import lines
 from runbooks.journal.events import TornLine
 from runbooks.journal.history import contents

@@ -9,19 +9,20 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple, Self
 from zlib import crc32
 
-from kube.redaction import without_controls
-from runbooks.errors import UserError
+from kube.text.redaction import without_controls
+from runbooks.core.errors import UserError
+from runbooks.core.redaction import cleaned
 from runbooks.journal import events as e
 from runbooks.journal import lines, permissions
-from runbooks.journal.bookmark import Bookmark
-from runbooks.journal.cleaning import cleaned
 from runbooks.journal.events import Event, Record
 
 _DURABLE = (e.WriteIntended, e.WriteEnded, e.RunEnded, e.Remarked, e.DrillScored)
 _TAIL_BYTES = 8192
+# Enough for the hash at the end of a record.
+_ENDING_BYTES = 80
 
 
 class JournalError(UserError):
@@ -187,3 +188,31 @@ def _login() -> str:
         return without_controls(getpass.getuser())
     except (KeyError, OSError):
         return str(os.getuid())
+
+
+class Bookmark(NamedTuple):
+    """Which file it was, how long, and how it ended. Later records leave all of that true."""
+
+    file: os.stat_result
+    size: int
+    ending: bytes
+
+    @classmethod
+    def at_end(cls, descriptor: int) -> Self:
+        file = os.fstat(descriptor)
+        start = max(file.st_size - _ENDING_BYTES, 0)
+        return cls(file, file.st_size, os.pread(descriptor, file.st_size - start, start))
+
+    def after(self, appended: bytes) -> Self:
+        return self._replace(size=self.size + len(appended), ending=appended[-_ENDING_BYTES:])
+
+    def is_in(self, descriptor: int) -> bool:
+        """A file that was cut may have grown to its old size again, with other hashes."""
+        ending = os.pread(descriptor, len(self.ending), self.size - len(self.ending))
+        return ending == self.ending and os.path.samestat(self.file, os.fstat(descriptor))
+
+    def is_named(self, path: Path) -> bool:
+        try:
+            return os.path.samestat(self.file, path.stat())
+        except FileNotFoundError:
+            return False

@@ -8,11 +8,11 @@ from datetime import datetime
 from pathlib import Path
 from stat import S_ISREG
 
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
 from runbooks.journal import events as e
 from runbooks.journal import lines
-from runbooks.journal.bookmark import Bookmark
 from runbooks.journal.events import Record
+from runbooks.journal.file import Bookmark
 from runbooks.journal.state import RunState
 
 LAST = "last"

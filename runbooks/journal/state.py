@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, TypeVar
 
 from kube import shell
+from runbooks.core.model import Target
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome, Record
 
@@ -57,7 +58,7 @@ class TargetState:
     accepted: set[tuple[str, str]] = field(default_factory=set)
 
     @property
-    def target(self) -> e.Target:
+    def target(self) -> Target:
         return self.diagnosis.target
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
-from runbooks.language.errors import LanguageError
+from runbooks.core.errors import LanguageError
 
 MAX_TEXT = 256 * 1024
 MAX_LOOP_STEPS = 100_000

@@ -5,11 +5,11 @@ from typing import Any
 
 from jinja2 import meta, nodes
 
+from runbooks.core.errors import LanguageError
+from runbooks.core.paths import Facts
 from runbooks.language.budget import budgeted, limited
-from runbooks.language.errors import LanguageError
+from runbooks.language.jinja import ENVIRONMENT, inward, outward, parse
 from runbooks.language.partial import purpose_of
-from runbooks.language.paths import Facts
-from runbooks.language.sandbox import ENVIRONMENT, inward, outward, parse
 
 Finish = Callable[[Any], str]
 

@@ -9,11 +9,12 @@ from functools import partial
 from typing import Any, Self, TypeVar
 
 from kube.access import PartialList
-from runbooks.booleans import is_same
-from runbooks.clock import parse_duration, parse_time
-from runbooks.errors import Unknown
-from runbooks.fleet.conditions import is_leftover
-from runbooks.fleet.versions import in_ranges
+from runbooks.core.booleans import is_same
+from runbooks.core.clock import parse_duration, parse_time
+from runbooks.core.errors import Unknown
+from runbooks.core.paths import Facts, dig, items_of, values_at
+from runbooks.core.status import is_leftover
+from runbooks.core.versions import in_ranges
 from runbooks.format.common import given, listed
 from runbooks.format.conditions import TESTS, Condition
 from runbooks.language import patterns
@@ -21,7 +22,6 @@ from runbooks.language.addresses import is_loopback
 from runbooks.language.expressions import evaluate, fill, unexpected
 from runbooks.language.filters import as_text
 from runbooks.language.partial import not_whole
-from runbooks.language.paths import Facts, dig, items_of, values_at
 
 T = TypeVar("T")
 

@@ -7,11 +7,10 @@ from typing import Any, Protocol
 
 from kube import shell
 from kube.access import PartialList
-from runbooks.errors import Unknown
-from runbooks.language.errors import LanguageError
+from runbooks.core.errors import LanguageError, Unknown
+from runbooks.core.paths import Facts, dig
 from runbooks.language.filters import as_text
 from runbooks.language.partial import not_whole
-from runbooks.language.paths import Facts, dig
 
 NOT_SEEN = "(not seen)"
 

@@ -7,15 +7,15 @@ from typing import Any
 import regex
 import yaml
 
-from kube.redaction import clean_text
-from runbooks.clock import format_age, parse_duration
-from runbooks.fleet.conditions import is_leftover
-from runbooks.fleet.versions import version_of
+from kube.text.redaction import clean_text
+from runbooks.core.clock import format_age, parse_duration
+from runbooks.core.errors import LanguageError
+from runbooks.core.paths import child, dig, items_of, values_at
+from runbooks.core.status import is_leftover
+from runbooks.core.versions import version_of
+from runbooks.core.wording import count
 from runbooks.language import patterns
 from runbooks.language.budget import limited
-from runbooks.language.errors import LanguageError
-from runbooks.language.paths import child, dig, items_of, values_at
-from runbooks.wording import count
 
 _JSON = json.JSONEncoder(
     ensure_ascii=False, default=lambda v: dict(v) if isinstance(v, Mapping) else str(v)

@@ -12,8 +12,8 @@ from functools import wraps
 from typing import Any, NoReturn, SupportsIndex
 
 from kube.access import PartialList
-from runbooks.errors import Unknown
-from runbooks.language.paths import Facts
+from runbooks.core.errors import Unknown
+from runbooks.core.paths import Facts
 
 # These give one item, or hand on what they were given.
 _HARMLESS = ("first", "default", "_counted")

@@ -5,8 +5,7 @@ from math import prod
 
 import regex
 
-from runbooks.errors import Unknown
-from runbooks.language.errors import LanguageError
+from runbooks.core.errors import LanguageError, Unknown
 
 MAX_LENGTH = 2000
 MAX_REPEATS = 100_000

@@ -3,10 +3,10 @@
 import random
 
 from runbooks.catalog import Catalog
+from runbooks.core.wording import sentence
 from runbooks.format.runbook import Runbook
 from runbooks.training.questions import Option, Question
 from runbooks.triage import Report, Row
-from runbooks.wording import sentence
 
 HEALTHY = "Nothing is broken"
 CANDIDATES = 4

@@ -6,14 +6,14 @@ from functools import partial
 
 from runbooks.catalog import Catalog
 from runbooks.engine import Bench
-from runbooks.engine.front import Answer, Front, Progress, Request
-from runbooks.evidence.exhibits import Exhibit
+from runbooks.engine.frontend import Answer, Front, Progress, Request
 from runbooks.format.fixes import Fix
 from runbooks.format.flow import reachable
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.narration import Line
+from runbooks.probes.evidence import Exhibit
+from runbooks.report.narration import Line
 from runbooks.training.questions import Question, question_of
 
 

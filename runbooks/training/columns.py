@@ -4,10 +4,10 @@ from collections.abc import Callable
 from datetime import datetime
 
 from kube.objects import Object
-from runbooks.clock import format_age, parse_time
-from runbooks.fleet.names import BUNDLE_DEPLOYMENTS, BUNDLES, CLUSTERS, GITREPOS
-from runbooks.language.paths import items_of
-from runbooks.scenarios.patterns import field_at
+from runbooks.core.clock import format_age, parse_time
+from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLES, CLUSTERS, GITREPOS
+from runbooks.core.paths import items_of
+from runbooks.simulation.patterns import field_at
 
 Column = Callable[[Object, datetime], str]
 

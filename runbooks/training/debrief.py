@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from runbooks import markdown
+from runbooks.core.wording import count, sentence
 from runbooks.journal import events as e
-from runbooks.narration import Line
+from runbooks.report import markdown
+from runbooks.report.narration import Line
 from runbooks.training.drill import RECOVERY_WORTH, Drill
 from runbooks.training.questions import WORTH, Question
 from runbooks.triage import Row
-from runbooks.wording import count, sentence
 
 MAX_FINDINGS = 3
 MAX_COMMANDS = 8

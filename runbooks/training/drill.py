@@ -6,11 +6,11 @@ from functools import partial
 
 from runbooks import __version__
 from runbooks.catalog import Catalog
-from runbooks.clock import Clock, RealClock
-from runbooks.errors import UserError
+from runbooks.core.clock import Clock, RealClock
+from runbooks.core.errors import UserError
 from runbooks.journal import events as e
 from runbooks.journal.file import Journal
-from runbooks.scenarios import Scenario
+from runbooks.simulation import Scenario
 from runbooks.training.causes import cause_question
 from runbooks.training.coach import Course
 from runbooks.training.mistakes import play_out

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from kube.documents import read_document
+from kube.text.documents import read_document
+from runbooks.core.strict import Strict, load_strict
 from runbooks.format.steps import Quiz
-from runbooks.strict import Strict, load_strict
 
 
 class Slide(Strict):

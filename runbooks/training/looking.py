@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 from kube.errors import NoSuchLog
 from kube.objects import Object, Ref, ref_of
-from kube.redaction import clean_text
 from kube.shell import kubectl
-from runbooks.evidence.exhibits import Exhibit
-from runbooks.evidence.probes import Reading
-from runbooks.evidence.site import Site, locate
-from runbooks.fleet.reads import Reads
-from runbooks.journal.events import Whereabouts
-from runbooks.language.paths import items_of
-from runbooks.narration import Line
-from runbooks.scenarios import Simulation
-from runbooks.scenarios.patterns import field_at
+from kube.text.redaction import clean_text
+from runbooks.core.cached_reader import Reads
+from runbooks.core.model import Whereabouts
+from runbooks.core.paths import items_of
+from runbooks.probes.clusters import Site, locate
+from runbooks.probes.evidence import Exhibit
+from runbooks.probes.kinds import Reading
+from runbooks.report.narration import Line
+from runbooks.simulation import Simulation
+from runbooks.simulation.patterns import field_at
 from runbooks.training.columns import COLUMNS, columns_of
 
 

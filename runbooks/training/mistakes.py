@@ -4,24 +4,24 @@ from collections.abc import Iterator
 
 from kube.errors import KubeError
 from kube.objects import Object, Ref, ref_of
-from kube.redaction import clean_text
+from kube.text.redaction import clean_text
 from runbooks.actions.limits import Refusal
 from runbooks.catalog import Catalog
-from runbooks.clock import format_age
+from runbooks.core.cached_reader import Reads
+from runbooks.core.clock import format_age
+from runbooks.core.errors import Unknown
+from runbooks.core.wording import count, listing, sentence
 from runbooks.engine.planning import plans_of
 from runbooks.engine.plans import Plan
-from runbooks.engine.simulated import simulated_site
-from runbooks.errors import Unknown
-from runbooks.evidence.look import Look
-from runbooks.evidence.scope import Scope, Setting
-from runbooks.fleet.reads import Reads
 from runbooks.format.fixes import Fix
 from runbooks.journal.state import RunState
-from runbooks.narration import Line, diff_lines
-from runbooks.scenarios import Simulation
+from runbooks.probes.scope import Scope, Setting
+from runbooks.probes.view import Look
+from runbooks.report.narration import Line, diff_lines
+from runbooks.simulation import Simulation
+from runbooks.simulation.session import simulated_site
 from runbooks.training.playground import Playground, send, wait
 from runbooks.triage import triage
-from runbooks.wording import count, listing, sentence
 
 WAIT_SECONDS = 300
 MAX_FIELDS = 3

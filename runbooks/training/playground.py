@@ -7,11 +7,11 @@ from functools import partial
 
 from kube.access import Receipt, Write, Writer
 from runbooks.catalog import Catalog
-from runbooks.clock import Clock, SimulatedClock
+from runbooks.core.clock import Clock, SimulatedClock
 from runbooks.engine import Bench
-from runbooks.engine.simulated import simulated_bench
 from runbooks.journal.file import Journal
-from runbooks.scenarios import Scenario, Simulation
+from runbooks.simulation import Scenario, Simulation
+from runbooks.simulation.session import simulated_bench
 
 Deed = Callable[[Simulation], object]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from runbooks.format.fixes import Fix
 from runbooks.format.steps import Quiz
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 
 WORTH = 2
 

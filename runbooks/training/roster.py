@@ -7,9 +7,9 @@ from datetime import datetime
 from pathlib import Path
 
 from runbooks.catalog import Catalog
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
 from runbooks.journal.history import list_runs
-from runbooks.scenarios import Scenario, find_scenarios, load_scenario
+from runbooks.simulation import Scenario, find_scenarios, load_scenario
 from runbooks.training.drill import check_playable
 
 HEALTHY_SHARE = 0.2

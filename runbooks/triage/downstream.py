@@ -9,17 +9,17 @@ from dataclasses import replace
 from kube.access import Reader
 from kube.objects import Object, Ref, ref_of
 from kube.store import labels_of
-from runbooks.errors import NoDownstream, Unknown
-from runbooks.evidence.detection import Detection, judge
-from runbooks.evidence.look import PARALLEL_CONTEXTS, Look
-from runbooks.evidence.scope import Scope
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import NoDownstream, Unknown
+from runbooks.core.names import CLUSTERS, RANCHER_CLUSTER_LABEL
+from runbooks.core.paths import dig
 from runbooks.fleet import identity
 from runbooks.fleet.lineage import lineage
-from runbooks.fleet.names import CLUSTERS, RANCHER_CLUSTER_LABEL
-from runbooks.fleet.reads import Reads
 from runbooks.format.runbook import Runbook
 from runbooks.language.expressions import unexpected
-from runbooks.language.paths import dig
+from runbooks.probes.detection import Detection, judge
+from runbooks.probes.scope import Scope
+from runbooks.probes.view import PARALLEL_CONTEXTS, Look
 from runbooks.triage.report import ALL_RUNBOOKS, Unchecked
 from runbooks.triage.results import Results
 

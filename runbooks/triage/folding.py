@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from kube.objects import Object, Ref, ref_of
 from runbooks.catalog import UNEXPLAINED
+from runbooks.core.names import BUNDLE_DEPLOYMENTS, CLUSTERS
 from runbooks.fleet.lineage import lineage
-from runbooks.fleet.names import BUNDLE_DEPLOYMENTS, CLUSTERS
 from runbooks.format.runbook import Runbook
 from runbooks.triage.report import Finding
 

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from kube.objects import Object
-from kube.redaction import clean_text
-from runbooks.clock import parse_time
-from runbooks.errors import Unknown
-from runbooks.evidence.look import Look
-from runbooks.fleet.names import CLUSTERS
-from runbooks.language.paths import dig, values_at
+from kube.text.redaction import clean_text
+from runbooks.core.clock import parse_time
+from runbooks.core.errors import Unknown
+from runbooks.core.names import CLUSTERS
+from runbooks.core.paths import dig, values_at
+from runbooks.probes.view import Look
 
 READY, SILENT = "Ready", "Silent"
 

@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import groupby
 
 from kube.objects import Object, Ref, ref_of
-from kube.redaction import clean_text, without_controls
-from runbooks.evidence.detection import Detection, target_of
-from runbooks.evidence.exhibits import Exhibit, exhibits_of
+from kube.text.redaction import clean_text, without_controls
+from runbooks.core.model import Target, Whereabouts
+from runbooks.core.wording import impact, run_command
 from runbooks.fleet.lineage import affected
 from runbooks.format.runbook import Runbook
-from runbooks.journal.events import Target, Whereabouts
+from runbooks.probes.detection import Detection, target_of
+from runbooks.probes.evidence import Exhibit, exhibits_of
 from runbooks.triage.overview import ClusterState
-from runbooks.wording import impact, run_command
 
 # Stands in `Unchecked.runbook` for what concerns every runbook.
 ALL_RUNBOOKS = "*"

@@ -5,22 +5,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from kube.objects import Ref, ref_of
-from kube.redaction import clean_text
+from kube.text.redaction import clean_text
 from runbooks.catalog import UNEXPLAINED
-from runbooks.errors import NoDownstream, Problem, Unknown
-from runbooks.evidence.detection import Detection
-from runbooks.evidence.look import Look
-from runbooks.evidence.scope import Setting
-from runbooks.evidence.site import empty_workspace
+from runbooks.core.errors import NoDownstream, Problem, Unknown
+from runbooks.core.model import Whereabouts
+from runbooks.core.names import CLUSTERS
+from runbooks.core.wording import count, listing
 from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.fleet.identity import is_local
-from runbooks.fleet.names import CLUSTERS
 from runbooks.format.runbook import Runbook
-from runbooks.journal.events import Whereabouts
+from runbooks.probes.clusters import empty_workspace
+from runbooks.probes.detection import Detection
+from runbooks.probes.scope import Setting
+from runbooks.probes.view import Look
 from runbooks.triage.folding import fold
 from runbooks.triage.overview import overview
 from runbooks.triage.report import ALL_RUNBOOKS, Finding, Report, Unchecked
-from runbooks.wording import count, listing
 
 MAX_REASONS = 5
 

@@ -10,11 +10,11 @@ from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 
 from kube.objects import ref_of
-from runbooks.fleet.names import CLUSTERS
-from runbooks.scenarios import find_scenarios, load_scenario
-from runbooks.scenarios.changes import build_sites
-from runbooks.scenarios.installation import cluster_namespace, sha256
-from runbooks.scenarios.model import MANAGEMENT
+from runbooks.core.names import CLUSTERS
+from runbooks.simulation import find_scenarios, load_scenario
+from runbooks.simulation.changes import build_sites
+from runbooks.simulation.installation import cluster_namespace, sha256
+from runbooks.simulation.model import MANAGEMENT
 from tests.harness.api import timestamp
 
 VERSION, WORKSPACE = "v0.16.1", "fleet-default"

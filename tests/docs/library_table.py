@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from runbooks import markdown as md
 from runbooks.catalog import Catalog
 from runbooks.catalog.proofs import proof_text
+from runbooks.report import markdown as md
 
 PAGE = Path(__file__).parents[2] / "docs" / "runbooks.md"
 INTRODUCTION = """\

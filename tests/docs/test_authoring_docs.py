@@ -7,12 +7,12 @@ import msgspec
 import pytest
 
 from runbooks.catalog import Catalog
-from runbooks.evidence.scope import Agent, Scope
-from runbooks.fleet.calls import FUNCTIONS
+from runbooks.fleet.functions import FUNCTIONS
 from runbooks.fleet.installation import Installation
 from runbooks.format.runbook import Runbook, SharedFile
-from runbooks.language.sandbox import ENVIRONMENT
-from runbooks.scenarios.model import ScenarioFile
+from runbooks.language.jinja import ENVIRONMENT
+from runbooks.probes.scope import Agent, Scope
+from runbooks.simulation.model import ScenarioFile
 from tests.docs import library_table
 from tests.harness.cli import fleetmedic
 

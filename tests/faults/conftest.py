@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from runbooks.clock import SimulatedClock
-from runbooks.scenarios import load_scenario
+from runbooks.core.clock import SimulatedClock
+from runbooks.simulation import load_scenario
 from tests.faults.night import GITREPOS, LIBRARY, Night, catalog
 from tests.harness.scenarios import Played
 

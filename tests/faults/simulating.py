@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from runbooks.authoring.testing import START
 from runbooks.catalog.loading import BUILT_IN
-from runbooks.clock import SimulatedClock
-from runbooks.engine.simulated import simulated_bench
-from runbooks.scenarios import Simulation
+from runbooks.core.clock import SimulatedClock
+from runbooks.simulation import Simulation
+from runbooks.simulation.session import simulated_bench
 from tests.faults.night import catalog
 
 # One for each runbook.

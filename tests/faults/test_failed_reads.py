@@ -7,10 +7,10 @@ import pytest
 
 from kube.errors import Unreachable
 from runbooks import engine
-from runbooks.engine.front import Answer, Move
+from runbooks.engine.frontend import Answer, Move
 from runbooks.engine.headless import Headless
 from runbooks.journal.file import Journal
-from runbooks.scenarios import load_scenario
+from runbooks.simulation import load_scenario
 from tests.faults.simulating import FOLDERS, bench_behind
 
 

@@ -11,12 +11,12 @@ from kube.objects import ref_of
 from kube.patches import clone
 from runbooks import engine
 from runbooks.authoring.expectations import transcript
+from runbooks.core.errors import UserError
 from runbooks.engine.headless import Headless
-from runbooks.errors import UserError
 from runbooks.journal.file import Journal, JournalError
 from runbooks.journal.history import load_run
-from runbooks.notes import incident_note
-from runbooks.scenarios import load_scenario
+from runbooks.report.note import incident_note
+from runbooks.simulation import load_scenario
 from runbooks.triage import triage
 from tests.faults.night import catalog
 from tests.faults.simulating import FOLDERS, bench_behind

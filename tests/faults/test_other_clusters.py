@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from runbooks.scenarios import load_scenario
+from runbooks.simulation import load_scenario
 from tests.faults.night import LIBRARY, RESUME, UNDO, Night, resolved
 from tests.harness import proxy as p
 from tests.harness.controlplane import write_kubeconfig

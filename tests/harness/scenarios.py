@@ -13,9 +13,9 @@ import re
 import threading
 from contextlib import ExitStack
 
-from runbooks.scenarios.model import MANAGEMENT
-from runbooks.scenarios.playback import Playback
-from runbooks.scenarios.renaming import renamed
+from runbooks.simulation.model import MANAGEMENT
+from runbooks.simulation.playback import Playback
+from runbooks.simulation.renaming import renamed
 from tests.harness.backend import ServerBackend
 from tests.harness.controlplane import write_kubeconfig
 from tests.harness.crds import DEFAULT_VERSION

@@ -1,6 +1,6 @@
 import pytest
 
-from kube.addresses import clean_address
+from kube.text.redaction import clean_address
 
 
 @pytest.mark.parametrize("url", ["https://auth:6443", "https://[::1]:6443/k8s/clusters/local"])

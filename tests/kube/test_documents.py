@@ -8,8 +8,14 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kube.documents import MAX_BYTES, DocumentError, parse_document, parse_stream, read_document
-from kube.text import file_text
+from kube.text.documents import (
+    MAX_BYTES,
+    DocumentError,
+    parse_document,
+    parse_stream,
+    read_document,
+)
+from kube.text.encoding import file_text
 from tests.kube.capped import run_capped
 
 TEXT = "name: Zoë\nsteps:\n  - id: a\n    text: |\n      one\n      two\n"
@@ -148,7 +154,7 @@ def test_files_past_a_limit_are_refused_within_capped_memory(tmp_path):
     for name, (text, _) in files.items():
         (tmp_path / name).write_text(text)
     errors = run_capped(
-        "from kube.documents import read_document",
+        "from kube.text.documents import read_document",
         "read_document(path, aliases=True)",
         [tmp_path / name for name in files],
     )

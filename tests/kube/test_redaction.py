@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kube.redaction import clean, clean_lines, clean_text
+from kube.text.redaction import clean, clean_lines, clean_text
 from runbooks.fleet.secrets import redact
 
 CANARY = "c4naryV4lue"
@@ -331,7 +331,7 @@ def test_repetitive_text_does_not_stall():
     """At this length, quadratic work would run into the limit on CPU time many times over."""
     script = """
 import json, resource, sys
-from kube.redaction import clean_text
+from kube.text.redaction import clean_text
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 for piece in json.load(sys.stdin):
     clean_text("{@= " + piece * (60_000 // len(piece)))

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from runbooks.clock import RealClock
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.core.clock import RealClock
+from runbooks.simulation import find_scenarios, load_scenario
 from tests.harness.controlplane import program
 
 ROOT = Path(__file__).parents[2]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from runbooks.clock import format_time
+from runbooks.core.clock import format_time
 from tests.faults.night import catalog
 from tests.harness.cli import fleetmedic
 from tests.tui.app.driving import drive

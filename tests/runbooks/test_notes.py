@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from runbooks import engine
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.notes import incident_note
+from runbooks.report.note import incident_note
 from tests.harness.cli import fleetmedic
 from tests.runbooks.workshop import Script
 

@@ -8,13 +8,13 @@ from runbooks import engine
 from runbooks.authoring.expectations import transcript
 from runbooks.authoring.testing import START
 from runbooks.catalog import Catalog
-from runbooks.clock import RealClock, SimulatedClock
+from runbooks.core.clock import RealClock, SimulatedClock
 from runbooks.engine.headless import Headless
-from runbooks.engine.simulated import simulated_site
 from runbooks.journal.file import Journal
-from runbooks.scenarios import Simulation, find_scenarios, load_scenario
-from runbooks.snapshot import take_snapshot
+from runbooks.simulation import Simulation, find_scenarios, load_scenario
+from runbooks.simulation.session import simulated_site
 from runbooks.triage import triage
+from runbooks.triage.snapshot import take_snapshot
 from tests.harness.cli import fleetmedic
 from tui.setup import Flags, Setup
 

@@ -1,7 +1,7 @@
 """A snapshot of an archive that has logs and no pods."""
 
 from tests.harness.cli import fleetmedic
-from tests.kube.files.builders import save
+from tests.kube.dumps.builders import save
 
 LINE = (
     '2026-03-01T08:59:00Z level=error msg="Failed to register agent: tls: failed to verify'

@@ -8,11 +8,11 @@ from runbooks import engine
 from runbooks.authoring.expectations import transcript
 from runbooks.authoring.testing import START
 from runbooks.catalog import Catalog
-from runbooks.clock import SimulatedClock
+from runbooks.core.clock import SimulatedClock
 from runbooks.engine.headless import Headless
-from runbooks.engine.simulated import simulated_bench
 from runbooks.journal.file import Journal
-from runbooks.scenarios import Simulation, load_scenario
+from runbooks.simulation import Simulation, load_scenario
+from runbooks.simulation.session import simulated_bench
 
 __all__ = ["Script", "Workshop", "cluster", "transcript"]
 

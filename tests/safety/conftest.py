@@ -4,10 +4,10 @@ import pytest
 
 from runbooks.authoring.testing import START
 from runbooks.catalog import Catalog
-from runbooks.clock import SimulatedClock
-from runbooks.engine.simulated import simulated_bench
+from runbooks.core.clock import SimulatedClock
 from runbooks.journal.file import Journal
-from runbooks.scenarios import Simulation, find_scenarios, load_scenario
+from runbooks.simulation import Simulation, find_scenarios, load_scenario
+from runbooks.simulation.session import simulated_bench
 from tui.setup import Setup
 
 

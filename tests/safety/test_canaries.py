@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from runbooks.authoring.testing import START
 from runbooks.catalog import Catalog
-from runbooks.clock import SimulatedClock
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.core.clock import SimulatedClock
+from runbooks.simulation import find_scenarios, load_scenario
 from tests.harness import proxy
 from tests.harness.cli import fleetmedic
 from tests.safety.canaries import canary, echoes, extend_messages, leaks, log_lines, plant

@@ -9,7 +9,8 @@ import msgspec
 import pytest
 
 from kube.objects import ref_of
-from kube.redaction import clean, clean_text
+from kube.text.redaction import clean, clean_text
+from runbooks.core.model import Change, FieldChange, Target, Whereabouts
 from runbooks.journal import events as e
 from runbooks.journal.file import Journal
 from tests.harness.cli import fleetmedic
@@ -88,9 +89,9 @@ def test_credentials_that_look_much_like_them_still_go(text):
 
 def test_the_audit_file_only_filters_control_characters_from_identities(tmp_path):
     odd = "password=x7Q"
-    target = e.Target("roles.rbac.authorization.k8s.io", "Role", "shop", odd, odd)
-    here = e.Whereabouts(odd, "https://example.com", odd, login=odd)
-    change = e.Change(target, odd, here.server, "merge", [e.FieldChange((odd,))], "", [target.key])
+    target = Target("roles.rbac.authorization.k8s.io", "Role", "shop", odd, odd)
+    here = Whereabouts(odd, "https://example.com", odd, login=odd)
+    change = Change(target, odd, here.server, "merge", [FieldChange((odd,))], "", [target.key])
     journal, now = Journal(tmp_path / "audit.jsonl"), datetime.now(UTC)
     for event in [
         e.RunStarted("a", "A", "", "live", here, "0", [], downstream=[odd], asked_for=[odd]),

@@ -1,6 +1,6 @@
 """Every screen of the app, over clusters full of canaries and foreign text."""
 
-from runbooks.scenarios import Simulation
+from runbooks.simulation import Simulation
 from tests.safety import foreign
 from tests.safety.canaries import leaks, plant
 from tests.tui.app.driving import drive

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kube.redaction import clean_text
+from kube.text.redaction import clean_text
 from tests.safety.canaries import leaks
 from tests.safety.outputs import outputs
 from tests.safety.refusals import REFUSALS, message_of

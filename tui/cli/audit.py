@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from runbooks.clock import format_time
-from runbooks.wording import count
+from runbooks.core.clock import format_time
+from runbooks.core.wording import count
 from tui.cli.options import F, common_options, setup
 from tui.cli.output import print_json, print_table, say, warn
 

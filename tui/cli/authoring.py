@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from runbooks.errors import Problem, UserError
-from runbooks.wording import count
+from runbooks.core.errors import Problem, UserError
+from runbooks.core.wording import count
 from tui import locations
 from tui.cli.options import common_options, setup
 from tui.cli.output import print_json, say, warn
@@ -26,7 +26,7 @@ _paths = click.argument("paths", nargs=-1, type=click.Path(exists=True, path_typ
 @common_options
 def new(runbook_id: str) -> None:
     """Start a runbook and its scenarios. They go into --runbooks DIR, or your own folder."""
-    from runbooks.authoring.starting import write_starter
+    from runbooks.authoring.scaffold import write_starter
     from runbooks.catalog import Catalog
 
     chosen = setup("json")
@@ -82,7 +82,7 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
     from runbooks.authoring.selection import select
     from runbooks.authoring.suite import run_scenarios
     from runbooks.catalog import Catalog
-    from runbooks.scenarios.loader import scenario_warnings
+    from runbooks.simulation.loader import scenario_warnings
 
     chosen = setup("json")
     selection = select(paths, chosen.runbook_folders)

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from runbooks.clock import format_age
-from runbooks.engine.front import Answer, Progress, Request, Review
+from runbooks.core.clock import format_age
+from runbooks.core.wording import count, target_names
+from runbooks.engine.frontend import Answer, Progress, Request, Review
 from runbooks.engine.headless import Headless, check_approvals
 from runbooks.journal.events import Record, RunEnded
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
-from runbooks.narration import narrate
-from runbooks.wording import count, target_names
+from runbooks.report.narration import narrate
 from tui.cli.output import print_json, say, warn
 from tui.cli.run_json import run_json
 from tui.job import Job, exit_code

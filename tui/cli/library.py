@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
 from tui.cli.completion import runbook_ids
 from tui.cli.options import common_options, setup
 from tui.cli.output import print_json, print_table, say, warn
@@ -44,11 +44,11 @@ def show(runbook_id: str) -> None:
     if chosen.flags.output == "json":
         print_json(_entry_json(entry) | {"definition": entry.document.data})
     elif chosen.flags.output == "markdown":
-        from runbooks.describing.wiki import wiki_page
+        from runbooks.report.pages.wiki import wiki_page
 
         click.echo(wiki_page(entry, chosen.catalog.shared.probes), nl=False)
     else:
-        from runbooks.describing import describe
+        from runbooks.report.pages import describe
 
         for number, (tone, text) in enumerate(describe(entry)):
             if tone == "heading" and number > 0:
@@ -61,7 +61,7 @@ def show(runbook_id: str) -> None:
 @common_options
 def search(text: tuple[str, ...]) -> None:
     """Rank runbooks by words or a pasted error. `-` reads a log from standard input."""
-    from runbooks import search as searching
+    from runbooks.catalog import search as searching
 
     chosen = setup("json")
     query = _read_log(searching.MAX_TEXT) if text == ("-",) else " ".join(text)
@@ -80,7 +80,7 @@ def search(text: tuple[str, ...]) -> None:
 
 
 def _read_log(limit: int) -> str:
-    from kube.text import output_text
+    from kube.text.encoding import output_text
 
     raw = sys.stdin.buffer.read(limit + 1)
     if len(raw) > limit:

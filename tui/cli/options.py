@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from runbooks.clock import parse_duration
+from runbooks.core.clock import parse_duration
 
 if TYPE_CHECKING:
     from tui.setup import Setup

@@ -11,7 +11,7 @@ from typing import Any
 import click
 import msgspec
 
-from kube.redaction import clean_text
+from kube.text.redaction import clean_text
 
 MAX_WIDTH = 100
 

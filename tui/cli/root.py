@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from kube.errors import KubeError
-from kube.redaction import clean_text
+from kube.text.redaction import clean_text
 from runbooks import __version__
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
 from tui.cli import audit, authoring, library, runs, saving, screens, training, triage
 from tui.cli.helping import list_commands, point_to_common_options
 from tui.cli.options import common_options

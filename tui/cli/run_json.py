@@ -5,7 +5,8 @@ from typing import Any
 from msgspec import UNSET
 
 from runbooks.actions.fields import path_text
-from runbooks.clock import format_time
+from runbooks.core.clock import format_time
+from runbooks.core.model import Change, FieldChange, Target, Whereabouts
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState, WriteState
 
@@ -53,16 +54,16 @@ def run_json(state: RunState) -> dict[str, Any]:
     }
 
 
-def target_json(target: e.Target) -> dict[str, str]:
+def target_json(target: Target) -> dict[str, str]:
     return {"kind": target.kind, "namespace": target.namespace, "name": target.name}
 
 
-def cluster_json(here: e.Whereabouts) -> dict[str, str]:
+def cluster_json(here: Whereabouts) -> dict[str, str]:
     keys = ("context", "server", "user", "role", "kubernetes", "fleet", "captured_at", "workspace")
     return {key: getattr(here, key) for key in keys}
 
 
-def _change_json(change: e.Change) -> dict[str, Any]:
+def _change_json(change: Change) -> dict[str, Any]:
     return {
         "context": change.context,
         "object": target_json(change.object),
@@ -73,7 +74,7 @@ def _change_json(change: e.Change) -> dict[str, Any]:
     }
 
 
-def _field_json(field: e.FieldChange) -> dict[str, Any]:
+def _field_json(field: FieldChange) -> dict[str, Any]:
     values = {"path": path_text(field.path), "before": field.before, "after": field.after}
     return {key: value for key, value in values.items() if value is not UNSET}
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from runbooks.clock import format_time
-from runbooks.errors import UserError
-from runbooks.wording import count
+from runbooks.core.clock import format_time
+from runbooks.core.errors import UserError
+from runbooks.core.wording import count
 from tui.cli.audit import journal_path, simulated_option
 from tui.cli.options import common_options, setup
 from tui.cli.output import print_json, say, warn
@@ -29,7 +29,7 @@ _force_option = click.option("--force", is_flag=True, help="Replace the file if 
 def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
     """Write a run's incident note in Markdown. RUN is an id, a unique prefix or `last`."""
     from runbooks.journal.history import load_run
-    from runbooks.notes import incident_note
+    from runbooks.report.note import incident_note
 
     chosen = setup("json", "markdown")
     state = load_run(journal_path(chosen, simulated), run)
@@ -51,7 +51,7 @@ def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
 @common_options
 def snapshot(file: Path, force: bool) -> None:
     """Save redacted evidence. Someone without access reads it with --from."""
-    from runbooks.snapshot import take_snapshot
+    from runbooks.triage.snapshot import take_snapshot
 
     chosen = setup("json")
     if str(file) == "-":

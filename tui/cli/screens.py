@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
 from tui.cli.options import common_options, setup
 
 if TYPE_CHECKING:

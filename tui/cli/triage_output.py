@@ -5,11 +5,16 @@ from typing import Any
 
 import click
 
-from runbooks.clock import format_time
+from runbooks.core.clock import format_time
+from runbooks.core.wording import count, listing, run_command
+from runbooks.report.findings import (
+    clock_warnings,
+    remarks,
+    report_markdown,
+    verdict,
+    where_and_when,
+)
 from runbooks.triage import Finding, Report, Row
-from runbooks.triage.markdown import report_markdown
-from runbooks.triage.summary import clock_warnings, remarks, verdict, where_and_when
-from runbooks.wording import count, listing, run_command
 from tui.cli.output import print_json, print_table, say
 from tui.cli.run_json import cluster_json, target_json
 

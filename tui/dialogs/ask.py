@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from textual.widget import Widget
 
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 from tui.dialogs.dialog import Dialog
 from tui.widgets.fields import Field
 from tui.widgets.prose import Prose

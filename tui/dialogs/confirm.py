@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 
 from textual.widget import Widget
 
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 from tui.dialogs.dialog import Dialog
 from tui.keys import key
 from tui.widgets.fields import TypedField

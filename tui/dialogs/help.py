@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from textual.binding import Binding
 from textual.widget import Widget
 
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 from tui.dialogs.dialog import Dialog
 from tui.keys import key
 from tui.widgets.prose import BLANK, Prose

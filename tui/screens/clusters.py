@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from runbooks.clock import format_age
-from runbooks.narration import Line, Tone
-from runbooks.wording import count
+from runbooks.core.clock import format_age
+from runbooks.core.wording import count
+from runbooks.report.narration import Line, Tone
 from tui.job import Job
 from tui.keys import key
 from tui.screens.listing import Tab

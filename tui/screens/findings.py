@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from runbooks.narration import Line, Tone
-from runbooks.wording import count, listing, sentence
+from runbooks.core.wording import count, listing, sentence
+from runbooks.report.narration import Line, Tone
 from tui.sources import Source
 from tui.survey import Survey
 from tui.widgets.prose import BLANK
@@ -64,7 +64,7 @@ def triage_items(
 
 def describe_findings(picked: Picked, command: str, source: Source) -> list[Line]:
     """May read from the cluster."""
-    from runbooks.triage.summary import remarks
+    from runbooks.report.findings import remarks
 
     lines = []
     for finding in picked.findings[:MAX_DETAILED]:

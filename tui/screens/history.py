@@ -5,11 +5,11 @@ from functools import partial
 
 from textual import events
 
+from runbooks.core.wording import count, target_names
 from runbooks.journal import events as e
 from runbooks.journal.history import RunSummary, list_runs, load_run
 from runbooks.journal.state import RunState
-from runbooks.narration import Line, Tone, mode_text, whereabouts_text
-from runbooks.wording import count, target_names
+from runbooks.report.narration import Line, Tone, mode_text, whereabouts_text
 from tui.background import in_background
 from tui.job import Job
 from tui.keys import key

@@ -5,10 +5,10 @@ from functools import partial
 
 from textual import events
 
-from runbooks.describing import describe
-from runbooks.narration import Line
-from runbooks.search import Hit, search
-from runbooks.wording import count
+from runbooks.catalog.search import Hit, search
+from runbooks.core.wording import count
+from runbooks.report.narration import Line
+from runbooks.report.pages import describe
 from tui.background import in_background
 from tui.job import Job
 from tui.keys import key

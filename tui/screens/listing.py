@@ -8,7 +8,7 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widget import Widget
 
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 from tui.keys import key
 from tui.screens.page import Page
 from tui.widgets.bars import TABS

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
 
-from runbooks.wording import count
+from runbooks.core.wording import count
 from tui.background import in_background
 from tui.dialogs.help import Help
 from tui.dialogs.menu import Menu
@@ -20,7 +20,7 @@ from tui.widgets.bars import KeyBar, PlaceBar, TitleBar
 from tui.widgets.table import Item
 
 if TYPE_CHECKING:
-    from runbooks.evidence.exhibits import Exhibit
+    from runbooks.probes.evidence import Exhibit
     from tui.app import Fleetmedic
 
 T = TypeVar("T")

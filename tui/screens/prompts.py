@@ -6,12 +6,12 @@ from typing import Any
 
 from textual.screen import Screen
 
-from runbooks.clock import format_age
-from runbooks.engine import front as f
-from runbooks.engine.front import Answer, Move
+from runbooks.core.clock import format_age
+from runbooks.core.wording import count, target_names
+from runbooks.engine import frontend as f
+from runbooks.engine.frontend import Answer, Move
 from runbooks.journal.state import RunState
-from runbooks.narration import SEEN_WORDS, Line, Tone
-from runbooks.wording import count, target_names
+from runbooks.report.narration import SEEN_WORDS, Line, Tone
 from tui.dialogs.ask import Ask
 from tui.dialogs.confirm import Confirm
 from tui.dialogs.menu import Menu

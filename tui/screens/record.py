@@ -8,8 +8,8 @@ from textual.widget import Widget
 
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
-from runbooks.narration import Line
-from runbooks.notes import incident_note
+from runbooks.report.narration import Line
+from runbooks.report.note import incident_note
 from tui.job import Job
 from tui.keys import key
 from tui.place import Place

@@ -6,10 +6,10 @@ from functools import partial
 from textual.content import Content
 from textual.widget import Widget
 
-from runbooks.engine.front import Answer, Move, Review
+from runbooks.core.wording import count, listing, sentence
+from runbooks.engine.frontend import Answer, Move, Review
 from runbooks.journal.events import Previewed
-from runbooks.narration import Line, diff_lines
-from runbooks.wording import count, listing, sentence
+from runbooks.report.narration import Line, diff_lines
 from tui.dialogs.confirm import Confirm
 from tui.keys import key
 from tui.place import Place

@@ -9,10 +9,10 @@ from textual.message import Message
 from textual.widget import Widget
 
 from runbooks.engine import add_remark
-from runbooks.engine.front import Answer, Move, Progress
+from runbooks.engine.frontend import Answer, Move, Progress
 from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 from tui.dialogs.ask import Ask
 from tui.job import Job
 from tui.keys import key

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from runbooks.errors import FormatError
-from runbooks.narration import Line
-from runbooks.wording import count
+from runbooks.core.errors import FormatError
+from runbooks.core.wording import count
+from runbooks.report.narration import Line
 from tui.background import in_background
 from tui.keys import key
 from tui.screens.listing import Listing
@@ -66,7 +66,7 @@ class ScenariosScreen(Listing):
 
 
 def _scenarios(setup: Setup) -> tuple[list[Item], list[Item]]:
-    from runbooks.scenarios import load_scenario
+    from runbooks.simulation import load_scenario
 
     main, variants, runbooks = [], [], {entry.runbook.id for entry in setup.catalog}
     for name, path in scenario_paths(setup).items():

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from textual.reactive import var
 
-from runbooks.clock import skew_warning
-from runbooks.narration import Line
+from runbooks.core.clock import skew_warning
+from runbooks.report.narration import Line
 from tui.background import in_background
 from tui.job import Job
 from tui.keys import key
@@ -19,7 +19,7 @@ from tui.survey import Survey, surveyed
 from tui.widgets.table import Item
 
 if TYPE_CHECKING:
-    from runbooks.evidence.exhibits import Exhibit
+    from runbooks.probes.evidence import Exhibit
 
 _FOR_FINDINGS = ("view", "copy")
 

@@ -9,8 +9,8 @@ from typing import Protocol
 from textual.content import Content
 from textual.widget import Widget
 
-from runbooks.narration import Line, Tone
-from runbooks.wording import count
+from runbooks.core.wording import count
+from runbooks.report.narration import Line, Tone
 from tui.background import in_background
 from tui.dialogs.ask import Ask
 from tui.keys import key

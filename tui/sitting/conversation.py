@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from runbooks.engine import Bench
-from runbooks.engine.front import Answer, Front, Move, Proceed, Progress, Review
-from runbooks.evidence.exhibits import Exhibit
+from runbooks.engine.frontend import Answer, Front, Move, Proceed, Progress, Review
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
+from runbooks.probes.evidence import Exhibit
 from tui.job import Job
 from tui.place import Place
 from tui.sitting.front import Asked, Finished, ScreenFront

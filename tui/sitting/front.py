@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
-from runbooks.engine.front import Answer, Move, Progress, Review
-from runbooks.evidence.exhibits import Exhibit
+from runbooks.engine.frontend import Answer, Move, Progress, Review
 from runbooks.journal.events import Record, StepEnded
 from runbooks.journal.state import RunState
+from runbooks.probes.evidence import Exhibit
 from tui.background import explain
 
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from runbooks.core.wording import count
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.narration import Line, narrate
-from runbooks.wording import count
+from runbooks.report.narration import Line, narrate
 from tui.widgets.prose import BLANK
 
 MAX_ALIKE = 8

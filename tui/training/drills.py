@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
-from runbooks.narration import Line
-from runbooks.scenarios import Scenario
+from runbooks.core.wording import count
+from runbooks.report.narration import Line
+from runbooks.simulation import Scenario
 from runbooks.training import roster
 from runbooks.training.drill import Drill
 from runbooks.training.questions import new_seed
-from runbooks.wording import count
 from tui.background import in_background
 from tui.keys import key
 from tui.screens.listing import Listing

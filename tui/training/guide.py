@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from runbooks.evidence.site import locate
-from runbooks.narration import Line
+from runbooks.probes.clusters import locate
+from runbooks.report.narration import Line
 from runbooks.training.coach import Course
 from tui.job import Job
 from tui.keys import key

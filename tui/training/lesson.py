@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from textual.widget import Widget
 
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 from runbooks.training.lesson import first_lesson
 from runbooks.training.questions import question_of
 from tui.keys import key

@@ -8,9 +8,9 @@ from textual.reactive import reactive
 from textual.widget import Widget
 
 from kube.errors import KubeError
-from runbooks.clock import format_time
-from runbooks.evidence.exhibits import Exhibit
-from runbooks.narration import Line
+from runbooks.core.clock import format_time
+from runbooks.probes.evidence import Exhibit
+from runbooks.report.narration import Line
 from runbooks.training.columns import columns_of
 from runbooks.training.drill import Drill
 from runbooks.training.looking import Listed, Lookout, contexts_of

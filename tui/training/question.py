@@ -6,9 +6,9 @@ from functools import partial
 from textual.binding import Binding
 from textual.widget import Widget
 
-from runbooks.narration import Line
+from runbooks.core.wording import count
+from runbooks.report.narration import Line
 from runbooks.training.questions import Option, Question
-from runbooks.wording import count
 from tui.keys import key
 from tui.place import Place
 from tui.screens.page import Page

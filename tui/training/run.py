@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from runbooks.engine.front import Answer, Front, Proceed
+from runbooks.engine.frontend import Answer, Front, Proceed
 from runbooks.journal.state import RunState
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 from runbooks.training.coach import Coach, Course, Teaching
 from runbooks.training.drill import Drill
 from runbooks.training.questions import Question

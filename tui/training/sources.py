@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from runbooks.clock import SimulatedClock
+from runbooks.core.clock import SimulatedClock
+from runbooks.core.errors import UserError
 from runbooks.engine import Bench
-from runbooks.errors import UserError
 from runbooks.journal.file import Journal
-from runbooks.scenarios import Scenario
+from runbooks.simulation import Scenario
 from runbooks.training.coach import without_writers
 from runbooks.training.drill import Drill
 from tui.job import Job

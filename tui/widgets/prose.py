@@ -11,7 +11,7 @@ from textual.binding import Binding
 from textual.geometry import Size
 from textual.strip import Strip
 
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 from tui.widgets.toned import Toned, printable
 
 BLANK = Line("text", "")

@@ -12,7 +12,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from runbooks.narration import Tone
+from runbooks.report.narration import Tone
 from tui.widgets.toned import Toned, elide, printable, share
 
 GAP = 2

@@ -4,7 +4,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from textual.scroll_view import ScrollView
 
-from kube.redaction import clean_text
+from kube.text.redaction import clean_text
 
 TONES = ("heading", "text", "quiet", "good", "warning", "bad", "command", "added", "removed")
 

@@ -6,8 +6,8 @@ import pytest
 
 from kube.errors import Forbidden, Unauthorized, Unreachable
 from kube.objects import ref_of
-from runbooks.errors import Unknown
-from runbooks.fleet.reads import Reads
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
 from tests.harness import proxy as faults
 from tests.harness import rancher
 from tests.harness.cli import fleetmedic

@@ -119,7 +119,7 @@ def test_a_passing_fault_is_ridden_out(reader, proxy, fault):
 
 def test_retry_after_is_obeyed(reader, proxy, monkeypatch):
     pauses = []
-    monkeypatch.setattr("kube.live.reads.time.sleep", pauses.append)
+    monkeypatch.setattr("kube.live.transport.time.sleep", pauses.append)
     proxy.on(faults.status(429, retry_after=7), path="/version", times=1)
     assert reader.version()
     assert pauses == [7]

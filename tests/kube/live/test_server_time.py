@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import pytest
 
 from kube.live.exchange import Reply
-from runbooks.clock import SimulatedClock, parse_time
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.core.clock import SimulatedClock, parse_time
+from runbooks.simulation import find_scenarios, load_scenario
 from tests.harness import proxy as faults
 from tests.harness.cli import fleetmedic
 from tests.tui.app.driving import drive

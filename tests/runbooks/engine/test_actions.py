@@ -3,7 +3,7 @@
 import pytest
 
 from kube.objects import Ref
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
 from tests.runbooks.workshop import Script, transcript
 
 RANCHER = Ref("deployments.apps", "cattle-system", "rancher")

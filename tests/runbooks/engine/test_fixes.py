@@ -6,8 +6,8 @@ import pytest
 
 from kube.objects import Ref
 from runbooks import engine
-from runbooks.engine.front import Acknowledge, Answer, Move, Proceed, Review, Vouch
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
+from runbooks.engine.frontend import Acknowledge, Answer, Move, Proceed, Review, Vouch
 from runbooks.journal import events as e
 from tests.runbooks.workshop import Script, cluster, transcript
 from tui.setup import Flags, Setup

@@ -4,8 +4,8 @@ import pytest
 
 from runbooks import engine
 from runbooks.authoring.expectations import steps_taken
-from runbooks.engine.front import Answer, ManualStep, Move, Proceed, Question
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
+from runbooks.engine.frontend import Answer, ManualStep, Move, Proceed, Question
 from runbooks.journal import events as e
 from runbooks.journal.history import load_run
 from tests.runbooks.workshop import Script, cluster, transcript

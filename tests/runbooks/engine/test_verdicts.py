@@ -5,9 +5,9 @@ from textwrap import dedent
 import pytest
 from msgspec.structs import replace
 
-from runbooks.engine.front import Acknowledge, Answer, Move, Proceed, Review
-from runbooks.evidence.detection import Detection
+from runbooks.engine.frontend import Acknowledge, Answer, Move, Proceed, Review
 from runbooks.journal import events as e
+from runbooks.probes.detection import Detection
 from tests.runbooks.workshop import Script, cluster, transcript
 
 FIRST = ["fleet-default/edge-1"]

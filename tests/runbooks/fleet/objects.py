@@ -1,8 +1,8 @@
 """Small Fleet objects, and calls made as a runbook makes them."""
 
 from kube.sandbox import Sandbox
-from runbooks.fleet.calls import FUNCTIONS
-from runbooks.fleet.reads import Reads
+from runbooks.core.cached_reader import Reads
+from runbooks.fleet.functions import FUNCTIONS
 
 
 def fleet(kind, path, labels=None, **fields):

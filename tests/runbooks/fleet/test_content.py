@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from runbooks.errors import Unknown
+from runbooks.core.errors import Unknown
 from runbooks.fleet import content
 from runbooks.fleet.secrets import redact
 from tests.runbooks.fleet.objects import call, deployment, fleet

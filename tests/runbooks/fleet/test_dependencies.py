@@ -1,8 +1,8 @@
 import pytest
 
-from runbooks.errors import Unknown
+from runbooks.core.errors import Unknown
 from runbooks.fleet.dump import open_evidence
-from tests.kube.files.builders import save
+from tests.kube.dumps.builders import save
 from tests.runbooks.fleet.objects import call, deployment, fleet
 
 APPLIED = {"appliedDeploymentID": "s-1:1"}

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from kube.dumps import PartialList
 from kube.errors import NotCaptured, NotFound
-from kube.files import PartialList
 from kube.objects import Ref
 from runbooks.fleet.dump import open_evidence
-from tests.kube.files.builders import listing, names, obj, save, tar
+from tests.kube.dumps.builders import listing, names, obj, save, tar
 
 REPO, BUNDLE, DEPLOYMENT, CLUSTER, GROUP, HELMOP, CONTENT = (
     f"{kind}s.fleet.cattle.io"

@@ -10,10 +10,10 @@ import pytest
 
 from kube.errors import NotCaptured
 from kube.objects import ref_of
-from runbooks.clock import SimulatedClock
-from runbooks.errors import Unknown
+from runbooks.core.clock import SimulatedClock
+from runbooks.core.errors import Unknown
 from runbooks.fleet.dump import open_evidence
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.simulation import find_scenarios, load_scenario
 from tests.runbooks.fleet.objects import call
 from tests.runbooks.fleet.test_dump import BUNDLE, CLUSTER, DEPLOYMENT, REPO, absence
 

@@ -4,11 +4,11 @@ import pytest
 
 from kube.objects import Ref
 from kube.sandbox import Sandbox
-from runbooks.clock import SimulatedClock
-from runbooks.errors import Unknown
+from runbooks.core.clock import SimulatedClock
+from runbooks.core.errors import Unknown
 from runbooks.fleet.dump import open_evidence
-from runbooks.scenarios import Simulation, find_scenarios, load_scenario
-from tests.kube.files.builders import save
+from runbooks.simulation import Simulation, find_scenarios, load_scenario
+from tests.kube.dumps.builders import save
 from tests.runbooks.fleet.objects import call, cluster, controller, deployment, fleet
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runbooks.engine.simulated import simulated_site
+from runbooks.simulation.session import simulated_site
 from runbooks.triage import triage
 
 BLIND = """

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from runbooks.authoring.testing import START
-from runbooks.clock import SimulatedClock
-from runbooks.scenarios import Simulation, find_scenarios, load_scenario
+from runbooks.core.clock import SimulatedClock
+from runbooks.simulation import Simulation, find_scenarios, load_scenario
 from tests.harness.cli import fleetmedic
 
 NAMESPACE = "cattle-fleet-system"

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from runbooks.snapshot import take_snapshot
+from runbooks.triage.snapshot import take_snapshot
 from tests.harness.cli import fleetmedic
 from tests.runbooks.workshop import transcript
 

@@ -9,12 +9,12 @@ from kube.objects import ref_of
 from runbooks import engine
 from runbooks.authoring.testing import START, scripted_run
 from runbooks.catalog import UNEXPLAINED, Catalog
-from runbooks.clock import SimulatedClock
-from runbooks.engine.front import Review
-from runbooks.engine.simulated import simulated_bench, simulated_site
+from runbooks.core.clock import SimulatedClock
+from runbooks.engine.frontend import Review
 from runbooks.journal import events as e
 from runbooks.journal.file import Journal
-from runbooks.scenarios import Simulation, find_scenarios, load_scenario
+from runbooks.simulation import Simulation, find_scenarios, load_scenario
+from runbooks.simulation.session import simulated_bench, simulated_site
 from runbooks.triage import triage
 from tests.runbooks.workshop import Script
 

@@ -8,12 +8,13 @@ import pytest
 
 from runbooks.authoring.testing import START
 from runbooks.catalog import Catalog
-from runbooks.clock import SimulatedClock
-from runbooks.engine.simulated import simulated_site
-from runbooks.scenarios import MergeConflict, Simulation, find_scenarios, load_scenario, merged
-from runbooks.search import search
+from runbooks.catalog.search import search
+from runbooks.core.clock import SimulatedClock
+from runbooks.simulation import Simulation, find_scenarios, load_scenario
+from runbooks.simulation.session import simulated_site
 from runbooks.triage import triage
 from tests.harness.cli import fleetmedic
+from tests.harness.merging import MergeConflict, merged
 
 CATALOG = Catalog()
 IDS = [entry.runbook.id for entry in CATALOG]

@@ -9,11 +9,11 @@ from functools import cache
 from runbooks.authoring.expectations import triage_differences
 from runbooks.authoring.testing import START, check_run
 from runbooks.catalog import Catalog
-from runbooks.clock import SimulatedClock
+from runbooks.core.clock import SimulatedClock
 from runbooks.engine import Bench
-from runbooks.evidence.site import Site
 from runbooks.journal.file import Journal
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.probes.clusters import Site
+from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.triage import triage
 from tui.setup import Flags, Setup
 

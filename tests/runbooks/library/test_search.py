@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from runbooks.catalog import Catalog
-from runbooks.search import search
+from runbooks.catalog.search import search
 
 CATALOG = Catalog()
 PASTED = yaml.safe_load(Path(__file__).with_name("pasted_errors.yaml").read_text())

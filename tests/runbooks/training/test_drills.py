@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from runbooks.catalog import Catalog
-from runbooks.errors import UserError
+from runbooks.core.errors import UserError
 from runbooks.journal import events as e
 from runbooks.journal.history import load_run
-from runbooks.notes import incident_note
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.report.note import incident_note
+from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training import roster
 from runbooks.training.causes import HEALTHY
 from runbooks.training.debrief import debrief_markdown

@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from runbooks.clock import SimulatedClock
+from runbooks.core.clock import SimulatedClock
 from runbooks.engine import Options, start
 from runbooks.engine.headless import Headless
 from runbooks.journal.file import Journal
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training.coach import Coach
 from runbooks.training.drill import Drill
 from runbooks.training.questions import Question

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from textual import events
 
-from runbooks.clock import SimulatedClock
+from runbooks.core.clock import SimulatedClock
 from runbooks.journal.history import load_run
 from tui.app import Fleetmedic
 from tui.sources import Demo, scenario_named

@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from runbooks.clock import SimulatedClock
-from runbooks.scenarios import merged
+from runbooks.core.clock import SimulatedClock
+from tests.harness.merging import merged
 from tests.tui.app.driving import NOW, drive
 from tui.app import Fleetmedic
 from tui.setup import Flags, Setup

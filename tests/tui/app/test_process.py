@@ -13,7 +13,7 @@ from contextlib import suppress
 import pytest
 import yaml
 
-from runbooks.clock import RealClock
+from runbooks.core.clock import RealClock
 from runbooks.journal.history import load_run
 from tests.harness.proxy import before
 from tests.kube.live.plugins import VERSION, plugin

@@ -4,10 +4,10 @@ import threading
 
 from textual import events
 
-from runbooks.clock import SimulatedClock
-from runbooks.engine.front import Follow, Proceed, Vouch
+from runbooks.core.clock import SimulatedClock
+from runbooks.engine.frontend import Follow, Proceed, Vouch
 from runbooks.journal import events as e
-from runbooks.narration import Line
+from runbooks.report.narration import Line
 from tests.tui.app.driving import NOW, demo, drive
 from tui.job import Job
 from tui.screens.prompts import Prompt

@@ -8,8 +8,8 @@ import pytest
 
 from kube.kubeconfig import Kubeconfig
 from kube.live import Connection
-from runbooks.clock import RealClock
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.core.clock import RealClock
+from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training.lesson import first_lesson
 from tests.harness.cli import fleetmedic
 from tests.tui.app.driving import drive

@@ -5,9 +5,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from kube.documents import read_document
+from kube.text.documents import read_document
 from runbooks.catalog import BUILT_IN, Catalog
-from runbooks.scenarios import find_scenarios
+from runbooks.simulation import find_scenarios
 from tests.harness.cli import fleetmedic
 
 RUNBOOK = Path("team/mine.yaml")

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from kube.text import file_text
+from kube.text.encoding import file_text
 from runbooks.catalog import BUILT_IN, Catalog
-from runbooks.clock import RealClock
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.core.clock import RealClock
+from runbooks.simulation import find_scenarios, load_scenario
 from tests.harness.cli import fleetmedic
-from tests.kube.files.builders import as_bytes, obj, save
+from tests.kube.dumps.builders import as_bytes, obj, save
 
 GUESS = "is not UTF-8, and was read as Windows-1252"
 STRAY = b"# caf\xe9\n"

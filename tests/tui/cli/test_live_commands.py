@@ -5,8 +5,8 @@ import stat
 
 import pytest
 
-from runbooks.clock import RealClock
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.core.clock import RealClock
+from runbooks.simulation import find_scenarios, load_scenario
 from tests.harness.cli import fleetmedic
 from tests.harness.controlplane import write_kubeconfig
 from tui import locations

@@ -8,8 +8,8 @@ import pytest
 
 from kube.managed_fields import owned_fields
 from kube.shell import with_kubeconfig
-from runbooks.clock import RealClock
-from runbooks.scenarios import find_scenarios, load_scenario
+from runbooks.core.clock import RealClock
+from runbooks.simulation import find_scenarios, load_scenario
 from tests.harness.cli import fleetmedic
 from tests.harness.controlplane import write_kubeconfig
 

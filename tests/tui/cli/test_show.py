@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from runbooks.catalog import Catalog
-from runbooks.describing import describe
-from runbooks.describing.wiki import wiki_page
+from runbooks.report.pages import describe
+from runbooks.report.pages.wiki import wiki_page
 from tests.harness.cli import fleetmedic
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"

@@ -1,0 +1,1 @@
+"""What every layer uses: value types, errors, time, field paths and the cached reader."""

@@ -1,0 +1,83 @@
+"""The values that several layers pass on. They are stored in audit files: only add to them."""
+
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct
+
+from kube.access import Method
+from kube.objects import Ref
+
+Mode = Literal["live", "read-only", "simulated"]
+Role = Literal["management", "downstream", "no-fleet", "unknown"]
+Verdict = Literal["confirmed", "likely", "absent", "unknown"]
+Seen = Literal["present", "absent", "unknown"]
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Whereabouts(Part, frozen=True):
+    """A cluster, and who we are there. What could not be read is empty.
+
+    `uid` is a digest of the uid of kube-system, which tells one cluster from another.
+    `clock_skew` is how many seconds this computer's clock is ahead of the server's, if that is
+    worth knowing. With `captured_at_is_guess`, the files may be any time newer than `captured_at`.
+    """
+
+    context: str
+    server: str
+    user: str = ""
+    uid: str = ""
+    role: Role = "unknown"
+    kubernetes: str = ""
+    fleet: str = ""
+    captured_at: str = ""
+    workspace: str = ""
+    kubeconfig: str = ""
+    clock_skew: int = 0
+    captured_at_is_guess: bool = False
+    # The name to log in with, where `user` is only an id, as it is under Rancher.
+    login: str = ""
+
+
+class Target(Part, frozen=True):
+    resource: str
+    kind: str
+    namespace: str
+    name: str
+    uid: str = ""
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.resource, self.namespace, self.name)
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.ref.path}"
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.ref.path}"
+
+
+class FieldChange(Part, frozen=True):
+    """A field that is absent before or after is UNSET. A list item is `[name]` or an index."""
+
+    path: tuple[str | int, ...]
+    before: Any = UNSET
+    after: Any = UNSET
+
+
+class Change(Part, frozen=True):
+    """One write to one object, as the engineer sees it. `no_undo` says why there is none."""
+
+    object: Target
+    context: str
+    server: str
+    method: Method
+    fields: list[FieldChange]
+    command: str
+    targets: list[str]
+    resource_version: str = ""
+    cluster_uid: str = ""
+    no_undo: str = ""

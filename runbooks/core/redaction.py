@@ -1,0 +1,39 @@
+"""What is left of an event when it is stored.
+
+A run's state is folded from stored events, so redaction must not touch a value that the engine
+decides from. Those fields are listed here. Any other field, and so any new one, is redacted.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from kube.text.redaction import clean_text, without_controls
+
+# By name, in whichever event or part. A server is not among them: its URL can hold a password.
+_IDENTITIES = frozenset(
+    {
+        *("context", "downstream", "kubeconfig", "user", "login"),
+        *("uid", "cluster_uid", "workspace"),
+        *("resource", "kind", "namespace", "name", "resource_version", "path"),
+        *("target", "targets", "asked_for", "to", "moves", "ends"),
+        *("runbook", "digest", "scenario", "parent", "step", "id", "input", "acknowledge", "risks"),
+    }
+)
+
+
+def cleaned(value: Any, text: Callable[[str], str] = clean_text) -> Any:
+    if type(value) is str:
+        return text(value)
+    if isinstance(value, Struct):
+        return type(value)(*(_field(value, name) for name in value.__struct_fields__))
+    if isinstance(value, dict):
+        return {cleaned(key, text): cleaned(item, text) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(cleaned(item, text) for item in value)
+    return value
+
+
+def _field(holder: Struct, name: str) -> Any:
+    return cleaned(getattr(holder, name), without_controls if name in _IDENTITIES else clean_text)

@@ -1,5 +1,0 @@
-"""A runbook for reading: plain lines for a terminal, and in `wiki` a page of Markdown."""
-
-from runbooks.describing.lines import describe
-
-__all__ = ["describe"]

@@ -1,0 +1,83 @@
+"""Finds out what became of a write whose answer was lost. It is never sent again."""
+
+from kube.managed_fields import owned_fields
+from kube.objects import Object
+from runbooks.actions.fields import is_release, shown, value_at
+from runbooks.actions.limits import is_redacted
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
+from runbooks.core.model import Change
+from runbooks.engine.run import Sitting
+from runbooks.fleet.identity import cluster_uid, uid_digest
+from runbooks.journal import events as e
+from runbooks.journal.state import WriteState
+
+# The server may still be working on the request.
+_LOOKS, _PAUSE_SECONDS = 3, 0.5
+
+
+def settle(sitting: Sitting, write: WriteState) -> e.WriteOutcome:
+    """Records and returns the outcome, which may stay unknown."""
+    change = write.intent.change
+    outcome: e.WriteOutcome = "unknown"
+    may_land = False
+    for attempt in range(_LOOKS):
+        if attempt:
+            sitting.clock.sleep(_PAUSE_SECONDS)
+        try:
+            reads = reads_for(sitting, change)
+            obj = reads.get(change.object.ref)
+            outcome, finding = _outcome(change, obj, reads)
+        except Unknown as error:
+            outcome, finding = "unknown", f"could not be looked up: {error}"
+            break
+        if not obj or obj["metadata"].get("resourceVersion") != change.resource_version:
+            break
+    else:
+        may_land = True
+    number, audit_id = write.intent.write, write.end.audit_id if write.end else ""
+    sitting.emit(e.WriteEnded(number, outcome, finding, audit_id, True, may_land))
+    return outcome
+
+
+def reads_for(sitting: Sitting, change: Change) -> Reads:
+    """The cluster that the change was made on, whatever its context is called now."""
+    site = sitting.bench.site
+    readers = [site.management, *site.downstream]
+    for reader in sorted(readers, key=lambda each: each.endpoint.context != change.context):
+        reads = Reads(reader)
+        uid = uid_digest(cluster_uid(reads))
+        if is_same_cluster((change.cluster_uid, change.server), (uid, reader.endpoint.server)):
+            return reads
+    raise Unknown(f"no context is the cluster {change.server}. Give {change.context} again")
+
+
+def is_same_cluster(then: tuple[str, str], now: tuple[str, str]) -> bool:
+    """Each is a uid and a server. The address only counts where a uid could not be read."""
+    return then[0] == now[0] if then[0] and now[0] else then[1] == now[1]
+
+
+def _outcome(change: Change, obj: Object | None, reads: Reads) -> tuple[e.WriteOutcome, str]:
+    gone = not obj or obj["metadata"].get("uid") != change.object.uid
+    if change.method == "delete":
+        if gone or (obj and obj["metadata"].get("deletionTimestamp")):
+            return "applied", "the object has been deleted"
+        return "not-applied", "the object is still there"
+    if gone or not obj:
+        return "unknown", "the object has since been deleted"
+    if obj["metadata"].get("resourceVersion") == change.resource_version:
+        return "not-applied", "the object has not changed"
+    resource, fields = change.object.resource, change.fields
+    if any(map(is_release, fields)):
+        owned = owned_fields(reads.managed_fields(change.object.ref))
+        if any(owned.get(str(field.path[-1]), set()) & set(field.before) for field in fields):
+            return "not-applied", "the manager still owns the fields"
+        return "applied", "the manager no longer owns the fields"
+    values = [shown(resource, field.path, value_at(obj, field.path)) for field in fields]
+    if any(is_redacted(field.after) and field.before == field.after for field in fields):
+        return "unknown", "the values are secret, so they cannot be compared"
+    if values == [field.after for field in fields]:
+        return "applied", "the fields hold the new values"
+    if values == [field.before for field in fields]:
+        return "not-applied", "the fields hold their earlier values"
+    return "unknown", "the fields hold neither the earlier nor the new values"

@@ -1,0 +1,106 @@
+"""One stretch of work on a run: it records events, asks the front, and looks at the clusters."""
+
+from collections.abc import Iterable
+
+from kube.objects import Object, uid_of
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
+from runbooks.core.model import Target
+from runbooks.engine.frontend import Answer, Front, Move, Request
+from runbooks.engine.session import Bench, Options
+from runbooks.format.runbook import Runbook
+from runbooks.journal.events import Event
+from runbooks.journal.state import RunState
+from runbooks.probes.detection import as_missing
+from runbooks.probes.evidence import exhibits_of
+from runbooks.probes.scope import Scope, Setting
+from runbooks.probes.view import Look
+
+# Above this many targets, one list of each kind is cheaper than reading each object.
+BULK_TARGETS = 20
+EXHIBITED_TARGETS = 5
+
+
+class Leave(Exception):
+    """The engineer wants to go back, look again, skip, decline or stop."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+
+class TargetGone(Unknown):
+    """The object that was diagnosed will not come back, so waiting for it is of no use."""
+
+
+class Sitting:
+    def __init__(self, bench: Bench, front: Front, state: RunState, options: Options) -> None:
+        self.bench, self.front, self.state, self.options = bench, front, state, options
+        self.clock = bench.site.clock
+
+    @property
+    def runbook(self) -> Runbook:
+        return self.bench.catalog.working(self.state.started.runbook).runbook
+
+    @property
+    def studying(self) -> bool:
+        """The run began read-only, so it passes over fixes and can never write."""
+        return self.state.started.mode == "read-only"
+
+    def emit(self, event: Event) -> None:
+        record = self.bench.journal.append(self.state.id, self.bench.now(), event)
+        self.state.apply(record)
+        self.front.show(record, self.state)
+
+    def ask(self, request: Request) -> Answer:
+        """Raises Leave for any move but ON."""
+        answer = self.front.decide(request)
+        if answer.move is not Move.ON:
+            raise Leave(answer)
+        return answer
+
+    def stop_if_interrupted(self) -> None:
+        if self.front.interrupted():
+            raise Leave(Answer(Move.STOP, how="interrupt"))
+
+    def look(self, targets: int = 1, *, to_write: bool = False) -> Look:
+        """Never from the server's cache. Before a write, each context is identified again."""
+        reads = Reads(self.bench.site.management, bulk=targets > BULK_TARGETS)
+        return Look(self.bench.site, reads, vouched=self.state.vouched, check_identity=to_write)
+
+    def setting(self, look: Look) -> Setting:
+        return Setting(
+            look, self.runbook.probes, self.bench.catalog.shared.probes, self.state.inputs
+        )
+
+    def scope(self, key: str, look: Look, step: str = "") -> Scope:
+        """Raises Unknown if the target cannot be read, or is no longer the one diagnosed."""
+        each = self.state.targets[key]
+        target = each.target
+        may_go = any(x.id == step and x.verify and x.verify.target_goes for x in self.runbook.steps)
+        obj = self._current(target, look, may_go) if target.resource else None
+        scope = Scope(self.setting(look), obj)
+        latest = max(each.remembered.values(), key=lambda pair: pair[0], default=None)
+        scope.remembered = each.remembered.get(step, latest)
+        return scope
+
+    def exhibit(self, step: str, scopes: Iterable[Scope]) -> None:
+        some = list(scopes)[:EXHIBITED_TARGETS]
+        self.front.exhibit(
+            step, exhibits_of(each for scope in some for each in scope.everything_read())
+        )
+
+    def _current(self, target: Target, look: Look, may_go: bool) -> Object:
+        obj = look.reads.get(target.ref)
+        if obj and uid_of(obj) == target.uid:
+            return obj
+        changes = (write.intent.change for write in self.state.standing_writes)
+        deleted = any(each.method == "delete" and each.object == target for each in changes)
+        was_missing = not target.uid and any(rule.missing for rule in self.runbook.rules)
+        if not (deleted or may_go or was_missing):
+            fate = "was deleted and created again" if obj else "no longer exists"
+            raise TargetGone(f"{target} {fate}")
+        # The verification is about what takes its place.
+        group = target.resource.partition(".")[2]
+        metadata = {"namespace": target.namespace, "name": target.name}
+        named = {"apiVersion": f"{group}/v1".lstrip("/"), "kind": target.kind, "metadata": metadata}
+        return obj or as_missing(named)

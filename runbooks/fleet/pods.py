@@ -1,0 +1,99 @@
+"""Why a pod's containers do not run."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Literal, TypedDict, cast
+
+from kube.access import PartialList
+from kube.objects import Object
+from runbooks.core.cached_reader import Reads
+from runbooks.core.clock import parse_time
+from runbooks.core.paths import dig, items_of
+
+# A container that is up between two crashes is told from one that crashed once by these.
+MIN_RESTARTS = 3
+SHORT_RUN = timedelta(minutes=30)
+
+_CANNOT_START: dict[str | None, Literal["image", "config"]] = {
+    "ErrImagePull": "image",
+    "ErrImageNeverPull": "image",
+    "ImagePullBackOff": "image",
+    "InvalidImageName": "image",
+    "CreateContainerConfigError": "config",
+    "CreateContainerError": "config",
+    "RunContainerError": "config",
+}
+
+
+class Fault(TypedDict, total=False):
+    """`created` is about the pod. `exit_code` and `crashed` are about the container's last run."""
+
+    cause: Literal["image", "config", "memory", "crash"]
+    pod: str
+    created: str | None
+    container: str
+    image: str | None
+    memory_limit: str | None
+    restarts: int
+    running: bool
+    reason: str | None
+    message: str | None
+    exit_code: int | None
+    crashed: str | None
+
+
+def container_faults(reads: Reads, *, pods: list[Object]) -> list[Fault]:
+    """The containers and init containers that cannot start or keep crashing."""
+    faults = [fault for pod in pods if _is_wanted(pod) for fault in _faults(pod)]
+    return (
+        cast(list[Fault], PartialList(map(dict, faults)))
+        if isinstance(pods, PartialList)
+        else faults
+    )
+
+
+def _is_wanted(pod: Object) -> bool:
+    ended = dig(pod, "status", "phase") in ("Succeeded", "Failed")
+    return not ended and not dig(pod, "metadata", "deletionTimestamp")
+
+
+def _faults(pod: Object) -> Iterator[Fault]:
+    for group in ("initContainer", "container"):
+        specs = {each.get("name"): each for each in items_of(dig(pod, "spec", f"{group}s"))}
+        for status in items_of(dig(pod, "status", f"{group}Statuses")):
+            if fault := _fault(status):
+                spec = specs.get(status.get("name"))
+                yield fault | {
+                    "pod": dig(pod, "metadata", "name"),
+                    "created": dig(pod, "metadata", "creationTimestamp"),
+                    "container": status.get("name"),
+                    "image": dig(spec, "image"),
+                    "memory_limit": dig(spec, "resources", "limits", "memory"),
+                    "restarts": status.get("restartCount") or 0,
+                    "running": bool(dig(status, "state", "running")),
+                }
+
+
+def _fault(status: Object) -> Fault | None:
+    waiting = dig(status, "state", "waiting") or {}
+    reason = waiting.get("reason")
+    if reason in _CANNOT_START:
+        return {"cause": _CANNOT_START[reason], "reason": reason, "message": waiting.get("message")}
+    ended = dig(status, "state", "terminated")
+    if ended and not ended.get("exitCode") and status.get("ready"):
+        return None  # An init container that has done its work.
+    last = ended or dig(status, "lastState", "terminated") or {}
+    repeats = (status.get("restartCount") or 0) >= MIN_RESTARTS and _was_short(last)
+    if reason != "CrashLoopBackOff" and not repeats:
+        return None
+    return {
+        "cause": "memory" if last.get("reason") == "OOMKilled" else "crash",
+        "reason": last.get("reason") or reason,
+        "exit_code": last.get("exitCode"),
+        "crashed": last.get("finishedAt"),
+    }
+
+
+def _was_short(run: Object) -> bool:
+    began, ended = run.get("startedAt"), run.get("finishedAt")
+    return bool(began and ended and parse_time(ended) - parse_time(began) < SHORT_RUN)

@@ -1,0 +1,154 @@
+"""The clusters that a command may read, and where on them we are."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from kube.access import Reader
+from kube.errors import ConfigError, KubeError, Unauthorized, Unreachable
+from kube.objects import Ref
+from kube.text.redaction import clean_address, clean_text, without_controls
+from runbooks.core.cached_reader import Reads
+from runbooks.core.clock import Clock, DumpClock, ServerClock, format_time
+from runbooks.core.errors import Unknown, UserError
+from runbooks.core.model import Role, Whereabouts
+from runbooks.core.names import (
+    BUNDLE_DEPLOYMENTS,
+    BUNDLES,
+    CLUSTERS,
+    GITREPOS,
+    LOCAL_AGENT_NAMESPACE,
+    SYSTEM_NAMESPACES,
+)
+from runbooks.core.paths import dig
+from runbooks.fleet.identity import cluster_uid, uid_digest
+from runbooks.fleet.installation import CONTROLLER, Installation
+
+
+class NoConnection(UserError):
+    pass
+
+
+@dataclass
+class Site:
+    """It holds Readers only. `workspace` narrows the targets to one namespace."""
+
+    management: Reader
+    clock: Clock
+    downstream: list[Reader] = field(default_factory=list)
+    workspace: str = ""
+    # By a Fleet Cluster's uid: the context shown to be it, and the uid of kube-system there.
+    matched: dict[str, tuple[Reader, str]] = field(default_factory=dict)
+    # Gives the user's login name, where the server knows one beside the id.
+    login: Callable[[], str] = str
+
+
+def locate(site: Site, reads: Reads | None = None, user: str | None = None) -> Whereabouts:
+    """Raises NoConnection, after one wait, if the server cannot be used at all."""
+    reader, endpoint = site.management, site.management.endpoint
+    reads = reads or Reads(reader)
+    user = user_of(reader) if user is None else user
+    role = _role(reads)
+    version = ""
+    if role in ("management", "unknown"):
+        with suppress(Unknown):
+            version = Installation(reads).version
+    return Whereabouts(
+        context=without_controls(endpoint.context),
+        server=clean_address(endpoint.server),
+        user=user,
+        uid=uid_digest(cluster_uid(reads)),
+        role=role,
+        kubernetes=_optional(reader.version),
+        fleet=version,
+        captured_at=format_time(site.clock.now()) if endpoint.source == "files" else "",
+        workspace=without_controls(site.workspace),
+        kubeconfig=without_controls(endpoint.kubeconfig),
+        clock_skew=site.clock.skew if isinstance(site.clock, ServerClock) else 0,
+        captured_at_is_guess=isinstance(site.clock, DumpClock) and site.clock.basis == "guess",
+        login=without_controls(site.login()),
+    )
+
+
+def empty_workspace(site: Site, reads: Reads) -> str:
+    """Why finding nothing there says nothing: a misspelt namespace lists as empty too."""
+    with suppress(Unknown):
+        if site.workspace and not any(
+            reads.find_all(resource, site.workspace) for resource in (CLUSTERS, GITREPOS, BUNDLES)
+        ):
+            return (
+                f"The namespace {site.workspace} holds no Cluster, GitRepo or Bundle. Name a Fleet"
+                " workspace with --namespace, such as fleet-default, or leave it out"
+            )
+    return ""
+
+
+def user_of(reader: Reader) -> str:
+    try:
+        return without_controls(reader.username())
+    except (ConfigError, Unauthorized, Unreachable) as error:
+        if reader.endpoint.source == "files":
+            return ""
+        step = "Check the network, or choose another --context."
+        if not isinstance(error, Unreachable):
+            step = "Log in again, or choose another --context."
+        cause = str(error).rstrip(".").removesuffix(". Log in again")
+        raise NoConnection(
+            f"Cannot use context {reader.endpoint.context}: {cause}. {step}"
+        ) from None
+    except KubeError:
+        return ""
+
+
+def own_agent_namespace(reads: Reads) -> str | None:
+    """Where a Fleet agent is installed on this cluster, if one is."""
+    with suppress(Unknown):
+        for pod in reads.find("pods", "", "app=fleet-agent"):
+            return str(dig(pod, "metadata", "namespace"))
+    for namespace in SYSTEM_NAMESPACES:
+        with suppress(Unknown):
+            if reads.get(Ref("configmaps", namespace, "fleet-agent")):
+                return namespace
+    with suppress(Unknown):
+        if reads.get(Ref("deployments.apps", "cattle-system", "cattle-cluster-agent")):
+            return SYSTEM_NAMESPACES[0]
+    return _logged_in(reads, "fleet-agent")
+
+
+def _role(reads: Reads) -> Role:
+    try:
+        if reads.installed(CLUSTERS):
+            return "management"
+    except Unknown:
+        # With rights to one workspace, or from a dump, its Clusters may still be there to see.
+        from_files = reads.reader.endpoint.source == "files"
+        return "downstream" if from_files and _holds_only_an_agent(reads) else "unknown"
+    return "downstream" if own_agent_namespace(reads) else "no-fleet"
+
+
+def _holds_only_an_agent(reads: Reads) -> bool:
+    """A dump cannot show that Fleet's kinds are missing, so what it does hold decides."""
+    if own_agent_namespace(reads) in (None, LOCAL_AGENT_NAMESPACE):
+        return False
+    signs = [(resource, "") for resource in (CLUSTERS, GITREPOS, BUNDLES, BUNDLE_DEPLOYMENTS)]
+    for resource, labels in (*signs, ("pods", f"app={CONTROLLER}")):
+        with suppress(Unknown):
+            if reads.find(resource, "", labels):
+                return False
+    return not _logged_in(reads, CONTROLLER)
+
+
+def _logged_in(reads: Reads, workload: str) -> str | None:
+    """Where an archive has this workload's logs, which it may have without any pods."""
+    for namespace in SYSTEM_NAMESPACES:
+        logged = reads.reader.logged_containers(namespace)
+        if any(pod.startswith(f"{workload}-") for pod, _ in logged):
+            return namespace
+    return None
+
+
+def _optional(read: Callable[[], str]) -> str:
+    try:
+        return clean_text(read())
+    except KubeError:
+        return ""

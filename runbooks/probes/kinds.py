@@ -1,0 +1,165 @@
+"""Runs a probe and returns plain data. What cannot be read raises `Unknown`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kube.access import PartialList
+from kube.objects import Object, Ref, ref_of
+from kube.shell import operand
+from runbooks.core.cached_reader import Reads
+from runbooks.core.clock import Undated, parse_duration
+from runbooks.core.errors import LanguageError, Unknown, suggest
+from runbooks.core.paths import dig, items_of, values_at
+from runbooks.fleet.functions import FUNCTIONS
+from runbooks.format.common import listed
+from runbooks.format.probes import Probe
+from runbooks.language.conditions import holds, select
+from runbooks.language.expressions import evaluate, fill, unexpected
+from runbooks.probes.logs import DEFAULT_SINCE, LogQuery, read_logs
+
+if TYPE_CHECKING:
+    from runbooks.probes.scope import Scope
+
+
+class Reading(NamedTuple):
+    """What a probe looked at, and the kubectl arguments that show the same."""
+
+    reads: Reads
+    namespace: str
+    arguments: tuple[str, ...]
+    value: Any
+
+
+def run_probe(probe: Probe, scope: "Scope") -> Any:
+    try:
+        return _KINDS[probe.kind](probe, scope)
+    except Unknown:
+        raise
+    except Exception as error:
+        raise unexpected(error) from None
+
+
+def _text(template: str | None, scope: "Scope") -> str:
+    """An empty name or namespace would silently widen the question."""
+    if template is None:
+        return ""
+    if value := str(fill(template, scope)):
+        return value
+    raise Unknown(f"{template} is empty")
+
+
+def _get(probe: Probe, scope: "Scope") -> Object | None:
+    reads = scope.reads(probe.side)
+    ref = Ref(probe.get or "", _text(probe.namespace, scope), _text(probe.name, scope))
+    if ref.resource == "secrets":
+        found = reads.get(ref) if probe.keys else reads.secret(ref.namespace, ref.name)
+        arguments: tuple[str, ...] = ("get", ref.resource, operand(ref.name))
+    else:
+        found, arguments = reads.get(ref), ("get", ref.resource, operand(ref.name), "-o", "yaml")
+    scope.readings.append(Reading(reads, ref.namespace, arguments, found))
+    return found
+
+
+def _list(probe: Probe, scope: "Scope") -> list[Object]:
+    reads, resource = scope.reads(probe.side), probe.list_ or ""
+    namespace, labels = _text(probe.namespace, scope), _text(probe.labels, scope)
+    fields = [(path, fill(value, scope)) for path, value in (probe.fields or {}).items()]
+    if fields and not labels:
+        found = reads.having(resource, namespace, *fields.pop(0))
+    else:
+        found = reads.find(resource, namespace, labels)
+    for path, value in fields:
+        found = type(found)(obj for obj in found if value in values_at(path)(obj))
+    found = select(found, probe.where, scope)
+    arguments = (
+        "get",
+        resource,
+        *(("-l", labels) if labels else ()),
+        *(() if namespace else ("-A",)),
+    )
+    scope.readings.append(Reading(reads, namespace, arguments, found))
+    return found
+
+
+def _events(probe: Probe, scope: "Scope") -> list[Object]:
+    reads, found = scope.reads(probe.side), []
+    objects = items_of(evaluate(probe.events or "", scope))
+    whole = not isinstance(objects, PartialList)
+    for obj in objects:
+        namespace, name = obj["metadata"].get("namespace") or "default", obj["metadata"]["name"]
+        named = reads.having("events", namespace, "involvedObject.name", name)
+        whole = whole and not isinstance(named, PartialList)
+        own = [_event(each) for each in named if each["involvedObject"].get("kind") == obj["kind"]]
+        own = select(own, probe.where, scope)
+        arguments = ("get", "events", "--field-selector", f"involvedObject.name={name}")
+        scope.readings.append(Reading(reads, namespace, arguments, own))
+        found += own
+    found.sort(key=lambda event: event["time"] or "")
+    return found if whole else PartialList(found)
+
+
+def _event(event: Object) -> Object:
+    times = [dig(event, "series", "lastObservedTime"), event.get("lastTimestamp")]
+    times += [event.get("eventTime"), dig(event, "metadata", "creationTimestamp")]
+    fields = {key: event.get(key) for key in ("type", "reason", "message", "count")}
+    return {"time": next(filter(None, times), None), **fields}
+
+
+def _logs(probe: Probe, scope: "Scope") -> list[Object]:
+    reads, namespace = scope.reads(probe.side), _text(probe.namespace, scope)
+    query = LogQuery(
+        namespace=namespace,
+        labels=_text(probe.logs, scope),
+        containers=tuple(listed(probe.container)),
+        matches=tuple(listed(probe.matches)),
+        unless=tuple(listed(probe.unless)),
+        since_seconds=parse_duration(probe.since or DEFAULT_SINCE),
+    )
+    # Every failing target may ask for the same controller's log.
+    logs, matching = reads.once(query, lambda: read_logs(reads, query, scope.moment))
+    for log in logs:
+        run = ["--previous"] if log.previous else []
+        arguments = ("logs", operand(log.pod), "-c", log.container, *run)
+        scope.readings.append(Reading(reads, namespace, arguments, log.lines))
+    if scope.present.is_guess and any(line["time"] for line in matching):
+        raise Undated  # They may be older than `since`.
+    return matching
+
+
+def _call(probe: Probe, scope: "Scope") -> Any:
+    if probe.call not in FUNCTIONS:
+        raise LanguageError(f"unknown function `{probe.call}`. {suggest(probe.call, FUNCTIONS)}")
+    arguments = {name: evaluate(source, scope) for name, source in (probe.with_ or {}).items()}
+    reads = scope.reads(probe.side)
+    result = FUNCTIONS[probe.call](reads, **arguments)
+    if probe.side == "downstream" and isinstance(result, list):
+        # A fix writes to the cluster on which its object was read.
+        for obj in (each for each in result if dig(each, "kind") and dig(each, "metadata", "name")):
+            ref = ref_of(obj)
+            command = (
+                "get",
+                ref.resource,
+                operand(ref.name),
+                "--show-managed-fields",
+                "-o",
+                "yaml",
+            )
+            scope.readings.append(Reading(reads, ref.namespace, command, obj))
+    partial = any(isinstance(each, PartialList) for each in arguments.values())
+    return PartialList(result) if partial and isinstance(result, list) else result
+
+
+def _value(probe: Probe, scope: "Scope") -> Any:
+    value = evaluate(probe.value or "", scope)
+    return select(items_of(value), probe.where, scope) if probe.where else value
+
+
+_KINDS: dict[str, Callable[[Probe, "Scope"], Any]] = {
+    "get": _get,
+    "list_": _list,
+    "events": _events,
+    "logs": _logs,
+    "call": _call,
+    "value": _value,
+    "holds": lambda probe, scope: holds(probe.holds, scope.subject, scope),
+}

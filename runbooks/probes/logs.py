@@ -1,0 +1,127 @@
+"""Reads the logs that matter: every replica, init containers, and the run before a crash."""
+
+import re
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from kube.access import LogLine, PartialList
+from kube.objects import Object
+from kube.store import selector_of
+from kube.text.redaction import without_blocks
+from runbooks.core.cached_reader import Reads
+from runbooks.core.clock import format_time
+from runbooks.core.errors import Unknown
+from runbooks.core.paths import dig, items_of
+from runbooks.language import patterns
+
+DEFAULT_SINCE = "20m"
+MAX_PODS = 10
+
+# A pod, its container, and whether the previous run is meant.
+Source = tuple[str, str, bool]
+
+_ESCAPE = re.compile(r'\\+(["/nt])|\\+u00(3c|3e|26)')
+
+
+class LogQuery(NamedTuple):
+    namespace: str
+    labels: str
+    containers: tuple[str, ...]
+    matches: tuple[str, ...]
+    unless: tuple[str, ...]
+    since_seconds: float
+
+
+class Log(NamedTuple):
+    pod: str
+    container: str
+    previous: bool
+    lines: list[LogLine]
+
+
+def unescape(text: str) -> str:
+    """A message reads the same in a plain, logfmt or JSON log."""
+    return _ESCAPE.sub(lambda m: chr(int(m[2], 16)) if m[2] else m[1].strip("nt") or " ", text)
+
+
+def read_logs(reads: Reads, query: LogQuery, now: datetime) -> tuple[list[Log], list[Object]]:
+    """The logs read, and their recent matching lines, oldest first.
+
+    Finding nothing only counts if every log could be read and at least one had something to say.
+    """
+    logs = []
+    sources, failure = _sources(reads, query)
+    for pod, container, previous in sources:
+        try:
+            lines = reads.logs(query.namespace, pod, container, previous)
+        except Unknown as error:
+            failure = failure or error
+            continue
+        if lines:
+            logs.append(Log(pod, container, previous, lines))
+    oldest = now - timedelta(seconds=query.since_seconds)
+    matching = [line for log in logs for line in _matching(log, query, oldest)]
+    if not matching and (failure or not logs):
+        raise failure or Unknown(f"no pod {query.labels} in {query.namespace} has a log")
+    matching.sort(key=lambda line: line["time"] or "")
+    return logs, PartialList(matching) if failure else matching
+
+
+def _matching(log: Log, query: LogQuery, oldest: datetime) -> list[Object]:
+    found = []
+    texts = without_blocks(line.text for line in log.lines)
+    for (time, _), raw in zip(log.lines, texts, strict=True):
+        if time and time < oldest:
+            continue
+        text = unescape(raw)
+        wanted = not query.matches or any(patterns.search(p, text) for p in query.matches)
+        if wanted and not any(patterns.search(p, text) for p in query.unless):
+            origin = {"pod": log.pod, "container": log.container, "previous": log.previous}
+            found.append({"time": time and format_time(time), "text": text, **origin})
+    return found
+
+
+def _sources(reads: Reads, query: LogQuery) -> tuple[list[Source], Unknown | None]:
+    """The logs to read, and why they are not all that there are."""
+    try:
+        pods = reads.find("pods", query.namespace, query.labels)
+    except Unknown:
+        if archived := _archived_sources(reads, query):
+            return archived, None
+        raise
+    sources = []
+    for pod in pods[:MAX_PODS]:
+        restarted = {s.get("name") for s in _both(pod, "status", "Statuses") if _has_crashed(s)}
+        for name in (container.get("name") for container in _both(pod, "spec", "s")):
+            if not query.containers or name in query.containers:
+                runs = (True, False) if name in restarted else (False,)
+                sources += [(pod["metadata"]["name"], str(name), previous) for previous in runs]
+    if isinstance(pods, PartialList):
+        return sources, Unknown(f"not in the dump: all pods {query.labels} in {query.namespace}")
+    if len(pods) > MAX_PODS:
+        return sources, Unknown(f"only {MAX_PODS} of {len(pods)} pods {query.labels} were read")
+    return sources, None
+
+
+def _both(pod: Object, part: str, ending: str) -> list[Object]:
+    return [
+        *items_of(dig(pod, part, f"initContainer{ending}")),
+        *items_of(dig(pod, part, f"container{ending}")),
+    ]
+
+
+def _has_crashed(status: Object) -> bool:
+    return bool(status.get("restartCount") or dig(status, "lastState", "terminated"))
+
+
+def _archived_sources(reads: Reads, query: LogQuery) -> list[Source]:
+    """Some archives hold logs and no pods. A workload's pods are named after its `app` label."""
+    app = selector_of(query.labels).equalities.get("app")
+    if not app:
+        return []
+    return [
+        (pod, container, previous)
+        for pod, container in reads.reader.logged_containers(query.namespace)
+        if pod.startswith(f"{app}-") and container in ("", *(query.containers or [container]))
+        for previous in (True, False)
+    ]

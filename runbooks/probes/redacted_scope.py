@@ -1,0 +1,112 @@
+"""What a template sees when it writes for a person: the same names, already redacted.
+
+A secret is known by where it is and by the words around it, and a template can take both away.
+So its input is redacted, and not only its result.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from kube.objects import Object
+from kube.text.redaction import MARK, clean
+from runbooks.core.clock import Present
+from runbooks.core.paths import Facts, dig, items_of
+from runbooks.fleet.secrets import redact_part
+from runbooks.format.probes import Probe
+from runbooks.language.conditions import select
+from runbooks.language.expressions import evaluate
+
+if TYPE_CHECKING:
+    from runbooks.probes.scope import Scope
+
+
+class Shown(Facts):
+    def __init__(self, scope: "Scope") -> None:
+        self._scope = scope
+
+    def __getitem__(self, name: str) -> Any:
+        scope = self._scope
+        if name == "shared":
+            return _SharedShown(scope)
+        probe = scope.probes.get(name)
+        if not probe:
+            return _veiled(scope[name])
+        key = "shown", id(probe)
+        if key not in scope.values:
+            scope.values[key] = self._probed(probe, scope[name])
+        return scope.values[key]
+
+    @property
+    def present(self) -> Present:
+        return self._scope.present
+
+    def _probed(self, probe: Probe, real: Any) -> Any:
+        """A `value` may be any part of what was read, so it is worked out again."""
+        if not probe.value or real is None or real is True or all(map(_is_whole, items_of(real))):
+            return _veiled(real)
+        scope = self._scope.about(None)
+        value = evaluate(probe.value, Shown(scope))
+        if not probe.where:
+            return MARK if value is None or value == "" else value
+        # Which items count is decided by what they really hold.
+        items, real_items = items_of(value), items_of(evaluate(probe.value, scope))
+        if len(items) != len(real_items):
+            return [MARK] * len(real)
+        pairs = zip(items, real_items, strict=True)
+        return [item for item, held in pairs if select([held], probe.where, scope)]
+
+
+class _SharedShown(Facts):
+    def __init__(self, scope: "Scope") -> None:
+        self._scope = scope
+
+    def __getitem__(self, name: str) -> Any:
+        return Shown(self._scope.among_shared(name))[name]
+
+
+class _VeiledFacts(Facts):
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+
+    def __getitem__(self, name: str) -> Any:
+        return _veiled(self._facts[name])
+
+
+class _Veiled(Facts, Mapping[str, Any]):
+    """Redacts each field when it is read: most templates want one name from a large object."""
+
+    def __init__(self, whole: Object, *path: str) -> None:
+        self._whole, self._path = whole, path
+        self._part: Object = dig(whole, *path)
+
+    def __getitem__(self, name: str) -> Any:
+        value = self._part.get(name)
+        if value is None:
+            return None
+        if not self._path and name in ("metadata", "spec", "status") and type(value) is dict:
+            return _Veiled(self._whole, name)
+        if value and not self._path and all(map(_is_whole, items_of(value))):
+            return _veiled(value)
+        return redact_part(self._whole, (*self._path, name))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._part
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._part)
+
+    def __len__(self) -> int:
+        return len(self._part)
+
+
+def _veiled(value: Any) -> Any:
+    if isinstance(value, Facts):
+        return _VeiledFacts(value)
+    if isinstance(value, list):
+        return type(value)(map(_veiled, value))
+    return _Veiled(value) if isinstance(value, dict) else clean(value)
+
+
+def _is_whole(value: Any) -> bool:
+    """An object as a server gave it. A manifest among Helm values has no uid."""
+    return bool(dig(value, "kind") and dig(value, "metadata", "uid"))

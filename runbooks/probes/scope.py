@@ -1,0 +1,260 @@
+"""The names that a runbook's expressions can use, for one target at one moment."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Self, cast
+
+from kube.objects import Object, ref_of, resource_for
+from kube.shell import operand
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.clock import Present, Undated, format_time
+from runbooks.core.errors import LanguageError, Unknown, suggest
+from runbooks.core.paths import Facts
+from runbooks.core.status import without_leftovers
+from runbooks.fleet.identity import through_rancher
+from runbooks.fleet.lineage import lineage
+from runbooks.format.common import Side
+from runbooks.format.probes import Probe
+from runbooks.language.conditions import Names
+from runbooks.probes.kinds import Reading, run_probe
+from runbooks.probes.redacted_scope import Shown
+from runbooks.probes.view import Look
+
+# The key that marks a target which does not exist.
+MISSING = "fleetmedic/missing"
+
+
+@dataclass(slots=True)
+class Setting:
+    """What all targets of a runbook have in common.
+
+    Runbooks that are given the same `answers` run each shared probe once for a target.
+    """
+
+    look: Look
+    probes: Mapping[str, Probe]
+    shared: Mapping[str, Probe]
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    answers: dict[tuple[Look, int, int], tuple[Any, list[Reading]]] | None = None
+
+
+class Scope(Names):
+    """`obj` is None when we are on a downstream cluster, where no Fleet object can be read."""
+
+    NAMES = frozenset(
+        {"target", "cluster", "bundle", "gitrepo", "fleet", "agent", "shared", "inputs", "item"}
+        | {"context", "now", "before", "fixed_at"}
+    )
+    __slots__ = ("item", "moment", "obj", "probes", "readings", "remembered", "setting", "values")
+
+    def __init__(self, setting: Setting, obj: Object | None) -> None:
+        self.setting = setting
+        self.obj = obj
+        self.moment = setting.look.moment
+        self.probes = setting.probes
+        self.item: Any = None
+        self.remembered: tuple[datetime, dict[str, Any]] | None = None
+        self.values: dict[object, Any] = {}
+        self.readings: list[Reading] = []
+
+    def __getitem__(self, name: str) -> Any:
+        if probe := self.probes.get(name):
+            return self._probed(probe)
+        if name not in self.NAMES:
+            raise LanguageError(
+                f"`{name}` is not defined. {suggest(name, {*self.NAMES, *self.probes})}"
+            )
+        return getattr(self, name)
+
+    def about(self, item: Any) -> Self:
+        """The same scope with another `item`."""
+        other = type(self)(self.setting, self.obj)
+        other.probes, other.remembered = self.probes, self.remembered
+        other.values, other.readings, other.item = self.values, self.readings, item
+        return other
+
+    def among_shared(self, name: str) -> Self:
+        """A shared probe sees only other shared ones, so a runbook's names cannot change it."""
+        shared = self.setting.shared
+        if name not in shared:
+            raise LanguageError(f"`shared.{name}` is not defined. {suggest(name, shared)}")
+        inner = self.about(None)
+        inner.probes = shared
+        return inner
+
+    @property
+    def shown(self) -> Facts:
+        return Shown(self)
+
+    def everything_read(self) -> list[Reading]:
+        """The target itself, then what the probes have looked at so far."""
+        if not self.obj or MISSING in self.obj:
+            return self.readings
+        ref = ref_of(self.obj)
+        arguments = ("get", ref.resource, operand(ref.name), "-o", "yaml")
+        return [
+            Reading(self.setting.look.reads, ref.namespace, arguments, self.obj),
+            *self.readings,
+        ]
+
+    def reads(self, side: Side) -> Reads:
+        look = self.setting.look
+        if side == "downstream":
+            return look.reads_of(self._own_cluster)
+        if self.obj is None:
+            raise Unknown("this is a downstream cluster; the management cluster was not read")
+        return look.reads
+
+    @property
+    def subject(self) -> Any:
+        """What a condition's `field` is read from."""
+        return _OutOfReach() if self.obj is None else self.obj
+
+    @property
+    def target(self) -> Object:
+        self.reads("management")
+        assert self.obj is not None
+        if "target" not in self.values:
+            self.values["target"] = without_leftovers(self.obj)
+        return cast(Object, self.values["target"])
+
+    @property
+    def cluster(self) -> Object | None:
+        return self._relative(names.CLUSTERS)
+
+    @property
+    def bundle(self) -> Object | None:
+        return self._relative(names.BUNDLES)
+
+    @property
+    def gitrepo(self) -> Object | None:
+        return self._relative(names.GITREPOS)
+
+    @property
+    def fleet(self) -> Facts:
+        self.reads("management")
+        return self.setting.look.fleet
+
+    @property
+    def agent(self) -> Facts:
+        return Agent(self)
+
+    @property
+    def shared(self) -> Facts:
+        return _Lookup(lambda name: self.among_shared(name)[name])
+
+    @property
+    def inputs(self) -> Facts:
+        return _Lookup(lambda name: _known(self.setting.inputs, name, "has not been given"))
+
+    @property
+    def before(self) -> Facts:
+        values = self.remembered[1] if self.remembered else {}
+        return _Lookup(lambda name: _known(values, name, "was not seen before the fix"))
+
+    @property
+    def fixed_at(self) -> str:
+        if not self.remembered:
+            raise Unknown("no fix has been made yet")
+        return format_time(self.remembered[0])
+
+    @property
+    def context(self) -> str:
+        return self.setting.look.site.management.endpoint.context_to_type
+
+    @property
+    def now(self) -> str:
+        if not self.setting.look.now:
+            raise Undated
+        return self.setting.look.now
+
+    @property
+    def present(self) -> Present:
+        return self.setting.look.present
+
+    @property
+    def _own_cluster(self) -> Object | None:
+        if self.obj is None:
+            return None
+        if cluster := self.cluster:
+            return cluster
+        raise Unknown(f"this {self.obj['kind']} belongs to no Fleet Cluster")
+
+    def _relative(self, resource: str) -> Object | None:
+        reads = self.reads("management")
+        if resource_for(self.target["apiVersion"], self.target["kind"]) == resource:
+            return self.target
+        ref = lineage(self.target, reads).get(resource)
+        found = reads.get(ref) if ref else None
+        return found and without_leftovers(found)
+
+    def _probed(self, probe: Probe) -> Any:
+        if id(probe) not in self.values:
+            self.values[id(probe)] = self._answer(probe)
+        value = self.values[id(probe)]
+        if isinstance(value, Unknown):
+            raise value.with_traceback(None)
+        return value
+
+    def _answer(self, probe: Probe) -> Any:
+        setting = self.setting
+        if setting.answers is None or self.probes is not setting.shared:
+            return _value_or_unknown(probe, self.about(None))
+        key = setting.look, id(self.obj), id(probe)
+        if key not in setting.answers:
+            # A scope of its own tells which readings belong to this probe.
+            alone = Scope(setting, self.obj)
+            alone.probes = setting.shared
+            setting.answers[key] = _value_or_unknown(probe, alone), alone.readings
+        value, readings = setting.answers[key]
+        self.readings += readings
+        return value
+
+
+class Agent(Facts):
+    """Where the agent of the target's cluster runs."""
+
+    NAMES = frozenset({"namespace", "context", "direct"})
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    @property
+    def namespace(self) -> str:
+        return self._scope.setting.look.agent_namespace(self._scope._own_cluster)
+
+    @property
+    def context(self) -> str:
+        return self._scope.reads("downstream").reader.endpoint.context_to_type
+
+    @property
+    def direct(self) -> bool:
+        return not through_rancher(self._scope.reads("downstream").reader.endpoint.server)
+
+
+class _Lookup(Facts):
+    def __init__(self, read: Callable[[str], Any]) -> None:
+        self._read = read
+
+    def __getitem__(self, name: str) -> Any:
+        return self._read(name)
+
+
+class _OutOfReach(Facts):
+    def __getitem__(self, name: str) -> Any:
+        raise Unknown("this is a downstream cluster; the management cluster was not read")
+
+
+def _value_or_unknown(probe: Probe, scope: Scope) -> Any:
+    try:
+        return run_probe(probe, scope)
+    except Unknown as error:
+        return error.with_traceback(None)
+
+
+def _known(values: Mapping[str, Any], name: str, otherwise: str) -> Any:
+    if name not in values:
+        raise Unknown(f"`{name}` {otherwise}")
+    return values[name]

@@ -1,0 +1,122 @@
+"""One look at the clusters: a fixed time, and nothing read twice. To see afresh, take another."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from kube.access import Reader
+from kube.objects import Object, ref_of, uid_of
+from runbooks.core.cached_reader import Reads
+from runbooks.core.clock import Present, format_time
+from runbooks.core.errors import NoDownstream, Unknown
+from runbooks.fleet import identity
+from runbooks.fleet.identity import Fingerprint
+from runbooks.fleet.installation import Installation
+from runbooks.journal.events import Vouched
+from runbooks.probes.clusters import Site, own_agent_namespace
+
+PARALLEL_CONTEXTS = 8
+
+
+class Unproven(Unknown):
+    """Nothing shows whether this context is the cluster. The engineer may vouch for it."""
+
+    def __init__(self, cluster: Object, reader: Reader, uid: str) -> None:
+        context, path = reader.endpoint.context, ref_of(cluster).path
+        super().__init__(f"nothing shows that context {context} is cluster {path}")
+        self.cluster, self.reader, self.uid = cluster, reader, uid
+
+
+class Look:
+    """`downstream` is the Reads of each context that may be believed, by default all given."""
+
+    def __init__(
+        self,
+        site: Site,
+        reads: Reads | None = None,
+        *,
+        downstream: Sequence[Reads] | None = None,
+        vouched: Sequence[Vouched] = (),
+        check_identity: bool = False,
+    ) -> None:
+        self.site = site
+        self.reads = reads or Reads(site.management)
+        self.present = Present(site.clock)
+        self.moment = self.present.moment
+        self.now = "" if self.present.is_guess else format_time(self.moment)
+        self.fleet = self.reads.once("installation", lambda: Installation(self.reads))
+        self._downstream = list(map(Reads, site.downstream)) if downstream is None else downstream
+        self._vouched = vouched
+        self._check_identity = check_identity
+
+    def faults(self) -> list[str]:
+        return [text for reads in (self.reads, *self._downstream) for text in reads.faults()]
+
+    def agent_namespace(self, cluster: Object | None) -> str:
+        """Without a Cluster, we are on the agent's own cluster."""
+        if cluster is None:
+            return own_agent_namespace(self.reads) or self.fleet.namespace
+        return identity.agent_namespace(cluster, self.fleet.namespace)
+
+    def reads_of(self, cluster: Object | None) -> Reads:
+        """The cluster's own API server. Raises Unknown unless a context is shown to be it."""
+        if cluster is None or identity.is_local(cluster):
+            return self.reads
+        if not self._downstream:
+            raise NoDownstream(ref_of(cluster).path)
+        known, then = self.site.matched.get(uid_of(cluster), (None, ""))
+        candidates = [each for each in self._downstream if each.reader is known]
+        # The same address may lead elsewhere by now, as a port-forward does.
+        if candidates and not self._check_identity and identity.cluster_uid(candidates[0]) == then:
+            return candidates[0]
+        found = self._identify(cluster, candidates or self._downstream)
+        if uid := uid_of(cluster):
+            self.site.matched[uid] = found.reader, identity.cluster_uid(found)
+        return found
+
+    def is_cluster(self, seen: Fingerprint, cluster: Object) -> bool | None:
+        def own() -> Fingerprint:
+            return Fingerprint(
+                self.reads.reader.endpoint.server, identity.cluster_uid(self.reads), {}
+            )
+
+        management = self.reads.once("own fingerprint", own)
+        return identity.is_cluster(seen, cluster, self.agent_namespace(cluster), management)
+
+    def _identify(self, cluster: Object, contexts: Sequence[Reads]) -> Reads:
+        path, namespaces = ref_of(cluster).path, [self.agent_namespace(cluster)]
+        self._read_in_parallel(contexts, namespaces)
+        matches, reasons = [], list[Unknown]()
+        for reads in contexts:
+            context = reads.reader.endpoint.context
+            try:
+                seen = identity.fingerprint(reads, namespaces)
+            except Unknown as error:
+                reasons.append(NoDownstream(path, f"{context} could not be identified: {error}"))
+                continue
+            verdict = self.is_cluster(seen, cluster)
+            if verdict or (verdict is None and self._is_vouched(cluster, context, seen)):
+                matches.append(reads)
+            elif verdict is None:
+                reasons.insert(0, Unproven(cluster, reads.reader, identity.uid_digest(seen.uid)))
+        if matches:
+            # A context that goes through Rancher dies with the agents that we may have to mend.
+            return min(matches, key=lambda r: identity.through_rancher(r.reader.endpoint.server))
+        given = ", ".join(reads.reader.endpoint.context for reads in contexts[:5])
+        raise next(iter(reasons), NoDownstream(path, f"{given} is another cluster"))
+
+    def _read_in_parallel(self, contexts: Sequence[Reads], namespaces: Iterable[str]) -> None:
+        def warm(reads: Reads) -> None:
+            with suppress(Unknown):
+                identity.fingerprint(reads, namespaces)
+
+        def warm_all() -> None:
+            with ThreadPoolExecutor(PARALLEL_CONTEXTS) as pool:
+                list(pool.map(warm, contexts))
+
+        if len(contexts) > 1:
+            self.reads.once(("identified", *namespaces), warm_all)
+
+    def _is_vouched(self, cluster: Object, context: str, seen: Fingerprint) -> bool:
+        claim = (uid_of(cluster), context, identity.uid_digest(seen.uid))
+        return any((v.cluster.uid, v.context, v.cluster_uid) == claim for v in self._vouched)

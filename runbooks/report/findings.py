@@ -1,0 +1,76 @@
+"""A triage report in words: the sentences that sum it up, and Markdown for a ticket."""
+
+from collections.abc import Iterator
+
+from runbooks.catalog import UNEXPLAINED
+from runbooks.core.clock import format_time, skew_warning
+from runbooks.core.wording import count, listing, sentence
+from runbooks.report import markdown as md
+from runbooks.report.narration import whereabouts_text
+from runbooks.triage.report import Finding, Report, Row
+
+MAX_TARGETS = 20
+
+
+def where_and_when(report: Report) -> str:
+    when = "" if report.here.captured_at else f", at {format_time(report.time)}"
+    return whereabouts_text(report.here) + when
+
+
+def clock_warnings(report: Report) -> list[str]:
+    return [skew_warning(report.here.clock_skew)] if report.here.clock_skew else []
+
+
+def verdict(report: Report) -> str:
+    """Never "healthy": only that these runbooks found nothing."""
+    if report.findings:
+        found = count(report.findings, "finding")
+        return f"{found}, and some checks could not be made." if report.unchecked else f"{found}."
+    clear = f"{count(report.clear, 'runbook')} found nothing"
+    if report.exit_code:
+        return f"Could not tell: {clear}, but some checks could not be made."
+    return f"{clear}; some downstream clusters were not seen." if report.unchecked else f"{clear}."
+
+
+def remarks(finding: Finding) -> list[str]:
+    """What goes with the evidence: what was not seen, what it may be, and what it explains."""
+    lines = [f"Not seen: {sentence(reason)}" for reason in finding.unseen]
+    if finding.could_be:
+        causes = listing(finding.could_be, 8)
+        lines.append(f"It could be: {causes}. A --downstream-context would tell.")
+    symptoms = (
+        count(number, "unready object") if runbook == UNEXPLAINED else f"{runbook} ({number})"
+        for runbook, number in finding.explains.items()
+    )
+    if finding.explains:
+        lines.append(f"It also explains: {listing(symptoms)}.")
+    return lines
+
+
+def report_markdown(report: Report, flags: list[str]) -> str:
+    parts = [
+        "# Fleet triage",
+        md.text(f"{where_and_when(report)}."),
+        *(md.text(f"Warning: {each}") for each in clock_warnings(report)),
+        f"**{md.text(verdict(report))}**",
+        *(part for row in report.rows for part in _row(row, flags)),
+    ]
+    if report.unchecked:
+        reasons = report.unchecked_by_reason.items()
+        lines = (md.text(f"{sentence(reason)} ({listing(ids)})") for reason, ids in reasons)
+        parts += ["## Not checked", md.bullets(lines)]
+    return md.document(parts)
+
+
+def _row(row: Row, flags: list[str]) -> Iterator[str]:
+    yield f"## {md.text(row.runbook.title)}"
+    reach = f", affecting {row.impact}" if row.impact else ""
+    yield f"Runbook {md.code(row.runbook.id)}{reach}."
+    yield md.bullets(
+        f"{md.code(each.target)}, {each.confidence}\n"
+        + md.bullets(map(md.text, (*each.evidence, *remarks(each))))
+        for each in row.findings[:MAX_TARGETS]
+    )
+    if rest := row.findings[MAX_TARGETS:]:
+        yield f"And {count(rest, 'more target')}."
+    yield md.block(row.command(flags), "sh")

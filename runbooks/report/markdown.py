@@ -1,0 +1,57 @@
+"""Writes Markdown in which text from clusters and users stays text."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from kube.text.redaction import clean_text
+
+# An underscore inside a word is not emphasis. `@` and `#1` would notify people and link issues.
+_SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+_AUTOLINK = re.compile(r"(\b(?:https?://|www\.)[^\s`\"]*[^\s`.,;:)\"']|(?<!\w)[@#][\w/-]+)")
+_NAMED = re.compile(r"(?<!\S)\\`([a-z][\w -]*)\\`(?![^\s.,:])")
+_BLOCK_START = re.compile(r"^(\d*)([#+=.)-])")
+
+
+def text(value: object) -> str:
+    """One line of plain text."""
+    parts = _AUTOLINK.split(" ".join(clean_text(str(value)).split()))
+    escaped = (code(p) if n % 2 else _SPECIAL.sub(r"\\\g<0>", p) for n, p in enumerate(parts))
+    return _BLOCK_START.sub(r"\1\\\2", "".join(escaped))
+
+
+def prose(value: object) -> str:
+    """Like `text`, for sentences that name a command or a step between backticks."""
+    return _NAMED.sub(r"`\1`", text(value))
+
+
+def code(value: object, clean: Callable[[str], str] = clean_text) -> str:
+    content = " ".join(clean(str(value)).splitlines()) or " "
+    fence = "`" * (_longest_run(content) + 1)
+    padding = " " if len(fence) > 1 else ""
+    return f"{fence}{padding}{content}{padding}{fence}"
+
+
+def block(content: str, language: str = "", clean: Callable[[str], str] = clean_text) -> str:
+    content = clean(content).rstrip("\n")
+    fence = "`" * max(3, _longest_run(content) + 1)
+    return f"{fence}{language}\n{content}\n{fence}"
+
+
+def bullets(items: Iterable[str]) -> str:
+    """The items are Markdown already."""
+    return "\n".join("- " + item.replace("\n", "\n  ") for item in items)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells are Markdown already. A bar ends a cell even inside a code span."""
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def document(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _longest_run(content: str) -> int:
+    return max(map(len, re.findall("`+", content)), default=0)

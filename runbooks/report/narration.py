@@ -1,0 +1,223 @@
+"""A run's records as plain lines, for headless runs, `audit show` and the run screen."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from msgspec import UNSET
+
+from runbooks.actions.fields import path_text, value_text
+from runbooks.core.clock import format_age, format_time, skew_warning
+from runbooks.core.model import Change, Verdict, Whereabouts
+from runbooks.core.wording import count, sentence, target_names
+from runbooks.journal import events as e
+from runbooks.journal.state import RunState
+
+Tone = Literal["heading", "text", "quiet", "good", "warning", "bad", "command", "added", "removed"]
+
+MAX_FIELDS = 12
+MAX_NAMES = 20
+
+SEEN_WORDS = {"present": "seen", "absent": "not seen", "unknown": "could not check"}
+_VERDICTS: dict[Verdict, tuple[Tone, str]] = {
+    "confirmed": ("bad", "Confirmed"),
+    "likely": ("warning", "Likely"),
+    "absent": ("good", "Not present"),
+    "unknown": ("warning", "Could not tell"),
+}
+
+
+class Line(NamedTuple):
+    """`text` may hold several lines. It is redacted, and must never be parsed as markup."""
+
+    tone: Tone
+    text: str
+
+
+def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
+    """`state` is that of the run, at this record or any later one."""
+
+    def about(targets: list[str]) -> str:
+        return f"{target_names(targets, 3)}: " if len(targets) < len(state.targets) else ""
+
+    match event := record.event:
+        case e.RunStarted():
+            yield Line("heading", f"{event.runbook}: {event.title}")
+            yield Line("quiet", f"Run {record.run}, {format_time(record.time)}, {mode_text(state)}")
+            yield from _whereabouts(event.cluster)
+        case e.Resumed():
+            what = "Undo" if event.purpose == "undo" else "Resumed"
+            yield Line("heading", f"{what}: run {record.run}, {format_time(record.time)}")
+            yield from _whereabouts(event.cluster)
+        case e.Diagnosed():
+            yield from _diagnosis(event, state)
+        case e.Dropped():
+            recovered = target_names(event.targets, MAX_NAMES)
+            yield Line("good", f"Recovered since the diagnosis, so no fix is sent: {recovered}.")
+        case e.Reopened():
+            yield Line("warning", f"{about(event.targets)}Not resolved. {event.reason}")
+        case e.Unchecked():
+            yield Line("warning", f"Could not check {event.what}: {sentence(event.reason)}")
+        case e.StepStarted():
+            title = next((each.title for each in state.steps if each.id == event.step), "")
+            yield Line("heading", f"{title} [{event.step}]".strip())
+        case e.Said():
+            yield Line("text", event.text)
+        case e.Probed(seen="unknown"):
+            reason = f"Could not check: {sentence(event.reason)}"
+            yield Line("warning", f"{about(event.targets)}{event.text} {reason}")
+        case e.Probed():
+            yield Line("text", about(event.targets) + event.text)
+        case e.Instructed():
+            yield Line("text", f"Do this yourself. {about(event.targets)}{event.text}")
+            yield from (Line("command", each) for each in (event.snippet, *event.commands) if each)
+        case e.Refused():
+            yield Line("bad", f"Refused. {about(event.targets)}{event.reason}")
+        case e.NothingToChange():
+            yield Line("text", about(event.targets) + event.reason)
+        case e.Previewed():
+            yield from preview_lines(event)
+        case e.WriteEnded():
+            yield _write_ended(event, state)
+        case e.Verified():
+            yield from _verified(event, about(event.targets))
+        case e.RunEnded():
+            yield from _ending(event, state)
+        case _:
+            if text := _aside(event):
+                yield Line("quiet", text)
+
+
+def mode_text(state: RunState) -> str:
+    marks = {"SIMULATED": state.simulated, "READ-ONLY": state.started.mode == "read-only"}
+    return ", ".join(word for word, applies in marks.items() if applies) or "live"
+
+
+def _whereabouts(here: Whereabouts) -> Iterator[Line]:
+    yield Line("quiet", whereabouts_text(here))
+    if here.clock_skew:
+        yield Line("warning", f"Warning: {skew_warning(here.clock_skew)}")
+
+
+def user_text(here: Whereabouts) -> str:
+    return f"{here.login} ({here.user})" if here.login else here.user
+
+
+def whereabouts_text(here: Whereabouts) -> str:
+    role = {"management": "management cluster", "downstream": "downstream cluster"}
+    captured = "at an unknown time" if here.captured_at_is_guess else here.captured_at
+    parts = [
+        f"Context {here.context} ({here.server})",
+        here.user and f"user {user_text(here)}",
+        role.get(here.role, "no Fleet" if here.role == "no-fleet" else ""),
+        here.fleet and f"Fleet {here.fleet}",
+        here.workspace and f"only workspace {here.workspace}",
+        captured and f"captured {captured}",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def preview_lines(preview: e.Previewed) -> Iterator[Line]:
+    source = "server dry run" if preview.dry_run else "computed locally, nothing sent"
+    what = "Undo" if preview.undo else "Fix"
+    yield Line("text", f"{what}: {count(preview.changes, 'write')}, risk {preview.risk} ({source})")
+    for change in preview.changes:
+        yield Line("text", f"{change.object} on {change.context} ({change.server})")
+        yield from diff_lines(change, MAX_FIELDS)
+        yield Line("command", change.command)
+    if preview.disrupts:
+        yield Line("warning", f"Disrupts: {preview.disrupts}")
+    yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
+    yield from (Line("warning", f"Not seen: {sentence(each)}") for each in preview.unseen)
+    if preview.unproven:
+        yield Line("warning", preview.unproven)
+    final = dict.fromkeys(change.no_undo for change in preview.changes if change.no_undo)
+    yield from (Line("warning", f"It cannot be undone. {each}") for each in final)
+    if not final:
+        yield Line("quiet", "It can be undone with `fleetmedic undo`.")
+
+
+def diff_lines(change: Change, most: int | None = None) -> Iterator[Line]:
+    if change.method == "delete":
+        yield Line("removed", "- the whole object")
+    for field in change.fields[:most]:
+        if field.before is not UNSET:
+            yield Line("removed", f"- {path_text(field.path)}: {value_text(field.before)}")
+        if field.after is not UNSET:
+            yield Line("added", f"+ {path_text(field.path)}: {value_text(field.after)}")
+    if most and len(change.fields) > most:
+        yield Line("quiet", f"and {count(len(change.fields) - most, 'more field')}")
+
+
+def _diagnosis(event: e.Diagnosed, state: RunState) -> Iterator[Line]:
+    tone, word = _VERDICTS[event.verdict]
+    reach = f" (affects {event.impact})" if event.impact else ""
+    yield Line(tone, f"{word}: {event.target}{reach}")
+    yield from (Line("text", each) for each in event.evidence)
+    yield from (Line("warning", f"Not seen: {sentence(each)}") for each in event.unseen)
+    if event.verdict == "absent" and state.started.mode == "read-only":
+        yield Line(
+            "quiet", "The steps follow for study. They describe the incident, not this target."
+        )
+
+
+def _write_ended(event: e.WriteEnded, state: RunState) -> Line:
+    change = state.writes[event.write].intent.change
+    words = e.write_words(event.outcome)
+    how = "Looked up" if event.looked_up else "Server"
+    audit = f" Audit-Id {event.audit_id}." if event.audit_id else ""
+    tone: Tone = "text" if event.outcome in ("applied", "conflict") else "bad"
+    return Line(tone, f"Write to {change.object}: {words}. {how}: {sentence(event.answer)}{audit}")
+
+
+def _verified(event: e.Verified, about: str) -> Iterator[Line]:
+    for stage in event.stages:
+        reason = f" ({stage.reason})" if stage.reason else ""
+        yield Line("quiet", f"{SEEN_WORDS[stage.seen].capitalize()}: {stage.see}{reason}")
+    yield from (Line("bad", each) for each in event.errors)
+    took = format_age(event.seconds)
+    if event.result == "seen":
+        word = "Recovered" if event.resolves and not event.steps_follow else "Verified"
+        yield Line("good", f"{about}{word} after {took}.")
+    else:
+        ending = "The wait was cancelled" if event.result == "cancelled" else "Not verified"
+        why = event.gave_up and f" Waiting cannot help. {event.gave_up}"
+        yield Line("warning", f"{about}{ending} after {took}.{why}")
+
+
+def _ending(event: e.RunEnded, state: RunState) -> Iterator[Line]:
+    mark = " (simulated)" if state.simulated else ""
+    yield Line("heading", f"Outcome: {event.outcome.words}{mark}")
+    if event.reason:
+        yield Line("warning" if event.outcome.exit_code else "good", event.reason)
+    if event.next:
+        yield Line("command", event.next)
+
+
+def _aside(event: e.Event) -> str:
+    match event:
+        case e.Answered():
+            return f"Input {event.input}: {event.value}"
+        case e.Decided(decision="declined", how="headless"):
+            return "Not answered, as the run is headless."
+        case e.Decided():
+            word = "Done by hand" if event.decision == "did" else event.decision.capitalize()
+            what = ": ".join(filter(None, [word, event.detail]))
+            what += f" for {target_names(event.risks, MAX_NAMES)}" if event.risks else ""
+            return f"{what} ({event.how})" if event.how else what
+        case e.Vouched():
+            return f"Vouched that context {event.context} is {event.cluster} ({event.how})"
+        case e.StepEnded(result="skipped"):
+            return f"Step skipped: {sentence(event.reason)}"
+        case e.HandedOver():
+            return f"Handed over to {event.runbook}."
+        case e.WentBack():
+            return f"Went back to {event.step}."
+        case e.Revised():
+            return "The run goes on with the changed runbook."
+        case e.Remarked():
+            return f"Remark: {event.text}"
+        case e.Quizzed():
+            return f"Question: {event.question} Answered: {event.given}"
+        case e.DrillScored():
+            return f"Drill score: {event.points} of {event.out_of}"
+    return ""

@@ -1,0 +1,231 @@
+"""Applying a scenario's changes to its clusters, at the start or when a reaction fires."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Any
+
+from kube.access import LogLine
+from kube.objects import Object, Ref, ref_of, resource_for
+from kube.selectors import parse_selector
+from kube.store import labels_of
+from runbooks.core.clock import parse_duration
+from runbooks.core.errors import suggest
+from runbooks.core.strict import KeyPath
+from runbooks.simulation.cluster import Site
+from runbooks.simulation.installation import EDGE_CLUSTERS, healthy
+from runbooks.simulation.model import MANAGEMENT, Changes, Installation, Line, Log
+from runbooks.simulation.overlay import fill, overlay
+from runbooks.simulation.patterns import Pattern, field_at, parse_pattern
+from runbooks.simulation.renaming import rename
+from runbooks.simulation.scenario import Scenario
+
+_SERVER_OWNED = ("uid", "resourceVersion")
+
+
+def build_sites(scenario: Scenario, now: datetime) -> dict[str, Site]:
+    """Every cluster as the scenario starts, as drafts. Raises FormatError."""
+    names = tuple(scenario.new_names.items())
+    installed = _installed(scenario.installation, scenario.clusters, names, now)
+    sites = {site.name: site.draft() for site in installed}
+    editor = Editor(sites, now)
+    for changes, origin in scenario.layers:
+        for path, problem in editor.apply(changes):
+            raise origin.at(*path).error(problem)
+    return sites
+
+
+@lru_cache(maxsize=64)
+def _installed(
+    installation: Installation | None,
+    clusters: tuple[str, ...],
+    new_names: tuple[tuple[str, str], ...],
+    now: datetime,
+) -> list[Site]:
+    """Most scenarios start from one of a few installations. They are shared: only copy them."""
+    names = dict(new_names)
+    original = {rename(name, names): name for name in EDGE_CLUSTERS}
+    sites: dict[str, Site] = {}
+    editor = Editor(sites, now)
+    for name in (MANAGEMENT, *clusters):
+        objects, logs = healthy(installation, original.get(name, name))
+        site = sites[name] = Site(name, rename(objects, names), rename(logs, names))
+        editor.install(site)
+    return list(sites.values())
+
+
+class Editor:
+    """`variables` holds `value` in a reaction, and is None at the start."""
+
+    def __init__(
+        self, sites: Mapping[str, Site], now: datetime, variables: Mapping[str, Any] | None = None
+    ) -> None:
+        self._sites, self._now, self._variables = sites, now, variables
+
+    def install(self, site: Site) -> None:
+        for obj in site.healthy.values():
+            site.put(overlay(None, self._fill(obj, obj)))
+        for log in site.healthy_logs:
+            self._log(site, log)
+        site.touched.clear()
+
+    def apply(self, changes: Changes) -> list[tuple[KeyPath, str]]:
+        """Applies what it can, and returns the entries that it could not, with the reasons."""
+        misses: list[tuple[KeyPath, str]] = []
+        steps: dict[str, Callable[[Site, Any], None]] = {
+            "remove": self._remove,
+            "restore": self._restore,
+            "heal": self._heal,
+            "objects": self._object,
+            "logs": self._log,
+        }
+        for name, part in {MANAGEMENT: changes.management, **changes.downstream}.items():
+            if part is None:
+                continue
+            path = (name,) if name == MANAGEMENT else ("downstream", name)
+            for key, step in steps.items():
+                for index, entry in enumerate(getattr(part, key)):
+                    try:
+                        step(self._sites[name], entry)
+                    except ValueError as error:
+                        misses.append(((*path, key, index), str(error)))
+            self._sites[name].restrict(part.forbid, part.unreachable)
+        return misses
+
+    def _remove(self, site: Site, text: str) -> None:
+        pattern = parse_pattern(self._fill(text))
+        # A reaction may fire again, or after the runbook has deleted the object.
+        if self._variables is None:
+            _existing(site, pattern)
+        for ref in site.refs(pattern):
+            site.remove(ref)
+
+    def _restore(self, site: Site, text: str) -> None:
+        for ref, obj in _healthy(site, parse_pattern(self._fill(text))).items():
+            site.put(overlay(None, self._fill(obj, obj, fresh=self._variables is not None)))
+            site.clear_logs(ref)
+            for log in site.healthy_logs:
+                if Ref("pods", *log.pod.split("/")) == ref:
+                    self._log(site, log, fresh=self._variables is not None)
+
+    def _heal(self, site: Site, text: str) -> None:
+        for ref, model in _healthy(site, parse_pattern(self._fill(text))).items():
+            if obj := site.peek(ref):
+                status = self._fill(model.get("status"), obj, fresh=self._variables is not None)
+                site.put(overlay(obj, {"status!": status}))
+
+    def _object(self, site: Site, entry: Object) -> None:
+        patch = {key: value for key, value in entry.items() if key not in ("like", "selector")}
+        metadata = entry.get("metadata", {})
+        identity = {k: self._fill(metadata[k]) for k in ("name", "namespace") if k in metadata}
+        if not all(isinstance(value, str) for value in identity.values()):
+            raise ValueError("the name or namespace refers to a field that holds no text.")
+        if "like" in entry:
+            self._create(site, _original(site, self._fill(entry["like"]), self._fill), patch)
+            return
+        kind = entry["kind"]
+        if "apiVersion" in entry:
+            kind = resource_for(entry["apiVersion"], kind)
+        pattern = Pattern(kind, identity.get("namespace", "*"), identity.get("name", "*"))
+        exact = "selector" not in entry and not set(pattern.name) & set("*?[")
+        if "apiVersion" in entry and exact and not site.find(pattern):
+            self._create(site, {}, patch)
+            return
+        selector = parse_selector(entry.get("selector", ""))
+        found = _existing(site, pattern, " To create an object, give its `apiVersion`.")
+        chosen = [obj for obj in found.values() if selector.matches(labels_of(obj))]
+        if not chosen:
+            raise ValueError(f"no {pattern} has the labels `{entry['selector']}`.")
+        patch["metadata"] = {k: v for k, v in metadata.items() if k not in identity}
+        for obj in chosen:
+            site.put(overlay(obj, self._fill(patch, obj) | {"kind": obj["kind"]}))
+
+    def _create(self, site: Site, start: Object, patch: Object) -> None:
+        created = {
+            "metadata": {"creationTimestamp": "now-30d" if self._variables is None else "now"}
+        }
+        obj = overlay(overlay(self._fill(created), start), self._fill(patch, start or patch))
+        namespace = ref_of(obj).namespace
+        if set(namespace) & set("*?["):
+            matching = list(_existing(site, Pattern("Namespace", "*", namespace)))
+            if len(matching) > 1:
+                raise ValueError(f"`{namespace}` matches several namespaces. Name one.")
+            namespace = obj["metadata"]["namespace"] = matching[0].name
+        if namespace and not site.peek(Ref("namespaces", "", namespace)):
+            home = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}
+            self._create(site, {"status": {"phase": "Active"}}, home)
+        site.put(obj)
+
+    def _log(self, site: Site, log: Log, *, fresh: bool = False) -> None:
+        default_age = log.age or ("30s" if self._variables is None else "0")
+        lines = [Line(default_age, each) if isinstance(each, str) else each for each in log.lines]
+        for ref, pod in _existing(site, parse_pattern(f"Pod/{self._fill(log.pod)}")).items():
+            spec = pod.get("spec", {})
+            containers = [
+                c["name"] for k in ("containers", "initContainers") for c in spec.get(k, ())
+            ]
+            container = log.container or next(iter(containers), "")
+            if container not in containers:
+                advice = suggest(container, containers)
+                raise ValueError(f"pod {ref.path} has no container `{container}`. {advice}")
+            key = (ref.namespace, ref.name, container, log.previous)
+            written = [] if log.replace else list(site.logs.get(key, ()))
+            for line in lines:
+                time = self._now - timedelta(seconds=0 if fresh else parse_duration(line.age))
+                text = str(self._fill(line.text, pod))
+                written += [LogLine(time, each) for each in text.splitlines()]
+            site.set_log(key, sorted(written, key=lambda each: each.time or self._now))
+            if log.replace:
+                site.touched.add(ref)
+
+    def _fill(self, data: Any, own: Object | None = None, *, fresh: bool = False) -> Any:
+        def look_up(word: str) -> Any:
+            if word == "value":
+                return (self._variables or {}).get(word, "$value")
+            other, _, rest = word.rpartition(" ")
+            path, _, default = rest.partition("|")
+            obj = _only(_existing(self._sites[MANAGEMENT], parse_pattern(other))) if other else own
+            value = field_at(obj, path)
+            if value is None and default:
+                return int(default) if default.isdecimal() else default
+            return value
+
+        return fill(data, self._now, look_up, fresh=fresh)
+
+
+def _original(site: Site, text: str, filled: Callable[[Object, Object], Object]) -> Object:
+    """What `like` copies. A removed object can still be copied as it was when healthy."""
+    pattern = parse_pattern(text)
+    if found := site.find(pattern):
+        obj = _only(found)
+    else:
+        model = _only(_healthy(site, pattern))
+        obj = overlay(None, filled(model, model))
+    copy: Object = overlay(obj, {"metadata": dict.fromkeys(_SERVER_OWNED)})
+    return copy
+
+
+def _existing(site: Site, pattern: Pattern, advice: str = "") -> dict[Ref, Object]:
+    if found := site.find(pattern):
+        return found
+    others = site.refs(Pattern(pattern.kind, "*", "*"))
+    raise ValueError(f"{site.name} has no {pattern}. {_nearest(pattern, others)}{advice}")
+
+
+def _healthy(site: Site, pattern: Pattern) -> dict[Ref, Object]:
+    if found := {ref: obj for ref, obj in site.healthy.items() if pattern.matches(ref)}:
+        return found
+    others = filter(Pattern(pattern.kind, "*", "*").matches, site.healthy)
+    raise ValueError(f"a healthy {site.name} has no {pattern}. {_nearest(pattern, others)}")
+
+
+def _nearest(pattern: Pattern, refs: Iterable[Ref]) -> str:
+    if pattern.namespace == "*":
+        return suggest(pattern.name, {ref.name for ref in refs})
+    return suggest(f"{pattern.namespace}/{pattern.name}", {ref.path for ref in refs})
+
+
+def _only(found: dict[Ref, Object]) -> Object:
+    if len(found) > 1:
+        raise ValueError(f"several match: {', '.join(ref.path for ref in found)}. Name one.")
+    return next(iter(found.values()))

@@ -1,0 +1,107 @@
+"""The healthy installation and the named reactions, rendered from their templates."""
+
+import base64
+import gzip
+import hashlib
+import json
+import uuid
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+import msgspec
+
+from kube.objects import Object
+from kube.text.documents import parse_document, parse_stream
+from runbooks.simulation.model import MANAGEMENT, Installation, Log, Reaction
+
+LIBRARY = Path(__file__).parent.parent / "library"
+EDGE_CLUSTERS = ("edge-1", "edge-2", "edge-3")
+
+
+class Healthy(NamedTuple):
+    """One cluster, with its times still relative. It is shared: never change it."""
+
+    objects: list[Object]
+    logs: list[Log]
+
+
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def cluster_namespace(workspace: str, name: str) -> str:
+    return f"cluster-{workspace}-{name}-{sha256(f'{workspace}::{name}')[:12]}"
+
+
+@lru_cache(maxsize=512)
+def healthy(installation: Installation | None, cluster: str) -> Healthy:
+    text = _render("bare", installation, cluster=cluster)
+    if installation and cluster == MANAGEMENT:
+        text += _render("management", installation)
+    elif installation and cluster in EDGE_CLUSTERS:
+        text += _render("downstream", installation, cluster=cluster)
+    documents = [data for _, data in parse_stream(text, "installation") if data]
+    logs = [msgspec.convert(data, Log) for data in documents if "pod" in data]
+    return Healthy([data for data in documents if "pod" not in data], logs)
+
+
+@lru_cache(maxsize=512)
+def named_reaction(
+    installation: Installation | None, name: str, subject: str, simulated: bool
+) -> list[Reaction]:
+    """Its steps; the last is the recovery. `simulated` says that `subject` has a sandbox."""
+    text = _render(f"reactions/{name}", installation, subject=subject, simulated=simulated)
+    return msgspec.convert(parse_document(text, name).data, list[Reaction])
+
+
+def _render(template: str, installation: Installation | None, **variables: Any) -> str:
+    return (
+        _environment()
+        .get_template(f"{template}.yaml.j2")
+        .render(variables, **_parameters(installation or Installation()))
+    )
+
+
+def _parameters(installation: Installation) -> dict[str, Any]:
+    release = tuple(map(int, installation.fleet.partition("-")[0].split(".")))
+    early = release < (0, 3, 6)
+    namespace = installation.namespace or ("fleet-system" if early else "cattle-fleet-system")
+    rancher = "" if installation.rancher == "none" else installation.rancher
+    apart = rancher and namespace != "fleet-system"
+    return {
+        "v": release,
+        "tag": f"v{installation.fleet}",
+        "rancher": rancher,
+        "registry": installation.registry,
+        "images": f"{installation.registry}/rancher".lstrip("/"),
+        "system": namespace,
+        "local_system": "cattle-fleet-local-system" if apart else namespace,
+    }
+
+
+def _manifest(resources: list[Object]) -> str:
+    """The text that Fleet hashes and stores: Go's JSON encoding, with its final newline."""
+    return json.dumps({"resources": resources}, separators=(",", ":")) + "\n"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(LIBRARY / "installation"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.globals |= {"edges": EDGE_CLUSTERS, "cluster_namespace": cluster_namespace}
+    environment.filters |= {
+        "json": json.dumps,
+        "manifest": _manifest,
+        "sha256": sha256,
+        "uid": lambda text: str(uuid.uuid5(uuid.NAMESPACE_URL, text)),
+        "packed": lambda text: base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode(),
+    }
+    return environment

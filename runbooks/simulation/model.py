@@ -1,0 +1,230 @@
+"""The scenario file format. docs/scenario-format.md describes it for authors."""
+
+import re
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import UNSET, Meta, field
+
+from kube.selectors import parse_selector
+from runbooks.core.clock import parse_duration
+from runbooks.core.errors import Unknown
+from runbooks.core.strict import Strict
+from runbooks.language.patterns import compile_pattern
+from runbooks.simulation.patterns import parse_field, parse_pattern
+
+MANAGEMENT = "management"
+_VERBS = "(?:get|list|patch|update|delete)"
+
+
+class Installation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    fleet: str = "0.13.4"
+    namespace: str = ""
+    rancher: Literal["helm", "docker", "none"] = "helm"
+    registry: str = ""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"0\.\d+\.\d+(-[\w.]+)?", self.fleet):
+            raise ValueError(f"`{self.fleet}` is not a Fleet version. Write one like 0.13.4.")
+        if not re.fullmatch(r"[a-z0-9-]*", self.namespace):
+            raise ValueError(f"`{self.namespace}` is not a namespace's name.")
+        if not re.fullmatch(r"[\w.:/-]*", self.registry):
+            raise ValueError(f"`{self.registry}` is not a registry's address.")
+
+
+class Line(Strict):
+    age: str
+    text: str
+
+    def __post_init__(self) -> None:
+        parse_duration(self.age)
+
+
+class Log(Strict):
+    pod: str
+    lines: list[str | Line]
+    container: str = ""
+    previous: bool = False
+    replace: bool = False
+    age: str = ""
+
+    def __post_init__(self) -> None:
+        parse_duration(self.age or "0")
+        parse_pattern(f"Pod/{self.pod}")
+
+
+class ClusterChanges(Strict):
+    """The fields are in the order in which they are applied."""
+
+    remove: list[str] = field(default_factory=list)
+    restore: list[str] = field(default_factory=list)
+    heal: list[str] = field(default_factory=list)
+    objects: list[dict[str, Any]] = field(default_factory=list)
+    logs: list[Log] = field(default_factory=list)
+    forbid: list[str] = field(default_factory=list)
+    unreachable: bool | None = None
+
+    def __post_init__(self) -> None:
+        for text in (*self.remove, *self.restore, *self.heal):
+            parse_pattern(text)
+        for index, obj in enumerate(self.objects):
+            try:
+                _check_object(obj)
+            except ValueError as error:
+                raise ValueError(f"objects[{index}]: {error}") from None
+        for rule in self.forbid:
+            if not re.fullmatch(
+                rf"({_VERBS}(,{_VERBS})* )?[a-z0-9.-]+s(\.[a-z0-9.-]+)?(/\w+)?", rule
+            ):
+                raise ValueError(f"cannot forbid `{rule}`. Write `secrets` or `get,list pods/log`.")
+
+
+def _check_object(obj: dict[str, Any]) -> None:
+    metadata = obj.get("metadata", {})
+    if not isinstance(metadata, dict):
+        raise ValueError("`metadata` must be a mapping.")
+    texts = [obj.get(key, "") for key in ("apiVersion", "kind", "like", "selector")]
+    texts += [metadata.get(key, "") for key in ("name", "namespace")]
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError("apiVersion, kind, like, selector, name and namespace must be text.")
+    if "like" in obj:
+        parse_pattern(obj["like"])
+    elif "kind" not in obj:
+        raise ValueError("an object needs `kind`, or `like` to copy another.")
+    elif "name" not in metadata and "selector" not in obj:
+        raise ValueError('an object needs `metadata.name` ("*" for all) or a `selector`.')
+    parse_selector(obj.get("selector", "").replace("$for", "name"))
+
+
+class Changes(Strict, kw_only=True):
+    management: ClusterChanges | None = None
+    downstream: dict[str, ClusterChanges] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.downstream.keys() & {"local", MANAGEMENT}:
+            raise ValueError("`local` is the management cluster. Write it under `management`.")
+
+
+class Trigger(Strict):
+    object: str = ""
+    field: str = ""
+    equals: Any = UNSET
+    deleted: str = ""
+    manual: str = ""
+    on: str = MANAGEMENT
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.object, self.deleted, self.manual))) != 1:
+            raise ValueError("give exactly one of `object`, `deleted` and `manual`.")
+        if bool(self.object) != bool(self.field) or (self.equals is not UNSET and not self.field):
+            raise ValueError("`object` and `field` go together, and `equals` needs both.")
+        if self.field:
+            parse_field(self.field)
+        if not self.manual:
+            parse_pattern(self.object or self.deleted)
+
+
+class Condition(Strict):
+    object: str = ""
+    field: str = ""
+    equals: Any = UNSET
+    matches: str = ""
+    is_: Literal["set", "unset"] | None = msgspec.field(default=None, name="is")
+    manual: str = ""
+    on: str = MANAGEMENT
+
+    def __post_init__(self) -> None:
+        tests = (self.equals is not UNSET, self.matches, self.is_, self.manual)
+        if sum(map(bool, tests)) != 1:
+            raise ValueError("give exactly one of `equals`, `matches`, `is` and `manual`.")
+        if not (self.field or self.manual or (self.is_ and self.object)):
+            raise ValueError("give the `field` to test, or an `object` with `is`.")
+        if self.field:
+            parse_field(self.field)
+        if self.object:
+            parse_pattern(self.object)
+        try:
+            compile_pattern(self.matches)
+        except Unknown as error:
+            raise ValueError(f"`matches`: {error}") from None
+
+
+class Reaction(Changes):
+    when: Trigger | Literal["start"] | None = None
+    use: Literal["agent-redeploy", "force-sync"] | None = None
+    for_: str | list[str] = field(default="", name="for")
+    if_: list[Condition] = field(default_factory=list, name="if")
+    after: Annotated[float, Meta(ge=0, le=1e8)] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.when or self.use):
+            raise ValueError("a reaction needs `when` or `use`.")
+        if self.use and not self.for_:
+            raise ValueError("`use` needs `for`, the name of the cluster or GitRepo.")
+        for name in self.subjects:
+            if not re.fullmatch(r"[a-z0-9.-]+", name):
+                raise ValueError(f"`{name}` in `for` is not a name. Write one like edge-1.")
+
+    @property
+    def subjects(self) -> list[str]:
+        return self.for_ if isinstance(self.for_, list) else [self.for_] if self.for_ else []
+
+
+class ExpectedFinding(Strict):
+    runbook: str
+    target: str
+    confidence: Literal["confirmed", "likely"] | None = None
+    evidence: str = ""
+
+
+class ExpectedWrite(Strict):
+    step: str
+    object: str
+    fields: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        parse_pattern(self.object)
+        for path in self.fields:
+            parse_field(path)
+
+
+class ExpectedRun(Strict):
+    """`path` and `writes` are not checked when they are None."""
+
+    runbook: str
+    outcome: str
+    targets: list[str] = field(default_factory=list)
+    set: dict[str, str] = field(default_factory=dict)
+    approve: list[str] = field(default_factory=list)
+    manual: list[str] = field(default_factory=list)
+    acknowledge: list[str] = field(default_factory=list)
+    read_only: bool = False
+    path: list[str] | None = None
+    writes: list[ExpectedWrite] | None = None
+    says: list[str] = field(default_factory=list)
+
+
+class Expect(Strict):
+    findings: list[ExpectedFinding] = field(default_factory=list)
+    unchecked: list[str] | None = None
+    runs: list[ExpectedRun] = field(default_factory=list)
+
+
+class Drill(Strict):
+    hints: list[str] = field(default_factory=list)
+
+
+class ScenarioFile(Changes):
+    """None means that the file does not say, so `based_on` or the default decides."""
+
+    format: Literal[1]
+    title: str
+    page: str | None = None
+    based_on: str = ""
+    installation: Installation | Literal["none"] | None = None
+    contexts: list[str] | None = None
+    start_on: str | None = None
+    reactions: list[Reaction] | None = None
+    expect: Expect = field(default_factory=Expect)
+    drill: Drill | None = None

@@ -1,0 +1,112 @@
+"""A scenario running on any backends: it sets them up, then fires reactions as time passes."""
+
+import heapq
+import itertools
+import threading
+from collections.abc import Mapping
+from contextlib import ExitStack
+from datetime import datetime, timedelta
+from typing import Any
+
+from kube.objects import Object
+from kube.sandbox import Sandbox
+from runbooks.core.clock import Clock
+from runbooks.core.errors import Problem
+from runbooks.simulation.changes import Editor, build_sites
+from runbooks.simulation.cluster import Backend
+from runbooks.simulation.heartbeats import Heartbeats
+from runbooks.simulation.model import MANAGEMENT, Trigger
+from runbooks.simulation.reactions import Rule, rules_of
+from runbooks.simulation.renaming import renamed
+from runbooks.simulation.scenario import Scenario
+
+_MAX_FIRINGS = 1000
+
+
+class Playback:
+    """`backends` is by cluster name, with `management`. Other clusters stay in memory, unseen.
+
+    `misses` collects the entries of fired reactions that matched nothing, for a test to report.
+    """
+
+    def __init__(self, scenario: Scenario, clock: Clock, backends: Mapping[str, Backend]) -> None:
+        self.misses: list[Problem] = []
+        self._clock = clock
+        self._lock = threading.RLock()
+        self._manual_steps: set[str] = set()
+        self._due: list[tuple[datetime, int, Rule, Any]] = []
+        self._order = itertools.count()
+        start = clock.now()
+        self._sites = build_sites(scenario, start)
+        self._rules = rules_of(scenario, self._sites)
+        self._heartbeats = Heartbeats(self._sites[MANAGEMENT], start)
+        for name, backend in backends.items():
+            self._sites[name].move_to(backend)
+        for rule in self._rules:
+            rule.notice()
+            if rule.when == "start":
+                self._schedule(rule, start, None, None)
+
+    def tick(self) -> None:
+        """Notice what has changed, and fire the reactions that are due."""
+        with self._lock:
+            now = self._clock.now()
+            # What changed since the last tick comes first, as it happened before any firing.
+            self._notice(now)
+            for firings in itertools.count():
+                if not self._due or self._due[0][0] > now:
+                    break
+                time, _, rule, value = heapq.heappop(self._due)
+                if firings == _MAX_FIRINGS:
+                    raise rule.origin.error("this fires without end. Give it a longer `after`.")
+                self._fire(rule, time, value)
+                self._notice(time)
+            self._heartbeats.beat(now)
+
+    def did_manual(self, step_id: str) -> None:
+        with self._lock:
+            # An earlier write must be judged without this step, or a wrong order would work.
+            self.tick()
+            self._manual_steps.add(step_id)
+            for rule in self._rules:
+                if isinstance(rule.when, Trigger) and rule.when.manual == step_id:
+                    self._schedule(rule, self._clock.now(), None, None)
+            self.tick()
+
+    def _notice(self, now: datetime) -> None:
+        for rule in self._rules:
+            for value, obj in rule.notice():
+                self._schedule(rule, now, value, obj)
+
+    def _schedule(self, rule: Rule, now: datetime, value: Any, watched: Object | None) -> None:
+        if rule.allows(watched, self._manual_steps):
+            time = now + timedelta(seconds=rule.after)
+            heapq.heappush(self._due, (time, next(self._order), rule, value))
+
+    def _fire(self, rule: Rule, now: datetime, value: Any) -> None:
+        self._heartbeats.note_firing(now)
+        editor = Editor(self._sites, now, {"value": value})
+        # A named reaction covers more than every scenario has, so it may miss.
+        editor.apply(rule.named)
+        for path, problem in editor.apply(rule.own):
+            self.misses += rule.origin.at(*path).error(problem).problems
+
+
+class Simulation(Playback):
+    """Call `tick` after each write and while waiting. With a seed, `scenario` is renamed."""
+
+    def __init__(self, scenario: Scenario, clock: Clock, *, seed: int | str | None = None) -> None:
+        self.scenario = scenario = scenario if seed is None else renamed(scenario, seed)
+        self.clock = clock
+        self.sandboxes = {name: Sandbox(name) for name in (MANAGEMENT, *scenario.clusters)}
+        self.management = self.sandboxes[MANAGEMENT]
+        self.downstream = {name: self.sandboxes[name] for name in scenario.contexts}
+        self.start = self.sandboxes[scenario.start_on]
+        super().__init__(scenario, clock, self.sandboxes)
+
+    def tick(self) -> None:
+        # A reaction reads an object and puts it back, which must not undo another thread's write.
+        with self._lock, ExitStack() as stack:
+            for sandbox in self.sandboxes.values():
+                stack.enter_context(sandbox.exclusive())
+            super().tick()

@@ -1,0 +1,73 @@
+"""The same scenario under other names."""
+
+import dataclasses
+import random
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
+
+import msgspec
+
+from runbooks.simulation.installation import EDGE_CLUSTERS, cluster_namespace
+from runbooks.simulation.scenario import Scenario
+
+T = TypeVar("T")
+
+# Each choice sorts where the word that it replaces does: Fleet works through names in order.
+_CHOICES = {
+    "edge": ("branch", "clinic", "depot", "factory", "campus", "dock"),
+    "platform": ("infra", "mesh", "groundwork", "plumbing"),
+    "shop": ("storefront", "tickets", "webstore", "rentals"),
+    "example": ("corp", "intra", "ops", "hq", "lab"),
+}
+_WORD = re.compile(
+    r"(?<![A-Za-z0-9])(?:(?P<word>edge(?=-?[\d*?\[])|(?:shop|platform|[0-9a-f]{12})(?![A-Za-z0-9]))"
+    r"|example(?P<dot>\\*\.)com\b)"
+)
+# These name runbooks and their steps, which stay as they are.
+_KEPT = frozenset({"runbook", "step", "approve", "manual", "acknowledge", "path", "unchecked"})
+
+
+def renamed(scenario: Scenario, seed: int | str) -> Scenario:
+    generator = random.Random(seed)
+    names = {word: generator.choice(choices) for word, choices in _CHOICES.items()}
+    for cluster in EDGE_CLUSTERS:
+        old, new = (
+            cluster_namespace("fleet-default", n) for n in (cluster, rename(cluster, names))
+        )
+        names[old[-12:]] = new[-12:]
+    plain = ("title", "page", "clusters", "given_contexts", "start_on", "expect", "drill")
+    return dataclasses.replace(
+        scenario,
+        **{key: rename(getattr(scenario, key), names) for key in plain},
+        layers=tuple((rename(each, names), origin) for each, origin in scenario.layers),
+        reactions=tuple((rename(each, names), origin) for each, origin in scenario.reactions),
+        new_names=names,
+    )
+
+
+def rename(data: T, names: Mapping[str, str]) -> T:
+    def replacement(match: re.Match[str]) -> str:
+        if dot := match["dot"]:
+            return dot.join((names["example"], "example", "net"))
+        return names.get(match["word"], match["word"])
+
+    return map_text(data, lambda text: _WORD.sub(replacement, text)) if names else data
+
+
+def map_text(data: T, change: Callable[[str], str]) -> T:
+    """A copy of plain data or of a part of the model, with every text changed."""
+
+    def walk(value: Any) -> Any:
+        if isinstance(value, str):
+            return change(value)
+        if isinstance(value, dict):
+            return {walk(key): walk(each) for key, each in value.items()}
+        if isinstance(value, list | tuple):
+            return type(value)(map(walk, value))
+        if isinstance(value, msgspec.Struct):
+            keys = set(value.__struct_fields__) - _KEPT
+            return msgspec.structs.replace(value, **{k: walk(getattr(value, k)) for k in keys})
+        return value
+
+    return cast(T, walk(data))

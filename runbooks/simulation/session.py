@@ -1,0 +1,53 @@
+"""A bench on a simulation, whose controllers act after each write and while we wait."""
+
+from datetime import datetime
+
+from kube.access import Receipt, Write, Writer
+from runbooks.catalog import Catalog
+from runbooks.engine.session import Bench
+from runbooks.journal.file import Journal
+from runbooks.probes.clusters import Site
+from runbooks.simulation import Simulation
+
+
+def simulated_site(simulation: Simulation) -> Site:
+    start = simulation.start
+    others = [] if start is not simulation.management else simulation.downstream.values()
+    return Site(start, _TickingClock(simulation), list(others))
+
+
+def simulated_bench(
+    simulation: Simulation, catalog: Catalog, journal: Journal, *, read_only: bool = False
+) -> Bench:
+    sandboxes = {} if read_only else simulation.sandboxes
+    return Bench(
+        catalog,
+        simulated_site(simulation),
+        journal,
+        {name: _TickingWriter(box.writer(), simulation) for name, box in sandboxes.items()},
+        scenario=simulation.scenario.name,
+        did_manual=simulation.did_manual,
+    )
+
+
+class _TickingClock:
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+
+    def now(self) -> datetime:
+        return self._simulation.clock.now()
+
+    def sleep(self, seconds: float) -> None:
+        self._simulation.clock.sleep(seconds)
+        self._simulation.tick()
+
+
+class _TickingWriter:
+    def __init__(self, writer: Writer, simulation: Simulation) -> None:
+        self._writer, self._simulation = writer, simulation
+
+    def send(self, write: Write, *, dry_run: bool = False) -> Receipt:
+        receipt = self._writer.send(write, dry_run=dry_run)
+        if not dry_run:
+            self._simulation.tick()
+        return receipt

@@ -1,0 +1,100 @@
+"""Runs every runbook's `detect` over one shared read, then looks at the downstream contexts."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+
+from kube.objects import Ref
+from runbooks.catalog import UNEXPLAINED, Catalog
+from runbooks.core import names
+from runbooks.core.cached_reader import Reads
+from runbooks.core.errors import Unknown
+from runbooks.format.runbook import Runbook
+from runbooks.language.expressions import unexpected
+from runbooks.probes import detection
+from runbooks.probes.clusters import Site, locate, user_of
+from runbooks.probes.scope import Scope, Setting
+from runbooks.probes.view import Look
+from runbooks.triage.downstream import look_downstream
+from runbooks.triage.folding import causes_first
+from runbooks.triage.report import Report
+from runbooks.triage.results import Results
+
+# Requests that no list can answer, for each kind. It keeps them from growing with the fleet.
+SINGLE_READS = 40
+PARALLEL_READS = 4
+# The part of the time that may go into reports of progress.
+PROGRESS_SHARE = 0.1
+
+_LARGE_KINDS = (names.BUNDLE_DEPLOYMENTS, names.BUNDLES, names.CLUSTERS, names.GITREPOS)
+
+
+def triage(
+    site: Site, catalog: Catalog, progress: Callable[[Report], None] | None = None
+) -> Report:
+    """Raises NoConnection. `progress` gets a report so far; what it raises ends the triage."""
+    reads = Reads(site.management, bulk=True, cached=True, budget=SINGLE_READS)
+    runbooks = causes_first(each.runbook for each in (*catalog, catalog.working(UNEXPLAINED)))
+    pool = ThreadPoolExecutor(PARALLEL_READS)
+    try:
+        user = user_of(site.management)
+        for resource in _LARGE_KINDS:
+            pool.submit(_read_ahead, reads, resource, site.workspace)
+        look = Look(site, reads, downstream=())
+        results = Results(locate(site, reads, user), look, runbooks, catalog.problems)
+        report_progress = _throttled(progress, results)
+        report_progress()
+        common = Setting(look, {}, catalog.shared.probes, answers={})
+        for runbook in runbooks:
+            _detect(runbook, replace(common, probes=runbook.probes), results)
+            results.done += 1
+            report_progress()
+        for contexts_done in look_downstream(results):
+            results.done += contexts_done
+            report_progress()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return results.report()
+
+
+def _read_ahead(reads: Reads, resource: str, workspace: str) -> None:
+    with suppress(Unknown):
+        reads.find(resource, "" if resource == names.BUNDLE_DEPLOYMENTS else workspace)
+
+
+def _detect(runbook: Runbook, setting: Setting, results: Results) -> None:
+    role = results.here.role
+    try:
+        if runbook.about_fleet and role == "downstream":
+            own = detection.judge(runbook, Scope(setting, None), [])
+            results.detections[runbook.id] = (
+                {Ref("", "", results.here.context): own} if own.found else {}
+            )
+        elif not (runbook.about_fleet and role == "no-fleet"):
+            doubts = results.doubts[runbook.id] = detection.check_requirements(
+                runbook, setting.look
+            )
+            sweep = detection.sweep(runbook, setting, doubts)
+            results.detections[runbook.id] = sweep.detections
+            results.failures[runbook.id] = sweep.unchecked
+            results.settings[runbook.id] = setting
+    except detection.NotApplicable as reason:
+        results.not_applicable[runbook.id] = str(reason)
+    except Exception as error:
+        # One rule that fails must not take the others down.
+        results.failures[runbook.id] = [unexpected(error)]
+
+
+def _throttled(progress: Callable[[Report], None] | None, results: Results) -> Callable[[], None]:
+    """With thousands of findings a report is slow to make, so fewer are made."""
+    due, reported = 0.0, -1
+
+    def report_progress() -> None:
+        nonlocal due, reported
+        if progress and results.done > reported and (began := time.monotonic()) >= due:
+            progress(results.report())
+            due, reported = began + (time.monotonic() - began) / PROGRESS_SHARE, results.done
+
+    return report_progress

@@ -1,0 +1,90 @@
+"""Saves what the library reads, so that triage and runs can be repeated without the cluster."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from kube.dumps import Recorder, write_snapshot
+from runbooks.catalog import Catalog
+from runbooks.catalog.written import texts_in
+from runbooks.core.cached_reader import Reads
+from runbooks.core.clock import DumpClock
+from runbooks.core.errors import Unknown
+from runbooks.core.paths import dig
+from runbooks.fleet.secrets import redact
+from runbooks.format.runbook import Runbook
+from runbooks.language.expressions import references
+from runbooks.probes import detection
+from runbooks.probes.clusters import Site
+from runbooks.probes.scope import Scope, Setting
+from runbooks.probes.view import Look
+from runbooks.triage import Report, triage
+
+# As in triage, for each kind. It is higher because nobody can come back for the rest.
+SINGLE_READS = 400
+
+
+class Snapshot(NamedTuple):
+    """`unchecked` holds the reasons for what triage could not see, and the file therefore lacks."""
+
+    captured_at: datetime
+    contexts: list[str]
+    objects: int
+    logs: int
+    findings: int
+    unchecked: list[str]
+
+
+def take_snapshot(site: Site, catalog: Catalog, path: Path) -> Snapshot:
+    """Raises NoConnection, or ConfigError if the file cannot be written."""
+    recorders = [Recorder(reader) for reader in (site.management, *site.downstream)]
+    site = replace(site, management=recorders[0], downstream=[*recorders[1:]], matched={})
+    report = triage(site, catalog)
+    look = Look(site, Reads(site.management, bulk=True, cached=True, budget=SINGLE_READS))
+    for runbook in (catalog.working(each).runbook for each in _involved(report)):
+        setting = Setting(look, runbook.probes, catalog.shared.probes)
+        _read_for_steps(runbook, setting, on_downstream=report.here.role == "downstream")
+    basis = site.clock.basis if isinstance(site.clock, DumpClock) else "exact"
+    write_snapshot(path, recorders, report.time, redact, basis)
+    captures = [each.capture for each in recorders]
+    return Snapshot(
+        captured_at=report.time.replace(microsecond=0),
+        contexts=[each.context for each in captures],
+        objects=sum(len(each.store.select(kind)) for each in captures for kind in each.resources),
+        logs=sum(len(each.logs) for each in captures),
+        findings=len(report.findings),
+        unchecked=list(report.unchecked_by_reason),
+    )
+
+
+def _involved(report: Report) -> list[str]:
+    """The runbooks that were found, with those folded into them."""
+    groups = ((each.runbook.id, *each.explains, *each.could_be) for each in report.findings)
+    return sorted({runbook for group in groups for runbook in group})
+
+
+def _read_for_steps(runbook: Runbook, setting: Setting, *, on_downstream: bool) -> None:
+    """Every name is read, not only those on the way that a run would take today."""
+    names = _names_read_by(runbook)
+    if on_downstream and runbook.about_fleet:
+        scopes = [Scope(setting, None)]
+    else:
+        found = detection.sweep(runbook, setting, []).detections
+        scopes = [each.scope for each in found.values()]
+        # `--target` gives no kind, so a run looks for the name among all of the runbook's.
+        for ref, resource in product(found, runbook.target_resources):
+            with suppress(Unknown):
+                setting.look.reads.get(ref._replace(resource=resource))
+    for scope in scopes:
+        for name, *key in names:
+            with suppress(Unknown):
+                dig(scope[name], *key)
+
+
+def _names_read_by(runbook: Runbook) -> list[tuple[str, ...]]:
+    texts = (x for x in texts_in(runbook) if x.language in ("expression", "template"))
+    used = (references(text.source, template=text.language == "template") for text in texts)
+    return sorted(set[tuple[str, ...]]().union(*used))
