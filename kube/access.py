@@ -38,7 +38,7 @@ class PartialList(list[Object]):
 
 
 class Reader(Protocol):
-    """Objects always carry `apiVersion` and `kind`, and have passed `kube.sanitize`.
+    """Objects always carry `apiVersion` and `kind`, and have passed `kube.stripping`.
 
     Callers must not change what they are given.
     """

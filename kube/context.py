@@ -6,18 +6,18 @@ from typing import Any, Literal
 import msgspec
 
 
-class Entry(msgspec.Struct, rename="kebab", frozen=True):
+class KubeconfigEntry(msgspec.Struct, rename="kebab", frozen=True):
     def __repr__(self) -> str:
         """Without the fields, so that no credential reaches a traceback."""
         return f"<{type(self).__name__}>"
 
 
-class Variable(Entry, frozen=True):
+class Variable(KubeconfigEntry, frozen=True):
     name: str
     value: str = ""
 
 
-class ExecPlugin(Entry, rename="camel", frozen=True):
+class ExecPlugin(KubeconfigEntry, rename="camel", frozen=True):
     command: str = ""
     args: tuple[str, ...] = ()
     env: tuple[Variable, ...] = ()
@@ -27,17 +27,17 @@ class ExecPlugin(Entry, rename="camel", frozen=True):
     interactive_mode: Literal["Never", "IfAvailable", "Always", ""] = ""
 
 
-class AuthProvider(Entry, frozen=True):
+class AuthProvider(KubeconfigEntry, frozen=True):
     name: str = ""
     config: dict[str, Any] = {}
 
 
-class Extension(Entry, frozen=True):
+class Extension(KubeconfigEntry, frozen=True):
     name: str = ""
     extension: Any = None
 
 
-class Cluster(Entry, frozen=True):
+class Cluster(KubeconfigEntry, frozen=True):
     server: str = ""
     certificate_authority: str = ""
     certificate_authority_data: str = ""
@@ -48,7 +48,7 @@ class Cluster(Entry, frozen=True):
     extensions: tuple[Extension, ...] = ()
 
 
-class User(Entry, frozen=True):
+class User(KubeconfigEntry, frozen=True):
     token: str = ""
     token_file: str = msgspec.field(default="", name="tokenFile")
     username: str = ""
@@ -65,7 +65,7 @@ class User(Entry, frozen=True):
     auth_provider: AuthProvider | None = None
 
 
-class ContextEntry(Entry, frozen=True):
+class ContextEntry(KubeconfigEntry, frozen=True):
     cluster: str = ""
     user: str = ""
     namespace: str = ""

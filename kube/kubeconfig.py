@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec.structs import replace
 
-from kube.context import Cluster, Context, ContextEntry, Entry, User
+from kube.context import Cluster, Context, ContextEntry, KubeconfigEntry, User
 from kube.errors import ConfigError, NoKubeconfig
 from kube.text.documents import DocumentError, decode, parse_stream
 
@@ -22,7 +22,7 @@ _IMPERSONATION = ("as_user", "as_uid", "as_groups", "as_user_extra")
 _FLAGS = ("insecure-skip-tls-verify", "disable-compression", "provideClusterInfo")
 _YAML_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
-E = TypeVar("E", bound=Entry)
+E = TypeVar("E", bound=KubeconfigEntry)
 
 
 class _Named(NamedTuple):

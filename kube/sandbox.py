@@ -22,8 +22,8 @@ from kube.errors import (
 )
 from kube.objects import Object, Ref, is_built_in, ref_of
 from kube.patches import WITHOUT_STATUS_SUBRESOURCE, apply_write, clone
-from kube.sanitize import sanitize, secret_listing
 from kube.store import Store, describe
+from kube.stripping import secret_listing, strip_secrets
 
 _VERBS = {"merge": "patch", "strategic": "patch", "replace-status": "update", "delete": "delete"}
 _WITHOUT_GENERATION = frozenset({"coordination.k8s.io", "rbac.authorization.k8s.io", ""})
@@ -104,7 +104,7 @@ class Sandbox:
 
     def get(self, ref: Ref) -> Object:
         self._admit("get", ref)
-        return sanitize(clone(self._existing(ref)))
+        return strip_secrets(clone(self._existing(ref)))
 
     def managed_fields(self, ref: Ref) -> list[Object]:
         self._admit("get", ref)
@@ -120,7 +120,7 @@ class Sandbox:
             found = self._store.select(resource, namespace, labels)
         if resource == "secrets":
             return [secret_listing(obj) for obj in found]
-        return [sanitize(clone(obj)) for obj in found]
+        return [strip_secrets(clone(obj)) for obj in found]
 
     def logs(
         self, namespace: str, pod: str, container: str, *, previous: bool = False, tail: int = 500
@@ -195,7 +195,7 @@ class Sandbox:
                     self._store.remove(ref)
                 else:
                     self._commit(ref, new)
-        return Receipt(None if write.method == "delete" or not new else sanitize(clone(new)))
+        return Receipt(None if write.method == "delete" or not new else strip_secrets(clone(new)))
 
 
 class _SandboxWriter:

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Sequence
 
 from kube.access import Endpoint
-from kube.text.redaction import MARK, clean_text
+from kube.text.redaction import MARK, redact_text
 
 _QUOTED = r"""(?:'[^']*'|"'")"""
 _CONTEXT = rf"""[ ]--(?:kube-)?context[ =](?:{_QUOTED}|[^\s'"])+"""
@@ -30,11 +30,11 @@ def command(write: Callable[[Callable[[str], str]], str]) -> str:
     secret, the shell would run what follows. The values that need quotes are then left out.
     """
     line = write(shlex.quote)
-    return line if clean_text(line) == line else clean_text(write(_bare_or_hidden))
+    return line if redact_text(line) == line else redact_text(write(_bare_or_hidden))
 
 
 def join(words: Sequence[str]) -> str:
-    return command(lambda quote: " ".join(quote(clean_text(word)) for word in words))
+    return command(lambda quote: " ".join(quote(redact_text(word)) for word in words))
 
 
 def kubectl(endpoint: Endpoint, namespace: str, *arguments: str) -> str:
@@ -62,5 +62,5 @@ def with_kubeconfig(line: str, path: str) -> str:
 
 
 def _bare_or_hidden(value: str) -> str:
-    is_bare = shlex.quote(value) == value == clean_text(value)
+    is_bare = shlex.quote(value) == value == redact_text(value)
     return value if is_bare else shlex.quote(MARK)

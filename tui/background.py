@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from textual.dom import DOMNode
 
 from kube.errors import KubeError
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks.core.errors import UserError
 from tui.crash import report_crash
 
@@ -52,6 +52,6 @@ def in_background(
 
 def explain(error: Exception) -> str:
     if isinstance(error, UserError | KubeError):
-        text = clean_text(str(error))
+        text = redact_text(str(error))
         return text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
     return report_crash(error)

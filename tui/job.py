@@ -7,8 +7,8 @@ from runbooks.core.errors import UserError
 
 if TYPE_CHECKING:
     from kube.live import Terminal
-    from runbooks.engine import Bench
-    from runbooks.engine.frontend import Front
+    from runbooks.engine import Session
+    from runbooks.engine.frontend import Frontend
     from runbooks.journal.state import RunState
     from tui.setup import Setup
 
@@ -26,7 +26,7 @@ class Job:
     acknowledge: tuple[str, ...] = ()
     vouch: tuple[str, ...] = ()
 
-    def bench(self, setup: "Setup", terminal: "Terminal | None" = None) -> "Bench":
+    def bench(self, setup: "Setup", terminal: "Terminal | None" = None) -> "Session":
         """An earlier run goes on with its own contexts, not the current one, unless told to."""
         from runbooks.journal.history import load_run
 
@@ -42,7 +42,7 @@ class Job:
         context = setup.flags.context or own or None
         return setup.bench(context, also_downstream=tuple(started.downstream), terminal=terminal)
 
-    def work(self, bench: "Bench", front: "Front") -> list["RunState"]:
+    def work(self, bench: "Session", front: "Frontend") -> list["RunState"]:
         from runbooks import engine
 
         options = engine.Options(dict(self.inputs), self.wait)

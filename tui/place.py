@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from kube.text.redaction import clean_text, without_controls
+from kube.text.redaction import redact_text, without_controls
 
 if TYPE_CHECKING:
-    from runbooks.core.model import Whereabouts
-    from runbooks.engine import Bench
+    from runbooks.core.model import ClusterInfo
+    from runbooks.engine import Session
 
 
 @dataclass(frozen=True)
@@ -26,18 +26,18 @@ class Place:
     production: bool = False
 
     @classmethod
-    def of(cls, bench: "Bench") -> "Place":
+    def of(cls, bench: "Session") -> "Place":
         """As much as is known before the first request."""
         endpoint = bench.site.management.endpoint
         return cls(
             without_controls(endpoint.context),
-            clean_text(endpoint.server),
+            redact_text(endpoint.server),
             simulated=bool(bench.scenario),
             read_only=bench.mode == "read-only",
             production=endpoint.context in bench.production,
         )
 
-    def located(self, here: "Whereabouts") -> "Place":
+    def located(self, here: "ClusterInfo") -> "Place":
         names = ("context", "server", "role", "fleet", "workspace")
         return replace(
             self,

@@ -18,7 +18,7 @@ from tui.config import Config, load_config
 if TYPE_CHECKING:
     from kube.kubeconfig import Kubeconfig
     from kube.live import Connection, Terminal
-    from runbooks.engine import Bench
+    from runbooks.engine import Session
 
 DEFAULT_TIMEOUT = "15s"
 
@@ -95,11 +95,11 @@ class Setup:
         *,
         also_downstream: tuple[str, ...] = (),
         terminal: "Terminal | None" = None,
-    ) -> "Bench":
+    ) -> "Session":
         """Makes no request. Raises ConfigError or UserError."""
-        from runbooks.engine import Bench
+        from runbooks.engine import Session
         from runbooks.journal.file import Journal
-        from runbooks.probes.clusters import Site
+        from runbooks.probes.clusters import ClusterSet
 
         if self.flags.dumps:
             return self._dump_bench
@@ -113,9 +113,9 @@ class Setup:
             [] if self.read_only else [c for c in connections if not self.config.of(c).read_only]
         )
         clock = ServerClock(RealClock(), management.clock_offset)
-        return Bench(
+        return Session(
             self.catalog,
-            Site(readers[0], clock, readers[1:], workspace, login=management.login),
+            ClusterSet(readers[0], clock, readers[1:], workspace, login=management.login),
             Journal(self.audit_path),
             writers={each: connections[each].writer() for each in writable},
             production=frozenset(c for c in connections if self.config.of(c).production),
@@ -164,12 +164,12 @@ class Setup:
         return self._config_path.parent / Path(text.strip()).expanduser()
 
     @cached_property
-    def _dump_bench(self) -> "Bench":
-        from runbooks.engine import Bench
+    def _dump_bench(self) -> "Session":
+        from runbooks.engine import Session
         from runbooks.fleet.dating import clock_of
         from runbooks.fleet.dump import open_evidence
         from runbooks.journal.file import Journal
-        from runbooks.probes.clusters import Site
+        from runbooks.probes.clusters import ClusterSet
 
         if self.flags.downstream or self.flags.all_contexts:
             raise UserError("--from reads no live cluster. Leave out the downstream contexts.")
@@ -183,8 +183,8 @@ class Setup:
                 "The dump has no time of capture. The cluster's last sign of life in it is used."
                 " To give the time, add --captured-at TIME."
             )
-        site = Site(dump, clock, [*dump.others.values()], self.flags.namespace or "")
-        return Bench(self.catalog, site, Journal(self.audit_path))
+        site = ClusterSet(dump, clock, [*dump.others.values()], self.flags.namespace or "")
+        return Session(self.catalog, site, Journal(self.audit_path))
 
     def _connect(self, context: str | None, terminal: "Terminal | None") -> "Connection":
         from kube.live import connect

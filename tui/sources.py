@@ -17,7 +17,7 @@ from tui.setup import Setup
 
 if TYPE_CHECKING:
     from kube.live import Terminal
-    from runbooks.engine import Bench
+    from runbooks.engine import Session
     from runbooks.journal.state import RunState
     from runbooks.simulation import Scenario
 
@@ -34,7 +34,7 @@ class Source(ABC):
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.runs: set[str] = set()
-        self._bench: Bench | None = None
+        self._bench: Session | None = None
         self._lock = threading.Lock()
 
     @property
@@ -49,16 +49,16 @@ class Source(ABC):
         """A simulated run's clusters last only as long as its demo."""
         return not state.simulated or state.id in self.runs
 
-    def bench(self, terminal: "Terminal | None") -> "Bench":
+    def bench(self, terminal: "Terminal | None") -> "Session":
         with self._lock:
             self._bench = self._bench or self._open(terminal)
             return self._bench
 
     @abstractmethod
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Bench": ...
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Session": ...
 
     @abstractmethod
-    def _open(self, terminal: "Terminal | None") -> "Bench": ...
+    def _open(self, terminal: "Terminal | None") -> "Session": ...
 
 
 class Clusters(Source):
@@ -66,10 +66,10 @@ class Clusters(Source):
         super().__init__(setup)
         self._context = setup.flags.context
 
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Bench":
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Session":
         return self.bench(terminal) if job.verb == "run" else job.bench(self.setup, terminal)
 
-    def _open(self, terminal: "Terminal | None") -> "Bench":
+    def _open(self, terminal: "Terminal | None") -> "Session":
         return self.setup.bench(self._context, terminal=terminal)
 
 
@@ -86,21 +86,21 @@ class Demo(Source):
         self.page = scenario.page if scenario else ""
         self._clock = clock or SimulatedClock(datetime.now(UTC), speed=DEMO_SPEED)
 
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Bench":
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Session":
         return self.bench(terminal)
 
-    def _open(self, terminal: "Terminal | None") -> "Bench":
+    def _open(self, terminal: "Terminal | None") -> "Session":
         from runbooks.journal.file import Journal
         from runbooks.simulation import Simulation
         from runbooks.simulation.loader import scenario_warnings
-        from runbooks.simulation.session import simulated_bench
+        from runbooks.simulation.session import simulated_session
 
         if not self.scenario:
             raise UserError("No scenario is playing. Choose one.")
         simulation, journal = Simulation(self.scenario, self._clock), Journal(self.journal_path)
         setup = self.setup
         setup.warnings += scenario_warnings([self.scenario.path], setup.runbook_folders)
-        return simulated_bench(simulation, setup.catalog, journal, read_only=setup.read_only)
+        return simulated_session(simulation, setup.catalog, journal, read_only=setup.read_only)
 
 
 def scenario_paths(setup: Setup) -> dict[str, Path]:

@@ -14,7 +14,7 @@ from kube.store import Store, selector_of
 TimeBasis = Literal["exact", "estimated", "guess"]
 
 
-class Scope(NamedTuple):
+class Coverage(NamedTuple):
     """A list that was captured whole. Empty fields stand for all namespaces and all labels."""
 
     namespace: str = ""
@@ -30,7 +30,7 @@ class LogKey(NamedTuple):
     previous: bool = False
 
 
-class Request(NamedTuple):
+class ReadKey(NamedTuple):
     """`detail` is a name for `get`, a selector for `list`, and `pod/container` for logs."""
 
     verb: str
@@ -39,7 +39,7 @@ class Request(NamedTuple):
     detail: str = ""
 
     @classmethod
-    def for_log(cls, key: LogKey) -> "Request":
+    def for_log(cls, key: LogKey) -> "ReadKey":
         verb = "previous-log" if key.previous else "log"
         return cls(verb, "pods", key.namespace, f"{key.pod}/{key.container}")
 
@@ -49,12 +49,12 @@ class Capture:
         self.context, self.server = context, server
         self.store = Store()
         self.resources: set[str] = set()
-        self.scopes: defaultdict[str, set[Scope]] = defaultdict(set)
+        self.scopes: defaultdict[str, set[Coverage]] = defaultdict(set)
         # Resources and namespaces that were listed with a filter that was not recorded.
         self.filtered: set[tuple[str, str]] = set()
-        self.selected_secrets: dict[Scope, list[str]] = {}
+        self.selected_secrets: dict[Coverage, list[str]] = {}
         self.logs: dict[LogKey, list[LogLine]] = {}
-        self.failures: dict[Request, KubeError] = {}
+        self.failures: dict[ReadKey, KubeError] = {}
         # The answers to `username` and `version`.
         self.facts: dict[str, str] = {}
         self.newest: datetime | None = None
@@ -119,10 +119,10 @@ def _rank(obj: Object) -> tuple[bool, int, str]:
     return "keys" in obj, len(revision), revision
 
 
-def _unanswered(failed: Capture, other: Capture) -> dict[Request, KubeError]:
-    logged = {Request.for_log(key) for key in other.logs}
+def _unanswered(failed: Capture, other: Capture) -> dict[ReadKey, KubeError]:
+    logged = {ReadKey.for_log(key) for key in other.logs}
 
-    def answered(request: Request, error: KubeError) -> bool:
+    def answered(request: ReadKey, error: KubeError) -> bool:
         verb, resource, namespace, detail = request
         if isinstance(error, NotInstalled):
             return resource in other.resources

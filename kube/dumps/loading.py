@@ -11,9 +11,9 @@ from typing import IO
 from kube.dumps.archives import Budget, LimitExceeded, Limits, Member, files_in, is_archive, members
 from kube.dumps.capture import Capture
 from kube.dumps.reader import Dump
-from kube.dumps.sources import Layout, Source
+from kube.dumps.sources import DumpSource, Layout
 from kube.errors import ConfigError
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 
 MAX_WARNINGS = 20
 _STDIN = "standard input"
@@ -32,7 +32,7 @@ def open_dumps(
     try:
         return _merged([source for name in names for source in opener.sources(name)], names)
     except ConfigError as error:
-        raise ConfigError(clean_text(str(error))) from None
+        raise ConfigError(redact_text(str(error))) from None
     except MemoryError:
         raise ConfigError("the dump does not fit in memory. Capture fewer namespaces.") from None
 
@@ -41,7 +41,7 @@ class _Opener:
     def __init__(self, budget: Budget, layout: Layout | None, stdin: IO[bytes] | None) -> None:
         self._budget, self._layout, self._stdin = budget, layout, stdin
 
-    def sources(self, name: str) -> list[Source]:
+    def sources(self, name: str) -> list[DumpSource]:
         try:
             if name == "-":
                 return [self._file(_STDIN, self._standard_input())]
@@ -62,16 +62,16 @@ class _Opener:
             raise ConfigError("nothing is piped in. Try: kubectl get ... -o yaml | fleetmedic ...")
         return stdin
 
-    def _file(self, name: str, file: IO[bytes]) -> Source:
+    def _file(self, name: str, file: IO[bytes]) -> DumpSource:
         if not file.seekable():
             file = io.BytesIO(Member(name, file, 0, Budget(self._budget.limits)).read())
-        source = Source(name, self._budget, self._layout)
+        source = DumpSource(name, self._budget, self._layout)
         source.read(members(file, name, self._budget))
         return source
 
-    def _folder(self, folder: Path) -> list[Source]:
+    def _folder(self, folder: Path) -> list[DumpSource]:
         """Each archive in a folder is a source of its own."""
-        source = Source(str(folder), self._budget, self._layout)
+        source = DumpSource(str(folder), self._budget, self._layout)
         archives: list[Path] = []
 
         def loose_files() -> Iterator[Member]:
@@ -101,7 +101,7 @@ class _Opener:
         return [source, *inner]
 
 
-def _merged(sources: list[Source], names: list[str]) -> Dump:
+def _merged(sources: list[DumpSource], names: list[str]) -> Dump:
     warnings = [warning for source in sources for warning in source.warnings]
     snapshots = [snapshot for source in sources for snapshot in source.snapshots]
     parts = [snapshot[0] for snapshot in snapshots]
@@ -126,7 +126,7 @@ def _merged(sources: list[Source], names: list[str]) -> Dump:
     main, others = Capture(), dict[str, Capture]()
     for part in parts:
         main.merge(part)
-    main.context, main.server = main.context or clean_text(label), main.server or "files"
+    main.context, main.server = main.context or redact_text(label), main.server or "files"
     for part in (part for snapshot in snapshots for part in snapshot[1:]):
         others.setdefault(part.context, Capture()).merge(part)
     if len({snapshot[0].server for snapshot in snapshots}) > 1:
@@ -138,7 +138,7 @@ def _merged(sources: list[Source], names: list[str]) -> Dump:
         captured_at,
         time_is_exact=(captured_at, "exact") in saved,
         snapshot_times=saved,
-        warnings=[clean_text(warning) for warning in warnings],
+        warnings=[redact_text(warning) for warning in warnings],
         others={
             name: Dump(each, each.newest or captured_at, placeholder="DOWNSTREAM")
             for name, each in others.items()

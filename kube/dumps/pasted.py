@@ -40,7 +40,7 @@ _MAX_LINE = 1000
 
 
 @dataclass
-class Part:
+class PastedPart:
     """A stretch of the text that is all YAML or all JSON. `errors` were printed along with it."""
 
     start: int
@@ -60,16 +60,16 @@ class Pasted:
 
     def __init__(self, text: str, name: str) -> None:
         self._name = name
-        self._parts: list[Part] = []
+        self._parts: list[PastedPart] = []
         self.errors: list[str] = []
         self._split(text)
         if not self._parts and (margin := _margin_of_block(text)):
             self._split(re.sub(rf"(?m)^{margin}", "", text))
         if not self._parts and not self.errors:
             lacks_start = bool(_INSIDE_DATA.search(self._text))
-            self._parts = [Part(0, end=len(self._text), lacks_start=lacks_start)]
+            self._parts = [PastedPart(0, end=len(self._text), lacks_start=lacks_start)]
 
-    def documents(self) -> Iterator[tuple[Any, Part]]:
+    def documents(self) -> Iterator[tuple[Any, PastedPart]]:
         """Raises DocumentError."""
         lines_before = position = 0
         for part in self._parts:
@@ -125,13 +125,15 @@ class Pasted:
         # `>>` puts nothing between two outputs, so only the first key, coming again, parts them.
         return part.is_json or (part.keys[:1] == [word] and len(part.keys) > 1)
 
-    def _open(self, position: int, is_json: bool, gap: int | None) -> Part:
+    def _open(self, position: int, is_json: bool, gap: int | None) -> PastedPart:
         errors = self._close(position, gap)
         if errors is None:
-            self._parts = self._parts or [Part(0, lacks_start=True)]
+            self._parts = self._parts or [PastedPart(0, lacks_start=True)]
         else:
             directly = gap is None and not is_json
-            self._parts.append(Part(position, is_json, errors=errors, follows_directly=directly))
+            self._parts.append(
+                PastedPart(position, is_json, errors=errors, follows_directly=directly)
+            )
         return self._parts[-1]
 
     def _close(self, end: int, gap: int | None) -> list[str] | None:
@@ -158,7 +160,7 @@ class Pasted:
     def _is_known(self, position: int) -> bool:
         return _classified(self._text, position)[0] != "other"
 
-    def _is_closed(self, part: Part, end: int) -> bool:
+    def _is_closed(self, part: PastedPart, end: int) -> bool:
         """Whether its own syntax shows that nothing of it is still to come."""
         if part.is_json:
             return self._text[max(end - _MAX_LINE, 0) : end].rstrip().endswith(("}", "]"))
@@ -186,7 +188,7 @@ def _classified(text: str, position: int) -> tuple[str, str]:
     return (found.lastgroup or "", found[0]) if found else ("other", "")
 
 
-def _cause(error: DocumentError, text: str, part: Part) -> tuple[int, str]:
+def _cause(error: DocumentError, text: str, part: PastedPart) -> tuple[int, str]:
     """A parser's advice is for somebody who typed the file."""
     line, problem = error.line, error.problem
     if not problem.startswith(("not valid", "the key")):

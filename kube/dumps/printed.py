@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, TypeGuard
 
-from kube.dumps.capture import Capture, Scope
+from kube.dumps.capture import Capture, Coverage
 from kube.dumps.failed import NOTHING, Failed
 from kube.objects import Object, ref_of, resource_for
-from kube.sanitize import sanitize
 from kube.selectors import parse_selector
 from kube.store import labels_of
+from kube.stripping import strip_secrets
 
 # Only fields that tell of the past: an expiry says nothing about the time of capture.
 _PAST = re.compile(
@@ -29,7 +29,7 @@ def is_object(data: Any) -> TypeGuard[Object]:
 
 def add_object(capture: Capture, obj: Object) -> None:
     capture.saw(_newest_time(obj))
-    capture.put(ref_of(obj).resource, sanitize(obj))
+    capture.put(ref_of(obj).resource, strip_secrets(obj))
 
 
 def add_printed(
@@ -82,7 +82,7 @@ def _add_list(
     if not inherited or namespace is None:
         _infer_scopes(capture, objects, failed)
     elif (resource := resource_for(api_version, kind[:-4])) not in failed:
-        capture.scopes[resource].add(Scope(namespace))
+        capture.scopes[resource].add(Coverage(namespace))
     return []
 
 
@@ -98,7 +98,7 @@ def _infer_scopes(capture: Capture, objects: list[Object], failed: Failed) -> No
         if resource in failed:
             capture.filtered.add((resource, namespace))
             continue
-        scope = Scope("" if everywhere else namespace, labels)
+        scope = Coverage("" if everywhere else namespace, labels)
         capture.scopes[resource].add(scope)
         if labels:
             capture.filtered.add((resource, scope.namespace))

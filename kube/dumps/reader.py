@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from kube.access import Endpoint, LogLine, PartialList
-from kube.dumps.capture import Capture, LogKey, Request, Scope, TimeBasis
+from kube.dumps.capture import Capture, Coverage, LogKey, ReadKey, TimeBasis
 from kube.errors import NotCaptured, NotFound, NotInstalled, Rejected
 from kube.objects import Object, Ref
-from kube.sanitize import secret_listing
 from kube.store import describe
+from kube.stripping import secret_listing
 
 
 class Dump:
@@ -43,7 +43,7 @@ class Dump:
         }
 
     def get(self, ref: Ref) -> Object:
-        self._replay_failure(Request("get", *ref))
+        self._replay_failure(ReadKey("get", *ref))
         obj = self._capture.store.get(ref)
         if obj is None and self._capture.covers(ref.resource, ref.namespace):
             raise NotFound(f"not found: {ref.resource} {ref.path}")
@@ -59,7 +59,7 @@ class Dump:
     def find(
         self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False
     ) -> list[Object]:
-        self._replay_failure(Request("list", resource, namespace, labels))
+        self._replay_failure(ReadKey("list", resource, namespace, labels))
         if resource == "secrets":
             secrets = self._secrets(namespace, labels)
             return type(secrets)(map(secret_listing, secrets))
@@ -69,7 +69,7 @@ class Dump:
         self, namespace: str, pod: str, container: str, *, previous: bool = False, tail: int = 500
     ) -> list[LogLine]:
         exact = LogKey(namespace, pod, container, previous)
-        self._replay_failure(Request.for_log(exact))
+        self._replay_failure(ReadKey.for_log(exact))
         for key in (exact, LogKey("", f"{namespace}-{pod}", "", previous)):
             if (lines := self._capture.logs.get(key)) is not None:
                 return lines[-tail:] if tail else []
@@ -110,7 +110,7 @@ class Dump:
         return self._fact("version", "the Kubernetes version")
 
     def _fact(self, name: str, description: str) -> str:
-        self._replay_failure(Request(name))
+        self._replay_failure(ReadKey(name))
         if name not in self._capture.facts:
             raise _not_captured(description)
         return self._capture.facts[name]
@@ -119,7 +119,7 @@ class Dump:
         if not namespace:
             raise Rejected("secrets are only listed in one namespace")
         held = self._capture.store.select("secrets", namespace)
-        if (names := self._capture.selected_secrets.get(Scope(namespace, labels))) is not None:
+        if (names := self._capture.selected_secrets.get(Coverage(namespace, labels))) is not None:
             return [obj for obj in held if obj["metadata"]["name"] in names]
         if labels and any(obj == secret_listing(obj) for obj in held):
             raise _not_captured(f"the labels of secrets in {namespace}")
@@ -132,7 +132,7 @@ class Dump:
         if self._is_worth_giving(found, resource, namespace, labels):
             return PartialList(found)
         # What kept the whole list from being read is the better reason.
-        self._replay_failure(Request("list", resource, namespace))
+        self._replay_failure(ReadKey("list", resource, namespace))
         wanted = describe("", resource, namespace)
         raise _not_captured(f"{wanted} with {labels}" if labels else wanted)
 
@@ -148,7 +148,7 @@ class Dump:
         scopes = self._capture.scopes.get(resource, ())
         return (resource, "") in filtered or any(not scope.labels for scope in scopes)
 
-    def _replay_failure(self, request: Request) -> None:
+    def _replay_failure(self, request: ReadKey) -> None:
         if error := self._capture.failures.get(request):
             raise type(error)(str(error))
         if request.resource in self._not_installed:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kube.access import Endpoint, LogLine, PartialList, Reader
-from kube.dumps.capture import Capture, LogKey, Request, Scope, ref_in
+from kube.dumps.capture import Capture, Coverage, LogKey, ReadKey, ref_in
 from kube.errors import KubeError, NotFound, NotInstalled
 from kube.objects import Object, Ref
 from kube.store import selector_of
@@ -25,7 +25,7 @@ class Recorder:
         return self._reader.endpoint
 
     def get(self, ref: Ref) -> Object:
-        with self._asking(Request("get", *ref)):
+        with self._asking(ReadKey("get", *ref)):
             obj = self._reader.get(ref)
         with self._lock:
             self.capture.put(ref.resource, obj)
@@ -39,7 +39,7 @@ class Recorder:
         self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False
     ) -> list[Object]:
         selector_of(labels)  # A selector that cannot be parsed is no answer to keep.
-        with self._asking(Request("list", resource, namespace, labels)):
+        with self._asking(ReadKey("list", resource, namespace, labels)):
             found = self._reader.find(resource, namespace, labels, cached=cached)
         with self._lock:
             if isinstance(found, PartialList):
@@ -47,10 +47,10 @@ class Recorder:
             elif resource == "secrets" and labels:
                 # Listed Secrets have no labels, so no selector could pick them out again.
                 names = [obj["metadata"]["name"] for obj in found]
-                self.capture.selected_secrets[Scope(namespace, labels)] = names
+                self.capture.selected_secrets[Coverage(namespace, labels)] = names
             else:
-                self._forget_all_but(found, resource, Scope(namespace, labels))
-                self.capture.scopes[resource].add(Scope(namespace, labels))
+                self._forget_all_but(found, resource, Coverage(namespace, labels))
+                self.capture.scopes[resource].add(Coverage(namespace, labels))
             for obj in found:
                 self._keep_listed(resource, obj)
         return found
@@ -59,7 +59,7 @@ class Recorder:
         self, namespace: str, pod: str, container: str, *, previous: bool = False, tail: int = 500
     ) -> list[LogLine]:
         key = LogKey(namespace, pod, container, previous)
-        with self._asking(Request.for_log(key)):
+        with self._asking(ReadKey.for_log(key)):
             lines = self._reader.logs(namespace, pod, container, previous=previous, tail=tail)
         with self._lock:
             if tail >= self._tails.get(key, 0):
@@ -73,17 +73,17 @@ class Recorder:
         return self._reader.can(verb, ref, subresource)
 
     def username(self) -> str:
-        with self._asking(Request("username")):
+        with self._asking(ReadKey("username")):
             self.capture.facts["username"] = name = self._reader.username()
         return name
 
     def version(self) -> str:
-        with self._asking(Request("version")):
+        with self._asking(ReadKey("version")):
             self.capture.facts["version"] = version = self._reader.version()
         return version
 
     @contextmanager
-    def _asking(self, request: Request) -> Iterator[None]:
+    def _asking(self, request: ReadKey) -> Iterator[None]:
         try:
             yield
         except KubeError as error:
@@ -99,7 +99,7 @@ class Recorder:
                 if isinstance(failures[each], NotInstalled):
                     del failures[each]
 
-    def _forget_all_but(self, found: list[Object], resource: str, scope: Scope) -> None:
+    def _forget_all_but(self, found: list[Object], resource: str, scope: Coverage) -> None:
         listed = {ref_in(resource, obj) for obj in found}
         for obj in self.capture.store.select(resource, *scope):
             if (ref := ref_in(resource, obj)) not in listed:
@@ -107,8 +107,8 @@ class Recorder:
 
     def _keep_listed(self, resource: str, obj: Object) -> None:
         ref = ref_in(resource, obj)
-        if isinstance(self.capture.failures.get(Request("get", *ref)), NotFound):
-            del self.capture.failures[Request("get", *ref)]
+        if isinstance(self.capture.failures.get(ReadKey("get", *ref)), NotFound):
+            del self.capture.failures[ReadKey("get", *ref)]
         # A listed Secret says less than one that was read.
         if resource != "secrets" or not self.capture.store.get(ref):
             self.capture.put(resource, obj)

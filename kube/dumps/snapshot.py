@@ -13,14 +13,14 @@ import msgspec
 
 from kube import errors
 from kube.access import LogLine
-from kube.dumps.capture import Capture, LogKey, Request, Scope, TimeBasis
+from kube.dumps.capture import Capture, Coverage, LogKey, ReadKey, TimeBasis
 from kube.dumps.printed import is_object
 from kube.dumps.recorder import Recorder
 from kube.errors import ConfigError, KubeError
 from kube.objects import Object
-from kube.sanitize import sanitize
 from kube.store import selector_of
-from kube.text.redaction import clean_address, clean_lines, clean_text, without_controls
+from kube.stripping import strip_secrets
+from kube.text.redaction import redact_address, redact_lines, redact_text, without_controls
 
 FORMAT = "fleetmedic-snapshot"
 VERSION = 1
@@ -109,7 +109,7 @@ def write_snapshot(
         _write_privately(target, gzip.compress(data, 6) if target.suffix.endswith("gz") else data)
     except OSError as error:
         problem = f"cannot write {target} ({error.strerror}). Choose another file name or folder."
-        raise ConfigError(clean_text(problem)) from None
+        raise ConfigError(redact_text(problem)) from None
 
 
 def _write_privately(target: Path, data: bytes) -> None:
@@ -134,12 +134,12 @@ def _saved(capture: Capture, redact: Callable[[Object], Object]) -> _Cluster:
     ]
     lists += [_List(*where, partial=True) for where in sorted(capture.filtered)]
     lists += [
-        _List("secrets", *scope, names=[clean_text(name) for name in names])
+        _List("secrets", *scope, names=[redact_text(name) for name in names])
         for scope, names in sorted(capture.selected_secrets.items())
     ]
     return _Cluster(
         without_controls(capture.context),
-        clean_address(capture.server),
+        redact_address(capture.server),
         {name: without_controls(fact) for name, fact in sorted(capture.facts.items())},
         lists,
         [
@@ -154,16 +154,16 @@ def _saved(capture: Capture, redact: Callable[[Object], Object]) -> _Cluster:
     )
 
 
-def _saved_failure(request: Request, error: KubeError) -> _Failure:
+def _saved_failure(request: ReadKey, error: KubeError) -> _Failure:
     kind = next(_ERROR_NAMES[each] for each in type(error).__mro__ if each in _ERROR_NAMES)
     verb, resource, namespace, detail = request
     if verb == "get":
-        detail = clean_text(detail)
-    return _Failure(verb, resource, namespace, detail, kind, clean_text(str(error)))
+        detail = redact_text(detail)
+    return _Failure(verb, resource, namespace, detail, kind, redact_text(str(error)))
 
 
 def _saved_log(key: LogKey, lines: list[LogLine]) -> _Log:
-    texts = clean_lines(line.text for line in lines)
+    texts = redact_lines(line.text for line in lines)
     return _Log(*key, [(line.time, text) for line, text in zip(lines, texts, strict=True)])
 
 
@@ -201,10 +201,10 @@ def _restored(cluster: _Cluster, snapshot: _Snapshot) -> Capture:
         for obj in objects:
             if not is_object(obj):
                 raise ValueError(f"one of its {resource[:80]} has no kind or name")
-            capture.put(resource, _keeping_unknown_keys(obj, sanitize))
+            capture.put(resource, _keeping_unknown_keys(obj, strip_secrets))
     for listed in cluster.lists:
         selector_of(listed.labels)
-        scope = Scope(listed.namespace, listed.labels)
+        scope = Coverage(listed.namespace, listed.labels)
         if listed.partial:
             capture.filtered.add((listed.resource, listed.namespace))
         elif listed.names is not None:
@@ -217,7 +217,7 @@ def _restored(cluster: _Cluster, snapshot: _Snapshot) -> Capture:
     for failure in cluster.failures:
         if failure.verb == "list":
             selector_of(failure.detail)
-        request = Request(failure.verb, failure.resource, failure.namespace, failure.detail)
+        request = ReadKey(failure.verb, failure.resource, failure.namespace, failure.detail)
         error = _ERRORS.get(failure.error, KubeError)
-        capture.failures[request] = error(clean_text(failure.message))
+        capture.failures[request] = error(redact_text(failure.message))
     return capture

@@ -43,11 +43,11 @@ class Layout(Protocol):
     def identify(self, name: str) -> Object | None:
         """The `apiVersion` and `kind` of the objects in this member, if it is of this layout."""
 
-    def conclude(self, source: "Source") -> None:
+    def conclude(self, source: "DumpSource") -> None:
         """Say, in `source.capture`, which lists the members add up to. Called for every source."""
 
 
-class Source:
+class DumpSource:
     """`identified` names the layout's members in order, and `unreadable` those that failed."""
 
     def __init__(self, name: str, budget: Budget, layout: Layout | None) -> None:

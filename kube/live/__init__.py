@@ -6,7 +6,7 @@ from kube.live.credentials import Credentials
 from kube.live.discovery import Discovery
 from kube.live.exec_plugin import Terminal
 from kube.live.reader import LiveReader
-from kube.live.transport import Reads
+from kube.live.transport import ReadTransport
 from kube.live.wire import Wire
 from kube.live.writer import LiveWriter
 
@@ -22,15 +22,15 @@ class Connection:
         self._context = context
         self._timeout = timeout
         self._credentials = Credentials(context, timeout, terminal)
-        self._reads = Reads(context, self._credentials, timeout)
-        self._discovery = Discovery(self._reads)
+        self._transport = ReadTransport(context, self._credentials, timeout)
+        self._discovery = Discovery(self._transport)
         endpoint = Endpoint(context.name, context.server, "live", kubeconfig)
-        self._reader = LiveReader(endpoint, context.user_name, self._reads, self._discovery)
+        self._reader = LiveReader(endpoint, context.user_name, self._transport, self._discovery)
         self.reader: Reader = self._reader
 
     def clock_offset(self) -> float:
         """The seconds by which the server's clock is ahead of ours, going by its answers so far."""
-        return self._reads.server_time.offset()
+        return self._transport.server_time.offset()
 
     def login(self) -> str:
         """The name that Rancher gave beside the user's id, when the reader last asked for that."""
@@ -38,7 +38,7 @@ class Connection:
 
     def writer(self) -> Writer:
         wire = Wire(self._context, writable=True)
-        return LiveWriter(wire, self._credentials, self._reads, self._discovery, self._timeout)
+        return LiveWriter(wire, self._credentials, self._transport, self._discovery, self._timeout)
 
 
 def connect(

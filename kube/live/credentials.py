@@ -6,7 +6,7 @@ import threading
 import time
 from pathlib import Path
 
-from kube.context import Context, Entry, ExecPlugin
+from kube.context import Context, ExecPlugin, KubeconfigEntry
 from kube.errors import Unauthorized
 from kube.live.exec_plugin import Terminal, run_plugin
 from kube.text.encoding import output_text
@@ -15,7 +15,7 @@ PLUGIN_PAUSE = 5.0
 """Seconds for which a plugin is left alone once running it again has not helped."""
 
 
-class Credential(Entry, frozen=True):
+class Credential(KubeconfigEntry, frozen=True):
     authorization: str = ""
     certificate: bytes = b""
     key: bytes = b""

@@ -12,7 +12,7 @@ from msgspec import Raw
 from kube.live.exchange import Reply
 from kube.live.failures import read_failure
 from kube.objects import Object
-from kube.sanitize import sanitize
+from kube.stripping import strip_secrets
 
 T = TypeVar("T")
 
@@ -66,7 +66,7 @@ def decode_object(data: Raw | bytearray, api_version: str, kind: str) -> Object:
         raise ValueError(f"not a {kind}")
     for name, value in fields.items():
         obj[name] = _anything(value)
-    return sanitize(obj)
+    return strip_secrets(obj)
 
 
 def decode_objects(items: list[Raw], api_version: str, kind: str) -> list[Object]:

@@ -11,7 +11,7 @@ from kube.errors import KubeError, NotFound, NotInstalled, Rejected
 from kube.live.decoding import expect
 from kube.live.exchange import Reply
 from kube.live.failures import Status, one_line, read_failure
-from kube.live.transport import Reads
+from kube.live.transport import ReadTransport
 from kube.live.wire import Request
 from kube.objects import Ref
 
@@ -32,14 +32,14 @@ class _Groups(msgspec.Struct):
     groups: list[_Group]
 
 
-class _Entry(msgspec.Struct):
+class KubeconfigEntry(msgspec.Struct):
     name: str
     kind: str
     namespaced: bool
 
 
 class _Entries(msgspec.Struct):
-    resources: list[_Entry]
+    resources: list[KubeconfigEntry]
 
 
 class Resource(NamedTuple):
@@ -69,8 +69,8 @@ def not_found(ref: Ref, audit_id: str = "") -> NotFound:
 
 
 class Discovery:
-    def __init__(self, reads: Reads) -> None:
-        self._reads = reads
+    def __init__(self, transport: ReadTransport) -> None:
+        self._transport = transport
         self._lock = threading.Lock()
         self._documents: dict[str, Future[Reply]] = {}
         self._resources: dict[str, Resource] = {}
@@ -108,7 +108,7 @@ class Discovery:
         return None
 
     def failure(self, ref: Ref, what: str, reply: Reply) -> KubeError:
-        return self.absence(ref, reply) or read_failure(self._reads.server, what, reply)
+        return self.absence(ref, reply) or read_failure(self._transport.server, what, reply)
 
     def _look_up(self, name: str, fresh: bool) -> Resource | None:
         plural, _, group = name.partition(".")
@@ -137,7 +137,7 @@ class Discovery:
         try:
             if leading:
                 future.set_result(self._fetch(request))
-            return expect(shape, self._reads.server, request.what, future.result())
+            return expect(shape, self._transport.server, request.what, future.result())
         except BaseException as error:
             if leading:
                 self._documents.pop(path, None)
@@ -146,11 +146,11 @@ class Discovery:
             raise
 
     def _fetch(self, request: Request) -> Reply:
-        reply = self._reads.fetch(request)
+        reply = self._transport.fetch(request)
         if request.path == "/apis" and 300 <= reply.status < 400:
             # Rancher 2.15 redirects to /apis/, and forgets the cluster's prefix. The address that
             # it names is not used, so the credential goes nowhere else.
-            return self._reads.fetch(Request(request.what, "/apis/"))
+            return self._transport.fetch(Request(request.what, "/apis/"))
         return reply
 
 

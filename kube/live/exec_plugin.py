@@ -15,9 +15,9 @@ from typing import Annotated, Any
 
 import msgspec
 
-from kube.context import Context, Entry, ExecPlugin
+from kube.context import Context, ExecPlugin, KubeconfigEntry
 from kube.errors import Unauthorized
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 
 Terminal = Callable[[], AbstractContextManager[Any]]
 
@@ -25,14 +25,14 @@ LOGIN_SECONDS = 300
 """How long a plugin may take while a person can answer it."""
 
 
-class Issued(Entry, rename="camel", frozen=True):
+class Issued(KubeconfigEntry, rename="camel", frozen=True):
     token: str = ""
     client_certificate_data: str = ""
     client_key_data: str = ""
     expiration_timestamp: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
 
 
-class _Output(Entry, rename="camel", frozen=True):
+class _Output(KubeconfigEntry, rename="camel", frozen=True):
     api_version: str
     status: Issued
 
@@ -118,11 +118,11 @@ def _environment(plugin: ExecPlugin, context: Context, interactive: bool) -> dic
 
 
 def _last_words(stderr: bytes | None) -> str:
-    text = " ".join(clean_text((stderr or b"").decode(errors="replace")).split())
+    text = " ".join(redact_text((stderr or b"").decode(errors="replace")).split())
     return text and f": {text[-300:].rstrip('.')}"
 
 
 def _failure(plugin: ExecPlugin, context: Context, problem: str, advice: str = "") -> Unauthorized:
     advice = advice or f"Log in with kubectl on the context {context.name}, then try again."
     message = f"no credentials: the exec plugin {plugin.command} {problem}. {advice}"
-    return Unauthorized(" ".join(clean_text(message).split())[:800])
+    return Unauthorized(" ".join(redact_text(message).split())[:800])

@@ -7,7 +7,7 @@ import msgspec
 
 from kube.errors import Conflict, Forbidden, KubeError, Rejected, Unauthorized, Unreachable
 from kube.live.exchange import Reply
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 
 MAX_MESSAGE = 500
 # Validation errors quote the offending value, which can be a whole object: as JSON, or Go's way.
@@ -70,12 +70,12 @@ def rejects_credentials(reply: Reply) -> bool:
 
 def one_line(text: str) -> str:
     # The first cut only bounds the work. What it splits lies far beyond the second.
-    text = " ".join(clean_text(text[: 40 * MAX_MESSAGE]).split())
+    text = " ".join(redact_text(text[: 40 * MAX_MESSAGE]).split())
     return text if len(text) <= MAX_MESSAGE else text[: MAX_MESSAGE - 1] + "…"
 
 
 def without_objects(message: str) -> str:
-    return _QUOTED_OBJECT.sub("…", clean_text(message), count=1)
+    return _QUOTED_OBJECT.sub("…", redact_text(message), count=1)
 
 
 def server_fault(reply: Reply) -> str:

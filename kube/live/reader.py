@@ -11,11 +11,11 @@ from kube.live.discovery import Discovery, Resource, is_name
 from kube.live.exchange import Reply
 from kube.live.failures import Status, denied_user, one_line, rejects_credentials, unusable
 from kube.live.logs import log_failure, parse_log
-from kube.live.transport import Reads
+from kube.live.transport import ReadTransport
 from kube.live.wire import ACCESS_REVIEW, IDENTITY_REVIEW, JSON, Request
 from kube.objects import Object, Ref
-from kube.sanitize import secret_listing
 from kube.store import describe
+from kube.stripping import secret_listing
 
 T = TypeVar("T")
 
@@ -85,18 +85,18 @@ class _Version(msgspec.Struct, rename="camel"):
 
 class LiveReader:
     def __init__(
-        self, endpoint: Endpoint, user_name: str, reads: Reads, discovery: Discovery
+        self, endpoint: Endpoint, user_name: str, transport: ReadTransport, discovery: Discovery
     ) -> None:
         self.endpoint = endpoint
         self.login = ""
         self._user_name = user_name
-        self._reads = reads
+        self._transport = transport
         self._discovery = discovery
 
     def get(self, ref: Ref) -> Object:
         resource = self._discovery.resource(ref.resource)
         what = describe("get", *ref)
-        reply = self._succeeded(ref, what, self._reads.fetch(Request(what, resource.path(ref))))
+        reply = self._succeeded(ref, what, self._transport.fetch(Request(what, resource.path(ref))))
         try:
             return decode_object(reply.body, resource.api_version, resource.kind)
         except MALFORMED:
@@ -105,7 +105,7 @@ class LiveReader:
     def managed_fields(self, ref: Ref) -> list[Object]:
         what = describe("get", *ref)
         request = Request(what, self._discovery.resource(ref.resource).path(ref), accept=_METADATA)
-        reply = self._succeeded(ref, what, self._reads.fetch(request))
+        reply = self._succeeded(ref, what, self._transport.fetch(request))
         return expect(_Managed, self.endpoint.server, what, reply).metadata.managed_fields
 
     def find(
@@ -134,7 +134,7 @@ class LiveReader:
         if previous:
             query["previous"] = "true"
         path = self._discovery.resource("pods").path(ref) + "/log"
-        reply = self._reads.fetch(Request(what, path, query))
+        reply = self._transport.fetch(Request(what, path, query))
         if failure := log_failure(ref, container, reply):
             raise failure
         self._succeeded(ref, what, reply)
@@ -163,7 +163,7 @@ class LiveReader:
 
     def username(self) -> str:
         request = Request("review identity", IDENTITY_REVIEW, method="POST", body={})
-        reply = self._reads.fetch(request)
+        reply = self._transport.fetch(request)
         if reply.status == 404:  # Before Kubernetes 1.28 a server cannot be asked.
             self.version()
             return f"unknown (kubeconfig user {self._user_name})"
@@ -180,7 +180,7 @@ class LiveReader:
         return self._ask(Request("get /version", "/version"), _Version).git_version
 
     def _ask(self, request: Request, shape: type[T]) -> T:
-        return expect(shape, self.endpoint.server, request.what, self._reads.fetch(request))
+        return expect(shape, self.endpoint.server, request.what, self._transport.fetch(request))
 
     def _succeeded(self, ref: Ref, what: str, reply: Reply) -> Reply:
         if reply.status != 200:
@@ -199,7 +199,7 @@ class LiveReader:
         objects: list[Object] = []
         while True:
             request = Request(what, path, query | position, accept=_TABLE if as_table else JSON)
-            reply = self._reads.fetch(request)
+            reply = self._transport.fetch(request)
             if reply.status == 410:
                 return None
             self._succeeded(ref, what, reply)

@@ -19,7 +19,7 @@ _GATEWAY_FAULTS = (502, 503, 504)
 _PROBE = Request("get namespaces default", "/api/v1/namespaces/default")
 
 
-class Reads:
+class ReadTransport:
     def __init__(self, context: Context, credentials: Credentials, timeout: float) -> None:
         self.server = context.server
         self.server_time = ServerTime()

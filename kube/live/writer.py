@@ -18,7 +18,7 @@ from kube.live.failures import (
     unexpected,
     without_objects,
 )
-from kube.live.transport import Reads
+from kube.live.transport import ReadTransport
 from kube.live.wire import Request, Wire
 from kube.objects import Object
 from kube.store import describe
@@ -36,13 +36,13 @@ class LiveWriter:
         self,
         wire: Wire,
         credentials: Credentials,
-        reads: Reads,
+        transport: ReadTransport,
         discovery: Discovery,
         timeout: float,
     ) -> None:
         self._wire = wire
         self._credentials = credentials
-        self._reads = reads
+        self._transport = transport
         self._discovery = discovery
         self._timeout = timeout
 
@@ -97,7 +97,7 @@ class LiveWriter:
         if not resource.has_status:
             raise Rejected(one_line(f"rejected: {ref.resource} has no status subresource"))
         request = Request(describe("get", *ref), resource.path(ref))
-        reply = self._reads.fetch(request)
+        reply = self._transport.fetch(request)
         if reply.status != 200:
             raise self._discovery.failure(ref, request.what, reply)
         stored = expect(dict[str, Any], self._wire.server, request.what, reply)

@@ -15,7 +15,7 @@ from kube.text.encoding import file_text
 from kube.text.yaml_data import (
     MAX_DEPTH,
     TOO_DEEP,
-    Refusal,
+    YamlError,
     build,
     key_lines,
     pasting_slip,
@@ -181,7 +181,7 @@ def _yaml_documents(text: str, name: str, aliases: bool) -> Iterator[tuple[int, 
         raise DocumentError(name, text.count("\n", 0, control.start()) + 1, problem)
     try:
         yield from build(text, aliases)
-    except Refusal as refusal:
+    except YamlError as refusal:
         line, problem = refusal.args
         raise DocumentError(name, line, _usual_slip(text, line) or problem) from None
     except yaml.MarkedYAMLError as error:

@@ -16,11 +16,11 @@ from kube.text.secret_names import SECRET_FLAG, is_secret_name
 
 __all__ = [
     "MARK",
-    "clean",
-    "clean_lines",
-    "clean_text",
     "is_secret_name",
     "mask",
+    "redact",
+    "redact_lines",
+    "redact_text",
     "without_blocks",
     "without_controls",
 ]
@@ -150,7 +150,7 @@ def _redact(text: str) -> str:
     return text
 
 
-def clean_text(text: str) -> str:
+def redact_text(text: str) -> str:
     """Text without secrets, and without characters that steer a terminal."""
     return _clean_short(text) if len(text) < 200 else _clean(text)
 
@@ -174,9 +174,9 @@ def _clean(text: str) -> str:
 _clean_short = lru_cache(maxsize=8192)(_clean)
 
 
-def clean_lines(lines: Iterable[str]) -> Iterator[str]:
-    """`clean_text` line for line, where a key or a logged body can span several."""
-    return map(clean_text, without_blocks(lines))
+def redact_lines(lines: Iterable[str]) -> Iterator[str]:
+    """`redact_text` line for line, where a key or a logged body can span several."""
+    return map(redact_text, without_blocks(lines))
 
 
 def without_blocks(lines: Iterable[str]) -> Iterator[str]:
@@ -201,15 +201,15 @@ def mask(value: Any, text: Callable[[str], str] = lambda _: MARK) -> Any:
     return text(value) if isinstance(value, str) else MARK
 
 
-def clean(value: Any) -> Any:
-    """A copy of JSON data with `clean_text` applied, and with values hidden for their names."""
+def redact(value: Any) -> Any:
+    """A copy of JSON data with `redact_text` applied, and with values hidden for their names."""
     if isinstance(value, str):
-        return clean_text(value)
+        return redact_text(value)
     if isinstance(value, dict):
-        return {clean(key): clean(_field(value, key)) for key in value}
+        return {redact(key): redact(_field(value, key)) for key in value}
     if isinstance(value, list | tuple):
         return [
-            clean(_hidden(item) if isinstance(flag, str) and _FLAG().fullmatch(flag) else item)
+            redact(_hidden(item) if isinstance(flag, str) and _FLAG().fullmatch(flag) else item)
             for flag, item in zip([None, *value], value, strict=False)
         ]
     return value
@@ -235,10 +235,10 @@ def _hidden(value: Any) -> Any:
     return mask(value, lambda text: text if HOLDS_NOTHING.fullmatch(text) else MARK)
 
 
-def clean_address(url: str) -> str:
+def redact_address(url: str) -> str:
     """The host is no secret, even if it reads like one, as `auth:6443` does. The rest may be."""
     found = _URL.fullmatch(url)
     if not (found and _HOST.fullmatch(found[3])):
-        return clean_text(url)
+        return redact_text(url)
     scheme, credentials, host, rest = found.groups()
-    return scheme + (f"{MARK}@" if credentials else "") + without_controls(host) + clean_text(rest)
+    return scheme + (f"{MARK}@" if credentials else "") + without_controls(host) + redact_text(rest)

@@ -46,7 +46,7 @@ def pasting_slip(text: str) -> str:
     return ""
 
 
-class Refusal(Exception):
+class YamlError(Exception):
     """Valid YAML that is not accepted. The arguments are the line and the problem."""
 
 
@@ -149,8 +149,8 @@ def _height(value: Any) -> int:
     return 1 + max(map(_height, value.values() if isinstance(value, dict) else value), default=0)
 
 
-def _refusal(event: Any, problem: str) -> Refusal:
-    return Refusal(event.start_mark.line + 1, problem)
+def _refusal(event: Any, problem: str) -> YamlError:
+    return YamlError(event.start_mark.line + 1, problem)
 
 
 def key_lines(text: str) -> dict[tuple[str | int, ...], int]:

@@ -9,8 +9,8 @@ from msgspec import UNSET
 from kube.access import Endpoint, Write
 from kube.objects import Object
 from kube.shell import kubectl, operand
-from kube.text.redaction import MARK, clean_text
-from runbooks.actions.fields import differences, is_release, shown
+from kube.text.redaction import MARK, redact_text
+from runbooks.actions.fields import differences, is_release, redact_value
 from runbooks.core.model import FieldChange
 
 
@@ -24,13 +24,13 @@ def command_for(endpoint: Endpoint, write: Write, before: Object, fields: list[F
     elif any(map(is_release, fields)):
         options, body = ["--type=json"], _releases(before, write.body)
     else:
-        options, body = [f"--type={write.method}"], shown(resource, (), write.body)
+        options, body = [f"--type={write.method}"], redact_value(resource, (), write.body)
     patch = json.dumps(body, separators=(",", ":"))
     # On its own the patch would pass for an object quoted in a log, and lose all of its values.
     command = kubectl(endpoint, namespace, "patch", resource, name, *options, "-p")
     line = f"{command} {shlex.quote(patch)}"
     # Redacting it again on its way out must not move a quote.
-    return line if clean_text(line) == line else f"{command} {shlex.quote(MARK)}"
+    return line if redact_text(line) == line else f"{command} {shlex.quote(MARK)}"
 
 
 def _releases(before: Object, after: Object) -> list[dict[str, Any]]:

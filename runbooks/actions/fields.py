@@ -51,16 +51,20 @@ def positions(items: list[Any], segment: str | int) -> list[int]:
     return [index for index, item in enumerate(items) if _item_name(item) == segment]
 
 
-def shown(resource: str, path: Path, value: Any) -> Any:
+def redact_value(resource: str, path: Path, value: Any) -> Any:
     """The value as it may be displayed and recorded."""
     if value is UNSET or path[:2] == _MANAGERS:
         return value
     return redact_field(resource, tuple(p if isinstance(p, str) else f"[{p}]" for p in path), value)
 
 
-def redacted(resource: str, fields: Iterable[FieldChange]) -> list[FieldChange]:
+def redact_changes(resource: str, fields: Iterable[FieldChange]) -> list[FieldChange]:
     return [
-        FieldChange(f.path, shown(resource, f.path, f.before), shown(resource, f.path, f.after))
+        FieldChange(
+            f.path,
+            redact_value(resource, f.path, f.before),
+            redact_value(resource, f.path, f.after),
+        )
         for f in fields
     ]
 

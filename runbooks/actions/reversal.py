@@ -6,7 +6,7 @@ from msgspec import UNSET
 
 from kube.objects import Object
 from kube.patches import MERGE_KEYS, clone
-from runbooks.actions.fields import Path, path_text, positions, shown, value_at, value_text
+from runbooks.actions.fields import Path, path_text, positions, redact_value, value_at, value_text
 from runbooks.actions.kinds import Body
 from runbooks.actions.limits import Refusal
 from runbooks.core.model import Change
@@ -19,7 +19,7 @@ def reversal(change: Change, current: Object) -> Body | None:
     wanted = clone(current)
     for field in change.fields:
         if (now := value_at(current, field.path)) != field.after:
-            held = value_text(shown(change.object.resource, field.path, now))[:200]
+            held = value_text(redact_value(change.object.resource, field.path, now))[:200]
             raise Refusal(
                 f"{path_text(field.path)} of {change.object} has been changed since, and is now"
                 f" {held}. An undo would overwrite that. Change it by hand if you mean to."

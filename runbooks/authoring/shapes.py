@@ -8,10 +8,10 @@ from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 from runbooks.simulation import Scenario
 from runbooks.simulation.changes import build_sites
-from runbooks.simulation.cluster import Site
+from runbooks.simulation.cluster import SimulatedCluster
 from runbooks.simulation.model import Trigger
 from runbooks.simulation.patterns import Pattern, parse_field, parse_pattern
-from runbooks.simulation.reactions import Rule, rules_of
+from runbooks.simulation.reactions import Watcher, rules_of
 
 # Every object may have these, whether or not a scenario shows them.
 _METADATA: dict[str, Any] = {
@@ -95,7 +95,7 @@ def _object_shape() -> Shape:
     return shape
 
 
-def _mentioned(rule: Rule) -> Iterable[tuple[str, Any]]:
+def _mentioned(rule: Watcher) -> Iterable[tuple[str, Any]]:
     """What a reaction writes, and the field that it waits for, by kind."""
     for changes in (rule.named, rule.own):
         parts = filter(None, (changes.management, *changes.downstream.values()))
@@ -109,5 +109,5 @@ def _mentioned(rule: Rule) -> Iterable[tuple[str, Any]]:
         yield parse_pattern(trigger.object).kind, data
 
 
-def _resources(kind: str, sites: Iterable[Site]) -> set[str]:
+def _resources(kind: str, sites: Iterable[SimulatedCluster]) -> set[str]:
     return {ref.resource for site in sites for ref in site.refs(Pattern(kind, "*", "*"))}

@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from runbooks.authoring.testing import Check, check_scenario
+from runbooks.authoring.testing import Comparison, check_scenario
 from runbooks.catalog import Catalog
 from runbooks.core.errors import UserError
 from runbooks.simulation import load_scenario
@@ -21,7 +21,7 @@ _worker_catalog: list[Catalog] = []
 @dataclass(frozen=True)
 class Result:
     path: Path
-    checks: list[Check]
+    checks: list[Comparison]
 
     @property
     def passed(self) -> bool:
@@ -42,12 +42,12 @@ def run_scenarios(paths: Sequence[Path], catalog: Catalog, seed: int | None) -> 
 
 
 def run_scenario(path: Path, catalog: Catalog, seed: int | None = None) -> Result:
-    checks: list[Check] = []
+    checks: list[Comparison] = []
     try:
         for check in check_scenario(load_scenario(path, catalog.directories), catalog, seed):
             checks.append(check)
     except UserError as error:
-        checks.append(Check("scenario", [str(error)]))
+        checks.append(Comparison("scenario", [str(error)]))
     return Result(path, checks)
 
 

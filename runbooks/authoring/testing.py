@@ -15,13 +15,13 @@ from runbooks.authoring.expectations import (
 from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog
 from runbooks.core.clock import SimulatedClock
 from runbooks.core.errors import UserError
-from runbooks.engine import Bench, Options, start
+from runbooks.engine import Options, Session, start
 from runbooks.engine.headless import Headless, check_approvals
 from runbooks.journal.file import Journal
 from runbooks.journal.state import RunState
 from runbooks.simulation import Scenario, Simulation
 from runbooks.simulation.model import ExpectedRun
-from runbooks.simulation.session import simulated_bench, simulated_site
+from runbooks.simulation.session import simulated_clusters, simulated_session
 from runbooks.triage import triage
 
 START = datetime(2030, 1, 15, 3, 0, tzinfo=UTC)
@@ -30,7 +30,7 @@ BAD_INPUT = "bad-input"
 
 
 @dataclass(frozen=True)
-class Check:
+class Comparison:
     """One expectation of a scenario. It has passed if there are no `differences`."""
 
     name: str
@@ -40,7 +40,7 @@ class Check:
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, name: str, found: Iterable[str], transcript: str = "") -> "Check":
+    def of(cls, name: str, found: Iterable[str], transcript: str = "") -> "Comparison":
         found = list(found)
         warnings = [str(each) for each in found if isinstance(each, LibraryChange)]
         differences = [each for each in found if not isinstance(each, LibraryChange)]
@@ -49,7 +49,7 @@ class Check:
 
 def check_scenario(
     scenario: Scenario, catalog: Catalog, seed: int | None = None
-) -> Iterator[Check]:
+) -> Iterator[Comparison]:
     """Raises UserError if the scenario cannot be built. With a seed it plays under other names."""
 
     def line(*keys: str | int) -> int:
@@ -57,16 +57,16 @@ def check_scenario(
 
     simulation = Simulation(scenario, SimulatedClock(START), seed=seed)
     expect = simulation.scenario.expect
-    report = triage(simulated_site(simulation), catalog)
+    report = triage(simulated_clusters(simulation), catalog)
     built_in = _out_of_the_authors_hands(scenario, catalog)
-    check = Check.of("triage", triage_differences(report, expect, built_in))
+    check = Comparison.of("triage", triage_differences(report, expect, built_in))
     yield replace(check, line=line("findings"))
     with TemporaryDirectory() as folder:
         for number, expected in enumerate(expect.runs, 1):
             if number > 1:
                 simulation = Simulation(scenario, SimulatedClock(START), seed=seed)
             journal = Journal(Path(folder, "audit.jsonl"))
-            bench = simulated_bench(simulation, catalog, journal, read_only=expected.read_only)
+            bench = simulated_session(simulation, catalog, journal, read_only=expected.read_only)
             check = check_run(f"run {number} ({expected.runbook})", bench, expected, built_in)
             check.differences.extend(map(str, simulation.misses))
             yield replace(check, line=line("runs", number - 1))
@@ -80,19 +80,19 @@ def _out_of_the_authors_hands(scenario: Scenario, catalog: Catalog) -> set[str]:
 
 
 def check_run(
-    name: str, bench: Bench, expected: ExpectedRun, built_in: Collection[str] = ()
-) -> Check:
+    name: str, bench: Session, expected: ExpectedRun, built_in: Collection[str] = ()
+) -> Comparison:
     try:
         state = scripted_run(bench, expected)
     except UserError as error:
         if expected.outcome != BAD_INPUT:
-            return Check(name, [f"the run did not start: {error}"])
+            return Comparison(name, [f"the run did not start: {error}"])
         missing = [text for text in expected.says if text not in str(error)]
-        return Check(name, [f"the refusal never says: {text}" for text in missing], str(error))
-    return Check.of(name, run_differences(state, expected, built_in), transcript(state))
+        return Comparison(name, [f"the refusal never says: {text}" for text in missing], str(error))
+    return Comparison.of(name, run_differences(state, expected, built_in), transcript(state))
 
 
-def scripted_run(bench: Bench, expected: ExpectedRun) -> RunState:
+def scripted_run(bench: Session, expected: ExpectedRun) -> RunState:
     steps = bench.catalog[expected.runbook].runbook.steps
     check_approvals([*expected.approve, *expected.manual], {step.id: step.kind for step in steps})
     front = Headless(expected.approve, expected.acknowledge, manual=expected.manual)

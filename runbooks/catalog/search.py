@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import log
 
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks.catalog import Catalog, Entry
 from runbooks.core.errors import Unknown
 from runbooks.language import patterns
@@ -100,7 +100,7 @@ def _weight(entry: Entry, stem: str) -> int:
 
 def _excerpt(line: str, part: str) -> str:
     """Redacted before it is cut, since a cut could part a secret from the words that mark it."""
-    line = " ".join(clean_text(line).split())
+    line = " ".join(redact_text(line).split())
     start = max(min(line.find(part[:30]) - MAX_LINE // 4, len(line) - MAX_LINE), 0)
     end = start + MAX_LINE
     before, after = "..." if start else "", "..." if end < len(line) else ""

@@ -23,7 +23,7 @@ _NEVER_WHOLE = frozenset({"secrets", "configmaps", CONTENTS})
 _NO_FAULTS = (Forbidden, NoSuchLog, NotCaptured, NotFound, NotInstalled)
 
 
-class Reads:
+class CachedReader:
     """With `bulk`, lookups are answered from one list of each kind.
 
     `budget` caps, for each kind, the requests that no list can answer. `cached` lets the server

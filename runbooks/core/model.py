@@ -17,7 +17,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
     pass
 
 
-class Whereabouts(Part, frozen=True):
+class ClusterInfo(Part, frozen=True):
     """A cluster, and who we are there. What could not be read is empty.
 
     `uid` is a digest of the uid of kube-system, which tells one cluster from another.

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from kube.text.redaction import clean_text, without_controls
+from kube.text.redaction import redact_text, without_controls
 
 # By name, in whichever event or part. A server is not among them: its URL can hold a password.
 _IDENTITIES = frozenset(
@@ -23,17 +23,19 @@ _IDENTITIES = frozenset(
 )
 
 
-def cleaned(value: Any, text: Callable[[str], str] = clean_text) -> Any:
+def redact_fields(value: Any, text: Callable[[str], str] = redact_text) -> Any:
     if type(value) is str:
         return text(value)
     if isinstance(value, Struct):
         return type(value)(*(_field(value, name) for name in value.__struct_fields__))
     if isinstance(value, dict):
-        return {cleaned(key, text): cleaned(item, text) for key, item in value.items()}
+        return {redact_fields(key, text): redact_fields(item, text) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return type(value)(cleaned(item, text) for item in value)
+        return type(value)(redact_fields(item, text) for item in value)
     return value
 
 
 def _field(holder: Struct, name: str) -> Any:
-    return cleaned(getattr(holder, name), without_controls if name in _IDENTITIES else clean_text)
+    return redact_fields(
+        getattr(holder, name), without_controls if name in _IDENTITIES else redact_text
+    )

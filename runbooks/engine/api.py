@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from runbooks import __version__
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import UserError
-from runbooks.core.model import Mode, Whereabouts
+from runbooks.core.model import ClusterInfo, Mode
 from runbooks.core.wording import run_command
 from runbooks.engine.diagnosis import diagnose
 from runbooks.engine.ending import ending
-from runbooks.engine.frontend import Acknowledge, Follow, Front, Move
+from runbooks.engine.frontend import Acknowledge, Follow, Frontend, Move
 from runbooks.engine.inputs import checked_inputs
 from runbooks.engine.lost_writes import is_same_cluster, settle
 from runbooks.engine.overruling import acknowledge
 from runbooks.engine.recheck import doubt_all_clear, drop_recovered, reopen_dropped
-from runbooks.engine.run import BULK_TARGETS, Leave, Sitting
-from runbooks.engine.session import Bench, Options
+from runbooks.engine.run import BULK_TARGETS, Navigate, Run
+from runbooks.engine.session import Options, Session
 from runbooks.engine.undo import take_back
 from runbooks.engine.verify import confirm_recovery
 from runbooks.engine.walk import walk
@@ -27,15 +27,15 @@ from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
 from runbooks.probes.clusters import locate
 from runbooks.probes.scope import Setting
-from runbooks.probes.view import Look
+from runbooks.probes.view import View
 
 RUNBOOK_CHANGED = "runbook-changed"
 _NO_OPTIONS = Options()
 
 
 def start(
-    bench: Bench,
-    front: Front,
+    bench: Session,
+    front: Frontend,
     runbook_id: str,
     targets: Sequence[str] = (),
     options: Options = _NO_OPTIONS,
@@ -45,9 +45,9 @@ def start(
     entry = bench.catalog[runbook_id]
     runbook, site = entry.runbook, bench.site
     inputs = checked_inputs(runbook, options.inputs)
-    reads = Reads(site.management, bulk=not 0 < len(targets) <= BULK_TARGETS)
+    reads = CachedReader(site.management, bulk=not 0 < len(targets) <= BULK_TARGETS)
     here = locate(site, reads)
-    setting = Setting(Look(site, reads), runbook.probes, bench.catalog.shared.probes)
+    setting = Setting(View(site, reads), runbook.probes, bench.catalog.shared.probes)
     diagnosis = diagnose(runbook, setting, here, targets, study=bench.mode == "read-only")
     started = e.RunStarted(
         runbook=runbook.id,
@@ -70,7 +70,7 @@ def start(
     with bench.journal.holding(run):
         state = RunState([bench.journal.append(run, bench.now(), started)])
         front.show(state.records[0], state)
-        sitting = Sitting(bench, front, state, options)
+        sitting = Run(bench, front, state, options)
         for event in (*diagnosis.events(), *(e.Answered(*each) for each in inputs.items())):
             sitting.emit(event)
         sitting.exhibit("", (found.scope for _, found in diagnosis.found))
@@ -81,7 +81,9 @@ def start(
     return _follow(sitting, earlier)
 
 
-def resume(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS) -> list[RunState]:
+def resume(
+    bench: Session, front: Frontend, run: str, options: Options = _NO_OPTIONS
+) -> list[RunState]:
     """A run with nothing left to do is returned as it ended, and nothing is recorded."""
     run = load_run(bench.journal.path, run).id
     with bench.journal.holding(run):
@@ -110,7 +112,9 @@ def resume(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS)
     return _follow(sitting, ())
 
 
-def undo(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS) -> list[RunState]:
+def undo(
+    bench: Session, front: Frontend, run: str, options: Options = _NO_OPTIONS
+) -> list[RunState]:
     """Works from the audit file alone, so the runbook may have changed or gone."""
     run = load_run(bench.journal.path, run).id
     with bench.journal.holding(run):
@@ -122,12 +126,12 @@ def undo(bench: Bench, front: Front, run: str, options: Options = _NO_OPTIONS) -
     return [state]
 
 
-def add_remark(bench: Bench, run: str, text: str) -> e.Record:
+def add_remark(bench: Session, run: str, text: str) -> e.Record:
     """May be called from any thread, also while the run waits for an answer."""
     return bench.journal.append(run, bench.now(), e.Remarked(text.strip()))
 
 
-def _work(sitting: Sitting) -> None:
+def _work(sitting: Run) -> None:
     walk(sitting)
     confirm_recovery(sitting)
     reopen_dropped(sitting)
@@ -135,7 +139,7 @@ def _work(sitting: Sitting) -> None:
     sitting.emit(ending(sitting))
 
 
-def _where(bench: Bench, state: RunState) -> tuple[Mode, Whereabouts]:
+def _where(bench: Session, state: RunState) -> tuple[Mode, ClusterInfo]:
     """Raises UserError if this is not the cluster on which the run began."""
     then = state.started.cluster
     if state.started.scenario != bench.scenario:
@@ -159,32 +163,32 @@ def _where(bench: Bench, state: RunState) -> tuple[Mode, Whereabouts]:
 
 
 def _sit_again(
-    bench: Bench, front: Front, state: RunState, options: Options, resumed: e.Resumed
-) -> Sitting:
+    bench: Session, front: Frontend, state: RunState, options: Options, resumed: e.Resumed
+) -> Run:
     if resumed.mode == "read-only":
         bench = replace(bench, writers={})
-    sitting = Sitting(bench, front, state, options)
+    sitting = Run(bench, front, state, options)
     sitting.emit(resumed)
     for write in state.writes_to_look_up:
         settle(sitting, write)
     return sitting
 
 
-def _accepts_change(sitting: Sitting, digest: str) -> bool:
+def _accepts_change(sitting: Run, digest: str) -> bool:
     risk = (
         f"The runbook {sitting.runbook.id} has changed since this run began. The steps already"
         " done may not be those that the new one relies on. A new run is safer."
     )
     try:
         accepted = acknowledge(sitting, Acknowledge("", RUNBOOK_CHANGED, risk), {})
-    except Leave:
+    except Navigate:
         return False
     if accepted:
         sitting.emit(e.Revised(digest, _outline(sitting.runbook)))
     return accepted
 
 
-def _follow(sitting: Sitting, earlier: Sequence[RunState]) -> list[RunState]:
+def _follow(sitting: Run, earlier: Sequence[RunState]) -> list[RunState]:
     """Starts the first linked run that the engineer wants. No runbook is entered twice."""
     states, catalog = [*earlier, sitting.state], sitting.bench.catalog
     for handover in sitting.state.handovers:

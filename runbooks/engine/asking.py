@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks.core.errors import Unknown, suggest
 from runbooks.core.paths import items_of
 from runbooks.engine.frontend import Alternative, Answer, Choice, Move, Question, Request
 from runbooks.engine.inputs import checked
-from runbooks.engine.run import Leave, Sitting
-from runbooks.engine.tally import Tally
+from runbooks.engine.run import Navigate, Run
+from runbooks.engine.tally import StepOutcome
 from runbooks.format.flow import reachable
 from runbooks.format.steps import Option, Step
 from runbooks.journal import events as e
@@ -18,32 +18,32 @@ from runbooks.language.filters import as_text
 from runbooks.probes.scope import Scope
 
 
-def ask_or_decline(sitting: Sitting, request: Request) -> Answer | None:
-    """None if the engineer declines. Other moves raise Leave."""
+def ask_or_decline(sitting: Run, request: Request) -> Answer | None:
+    """None if the engineer declines. Other moves raise Navigate."""
     try:
         return sitting.ask(request)
-    except Leave as leave:
+    except Navigate as leave:
         if leave.answer.move is not Move.DECLINE:
             raise
         sitting.emit(e.Decided(request.step, "declined", how=leave.answer.how))
         return None
 
 
-def ask_input(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tally) -> None:
+def ask_input(sitting: Run, step: Step, scopes: dict[str, Scope], tally: StepOutcome) -> None:
     assert step.ask
     wanted, scope = sitting.runbook.inputs[step.ask], next(iter(scopes.values()))
     suggestion, choices = "", []
     with suppress(Unknown):
-        suggestion = clean_text(as_text(fill(wanted.suggest, scope.shown)))
+        suggestion = redact_text(as_text(fill(wanted.suggest, scope.shown)))
     with suppress(Unknown):
         offered = items_of(wanted.choices and evaluate(wanted.choices, scope.shown))
-        choices = [clean_text(as_text(each)) for each in offered]
+        choices = [redact_text(as_text(each)) for each in offered]
     earlier = sitting.state.inputs.get(step.ask, "")
     # Someone who comes back to the question wants to change the answer.
     text, problem = "" if _answered_before(sitting, step) else earlier, ""
     while True:
         if not text:
-            prompt = clean_text(wanted.ask)
+            prompt = redact_text(wanted.ask)
             question = Question(step.id, step.ask, prompt, earlier or suggestion, choices, problem)
             if (answer := ask_or_decline(sitting, question)) is None:
                 advice = problem or f"Give it with --set {step.ask}=VALUE."
@@ -64,7 +64,7 @@ def ask_input(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tal
         return
 
 
-def choose(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tally) -> None:
+def choose(sitting: Run, step: Step, scopes: dict[str, Scope], tally: StepOutcome) -> None:
     options = [o for o in step.choose or () if any(_offered(o, s) for s in scopes.values())]
     if not options:
         tally.note("failed", "None of this step's alternatives applies here.")
@@ -72,7 +72,7 @@ def choose(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tally)
     scope = next(iter(scopes.values()))
     reach = {option.goto: reachable(sitting.runbook, option.goto) for option in options}
     alternatives = [
-        Alternative(o.goto, clean_text(render(o.label, scope)), _only_via(sitting, o.goto, reach))
+        Alternative(o.goto, redact_text(render(o.label, scope)), _only_via(sitting, o.goto, reach))
         for o in options
     ]
     answer: Answer | None = Answer(text=options[0].goto, how="the only one that applies")
@@ -89,7 +89,7 @@ def choose(sitting: Sitting, step: Step, scopes: dict[str, Scope], tally: Tally)
     tally.note("done")
 
 
-def _answered_before(sitting: Sitting, step: Step) -> bool:
+def _answered_before(sitting: Run, step: Step) -> bool:
     return any(x.step == step.id and x.result == "done" for x in sitting.state.events(e.StepEnded))
 
 
@@ -101,7 +101,7 @@ def _offered(option: Option, scope: Scope) -> bool:
         return True
 
 
-def _only_via(sitting: Sitting, goto: str, reach: dict[str, set[str]]) -> list[str]:
+def _only_via(sitting: Run, goto: str, reach: dict[str, set[str]]) -> list[str]:
     others = {each for way, steps in reach.items() if way != goto for each in steps}
     own = reach[goto] - others | {goto}
     return [s.id for s in sitting.runbook.steps if s.id in own and s.kind in ("fix", "manual")]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kube.objects import Object, Ref, ref_of, resource_for
 from runbooks.core.errors import Unknown, UserError, suggest
-from runbooks.core.model import Target, Whereabouts
+from runbooks.core.model import ClusterInfo, Target
 from runbooks.core.wording import count, impact
 from runbooks.fleet.lineage import affected
 from runbooks.format.runbook import Runbook
@@ -30,7 +30,7 @@ class Diagnosis:
 
 
 def diagnose(
-    runbook: Runbook, setting: Setting, here: Whereabouts, wanted: Sequence[str], *, study: bool
+    runbook: Runbook, setting: Setting, here: ClusterInfo, wanted: Sequence[str], *, study: bool
 ) -> Diagnosis:
     """Raises UserError for a target that does not exist. With `study`, a healthy one will do."""
     if runbook.about_fleet and here.role == "downstream":

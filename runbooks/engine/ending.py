@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from runbooks.core.wording import count, first_few, run_command, sentence, target_names
 from runbooks.engine.planning import command_on_management
-from runbooks.engine.run import Sitting
+from runbooks.engine.run import Run
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
 from runbooks.journal.state import RunState
@@ -12,7 +12,7 @@ from runbooks.journal.state import RunState
 MAX_REASONS = 3
 
 
-def ending(sitting: Sitting) -> e.RunEnded:
+def ending(sitting: Run) -> e.RunEnded:
     state = sitting.state
     outcome = state.outcome()
     if state.here.role == "downstream" and sitting.runbook.about_fleet:

@@ -11,8 +11,8 @@ from runbooks.engine.pipeline import Pipeline
 from runbooks.engine.planner import Planner
 from runbooks.engine.planning import Objection, Prepared
 from runbooks.engine.plans import Plan
-from runbooks.engine.run import Sitting
-from runbooks.engine.tally import Tally, grouped
+from runbooks.engine.run import Run
+from runbooks.engine.tally import StepOutcome, grouped
 from runbooks.engine.verify import remember, verify
 from runbooks.format.flow import following
 from runbooks.format.steps import Step
@@ -24,7 +24,7 @@ MAX_UNSEEN = 12
 
 
 class Fixing:
-    def __init__(self, sitting: Sitting, step: Step, keys: list[str], tally: Tally) -> None:
+    def __init__(self, sitting: Run, step: Step, keys: list[str], tally: StepOutcome) -> None:
         assert step.fix
         self._sitting, self._step, self._fix, self._tally = sitting, step, step.fix, tally
         self._keys = keys

@@ -161,7 +161,7 @@ class Progress:
     errors: list[str] = field(default_factory=list)
 
 
-class Front(Protocol):
+class Frontend(Protocol):
     def show(self, record: Record, state: RunState) -> None:
         """`record` is on disk, and `state` includes it. The engine goes on changing `state`."""
 

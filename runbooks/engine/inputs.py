@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks.core.errors import UserError, suggest
 from runbooks.format.runbook import Input, Runbook
 from runbooks.language import patterns
@@ -46,7 +46,7 @@ def checked(wanted: Input, text: str) -> str:
         raise ValueError(f"write one line of 1 to {MAX_LENGTH} printable characters.")
     if wanted.type == "url":
         value = _url(value)
-    if clean_text(value) != value:
+    if redact_text(value) != value:
         raise ValueError("it looks like a secret, and fleetmedic takes none. Leave that part out.")
     if (form := _FORMS.get(wanted.type)) and not re.fullmatch(form[0], value, re.ASCII):
         raise ValueError(f"write {form[1]}.")

@@ -2,12 +2,12 @@
 
 from kube.managed_fields import owned_fields
 from kube.objects import Object
-from runbooks.actions.fields import is_release, shown, value_at
+from runbooks.actions.fields import is_release, redact_value, value_at
 from runbooks.actions.limits import is_redacted
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Change
-from runbooks.engine.run import Sitting
+from runbooks.engine.run import Run
 from runbooks.fleet.identity import cluster_uid, uid_digest
 from runbooks.journal import events as e
 from runbooks.journal.state import WriteState
@@ -16,7 +16,7 @@ from runbooks.journal.state import WriteState
 _LOOKS, _PAUSE_SECONDS = 3, 0.5
 
 
-def settle(sitting: Sitting, write: WriteState) -> e.WriteOutcome:
+def settle(sitting: Run, write: WriteState) -> e.WriteOutcome:
     """Records and returns the outcome, which may stay unknown."""
     change = write.intent.change
     outcome: e.WriteOutcome = "unknown"
@@ -40,12 +40,12 @@ def settle(sitting: Sitting, write: WriteState) -> e.WriteOutcome:
     return outcome
 
 
-def reads_for(sitting: Sitting, change: Change) -> Reads:
+def reads_for(sitting: Run, change: Change) -> CachedReader:
     """The cluster that the change was made on, whatever its context is called now."""
     site = sitting.bench.site
     readers = [site.management, *site.downstream]
     for reader in sorted(readers, key=lambda each: each.endpoint.context != change.context):
-        reads = Reads(reader)
+        reads = CachedReader(reader)
         uid = uid_digest(cluster_uid(reads))
         if is_same_cluster((change.cluster_uid, change.server), (uid, reader.endpoint.server)):
             return reads
@@ -57,7 +57,7 @@ def is_same_cluster(then: tuple[str, str], now: tuple[str, str]) -> bool:
     return then[0] == now[0] if then[0] and now[0] else then[1] == now[1]
 
 
-def _outcome(change: Change, obj: Object | None, reads: Reads) -> tuple[e.WriteOutcome, str]:
+def _outcome(change: Change, obj: Object | None, reads: CachedReader) -> tuple[e.WriteOutcome, str]:
     gone = not obj or obj["metadata"].get("uid") != change.object.uid
     if change.method == "delete":
         if gone or (obj and obj["metadata"].get("deletionTimestamp")):
@@ -73,7 +73,7 @@ def _outcome(change: Change, obj: Object | None, reads: Reads) -> tuple[e.WriteO
         if any(owned.get(str(field.path[-1]), set()) & set(field.before) for field in fields):
             return "not-applied", "the manager still owns the fields"
         return "applied", "the manager no longer owns the fields"
-    values = [shown(resource, field.path, value_at(obj, field.path)) for field in fields]
+    values = [redact_value(resource, field.path, value_at(obj, field.path)) for field in fields]
     if any(is_redacted(field.after) and field.before == field.after for field in fields):
         return "unknown", "the values are secret, so they cannot be compared"
     if values == [field.after for field in fields]:

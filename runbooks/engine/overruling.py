@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from kube.text.redaction import clean_text, without_controls
+from kube.text.redaction import redact_text, without_controls
 from runbooks.core.wording import target_names
 from runbooks.engine.asking import ask_or_decline
 from runbooks.engine.frontend import Acknowledge, Vouch
 from runbooks.engine.planning import Objection, risk_digest
-from runbooks.engine.run import Sitting
+from runbooks.engine.run import Run
 from runbooks.engine.tally import grouped
 from runbooks.journal import events as e
 from runbooks.probes.detection import target_of
@@ -18,7 +18,7 @@ Asked = set[tuple[str, str] | str]
 
 
 def overrule(
-    sitting: Sitting, step: str, objections: Mapping[str, Objection], asked: Asked, *, late: bool
+    sitting: Run, step: str, objections: Mapping[str, Objection], asked: Asked, *, late: bool
 ) -> bool:
     """Whether one was overruled. Nothing in `asked` is asked again, and it is added to.
 
@@ -33,13 +33,13 @@ def overrule(
     for name, keys in grouped((key, each.acknowledge) for key, each in new.items()):
         asked.update((key, new[key].guard) for key in keys)
         risks = {key: new[key].reason for key in keys}
-        request = Acknowledge(step, name, clean_text(_all_of(risks)), late)
+        request = Acknowledge(step, name, redact_text(_all_of(risks)), late)
         if acknowledge(sitting, request, {key: risk_digest(text) for key, text in risks.items()}):
             return True
     return False
 
 
-def acknowledge(sitting: Sitting, request: Acknowledge, risks: dict[str, str]) -> bool:
+def acknowledge(sitting: Run, request: Acknowledge, risks: dict[str, str]) -> bool:
     answer = ask_or_decline(sitting, request)
     if not answer or answer.text.strip() != request.name:
         return False
@@ -55,10 +55,10 @@ def _all_of(risks: dict[str, str]) -> str:
     return "\n\n".join([*texts, f"You accept this for all {len(risks)} targets above."])
 
 
-def _vouch(sitting: Sitting, step: str, unproven: Unproven) -> bool:
+def _vouch(sitting: Run, step: str, unproven: Unproven) -> bool:
     cluster, endpoint = target_of(unproven.cluster), unproven.reader.endpoint
     name, context = without_controls(cluster.name), without_controls(endpoint.context)
-    answer = ask_or_decline(sitting, Vouch(step, name, context, clean_text(endpoint.server)))
+    answer = ask_or_decline(sitting, Vouch(step, name, context, redact_text(endpoint.server)))
     if not answer or answer.text.strip() != cluster.name:
         return False
     sitting.emit(e.Vouched(cluster, endpoint.context, unproven.uid, answer.how))

@@ -13,7 +13,7 @@ from runbooks.engine.asking import ask_or_decline
 from runbooks.engine.frontend import Answer, Review
 from runbooks.engine.lost_writes import settle
 from runbooks.engine.plans import Plan
-from runbooks.engine.run import Sitting
+from runbooks.engine.run import Run
 from runbooks.journal import events as e
 from runbooks.journal.file import JournalError
 from runbooks.probes.clusters import NoConnection, user_of
@@ -29,7 +29,7 @@ _VERBS = {"replace-status": ("update", "status"), "delete": ("delete", "")}
 
 
 class Pipeline:
-    def __init__(self, sitting: Sitting, step: str) -> None:
+    def __init__(self, sitting: Run, step: str) -> None:
         self._sitting, self._step = sitting, step
         self._users = {sitting.bench.site.management.endpoint.context: sitting.state.here.user}
 

@@ -3,7 +3,7 @@
 from runbooks.core.clock import format_time
 from runbooks.engine.planning import Objection, Prepared, prepare
 from runbooks.engine.plans import Plan
-from runbooks.engine.run import Sitting
+from runbooks.engine.run import Run
 from runbooks.format.steps import Step
 from runbooks.journal import events as e
 from runbooks.probes.scope import Scope
@@ -13,7 +13,7 @@ MAX_LOOK_SECONDS = 10
 
 
 class Planner:
-    def __init__(self, sitting: Sitting, step: Step, targets: int) -> None:
+    def __init__(self, sitting: Run, step: Step, targets: int) -> None:
         self._sitting, self._step, self._targets = sitting, step, targets
         self._now = format_time(sitting.clock.now())
         self.scopes: dict[str, Scope] = {}

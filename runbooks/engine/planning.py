@@ -8,13 +8,13 @@ from typing import Literal
 from kube.objects import Object, ref_of
 from runbooks.actions.kinds import body_for
 from runbooks.actions.limits import Refusal
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import NoDownstream, Unknown
 from runbooks.core.paths import items_of
 from runbooks.core.wording import run_command, sentence
 from runbooks.engine.plans import Plan, plan_for
 from runbooks.engine.recheck import is_over
-from runbooks.engine.run import Sitting
+from runbooks.engine.run import Run
 from runbooks.engine.verify import is_verified
 from runbooks.format.fixes import Fix
 from runbooks.format.steps import Step
@@ -22,7 +22,7 @@ from runbooks.language.conditions import holds
 from runbooks.language.expressions import evaluate, render
 from runbooks.probes.detection import is_object
 from runbooks.probes.scope import Scope
-from runbooks.probes.view import Look, Unproven
+from runbooks.probes.view import Unproven, View
 
 Needless = Literal["recovered", "fixed-by-hand", "does-not-apply"]
 
@@ -62,7 +62,7 @@ class Prepared:
     warnings: dict[str, str] = field(default_factory=dict)
 
 
-def prepare(sitting: Sitting, step: Step, key: str, look: Look) -> Prepared:
+def prepare(sitting: Run, step: Step, key: str, look: View) -> Prepared:
     """A refused target has plans only in a read-only run, which shows the diff regardless."""
     assert step.fix
     result = Prepared()
@@ -98,7 +98,7 @@ def risk_digest(text: str) -> str:
     return sha256(_AGE_OR_TIME.sub("", text).encode(errors="replace")).hexdigest()[:16]
 
 
-def command_on_management(sitting: Sitting) -> str:
+def command_on_management(sitting: Run) -> str:
     endpoint = sitting.bench.site.management.endpoint
     file = ["--kubeconfig", endpoint.kubeconfig] if endpoint.kubeconfig else []
     flags = ["--context", "MANAGEMENT", "--downstream-context", endpoint.context_to_type, *file]
@@ -106,7 +106,7 @@ def command_on_management(sitting: Sitting) -> str:
 
 
 def _needless(
-    sitting: Sitting, step: Step, key: str, scope: Scope, warnings: dict[str, str]
+    sitting: Run, step: Step, key: str, scope: Scope, warnings: dict[str, str]
 ) -> Needless | None:
     """Whether the reason for the fix has gone. A fix that has begun is always finished."""
     steps_written = sitting.state.steps_written(key)
@@ -126,7 +126,7 @@ def _needless(
 
 
 def _objection(
-    sitting: Sitting, step: Step, key: str, scope: Scope, warnings: dict[str, str]
+    sitting: Run, step: Step, key: str, scope: Scope, warnings: dict[str, str]
 ) -> Objection | None:
     """One that can be acknowledged comes last, so that nobody accepts a risk to no purpose."""
     risks = []
@@ -190,7 +190,7 @@ def plans_of(fix: Fix, key: str, scope: Scope) -> list[Plan]:
     return plans
 
 
-def _origin(obj: Object, scope: Scope) -> Reads:
+def _origin(obj: Object, scope: Scope) -> CachedReader:
     """The cluster that a probe read it from. Its uid is checked there before anything else."""
     for reading in scope.readings:
         if any(each is obj for each in items_of(reading.value)):

@@ -11,12 +11,12 @@ from runbooks.actions.fields import (
     is_release,
     overlap,
     path_text,
-    redacted,
+    redact_changes,
     value_text,
 )
 from runbooks.actions.kinds import Body
 from runbooks.actions.limits import Refusal, check_limits, is_redacted
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.model import Change, FieldChange
 from runbooks.fleet.identity import cluster_uid, uid_digest
 from runbooks.probes.detection import target_of
@@ -26,7 +26,7 @@ from runbooks.probes.detection import target_of
 class Plan:
     """`fields` are computed locally and hold raw values. `answered` are those of a dry run."""
 
-    reads: Reads
+    reads: CachedReader
     before: Object
     write: Write
     fields: list[FieldChange]
@@ -63,14 +63,14 @@ class Plan:
         self.warnings += [
             f"The server also changes {path_text(each.path)} from {value_text(each.before)} to"
             f" {value_text(each.after)}. An undo leaves that."
-            for each in redacted(self.write.ref.resource, added)
+            for each in redact_changes(self.write.ref.resource, added)
         ]
 
     def change(self) -> Change:
         """The plan as it is shown and recorded."""
         write, endpoint = self.write, self.reads.reader.endpoint
         raw = self.fields if self.answered is None else self.answered
-        fields = redacted(write.ref.resource, raw)
+        fields = redact_changes(write.ref.resource, raw)
         no_undo = self.no_undo
         if fields != raw:
             no_undo = no_undo or "The values may be secret, so they are not recorded."
@@ -88,7 +88,7 @@ class Plan:
         )
 
 
-def plan_for(reads: Reads, obj: Object, body: Body, targets: list[str]) -> Plan | None:
+def plan_for(reads: CachedReader, obj: Object, body: Body, targets: list[str]) -> Plan | None:
     """None if the write would change nothing. Raises Refusal."""
     metadata = obj["metadata"]
     write = Write(ref_of(obj), uid_of(obj), str(metadata.get("resourceVersion") or ""), *body)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from runbooks.core.errors import Unknown
-from runbooks.engine.run import Sitting, TargetGone
+from runbooks.engine.run import Run, TargetGone
 from runbooks.engine.tally import grouped
 from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.journal import events as e
@@ -12,7 +12,7 @@ from runbooks.probes.detection import Detection
 from runbooks.probes.scope import Scope
 
 
-def detect_again(sitting: Sitting, key: str, scope: Scope, *, named: bool = False) -> Detection:
+def detect_again(sitting: Run, key: str, scope: Scope, *, named: bool = False) -> Detection:
     """Absent only if it was looked for as well as at first, and the server answered every read."""
     runbook, look = sitting.runbook, scope.setting.look
     absent = Detection(scope, "absent", runbook.rules[0])
@@ -29,7 +29,7 @@ def detect_again(sitting: Sitting, key: str, scope: Scope, *, named: bool = Fals
     return found
 
 
-def is_over(sitting: Sitting, key: str, scope: Scope) -> bool:
+def is_over(sitting: Run, key: str, scope: Scope) -> bool:
     """Not while an early sign is left, as when somebody else's repair is still under way."""
     if sitting.state.targets[key].diagnosis.verdict == "absent":
         # A read-only run studies the steps on a healthy target.
@@ -37,7 +37,7 @@ def is_over(sitting: Sitting, key: str, scope: Scope) -> bool:
     return detect_again(sitting, key, scope, named=True).verdict == "absent"
 
 
-def drop_recovered(sitting: Sitting) -> None:
+def drop_recovered(sitting: Run) -> None:
     """Leaves a target whose repair has begun to its verification."""
     state = sitting.state
     keys = [key for key, each in state.targets.items() if each.cursor and not _begun(sitting, key)]
@@ -50,7 +50,7 @@ def drop_recovered(sitting: Sitting) -> None:
         sitting.emit(e.Dropped(recovered))
 
 
-def reopen_dropped(sitting: Sitting) -> None:
+def reopen_dropped(sitting: Run) -> None:
     """A target stays dropped only while it is seen to be well, or no longer exists."""
     dropped = {key: each for key, each in sitting.state.targets.items() if each.dropped}
     look, back = sitting.look(len(dropped)), []
@@ -70,7 +70,7 @@ def reopen_dropped(sitting: Sitting) -> None:
         sitting.emit(e.Reopened(step, keys, reason))
 
 
-def doubt_all_clear(sitting: Sitting) -> None:
+def doubt_all_clear(sitting: Run) -> None:
     """Without Fleet's controllers no status changes, so finding nothing shows nothing."""
     state = sitting.state
     on_fleet = sitting.runbook.about_fleet and state.here.role == "management"
@@ -81,7 +81,7 @@ def doubt_all_clear(sitting: Sitting) -> None:
                 sitting.emit(e.Unchecked("Fleet's status", OUT_OF_DATE.format(path)))
 
 
-def _begun(sitting: Sitting, key: str) -> bool:
+def _begun(sitting: Run, key: str) -> bool:
     """The engineer may have done a manual step since it was shown."""
     target = sitting.state.targets[key]
     shown = target.cursor & target.remembered.keys()

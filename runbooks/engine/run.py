@@ -3,25 +3,25 @@
 from collections.abc import Iterable
 
 from kube.objects import Object, uid_of
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Target
-from runbooks.engine.frontend import Answer, Front, Move, Request
-from runbooks.engine.session import Bench, Options
+from runbooks.engine.frontend import Answer, Frontend, Move, Request
+from runbooks.engine.session import Options, Session
 from runbooks.format.runbook import Runbook
 from runbooks.journal.events import Event
 from runbooks.journal.state import RunState
 from runbooks.probes.detection import as_missing
 from runbooks.probes.evidence import exhibits_of
 from runbooks.probes.scope import Scope, Setting
-from runbooks.probes.view import Look
+from runbooks.probes.view import View
 
 # Above this many targets, one list of each kind is cheaper than reading each object.
 BULK_TARGETS = 20
 EXHIBITED_TARGETS = 5
 
 
-class Leave(Exception):
+class Navigate(Exception):
     """The engineer wants to go back, look again, skip, decline or stop."""
 
     def __init__(self, answer: Answer) -> None:
@@ -32,8 +32,8 @@ class TargetGone(Unknown):
     """The object that was diagnosed will not come back, so waiting for it is of no use."""
 
 
-class Sitting:
-    def __init__(self, bench: Bench, front: Front, state: RunState, options: Options) -> None:
+class Run:
+    def __init__(self, bench: Session, front: Frontend, state: RunState, options: Options) -> None:
         self.bench, self.front, self.state, self.options = bench, front, state, options
         self.clock = bench.site.clock
 
@@ -52,27 +52,27 @@ class Sitting:
         self.front.show(record, self.state)
 
     def ask(self, request: Request) -> Answer:
-        """Raises Leave for any move but ON."""
+        """Raises Navigate for any move but ON."""
         answer = self.front.decide(request)
         if answer.move is not Move.ON:
-            raise Leave(answer)
+            raise Navigate(answer)
         return answer
 
     def stop_if_interrupted(self) -> None:
         if self.front.interrupted():
-            raise Leave(Answer(Move.STOP, how="interrupt"))
+            raise Navigate(Answer(Move.STOP, how="interrupt"))
 
-    def look(self, targets: int = 1, *, to_write: bool = False) -> Look:
+    def look(self, targets: int = 1, *, to_write: bool = False) -> View:
         """Never from the server's cache. Before a write, each context is identified again."""
-        reads = Reads(self.bench.site.management, bulk=targets > BULK_TARGETS)
-        return Look(self.bench.site, reads, vouched=self.state.vouched, check_identity=to_write)
+        reads = CachedReader(self.bench.site.management, bulk=targets > BULK_TARGETS)
+        return View(self.bench.site, reads, vouched=self.state.vouched, check_identity=to_write)
 
-    def setting(self, look: Look) -> Setting:
+    def setting(self, look: View) -> Setting:
         return Setting(
             look, self.runbook.probes, self.bench.catalog.shared.probes, self.state.inputs
         )
 
-    def scope(self, key: str, look: Look, step: str = "") -> Scope:
+    def scope(self, key: str, look: View, step: str = "") -> Scope:
         """Raises Unknown if the target cannot be read, or is no longer the one diagnosed."""
         each = self.state.targets[key]
         target = each.target
@@ -89,7 +89,7 @@ class Sitting:
             step, exhibits_of(each for scope in some for each in scope.everything_read())
         )
 
-    def _current(self, target: Target, look: Look, may_go: bool) -> Object:
+    def _current(self, target: Target, look: View, may_go: bool) -> Object:
         obj = look.reads.get(target.ref)
         if obj and uid_of(obj) == target.uid:
             return obj

@@ -9,11 +9,11 @@ from runbooks.catalog import Catalog
 from runbooks.core.clock import RealClock
 from runbooks.core.model import Mode
 from runbooks.journal.file import Journal
-from runbooks.probes.clusters import Site
+from runbooks.probes.clusters import ClusterSet
 
 
 @dataclass(frozen=True)
-class Bench:
+class Session:
     """`writers` is by context. A read-only bench has none, so it cannot write.
 
     `production` names the contexts on which every fix asks for the typed name. `scenario` and
@@ -21,7 +21,7 @@ class Bench:
     """
 
     catalog: Catalog
-    site: Site
+    site: ClusterSet
     journal: Journal
     writers: Mapping[str, Writer] = field(default_factory=dict)
     production: frozenset[str] = frozenset()

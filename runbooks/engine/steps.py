@@ -12,8 +12,8 @@ from runbooks.engine import asking
 from runbooks.engine.fixing import Fixing
 from runbooks.engine.frontend import ManualStep
 from runbooks.engine.recheck import is_over
-from runbooks.engine.run import Sitting
-from runbooks.engine.tally import Tally, grouped
+from runbooks.engine.run import Run
+from runbooks.engine.tally import StepOutcome, grouped
 from runbooks.engine.verify import remember, verify
 from runbooks.format.flow import following
 from runbooks.format.steps import END, Branch, Handover, Step
@@ -31,8 +31,8 @@ MAX_COMMANDS = 6
 Scopes = dict[str, Scope]
 
 
-def work(sitting: Sitting, step: Step, keys: list[str]) -> e.StepEnded:
-    tally = Tally(sitting, step)
+def work(sitting: Run, step: Step, keys: list[str]) -> e.StepEnded:
+    tally = StepOutcome(sitting, step)
     if scopes := _scopes(sitting, step, keys, tally):
         if step.explain:
             texts = grouped((key, render(step.explain, scope)) for key, scope in scopes.items())
@@ -43,7 +43,7 @@ def work(sitting: Sitting, step: Step, keys: list[str]) -> e.StepEnded:
     return tally.ended()
 
 
-def _scopes(sitting: Sitting, step: Step, keys: list[str], tally: Tally) -> Scopes:
+def _scopes(sitting: Run, step: Step, keys: list[str], tally: StepOutcome) -> Scopes:
     """The targets that can be read and that the step is for."""
     look, scopes, unseen = sitting.look(len(keys)), {}, []
     for key in keys:
@@ -68,19 +68,19 @@ def _scopes(sitting: Sitting, step: Step, keys: list[str], tally: Tally) -> Scop
     return scopes
 
 
-def _only_check_is_left(sitting: Sitting, step: Step, key: str, scope: Scope) -> bool:
+def _only_check_is_left(sitting: Run, step: Step, key: str, scope: Scope) -> bool:
     """Work that was done for this step can make its `when` false, and must still be verified."""
     if step.manual and step.verify and step.id in sitting.state.targets[key].remembered:
         return is_over(sitting, key, scope)
     return step.id in sitting.state.steps_written(key)
 
 
-def _pass_on(_: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+def _pass_on(_: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
     tally.move(scopes)
     tally.note("done")
 
 
-def _probe(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+def _probe(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
     outcomes = grouped((key, _outcome(step, scope)) for key, scope in scopes.items())
     sitting.exhibit(step.id, scopes.values())
     for (seen, text, reason), keys in outcomes:
@@ -105,13 +105,13 @@ def _outcome(step: Step, scope: Scope) -> tuple[Seen, str, str]:
     return seen, render(branch.say, scope) if branch else f"{step.heading}: not seen.", reason
 
 
-def _handover(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+def _handover(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
     assert step.handover
     _hand_over(sitting, step, step.handover, scopes, tally)
     tally.note("done")
 
 
-def _hand_over(sitting: Sitting, step: Step, to: Handover, scopes: Scopes, tally: Tally) -> None:
+def _hand_over(sitting: Run, step: Step, to: Handover, scopes: Scopes, tally: StepOutcome) -> None:
     tally.move(scopes, END)
     keys = [key for key in scopes if not tally.touring(key)]
     catalog, objects = sitting.bench.catalog, []
@@ -127,7 +127,7 @@ def _hand_over(sitting: Sitting, step: Step, to: Handover, scopes: Scopes, tally
         sitting.emit(e.HandedOver(step.id, keys, to.runbook, paths))
 
 
-def _manual(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+def _manual(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
     manual = step.manual
     assert manual
 
@@ -172,7 +172,7 @@ def _manual(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
         _pass_on(sitting, step, scopes, tally)
 
 
-def _verify(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+def _verify(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
     if sitting.studying:
         tally.move(scopes)
         tally.note("shown", "a read-only run has nothing to verify")
@@ -180,11 +180,11 @@ def _verify(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
         verify(sitting, step, list(scopes), tally)
 
 
-def _fix(sitting: Sitting, step: Step, scopes: Scopes, tally: Tally) -> None:
+def _fix(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
     Fixing(sitting, step, list(scopes), tally).work()
 
 
-_KINDS: dict[str, Callable[[Sitting, Step, Scopes, Tally], None]] = {
+_KINDS: dict[str, Callable[[Run, Step, Scopes, StepOutcome], None]] = {
     "explain": _pass_on,
     "probe": _probe,
     "ask": asking.ask_input,

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
-from runbooks.engine.run import Sitting
+from runbooks.engine.run import Run
 from runbooks.format.flow import destination, following
 from runbooks.format.steps import END, Step
 from runbooks.journal import events as e
@@ -22,10 +22,10 @@ _GRAVITY: tuple[e.StepResult, ...] = (
 )
 
 
-class Tally:
+class StepOutcome:
     """A target that is not moved waits at the step, from where the run can be resumed."""
 
-    def __init__(self, sitting: Sitting, step: Step) -> None:
+    def __init__(self, sitting: Run, step: Step) -> None:
         self._sitting, self._step = sitting, step
         self._moves: dict[str, list[str]] = {}
         self._ends: dict[str, e.TargetEnd] = {}

@@ -10,13 +10,13 @@ from runbooks.core.wording import first_few, sentence
 from runbooks.engine.lost_writes import reads_for
 from runbooks.engine.pipeline import Pipeline
 from runbooks.engine.plans import Plan, plan_for
-from runbooks.engine.run import Leave, Sitting
+from runbooks.engine.run import Navigate, Run
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
 from runbooks.journal.state import WriteState
 
 
-def take_back(sitting: Sitting) -> e.RunEnded:
+def take_back(sitting: Run) -> e.RunEnded:
     writes = sitting.state.standing_writes[::-1]
     if not writes:
         return e.RunEnded(Outcome.UNDONE, "No write of this run is in effect.")
@@ -31,14 +31,14 @@ def take_back(sitting: Sitting) -> e.RunEnded:
             # An earlier fix is only taken back once the later one has been.
             if ended := _undo_step(sitting, step, list(same)):
                 return ended
-    except Leave:
+    except Navigate:
         return e.RunEnded(Outcome.STOPPED, "The undo was stopped.", _again(sitting))
     return e.RunEnded(
         Outcome.UNDONE, f"The fields hold their earlier values again. {stays}".strip()
     )
 
 
-def _undo_step(sitting: Sitting, step: str, writes: list[WriteState]) -> e.RunEnded | None:
+def _undo_step(sitting: Run, step: str, writes: list[WriteState]) -> e.RunEnded | None:
     """None once all of these writes are seen to be taken back."""
     pipeline, refusal = Pipeline(sitting, step), ""
     plans: dict[Plan, WriteState] = {}
@@ -71,7 +71,7 @@ def _undo_step(sitting: Sitting, step: str, writes: list[WriteState]) -> e.RunEn
     return e.RunEnded(Outcome.REFUSED, refusal) if refusal else None
 
 
-def _approved(sitting: Sitting, pipeline: Pipeline, step: str, plans: list[Plan]) -> bool:
+def _approved(sitting: Run, pipeline: Pipeline, step: str, plans: list[Plan]) -> bool:
     state = sitting.state
     fix = next(p for p in reversed(state.events(e.Previewed)) if p.step == step and not p.undo)
     changes = [plan.change() for plan in plans]
@@ -82,7 +82,7 @@ def _approved(sitting: Sitting, pipeline: Pipeline, step: str, plans: list[Plan]
     return dry_run and bool(pipeline.confirm(review))
 
 
-def _plan(sitting: Sitting, write: WriteState) -> Plan | None:
+def _plan(sitting: Run, write: WriteState) -> Plan | None:
     """None if the fields are back."""
     change = write.intent.change
     try:
@@ -99,19 +99,19 @@ def _plan(sitting: Sitting, write: WriteState) -> Plan | None:
     return plan
 
 
-def _replan(sitting: Sitting, write: WriteState, _: bool) -> Plan | None:
+def _replan(sitting: Run, write: WriteState, _: bool) -> Plan | None:
     try:
         return _plan(sitting, write)
     except Refusal:
         return None
 
 
-def _is_back(sitting: Sitting, write: WriteState) -> bool:
+def _is_back(sitting: Run, write: WriteState) -> bool:
     try:
         return _plan(sitting, write) is None
     except Refusal:
         return False
 
 
-def _again(sitting: Sitting) -> str:
+def _again(sitting: Run) -> str:
     return sitting.state.command("undo")

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from kube.objects import ref_of
-from kube.text.redaction import clean, clean_text
+from kube.text.redaction import redact, redact_text
 from runbooks.actions.limits import is_redacted
 from runbooks.core.clock import format_age, parse_duration
 from runbooks.core.errors import Unknown
@@ -15,8 +15,8 @@ from runbooks.core.status import errors_of
 from runbooks.core.wording import first_few, listing, sentence
 from runbooks.engine.frontend import Progress
 from runbooks.engine.recheck import detect_again
-from runbooks.engine.run import BULK_TARGETS, Sitting, TargetGone
-from runbooks.engine.tally import Tally, grouped
+from runbooks.engine.run import BULK_TARGETS, Run, TargetGone
+from runbooks.engine.tally import StepOutcome, grouped
 from runbooks.format.fixes import Notice, Stage
 from runbooks.format.flow import destination
 from runbooks.format.steps import Step
@@ -26,7 +26,7 @@ from runbooks.language.expressions import evaluate, render
 from runbooks.language.filters import as_text, excerpt
 from runbooks.probes.detection import is_missing, is_object
 from runbooks.probes.scope import Scope
-from runbooks.probes.view import Look
+from runbooks.probes.view import View
 
 Result = Literal["seen", "not-seen", "cancelled"]
 
@@ -72,7 +72,7 @@ class _Watch:
     result: Result | None = None
 
 
-def remember(sitting: Sitting, step: Step, key: str, scope: Scope) -> None:
+def remember(sitting: Run, step: Step, key: str, scope: Scope) -> None:
     """A value that cannot be stored as it is stays unknown: its mask would differ from anything."""
     values = {}
     for name, source in step.remember.items():
@@ -91,7 +91,7 @@ def is_verified(step: Step, scope: Scope) -> bool:
 
 
 def verify(
-    sitting: Sitting, step: Step, keys: list[str], tally: Tally, *, once: bool = False
+    sitting: Run, step: Step, keys: list[str], tally: StepOutcome, *, once: bool = False
 ) -> set[str]:
     """Moves the targets that recovered, and returns them. With `once`, nothing is waited for."""
     assert step.verify
@@ -121,7 +121,7 @@ def verify(
     return recovered
 
 
-def confirm_recovery(sitting: Sitting) -> None:
+def confirm_recovery(sitting: Run) -> None:
     """The last look before a run ends, since an earlier verification may be hours old."""
     state = sitting.state
     resolved = ((key, each.verified_by) for key, each in state.targets.items() if each.resolved)
@@ -138,7 +138,7 @@ def confirm_recovery(sitting: Sitting) -> None:
 
 
 def _watch(
-    sitting: Sitting, goal: _Goal, keys: list[str], once: bool
+    sitting: Run, goal: _Goal, keys: list[str], once: bool
 ) -> list[tuple[_Sight, e.Verified]]:
     clock, watches = sitting.clock, {key: _Watch() for key in keys}
     began, cap = clock.now(), sitting.options.wait
@@ -209,14 +209,14 @@ def _ended(
     )
 
 
-def _look_at(sitting: Sitting, goal: _Goal, key: str, watch: _Watch, look: Look) -> Scope | None:
+def _look_at(sitting: Run, goal: _Goal, key: str, watch: _Watch, look: View) -> Scope | None:
     scope = None
     try:
         scope = sitting.scope(key, look, goal.step.id)
         watch.sight = _sight(sitting, goal, key, scope, watch.sight)
     except Unknown as error:
         # The connection may drop while the fix takes effect, so this is no reason to give up.
-        reason = clean_text(str(error))
+        reason = redact_text(str(error))
         texts = [each.see for each in watch.sight.stages] or ["The target can be read"]
         stages = tuple(e.StageState(text, "unknown", reason) for text in texts)
         gone = sentence(reason) if isinstance(error, TargetGone) else ""
@@ -226,7 +226,7 @@ def _look_at(sitting: Sitting, goal: _Goal, key: str, watch: _Watch, look: Look)
     return scope
 
 
-def _sight(sitting: Sitting, goal: _Goal, key: str, scope: Scope, earlier: _Sight) -> _Sight:
+def _sight(sitting: Run, goal: _Goal, key: str, scope: Scope, earlier: _Sight) -> _Sight:
     states, required = [], []
     for index, stage in enumerate(goal.stages):
         state = _state(stage, scope)
@@ -251,21 +251,21 @@ def _sight(sitting: Sitting, goal: _Goal, key: str, scope: Scope, earlier: _Sigh
 
 
 def _state(stage: Stage, scope: Scope) -> e.StageState:
-    see = clean_text(render(stage.see, scope))
+    see = redact_text(render(stage.see, scope))
     try:
         if holds(stage.that, scope.subject, scope):
             return e.StageState(see, "present")
     except Unknown as error:
-        return e.StageState(see, "unknown", clean_text(str(error)))
+        return e.StageState(see, "unknown", redact_text(str(error)))
     names = (dig(each, "metadata", "name") for each in obstacles(stage.that, scope.subject, scope))
     waits_for = listing(dict.fromkeys(str(name) for name in names if name))
-    return e.StageState(see, "absent", clean_text(waits_for and f"waiting for {waits_for}"))
+    return e.StageState(see, "absent", redact_text(waits_for and f"waiting for {waits_for}"))
 
 
-def _detection_state(sitting: Sitting, key: str, scope: Scope, *, named: bool) -> e.StageState:
+def _detection_state(sitting: Run, key: str, scope: Scope, *, named: bool) -> e.StageState:
     found = detect_again(sitting, key, scope, named=named)
     if found.verdict == "unknown":
-        return e.StageState(INCIDENT_IS_GONE, "unknown", clean_text(str(found.unseen[0])))
+        return e.StageState(INCIDENT_IS_GONE, "unknown", redact_text(str(found.unseen[0])))
     evidence = " ".join(found.evidence()).rstrip(".")
     return e.StageState(INCIDENT_IS_GONE, "absent" if found.found else "present", evidence)
 
@@ -280,7 +280,7 @@ def _errors(step: Step, scope: Scope) -> tuple[str, ...]:
         if obj and is_object(obj) and not is_missing(obj):
             for each in errors_of(obj):
                 what = f"{obj['kind']} {ref_of(obj).name} has {each.get('type')}={each['status']}"
-                errors.setdefault(excerpt(each["message"]), clean_text(what))
+                errors.setdefault(excerpt(each["message"]), redact_text(what))
     return tuple(f"{what}: {message}" for message, what in errors.items())
 
 
@@ -288,7 +288,7 @@ def _hopeless(goal: _Goal, scope: Scope) -> str:
     for notice in goal.stop_if:
         with suppress(Unknown):
             if holds(notice.when, scope.subject, scope):
-                return clean_text(render(notice.say, scope))
+                return redact_text(render(notice.say, scope))
     return ""
 
 
@@ -306,4 +306,4 @@ def _storable(value: object) -> bool:
     """Mappings are left out: they may be parts of objects that hold secrets."""
     if isinstance(value, list):
         return all(map(_storable, value))
-    return not isinstance(value, dict) and not is_redacted(as_text(clean(value)))
+    return not isinstance(value, dict) and not is_redacted(as_text(redact(value)))

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypedDict
 from kube.objects import Object, Ref, ref_of
 from kube.text.redaction import MARK
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig, values_at
 
@@ -26,7 +26,7 @@ _COMPLAINT = re.compile(r"content does not match hash got (?:s-)?([0-9a-f]{61,64
 _messages = values_at("status.conditions[].message")
 
 
-class Proof(TypedDict):
+class ContentProof(TypedDict):
     verdict: str
     content: str
     size: int | None
@@ -42,13 +42,13 @@ class _Measured(NamedTuple):
     without_last_byte: str | None = None
 
 
-def prove(deployment: Object, reads: Reads) -> Proof:
+def prove(deployment: Object, reads: CachedReader) -> ContentProof:
     identifier = dig(deployment, "spec", "deploymentID")
     if not isinstance(identifier, str) or not (name := identifier.partition(":")[0]):
         raise Unknown(f"BundleDeployment {ref_of(deployment).path} has no deploymentID")
     complaints = (_COMPLAINT.search(str(message)) for message in _messages(deployment))
     reported = next((found[1] for found in complaints if found), None)
-    proof = Proof(
+    proof = ContentProof(
         verdict="missing", content=name, size=None, expected=None, actual=None, reported=reported
     )
     spec = deployment["spec"]
@@ -71,7 +71,7 @@ def prove(deployment: Object, reads: Reads) -> Proof:
     }
 
 
-def _measure(name: str, reads: Reads) -> _Measured | None:
+def _measure(name: str, reads: CachedReader) -> _Measured | None:
     if (content := reads.get(Ref(names.CONTENTS, "", name))) is None:
         return None
     packed = content.get("content")

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from kube.objects import Object, ref_of
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.names import GITREPOS, HELMOPS
 from runbooks.core.paths import dig
@@ -15,7 +15,7 @@ OUT_OF_DATE = "Deployment {} has no available pod, so what Fleet reports may be 
 _OPTIONAL = {"gitjob": GITREPOS, "helmops": HELMOPS}
 
 
-def missing_controllers(reads: Reads) -> list[Object]:
+def missing_controllers(reads: CachedReader) -> list[Object]:
     """The needed Deployments that do not exist, each with only its kind, namespace and name."""
     namespace = _namespace(reads)
     return [
@@ -29,7 +29,7 @@ def missing_controllers(reads: Reads) -> list[Object]:
     ]
 
 
-def stopped_controllers(reads: Reads, workspace: str) -> list[str]:
+def stopped_controllers(reads: CachedReader, workspace: str) -> list[str]:
     """The `namespace/name` of each needed Deployment that is missing or has no available pod."""
     return [
         f"{_namespace(reads)}/{name}"
@@ -38,7 +38,7 @@ def stopped_controllers(reads: Reads, workspace: str) -> list[str]:
     ]
 
 
-def _needed(reads: Reads, workspace: str = "") -> dict[str, Object | None]:
+def _needed(reads: CachedReader, workspace: str = "") -> dict[str, Object | None]:
     namespace = _namespace(reads)
     found = {ref_of(each).name: each for each in reads.find(DEPLOYMENTS, namespace)}
     used = (name for name, kind in _OPTIONAL.items() if _has_any(reads, kind, workspace))
@@ -49,12 +49,12 @@ def _needed(reads: Reads, workspace: str = "") -> dict[str, Object | None]:
     return {name: found.get(name) for name in names}
 
 
-def _has_any(reads: Reads, resource: str, workspace: str) -> bool:
+def _has_any(reads: CachedReader, resource: str, workspace: str) -> bool:
     """What cannot be listed is reported by the runbooks about that kind."""
     with suppress(Unknown):
         return bool(reads.find(resource, workspace))
     return False
 
 
-def _namespace(reads: Reads) -> str:
+def _namespace(reads: CachedReader) -> str:
     return reads.once("installation", lambda: Installation(reads)).namespace

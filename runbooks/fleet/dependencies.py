@@ -17,7 +17,7 @@ from kube.objects import Object, Ref, ref_of
 from kube.selectors import Selector, from_label_selector
 from kube.store import labels_of
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig, values_at
 from runbooks.fleet.lineage import workspace_of
@@ -74,7 +74,7 @@ def state_of(deployment: Object) -> str:
     return "Ready" if dig(deployment, "status", "nonModified") is True else "Modified"
 
 
-def blockage(deployment: Object, reads: Reads) -> Blockage:
+def blockage(deployment: Object, reads: CachedReader) -> Blockage:
     start = _name(deployment)
     paths, queue = {start: [start]}, [deployment]
     graph: dict[str, list[str]] = {}
@@ -106,7 +106,7 @@ def blockage(deployment: Object, reads: Reads) -> Blockage:
     )
 
 
-def blockers(deployment: Object, reads: Reads) -> list[Object]:
+def blockers(deployment: Object, reads: CachedReader) -> list[Object]:
     found, own = blockage(deployment, reads), ref_of(deployment)
     refs = [own._replace(name=root["name"]) for root in found["roots"]]
     refs += [own._replace(name=name) for name in found["cycle"]]
@@ -118,7 +118,7 @@ def blockers(deployment: Object, reads: Reads) -> list[Object]:
     return list(filter(None, map(reads.get, dict.fromkeys(refs))))
 
 
-def _unmet(deployment: Object, reads: Reads) -> _Unmet:
+def _unmet(deployment: Object, reads: CachedReader) -> _Unmet:
     ref = ref_of(deployment)
     try:
         references = msgspec.convert(dig(deployment, "spec", "dependsOn") or [], list[_Reference])
@@ -175,7 +175,7 @@ def _missing(
     reference: _Reference,
     selector: Selector,
     neighbours: list[Object],
-    reads: Reads,
+    reads: CachedReader,
 ) -> Missing:
     name, reason, nearest = reference.name, "not-on-cluster", list[str]()
     with suppress(Unknown):

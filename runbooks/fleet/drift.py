@@ -10,7 +10,7 @@ from typing import TypedDict
 
 from kube.managed_fields import lost_fields, released
 from kube.objects import Object, Ref, ref_of, resource_for, uid_of
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.paths import dig, items_of
 
 _AGENT = re.compile(r"fleet-?agent|helm")
@@ -22,7 +22,7 @@ class Edit(TypedDict):
     fields: list[str]
 
 
-class Names(TypedDict):
+class ObjectNames(TypedDict):
     namespace: str
     name: str
     uid: str
@@ -33,12 +33,12 @@ class EditedObject(TypedDict):
 
     apiVersion: str
     kind: str
-    metadata: Names
+    metadata: ObjectNames
     edits: list[Edit]
     conflict: bool
 
 
-def edited_objects(reads: Reads, *, deployment: Object) -> list[EditedObject]:
+def edited_objects(reads: CachedReader, *, deployment: Object) -> list[EditedObject]:
     """The modified objects in which another manager owns a modified field."""
     found = []
     for change in items_of(dig(deployment, "status", "modifiedStatus")):
@@ -50,7 +50,7 @@ def edited_objects(reads: Reads, *, deployment: Object) -> list[EditedObject]:
         edited = EditedObject(
             apiVersion=obj["apiVersion"],
             kind=obj["kind"],
-            metadata=Names(namespace=ref.namespace, name=ref.name, uid=uid_of(obj)),
+            metadata=ObjectNames(namespace=ref.namespace, name=ref.name, uid=uid_of(obj)),
             edits=[Edit(manager=name, time=times[name], fields=lost[name]) for name in lost],
             conflict=any(map(_is_helms, entries)),
         )

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from typing import IO
 
 from kube.dumps import Dump, open_dumps
-from kube.dumps.capture import Capture, Scope
-from kube.dumps.sources import Source
+from kube.dumps.capture import Capture, Coverage
+from kube.dumps.sources import DumpSource
 from kube.objects import Object, resource_for
 from kube.store import labels_of
 from kube.text.redaction import MARK
@@ -31,7 +31,7 @@ _REPO_LABEL = "fleet.cattle.io/repo-name"
 _HELMOP_LABEL = "fleet.cattle.io/fleet-helm-name"
 _NAME = re.compile(r"[a-z0-9](?:[a-z0-9.-]{0,61}[a-z0-9])?")
 
-_Scopes = dict[str, list[Scope]]
+_Scopes = dict[str, list[Coverage]]
 
 
 def open_evidence(
@@ -46,7 +46,7 @@ class _FleetDump:
         found = _MEMBER.search(name)
         return _TYPES.get(found[1] or found[2]) if found else None
 
-    def conclude(self, source: Source) -> None:
+    def conclude(self, source: DumpSource) -> None:
         capture = source.capture
         _widen_deployment_lists(capture)
         if not source.identified:
@@ -66,7 +66,7 @@ class _FleetDump:
             if scopes[kind]:
                 capture.scopes[_RESOURCES[kind]].update(scopes[kind])
 
-    def _complete_kinds(self, source: Source) -> set[str]:
+    def _complete_kinds(self, source: DumpSource) -> set[str]:
         seen = self._kinds(source.identified)
         # Kinds are written one after another, so a cut spoils the last and those not begun.
         complete = set(_RESOURCES) if source.is_whole else set(seen) - {seen[-1]}
@@ -77,36 +77,36 @@ class _FleetDump:
 
 
 def _of_all_workspaces(capture: Capture) -> _Scopes:
-    scopes = {kind: [Scope()] for kind in (*_DEPLOYED, *_NEVER_NARROWED, "BundleDeployment")}
+    scopes = {kind: [Coverage()] for kind in (*_DEPLOYED, *_NEVER_NARROWED, "BundleDeployment")}
     with_clusters = {_namespace(cluster) for cluster in _held(capture, "Cluster")}
-    scopes["Event"] = [Scope(each) for each in (*_SYSTEM_NAMESPACES, *with_clusters)]
+    scopes["Event"] = [Coverage(each) for each in (*_SYSTEM_NAMESPACES, *with_clusters)]
     # These two are only there on request.
     if _held(capture, "Secret"):
         scopes["Secret"] = scopes["Event"]
     if _held(capture, "Content"):
-        scopes["Content"] = [Scope()]
+        scopes["Content"] = [Coverage()]
     return scopes
 
 
-def _of_one_workspace(source: Source, workspace: str) -> _Scopes:
+def _of_one_workspace(source: DumpSource, workspace: str) -> _Scopes:
     """Here the workspace's Secrets and the Contents are only those that its bundles use."""
     capture = source.capture
     if not _NAME.fullmatch(workspace):
         return {}
-    scopes = {kind: [Scope(workspace)] for kind in _NEVER_NARROWED}
-    scopes["Event"] = [Scope(each) for each in (*_SYSTEM_NAMESPACES, workspace)]
+    scopes = {kind: [Coverage(workspace)] for kind in _NEVER_NARROWED}
+    scopes["Event"] = [Coverage(each) for each in (*_SYSTEM_NAMESPACES, workspace)]
     if _held(capture, "Secret"):
-        scopes["Secret"] = [Scope(each) for each in _SYSTEM_NAMESPACES if each != workspace]
+        scopes["Secret"] = [Coverage(each) for each in _SYSTEM_NAMESPACES if each != workspace]
     in_workspace = f"fleet.cattle.io/bundle-namespace={workspace}"
     if len(_origins(capture)) > 1:
-        scopes |= {kind: [Scope(workspace)] for kind in _DEPLOYED}
-        scopes["BundleDeployment"] = [Scope("", in_workspace), *_cluster_namespaces(capture)]
+        scopes |= {kind: [Coverage(workspace)] for kind in _DEPLOYED}
+        scopes["BundleDeployment"] = [Coverage("", in_workspace), *_cluster_namespaces(capture)]
         held = f"only the workspace {workspace}"
     else:
         repos, bundles = _names(capture, "GitRepo"), _names(capture, "Bundle")
-        scopes["Bundle"] = [Scope(workspace, f"{_REPO_LABEL}={name}") for name in repos]
+        scopes["Bundle"] = [Coverage(workspace, f"{_REPO_LABEL}={name}") for name in repos]
         of_bundles = f"{in_workspace},fleet.cattle.io/bundle-name in ({','.join(bundles)})"
-        scopes["BundleDeployment"] = [Scope("", of_bundles)] if bundles else []
+        scopes["BundleDeployment"] = [Coverage("", of_bundles)] if bundles else []
         capture.filtered |= {(_RESOURCES[kind], workspace) for kind in _DEPLOYED}
         held = f"only the workspace {workspace}, and perhaps not all of its bundles"
     advice = "`fleet dump -A` takes all workspaces. Before Fleet 0.15, leave out `-A`."
@@ -132,10 +132,10 @@ def _origins(capture: Capture) -> set[tuple[str, str]]:
     return origins
 
 
-def _cluster_namespaces(capture: Capture) -> list[Scope]:
+def _cluster_namespaces(capture: Capture) -> list[Coverage]:
     statuses = (cluster.get("status") for cluster in _held(capture, "Cluster"))
     names = (status.get("namespace") for status in statuses if isinstance(status, dict))
-    return [Scope(name) for name in names if name and isinstance(name, str)]
+    return [Coverage(name) for name in names if name and isinstance(name, str)]
 
 
 def _widen_deployment_lists(capture: Capture) -> None:
@@ -143,7 +143,7 @@ def _widen_deployment_lists(capture: Capture) -> None:
     scopes = capture.scopes.get(_RESOURCES["BundleDeployment"], set())
     for scope in list(scopes):
         terms = (term for term in scope.labels.split(",") if term != "fleet.cattle.io/managed=true")
-        scopes.add(Scope(scope.namespace, ",".join(terms)))
+        scopes.add(Coverage(scope.namespace, ",".join(terms)))
 
 
 def _mark_metadata_only(capture: Capture) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from kube.objects import Object, Ref, ref_of
 from kube.store import labels_of
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.paths import dig
 from runbooks.fleet.lineage import workspace_of
 from runbooks.fleet.targeting import sources_of, targeted
@@ -28,7 +28,7 @@ class _Plan(NamedTuple):
     invalid: list[Ref]
 
 
-def gaps(cluster: Object, reads: Reads) -> Gaps:
+def gaps(cluster: Object, reads: CachedReader) -> Gaps:
     ref, present = ref_of(cluster), _deployed_on(cluster, reads)
     plan = reads.once(("plan", ref.namespace), lambda: _plan(ref.namespace, reads))
     absent = [each for each in plan.wanted.get(ref, ()) if each not in present]
@@ -39,7 +39,7 @@ def gaps(cluster: Object, reads: Reads) -> Gaps:
     )
 
 
-def unserved(bundle: Object, reads: Reads) -> list[Object]:
+def unserved(bundle: Object, reads: CachedReader) -> list[Object]:
     try:
         clusters = _staying(targeted(bundle, reads))
     except InvalidTargets:
@@ -51,7 +51,7 @@ def unserved(bundle: Object, reads: Reads) -> list[Object]:
     return [each for each in clusters if str(dig(each, "status", "namespace")) not in served]
 
 
-def _plan(workspace: str, reads: Reads) -> _Plan:
+def _plan(workspace: str, reads: CachedReader) -> _Plan:
     plan = _Plan(defaultdict(list), [])
     for source in sources_of(workspace, reads):
         bundles = _staying(reads.find_all(names.BUNDLES, source))
@@ -71,7 +71,7 @@ def _plan(workspace: str, reads: Reads) -> _Plan:
     return plan
 
 
-def _deployed_on(cluster: Object, reads: Reads) -> set[Ref]:
+def _deployed_on(cluster: Object, reads: CachedReader) -> set[Ref]:
     """The Bundles that have a BundleDeployment in the cluster's namespace."""
     if not (namespace := dig(cluster, "status", "namespace")):
         return set()

@@ -1,6 +1,6 @@
 """The functions that a probe can `call`. Their names, arguments and results are part of the format.
 
-Each takes the cluster's `Reads` and the probe's `with`, returns plain data, and raises `Unknown`
+Each takes the cluster's reader and the probe's `with`, returns plain data, and raises `Unknown`
 for what it cannot see.
 """
 
@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kube.objects import Object
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.paths import dig
 from runbooks.fleet import (
     content,
@@ -27,23 +27,23 @@ from runbooks.fleet import (
 from runbooks.fleet.targets import InvalidTargets
 
 
-def deployments_of(reads: Reads, *, owner: Object) -> list[Object]:
+def deployments_of(reads: CachedReader, *, owner: Object) -> list[Object]:
     """The BundleDeployments of a Cluster, Bundle, GitRepo or HelmOp."""
     return lineage.deployments_of(owner, reads)
 
 
-def deployment_state(reads: Reads, *, deployment: Object) -> str:
+def deployment_state(reads: CachedReader, *, deployment: Object) -> str:
     """`ErrApplied`, `WaitApplied`, `NotReady`, `OutOfSync`, `Modified` or `Ready`."""
     return dependencies.state_of(deployment)
 
 
-def helm_release_name(reads: Reads, *, deployment: Object) -> str:
+def helm_release_name(reads: CachedReader, *, deployment: Object) -> str:
     """The name under which the agent installs a BundleDeployment."""
     chosen = dig(deployment, "spec", "options", "helm", "releaseName")
     return str(chosen or releases.release_name(deployment["metadata"]["name"]))
 
 
-def missing_deployments(reads: Reads, *, cluster: Object) -> expected.Gaps:
+def missing_deployments(reads: CachedReader, *, cluster: Object) -> expected.Gaps:
     """What an agent that connects to this Cluster would not find, and so would uninstall.
 
     Three lists of `namespace/name`: the `bundles` that target it and have no BundleDeployment
@@ -53,13 +53,13 @@ def missing_deployments(reads: Reads, *, cluster: Object) -> expected.Gaps:
     return expected.gaps(cluster, reads)
 
 
-def clusters_without_deployment(reads: Reads, *, bundle: Object) -> list[Object]:
+def clusters_without_deployment(reads: CachedReader, *, bundle: Object) -> list[Object]:
     """The Clusters that a Bundle targets and that have no BundleDeployment of it."""
     return expected.unserved(bundle, reads)
 
 
 def blocked_by_namespace(
-    reads: Reads, *, cluster: Object, only_with_values: bool = False
+    reads: CachedReader, *, cluster: Object, only_with_values: bool = False
 ) -> starvation.Blocked:
     """What waits behind a Cluster whose namespace is gone or being deleted.
 
@@ -70,7 +70,7 @@ def blocked_by_namespace(
     return starvation.behind(cluster, reads, only_with_values=only_with_values)
 
 
-def content_proof(reads: Reads, *, deployment: Object) -> content.Proof:
+def content_proof(reads: CachedReader, *, deployment: Object) -> content.ContentProof:
     """Hashes a BundleDeployment's Content. Unknown where its data is left out, as in a snapshot.
 
     The `verdict` is `agent-bug` (intact, and the agent reports the hash of all but the last byte),
@@ -80,7 +80,7 @@ def content_proof(reads: Reads, *, deployment: Object) -> content.Proof:
     return content.prove(deployment, reads)
 
 
-def blocked_by(reads: Reads, *, deployment: Object) -> dependencies.Blockage:
+def blocked_by(reads: CachedReader, *, deployment: Object) -> dependencies.Blockage:
     """Follows a BundleDeployment's `dependsOn` on its cluster.
 
     `blocked` is true or false. `waits_for` names its own unready dependencies, and `chain` the way
@@ -95,7 +95,7 @@ def blocked_by(reads: Reads, *, deployment: Object) -> dependencies.Blockage:
     return dependencies.blockage(deployment, reads)
 
 
-def blockers_of(reads: Reads, *, deployment: Object) -> list[Object]:
+def blockers_of(reads: CachedReader, *, deployment: Object) -> list[Object]:
     """The objects to mend before a BundleDeployment can go on: the causes of `blocked_by`.
 
     A dependency that does not target the cluster is given as its Bundle. For any other missing
@@ -104,7 +104,7 @@ def blockers_of(reads: Reads, *, deployment: Object) -> list[Object]:
     return dependencies.blockers(deployment, reads)
 
 
-def targeted_clusters(reads: Reads, *, owner: Object) -> list[Object]:
+def targeted_clusters(reads: CachedReader, *, owner: Object) -> list[Object]:
     """The Clusters that a GitRepo, HelmOp or Bundle deploys to, by workspace and name.
 
     Only a Bundle shows what fleet.yaml changes (`overrideTargets`, `doNotDeploy`).
@@ -115,7 +115,7 @@ def targeted_clusters(reads: Reads, *, owner: Object) -> list[Object]:
         return []
 
 
-def why_no_targets(reads: Reads, *, owner: Object) -> Sequence[untargeted.Cause]:
+def why_no_targets(reads: CachedReader, *, owner: Object) -> Sequence[untargeted.Cause]:
     """Why a GitRepo, HelmOp or Bundle deploys to no cluster. Empty if it deploys to any.
 
     Each cause has a `message`, the `nearest` clusters or groups as texts, and a `reason`:

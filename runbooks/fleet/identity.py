@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from kube.objects import Object, Ref
 from kube.store import labels_of
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.names import LOCAL_AGENT_NAMESPACE, RANCHER_CLUSTER_LABEL, SYSTEM_NAMESPACES
 from runbooks.core.paths import dig
@@ -36,7 +36,7 @@ def agent_namespace(cluster: Object, controller_namespace: str) -> str:
     return str(reported or dig(cluster, "spec", "agentNamespace") or controller_namespace)
 
 
-def cluster_uid(reads: Reads) -> str:
+def cluster_uid(reads: CachedReader) -> str:
     """The uid of kube-system, which lives as long as the cluster. Empty if it cannot be read."""
     with suppress(Unknown):
         return str(dig(reads.get(Ref("namespaces", "", "kube-system")), "metadata", "uid") or "")
@@ -52,7 +52,7 @@ def through_rancher(server: str) -> bool:
     return _RANCHER_PATH in server
 
 
-def fingerprint(reads: Reads, agent_namespaces: Iterable[str]) -> Fingerprint:
+def fingerprint(reads: CachedReader, agent_namespaces: Iterable[str]) -> Fingerprint:
     """Raises Unknown if a ConfigMap cannot be read: it might have shown another cluster."""
     wanted = set(agent_namespaces)
     client_ids = {}

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from kube.objects import Object, Ref
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import parse_duration
 from runbooks.core.errors import Unknown
 from runbooks.core.names import SETTINGS, SYSTEM_NAMESPACES
@@ -28,7 +28,7 @@ class Installation(Facts):
         {"namespace", "version", "config", "rancher", "checkin_seconds", "silent_after"}
     )
 
-    def __init__(self, reads: Reads) -> None:
+    def __init__(self, reads: CachedReader) -> None:
         self._reads = reads
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import TypedDict
 from kube.objects import Object
 from kube.store import labels_of
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.paths import dig
 
 REGISTRATIONS = f"clusterregistrations.{names.GROUP}"
@@ -19,7 +19,7 @@ class Registrations(TypedDict):
     later: list[Object]
 
 
-def registrations_of(reads: Reads, *, cluster: Object) -> Registrations:
+def registrations_of(reads: CachedReader, *, cluster: Object) -> Registrations:
     """A Cluster's ClusterRegistrations: those `outdated` by the current one, and `later` ones.
 
     The current one is the newest that was granted, and deleting it would revoke the agent's
@@ -38,14 +38,14 @@ def registrations_of(reads: Reads, *, cluster: Object) -> Registrations:
     }
 
 
-def deployments_without_bundle(reads: Reads, *, cluster: Object) -> list[Object]:
+def deployments_without_bundle(reads: CachedReader, *, cluster: Object) -> list[Object]:
     """A Cluster's BundleDeployments whose Bundle is gone, and that are not being deleted."""
     workspace = cluster["metadata"]["namespace"]
     by_namespace = reads.once(("orphans", workspace), lambda: _orphans(reads, workspace))
     return by_namespace.get(dig(cluster, "status", "namespace"), [])
 
 
-def _orphans(reads: Reads, workspace: str) -> dict[str, list[Object]]:
+def _orphans(reads: CachedReader, workspace: str) -> dict[str, list[Object]]:
     bundles = {each["metadata"]["name"] for each in reads.find_all(names.BUNDLES, workspace)}
     selector = f"{names.BUNDLE_NAMESPACE_LABEL}={workspace}"
     found = defaultdict(list)

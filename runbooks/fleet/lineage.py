@@ -6,7 +6,7 @@ from contextlib import suppress
 from kube.objects import Object, Ref, ref_of
 from kube.store import labels_of
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 
 _OWNER_LABELS = {
@@ -16,7 +16,7 @@ _OWNER_LABELS = {
 }
 
 
-def lineage(obj: Object, reads: Reads) -> dict[str, Ref]:
+def lineage(obj: Object, reads: CachedReader) -> dict[str, Ref]:
     """The object and what it belongs to, by resource."""
     ref, labels = ref_of(obj), labels_of(obj)
     found = {}
@@ -36,7 +36,7 @@ def workspace_of(obj: Object) -> str:
     return str(obj["metadata"].get("namespace") or "")
 
 
-def deployments_of(obj: Object, reads: Reads) -> list[Object]:
+def deployments_of(obj: Object, reads: CachedReader) -> list[Object]:
     """The BundleDeployments of a Cluster, Bundle, GitRepo or HelmOp."""
     ref = ref_of(obj)
     if ref.resource == names.BUNDLE_DEPLOYMENTS:
@@ -51,7 +51,7 @@ def deployments_of(obj: Object, reads: Reads) -> list[Object]:
     return []
 
 
-def affected(objects: Iterable[Object], reads: Reads) -> tuple[set[Ref], set[Ref]]:
+def affected(objects: Iterable[Object], reads: CachedReader) -> tuple[set[Ref], set[Ref]]:
     """The clusters and bundles that a fault in these objects reaches, as far as can be seen."""
     clusters, bundles = set(), set()
     for obj in objects:
@@ -65,7 +65,7 @@ def affected(objects: Iterable[Object], reads: Reads) -> tuple[set[Ref], set[Ref
     return set(filter(None, clusters)), set(filter(None, bundles))
 
 
-def _cluster_of(deployment: Object, reads: Reads) -> Ref | None:
+def _cluster_of(deployment: Object, reads: CachedReader) -> Ref | None:
     labels = labels_of(deployment)
     namespace, name = labels.get(names.CLUSTER_NAMESPACE_LABEL), labels.get(names.CLUSTER_LABEL)
     if isinstance(namespace, str) and isinstance(name, str):

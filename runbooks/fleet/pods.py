@@ -6,7 +6,7 @@ from typing import Literal, TypedDict, cast
 
 from kube.access import PartialList
 from kube.objects import Object
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import parse_time
 from runbooks.core.paths import dig, items_of
 
@@ -42,7 +42,7 @@ class Fault(TypedDict, total=False):
     crashed: str | None
 
 
-def container_faults(reads: Reads, *, pods: list[Object]) -> list[Fault]:
+def container_faults(reads: CachedReader, *, pods: list[Object]) -> list[Fault]:
     """The containers and init containers that cannot start or keep crashing."""
     faults = [fault for pod in pods if _is_wanted(pod) for fault in _faults(pod)]
     return (

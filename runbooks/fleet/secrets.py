@@ -11,8 +11,8 @@ from typing import Any
 
 from kube.objects import Object, resource_for
 from kube.patches import clone
-from kube.sanitize import sanitize
-from kube.text.redaction import MARK, clean, is_secret_name, mask
+from kube.stripping import strip_secrets
+from kube.text.redaction import MARK, is_secret_name, mask, redact
 
 _HARMLESS_ENV = re.compile(
     r"""CATTLE_(?:SERVER(?:_URL)?|ELECTION_\w+|CA_CHECKSUM|FEATURES|CLUSTER|K8S_MANAGED|DEV_MODE
@@ -34,14 +34,14 @@ _DIGEST = re.compile(r"\[redacted:[0-9a-f]{16}\]")
 _FLEET_CONFIG_MAPS = ("fleet-controller", "fleet-agent", "")
 
 
-def redact(obj: Object) -> Object:
+def redact_object(obj: Object) -> Object:
     """A copy of a whole object that is safe to show or store."""
     resource = resource_for(str(obj.get("apiVersion", "")), str(obj.get("kind", "")))
-    return _redact(resource, sanitize(clone(obj)))
+    return _redact(resource, strip_secrets(clone(obj)))
 
 
 def redact_part(obj: Object, path: tuple[str, ...]) -> Any:
-    """What `redact` would leave at this path of keys, at the cost of that part alone."""
+    """What `redact_object` would leave at this path of keys, at the cost of that part alone."""
     resource = resource_for(str(obj.get("apiVersion", "")), str(obj.get("kind", "")))
     part = clone(_at(obj, path))
     for key in reversed(path):
@@ -51,7 +51,7 @@ def redact_part(obj: Object, path: tuple[str, ...]) -> Any:
         part, path = {"part": {"name": obj.get("name")} | part}, ("part", *path)
     elif isinstance(metadata := part.setdefault("metadata", {}), dict):
         metadata.setdefault("name", _at(obj, ("metadata", "name")))
-    return _at(_redact(resource, part), tuple(map(clean, path)))
+    return _at(_redact(resource, part), tuple(map(redact, path)))
 
 
 def _at(value: Any, path: tuple[str, ...]) -> Any:
@@ -61,7 +61,7 @@ def _at(value: Any, path: tuple[str, ...]) -> Any:
 
 
 def redact_field(resource: str, path: tuple[str, ...], value: Any) -> Any:
-    """One value as `redact` would leave it. A segment `[name]` stands for a list item."""
+    """One value as `redact_object` would leave it. A segment `[name]` stands for a list item."""
     holder = clone(value)
     for segment in reversed(path):
         if not _is_item(segment):
@@ -71,13 +71,13 @@ def redact_field(resource: str, path: tuple[str, ...], value: Any) -> Any:
         else:
             holder = [holder]
     if not isinstance(holder, dict):
-        return clean(holder)
+        return redact(holder)
     if resource == "secrets" and path:
         holder["kind"] = "Secret"
-    found: Any = _redact(resource, sanitize(holder))
+    found: Any = _redact(resource, strip_secrets(holder))
     try:
         for segment in path:
-            found = found[0 if _is_item(segment) else clean(segment)]
+            found = found[0 if _is_item(segment) else redact(segment)]
     except (LookupError, TypeError):
         return mask(value)
     if path and _is_item(path[-1]) and isinstance(value, dict) and "name" not in value:
@@ -104,7 +104,7 @@ def _redact(resource: str, obj: Object) -> Object:
     elif resource == "namespaces" and name == "kube-system":
         # An agent that was given no clientID uses this uid.
         _replace(obj["metadata"], "uid", _digest)
-    cleaned: Object = clean(obj)
+    cleaned: Object = redact(obj)
     return cleaned
 
 

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from kube.objects import Object, Ref, ref_of
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.paths import dig
 from runbooks.fleet.targeting import sources_of, targeted
 from runbooks.fleet.targets import InvalidTargets
@@ -16,7 +16,7 @@ class Blocked(TypedDict):
     clusters: list[Object]
 
 
-def behind(cluster: Object, reads: Reads, *, only_with_values: bool = False) -> Blocked:
+def behind(cluster: Object, reads: CachedReader, *, only_with_values: bool = False) -> Blocked:
     ref = ref_of(cluster)
     queues = reads.once(
         ("queues", ref.namespace, only_with_values),
@@ -31,7 +31,7 @@ def behind(cluster: Object, reads: Reads, *, only_with_values: bool = False) -> 
 class _Queues:
     """Worked out once for a workspace, however many of its clusters fail."""
 
-    def __init__(self, workspace: str, reads: Reads, only_with_values: bool) -> None:
+    def __init__(self, workspace: str, reads: CachedReader, only_with_values: bool) -> None:
         self.failing: defaultdict[Ref, list[Object]] = defaultdict(list)
         self.waiting: defaultdict[Ref, dict[Ref, Object]] = defaultdict(dict)
         self._reads = reads

@@ -7,11 +7,18 @@ from typing import NamedTuple
 from kube.objects import Object, ref_of
 from kube.store import labels_of
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.versions import in_ranges
 from runbooks.fleet.installation import Installation
-from runbooks.fleet.targets import Group, Target, Targets, Workspace, optional_selector, targets_of
+from runbooks.fleet.targets import (
+    BundleTarget,
+    BundleTargets,
+    Group,
+    Workspace,
+    optional_selector,
+    targets_of,
+)
 
 MAPPINGS = f"bundlenamespacemappings.{names.GROUP}"
 
@@ -33,7 +40,7 @@ class Match(NamedTuple):
     withheld: set[str]
 
 
-def targeted(owner: Object, reads: Reads) -> list[Object]:
+def targeted(owner: Object, reads: CachedReader) -> list[Object]:
     """The Clusters, by workspace and name. Raises InvalidTargets."""
     targets, found = targets_of(owner), []
     for name in workspaces_of(owner, reads):
@@ -46,7 +53,7 @@ def targeted(owner: Object, reads: Reads) -> list[Object]:
     return found
 
 
-def rules_of(reads: Reads) -> list[Rules]:
+def rules_of(reads: CachedReader) -> list[Rules]:
     """All of them if the version cannot be seen, as in the archive of `fleet dump`."""
 
     def possible() -> list[Rules]:
@@ -59,7 +66,7 @@ def rules_of(reads: Reads) -> list[Rules]:
     return reads.once("targeting rules", possible)
 
 
-def workspaces_of(owner: Object, reads: Reads) -> list[str]:
+def workspaces_of(owner: Object, reads: CachedReader) -> list[str]:
     """Its own namespace, and those that a BundleNamespaceMapping there adds."""
     ref, labels = ref_of(owner), labels_of(owner)
     if ref.resource == names.GITREPOS:
@@ -74,14 +81,14 @@ def workspaces_of(owner: Object, reads: Reads) -> list[str]:
     return sorted(found)
 
 
-def sources_of(workspace: str, reads: Reads) -> list[str]:
+def sources_of(workspace: str, reads: CachedReader) -> list[str]:
     """The namespaces whose bundles can reach the clusters of this one."""
     mappings = reads.find_all(MAPPINGS)
     mapped = (ref_of(each).namespace for each in mappings if workspace in _mapped_to(each, reads))
     return sorted({workspace, *mapped})
 
 
-def _mapped_to(mapping: Object, reads: Reads) -> set[str]:
+def _mapped_to(mapping: Object, reads: CachedReader) -> set[str]:
     def namespaces() -> set[str]:
         if not (selector := optional_selector(mapping.get("namespaceSelector"))):
             return set()
@@ -93,10 +100,12 @@ def _mapped_to(mapping: Object, reads: Reads) -> set[str]:
     return reads.once(("mapped to", ref_of(mapping)), namespaces)
 
 
-def match(targets: Targets, workspace: Workspace, rules: Rules) -> Match:
+def match(targets: BundleTargets, workspace: Workspace, rules: Rules) -> Match:
     listed, restrictions = targets.listed, targets.restrictions
 
-    def reach(each: Iterable[Target], limits: list[Target]) -> list[tuple[Target, set[str]]]:
+    def reach(
+        each: Iterable[BundleTarget], limits: list[BundleTarget]
+    ) -> list[tuple[BundleTarget, set[str]]]:
         return [(target, matching(target, workspace, rules, limits)) for target in each]
 
     if rules is Rules.CUSTOMIZATIONS:
@@ -114,7 +123,7 @@ def match(targets: Targets, workspace: Workspace, rules: Rules) -> Match:
     return Match(clusters - withheld, clusters & withheld)
 
 
-def _withheld(reached: list[tuple[Target, set[str]]]) -> set[str]:
+def _withheld(reached: list[tuple[BundleTarget, set[str]]]) -> set[str]:
     """For each cluster, the first target that matches decides."""
     withheld: set[str] = set()
     for target, clusters in reversed(reached):
@@ -123,7 +132,10 @@ def _withheld(reached: list[tuple[Target, set[str]]]) -> set[str]:
 
 
 def matching(
-    target: Target, workspace: Workspace, rules: Rules, restrictions: Iterable[Target] = ()
+    target: BundleTarget,
+    workspace: Workspace,
+    rules: Rules,
+    restrictions: Iterable[BundleTarget] = (),
 ) -> set[str]:
     """A target and a restriction must both match through one and the same group."""
     found = set[str]()
@@ -139,12 +151,12 @@ def matching(
     return found
 
 
-def admits(target: Target, name: str, group: Group) -> bool:
+def admits(target: BundleTarget, name: str, group: Group) -> bool:
     selector = target.group_selector
     return target.group in ("", name) and (not selector or selector.matches(group.labels))
 
 
-def _by_cluster(target: Target, workspace: Workspace, rules: Rules) -> set[str]:
+def _by_cluster(target: BundleTarget, workspace: Workspace, rules: Rules) -> set[str]:
     if target.is_empty:
         return set()
     found = workspace.select(target.selector) if target.selector else workspace.everyone

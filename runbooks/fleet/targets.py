@@ -10,7 +10,7 @@ from kube.objects import Object, ref_of
 from kube.selectors import Selector, from_label_selector
 from kube.store import labels_of
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig
 
@@ -21,7 +21,7 @@ class InvalidTargets(Exception):
     """Fleet cannot evaluate them either, and deploys nothing new."""
 
 
-class Target(NamedTuple):
+class BundleTarget(NamedTuple):
     """A cluster must meet all the criteria that are set. With none, no cluster does."""
 
     title: str
@@ -40,14 +40,14 @@ class Target(NamedTuple):
         return not (self.cluster or self.selector or self.uses_groups)
 
 
-DEFAULT_TARGET = Target("The default target", group="default")
+DEFAULT_TARGET = BundleTarget("The default target", group="default")
 
 
-class Targets(NamedTuple):
+class BundleTargets(NamedTuple):
     """Only what matches a restriction is deployed to, if there are any."""
 
-    listed: list[Target]
-    restrictions: list[Target]
+    listed: list[BundleTarget]
+    restrictions: list[BundleTarget]
     merges_all: bool
 
 
@@ -66,7 +66,7 @@ class _Spec(msgspec.Struct, rename="camel"):
     target_customization_mode: str | None = None
 
 
-def targets_of(owner: Object) -> Targets:
+def targets_of(owner: Object) -> BundleTargets:
     try:
         spec = msgspec.convert(owner.get("spec") or {}, _Spec)
     except msgspec.ValidationError as error:
@@ -74,10 +74,10 @@ def targets_of(owner: Object) -> Targets:
     listed, restrictions = _parsed(spec.targets), _parsed(spec.target_restrictions)
     if not listed and owner["kind"] != "Bundle":
         listed = [DEFAULT_TARGET]
-    return Targets(listed, restrictions, spec.target_customization_mode == "AllMatches")
+    return BundleTargets(listed, restrictions, spec.target_customization_mode == "AllMatches")
 
 
-def _parsed(written: list[_Written] | None) -> list[Target]:
+def _parsed(written: list[_Written] | None) -> list[BundleTarget]:
     targets = []
     for position, each in enumerate(written or (), 1):
         title = f"Target {each.name or position}"
@@ -89,7 +89,7 @@ def _parsed(written: list[_Written] | None) -> list[Target]:
         except ValueError as error:
             raise InvalidTargets(f"{title}: {error}.") from None
         name, group = each.cluster_name or "", each.cluster_group or ""
-        targets.append(Target(title, name, clusters, group, groups, bool(each.do_not_deploy)))
+        targets.append(BundleTarget(title, name, clusters, group, groups, bool(each.do_not_deploy)))
     return targets
 
 
@@ -109,7 +109,7 @@ class Group(NamedTuple):
 class Workspace:
     """The Clusters of one namespace, indexed by label. The sets that it returns are shared."""
 
-    def __init__(self, reads: Reads, name: str) -> None:
+    def __init__(self, reads: CachedReader, name: str) -> None:
         self.name, self._reads = name, reads
         self.clusters = {c["metadata"]["name"]: c for c in reads.find_all(names.CLUSTERS, name)}
         self.everyone = set(self.clusters)
@@ -121,7 +121,7 @@ class Workspace:
                     self._labelled[key].setdefault(value, set()).add(cluster)
 
     @classmethod
-    def of(cls, reads: Reads, name: str) -> "Workspace":
+    def of(cls, reads: CachedReader, name: str) -> "Workspace":
         return reads.once(("workspace", name), lambda: cls(reads, name))
 
     def displayed_as(self, name: str) -> set[str]:

@@ -10,7 +10,7 @@ from kube.objects import Object, ref_of
 from kube.selectors import Selector
 from kube.store import labels_of
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.fleet.targeting import (
     Rules,
@@ -21,7 +21,13 @@ from runbooks.fleet.targeting import (
     targeted,
     workspaces_of,
 )
-from runbooks.fleet.targets import InvalidTargets, Target, Targets, Workspace, targets_of
+from runbooks.fleet.targets import (
+    BundleTarget,
+    BundleTargets,
+    InvalidTargets,
+    Workspace,
+    targets_of,
+)
 
 NEAREST = 5
 
@@ -32,7 +38,7 @@ class Cause(TypedDict):
     nearest: list[str]
 
 
-def causes(owner: Object, reads: Reads) -> list[Cause]:
+def causes(owner: Object, reads: CachedReader) -> list[Cause]:
     try:
         if targeted(owner, reads):
             return []
@@ -53,7 +59,7 @@ def causes(owner: Object, reads: Reads) -> list[Cause]:
     return found
 
 
-def _within(targets: Targets, workspace: Workspace, rules: Rules) -> Iterator[Cause]:
+def _within(targets: BundleTargets, workspace: Workspace, rules: Rules) -> Iterator[Cause]:
     if withheld := match(targets, workspace, rules).withheld:
         message = f"doNotDeploy applies to every matching cluster in {workspace.name}."
         yield _cause("do-not-deploy", message, withheld)
@@ -69,12 +75,12 @@ def _within(targets: Targets, workspace: Workspace, rules: Rules) -> Iterator[Ca
 
 
 def _failing_criterion(
-    target: Target, workspace: Workspace, rules: Rules
+    target: BundleTarget, workspace: Workspace, rules: Rules
 ) -> tuple[str, str, list[str]]:
     place = f"in {workspace.name}"
     if target.is_empty:
         return "empty-target", "has no criteria; `clusterSelector: {}` means all clusters", []
-    if (name := target.cluster) and not matching(Target("", name), workspace, rules):
+    if (name := target.cluster) and not matching(BundleTarget("", name), workspace, rules):
         if shown := workspace.displayed_as(name):
             return "display-name", f"names {name}, which is only a display name", sorted(shown)
         nearest = get_close_matches(name, workspace.clusters, NEAREST)
@@ -115,7 +121,9 @@ def _nearest(selector: Selector, workspace: Workspace) -> list[str]:
     return [described(name) for name in heapq.nsmallest(NEAREST, workspace.clusters, distance)]
 
 
-def _elsewhere(targets: Targets, own: list[str], reads: Reads, rules: Rules) -> list[Cause]:
+def _elsewhere(
+    targets: BundleTargets, own: list[str], reads: CachedReader, rules: Rules
+) -> list[Cause]:
     everywhere = reads.once(
         "workspaces", lambda: {ref_of(each).namespace for each in reads.find(names.CLUSTERS)}
     )

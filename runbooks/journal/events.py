@@ -11,12 +11,12 @@ from msgspec import Struct
 
 from runbooks.core.model import (
     Change,
+    ClusterInfo,
     Mode,
     Part,
     Seen,
     Target,
     Verdict,
-    Whereabouts,
 )
 
 StepResult = Literal["done", "skipped", "shown", "declined", "refused", "failed", "waiting"]
@@ -75,7 +75,7 @@ class RunStarted(_Event, frozen=True, tag="run-started"):
     title: str
     digest: str
     mode: Mode
-    cluster: Whereabouts
+    cluster: ClusterInfo
     fleetmedic: str
     steps: list[StepOutline]
     summary: str = ""
@@ -93,7 +93,7 @@ class Resumed(_Event, frozen=True, tag="resumed"):
 
     purpose: Literal["resume", "undo"]
     mode: Mode
-    cluster: Whereabouts
+    cluster: ClusterInfo
 
 
 class Revised(_Event, frozen=True, tag="revised"):

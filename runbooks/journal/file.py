@@ -14,7 +14,7 @@ from zlib import crc32
 
 from kube.text.redaction import without_controls
 from runbooks.core.errors import UserError
-from runbooks.core.redaction import cleaned
+from runbooks.core.redaction import redact_fields
 from runbooks.journal import events as e
 from runbooks.journal import lines, permissions
 from runbooks.journal.events import Event, Record
@@ -48,7 +48,7 @@ class Journal:
             size = end.size
             prev, data = self._mend_tail(descriptor, size, time)
             record, line = lines.seal(
-                Record(lines.VERSION, run, time, _login(), cleaned(event), prev)
+                Record(lines.VERSION, run, time, _login(), redact_fields(event), prev)
             )
             try:
                 _write_all(descriptor, data + line)

@@ -7,7 +7,7 @@ from typing import Any
 import regex
 import yaml
 
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks.core.clock import format_age, parse_duration
 from runbooks.core.errors import LanguageError
 from runbooks.core.paths import child, dig, items_of, values_at
@@ -108,7 +108,7 @@ def _capture_all(text: Any, pattern: str) -> list[Any]:
 def excerpt(text: Any, length: int = 300) -> str:
     """One line. The middle goes, because Go errors end with their cause."""
     # A cut could leave a secret without the words by which it is recognised.
-    redacted = clean_text(as_text(text))
+    redacted = redact_text(as_text(text))
     # The diff that an API server appends would push its reason out.
     line = " ".join(redacted.partition("\n@@ -")[0].split())
     head = length // 3

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from kube.access import Reader
 from kube.errors import ConfigError, KubeError, Unauthorized, Unreachable
 from kube.objects import Ref
-from kube.text.redaction import clean_address, clean_text, without_controls
-from runbooks.core.cached_reader import Reads
+from kube.text.redaction import redact_address, redact_text, without_controls
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Clock, DumpClock, ServerClock, format_time
 from runbooks.core.errors import Unknown, UserError
-from runbooks.core.model import Role, Whereabouts
+from runbooks.core.model import ClusterInfo, Role
 from runbooks.core.names import (
     BUNDLE_DEPLOYMENTS,
     BUNDLES,
@@ -30,7 +30,7 @@ class NoConnection(UserError):
 
 
 @dataclass
-class Site:
+class ClusterSet:
     """It holds Readers only. `workspace` narrows the targets to one namespace."""
 
     management: Reader
@@ -43,19 +43,21 @@ class Site:
     login: Callable[[], str] = str
 
 
-def locate(site: Site, reads: Reads | None = None, user: str | None = None) -> Whereabouts:
+def locate(
+    site: ClusterSet, reads: CachedReader | None = None, user: str | None = None
+) -> ClusterInfo:
     """Raises NoConnection, after one wait, if the server cannot be used at all."""
     reader, endpoint = site.management, site.management.endpoint
-    reads = reads or Reads(reader)
+    reads = reads or CachedReader(reader)
     user = user_of(reader) if user is None else user
     role = _role(reads)
     version = ""
     if role in ("management", "unknown"):
         with suppress(Unknown):
             version = Installation(reads).version
-    return Whereabouts(
+    return ClusterInfo(
         context=without_controls(endpoint.context),
-        server=clean_address(endpoint.server),
+        server=redact_address(endpoint.server),
         user=user,
         uid=uid_digest(cluster_uid(reads)),
         role=role,
@@ -70,7 +72,7 @@ def locate(site: Site, reads: Reads | None = None, user: str | None = None) -> W
     )
 
 
-def empty_workspace(site: Site, reads: Reads) -> str:
+def empty_workspace(site: ClusterSet, reads: CachedReader) -> str:
     """Why finding nothing there says nothing: a misspelt namespace lists as empty too."""
     with suppress(Unknown):
         if site.workspace and not any(
@@ -100,7 +102,7 @@ def user_of(reader: Reader) -> str:
         return ""
 
 
-def own_agent_namespace(reads: Reads) -> str | None:
+def own_agent_namespace(reads: CachedReader) -> str | None:
     """Where a Fleet agent is installed on this cluster, if one is."""
     with suppress(Unknown):
         for pod in reads.find("pods", "", "app=fleet-agent"):
@@ -115,7 +117,7 @@ def own_agent_namespace(reads: Reads) -> str | None:
     return _logged_in(reads, "fleet-agent")
 
 
-def _role(reads: Reads) -> Role:
+def _role(reads: CachedReader) -> Role:
     try:
         if reads.installed(CLUSTERS):
             return "management"
@@ -126,7 +128,7 @@ def _role(reads: Reads) -> Role:
     return "downstream" if own_agent_namespace(reads) else "no-fleet"
 
 
-def _holds_only_an_agent(reads: Reads) -> bool:
+def _holds_only_an_agent(reads: CachedReader) -> bool:
     """A dump cannot show that Fleet's kinds are missing, so what it does hold decides."""
     if own_agent_namespace(reads) in (None, LOCAL_AGENT_NAMESPACE):
         return False
@@ -138,7 +140,7 @@ def _holds_only_an_agent(reads: Reads) -> bool:
     return not _logged_in(reads, CONTROLLER)
 
 
-def _logged_in(reads: Reads, workload: str) -> str | None:
+def _logged_in(reads: CachedReader, workload: str) -> str | None:
     """Where an archive has this workload's logs, which it may have without any pods."""
     for namespace in SYSTEM_NAMESPACES:
         logged = reads.reader.logged_containers(namespace)
@@ -149,6 +151,6 @@ def _logged_in(reads: Reads, workload: str) -> str | None:
 
 def _optional(read: Callable[[], str]) -> str:
     try:
-        return clean_text(read())
+        return redact_text(read())
     except KubeError:
         return ""

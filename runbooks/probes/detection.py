@@ -8,7 +8,7 @@ from typing import Any
 from kube.access import PartialList
 from kube.objects import Object, Ref, ref_of, resource_for, uid_of
 from kube.store import labels_of, selector_of
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Target, Verdict
 from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLE_NAMESPACE_LABEL
@@ -19,7 +19,7 @@ from runbooks.format.runbook import Rule, Runbook
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import NOT_SEEN, evaluate, fill, render
 from runbooks.probes.scope import MISSING, Scope, Setting
-from runbooks.probes.view import Look
+from runbooks.probes.view import View
 
 _STRENGTH: tuple[Verdict, ...] = ("absent", "unknown", "likely", "confirmed")
 
@@ -53,7 +53,7 @@ class Detection:
         confirmed = [] if self.unconfirmed else listed(self.rule.confirmed)
         lines = [render(each, self.scope) for each in (*listed(self.rule.evidence), *confirmed)]
         seen = [line for line in lines if NOT_SEEN not in line]
-        return [clean_text(line) for line in seen or lines if line]
+        return [redact_text(line) for line in seen or lines if line]
 
     def objects(self, source: str | None) -> list[Object]:
         """What the rule's `affects` or `behind` names, as far as it can be seen."""
@@ -89,7 +89,7 @@ def target_of(obj: Object) -> Target:
     return Target(ref.resource, obj["kind"], ref.namespace, ref.name, uid_of(obj))
 
 
-def check_requirements(runbook: Runbook, look: Look) -> list[Unknown]:
+def check_requirements(runbook: Runbook, look: View) -> list[Unknown]:
     """Raises NotApplicable. Returns what could not be checked."""
     needs, unseen = runbook.requires, []
     try:

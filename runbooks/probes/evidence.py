@@ -9,10 +9,10 @@ import yaml
 
 from kube import shell
 from kube.access import LogLine
-from kube.text.redaction import clean, clean_lines, clean_text
+from kube.text.redaction import redact, redact_lines, redact_text
 from runbooks.core.clock import format_time
 from runbooks.core.paths import items_of
-from runbooks.fleet.secrets import redact
+from runbooks.fleet.secrets import redact_object
 from runbooks.probes.detection import is_object
 from runbooks.probes.kinds import Reading
 
@@ -32,7 +32,7 @@ class Exhibit:
     @property
     def title(self) -> str:
         words = [word for word in self._reading.arguments[1:] if word not in ("-o", "yaml")]
-        return clean_text(" ".join(words))
+        return redact_text(" ".join(words))
 
     @property
     def command(self) -> str:
@@ -51,13 +51,15 @@ def exhibits_of(readings: Iterable[Reading]) -> list[Exhibit]:
 
 def yaml_text(value: object) -> str:
     items = items_of(value)
-    shown = [redact(each) if is_object(each) else clean(each) for each in items[:MAX_OBJECTS]]
+    shown = [
+        redact_object(each) if is_object(each) else redact(each) for each in items[:MAX_OBJECTS]
+    ]
     text = yaml.safe_dump_all(shown, sort_keys=False, allow_unicode=True, width=1000)
     more = f"# and {len(items) - MAX_OBJECTS} more\n" if len(items) > MAX_OBJECTS else ""
     return text + more or "# nothing found\n"
 
 
 def log_text(lines: list[LogLine]) -> str:
-    cleaned = clean_lines(line.text for line in lines)
+    cleaned = redact_lines(line.text for line in lines)
     times = (f"{format_time(line.time)} " if line.time else "" for line in lines)
     return "\n".join(time + text for time, text in zip(times, cleaned, strict=True))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from kube.access import PartialList
 from kube.objects import Object, Ref, ref_of
 from kube.shell import operand
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Undated, parse_duration
 from runbooks.core.errors import LanguageError, Unknown, suggest
 from runbooks.core.paths import dig, items_of, values_at
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Reading(NamedTuple):
     """What a probe looked at, and the kubectl arguments that show the same."""
 
-    reads: Reads
+    reads: CachedReader
     namespace: str
     arguments: tuple[str, ...]
     value: Any

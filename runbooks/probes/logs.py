@@ -8,7 +8,7 @@ from kube.access import LogLine, PartialList
 from kube.objects import Object
 from kube.store import selector_of
 from kube.text.redaction import without_blocks
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import format_time
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig, items_of
@@ -44,7 +44,9 @@ def unescape(text: str) -> str:
     return _ESCAPE.sub(lambda m: chr(int(m[2], 16)) if m[2] else m[1].strip("nt") or " ", text)
 
 
-def read_logs(reads: Reads, query: LogQuery, now: datetime) -> tuple[list[Log], list[Object]]:
+def read_logs(
+    reads: CachedReader, query: LogQuery, now: datetime
+) -> tuple[list[Log], list[Object]]:
     """The logs read, and their recent matching lines, oldest first.
 
     Finding nothing only counts if every log could be read and at least one had something to say.
@@ -81,7 +83,7 @@ def _matching(log: Log, query: LogQuery, oldest: datetime) -> list[Object]:
     return found
 
 
-def _sources(reads: Reads, query: LogQuery) -> tuple[list[Source], Unknown | None]:
+def _sources(reads: CachedReader, query: LogQuery) -> tuple[list[Source], Unknown | None]:
     """The logs to read, and why they are not all that there are."""
     try:
         pods = reads.find("pods", query.namespace, query.labels)
@@ -114,7 +116,7 @@ def _has_crashed(status: Object) -> bool:
     return bool(status.get("restartCount") or dig(status, "lastState", "terminated"))
 
 
-def _archived_sources(reads: Reads, query: LogQuery) -> list[Source]:
+def _archived_sources(reads: CachedReader, query: LogQuery) -> list[Source]:
     """Some archives hold logs and no pods. A workload's pods are named after its `app` label."""
     app = selector_of(query.labels).equalities.get("app")
     if not app:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from kube.objects import Object
-from kube.text.redaction import MARK, clean
+from kube.text.redaction import MARK, redact
 from runbooks.core.clock import Present
 from runbooks.core.paths import Facts, dig, items_of
 from runbooks.fleet.secrets import redact_part
@@ -20,17 +20,17 @@ if TYPE_CHECKING:
     from runbooks.probes.scope import Scope
 
 
-class Shown(Facts):
+class RedactedScope(Facts):
     def __init__(self, scope: "Scope") -> None:
         self._scope = scope
 
     def __getitem__(self, name: str) -> Any:
         scope = self._scope
         if name == "shared":
-            return _SharedShown(scope)
+            return _RedactedShared(scope)
         probe = scope.probes.get(name)
         if not probe:
-            return _veiled(scope[name])
+            return _redacted(scope[name])
         key = "shown", id(probe)
         if key not in scope.values:
             scope.values[key] = self._probed(probe, scope[name])
@@ -43,9 +43,9 @@ class Shown(Facts):
     def _probed(self, probe: Probe, real: Any) -> Any:
         """A `value` may be any part of what was read, so it is worked out again."""
         if not probe.value or real is None or real is True or all(map(_is_whole, items_of(real))):
-            return _veiled(real)
+            return _redacted(real)
         scope = self._scope.about(None)
-        value = evaluate(probe.value, Shown(scope))
+        value = evaluate(probe.value, RedactedScope(scope))
         if not probe.where:
             return MARK if value is None or value == "" else value
         # Which items count is decided by what they really hold.
@@ -56,23 +56,23 @@ class Shown(Facts):
         return [item for item, held in pairs if select([held], probe.where, scope)]
 
 
-class _SharedShown(Facts):
+class _RedactedShared(Facts):
     def __init__(self, scope: "Scope") -> None:
         self._scope = scope
 
     def __getitem__(self, name: str) -> Any:
-        return Shown(self._scope.among_shared(name))[name]
+        return RedactedScope(self._scope.among_shared(name))[name]
 
 
-class _VeiledFacts(Facts):
+class _RedactedFacts(Facts):
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
 
     def __getitem__(self, name: str) -> Any:
-        return _veiled(self._facts[name])
+        return _redacted(self._facts[name])
 
 
-class _Veiled(Facts, Mapping[str, Any]):
+class _RedactedObject(Facts, Mapping[str, Any]):
     """Redacts each field when it is read: most templates want one name from a large object."""
 
     def __init__(self, whole: Object, *path: str) -> None:
@@ -84,9 +84,9 @@ class _Veiled(Facts, Mapping[str, Any]):
         if value is None:
             return None
         if not self._path and name in ("metadata", "spec", "status") and type(value) is dict:
-            return _Veiled(self._whole, name)
+            return _RedactedObject(self._whole, name)
         if value and not self._path and all(map(_is_whole, items_of(value))):
-            return _veiled(value)
+            return _redacted(value)
         return redact_part(self._whole, (*self._path, name))
 
     def __contains__(self, name: object) -> bool:
@@ -99,12 +99,12 @@ class _Veiled(Facts, Mapping[str, Any]):
         return len(self._part)
 
 
-def _veiled(value: Any) -> Any:
+def _redacted(value: Any) -> Any:
     if isinstance(value, Facts):
-        return _VeiledFacts(value)
+        return _RedactedFacts(value)
     if isinstance(value, list):
-        return type(value)(map(_veiled, value))
-    return _Veiled(value) if isinstance(value, dict) else clean(value)
+        return type(value)(map(_redacted, value))
+    return _RedactedObject(value) if isinstance(value, dict) else redact(value)
 
 
 def _is_whole(value: Any) -> bool:

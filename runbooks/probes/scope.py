@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 from kube.objects import Object, ref_of, resource_for
 from kube.shell import operand
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Present, Undated, format_time
 from runbooks.core.errors import LanguageError, Unknown, suggest
 from runbooks.core.paths import Facts
@@ -19,8 +19,8 @@ from runbooks.format.common import Side
 from runbooks.format.probes import Probe
 from runbooks.language.conditions import Names
 from runbooks.probes.kinds import Reading, run_probe
-from runbooks.probes.redacted_scope import Shown
-from runbooks.probes.view import Look
+from runbooks.probes.redacted_scope import RedactedScope
+from runbooks.probes.view import View
 
 # The key that marks a target which does not exist.
 MISSING = "fleetmedic/missing"
@@ -33,11 +33,11 @@ class Setting:
     Runbooks that are given the same `answers` run each shared probe once for a target.
     """
 
-    look: Look
+    look: View
     probes: Mapping[str, Probe]
     shared: Mapping[str, Probe]
     inputs: Mapping[str, str] = field(default_factory=dict)
-    answers: dict[tuple[Look, int, int], tuple[Any, list[Reading]]] | None = None
+    answers: dict[tuple[View, int, int], tuple[Any, list[Reading]]] | None = None
 
 
 class Scope(Names):
@@ -86,7 +86,7 @@ class Scope(Names):
 
     @property
     def shown(self) -> Facts:
-        return Shown(self)
+        return RedactedScope(self)
 
     def everything_read(self) -> list[Reading]:
         """The target itself, then what the probes have looked at so far."""
@@ -99,7 +99,7 @@ class Scope(Names):
             *self.readings,
         ]
 
-    def reads(self, side: Side) -> Reads:
+    def reads(self, side: Side) -> CachedReader:
         look = self.setting.look
         if side == "downstream":
             return look.reads_of(self._own_cluster)

@@ -6,14 +6,14 @@ from contextlib import suppress
 
 from kube.access import Reader
 from kube.objects import Object, ref_of, uid_of
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Present, format_time
 from runbooks.core.errors import NoDownstream, Unknown
 from runbooks.fleet import identity
 from runbooks.fleet.identity import Fingerprint
 from runbooks.fleet.installation import Installation
 from runbooks.journal.events import Vouched
-from runbooks.probes.clusters import Site, own_agent_namespace
+from runbooks.probes.clusters import ClusterSet, own_agent_namespace
 
 PARALLEL_CONTEXTS = 8
 
@@ -27,25 +27,27 @@ class Unproven(Unknown):
         self.cluster, self.reader, self.uid = cluster, reader, uid
 
 
-class Look:
-    """`downstream` is the Reads of each context that may be believed, by default all given."""
+class View:
+    """`downstream` is the reader of each context that may be believed, by default all given."""
 
     def __init__(
         self,
-        site: Site,
-        reads: Reads | None = None,
+        site: ClusterSet,
+        reads: CachedReader | None = None,
         *,
-        downstream: Sequence[Reads] | None = None,
+        downstream: Sequence[CachedReader] | None = None,
         vouched: Sequence[Vouched] = (),
         check_identity: bool = False,
     ) -> None:
         self.site = site
-        self.reads = reads or Reads(site.management)
+        self.reads = reads or CachedReader(site.management)
         self.present = Present(site.clock)
         self.moment = self.present.moment
         self.now = "" if self.present.is_guess else format_time(self.moment)
         self.fleet = self.reads.once("installation", lambda: Installation(self.reads))
-        self._downstream = list(map(Reads, site.downstream)) if downstream is None else downstream
+        self._downstream = (
+            list(map(CachedReader, site.downstream)) if downstream is None else downstream
+        )
         self._vouched = vouched
         self._check_identity = check_identity
 
@@ -58,7 +60,7 @@ class Look:
             return own_agent_namespace(self.reads) or self.fleet.namespace
         return identity.agent_namespace(cluster, self.fleet.namespace)
 
-    def reads_of(self, cluster: Object | None) -> Reads:
+    def reads_of(self, cluster: Object | None) -> CachedReader:
         """The cluster's own API server. Raises Unknown unless a context is shown to be it."""
         if cluster is None or identity.is_local(cluster):
             return self.reads
@@ -83,7 +85,7 @@ class Look:
         management = self.reads.once("own fingerprint", own)
         return identity.is_cluster(seen, cluster, self.agent_namespace(cluster), management)
 
-    def _identify(self, cluster: Object, contexts: Sequence[Reads]) -> Reads:
+    def _identify(self, cluster: Object, contexts: Sequence[CachedReader]) -> CachedReader:
         path, namespaces = ref_of(cluster).path, [self.agent_namespace(cluster)]
         self._read_in_parallel(contexts, namespaces)
         matches, reasons = [], list[Unknown]()
@@ -105,8 +107,10 @@ class Look:
         given = ", ".join(reads.reader.endpoint.context for reads in contexts[:5])
         raise next(iter(reasons), NoDownstream(path, f"{given} is another cluster"))
 
-    def _read_in_parallel(self, contexts: Sequence[Reads], namespaces: Iterable[str]) -> None:
-        def warm(reads: Reads) -> None:
+    def _read_in_parallel(
+        self, contexts: Sequence[CachedReader], namespaces: Iterable[str]
+    ) -> None:
+        def warm(reads: CachedReader) -> None:
             with suppress(Unknown):
                 identity.fingerprint(reads, namespaces)
 

@@ -6,7 +6,7 @@ from runbooks.catalog import UNEXPLAINED
 from runbooks.core.clock import format_time, skew_warning
 from runbooks.core.wording import count, listing, sentence
 from runbooks.report import markdown as md
-from runbooks.report.narration import whereabouts_text
+from runbooks.report.narration import cluster_text
 from runbooks.triage.report import Finding, Report, Row
 
 MAX_TARGETS = 20
@@ -14,7 +14,7 @@ MAX_TARGETS = 20
 
 def where_and_when(report: Report) -> str:
     when = "" if report.here.captured_at else f", at {format_time(report.time)}"
-    return whereabouts_text(report.here) + when
+    return cluster_text(report.here) + when
 
 
 def clock_warnings(report: Report) -> list[str]:

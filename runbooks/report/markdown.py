@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 
 # An underscore inside a word is not emphasis. `@` and `#1` would notify people and link issues.
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
@@ -14,7 +14,7 @@ _BLOCK_START = re.compile(r"^(\d*)([#+=.)-])")
 
 def text(value: object) -> str:
     """One line of plain text."""
-    parts = _AUTOLINK.split(" ".join(clean_text(str(value)).split()))
+    parts = _AUTOLINK.split(" ".join(redact_text(str(value)).split()))
     escaped = (code(p) if n % 2 else _SPECIAL.sub(r"\\\g<0>", p) for n, p in enumerate(parts))
     return _BLOCK_START.sub(r"\1\\\2", "".join(escaped))
 
@@ -24,14 +24,14 @@ def prose(value: object) -> str:
     return _NAMED.sub(r"`\1`", text(value))
 
 
-def code(value: object, clean: Callable[[str], str] = clean_text) -> str:
+def code(value: object, clean: Callable[[str], str] = redact_text) -> str:
     content = " ".join(clean(str(value)).splitlines()) or " "
     fence = "`" * (_longest_run(content) + 1)
     padding = " " if len(fence) > 1 else ""
     return f"{fence}{padding}{content}{padding}{fence}"
 
 
-def block(content: str, language: str = "", clean: Callable[[str], str] = clean_text) -> str:
+def block(content: str, language: str = "", clean: Callable[[str], str] = redact_text) -> str:
     content = clean(content).rstrip("\n")
     fence = "`" * max(3, _longest_run(content) + 1)
     return f"{fence}{language}\n{content}\n{fence}"

@@ -7,7 +7,7 @@ from msgspec import UNSET
 
 from runbooks.actions.fields import path_text, value_text
 from runbooks.core.clock import format_age, format_time, skew_warning
-from runbooks.core.model import Change, Verdict, Whereabouts
+from runbooks.core.model import Change, ClusterInfo, Verdict
 from runbooks.core.wording import count, sentence, target_names
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
@@ -92,17 +92,17 @@ def mode_text(state: RunState) -> str:
     return ", ".join(word for word, applies in marks.items() if applies) or "live"
 
 
-def _whereabouts(here: Whereabouts) -> Iterator[Line]:
-    yield Line("quiet", whereabouts_text(here))
+def _whereabouts(here: ClusterInfo) -> Iterator[Line]:
+    yield Line("quiet", cluster_text(here))
     if here.clock_skew:
         yield Line("warning", f"Warning: {skew_warning(here.clock_skew)}")
 
 
-def user_text(here: Whereabouts) -> str:
+def user_text(here: ClusterInfo) -> str:
     return f"{here.login} ({here.user})" if here.login else here.user
 
 
-def whereabouts_text(here: Whereabouts) -> str:
+def cluster_text(here: ClusterInfo) -> str:
     role = {"management": "management cluster", "downstream": "downstream cluster"}
     captured = "at an unknown time" if here.captured_at_is_guess else here.captured_at
     parts = [

@@ -12,9 +12,15 @@ from kube.store import labels_of
 from runbooks.core.clock import parse_duration
 from runbooks.core.errors import suggest
 from runbooks.core.strict import KeyPath
-from runbooks.simulation.cluster import Site
+from runbooks.simulation.cluster import SimulatedCluster
 from runbooks.simulation.installation import EDGE_CLUSTERS, healthy
-from runbooks.simulation.model import MANAGEMENT, Changes, Installation, Line, Log
+from runbooks.simulation.model import (
+    MANAGEMENT,
+    Changes,
+    InstallationOptions,
+    WrittenLine,
+    WrittenLog,
+)
 from runbooks.simulation.overlay import fill, overlay
 from runbooks.simulation.patterns import Pattern, field_at, parse_pattern
 from runbooks.simulation.renaming import rename
@@ -23,7 +29,7 @@ from runbooks.simulation.scenario import Scenario
 _SERVER_OWNED = ("uid", "resourceVersion")
 
 
-def build_sites(scenario: Scenario, now: datetime) -> dict[str, Site]:
+def build_sites(scenario: Scenario, now: datetime) -> dict[str, SimulatedCluster]:
     """Every cluster as the scenario starts, as drafts. Raises FormatError."""
     names = tuple(scenario.new_names.items())
     installed = _installed(scenario.installation, scenario.clusters, names, now)
@@ -37,19 +43,19 @@ def build_sites(scenario: Scenario, now: datetime) -> dict[str, Site]:
 
 @lru_cache(maxsize=64)
 def _installed(
-    installation: Installation | None,
+    installation: InstallationOptions | None,
     clusters: tuple[str, ...],
     new_names: tuple[tuple[str, str], ...],
     now: datetime,
-) -> list[Site]:
+) -> list[SimulatedCluster]:
     """Most scenarios start from one of a few installations. They are shared: only copy them."""
     names = dict(new_names)
     original = {rename(name, names): name for name in EDGE_CLUSTERS}
-    sites: dict[str, Site] = {}
+    sites: dict[str, SimulatedCluster] = {}
     editor = Editor(sites, now)
     for name in (MANAGEMENT, *clusters):
         objects, logs = healthy(installation, original.get(name, name))
-        site = sites[name] = Site(name, rename(objects, names), rename(logs, names))
+        site = sites[name] = SimulatedCluster(name, rename(objects, names), rename(logs, names))
         editor.install(site)
     return list(sites.values())
 
@@ -58,11 +64,14 @@ class Editor:
     """`variables` holds `value` in a reaction, and is None at the start."""
 
     def __init__(
-        self, sites: Mapping[str, Site], now: datetime, variables: Mapping[str, Any] | None = None
+        self,
+        sites: Mapping[str, SimulatedCluster],
+        now: datetime,
+        variables: Mapping[str, Any] | None = None,
     ) -> None:
         self._sites, self._now, self._variables = sites, now, variables
 
-    def install(self, site: Site) -> None:
+    def install(self, site: SimulatedCluster) -> None:
         for obj in site.healthy.values():
             site.put(overlay(None, self._fill(obj, obj)))
         for log in site.healthy_logs:
@@ -72,7 +81,7 @@ class Editor:
     def apply(self, changes: Changes) -> list[tuple[KeyPath, str]]:
         """Applies what it can, and returns the entries that it could not, with the reasons."""
         misses: list[tuple[KeyPath, str]] = []
-        steps: dict[str, Callable[[Site, Any], None]] = {
+        steps: dict[str, Callable[[SimulatedCluster, Any], None]] = {
             "remove": self._remove,
             "restore": self._restore,
             "heal": self._heal,
@@ -92,7 +101,7 @@ class Editor:
             self._sites[name].restrict(part.forbid, part.unreachable)
         return misses
 
-    def _remove(self, site: Site, text: str) -> None:
+    def _remove(self, site: SimulatedCluster, text: str) -> None:
         pattern = parse_pattern(self._fill(text))
         # A reaction may fire again, or after the runbook has deleted the object.
         if self._variables is None:
@@ -100,7 +109,7 @@ class Editor:
         for ref in site.refs(pattern):
             site.remove(ref)
 
-    def _restore(self, site: Site, text: str) -> None:
+    def _restore(self, site: SimulatedCluster, text: str) -> None:
         for ref, obj in _healthy(site, parse_pattern(self._fill(text))).items():
             site.put(overlay(None, self._fill(obj, obj, fresh=self._variables is not None)))
             site.clear_logs(ref)
@@ -108,13 +117,13 @@ class Editor:
                 if Ref("pods", *log.pod.split("/")) == ref:
                     self._log(site, log, fresh=self._variables is not None)
 
-    def _heal(self, site: Site, text: str) -> None:
+    def _heal(self, site: SimulatedCluster, text: str) -> None:
         for ref, model in _healthy(site, parse_pattern(self._fill(text))).items():
             if obj := site.peek(ref):
                 status = self._fill(model.get("status"), obj, fresh=self._variables is not None)
                 site.put(overlay(obj, {"status!": status}))
 
-    def _object(self, site: Site, entry: Object) -> None:
+    def _object(self, site: SimulatedCluster, entry: Object) -> None:
         patch = {key: value for key, value in entry.items() if key not in ("like", "selector")}
         metadata = entry.get("metadata", {})
         identity = {k: self._fill(metadata[k]) for k in ("name", "namespace") if k in metadata}
@@ -140,7 +149,7 @@ class Editor:
         for obj in chosen:
             site.put(overlay(obj, self._fill(patch, obj) | {"kind": obj["kind"]}))
 
-    def _create(self, site: Site, start: Object, patch: Object) -> None:
+    def _create(self, site: SimulatedCluster, start: Object, patch: Object) -> None:
         created = {
             "metadata": {"creationTimestamp": "now-30d" if self._variables is None else "now"}
         }
@@ -156,9 +165,11 @@ class Editor:
             self._create(site, {"status": {"phase": "Active"}}, home)
         site.put(obj)
 
-    def _log(self, site: Site, log: Log, *, fresh: bool = False) -> None:
+    def _log(self, site: SimulatedCluster, log: WrittenLog, *, fresh: bool = False) -> None:
         default_age = log.age or ("30s" if self._variables is None else "0")
-        lines = [Line(default_age, each) if isinstance(each, str) else each for each in log.lines]
+        lines = [
+            WrittenLine(default_age, each) if isinstance(each, str) else each for each in log.lines
+        ]
         for ref, pod in _existing(site, parse_pattern(f"Pod/{self._fill(log.pod)}")).items():
             spec = pod.get("spec", {})
             containers = [
@@ -193,7 +204,9 @@ class Editor:
         return fill(data, self._now, look_up, fresh=fresh)
 
 
-def _original(site: Site, text: str, filled: Callable[[Object, Object], Object]) -> Object:
+def _original(
+    site: SimulatedCluster, text: str, filled: Callable[[Object, Object], Object]
+) -> Object:
     """What `like` copies. A removed object can still be copied as it was when healthy."""
     pattern = parse_pattern(text)
     if found := site.find(pattern):
@@ -205,14 +218,14 @@ def _original(site: Site, text: str, filled: Callable[[Object, Object], Object])
     return copy
 
 
-def _existing(site: Site, pattern: Pattern, advice: str = "") -> dict[Ref, Object]:
+def _existing(site: SimulatedCluster, pattern: Pattern, advice: str = "") -> dict[Ref, Object]:
     if found := site.find(pattern):
         return found
     others = site.refs(Pattern(pattern.kind, "*", "*"))
     raise ValueError(f"{site.name} has no {pattern}. {_nearest(pattern, others)}{advice}")
 
 
-def _healthy(site: Site, pattern: Pattern) -> dict[Ref, Object]:
+def _healthy(site: SimulatedCluster, pattern: Pattern) -> dict[Ref, Object]:
     if found := {ref: obj for ref, obj in site.healthy.items() if pattern.matches(ref)}:
         return found
     others = filter(Pattern(pattern.kind, "*", "*").matches, site.healthy)

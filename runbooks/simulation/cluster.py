@@ -6,7 +6,7 @@ from typing import Protocol
 
 from kube.access import LogLine
 from kube.objects import Object, Ref, ref_of
-from runbooks.simulation.model import Log
+from runbooks.simulation.model import WrittenLog
 from runbooks.simulation.patterns import Pattern
 
 LogKey = tuple[str, str, str, bool]
@@ -30,13 +30,13 @@ class Backend(Protocol):
     def forbid(self, resource: str, verbs: Iterable[str] | None = None) -> None: ...
 
 
-class Site:
+class SimulatedCluster:
     """Starts as a draft, so that a backend sees only the finished state and no generation moves.
 
     Runbooks cannot create objects, so the site knows every name without listing.
     """
 
-    def __init__(self, name: str, objects: list[Object], logs: list[Log]) -> None:
+    def __init__(self, name: str, objects: list[Object], logs: list[WrittenLog]) -> None:
         self.name = name
         self.healthy = {ref_of(obj): obj for obj in objects}
         self.healthy_logs = logs
@@ -47,9 +47,9 @@ class Site:
         self._written: dict[Ref, Object] = {}
         self._backend: Backend | None = None
 
-    def draft(self) -> "Site":
+    def draft(self) -> "SimulatedCluster":
         """A copy of a draft. They share their objects, which are replaced and never changed."""
-        other = Site(self.name, [], self.healthy_logs)
+        other = SimulatedCluster(self.name, [], self.healthy_logs)
         other.healthy, other.logs, other._written = self.healthy, {**self.logs}, {**self._written}
         return other
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from kube.objects import Ref
 from runbooks.core.clock import format_time, parse_time
-from runbooks.simulation.cluster import Site
+from runbooks.simulation.cluster import SimulatedCluster
 from runbooks.simulation.overlay import fill, overlay
 from runbooks.simulation.patterns import Pattern, field_at, parse_field
 
@@ -19,7 +19,7 @@ _INTERVALS = (
 class Heartbeats:
     """A time beats on while it is as the installation left it, or was last set to `now`."""
 
-    def __init__(self, site: Site, start: datetime) -> None:
+    def __init__(self, site: SimulatedCluster, start: datetime) -> None:
         self._site = site
         self._alive: dict[Ref, Any] = {
             ref: fill(field_at(site.healthy.get(ref), path), start, str)

@@ -14,7 +14,7 @@ import msgspec
 
 from kube.objects import Object
 from kube.text.documents import parse_document, parse_stream
-from runbooks.simulation.model import MANAGEMENT, Installation, Log, Reaction
+from runbooks.simulation.model import MANAGEMENT, InstallationOptions, Reaction, WrittenLog
 
 LIBRARY = Path(__file__).parent.parent / "library"
 EDGE_CLUSTERS = ("edge-1", "edge-2", "edge-3")
@@ -24,7 +24,7 @@ class Healthy(NamedTuple):
     """One cluster, with its times still relative. It is shared: never change it."""
 
     objects: list[Object]
-    logs: list[Log]
+    logs: list[WrittenLog]
 
 
 def sha256(text: str) -> str:
@@ -36,35 +36,35 @@ def cluster_namespace(workspace: str, name: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def healthy(installation: Installation | None, cluster: str) -> Healthy:
+def healthy(installation: InstallationOptions | None, cluster: str) -> Healthy:
     text = _render("bare", installation, cluster=cluster)
     if installation and cluster == MANAGEMENT:
         text += _render("management", installation)
     elif installation and cluster in EDGE_CLUSTERS:
         text += _render("downstream", installation, cluster=cluster)
     documents = [data for _, data in parse_stream(text, "installation") if data]
-    logs = [msgspec.convert(data, Log) for data in documents if "pod" in data]
+    logs = [msgspec.convert(data, WrittenLog) for data in documents if "pod" in data]
     return Healthy([data for data in documents if "pod" not in data], logs)
 
 
 @lru_cache(maxsize=512)
 def named_reaction(
-    installation: Installation | None, name: str, subject: str, simulated: bool
+    installation: InstallationOptions | None, name: str, subject: str, simulated: bool
 ) -> list[Reaction]:
     """Its steps; the last is the recovery. `simulated` says that `subject` has a sandbox."""
     text = _render(f"reactions/{name}", installation, subject=subject, simulated=simulated)
     return msgspec.convert(parse_document(text, name).data, list[Reaction])
 
 
-def _render(template: str, installation: Installation | None, **variables: Any) -> str:
+def _render(template: str, installation: InstallationOptions | None, **variables: Any) -> str:
     return (
         _environment()
         .get_template(f"{template}.yaml.j2")
-        .render(variables, **_parameters(installation or Installation()))
+        .render(variables, **_parameters(installation or InstallationOptions()))
     )
 
 
-def _parameters(installation: Installation) -> dict[str, Any]:
+def _parameters(installation: InstallationOptions) -> dict[str, Any]:
     release = tuple(map(int, installation.fleet.partition("-")[0].split(".")))
     early = release < (0, 3, 6)
     namespace = installation.namespace or ("fleet-system" if early else "cattle-fleet-system")

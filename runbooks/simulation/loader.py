@@ -10,7 +10,7 @@ from kube.text.documents import DocumentError, read_document
 from runbooks.core.errors import FormatError, Problem, suggest
 from runbooks.core.strict import load_strict
 from runbooks.simulation.installation import EDGE_CLUSTERS, LIBRARY
-from runbooks.simulation.model import MANAGEMENT, Changes, Installation, ScenarioFile
+from runbooks.simulation.model import MANAGEMENT, Changes, InstallationOptions, ScenarioFile
 from runbooks.simulation.reactions import for_each_subject
 from runbooks.simulation.scenario import Origin, Scenario
 
@@ -100,13 +100,13 @@ def _parent(path: Path, name: str, directories: Sequence[Path], origin: Origin) 
     return known[name]
 
 
-def _installation(file: ScenarioFile, base: Scenario, origin: Origin) -> Installation | None:
+def _installation(file: ScenarioFile, base: Scenario, origin: Origin) -> InstallationOptions | None:
     if file.installation is None:
         return base.installation
     if file.installation == "none":
         return None
     given = origin.document.data["installation"]
-    return msgspec.structs.replace(base.installation or Installation(), **given)
+    return msgspec.structs.replace(base.installation or InstallationOptions(), **given)
 
 
 def _check_cluster_names(scenario: Scenario, origin: Origin) -> None:

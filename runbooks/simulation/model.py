@@ -17,7 +17,7 @@ MANAGEMENT = "management"
 _VERBS = "(?:get|list|patch|update|delete)"
 
 
-class Installation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class InstallationOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     fleet: str = "0.13.4"
     namespace: str = ""
     rancher: Literal["helm", "docker", "none"] = "helm"
@@ -32,7 +32,7 @@ class Installation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"`{self.registry}` is not a registry's address.")
 
 
-class Line(Strict):
+class WrittenLine(Strict):
     age: str
     text: str
 
@@ -40,9 +40,9 @@ class Line(Strict):
         parse_duration(self.age)
 
 
-class Log(Strict):
+class WrittenLog(Strict):
     pod: str
-    lines: list[str | Line]
+    lines: list[str | WrittenLine]
     container: str = ""
     previous: bool = False
     replace: bool = False
@@ -60,7 +60,7 @@ class ClusterChanges(Strict):
     restore: list[str] = field(default_factory=list)
     heal: list[str] = field(default_factory=list)
     objects: list[dict[str, Any]] = field(default_factory=list)
-    logs: list[Log] = field(default_factory=list)
+    logs: list[WrittenLog] = field(default_factory=list)
     forbid: list[str] = field(default_factory=list)
     unreachable: bool | None = None
 
@@ -124,7 +124,7 @@ class Trigger(Strict):
             parse_pattern(self.object or self.deleted)
 
 
-class Condition(Strict):
+class TriggerCondition(Strict):
     object: str = ""
     field: str = ""
     equals: Any = UNSET
@@ -153,7 +153,7 @@ class Reaction(Changes):
     when: Trigger | Literal["start"] | None = None
     use: Literal["agent-redeploy", "force-sync"] | None = None
     for_: str | list[str] = field(default="", name="for")
-    if_: list[Condition] = field(default_factory=list, name="if")
+    if_: list[TriggerCondition] = field(default_factory=list, name="if")
     after: Annotated[float, Meta(ge=0, le=1e8)] | None = None
 
     def __post_init__(self) -> None:
@@ -211,7 +211,7 @@ class Expect(Strict):
     runs: list[ExpectedRun] = field(default_factory=list)
 
 
-class Drill(Strict):
+class DrillText(Strict):
     hints: list[str] = field(default_factory=list)
 
 
@@ -222,9 +222,9 @@ class ScenarioFile(Changes):
     title: str
     page: str | None = None
     based_on: str = ""
-    installation: Installation | Literal["none"] | None = None
+    installation: InstallationOptions | Literal["none"] | None = None
     contexts: list[str] | None = None
     start_on: str | None = None
     reactions: list[Reaction] | None = None
     expect: Expect = field(default_factory=Expect)
-    drill: Drill | None = None
+    drill: DrillText | None = None

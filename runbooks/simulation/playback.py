@@ -16,7 +16,7 @@ from runbooks.simulation.changes import Editor, build_sites
 from runbooks.simulation.cluster import Backend
 from runbooks.simulation.heartbeats import Heartbeats
 from runbooks.simulation.model import MANAGEMENT, Trigger
-from runbooks.simulation.reactions import Rule, rules_of
+from runbooks.simulation.reactions import Watcher, rules_of
 from runbooks.simulation.renaming import renamed
 from runbooks.simulation.scenario import Scenario
 
@@ -34,7 +34,7 @@ class Playback:
         self._clock = clock
         self._lock = threading.RLock()
         self._manual_steps: set[str] = set()
-        self._due: list[tuple[datetime, int, Rule, Any]] = []
+        self._due: list[tuple[datetime, int, Watcher, Any]] = []
         self._order = itertools.count()
         start = clock.now()
         self._sites = build_sites(scenario, start)
@@ -78,12 +78,12 @@ class Playback:
             for value, obj in rule.notice():
                 self._schedule(rule, now, value, obj)
 
-    def _schedule(self, rule: Rule, now: datetime, value: Any, watched: Object | None) -> None:
+    def _schedule(self, rule: Watcher, now: datetime, value: Any, watched: Object | None) -> None:
         if rule.allows(watched, self._manual_steps):
             time = now + timedelta(seconds=rule.after)
             heapq.heappush(self._due, (time, next(self._order), rule, value))
 
-    def _fire(self, rule: Rule, now: datetime, value: Any) -> None:
+    def _fire(self, rule: Watcher, now: datetime, value: Any) -> None:
         self._heartbeats.note_firing(now)
         editor = Editor(self._sites, now, {"value": value})
         # A named reaction covers more than every scenario has, so it may miss.

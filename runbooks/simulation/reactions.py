@@ -9,9 +9,9 @@ from msgspec import UNSET
 from kube.objects import Object, Ref
 from runbooks.core.errors import Unknown
 from runbooks.language import patterns
-from runbooks.simulation.cluster import Site
+from runbooks.simulation.cluster import SimulatedCluster
 from runbooks.simulation.installation import named_reaction
-from runbooks.simulation.model import MANAGEMENT, Changes, Condition, Reaction, Trigger
+from runbooks.simulation.model import MANAGEMENT, Changes, Reaction, Trigger, TriggerCondition
 from runbooks.simulation.patterns import field_at, parse_pattern
 from runbooks.simulation.renaming import map_text
 from runbooks.simulation.scenario import Origin, Scenario
@@ -27,7 +27,7 @@ def _for_subject(reaction: Reaction, subject: str) -> Reaction:
     return map_text(single, lambda text: text.replace("$for", subject))
 
 
-class Rule:
+class Watcher:
     """One trigger, with the changes that follow it. It remembers what it saw last."""
 
     def __init__(
@@ -36,7 +36,7 @@ class Rule:
         named: Changes,
         own: Changes,
         origin: Origin,
-        sites: Mapping[str, Site],
+        sites: Mapping[str, SimulatedCluster],
     ) -> None:
         self.when, self.after = reaction.when, reaction.after or 0
         self.named, self.own, self.origin = named, own, origin
@@ -65,7 +65,7 @@ class Rule:
         except Unknown as error:
             raise self.origin.at("if").error(f"{error}. Simplify it.") from None
 
-    def _holds(self, test: Condition, watched: Object | None, done: Collection[str]) -> bool:
+    def _holds(self, test: TriggerCondition, watched: Object | None, done: Collection[str]) -> bool:
         if test.manual:
             return test.manual in done
         objects = [watched] if watched else []
@@ -76,7 +76,7 @@ class Rule:
         return all(_passes(test, field_at(o, test.field) if test.field else o) for o in objects)
 
 
-def _passes(test: Condition, value: Any) -> bool:
+def _passes(test: TriggerCondition, value: Any) -> bool:
     if test.is_:
         return (value in (None, "", [], {})) == (test.is_ == "unset")
     if test.matches:
@@ -84,13 +84,13 @@ def _passes(test: Condition, value: Any) -> bool:
     return bool(value == test.equals)
 
 
-def rules_of(scenario: Scenario, sites: Mapping[str, Site]) -> list[Rule]:
+def rules_of(scenario: Scenario, sites: Mapping[str, SimulatedCluster]) -> list[Watcher]:
     rules = []
     for written, origin in scenario.reactions:
         for reaction in for_each_subject(written):
             for step, named, own in _steps(reaction, scenario):
                 _check_watched(step, scenario, sites, origin)
-                rules.append(Rule(step, named, own, origin, sites))
+                rules.append(Watcher(step, named, own, origin, sites))
     return rules
 
 
@@ -113,7 +113,7 @@ def _steps(reaction: Reaction, scenario: Scenario) -> Iterator[tuple[Reaction, C
 
 
 def _check_watched(
-    reaction: Reaction, scenario: Scenario, sites: Mapping[str, Site], origin: Origin
+    reaction: Reaction, scenario: Scenario, sites: Mapping[str, SimulatedCluster], origin: Origin
 ) -> None:
     """A misspelt name would otherwise be a reaction that silently never fires."""
     when = reaction.when

@@ -8,7 +8,14 @@ from typing import NamedTuple
 from kube.text.documents import Document
 from runbooks.core.errors import FormatError
 from runbooks.core.strict import KeyPath, problem_at
-from runbooks.simulation.model import MANAGEMENT, Changes, Drill, Expect, Installation, Reaction
+from runbooks.simulation.model import (
+    MANAGEMENT,
+    Changes,
+    DrillText,
+    Expect,
+    InstallationOptions,
+    Reaction,
+)
 
 
 class Origin(NamedTuple):
@@ -32,14 +39,14 @@ class Scenario:
     path: Path
     title: str
     page: str = ""
-    installation: Installation | None = field(default_factory=Installation)
+    installation: InstallationOptions | None = field(default_factory=InstallationOptions)
     clusters: tuple[str, ...] = ()
     given_contexts: tuple[str, ...] | None = None
     start_on: str = MANAGEMENT
     layers: tuple[tuple[Changes, Origin], ...] = ()
     reactions: tuple[tuple[Reaction, Origin], ...] = ()
     expect: Expect = field(default_factory=Expect)
-    drill: Drill | None = None
+    drill: DrillText | None = None
     new_names: Mapping[str, str] = field(default_factory=dict)
 
     @property

@@ -4,25 +4,25 @@ from datetime import datetime
 
 from kube.access import Receipt, Write, Writer
 from runbooks.catalog import Catalog
-from runbooks.engine.session import Bench
+from runbooks.engine.session import Session
 from runbooks.journal.file import Journal
-from runbooks.probes.clusters import Site
+from runbooks.probes.clusters import ClusterSet
 from runbooks.simulation import Simulation
 
 
-def simulated_site(simulation: Simulation) -> Site:
+def simulated_clusters(simulation: Simulation) -> ClusterSet:
     start = simulation.start
     others = [] if start is not simulation.management else simulation.downstream.values()
-    return Site(start, _TickingClock(simulation), list(others))
+    return ClusterSet(start, _TickingClock(simulation), list(others))
 
 
-def simulated_bench(
+def simulated_session(
     simulation: Simulation, catalog: Catalog, journal: Journal, *, read_only: bool = False
-) -> Bench:
+) -> Session:
     sandboxes = {} if read_only else simulation.sandboxes
-    return Bench(
+    return Session(
         catalog,
-        simulated_site(simulation),
+        simulated_clusters(simulation),
         journal,
         {name: _TickingWriter(box.writer(), simulation) for name, box in sandboxes.items()},
         scenario=simulation.scenario.name,

@@ -5,7 +5,7 @@ import random
 from runbooks.catalog import Catalog
 from runbooks.core.wording import sentence
 from runbooks.format.runbook import Runbook
-from runbooks.training.questions import Option, Question
+from runbooks.training.questions import QuizOption, QuizQuestion
 from runbooks.triage import Report, Row
 
 HEALTHY = "Nothing is broken"
@@ -21,21 +21,21 @@ _GENERAL_HINTS = [
 
 def cause_question(
     report: Report, row: Row | None, catalog: Catalog, seed: int, hints: list[str]
-) -> Question:
+) -> QuizQuestion:
     """`row` is the true cause, or None on a healthy installation."""
     generator = random.Random(f"{seed} cause")
     rivals = _rivals(report, row, catalog, generator)
-    options = [Option(each.title, _why_not(each, row)) for each in rivals]
+    options = [QuizOption(each.title, _why_not(each, row)) for each in rivals]
     if row:
-        options = [*options[: CANDIDATES - 1], Option(row.runbook.title, _why(row), right=True)]
+        options = [*options[: CANDIDATES - 1], QuizOption(row.runbook.title, _why(row), right=True)]
     options = options[:CANDIDATES]
     generator.shuffle(options)
     if row:
-        options.append(Option(HEALTHY, f"{row.findings[0].target} is at fault."))
+        options.append(QuizOption(HEALTHY, f"{row.findings[0].target} is at fault."))
     else:
         why = "No runbook finds a fault here. Say what you looked at, and change nothing."
-        options.append(Option(HEALTHY, why, right=True))
-    return Question("What is the cause?", options, WORTH, clues=hints or _GENERAL_HINTS)
+        options.append(QuizOption(HEALTHY, why, right=True))
+    return QuizQuestion("What is the cause?", options, WORTH, clues=hints or _GENERAL_HINTS)
 
 
 def _rivals(

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from runbooks.catalog import Catalog
-from runbooks.engine import Bench
-from runbooks.engine.frontend import Answer, Front, Progress, Request
+from runbooks.engine import Session
+from runbooks.engine.frontend import Answer, Frontend, Progress, Request
 from runbooks.format.fixes import Fix
 from runbooks.format.flow import reachable
 from runbooks.format.runbook import Runbook
@@ -14,7 +14,7 @@ from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.probes.evidence import Exhibit
 from runbooks.report.narration import Line
-from runbooks.training.questions import Question, question_of
+from runbooks.training.questions import QuizQuestion, question_of
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class Teaching:
     text: str
 
 
-# Returns when the trainee has read it, or has answered with `Question.give`, or has left.
-Ask = Callable[[Question | Teaching], object]
+# Returns when the trainee has read it, or has answered with `QuizQuestion.give`, or has left.
+Ask = Callable[[QuizQuestion | Teaching], object]
 
 
 class Course:
@@ -36,9 +36,9 @@ class Course:
         catalog: Catalog,
         seed: int,
         play_out: Callable[[RunState, str, Fix], list[Line]] | None = None,
-        answered: Callable[[Question], None] = lambda question: None,
+        answered: Callable[[QuizQuestion], None] = lambda question: None,
     ) -> None:
-        self.questions: list[Question] = []
+        self.questions: list[QuizQuestion] = []
         self.runs: dict[str, RunState] = {}
         self._catalog, self._seed = catalog, seed
         self._play_out, self._answered = play_out, answered
@@ -90,7 +90,7 @@ class Coach:
     The engine exhibits a step once it knows that the step applies. That is the moment to ask.
     """
 
-    def __init__(self, course: Course, front: Front, ask: Ask) -> None:
+    def __init__(self, course: Course, front: Frontend, ask: Ask) -> None:
         self._course, self._front, self._ask = course, front, ask
         self._held: list[tuple[e.Record, RunState]] = []
 
@@ -122,6 +122,6 @@ class Coach:
             self._front.show(record, state)
 
 
-def without_writers(bench: Bench) -> Bench:
+def without_writers(bench: Session) -> Session:
     """The only kind of bench on which a real cluster is taught."""
     return replace(bench, writers={})

@@ -7,7 +7,7 @@ from runbooks.journal import events as e
 from runbooks.report import markdown
 from runbooks.report.narration import Line
 from runbooks.training.drill import RECOVERY_WORTH, Drill
-from runbooks.training.questions import WORTH, Question
+from runbooks.training.questions import WORTH, QuizQuestion
 from runbooks.triage import Row
 
 MAX_FINDINGS = 3
@@ -56,7 +56,7 @@ def _evidence(row: Row) -> Iterator[Line]:
     yield from (Line("command", x.command) for x in row.findings[0].exhibits[:MAX_COMMANDS])
 
 
-def _answer(question: Question, *, explained: bool = True) -> Iterator[Line]:
+def _answer(question: QuizQuestion, *, explained: bool = True) -> Iterator[Line]:
     given = question.given
     hints = f", {count(question.hints, 'hint')}" if question.hints else ""
     marks = f"({question.points} of {question.worth}{hints})"

@@ -15,7 +15,7 @@ from runbooks.training.causes import cause_question
 from runbooks.training.coach import Course
 from runbooks.training.mistakes import play_out
 from runbooks.training.playground import Playground
-from runbooks.training.questions import WORTH, Question
+from runbooks.training.questions import WORTH, QuizQuestion
 from runbooks.triage import triage
 
 # Stands for the runbook in a drill's own record, beside that of the run which it leads to.
@@ -53,7 +53,7 @@ class Drill:
         return shlex.join(["fleetmedic", "train", self.scenario.name, "--seed", str(self.seed)])
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[QuizQuestion]:
         return [self.cause, *self.course.questions]
 
     @property
@@ -80,7 +80,7 @@ class Drill:
         out_of += WORTH * len(self.unreached)
         return e.DrillScored(self.scenario.name, self.seed, points, out_of)
 
-    def record(self, question: Question) -> None:
+    def record(self, question: QuizQuestion) -> None:
         assert question.given
         answer, hints = question.answer, len(question.hints)
         self._append(e.Quizzed(question.text, question.given.text, answer.text, answer.why, hints))

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from kube.errors import NoSuchLog
 from kube.objects import Object, Ref, ref_of
 from kube.shell import kubectl
-from kube.text.redaction import clean_text
-from runbooks.core.cached_reader import Reads
-from runbooks.core.model import Whereabouts
+from kube.text.redaction import redact_text
+from runbooks.core.cached_reader import CachedReader
+from runbooks.core.model import ClusterInfo
 from runbooks.core.paths import items_of
-from runbooks.probes.clusters import Site, locate
+from runbooks.probes.clusters import ClusterSet, locate
 from runbooks.probes.evidence import Exhibit
 from runbooks.probes.kinds import Reading
 from runbooks.report.narration import Line
@@ -44,10 +44,10 @@ class Lookout:
         self._sandbox, self._clock = simulation.sandboxes[context], simulation.clock
 
     @property
-    def here(self) -> Whereabouts:
+    def here(self) -> ClusterInfo:
         if self._sandbox.unreachable:
-            return Whereabouts(self.context, self._sandbox.endpoint.server)
-        return locate(Site(self._sandbox, self._clock))
+            return ClusterInfo(self.context, self._sandbox.endpoint.server)
+        return locate(ClusterSet(self._sandbox, self._clock))
 
     @property
     def resources(self) -> list[str]:
@@ -60,7 +60,7 @@ class Lookout:
     def rows(self, resource: str) -> list[Listed]:
         now, columns = self._clock.now(), columns_of(resource).values()
         return [
-            Listed(tuple(clean_text(column(obj, now)) for column in columns), obj)
+            Listed(tuple(redact_text(column(obj, now)) for column in columns), obj)
             for obj in self._find(resource)
         ]
 
@@ -71,14 +71,14 @@ class Lookout:
         for each in items_of(field_at(row.obj, "status.conditions")):
             state = f"{each.get('type')}={each.get('status')}"
             if message := each.get("message"):
-                yield Line("text", clean_text(f"{state}: {message}"))
+                yield Line("text", redact_text(f"{state}: {message}"))
             else:
                 plain.append(state)
         if plain:
-            yield Line("quiet", clean_text("  ".join(plain)))
+            yield Line("quiet", redact_text("  ".join(plain)))
         for event in [row.obj] if row.ref.resource == "events" else self._events(row):
             words = f"{event.get('type')} {event.get('reason')}: {event.get('message')}"
-            yield Line("text", clean_text(f"Event, {words}"))
+            yield Line("text", redact_text(f"Event, {words}"))
 
     def yaml(self, row: Listed) -> Exhibit:
         resource, namespace, name = row.ref
@@ -120,7 +120,7 @@ class Lookout:
         ]
 
     def _exhibit(self, namespace: str, arguments: tuple[str, ...], value: object) -> Exhibit:
-        return Exhibit(Reading(Reads(self._sandbox), namespace, arguments, value))
+        return Exhibit(Reading(CachedReader(self._sandbox), namespace, arguments, value))
 
 
 def _container_faults(pod: Object) -> Iterator[Line]:
@@ -130,4 +130,4 @@ def _container_faults(pod: Object) -> Iterator[Line]:
             for path, words in states.items():
                 if state := field_at(status, path):
                     facts = ": ".join(str(state[x]) for x in ("reason", "message") if state.get(x))
-                    yield Line("text", clean_text(f"Container {status['name']}, {words}: {facts}"))
+                    yield Line("text", redact_text(f"Container {status['name']}, {words}: {facts}"))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from kube.errors import KubeError
 from kube.objects import Object, Ref, ref_of
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks.actions.limits import Refusal
 from runbooks.catalog import Catalog
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import format_age
 from runbooks.core.errors import Unknown
 from runbooks.core.wording import count, listing, sentence
@@ -16,10 +16,10 @@ from runbooks.engine.plans import Plan
 from runbooks.format.fixes import Fix
 from runbooks.journal.state import RunState
 from runbooks.probes.scope import Scope, Setting
-from runbooks.probes.view import Look
+from runbooks.probes.view import View
 from runbooks.report.narration import Line, diff_lines
 from runbooks.simulation import Simulation
-from runbooks.simulation.session import simulated_site
+from runbooks.simulation.session import simulated_clusters
 from runbooks.training.playground import Playground, send, wait
 from runbooks.triage import triage
 
@@ -36,7 +36,7 @@ def play_out(
         lines += _trial(playground, catalog, state, key, fix)
     except (Refusal, Unknown, KubeError) as error:
         lines.append(Line("warning", f"It could not be done: {sentence(str(error))}"))
-    return [Line(tone, clean_text(text)) for tone, text in lines]
+    return [Line(tone, redact_text(text)) for tone, text in lines]
 
 
 def _trial(
@@ -65,13 +65,13 @@ def _trial(
 def _plans(
     simulation: Simulation, catalog: Catalog, state: RunState, key: str, fix: Fix
 ) -> list[Plan]:
-    site = simulated_site(simulation)
+    site = simulated_clusters(simulation)
     target = state.targets[key].target
-    reads = Reads(site.management)
+    reads = CachedReader(site.management)
     if not (obj := target.resource and reads.get(target.ref)):
         raise Unknown(f"{target} is not there")
     probes = catalog.working(state.started.runbook).runbook.probes
-    setting = Setting(Look(site, reads), probes, catalog.shared.probes, state.inputs)
+    setting = Setting(View(site, reads), probes, catalog.shared.probes, state.inputs)
     return plans_of(fix, key, Scope(setting, obj))
 
 
@@ -92,7 +92,7 @@ def _reaction(
 
 
 def _diagnosis(simulation: Simulation, catalog: Catalog) -> Line:
-    rows = triage(simulated_site(simulation), catalog).rows
+    rows = triage(simulated_clusters(simulation), catalog).rows
     if not rows:
         return Line("text", "This time it worked, as far as triage can see.")
     return Line("bad", f"Still broken: {sentence(rows[0].runbook.title)}")

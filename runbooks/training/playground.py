@@ -8,10 +8,10 @@ from functools import partial
 from kube.access import Receipt, Write, Writer
 from runbooks.catalog import Catalog
 from runbooks.core.clock import Clock, SimulatedClock
-from runbooks.engine import Bench
+from runbooks.engine import Session
 from runbooks.journal.file import Journal
 from runbooks.simulation import Scenario, Simulation
-from runbooks.simulation.session import simulated_bench
+from runbooks.simulation.session import simulated_session
 
 Deed = Callable[[Simulation], object]
 
@@ -23,8 +23,8 @@ class Playground:
         self._deeds: list[tuple[datetime, Deed]] = []
         self.simulation = self._build(clock)
 
-    def bench(self, catalog: Catalog, journal: Journal) -> Bench:
-        bench = simulated_bench(self.simulation, catalog, journal)
+    def bench(self, catalog: Catalog, journal: Journal) -> Session:
+        bench = simulated_session(self.simulation, catalog, journal)
         writers = {name: _Noting(name, each, self._note) for name, each in bench.writers.items()}
         return replace(bench, writers=writers, did_manual=self._did_manual)
 

@@ -14,7 +14,7 @@ PlayOut = Callable[[Fix], list[Line]]
 
 
 @dataclass(frozen=True)
-class Option:
+class QuizOption:
     text: str
     why: str
     right: bool = False
@@ -22,24 +22,24 @@ class Option:
 
 
 @dataclass(eq=False)
-class Question:
+class QuizQuestion:
     """Only the first answer counts. `play_out` is for wrong fixes, and only a drill has it.
 
     `clues` are the hints that can be had. Without any, a hint rules out a wrong answer.
     """
 
     text: str
-    options: list[Option]
+    options: list[QuizOption]
     worth: int = WORTH
     teach: str = ""
     clues: list[str] = field(default_factory=list)
     play_out: PlayOut | None = None
     hints: list[str] = field(default_factory=list)
-    given: Option | None = None
-    trials: dict[Option, list[Line]] = field(default_factory=dict)
+    given: QuizOption | None = None
+    trials: dict[QuizOption, list[Line]] = field(default_factory=dict)
 
     @property
-    def answer(self) -> Option:
+    def answer(self) -> QuizOption:
         return next(each for each in self.options if each.right)
 
     @property
@@ -59,18 +59,18 @@ class Question:
         if self.next_hint:
             self.hints.append(self.next_hint)
 
-    def give(self, option: Option) -> None:
+    def give(self, option: QuizOption) -> None:
         self.given = self.given or option
 
-    def can_try(self, option: Option) -> bool:
+    def can_try(self, option: QuizOption) -> bool:
         return bool(option.fix and self.play_out)
 
-    def try_out(self, option: Option) -> None:
+    def try_out(self, option: QuizOption) -> None:
         """Slow, as it builds the clusters again."""
         if option.fix and self.play_out and option not in self.trials:
             self.trials[option] = self.play_out(option.fix)
 
-    def verdict(self, option: Option) -> Iterator[Line]:
+    def verdict(self, option: QuizOption) -> Iterator[Line]:
         word = "Right" if option.right else "Wrong"
         yield Line("good" if option.right else "bad", f"{word}: {option.text}")
         yield Line("text", option.why.strip())
@@ -80,11 +80,11 @@ class Question:
         yield Line("text", self.answer.why.strip())
 
 
-def question_of(quiz: Quiz, seed: int, teach: str = "") -> Question:
-    options = [Option(quiz.answer, quiz.why, right=True)]
-    options += [Option(each.answer, each.why, fix=each.fix) for each in quiz.wrong]
+def question_of(quiz: Quiz, seed: int, teach: str = "") -> QuizQuestion:
+    options = [QuizOption(quiz.answer, quiz.why, right=True)]
+    options += [QuizOption(each.answer, each.why, fix=each.fix) for each in quiz.wrong]
     random.Random(f"{seed} {quiz.question}").shuffle(options)
-    return Question(quiz.question.strip(), options, teach=teach.strip())
+    return QuizQuestion(quiz.question.strip(), options, teach=teach.strip())
 
 
 def new_seed() -> int:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from kube.access import Reader
 from kube.objects import Object, Ref, ref_of
 from kube.store import labels_of
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import NoDownstream, Unknown
 from runbooks.core.names import CLUSTERS, RANCHER_CLUSTER_LABEL
 from runbooks.core.paths import dig
@@ -19,8 +19,8 @@ from runbooks.format.runbook import Runbook
 from runbooks.language.expressions import unexpected
 from runbooks.probes.detection import Detection, judge
 from runbooks.probes.scope import Scope
-from runbooks.probes.view import PARALLEL_CONTEXTS, Look
-from runbooks.triage.report import ALL_RUNBOOKS, Unchecked
+from runbooks.probes.view import PARALLEL_CONTEXTS, View
+from runbooks.triage.report import ALL_RUNBOOKS, MissedCheck
 from runbooks.triage.results import Results
 
 Open = tuple[Runbook, Ref, Detection]
@@ -55,7 +55,7 @@ def _collect(future: Future[list[Open]], context: str, results: Results) -> None
     except Exception as error:
         cause = error if isinstance(error, Unknown) else unexpected(error)
         reason = f"context {context} was not used: {cause}"
-        results.general.append(Unchecked(ALL_RUNBOOKS, reason, downstream=True))
+        results.general.append(MissedCheck(ALL_RUNBOOKS, reason, downstream=True))
 
 
 def _keep(results: Results, runbook: Runbook, ref: Ref, detection: Detection) -> None:
@@ -95,8 +95,8 @@ class _Matcher:
 
     def judge_again(self, reader: Reader) -> list[Open]:
         """What was absent without this context stays absent, unless `confirm` suffices."""
-        reads, first = Reads(reader), self._results.look
-        look = Look(first.site, first.reads, downstream=[reads])
+        reads, first = CachedReader(reader), self._results.look
+        look = View(first.site, first.reads, downstream=[reads])
         seen = identity.fingerprint(reads, self._namespaces)
         marks = {seen.uid, *seen.client_ids.values(), seen.server.rstrip("/").rpartition("/")[2]}
         candidates = (cluster for mark in marks if mark for cluster in self._clusters.get(mark, ()))
@@ -114,7 +114,7 @@ class _Matcher:
             verdicts += self._found_only_here(cluster, look)
         return verdicts
 
-    def _found_only_here(self, cluster: Object, look: Look) -> Iterator[Open]:
+    def _found_only_here(self, cluster: Object, look: View) -> Iterator[Open]:
         ref = ref_of(cluster)
         judged = {runbook.id for runbook, each, _ in self._open.get(ref, ()) if each == ref}
         for runbook in self._results.runbooks:

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from kube.objects import Object
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks.core.clock import parse_time
 from runbooks.core.errors import Unknown
 from runbooks.core.names import CLUSTERS
 from runbooks.core.paths import dig, values_at
-from runbooks.probes.view import Look
+from runbooks.probes.view import View
 
 READY, SILENT = "Ready", "Silent"
 
@@ -31,7 +31,7 @@ class ClusterState:
     age_is_known: bool = True
 
 
-def overview(look: Look) -> list[ClusterState]:
+def overview(look: View) -> list[ClusterState]:
     """Troubled clusters first. Empty if they cannot be read, which the runbooks report."""
     with suppress(Unknown):
         states = [_state(each, look) for each in look.reads.find(CLUSTERS, look.site.workspace)]
@@ -39,7 +39,7 @@ def overview(look: Look) -> list[ClusterState]:
     return []
 
 
-def _state(cluster: Object, look: Look) -> ClusterState:
+def _state(cluster: Object, look: View) -> ClusterState:
     seconds, known = None, True
     with suppress(TypeError, ValueError):
         last_seen = parse_time(dig(cluster, "status", "agent", "lastSeen"))
@@ -54,7 +54,7 @@ def _state(cluster: Object, look: Look) -> ClusterState:
     elif not state:
         state = {"True": READY, "False": "NotReady"}.get(str(_ready(cluster)[0]), "Unknown")
     metadata, bundles = cluster["metadata"], dig(cluster, "status", "display", "readyBundles")
-    namespace, name = (clean_text(str(metadata.get(key) or "")) for key in ("namespace", "name"))
+    namespace, name = (redact_text(str(metadata.get(key) or "")) for key in ("namespace", "name"))
     return ClusterState(
-        namespace, name, clean_text(str(state)), seconds, clean_text(str(bundles or "")), known
+        namespace, name, redact_text(str(state)), seconds, redact_text(str(bundles or "")), known
     )

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import groupby
 
 from kube.objects import Object, Ref, ref_of
-from kube.text.redaction import clean_text, without_controls
-from runbooks.core.model import Target, Whereabouts
+from kube.text.redaction import redact_text, without_controls
+from runbooks.core.model import ClusterInfo, Target
 from runbooks.core.wording import impact, run_command
 from runbooks.fleet.lineage import affected
 from runbooks.format.runbook import Runbook
@@ -16,7 +16,7 @@ from runbooks.probes.detection import Detection, target_of
 from runbooks.probes.evidence import Exhibit, exhibits_of
 from runbooks.triage.overview import ClusterState
 
-# Stands in `Unchecked.runbook` for what concerns every runbook.
+# Stands in `MissedCheck.runbook` for what concerns every runbook.
 ALL_RUNBOOKS = "*"
 MAX_NAMED_TARGETS = 3
 
@@ -65,7 +65,7 @@ class Finding:
 
     @property
     def unseen(self) -> list[str]:
-        return list(dict.fromkeys(clean_text(str(each)) for each in self.detection.unseen))
+        return list(dict.fromkeys(redact_text(str(each)) for each in self.detection.unseen))
 
     @cached_property
     def objects(self) -> list[Object]:
@@ -116,7 +116,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Unchecked:
+class MissedCheck:
     """`downstream` is true if only a downstream cluster was out of sight."""
 
     runbook: str
@@ -128,12 +128,12 @@ class Unchecked:
 class Report:
     """`done` of `total` runbooks and contexts have been looked at. `clear` ones found nothing."""
 
-    here: Whereabouts
+    here: ClusterInfo
     time: datetime
     done: int
     total: int
     findings: list[Finding] = field(default_factory=list)
-    unchecked: list[Unchecked] = field(default_factory=list)
+    unchecked: list[MissedCheck] = field(default_factory=list)
     clear: list[str] = field(default_factory=list)
     not_applicable: dict[str, str] = field(default_factory=dict)
     clusters: list[ClusterState] = field(default_factory=list)

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from kube.objects import Ref, ref_of
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks.catalog import UNEXPLAINED
 from runbooks.core.errors import NoDownstream, Problem, Unknown
-from runbooks.core.model import Whereabouts
+from runbooks.core.model import ClusterInfo
 from runbooks.core.names import CLUSTERS
 from runbooks.core.wording import count, listing
 from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
@@ -17,10 +17,10 @@ from runbooks.format.runbook import Runbook
 from runbooks.probes.clusters import empty_workspace
 from runbooks.probes.detection import Detection
 from runbooks.probes.scope import Setting
-from runbooks.probes.view import Look
+from runbooks.probes.view import View
 from runbooks.triage.folding import fold
 from runbooks.triage.overview import overview
-from runbooks.triage.report import ALL_RUNBOOKS, Finding, Report, Unchecked
+from runbooks.triage.report import ALL_RUNBOOKS, Finding, MissedCheck, Report
 
 MAX_REASONS = 5
 
@@ -34,7 +34,7 @@ class Results:
     """The dictionaries are by runbook id. `seen_downstream` holds what a context has re-judged."""
 
     def __init__(
-        self, here: Whereabouts, look: Look, runbooks: list[Runbook], broken: Sequence[Problem]
+        self, here: ClusterInfo, look: View, runbooks: list[Runbook], broken: Sequence[Problem]
     ) -> None:
         self.here, self.look, self.runbooks = here, look, runbooks
         self.done = 0
@@ -46,15 +46,15 @@ class Results:
         self.seen_downstream: set[tuple[str, Ref]] = set()
         self.with_context: set[Ref] = set()
         self.general = [
-            Unchecked(Path(file).stem, f"{file} has mistakes. Run `fleetmedic lint` on it")
+            MissedCheck(Path(file).stem, f"{file} has mistakes. Run `fleetmedic lint` on it")
             for file in dict.fromkeys(problem.file for problem in broken)
         ]
         if reason := _ELSEWHERE.get(here.role):
-            self.general.append(Unchecked(ALL_RUNBOOKS, reason.format(here.context)))
+            self.general.append(MissedCheck(ALL_RUNBOOKS, reason.format(here.context)))
         # The catch-all is not one of the library's runbooks.
         self._never_clear = {UNEXPLAINED}
         if not reason and (empty := empty_workspace(look.site, look.reads)):
-            self.general.append(Unchecked(ALL_RUNBOOKS, empty))
+            self.general.append(MissedCheck(ALL_RUNBOOKS, empty))
             self._never_clear |= {each.id for each in runbooks if each.about_fleet}
 
     def report(self) -> Report:
@@ -69,7 +69,7 @@ class Results:
             watches = runbook.watches_downstream and runbook.id in self.doubts
             unchecked += self._unchecked(runbook.id, unreached if watches else [])
         untold = [x for x in self.look.reads.faults() if not any(x in y.reason for y in unchecked)]
-        unchecked += [Unchecked(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
+        unchecked += [MissedCheck(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
         if self.done >= len(self.runbooks) and self.here.role in ("management", "unknown"):
             unchecked += self._controllers_not_seen(findings, unchecked)
         troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in findings}
@@ -81,7 +81,9 @@ class Results:
             done=self.done,
             total=len(self.runbooks) + len(self.look.site.downstream),
             findings=fold(findings),
-            unchecked=[Unchecked(x.runbook, clean_text(x.reason), x.downstream) for x in unchecked],
+            unchecked=[
+                MissedCheck(x.runbook, redact_text(x.reason), x.downstream) for x in unchecked
+            ],
             clear=[key for key in self.doubts if key in self.detections and key not in troubled],
             not_applicable=dict(self.not_applicable),
             clusters=self.look.reads.once("overview", lambda: overview(self.look))
@@ -90,16 +92,16 @@ class Results:
         )
 
     def _controllers_not_seen(
-        self, findings: list[Finding], unchecked: list[Unchecked]
-    ) -> list[Unchecked]:
+        self, findings: list[Finding], unchecked: list[MissedCheck]
+    ) -> list[MissedCheck]:
         """Whatever the runbooks say, nothing is clear unless the controllers are seen to run."""
         try:
             stopped = stopped_controllers(self.look.reads, self.look.site.workspace)
         except Unknown as error:
             told = any(each.reason == str(error) and not each.downstream for each in unchecked)
-            return [] if told else [Unchecked(ALL_RUNBOOKS, f"Fleet's controllers: {error}")]
+            return [] if told else [MissedCheck(ALL_RUNBOOKS, f"Fleet's controllers: {error}")]
         found = {each.target.ref.path for each in findings if each.target.kind == "Deployment"}
-        return [Unchecked(ALL_RUNBOOKS, OUT_OF_DATE.format(x)) for x in stopped if x not in found]
+        return [MissedCheck(ALL_RUNBOOKS, OUT_OF_DATE.format(x)) for x in stopped if x not in found]
 
     def _clusters_without_context(self) -> list[str]:
         def remote() -> list[Ref]:
@@ -111,7 +113,7 @@ class Results:
             return [ref.path for ref in refs if ref not in self.with_context]
         return []
 
-    def _unchecked(self, runbook: str, unreached: list[str]) -> Iterator[Unchecked]:
+    def _unchecked(self, runbook: str, unreached: list[str]) -> Iterator[MissedCheck]:
         reasons = {(str(error), False): 1 for error in self.failures.get(runbook, ())}
         without_context = list(unreached)
         for ref, detection in self.detections.get(runbook, {}).items():
@@ -124,8 +126,8 @@ class Results:
                 reasons[reason] = reasons.get(reason, 0) + 1
         ordered = sorted(reasons, key=lambda reason: reason[1])
         for text, downstream in ordered[:MAX_REASONS]:
-            yield Unchecked(runbook, text, downstream)
+            yield MissedCheck(runbook, text, downstream)
         if rest := ordered[MAX_REASONS:]:
-            yield Unchecked(runbook, f"{count(rest, 'more reason')} like these", rest[0][1])
+            yield MissedCheck(runbook, f"{count(rest, 'more reason')} like these", rest[0][1])
         if clusters := sorted(set(without_context)):
-            yield Unchecked(runbook, f"no downstream context for {listing(clusters, 3)}", True)
+            yield MissedCheck(runbook, f"no downstream context for {listing(clusters, 3)}", True)

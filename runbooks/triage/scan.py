@@ -9,14 +9,14 @@ from dataclasses import replace
 from kube.objects import Ref
 from runbooks.catalog import UNEXPLAINED, Catalog
 from runbooks.core import names
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.format.runbook import Runbook
 from runbooks.language.expressions import unexpected
 from runbooks.probes import detection
-from runbooks.probes.clusters import Site, locate, user_of
+from runbooks.probes.clusters import ClusterSet, locate, user_of
 from runbooks.probes.scope import Scope, Setting
-from runbooks.probes.view import Look
+from runbooks.probes.view import View
 from runbooks.triage.downstream import look_downstream
 from runbooks.triage.folding import causes_first
 from runbooks.triage.report import Report
@@ -32,17 +32,17 @@ _LARGE_KINDS = (names.BUNDLE_DEPLOYMENTS, names.BUNDLES, names.CLUSTERS, names.G
 
 
 def triage(
-    site: Site, catalog: Catalog, progress: Callable[[Report], None] | None = None
+    site: ClusterSet, catalog: Catalog, progress: Callable[[Report], None] | None = None
 ) -> Report:
     """Raises NoConnection. `progress` gets a report so far; what it raises ends the triage."""
-    reads = Reads(site.management, bulk=True, cached=True, budget=SINGLE_READS)
+    reads = CachedReader(site.management, bulk=True, cached=True, budget=SINGLE_READS)
     runbooks = causes_first(each.runbook for each in (*catalog, catalog.working(UNEXPLAINED)))
     pool = ThreadPoolExecutor(PARALLEL_READS)
     try:
         user = user_of(site.management)
         for resource in _LARGE_KINDS:
             pool.submit(_read_ahead, reads, resource, site.workspace)
-        look = Look(site, reads, downstream=())
+        look = View(site, reads, downstream=())
         results = Results(locate(site, reads, user), look, runbooks, catalog.problems)
         report_progress = _throttled(progress, results)
         report_progress()
@@ -59,7 +59,7 @@ def triage(
     return results.report()
 
 
-def _read_ahead(reads: Reads, resource: str, workspace: str) -> None:
+def _read_ahead(reads: CachedReader, resource: str, workspace: str) -> None:
     with suppress(Unknown):
         reads.find(resource, "" if resource == names.BUNDLE_DEPLOYMENTS else workspace)
 

@@ -10,17 +10,17 @@ from typing import NamedTuple
 from kube.dumps import Recorder, write_snapshot
 from runbooks.catalog import Catalog
 from runbooks.catalog.written import texts_in
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import DumpClock
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig
-from runbooks.fleet.secrets import redact
+from runbooks.fleet.secrets import redact_object
 from runbooks.format.runbook import Runbook
 from runbooks.language.expressions import references
 from runbooks.probes import detection
-from runbooks.probes.clusters import Site
+from runbooks.probes.clusters import ClusterSet
 from runbooks.probes.scope import Scope, Setting
-from runbooks.probes.view import Look
+from runbooks.probes.view import View
 from runbooks.triage import Report, triage
 
 # As in triage, for each kind. It is higher because nobody can come back for the rest.
@@ -38,17 +38,17 @@ class Snapshot(NamedTuple):
     unchecked: list[str]
 
 
-def take_snapshot(site: Site, catalog: Catalog, path: Path) -> Snapshot:
+def take_snapshot(site: ClusterSet, catalog: Catalog, path: Path) -> Snapshot:
     """Raises NoConnection, or ConfigError if the file cannot be written."""
     recorders = [Recorder(reader) for reader in (site.management, *site.downstream)]
     site = replace(site, management=recorders[0], downstream=[*recorders[1:]], matched={})
     report = triage(site, catalog)
-    look = Look(site, Reads(site.management, bulk=True, cached=True, budget=SINGLE_READS))
+    look = View(site, CachedReader(site.management, bulk=True, cached=True, budget=SINGLE_READS))
     for runbook in (catalog.working(each).runbook for each in _involved(report)):
         setting = Setting(look, runbook.probes, catalog.shared.probes)
         _read_for_steps(runbook, setting, on_downstream=report.here.role == "downstream")
     basis = site.clock.basis if isinstance(site.clock, DumpClock) else "exact"
-    write_snapshot(path, recorders, report.time, redact, basis)
+    write_snapshot(path, recorders, report.time, redact_object, basis)
     captures = [each.capture for each in recorders]
     return Snapshot(
         captured_at=report.time.replace(microsecond=0),

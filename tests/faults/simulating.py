@@ -6,7 +6,7 @@ from runbooks.authoring.testing import START
 from runbooks.catalog.loading import BUILT_IN
 from runbooks.core.clock import SimulatedClock
 from runbooks.simulation import Simulation
-from runbooks.simulation.session import simulated_bench
+from runbooks.simulation.session import simulated_session
 from tests.faults.night import catalog
 
 # One for each runbook.
@@ -14,6 +14,6 @@ FOLDERS = sorted(path for path in (BUILT_IN / "scenarios").iterdir() if path.is_
 
 
 def bench_behind(wrap, scenario, journal):
-    bench = simulated_bench(Simulation(scenario, SimulatedClock(START)), catalog(), journal)
+    bench = simulated_session(Simulation(scenario, SimulatedClock(START)), catalog(), journal)
     management, *downstream = map(wrap, (bench.site.management, *bench.site.downstream))
     return replace(bench, site=replace(bench.site, management=management, downstream=downstream))

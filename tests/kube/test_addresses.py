@@ -1,15 +1,15 @@
 import pytest
 
-from kube.text.redaction import clean_address
+from kube.text.redaction import redact_address
 
 
 @pytest.mark.parametrize("url", ["https://auth:6443", "https://[::1]:6443/k8s/clusters/local"])
 def test_a_host_stays_whole(url):
-    assert clean_address(url) == url
+    assert redact_address(url) == url
 
 
 @pytest.mark.parametrize(
     "url", ["https://jane:sesame@host", "https://sesame@host:1", "https://host/a?token=sesame"]
 )
 def test_credentials_are_masked(url):
-    assert "sesame" not in clean_address(url) and "host" in clean_address(url)
+    assert "sesame" not in redact_address(url) and "host" in redact_address(url)

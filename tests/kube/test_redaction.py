@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kube.text.redaction import clean, clean_lines, clean_text
-from runbooks.fleet.secrets import redact
+from kube.text.redaction import redact, redact_lines, redact_text
+from runbooks.fleet.secrets import redact_object
 
 CANARY = "c4naryV4lue"
 MASKED = '"[redacted]"'
@@ -130,10 +130,10 @@ KEY = f"-----BEGIN RSA PRIVATE KEY-----\n{KEY_LINE}\nc2hvcnQ=\n-----END RSA PRIV
     ],
 )
 def test_secrets_go(template):
-    cleaned = clean_text(template.replace("<>", CANARY))
+    cleaned = redact_text(template.replace("<>", CANARY))
     assert CANARY not in cleaned
     assert "[redacted]" in cleaned
-    assert clean_text(cleaned) == cleaned
+    assert redact_text(cleaned) == cleaned
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_secrets_go(template):
     ],
 )
 def test_secrets_known_by_their_shape_go_and_the_words_around_stay(secret):
-    assert clean_text(f"got {secret} back") == "got [redacted] back"
+    assert redact_text(f"got {secret} back") == "got [redacted] back"
 
 
 @pytest.mark.parametrize(
@@ -202,48 +202,48 @@ def test_secrets_known_by_their_shape_go_and_the_words_around_stay(secret):
     ],
 )
 def test_evidence_stays(text):
-    assert clean_text(text) == text
+    assert redact_text(text) == text
 
 
 def test_a_quoted_patch_keeps_its_field_names_and_what_follows():
     message = 'deployment.apps a/b modified {"spec":{"replicas":3,"paused":null}}; job a/c missing'
-    assert clean_text(message) == message.replace("3", '"[redacted]"')
+    assert redact_text(message) == message.replace("3", '"[redacted]"')
 
 
 def test_the_cause_after_a_quoted_object_stays():
     message = 'create &{{ } {a map[k:v]}}: namespaces "cluster-a" not found'
-    assert clean_text(message) == 'create &{[redacted]}: namespaces "cluster-a" not found'
+    assert redact_text(message) == 'create &{[redacted]}: namespaces "cluster-a" not found'
 
 
 @pytest.mark.parametrize("character", "\0\a\b\r\x1b\x7f\x85\x9b\u200f\u202e\u2066\ud800", ids=ascii)
 def test_control_characters_are_replaced(character):
-    assert clean_text(f"a{character}b") == "a\ufffdb"
+    assert redact_text(f"a{character}b") == "a\ufffdb"
 
 
 def test_colours_and_windows_line_ends_leave_no_trace():
-    assert clean_text("\x1b[1;31mERROR\x1b[0m a\r\nb") == "ERROR a\nb"
+    assert redact_text("\x1b[1;31mERROR\x1b[0m a\r\nb") == "ERROR a\nb"
 
 
 def test_secrets_of_several_log_lines_go():
     lines = [*KEY.split("\n"), "next step", '"Request Body" body=<', f"\t{CANARY}", "last step"]
-    kept = [line for line in clean_lines(lines) if "[redacted]" not in line]
+    kept = [line for line in redact_lines(lines) if "[redacted]" not in line]
     assert kept == ["-----END RSA PRIVATE KEY-----", "next step", "last step"]
 
 
 def test_a_diff_keeps_its_field_names_and_what_follows():
     diff = '@@ -7,3 +7,3 @@\n   "Name": "DSN",\n-  "Value": "a",\n+  "Value": 12,\n   "On": true\n'
     message = f'immutable\n{diff}, secrets "db" not found'
-    assert clean_text(message) == message.replace('"a"', MASKED).replace("12", MASKED)
+    assert redact_text(message) == message.replace('"a"', MASKED).replace("12", MASKED)
 
 
 def test_a_diff_of_several_log_lines_goes():
     lines = ["\t@@ -7,3 +7,3 @@", '\t   "Args": [', f'\t-   "{CANARY}"', "last step"]
-    assert list(clean_lines(lines)) == [lines[0], "[redacted]", "[redacted]", "last step"]
+    assert list(redact_lines(lines)) == [lines[0], "[redacted]", "[redacted]", "last step"]
 
 
 def test_names_of_secrets_stay_among_hidden_values():
     data = {"basicAuth": {"secretName": "git", "user": CANARY}, "key": "dedicated"}
-    assert clean(data) == data | {"basicAuth": {"secretName": "git", "user": "[redacted]"}}
+    assert redact(data) == data | {"basicAuth": {"secretName": "git", "user": "[redacted]"}}
 
 
 @pytest.mark.parametrize(
@@ -252,7 +252,9 @@ def test_names_of_secrets_stay_among_hidden_values():
 def test_a_default_in_helm_values_goes(value):
     helm = {"values": {"dsn": value.replace("<>", CANARY)}}
     annotations = {"example.com/webhook-secret-prod": CANARY}
-    text = json.dumps(redact({"metadata": {"annotations": annotations}, "spec": {"helm": helm}}))
+    text = json.dumps(
+        redact_object({"metadata": {"annotations": annotations}, "spec": {"helm": helm}})
+    )
     assert CANARY not in text
     assert "73914" not in text
     assert value[:6] in text
@@ -268,7 +270,7 @@ def test_data_is_cleaned_by_name_and_left_unchanged():
         "a\x1bb": 1.5,
     }
     before = json.dumps(data)
-    assert clean(data) == {
+    assert redact(data) == {
         "db": {
             "password": "[redacted]",
             "user": "app",
@@ -323,18 +325,18 @@ PIECES = [
 @settings(max_examples=500, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=16).map("".join))
 def test_a_second_pass_changes_nothing(text):
-    once = clean_text(text)
-    assert clean_text(once) == once
+    once = redact_text(text)
+    assert redact_text(once) == once
 
 
 def test_repetitive_text_does_not_stall():
     """At this length, quadratic work would run into the limit on CPU time many times over."""
     script = """
 import json, resource, sys
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 for piece in json.load(sys.stdin):
-    clean_text("{@= " + piece * (60_000 // len(piece)))
+    redact_text("{@= " + piece * (60_000 // len(piece)))
 """
     pieces = [*PIECES, "token=", "token: a ", "token:${a}", "secret=a/a,", "://a:", "a:", "--", "A"]
     pieces += ["Invalid value: {}", 'token: Invalid value: "a', "@@ -1 +1 @@ a", "a.", "curl "]

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from kube.patches import clone
-from kube.sanitize import APPLIED_ANNOTATIONS, sanitize, secret_listing
+from kube.stripping import APPLIED_ANNOTATIONS, secret_listing, strip_secrets
 
 
 def test_a_secret_that_kubectl_applied_keeps_only_its_key_names(management):
@@ -15,12 +15,12 @@ def test_a_secret_that_kubectl_applied_keeps_only_its_key_names(management):
     }
     management.kubectl("apply", "-f", "-", stdin=json.dumps(secret))
     printed = management.kubectl("get", "secret", "git", "-o", "json", "--show-managed-fields")
-    safe = sanitize(json.loads(printed))
+    safe = strip_secrets(json.loads(printed))
     assert safe.keys() == {"apiVersion", "kind", "metadata", "type", "keys"}
     assert safe["keys"] == ["password"]
     assert "canary" in printed
     assert "canary" not in json.dumps(safe)
-    assert sanitize(clone(safe)) == safe
+    assert strip_secrets(clone(safe)) == safe
     assert secret_listing(safe)["metadata"] == {"name": "git", "namespace": "default"}
 
 
@@ -32,10 +32,10 @@ def test_applied_copies_go_from_templates_too():
         job = holder(copies, template=holder(copies))
         return holder(copies, jobTemplate=job, volumeClaimTemplates=[holder(copies)])
 
-    assert sanitize(cron_job(dict.fromkeys(APPLIED_ANNOTATIONS, "canary"))) == cron_job({})
+    assert strip_secrets(cron_job(dict.fromkeys(APPLIED_ANNOTATIONS, "canary"))) == cron_job({})
 
 
 @pytest.mark.parametrize("odd", [None, "canary", ["canary"], 3])
 def test_wrongly_typed_data_still_goes(odd):
     secret = {"kind": "Secret", "metadata": {"annotations": odd}, "data": odd, "stringData": odd}
-    assert sanitize(secret) == {"kind": "Secret", "metadata": {}, "keys": []}
+    assert strip_secrets(secret) == {"kind": "Secret", "metadata": {}, "keys": []}

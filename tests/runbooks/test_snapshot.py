@@ -12,7 +12,7 @@ from runbooks.core.clock import RealClock, SimulatedClock
 from runbooks.engine.headless import Headless
 from runbooks.journal.file import Journal
 from runbooks.simulation import Simulation, find_scenarios, load_scenario
-from runbooks.simulation.session import simulated_site
+from runbooks.simulation.session import simulated_clusters
 from runbooks.triage import triage
 from runbooks.triage.snapshot import take_snapshot
 from tests.harness.cli import fleetmedic
@@ -37,8 +37,8 @@ def pytest_generate_tests(metafunc):
 
 def test_triage_and_runs_see_the_same(name, tmp_path):
     simulation = Simulation(load_scenario(SCENARIOS[name]), SimulatedClock(START))
-    live = triage(simulated_site(simulation), catalog())
-    take_snapshot(simulated_site(simulation), catalog(), tmp_path / "snapshot.json")
+    live = triage(simulated_clusters(simulation), catalog())
+    take_snapshot(simulated_clusters(simulation), catalog(), tmp_path / "snapshot.json")
     assert not any(sandbox.writes for sandbox in simulation.sandboxes.values())
 
     setup = Setup(Flags(dumps=(str(tmp_path / "snapshot.json"),)))
@@ -53,7 +53,7 @@ def test_triage_and_runs_see_the_same(name, tmp_path):
     ]
     assert set(saved.unchecked) == set(live.unchecked)
     for row in saved.rows[:1]:
-        bench = engine.Bench(catalog(), site, Journal(tmp_path / "audit.jsonl"))
+        bench = engine.Session(catalog(), site, Journal(tmp_path / "audit.jsonl"))
         state = engine.start(bench, Headless([], []), row.runbook.id, row.run_targets)[0]
         assert "not in the dump" not in transcript(state)
 
@@ -92,7 +92,7 @@ def test_no_secret_is_saved(shop, tmp_path):
           edge-2:
             logs: [{pod: fleet-agent-*, lines: ["using token=sesame-3"]}]
     """)
-    take_snapshot(simulated_site(simulation), catalog(), tmp_path / "fleet.gz")
+    take_snapshot(simulated_clusters(simulation), catalog(), tmp_path / "fleet.gz")
     saved = gzip.decompress((tmp_path / "fleet.gz").read_bytes())
     assert b"edge-2-kubeconfig" in saved and b'"plain"' in saved and b"using token=" in saved
     assert b"sesame" not in saved and base64.b64encode(b"sesame") not in saved

@@ -12,7 +12,7 @@ from runbooks.core.clock import SimulatedClock
 from runbooks.engine.headless import Headless
 from runbooks.journal.file import Journal
 from runbooks.simulation import Simulation, load_scenario
-from runbooks.simulation.session import simulated_bench
+from runbooks.simulation.session import simulated_session
 
 __all__ = ["Script", "Workshop", "cluster", "transcript"]
 
@@ -78,7 +78,7 @@ class Workshop:
         simulation = self.simulation or self.scenario()
         catalog = self.catalog
         assert [each for each in catalog.problems if each.file.startswith(str(self.folder))] == []
-        bench = simulated_bench(simulation, catalog, self.journal, read_only=read_only)
+        bench = simulated_session(simulation, catalog, self.journal, read_only=read_only)
         return replace(bench, **changes)
 
     def run(self, front=None, id="case", targets=(), inputs=None, wait=None, **bench):

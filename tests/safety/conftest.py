@@ -7,7 +7,7 @@ from runbooks.catalog import Catalog
 from runbooks.core.clock import SimulatedClock
 from runbooks.journal.file import Journal
 from runbooks.simulation import Simulation, find_scenarios, load_scenario
-from runbooks.simulation.session import simulated_bench
+from runbooks.simulation.session import simulated_session
 from tui.setup import Setup
 
 
@@ -33,7 +33,7 @@ def simulate(monkeypatch):
 
         def bench(setup, *_, **__):
             journal = Journal(setup.audit_path)
-            made = simulated_bench(simulation, setup.catalog, journal, read_only=setup.read_only)
+            made = simulated_session(simulation, setup.catalog, journal, read_only=setup.read_only)
             # A test may rename a context.
             boxes = simulation.sandboxes
             writers = {boxes[each].endpoint.context: w for each, w in made.writers.items()}

@@ -9,8 +9,8 @@ import msgspec
 import pytest
 
 from kube.objects import ref_of
-from kube.text.redaction import clean, clean_text
-from runbooks.core.model import Change, FieldChange, Target, Whereabouts
+from kube.text.redaction import redact, redact_text
+from runbooks.core.model import Change, ClusterInfo, FieldChange, Target
 from runbooks.journal import events as e
 from runbooks.journal.file import Journal
 from tests.harness.cli import fleetmedic
@@ -46,7 +46,7 @@ NAMES = ["db-password", "glpat-rotation-service", "hvs.example.internal", "a--to
 )
 def test_a_sentence_quotes_them_whole(sentence, who):
     text = sentence.replace("<>", who)
-    assert clean_text(text) == text
+    assert redact_text(text) == text
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -60,12 +60,12 @@ def test_a_sentence_quotes_them_whole(sentence, who):
 )
 def test_what_follows_an_object_s_name_is_not_its_value(sentence, name):
     text = sentence.replace("<>", name)
-    assert clean_text(text) == text
+    assert redact_text(text) == text
 
 
 def test_data_that_is_keyed_by_objects_keeps_its_values():
     counts = {"perClusterResourceCounts": {"fleet-default/auth": {"ready": 3}}}
-    assert clean(counts) == counts
+    assert redact(counts) == counts
 
 
 @pytest.mark.parametrize(
@@ -84,13 +84,13 @@ def test_data_that_is_keyed_by_objects_keeps_its_values():
     ],
 )
 def test_credentials_that_look_much_like_them_still_go(text):
-    assert "hunter" not in clean_text(text)
+    assert "hunter" not in redact_text(text)
 
 
 def test_the_audit_file_only_filters_control_characters_from_identities(tmp_path):
     odd = "password=x7Q"
     target = Target("roles.rbac.authorization.k8s.io", "Role", "shop", odd, odd)
-    here = Whereabouts(odd, "https://example.com", odd, login=odd)
+    here = ClusterInfo(odd, "https://example.com", odd, login=odd)
     change = Change(target, odd, here.server, "merge", [FieldChange((odd,))], "", [target.key])
     journal, now = Journal(tmp_path / "audit.jsonl"), datetime.now(UTC)
     for event in [

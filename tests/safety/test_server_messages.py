@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from tests.safety.canaries import leaks
 from tests.safety.outputs import outputs
 from tests.safety.refusals import REFUSALS, message_of
@@ -22,15 +22,15 @@ def messages(downstream_plane):
 @pytest.mark.parametrize("name", REFUSALS)
 def test_the_values_go_and_the_field_and_the_reason_stay(messages, name):
     message = messages[name]
-    cleaned = clean_text(message)
+    cleaned = redact_text(message)
     assert [words for words in REFUSALS[name][2] if words not in cleaned] == []
     logged = json.dumps({"level": "error", "error": message})
     forms = [message, " ".join(message.split()), logged, json.dumps(logged)]
     forms += [message[:end] for end in range(0, len(message), 23)]
     for form in forms:
-        once = clean_text(form)
+        once = redact_text(form)
         assert not leaks(once), once
-        assert clean_text(once) == once
+        assert redact_text(once) == once
 
 
 def test_the_server_does_quote_values(messages):

@@ -11,7 +11,7 @@ from typing import Any
 import click
 import msgspec
 
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 
 MAX_WIDTH = 100
 
@@ -29,7 +29,7 @@ _STYLES: dict[str, dict[str, Any]] = {
 
 def say(text: str = "", tone: str = "text", *, indent: int = 0, err: bool = False) -> None:
     """Prose is wrapped on a terminal. Commands and diffs never are, so that they can be copied."""
-    text, margin = clean_text(text), " " * indent
+    text, margin = redact_text(text), " " * indent
     terminal = (sys.stderr if err else sys.stdout).isatty()
     if terminal and tone not in ("command", "added", "removed"):
         width = min(shutil.get_terminal_size().columns, MAX_WIDTH) - indent - 1
@@ -51,7 +51,7 @@ def print_json(value: Any) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [header, *([" ".join(clean_text(str(c)).split()) for c in row] for row in rows)]
+    cells = [header, *([" ".join(redact_text(str(c)).split()) for c in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

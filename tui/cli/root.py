@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from kube.errors import KubeError
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 from runbooks import __version__
 from runbooks.core.errors import UserError
 from tui.cli import audit, authoring, library, runs, saving, screens, training, triage
@@ -27,7 +27,7 @@ def _cleaned_usage_errors() -> Iterator[None]:
     try:
         yield
     except click.UsageError as error:
-        if (message := clean_text(error.format_message())) == error.format_message():
+        if (message := redact_text(error.format_message())) == error.format_message():
             raise
         raise click.UsageError(message, error.ctx) from None
 

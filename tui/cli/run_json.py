@@ -6,7 +6,7 @@ from msgspec import UNSET
 
 from runbooks.actions.fields import path_text
 from runbooks.core.clock import format_time
-from runbooks.core.model import Change, FieldChange, Target, Whereabouts
+from runbooks.core.model import Change, ClusterInfo, FieldChange, Target
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState, WriteState
 
@@ -58,7 +58,7 @@ def target_json(target: Target) -> dict[str, str]:
     return {"kind": target.kind, "namespace": target.namespace, "name": target.name}
 
 
-def cluster_json(here: Whereabouts) -> dict[str, str]:
+def cluster_json(here: ClusterInfo) -> dict[str, str]:
     keys = ("context", "server", "user", "role", "kubernetes", "fleet", "captured_at", "workspace")
     return {key: getattr(here, key) for key in keys}
 

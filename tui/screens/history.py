@@ -9,7 +9,7 @@ from runbooks.core.wording import count, target_names
 from runbooks.journal import events as e
 from runbooks.journal.history import RunSummary, list_runs, load_run
 from runbooks.journal.state import RunState
-from runbooks.report.narration import Line, Tone, mode_text, whereabouts_text
+from runbooks.report.narration import Line, Tone, cluster_text, mode_text
 from tui.background import in_background
 from tui.job import Job
 from tui.keys import key
@@ -101,7 +101,7 @@ class HistoryScreen(Tab):
         self._state = state
         lines = [
             Line("heading", state.started.title),
-            Line("quiet", whereabouts_text(state.here)),
+            Line("quiet", cluster_text(state.here)),
             Line("text", f"Targets: {target_names(state.targets) or 'none'}"),
         ]
         if state.ended:

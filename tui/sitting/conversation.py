@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from runbooks.engine import Bench
-from runbooks.engine.frontend import Answer, Front, Move, Proceed, Progress, Review
+from runbooks.engine import Session
+from runbooks.engine.frontend import Answer, Frontend, Move, Proceed, Progress, Review
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.probes.evidence import Exhibit
@@ -18,7 +18,7 @@ from tui.sources import Source
 if TYPE_CHECKING:
     from kube.live import Terminal
 
-Wrap = Callable[[Front], Front]
+Wrap = Callable[[Frontend], Frontend]
 
 
 class Conversation:
@@ -27,7 +27,7 @@ class Conversation:
     def __init__(self, source: Source, place: Place, wake: Callable[[], object]) -> None:
         self.front = ScreenFront(wake)
         self.place = place
-        self.bench: Bench | None = None
+        self.bench: Session | None = None
         self.transcript: Transcript | None = None
         self.exhibits: dict[str, Exhibit] = {}
         self.status: Asked | Progress | Finished | None = None
@@ -47,7 +47,7 @@ class Conversation:
     def catch_up(self) -> None:
         while self.front.news:
             match news := self.front.news.popleft():
-                case Bench():
+                case Session():
                     self.bench, self.place = news, Place.of(news)
                 case e.Record():
                     self._record(news)

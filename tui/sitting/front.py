@@ -14,7 +14,7 @@ from runbooks.probes.evidence import Exhibit
 from tui.background import explain
 
 if TYPE_CHECKING:
-    from runbooks.engine import Bench
+    from runbooks.engine import Session
 
 # How long a quit waits for a run that is only reading to record its end.
 PARTING_SECONDS = 1.5
@@ -41,7 +41,7 @@ class ScreenFront:
     """
 
     def __init__(self, wake: Callable[[], object]) -> None:
-        self.news: deque[Bench | Record | list[Exhibit] | Progress | Asked | Finished] = deque()
+        self.news: deque[Session | Record | list[Exhibit] | Progress | Asked | Finished] = deque()
         self.states: list[RunState] = []
         self.error = ""
         self.applying = False
@@ -70,7 +70,7 @@ class ScreenFront:
         while self.applying:
             self._ended.wait(0.1)
 
-    def tell(self, news: "Bench | Record | list[Exhibit] | Progress | Asked | Finished") -> None:
+    def tell(self, news: "Session | Record | list[Exhibit] | Progress | Asked | Finished") -> None:
         self.news.append(news)
         self._wake()
 

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from runbooks.core.wording import count
 from runbooks.report.narration import Line
-from runbooks.training.questions import Option, Question
+from runbooks.training.questions import QuizOption, QuizQuestion
 from tui.keys import key
 from tui.place import Place
 from tui.screens.page import Page
@@ -37,7 +37,7 @@ class QuestionScreen(Page):
     ]
 
     def __init__(
-        self, title: str, question: Question, place: Place, context: Sequence[Line] = ()
+        self, title: str, question: QuizQuestion, place: Place, context: Sequence[Line] = ()
     ) -> None:
         super().__init__(title, place)
         self.question, self.prose = question, Prose(id="document")
@@ -97,7 +97,7 @@ class QuestionScreen(Page):
         self.title_bar.note = points if question.worth else ""
         self.refresh_bindings()
 
-    def _feedback(self, option: Option) -> Iterator[Line]:
+    def _feedback(self, option: QuizOption) -> Iterator[Line]:
         question = self.question
         yield from question.verdict(option)
         if question.can_try(option):

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from runbooks.engine.frontend import Answer, Front, Proceed
+from runbooks.engine.frontend import Answer, Frontend, Proceed
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line
 from runbooks.training.coach import Coach, Course, Teaching
 from runbooks.training.drill import Drill
-from runbooks.training.questions import Question
+from runbooks.training.questions import QuizQuestion
 from tui.job import Job
 from tui.keys import key
 from tui.screens.prompts import Prompt
@@ -28,7 +28,7 @@ class CoachedScreen(RunScreen):
     def __init__(self, job: Job, course: Course) -> None:
         super().__init__(job, self._coach)
         self.course = course
-        self._opened: Question | None = None
+        self._opened: QuizQuestion | None = None
 
     def draw(self, top: int, read: int = 0) -> None:
         if self.transcript:
@@ -38,7 +38,7 @@ class CoachedScreen(RunScreen):
     def prompt_for(self, request: Any, state: RunState) -> Prompt:
         if isinstance(request, Teaching):
             return Prompt("Background", [Line("text", request.text)], "next")
-        if not isinstance(request, Question):
+        if not isinstance(request, QuizQuestion):
             prompt = super().prompt_for(request, state)
             # The next step's title is often the answer to its question.
             upcoming = state.next_step() if isinstance(request, Proceed) else None
@@ -63,7 +63,7 @@ class CoachedScreen(RunScreen):
         tally = Line("text", f"Questions answered correctly: {right} of {len(questions)}.")
         return replace(prompt, lines=[*prompt.lines, tally]) if questions else prompt
 
-    def _coach(self, front: Front) -> Front:
+    def _coach(self, front: Frontend) -> Frontend:
         return Coach(self.course, front, self.talk.front.decide)
 
 

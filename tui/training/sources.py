@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from runbooks.core.clock import SimulatedClock
 from runbooks.core.errors import UserError
-from runbooks.engine import Bench
+from runbooks.engine import Session
 from runbooks.journal.file import Journal
 from runbooks.simulation import Scenario
 from runbooks.training.coach import without_writers
@@ -42,10 +42,10 @@ class Drills(Source):
         clock = SimulatedClock(datetime.now(UTC), speed=self._speed)
         return Drill(scenario, self.setup.catalog, Journal(self.journal_path), clock, seed)
 
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> Bench:
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> Session:
         return self._open(terminal)
 
-    def _open(self, terminal: "Terminal | None") -> Bench:
+    def _open(self, terminal: "Terminal | None") -> Session:
         if not self.drill:
             raise UserError("No drill is being played. Choose one.")
         return self.drill.bench
@@ -57,5 +57,5 @@ class Guided(Clusters):
     def __init__(self, setup: Setup) -> None:
         super().__init__(Setup(replace(setup.flags, read_only=True)))
 
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> Bench:
+    def bench_for(self, job: Job, terminal: "Terminal | None") -> Session:
         return without_writers(super().bench_for(job, terminal))

@@ -4,7 +4,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from textual.scroll_view import ScrollView
 
-from kube.text.redaction import clean_text
+from kube.text.redaction import redact_text
 
 TONES = ("heading", "text", "quiet", "good", "warning", "bad", "command", "added", "removed")
 
@@ -18,7 +18,7 @@ class Toned(ScrollView, can_focus=True):
 
 def printable(text: str) -> str:
     """One line that cannot steer the terminal."""
-    return text if text.isprintable() else clean_text(text).expandtabs(4).replace("\n", " ")
+    return text if text.isprintable() else redact_text(text).expandtabs(4).replace("\n", " ")
 
 
 def elide(text: str, width: int, *, middle: bool = True) -> str:

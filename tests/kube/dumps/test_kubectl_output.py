@@ -10,7 +10,7 @@ import pytest
 from kube.dumps import PartialList, open_dumps
 from kube.errors import ConfigError, NotCaptured, NotFound
 from kube.objects import Ref
-from kube.sanitize import sanitize
+from kube.stripping import strip_secrets
 from tests.kube.dumps.builders import as_bytes, listing, names, obj, save
 
 REPOS = "gitrepos.fleet.cattle.io"
@@ -37,7 +37,7 @@ def cluster(management):
 def test_lists_read_alike_in_every_format_and_encoding(cluster):
     as_json = cluster.kubectl("get", "gitrepos,secrets", "-A", "-o", "json")
     as_yaml = cluster.kubectl("get", "gitrepos,secrets", "-A", "-o", "yaml")
-    *repos, secret = map(sanitize, json.loads(as_json)["items"])
+    *repos, secret = map(strip_secrets, json.loads(as_json)["items"])
     for text in (as_json, as_yaml):
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
             dump = opened(text.replace("\n", "\r\n").encode(encoding))

@@ -9,7 +9,7 @@ from kube.dumps import PartialList, Recorder, open_dumps, write_snapshot
 from kube.errors import ConfigError, KubeError, NotCaptured, NotFound
 from kube.objects import Ref
 from kube.sandbox import Sandbox
-from kube.text.redaction import clean
+from kube.text.redaction import redact
 from tests.kube.dumps.builders import listing, names, obj, save
 
 SAMPLE = Path(__file__).with_name("snapshot-v1.json")
@@ -53,7 +53,7 @@ def sandbox():
 @pytest.fixture
 def replay(tmp_path):
     def replay(*recorders, name="snapshot.json"):
-        write_snapshot(tmp_path / name, recorders, NOW, clean)
+        write_snapshot(tmp_path / name, recorders, NOW, redact)
         return open_dumps([tmp_path / name])
 
     return replay
@@ -188,10 +188,10 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(recorder, tmp_path,
     path = save(tmp_path / "snapshot.json", "old")
     for target, cause in [(tmp_path, "not a regular file"), (tmp_path / "a" / "b", "No such file")]:
         with pytest.raises(ConfigError, match=cause):
-            write_snapshot(target, [recorder], NOW, clean)
+            write_snapshot(target, [recorder], NOW, redact)
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(ConfigError, match="No space left"):
-        write_snapshot(path, [recorder], NOW, clean)
+        write_snapshot(path, [recorder], NOW, redact)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 

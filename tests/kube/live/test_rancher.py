@@ -6,7 +6,7 @@ import pytest
 
 from kube.errors import Forbidden, Unauthorized, Unreachable
 from kube.objects import ref_of
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from tests.harness import proxy as faults
 from tests.harness import rancher
@@ -114,10 +114,10 @@ def test_a_server_that_forbids_the_question_still_names_the_user(proxy, reach):
 def test_a_secret_is_only_fetched_for_a_user_who_may_not_list(proxy, management, reach):
     _, namespace, name = ref_of(management.put(secret()))
     management.grant("bob", ["get"], ["secrets"], namespace)
-    assert Reads(reach(proxy.context("bob")).reader).secret(namespace, name)
+    assert CachedReader(reach(proxy.context("bob")).reader).secret(namespace, name)
 
     proxy.calls.clear()
     proxy.on(faults.status(500), path="/secrets$")
     with pytest.raises(Unknown):
-        Reads(reach(proxy.context()).reader).secret(namespace, name)
+        CachedReader(reach(proxy.context()).reader).secret(namespace, name)
     assert not [call for call in proxy.calls if call.path.endswith(f"/secrets/{name}")]

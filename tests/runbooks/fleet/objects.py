@@ -1,7 +1,7 @@
 """Small Fleet objects, and calls made as a runbook makes them."""
 
 from kube.sandbox import Sandbox
-from runbooks.core.cached_reader import Reads
+from runbooks.core.cached_reader import CachedReader
 from runbooks.fleet.functions import FUNCTIONS
 
 
@@ -37,4 +37,4 @@ def controller(version):
 def call(function, source, **arguments):
     """`source` is a Reader or a list of objects."""
     reader = Sandbox("test", source) if isinstance(source, list) else source
-    return FUNCTIONS[function](Reads(reader, bulk=True), **arguments)
+    return FUNCTIONS[function](CachedReader(reader, bulk=True), **arguments)

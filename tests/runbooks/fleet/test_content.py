@@ -6,7 +6,7 @@ import pytest
 
 from runbooks.core.errors import Unknown
 from runbooks.fleet import content
-from runbooks.fleet.secrets import redact
+from runbooks.fleet.secrets import redact_object
 from tests.runbooks.fleet.objects import call, deployment, fleet
 
 DATA = b'{"resources":[{"content":"hunter2"}]}'.ljust(512) + b"\n"
@@ -59,7 +59,7 @@ def test_look_alikes(case, verdict):
 
 
 @pytest.mark.parametrize(
-    "case", [{"change": redact}, {"content": None}, {"spec": {"deploymentID": None}}]
+    "case", [{"change": redact_object}, {"content": None}, {"spec": {"deploymentID": None}}]
 )
 def test_without_the_data_nothing_is_proved(case):
     with pytest.raises(Unknown):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from runbooks.fleet.secrets import redact, redact_field
+from runbooks.fleet.secrets import redact_field, redact_object
 
 # It looks like no secret, so only its place can give it away.
 CANARY = "yellow canary"
@@ -56,9 +56,9 @@ def make(api_version, kind, name="app", **fields):
 )
 def test_no_hiding_place_leaks(obj):
     before = json.dumps(obj)
-    safe = redact(obj)
+    safe = redact_object(obj)
     assert "canary" not in json.dumps(safe)
-    assert redact(safe) == safe
+    assert redact_object(safe) == safe
     assert json.dumps(obj) == before
 
 
@@ -76,7 +76,7 @@ def test_what_diagnosis_needs_stays():
         "resources": [{"name": "chart/Chart.yaml", "content": CANARY}, {"name": "empty"}],
         "targets": [{"clusterSelector": selector}],
     }
-    safe = redact(make(FLEET, "Bundle", spec=spec, status=MODIFIED))
+    safe = redact_object(make(FLEET, "Bundle", spec=spec, status=MODIFIED))
     assert safe["spec"] == {
         "helm": {
             "values": values
@@ -96,12 +96,14 @@ def test_what_diagnosis_needs_stays():
 def test_names_of_secrets_stay():
     spec = {"clientSecretName": "git", "webhookSecret": "hook", "ociRegistrySecret": "oci"}
     repo = make(FLEET, "GitRepo", spec=spec)
-    assert redact(repo) == repo
+    assert redact_object(repo) == repo
 
 
 def test_the_controllers_configuration_stays_json():
     config = {"apiServerURL": "https://rancher.example.com", "bootstrap": {"repo": "https://a:b@c"}}
-    safe = redact(make("v1", "ConfigMap", "fleet-controller", data={"config": json.dumps(config)}))
+    safe = redact_object(
+        make("v1", "ConfigMap", "fleet-controller", data={"config": json.dumps(config)})
+    )
     assert json.loads(safe["data"]["config"]) == config | {
         "bootstrap": {"repo": "https://[redacted]@c"}
     }
@@ -110,12 +112,12 @@ def test_the_controllers_configuration_stays_json():
 def test_equal_client_ids_stay_equal_wherever_they_are():
     def ids(value):
         config = {"config": json.dumps({"clientID": value})}
-        agent = redact(make("v1", "ConfigMap", "fleet-agent", data=config))
+        agent = redact_object(make("v1", "ConfigMap", "fleet-agent", data=config))
         namespace = make("v1", "Namespace", metadata={"name": "kube-system", "uid": value})
         return {
-            redact(make(FLEET, "Cluster", spec={"clientID": value}))["spec"]["clientID"],
+            redact_object(make(FLEET, "Cluster", spec={"clientID": value}))["spec"]["clientID"],
             json.loads(agent["data"]["config"])["clientID"],
-            redact(namespace)["metadata"]["uid"],
+            redact_object(namespace)["metadata"]["uid"],
         }
 
     assert len(ids("one")) == 1

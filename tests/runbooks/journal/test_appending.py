@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from runbooks.core.model import Whereabouts
+from runbooks.core.model import ClusterInfo
 from runbooks.journal import events as e
 from runbooks.journal.chain import verify_chain
 from runbooks.journal.file import Journal
 from runbooks.journal.history import list_runs, load_run
 
 TIME = datetime(2030, 1, 15, tzinfo=UTC)
-STARTED = e.RunStarted("case", "Café ☕", "", "live", Whereabouts("a", "b"), "0", [])
+STARTED = e.RunStarted("case", "Café ☕", "", "live", ClusterInfo("a", "b"), "0", [])
 # A cut just after this event's `hash` looks much like the end of a record.
 LOOK_ALIKE = e.Remembered("step", "target", {"size": 1, "hash": "a" * 64})
 

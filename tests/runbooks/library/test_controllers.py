@@ -2,7 +2,7 @@
 
 import pytest
 
-from runbooks.simulation.session import simulated_site
+from runbooks.simulation.session import simulated_clusters
 from runbooks.triage import triage
 
 BLIND = """
@@ -27,7 +27,7 @@ STOPPED = "objects: [{kind: Deployment, metadata: {name: %s}, status: {available
 def test_also_without_the_runbook_about_them(shop, change, code):
     shop.runbook(BLIND, id="fleet-pod-failing")
     simulation = shop.scenario(f"management: {{{change}}}")
-    report = triage(simulated_site(simulation), shop.catalog)
+    report = triage(simulated_clusters(simulation), shop.catalog)
     assert (report.findings, report.exit_code) == ([], code)
 
 

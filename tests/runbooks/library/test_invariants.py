@@ -14,7 +14,7 @@ from runbooks.engine.frontend import Review
 from runbooks.journal import events as e
 from runbooks.journal.file import Journal
 from runbooks.simulation import Simulation, find_scenarios, load_scenario
-from runbooks.simulation.session import simulated_bench, simulated_site
+from runbooks.simulation.session import simulated_clusters, simulated_session
 from runbooks.triage import triage
 from tests.runbooks.workshop import Script
 
@@ -41,7 +41,7 @@ def play(tmp_path):
     def start(case, **options):
         simulation = Simulation(case, SimulatedClock(START))
         journal = Journal(tmp_path / "audit.jsonl")
-        return simulation, simulated_bench(simulation, CATALOG, journal, **options)
+        return simulation, simulated_session(simulation, CATALOG, journal, **options)
 
     return start
 
@@ -125,6 +125,6 @@ def test_no_runbook_finds_its_incident_on_any_healthy_object(play, name):
 @pytest.mark.parametrize("name", INCIDENTS)
 def test_triage_and_a_named_target_get_the_same_verdict(play, name):
     simulation, bench = play(scenario(name), read_only=True)
-    for finding in triage(simulated_site(simulation), CATALOG).findings:
+    for finding in triage(simulated_clusters(simulation), CATALOG).findings:
         names = [finding.target.key] if finding.target.resource else []
         assert list(verdicts(bench, finding.runbook, names).values()) == [finding.confidence]

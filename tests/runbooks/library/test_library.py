@@ -11,7 +11,7 @@ from runbooks.catalog import Catalog
 from runbooks.catalog.search import search
 from runbooks.core.clock import SimulatedClock
 from runbooks.simulation import Simulation, find_scenarios, load_scenario
-from runbooks.simulation.session import simulated_site
+from runbooks.simulation.session import simulated_clusters
 from runbooks.triage import triage
 from tests.harness.cli import fleetmedic
 from tests.harness.merging import MergeConflict, merged
@@ -29,7 +29,7 @@ def scenario(name):
 
 
 def triaged(case):
-    return triage(simulated_site(Simulation(case, SimulatedClock(START))), CATALOG)
+    return triage(simulated_clusters(Simulation(case, SimulatedClock(START))), CATALOG)
 
 
 def named_in(report):
@@ -61,7 +61,7 @@ def test_with_rights_to_fleets_kinds_alone_it_is_found_or_unchecked(runbook_id):
     simulation = Simulation(scenario(runbook_id), SimulatedClock(START))
     for sandbox, resource in product(simulation.sandboxes.values(), NOT_FLEETS):
         sandbox.forbid(resource)
-    report = triage(simulated_site(simulation), CATALOG)
+    report = triage(simulated_clusters(simulation), CATALOG)
     assert runbook_id in named_in(report) | {each.runbook for each in report.unchecked}
 
 

@@ -10,9 +10,9 @@ from runbooks.authoring.expectations import triage_differences
 from runbooks.authoring.testing import START, check_run
 from runbooks.catalog import Catalog
 from runbooks.core.clock import SimulatedClock
-from runbooks.engine import Bench
+from runbooks.engine import Session
 from runbooks.journal.file import Journal
-from runbooks.probes.clusters import Site
+from runbooks.probes.clusters import ClusterSet
 from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.triage import triage
 from tui.setup import Flags, Setup
@@ -37,8 +37,8 @@ def bench_on(played, journal, read_only=False):
     contexts = scenario.contexts if scenario.start_on == "management" else ()
     flags = Flags(str(played.kubeconfig), downstream=contexts, read_only=read_only)
     live = Setup(flags).bench()
-    site = Site(live.site.management, played.clock, live.site.downstream)
-    return Bench(catalog(), site, Journal(journal), live.writers, did_manual=played.did_manual)
+    site = ClusterSet(live.site.management, played.clock, live.site.downstream)
+    return Session(catalog(), site, Journal(journal), live.writers, did_manual=played.did_manual)
 
 
 def test_scenario(scenario, stage, tmp_path, pytestconfig):

@@ -9,7 +9,7 @@ from runbooks.journal.file import Journal
 from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training.coach import Coach
 from runbooks.training.drill import Drill
-from runbooks.training.questions import Question
+from runbooks.training.questions import QuizQuestion
 
 NOW = datetime(2030, 1, 15, 3, 0, tzinfo=UTC)
 
@@ -28,7 +28,7 @@ def play(drill, choose=right, *, fix=True):
     """`choose` gives an option for each question. The fixes are those of the best expected run."""
 
     def ask(request):
-        if isinstance(request, Question):
+        if isinstance(request, QuizQuestion):
             request.give(choose(request))
 
     ask(drill.cause)

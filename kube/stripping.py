@@ -11,7 +11,7 @@ APPLIED_ANNOTATIONS = (
 )
 
 
-def sanitize(obj: Object) -> Object:
+def strip_secrets(obj: Object) -> Object:
     """Change `obj` in place and return it. It needs its `kind`; a second call changes nothing."""
     _drop_copies(obj)
     if obj.get("kind") == "Secret":
