@@ -24,6 +24,11 @@ class Endpoint:
     placeholder: str = ""
 
     @property
+    def is_dump(self) -> bool:
+        """Its time stands still, it may lack things, and nobody is logged in to it."""
+        return self.source == "files"
+
+    @property
     def context_to_type(self) -> str:
         return self.placeholder or self.context
 

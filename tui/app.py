@@ -70,7 +70,7 @@ class Fleetmedic(App[None]):
 
     @property
     def writing(self) -> bool:
-        return any(front.applying for front in self.fronts)
+        return any(frontend.applying for frontend in self.fronts)
 
     def open_run(self, job: Job) -> None:
         from tui.screens.run import RunScreen
@@ -102,8 +102,8 @@ class Fleetmedic(App[None]):
         self.switch_source(Clusters(setup))
 
     def stop_runs(self) -> None:
-        for front in self.fronts:
-            front.stop()
+        for frontend in self.fronts:
+            frontend.stop()
 
     async def action_quit(self) -> None:
         self.stop_runs()

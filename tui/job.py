@@ -26,30 +26,30 @@ class Job:
     acknowledge: tuple[str, ...] = ()
     vouch: tuple[str, ...] = ()
 
-    def bench(self, setup: "Setup", terminal: "Terminal | None" = None) -> "Session":
+    def session(self, setup: "Setup", terminal: "Terminal | None" = None) -> "Session":
         """An earlier run goes on with its own contexts, not the current one, unless told to."""
         from runbooks.journal.history import load_run
 
         if self.verb == "run":
             setup.catalog[self.name]
-            return setup.bench(terminal=terminal)
+            return setup.session(terminal=terminal)
         started = load_run(setup.audit_path, self.name).started
         if started.scenario:
             raise UserError("That run was simulated, and its clusters are gone. Start a new demo.")
         if setup.flags.dumps:
-            return setup.bench()
+            return setup.session()
         own = started.cluster.context in setup.kubeconfig.contexts and started.cluster.context
         context = setup.flags.context or own or None
-        return setup.bench(context, also_downstream=tuple(started.downstream), terminal=terminal)
+        return setup.session(context, also_downstream=tuple(started.downstream), terminal=terminal)
 
-    def work(self, bench: "Session", front: "Frontend") -> list["RunState"]:
+    def work(self, session: "Session", frontend: "Frontend") -> list["RunState"]:
         from runbooks import engine
 
         options = engine.Options(dict(self.inputs), self.wait)
         if self.verb == "run":
-            return engine.start(bench, front, self.name, self.targets, options)
+            return engine.start(session, frontend, self.name, self.targets, options)
         sit = engine.resume if self.verb == "resume" else engine.undo
-        return sit(bench, front, self.name, options)
+        return sit(session, frontend, self.name, options)
 
 
 def exit_code(states: list["RunState"]) -> int:

@@ -52,13 +52,13 @@ def _hang_up(app: Fleetmedic, number: int) -> None:
 
 def _settle(app: Fleetmedic) -> None:
     app.stop_runs()
-    for front in app.fronts:
-        front.join()
+    for frontend in app.fronts:
+        frontend.join()
 
 
 def _part(app: Fleetmedic) -> None:
     """The screen is gone, so this is what stays in the terminal."""
-    latest = {state.id: state for front in app.fronts for state in front.states}
+    latest = {state.id: state for frontend in app.fronts for state in frontend.states}
     for state in latest.values():
         outcome = state.ended.outcome.words if state.ended else "unfinished"
         writes = [write.outcome for write in state.writes.values()]
@@ -83,5 +83,5 @@ def _code(app: Fleetmedic) -> int:
         return FAILED
     if app.return_code or not app.job:
         return app.return_code or 0
-    states = [state for front in app.fronts for state in front.states]
+    states = [state for frontend in app.fronts for state in frontend.states]
     return exit_code([state for state in reversed(states) if state.id == states[0].id])

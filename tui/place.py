@@ -26,15 +26,15 @@ class Place:
     production: bool = False
 
     @classmethod
-    def of(cls, bench: "Session") -> "Place":
+    def of(cls, session: "Session") -> "Place":
         """As much as is known before the first request."""
-        endpoint = bench.site.management.endpoint
+        endpoint = session.clusters.management.endpoint
         return cls(
             without_controls(endpoint.context),
             redact_text(endpoint.server),
-            simulated=bool(bench.scenario),
-            read_only=bench.mode == "read-only",
-            production=endpoint.context in bench.production,
+            simulated=bool(session.scenario),
+            read_only=session.mode == "read-only",
+            production=endpoint.context in session.production,
         )
 
     def located(self, here: "ClusterInfo") -> "Place":

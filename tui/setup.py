@@ -89,7 +89,7 @@ class Setup:
         self.warnings += kubeconfig.warnings
         return kubeconfig
 
-    def bench(
+    def session(
         self,
         context: str | None = None,
         *,
@@ -102,7 +102,7 @@ class Setup:
         from runbooks.probes.clusters import ClusterSet
 
         if self.flags.dumps:
-            return self._dump_bench
+            return self._dump_session
         management = self._connect(context or self.flags.context, terminal)
         name = management.reader.endpoint.context
         self._read_only |= self.config.of(name).read_only
@@ -164,7 +164,7 @@ class Setup:
         return self._config_path.parent / Path(text.strip()).expanduser()
 
     @cached_property
-    def _dump_bench(self) -> "Session":
+    def _dump_session(self) -> "Session":
         from runbooks.engine import Session
         from runbooks.fleet.dating import clock_of
         from runbooks.fleet.dump import open_evidence
@@ -183,8 +183,8 @@ class Setup:
                 "The dump has no time of capture. The cluster's last sign of life in it is used."
                 " To give the time, add --captured-at TIME."
             )
-        site = ClusterSet(dump, clock, [*dump.others.values()], self.flags.namespace or "")
-        return Session(self.catalog, site, Journal(self.audit_path))
+        clusters = ClusterSet(dump, clock, [*dump.others.values()], self.flags.namespace or "")
+        return Session(self.catalog, clusters, Journal(self.audit_path))
 
     def _connect(self, context: str | None, terminal: "Terminal | None") -> "Connection":
         from kube.live import connect

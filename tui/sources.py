@@ -34,7 +34,7 @@ class Source(ABC):
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.runs: set[str] = set()
-        self._bench: Session | None = None
+        self._session: Session | None = None
         self._lock = threading.Lock()
 
     @property
@@ -49,13 +49,13 @@ class Source(ABC):
         """A simulated run's clusters last only as long as its demo."""
         return not state.simulated or state.id in self.runs
 
-    def bench(self, terminal: "Terminal | None") -> "Session":
+    def session(self, terminal: "Terminal | None") -> "Session":
         with self._lock:
-            self._bench = self._bench or self._open(terminal)
-            return self._bench
+            self._session = self._session or self._open(terminal)
+            return self._session
 
     @abstractmethod
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Session": ...
+    def session_for(self, job: Job, terminal: "Terminal | None") -> "Session": ...
 
     @abstractmethod
     def _open(self, terminal: "Terminal | None") -> "Session": ...
@@ -66,11 +66,11 @@ class Clusters(Source):
         super().__init__(setup)
         self._context = setup.flags.context
 
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Session":
-        return self.bench(terminal) if job.verb == "run" else job.bench(self.setup, terminal)
+    def session_for(self, job: Job, terminal: "Terminal | None") -> "Session":
+        return self.session(terminal) if job.verb == "run" else job.session(self.setup, terminal)
 
     def _open(self, terminal: "Terminal | None") -> "Session":
-        return self.setup.bench(self._context, terminal=terminal)
+        return self.setup.session(self._context, terminal=terminal)
 
 
 class Demo(Source):
@@ -86,8 +86,8 @@ class Demo(Source):
         self.page = scenario.page if scenario else ""
         self._clock = clock or SimulatedClock(datetime.now(UTC), speed=DEMO_SPEED)
 
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> "Session":
-        return self.bench(terminal)
+    def session_for(self, job: Job, terminal: "Terminal | None") -> "Session":
+        return self.session(terminal)
 
     def _open(self, terminal: "Terminal | None") -> "Session":
         from runbooks.journal.file import Journal

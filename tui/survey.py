@@ -81,15 +81,15 @@ def surveyed(
             raise _Superseded
 
     try:
-        bench = source.bench(terminal)
-        warnings = dict.fromkeys(map(str, [*bench.catalog.problems, *source.setup.warnings]))
-        survey = Survey(Place.of(bench), warnings=tuple(warnings))
+        session = source.session(terminal)
+        warnings = dict.fromkeys(map(str, [*session.catalog.problems, *source.setup.warnings]))
+        survey = Survey(Place.of(session), warnings=tuple(warnings))
         progress(survey)
         from runbooks.report.findings import verdict
         from runbooks.triage import triage
 
         with suppress(_Superseded):
-            report = triage(bench.site, bench.catalog, advance)
+            report = triage(session.clusters, session.catalog, advance)
             survey = replace(_with_report(survey, report), busy=False, verdict=verdict(report))
     except Exception as error:
         return survey.failed(explain(error))

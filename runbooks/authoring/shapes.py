@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 from runbooks.simulation import Scenario
-from runbooks.simulation.changes import build_sites
+from runbooks.simulation.changes import build_clusters
 from runbooks.simulation.cluster import SimulatedCluster
 from runbooks.simulation.model import Trigger
 from runbooks.simulation.patterns import Pattern, parse_field, parse_pattern
@@ -72,16 +72,16 @@ class Samples:
 
     def add(self, scenario: Scenario, now: datetime) -> None:
         """Raises FormatError if its clusters cannot be built."""
-        by_name = build_sites(scenario, now)
-        sites = by_name.values()
+        by_name = build_clusters(scenario, now)
+        clusters = by_name.values()
         first = scenario.installation not in self._installations
         self._installations.add(scenario.installation)
-        for site in sites:
-            for ref in {*site.touched, *(site.healthy if first else ())}:
-                self._add(ref.resource, site.peek(ref) or site.healthy.get(ref))
+        for cluster in clusters:
+            for ref in {*cluster.touched, *(cluster.healthy if first else ())}:
+                self._add(ref.resource, cluster.peek(ref) or cluster.healthy.get(ref))
         for rule in rules_of(scenario, by_name):
             for kind, data in _mentioned(rule):
-                for resource in _resources(kind, sites):
+                for resource in _resources(kind, clusters):
                     self._add(resource, data)
 
     def _add(self, resource: str, data: Any) -> None:
@@ -109,5 +109,5 @@ def _mentioned(rule: Watcher) -> Iterable[tuple[str, Any]]:
         yield parse_pattern(trigger.object).kind, data
 
 
-def _resources(kind: str, sites: Iterable[SimulatedCluster]) -> set[str]:
-    return {ref.resource for site in sites for ref in site.refs(Pattern(kind, "*", "*"))}
+def _resources(kind: str, clusters: Iterable[SimulatedCluster]) -> set[str]:
+    return {ref.resource for cluster in clusters for ref in cluster.refs(Pattern(kind, "*", "*"))}

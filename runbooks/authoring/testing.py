@@ -66,8 +66,8 @@ def check_scenario(
             if number > 1:
                 simulation = Simulation(scenario, SimulatedClock(START), seed=seed)
             journal = Journal(Path(folder, "audit.jsonl"))
-            bench = simulated_session(simulation, catalog, journal, read_only=expected.read_only)
-            check = check_run(f"run {number} ({expected.runbook})", bench, expected, built_in)
+            session = simulated_session(simulation, catalog, journal, read_only=expected.read_only)
+            check = check_run(f"run {number} ({expected.runbook})", session, expected, built_in)
             check.differences.extend(map(str, simulation.misses))
             yield replace(check, line=line("runs", number - 1))
 
@@ -80,10 +80,10 @@ def _out_of_the_authors_hands(scenario: Scenario, catalog: Catalog) -> set[str]:
 
 
 def check_run(
-    name: str, bench: Session, expected: ExpectedRun, built_in: Collection[str] = ()
+    name: str, session: Session, expected: ExpectedRun, built_in: Collection[str] = ()
 ) -> Comparison:
     try:
-        state = scripted_run(bench, expected)
+        state = scripted_run(session, expected)
     except UserError as error:
         if expected.outcome != BAD_INPUT:
             return Comparison(name, [f"the run did not start: {error}"])
@@ -92,8 +92,8 @@ def check_run(
     return Comparison.of(name, run_differences(state, expected, built_in), transcript(state))
 
 
-def scripted_run(bench: Session, expected: ExpectedRun) -> RunState:
-    steps = bench.catalog[expected.runbook].runbook.steps
+def scripted_run(session: Session, expected: ExpectedRun) -> RunState:
+    steps = session.catalog[expected.runbook].runbook.steps
     check_approvals([*expected.approve, *expected.manual], {step.id: step.kind for step in steps})
-    front = Headless(expected.approve, expected.acknowledge, manual=expected.manual)
-    return start(bench, front, expected.runbook, expected.targets, Options(expected.set))[0]
+    frontend = Headless(expected.approve, expected.acknowledge, manual=expected.manual)
+    return start(session, frontend, expected.runbook, expected.targets, Options(expected.set))[0]

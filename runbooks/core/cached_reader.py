@@ -33,9 +33,9 @@ class CachedReader:
     def __init__(
         self, reader: Reader, *, bulk: bool = False, cached: bool = False, budget: int | None = None
     ) -> None:
-        self.reader = reader
+        self.uncached, self.endpoint = reader, reader.endpoint
         # Only a dump knows which parts of a kind it holds, so it is asked each question.
-        self._bulk = bulk and reader.endpoint.source != "files"
+        self._bulk = bulk and not reader.endpoint.is_dump
         self._cached = cached
         self._budget = budget if self._bulk else None
         self._answers: dict[Hashable, Any] = {}
@@ -65,7 +65,7 @@ class CachedReader:
         try:
             if (everything := self._whole(ref.resource)) is not None:
                 return self.once(("names", ref.resource), lambda: _by_name(everything)).get(ref[1:])
-            return self._ask(ref.resource, ref, lambda: self.reader.get(ref))
+            return self._ask(ref.resource, ref, lambda: self.uncached.get(ref))
         except (NotFound, NotInstalled):
             return None
         except KubeError as error:
@@ -104,7 +104,7 @@ class CachedReader:
             found = self.having("secrets", namespace, "metadata.name", name)
         except Unknown:
             forbidden = isinstance(self._answers.get(("secrets", (namespace, ""))), Forbidden)
-            if forbidden or self.reader.endpoint.source == "files":
+            if forbidden or self.endpoint.is_dump:
                 return self.get(Ref("secrets", namespace, name))
             raise
         if not found and isinstance(found, PartialList):
@@ -113,7 +113,7 @@ class CachedReader:
 
     def managed_fields(self, ref: Ref) -> list[Object]:
         try:
-            return self._ask("managedFields", ref, lambda: self.reader.managed_fields(ref))
+            return self._ask("managedFields", ref, lambda: self.uncached.managed_fields(ref))
         except KubeError as error:
             raise Unknown(str(error)) from None
 
@@ -122,7 +122,7 @@ class CachedReader:
             if self._whole(resource) is None:
                 # Any name will do: a missing object and a missing kind answer differently.
                 self._ask(
-                    resource, resource, lambda: self.reader.get(Ref(resource, "default", "x"))
+                    resource, resource, lambda: self.uncached.get(Ref(resource, "default", "x"))
                 )
         except NotInstalled:
             return False
@@ -134,7 +134,7 @@ class CachedReader:
 
     def logs(self, namespace: str, pod: str, container: str, previous: bool) -> list[LogLine]:
         def read() -> list[LogLine]:
-            return self.reader.logs(namespace, pod, container, previous=previous)
+            return self.uncached.logs(namespace, pod, container, previous=previous)
 
         try:
             return self._ask("logs", (namespace, pod, container, previous), read)
@@ -187,7 +187,7 @@ class CachedReader:
 
     def _list(self, resource: str, namespace: str, labels: str) -> list[Object]:
         def read() -> list[Object]:
-            return self.reader.find(resource, namespace, labels, cached=self._cached)
+            return self.uncached.find(resource, namespace, labels, cached=self._cached)
 
         return self._ask(resource, (namespace, labels), read)
 

@@ -28,7 +28,7 @@ class Facts:
         return getattr(self, name)
 
     @property
-    def shown(self) -> "Facts":
+    def redacted(self) -> "Facts":
         """The same values, as a person may see them."""
         return self
 

@@ -34,119 +34,123 @@ _NO_OPTIONS = Options()
 
 
 def start(
-    bench: Session,
-    front: Frontend,
+    session: Session,
+    frontend: Frontend,
     runbook_id: str,
     targets: Sequence[str] = (),
     options: Options = _NO_OPTIONS,
     earlier: Sequence[RunState] = (),
 ) -> list[RunState]:
     """This run, then any that it handed over to. Bad input raises UserError and records nothing."""
-    entry = bench.catalog[runbook_id]
-    runbook, site = entry.runbook, bench.site
+    entry = session.catalog[runbook_id]
+    runbook, clusters = entry.runbook, session.clusters
     inputs = checked_inputs(runbook, options.inputs)
-    reads = CachedReader(site.management, bulk=not 0 < len(targets) <= BULK_TARGETS)
-    here = locate(site, reads)
-    setting = Setting(View(site, reads), runbook.probes, bench.catalog.shared.probes)
-    diagnosis = diagnose(runbook, setting, here, targets, study=bench.mode == "read-only")
+    reader = CachedReader(clusters.management, bulk=not 0 < len(targets) <= BULK_TARGETS)
+    here = locate(clusters, reader)
+    setting = Setting(View(clusters, reader), runbook.probes, session.catalog.shared.probes)
+    diagnosis = diagnose(runbook, setting, here, targets, study=session.mode == "read-only")
     started = e.RunStarted(
         runbook=runbook.id,
         title=runbook.title,
         digest=entry.digest,
-        mode=bench.mode,
+        mode=session.mode,
         cluster=here,
         fleetmedic=__version__,
         steps=_outline(runbook),
         summary=runbook.summary,
         cure=runbook.cure,
         sources=runbook.sources,
-        downstream=[reader.endpoint.context for reader in site.downstream],
+        downstream=[reader.endpoint.context for reader in clusters.downstream],
         asked_for=list(targets),
-        namespace=site.workspace,
+        namespace=clusters.workspace,
         parent=earlier[-1].id if earlier else "",
-        scenario=bench.scenario,
+        scenario=session.scenario,
     )
-    run = secrets.token_hex(4)
-    with bench.journal.holding(run):
-        state = RunState([bench.journal.append(run, bench.now(), started)])
-        front.show(state.records[0], state)
-        sitting = Run(bench, front, state, options)
+    run_id = secrets.token_hex(4)
+    with session.journal.holding(run_id):
+        state = RunState([session.journal.append(run_id, session.now(), started)])
+        frontend.show(state.records[0], state)
+        run = Run(session, frontend, state, options)
         for event in (*diagnosis.events(), *(e.Answered(*each) for each in inputs.items())):
-            sitting.emit(event)
-        sitting.exhibit("", (found.scope for _, found in diagnosis.found))
+            run.emit(event)
+        run.exhibit("", (found.scope for _, found in diagnosis.found))
         if diagnosis.not_applicable:
-            sitting.emit(e.RunEnded(e.Outcome.NOT_APPLICABLE, diagnosis.not_applicable))
+            run.emit(e.RunEnded(e.Outcome.NOT_APPLICABLE, diagnosis.not_applicable))
         else:
-            _work(sitting)
-    return _follow(sitting, earlier)
+            _work(run)
+    return _follow(run, earlier)
 
 
 def resume(
-    bench: Session, front: Frontend, run: str, options: Options = _NO_OPTIONS
+    session: Session, frontend: Frontend, run_id: str, options: Options = _NO_OPTIONS
 ) -> list[RunState]:
     """A run with nothing left to do is returned as it ended, and nothing is recorded."""
-    run = load_run(bench.journal.path, run).id
-    with bench.journal.holding(run):
-        state = load_run(bench.journal.path, run)
+    run_id = load_run(session.journal.path, run_id).id
+    with session.journal.holding(run_id):
+        state = load_run(session.journal.path, run_id)
         if not state.can_resume:
             return [state]
         if not state.events(e.StepStarted) and not state.events(e.RunEnded):
             # Some of its findings may be missing, and would pass for healthy.
             again = run_command(state.started.runbook, state.started.asked_for, state.cluster_flags)
-            raise UserError(f"Run {run} was cut off before its first step. Start anew: {again}")
-        entry = bench.catalog[state.started.runbook]
+            raise UserError(f"Run {run_id} was cut off before its first step. Start anew: {again}")
+        entry = session.catalog[state.started.runbook]
         inputs = checked_inputs(entry.runbook, options.inputs)
-        resumed = e.Resumed("undo" if state.undoing else "resume", *_where(bench, state))
-        sitting = _sit_again(bench, front, state, options, resumed)
+        resumed = e.Resumed("undo" if state.undoing else "resume", *_where(session, state))
+        run = _sit_again(session, frontend, state, options, resumed)
         for name, value in inputs.items():
-            sitting.emit(e.Answered(name, value))
+            run.emit(e.Answered(name, value))
         if state.undoing:
-            sitting.emit(take_back(sitting))
-        elif entry.digest == state.digest or _accepts_change(sitting, entry.digest):
-            reopen_dropped(sitting)
-            drop_recovered(sitting)
-            _work(sitting)
+            run.emit(take_back(run))
+        elif entry.digest == state.digest or _accepts_change(run, entry.digest):
+            reopen_dropped(run)
+            drop_recovered(run)
+            _work(run)
         else:
             reason = f"The runbook has changed. To go on with it: --acknowledge {RUNBOOK_CHANGED}"
-            sitting.emit(e.RunEnded(e.Outcome.STOPPED, reason, state.command("resume")))
-    return _follow(sitting, ())
+            run.emit(e.RunEnded(e.Outcome.STOPPED, reason, state.command("resume")))
+    return _follow(run, ())
 
 
 def undo(
-    bench: Session, front: Frontend, run: str, options: Options = _NO_OPTIONS
+    session: Session, frontend: Frontend, run_id: str, options: Options = _NO_OPTIONS
 ) -> list[RunState]:
     """Works from the audit file alone, so the runbook may have changed or gone."""
-    run = load_run(bench.journal.path, run).id
-    with bench.journal.holding(run):
-        state = load_run(bench.journal.path, run)
+    run_id = load_run(session.journal.path, run_id).id
+    with session.journal.holding(run_id):
+        state = load_run(session.journal.path, run_id)
         if not (state.standing_writes or state.writes_to_look_up):
-            raise UserError(f"Run {run} has no write to undo. See `fleetmedic audit show {run}`.")
-        sitting = _sit_again(bench, front, state, options, e.Resumed("undo", *_where(bench, state)))
-        sitting.emit(take_back(sitting))
+            raise UserError(
+                f"Run {run_id} has no write to undo. See `fleetmedic audit show {run_id}`."
+            )
+        run = _sit_again(
+            session, frontend, state, options, e.Resumed("undo", *_where(session, state))
+        )
+        run.emit(take_back(run))
     return [state]
 
 
-def add_remark(bench: Session, run: str, text: str) -> e.Record:
+def add_remark(session: Session, run_id: str, text: str) -> e.Record:
     """May be called from any thread, also while the run waits for an answer."""
-    return bench.journal.append(run, bench.now(), e.Remarked(text.strip()))
+    return session.journal.append(run_id, session.now(), e.Remarked(text.strip()))
 
 
-def _work(sitting: Run) -> None:
-    walk(sitting)
-    confirm_recovery(sitting)
-    reopen_dropped(sitting)
-    doubt_all_clear(sitting)
-    sitting.emit(ending(sitting))
+def _work(run: Run) -> None:
+    walk(run)
+    confirm_recovery(run)
+    reopen_dropped(run)
+    doubt_all_clear(run)
+    run.emit(ending(run))
 
 
-def _where(bench: Session, state: RunState) -> tuple[Mode, ClusterInfo]:
+def _where(session: Session, state: RunState) -> tuple[Mode, ClusterInfo]:
     """Raises UserError if this is not the cluster on which the run began."""
     then = state.started.cluster
-    if state.started.scenario != bench.scenario:
+    if state.started.scenario != session.scenario:
         raise UserError(
             f"Run {state.id} belongs to another simulation or cluster. Start a new run."
         )
-    here = locate(bench.site)
+    here = locate(session.clusters)
     if here.captured_at and not then.captured_at:
         # It may be older than the run, and would pass for a recovery or a write taken back.
         raise UserError(
@@ -159,48 +163,46 @@ def _where(bench: Session, state: RunState) -> tuple[Mode, ClusterInfo]:
             f" ({here.server}) is another cluster. Name the right one with --context."
         )
     # It passed over fixes, so its later steps would come out of order.
-    return "read-only" if state.started.mode == "read-only" else bench.mode, here
+    return "read-only" if state.started.mode == "read-only" else session.mode, here
 
 
 def _sit_again(
-    bench: Session, front: Frontend, state: RunState, options: Options, resumed: e.Resumed
+    session: Session, frontend: Frontend, state: RunState, options: Options, resumed: e.Resumed
 ) -> Run:
     if resumed.mode == "read-only":
-        bench = replace(bench, writers={})
-    sitting = Run(bench, front, state, options)
-    sitting.emit(resumed)
+        session = replace(session, writers={})
+    run = Run(session, frontend, state, options)
+    run.emit(resumed)
     for write in state.writes_to_look_up:
-        settle(sitting, write)
-    return sitting
+        settle(run, write)
+    return run
 
 
-def _accepts_change(sitting: Run, digest: str) -> bool:
+def _accepts_change(run: Run, digest: str) -> bool:
     risk = (
-        f"The runbook {sitting.runbook.id} has changed since this run began. The steps already"
+        f"The runbook {run.runbook.id} has changed since this run began. The steps already"
         " done may not be those that the new one relies on. A new run is safer."
     )
     try:
-        accepted = acknowledge(sitting, Acknowledge("", RUNBOOK_CHANGED, risk), {})
+        accepted = acknowledge(run, Acknowledge("", RUNBOOK_CHANGED, risk), {})
     except Navigate:
         return False
     if accepted:
-        sitting.emit(e.Revised(digest, _outline(sitting.runbook)))
+        run.emit(e.Revised(digest, _outline(run.runbook)))
     return accepted
 
 
-def _follow(sitting: Run, earlier: Sequence[RunState]) -> list[RunState]:
+def _follow(run: Run, earlier: Sequence[RunState]) -> list[RunState]:
     """Starts the first linked run that the engineer wants. No runbook is entered twice."""
-    states, catalog = [*earlier, sitting.state], sitting.bench.catalog
-    for handover in sitting.state.handovers:
+    states, catalog = [*earlier, run.state], run.session.catalog
+    for handover in run.state.handovers:
         visited = any(state.started.runbook == handover.runbook for state in states)
-        if visited or handover.runbook not in catalog or sitting.front.interrupted():
+        if visited or handover.runbook not in catalog or run.frontend.interrupted():
             continue
         title = catalog.working(handover.runbook).runbook.title
-        if sitting.front.decide(Follow(handover.step, handover.runbook, title)).move is Move.ON:
-            options = Options(wait=sitting.options.wait)
-            return start(
-                sitting.bench, sitting.front, handover.runbook, handover.to, options, states
-            )
+        if run.frontend.decide(Follow(handover.step, handover.runbook, title)).move is Move.ON:
+            options = Options(wait=run.options.wait)
+            return start(run.session, run.frontend, handover.runbook, handover.to, options, states)
     return states
 
 

@@ -18,36 +18,36 @@ from runbooks.language.filters import as_text
 from runbooks.probes.scope import Scope
 
 
-def ask_or_decline(sitting: Run, request: Request) -> Answer | None:
+def ask_or_decline(run: Run, request: Request) -> Answer | None:
     """None if the engineer declines. Other moves raise Navigate."""
     try:
-        return sitting.ask(request)
+        return run.ask(request)
     except Navigate as leave:
         if leave.answer.move is not Move.DECLINE:
             raise
-        sitting.emit(e.Decided(request.step, "declined", how=leave.answer.how))
+        run.emit(e.Decided(request.step, "declined", how=leave.answer.how))
         return None
 
 
-def ask_input(sitting: Run, step: Step, scopes: dict[str, Scope], tally: StepOutcome) -> None:
+def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutcome) -> None:
     assert step.ask
-    wanted, scope = sitting.runbook.inputs[step.ask], next(iter(scopes.values()))
+    wanted, scope = run.runbook.inputs[step.ask], next(iter(scopes.values()))
     suggestion, choices = "", []
     with suppress(Unknown):
-        suggestion = redact_text(as_text(fill(wanted.suggest, scope.shown)))
+        suggestion = redact_text(as_text(fill(wanted.suggest, scope.redacted)))
     with suppress(Unknown):
-        offered = items_of(wanted.choices and evaluate(wanted.choices, scope.shown))
+        offered = items_of(wanted.choices and evaluate(wanted.choices, scope.redacted))
         choices = [redact_text(as_text(each)) for each in offered]
-    earlier = sitting.state.inputs.get(step.ask, "")
+    earlier = run.state.inputs.get(step.ask, "")
     # Someone who comes back to the question wants to change the answer.
-    text, problem = "" if _answered_before(sitting, step) else earlier, ""
+    text, problem = "" if _answered_before(run, step) else earlier, ""
     while True:
         if not text:
             prompt = redact_text(wanted.ask)
             question = Question(step.id, step.ask, prompt, earlier or suggestion, choices, problem)
-            if (answer := ask_or_decline(sitting, question)) is None:
+            if (answer := ask_or_decline(run, question)) is None:
                 advice = problem or f"Give it with --set {step.ask}=VALUE."
-                tally.note("waiting", f"The input `{step.ask}` is needed. {advice}")
+                outcome.note("waiting", f"The input `{step.ask}` is needed. {advice}")
                 return
             text = answer.text
         try:
@@ -58,39 +58,39 @@ def ask_input(sitting: Run, step: Step, scopes: dict[str, Scope], tally: StepOut
             text, problem = "", f"Refused: {error}"
             continue
         if value != earlier:
-            sitting.emit(e.Answered(step.ask, value))
-        tally.move(scopes)
-        tally.note("done")
+            run.emit(e.Answered(step.ask, value))
+        outcome.move(scopes)
+        outcome.note("done")
         return
 
 
-def choose(sitting: Run, step: Step, scopes: dict[str, Scope], tally: StepOutcome) -> None:
+def choose(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutcome) -> None:
     options = [o for o in step.choose or () if any(_offered(o, s) for s in scopes.values())]
     if not options:
-        tally.note("failed", "None of this step's alternatives applies here.")
+        outcome.note("failed", "None of this step's alternatives applies here.")
         return
     scope = next(iter(scopes.values()))
-    reach = {option.goto: reachable(sitting.runbook, option.goto) for option in options}
+    reach = {option.goto: reachable(run.runbook, option.goto) for option in options}
     alternatives = [
-        Alternative(o.goto, redact_text(render(o.label, scope)), _only_via(sitting, o.goto, reach))
+        Alternative(o.goto, redact_text(render(o.label, scope)), _only_via(run, o.goto, reach))
         for o in options
     ]
     answer: Answer | None = Answer(text=options[0].goto, how="the only one that applies")
     if len(options) > 1:
-        answer = ask_or_decline(sitting, Choice(step.id, alternatives))
-    everything = bool(answer and answer.every_option and sitting.studying)
+        answer = ask_or_decline(run, Choice(step.id, alternatives))
+    everything = bool(answer and answer.every_option and run.studying)
     chosen = [each for each in alternatives if everything or (answer and each.goto == answer.text)]
     if not (answer and chosen):
         ways = "; ".join(f"{(a.leads_to or [a.goto])[0]} ({a.label})" for a in alternatives)
-        tally.note("waiting", f"Choose a way on, with --approve: {ways}.")
+        outcome.note("waiting", f"Choose a way on, with --approve: {ways}.")
         return
-    sitting.emit(e.Decided(step.id, "chose", "; ".join(each.label for each in chosen), answer.how))
-    tally.move(scopes, *(each.goto for each in chosen))
-    tally.note("done")
+    run.emit(e.Decided(step.id, "chose", "; ".join(each.label for each in chosen), answer.how))
+    outcome.move(scopes, *(each.goto for each in chosen))
+    outcome.note("done")
 
 
-def _answered_before(sitting: Run, step: Step) -> bool:
-    return any(x.step == step.id and x.result == "done" for x in sitting.state.events(e.StepEnded))
+def _answered_before(run: Run, step: Step) -> bool:
+    return any(x.step == step.id and x.result == "done" for x in run.state.events(e.StepEnded))
 
 
 def _offered(option: Option, scope: Scope) -> bool:
@@ -101,7 +101,7 @@ def _offered(option: Option, scope: Scope) -> bool:
         return True
 
 
-def _only_via(sitting: Run, goto: str, reach: dict[str, set[str]]) -> list[str]:
+def _only_via(run: Run, goto: str, reach: dict[str, set[str]]) -> list[str]:
     others = {each for way, steps in reach.items() if way != goto for each in steps}
     own = reach[goto] - others | {goto}
-    return [s.id for s in sitting.runbook.steps if s.id in own and s.kind in ("fix", "manual")]
+    return [s.id for s in run.runbook.steps if s.id in own and s.kind in ("fix", "manual")]

@@ -42,17 +42,19 @@ def diagnose(
         reason = f"Fleet is not installed on {here.context}. Choose another --context"
         return Diagnosis(unchecked=[e.Unchecked(runbook.target, reason)])
     try:
-        doubts = detection.check_requirements(runbook, setting.look)
+        doubts = detection.check_requirements(runbook, setting.view)
     except detection.NotApplicable as reason:
         return Diagnosis(not_applicable=f"This runbook does not apply here: {reason}.")
     result = (
         _named(runbook, setting, doubts, wanted) if wanted else _swept(runbook, setting, doubts)
     )
     if not result.unchecked and all(each.verdict == "absent" for _, each in result.found):
-        result.unchecked = [e.Unchecked("everything", x) for x in setting.look.faults()[:3]]
+        result.unchecked = [e.Unchecked("everything", x) for x in setting.view.faults()[:3]]
     if study and not (wanted or result.found):
         with suppress(Unknown):
-            for obj in setting.look.reads.find(runbook.target, setting.look.site.workspace)[:1]:
+            for obj in setting.view.management.find(
+                runbook.target, setting.view.clusters.workspace
+            )[:1]:
                 result.found.append(_judged(runbook, setting, doubts, obj))
     return result
 
@@ -70,8 +72,12 @@ def _swept(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Diagnos
     for reason, paths in unseen.items():
         what = paths[0] if len(paths) == 1 else count(paths, "target")
         result.unchecked.append(e.Unchecked(what if paths else runbook.target, reason))
-    look = setting.look
-    if runbook.about_fleet and not result.found and (why := empty_workspace(look.site, look.reads)):
+    view = setting.view
+    if (
+        runbook.about_fleet
+        and not result.found
+        and (why := empty_workspace(view.clusters, view.management))
+    ):
         result.unchecked.append(e.Unchecked(runbook.target, why))
     return result
 
@@ -101,18 +107,18 @@ def _judged(
 
 def _objects_named(text: str, runbook: Runbook, setting: Setting) -> list[Object]:
     """`text` is NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME."""
-    reads, resources = setting.look.reads, runbook.target_resources
+    reader, resources = setting.view.management, runbook.target_resources
     *parts, name = text.split("/")
     if not name or len(parts) > 2:
         raise UserError(f"`{text[:200]}` is not a target. Write --target NAMESPACE/NAME.")
     kind = parts[0] if len(parts) == 2 else ""
-    namespace = parts[-1] if parts else setting.look.site.workspace
+    namespace = parts[-1] if parts else setting.view.clusters.workspace
     # Another kind that cannot be read must not stand in the way of the one that was named.
     resources = [each for each in resources if _is_kind(each, kind)] or resources
     if namespace:
-        found = list(filter(None, (reads.get(Ref(each, namespace, name)) for each in resources)))
+        found = list(filter(None, (reader.get(Ref(each, namespace, name)) for each in resources)))
     else:
-        found = [o for each in resources for o in reads.having(each, "", "metadata.name", name)]
+        found = [o for each in resources for o in reader.having(each, "", "metadata.name", name)]
     if not found:
         missing = detection.missing_objects(runbook, setting)
         found = [
@@ -123,7 +129,7 @@ def _objects_named(text: str, runbook: Runbook, setting: Setting) -> list[Object
     if len(paths) > 1:
         raise UserError(f"`{name}` is ambiguous. Write one of: {', '.join(sorted(paths)[:10])}.")
     if not found:
-        known = _paths(obj for each in resources for obj in reads.find_all(each, namespace))
+        known = _paths(obj for each in resources for obj in reader.find_all(each, namespace))
         raise UserError(f"There is no `{text[:200]}` among {resources[0]}. {suggest(text, known)}")
     return found
 
@@ -140,6 +146,6 @@ def _diagnosed(target: Target, found: Detection) -> e.Diagnosed:
     reach = ""
     if found.found and found.scope.obj:
         objects = [found.scope.obj, *found.objects(found.rule.affects)]
-        reach = impact(*affected(objects, found.scope.setting.look.reads))
+        reach = impact(*affected(objects, found.scope.setting.view.management))
     unseen = list(dict.fromkeys(map(str, found.unseen)))
     return e.Diagnosed(target, found.verdict, found.evidence(), unseen, reach, found.needs_context)

@@ -12,12 +12,12 @@ from runbooks.journal.state import RunState
 MAX_REASONS = 3
 
 
-def ending(sitting: Run) -> e.RunEnded:
-    state = sitting.state
+def ending(run: Run) -> e.RunEnded:
+    state = run.state
     outcome = state.outcome()
-    if state.here.role == "downstream" and sitting.runbook.about_fleet:
+    if state.here.role == "downstream" and run.runbook.about_fleet:
         reason = f"{state.here.context} is a downstream cluster, and only its side was probed."
-        return e.RunEnded(outcome, reason, command_on_management(sitting))
+        return e.RunEnded(outcome, reason, command_on_management(run))
     following = ""
     if state.can_go_on:
         following = state.command("resume")

@@ -24,12 +24,12 @@ MAX_UNSEEN = 12
 
 
 class Fixing:
-    def __init__(self, sitting: Run, step: Step, keys: list[str], tally: StepOutcome) -> None:
+    def __init__(self, run: Run, step: Step, keys: list[str], outcome: StepOutcome) -> None:
         assert step.fix
-        self._sitting, self._step, self._fix, self._tally = sitting, step, step.fix, tally
+        self._run, self._step, self._fix, self._outcome = run, step, step.fix, outcome
         self._keys = keys
-        self._planner = Planner(sitting, step, len(keys))
-        self._pipeline = Pipeline(sitting, step.id)
+        self._planner = Planner(run, step, len(keys))
+        self._pipeline = Pipeline(run, step.id)
         self._previewed = False
         self._verified: list[str] = []
         self._unverified = self._not_helped_earlier()
@@ -46,7 +46,7 @@ class Fixing:
         prepared = self._prepare(keys)
         keys, plans = list(prepared), _plans_in(prepared)
         settled = [key for key, each in prepared.items() if not (each.plans or each.objection)]
-        if not plans or self._sitting.state.read_only:
+        if not plans or self._run.state.read_only:
             if plans:
                 self._show(plans, prepared)
             self._finish(keys, settled, prepared)
@@ -62,7 +62,7 @@ class Fixing:
         answer = self._pipeline.confirm(review)
         if not answer:
             why = "changed after it was approved" if again else "was not approved"
-            self._tally.note("declined", f"The fix `{self._step.id}` {why}.")
+            self._outcome.note("declined", f"The fix `{self._step.id}` {why}.")
             return [], set()
         chosen = _for_first_target(plans) if answer.first_only else plans
         differing = self._apply(chosen)
@@ -75,25 +75,25 @@ class Fixing:
 
     def _prepare(self, keys: list[str]) -> dict[str, Prepared]:
         """For the targets that still need this step."""
-        sitting, step = self._sitting, self._step.id
+        run, step = self._run, self._step.id
         asked: Asked = set()
         while True:
-            self._planner.look_again()
+            self._planner.reread()
             prepared = self._without_needless(self._planner.prepare(keys))
             keys = list(prepared)
             objections = {key: each.objection for key, each in prepared.items() if each.objection}
-            if sitting.state.read_only or not overrule(
-                sitting, step, objections, asked, late=self._previewed
+            if run.state.read_only or not overrule(
+                run, step, objections, asked, late=self._previewed
             ):
                 break
-        sitting.exhibit(step, filter(None, (each.scope for each in prepared.values())))
+        run.exhibit(step, filter(None, (each.scope for each in prepared.values())))
         self._preview(prepared)
         refusals = ((key, each.objection) for key, each in prepared.items() if each.objection)
         for objection, same in grouped(refusals):
-            sitting.emit(e.Refused(step, same, objection.reason, objection.acknowledge))
-            self._tally.note("refused", objection.reason + self._how_to_accept(objection))
+            run.emit(e.Refused(step, same, objection.reason, objection.acknowledge))
+            self._outcome.note("refused", objection.reason + self._how_to_accept(objection))
             if objection.goto:
-                self._tally.move(same, objection.goto)
+                self._outcome.move(same, objection.goto)
         return prepared
 
     def _how_to_accept(self, objection: Objection) -> str:
@@ -105,16 +105,16 @@ class Fixing:
         return f"{new} To accept{how}: --acknowledge {objection.acknowledge}"
 
     def _without_needless(self, prepared: dict[str, Prepared]) -> dict[str, Prepared]:
-        sitting, step = self._sitting, self._step
+        run, step = self._run, self._step
         recovered = [key for key, each in prepared.items() if each.needless == "recovered"]
         passed = [key for key, each in prepared.items() if each.needless == "does-not-apply"]
         if recovered:
-            sitting.emit(e.Dropped(recovered, step.id))
-            self._tally.note("skipped", "no target needs it any more")
+            run.emit(e.Dropped(recovered, step.id))
+            self._outcome.note("skipped", "no target needs it any more")
         if passed:
-            sitting.emit(e.NothingToChange(step.id, passed, "This step no longer applies."))
-            self._tally.move(passed, following(sitting.runbook, step))
-            self._tally.note("skipped", "it no longer applies")
+            run.emit(e.NothingToChange(step.id, passed, "This step no longer applies."))
+            self._outcome.move(passed, following(run.runbook, step))
+            self._outcome.note("skipped", "it no longer applies")
         left_out = {*recovered, *passed}
         return {key: each for key, each in prepared.items() if key not in left_out}
 
@@ -122,7 +122,7 @@ class Fixing:
         """A target with one write that the server refuses gets none."""
         previewed: dict[Plan, Plan] = {}
         for plan in _plans_in(prepared):
-            self._sitting.stop_if_interrupted()
+            self._run.stop_if_interrupted()
             try:
                 previewed[plan] = self._pipeline.preview(plan, partial(self._planner.replan, plan))
             except Refusal as refusal:
@@ -134,13 +134,13 @@ class Fixing:
                 plan.targets = [key for key in plan.targets if prepared[key].plans]
 
     def _show(self, plans: list[Plan], prepared: dict[str, Prepared]) -> e.Previewed:
-        state = self._sitting.state
+        state = self._run.state
         keys = list(dict.fromkeys(key for plan in plans for key in plan.targets))
         self._previewed = True
         self._planner.warned |= {key: set(prepared[key].warnings) for key in keys}
         kinds = [*(pair for key in keys for pair in prepared[key].warnings.items())]
         kinds += [(text.partition(":")[0], text) for plan in plans for text in plan.warnings]
-        entry = self._sitting.bench.catalog.working(state.started.runbook)
+        entry = self._run.session.catalog.working(state.started.runbook)
         warnings = [*entry.warnings, *_a_few_of_each(kinds)]
         if self._unverified:
             warnings.insert(0, f"This fix has not helped on {target_names(self._unverified)}.")
@@ -159,12 +159,12 @@ class Fixing:
             unseen=first_few(unseen, MAX_UNSEEN, "check"),
             unproven=proof_warning(entry, self._step, state.here.fleet),
         )
-        self._sitting.emit(preview)
+        self._run.emit(preview)
         return state.events(e.Previewed)[-1]
 
     def _apply(self, plans: list[Plan]) -> set[str] | None:
         """The targets whose change is no longer the approved one. None if the fix must halt."""
-        self._planner.look_again()
+        self._planner.reread()
         changed, failed = set[str](), set[str]()
         for plan in plans:
             if not failed.isdisjoint(plan.targets):
@@ -175,7 +175,7 @@ class Fixing:
                 changed.update(plan.targets)
             elif sent != "applied":
                 failed.update(plan.targets)
-                self._tally.note("failed", self._pipeline.last_failure())
+                self._outcome.note("failed", self._pipeline.last_failure())
             if sent == "halt":
                 return None
         return changed - failed
@@ -183,42 +183,40 @@ class Fixing:
     def _remember(self, keys: list[str]) -> None:
         for key in keys:
             if self._planner.owed(key) is None:
-                remember(self._sitting, self._step, key, self._planner.scopes[key])
+                remember(self._run, self._step, key, self._planner.scopes[key])
 
     def _finish(self, keys: list[str], settled: list[str], prepared: dict[str, Prepared]) -> None:
         """Deals with the targets that get no write."""
-        sitting, step = self._sitting, self._step
+        run, step = self._run, self._step
         for reason, same in grouped((key, prepared[key].settled) for key in settled):
-            sitting.emit(e.NothingToChange(step.id, same, reason))
-        if sitting.studying:
+            run.emit(e.NothingToChange(step.id, same, reason))
+        if run.studying:
             objections = {key: prepared[key].objection for key in keys}
-            self._tally.move(key for key, each in objections.items() if not (each and each.goto))
-            self._tally.note("shown")
-        elif sitting.state.read_only:
-            self._tally.note("waiting", "Read-only: the fix is shown, and not offered.")
+            self._outcome.move(key for key, each in objections.items() if not (each and each.goto))
+            self._outcome.note("shown")
+        elif run.state.read_only:
+            self._outcome.note("waiting", "Read-only: the fix is shown, and not offered.")
         elif settled:
             for key in settled:
                 # After a manual step, "before" is still before that step.
-                known = step.id in sitting.state.targets[key].remembered
+                known = step.id in run.state.targets[key].remembered
                 if not (known or prepared[key].needless):
-                    remember(sitting, step, key, self._planner.scopes[key])
-            verify(sitting, step, settled, self._tally)
+                    remember(run, step, key, self._planner.scopes[key])
+            verify(run, step, settled, self._outcome)
 
     def _written(self, keys: list[str]) -> list[str]:
         return [key for key in keys if self._planner.owed(key) == set()]
 
     def _not_helped_earlier(self) -> list[str]:
         """Targets that had this fix, did not recover, and have since left the step."""
-        own = [
-            each for each in self._sitting.state.events(e.Verified) if each.step == self._step.id
-        ]
+        own = [each for each in self._run.state.events(e.Verified) if each.step == self._step.id]
         latest = {key: each.result for each in own for key in each.targets}
         failed = [key for key in latest if latest[key] != "seen" and key not in self._keys]
         return self._written(failed)
 
     def _verify(self, keys: list[str]) -> None:
         if keys:
-            recovered = verify(self._sitting, self._step, keys, self._tally)
+            recovered = verify(self._run, self._step, keys, self._outcome)
             for key in keys:
                 (self._verified if key in recovered else self._unverified).append(key)
 

@@ -16,18 +16,18 @@ from runbooks.journal.state import WriteState
 _LOOKS, _PAUSE_SECONDS = 3, 0.5
 
 
-def settle(sitting: Run, write: WriteState) -> e.WriteOutcome:
+def settle(run: Run, write: WriteState) -> e.WriteOutcome:
     """Records and returns the outcome, which may stay unknown."""
     change = write.intent.change
     outcome: e.WriteOutcome = "unknown"
     may_land = False
     for attempt in range(_LOOKS):
         if attempt:
-            sitting.clock.sleep(_PAUSE_SECONDS)
+            run.clock.sleep(_PAUSE_SECONDS)
         try:
-            reads = reads_for(sitting, change)
-            obj = reads.get(change.object.ref)
-            outcome, finding = _outcome(change, obj, reads)
+            reader = reader_for(run, change)
+            obj = reader.get(change.object.ref)
+            outcome, finding = _outcome(change, obj, reader)
         except Unknown as error:
             outcome, finding = "unknown", f"could not be looked up: {error}"
             break
@@ -36,19 +36,19 @@ def settle(sitting: Run, write: WriteState) -> e.WriteOutcome:
     else:
         may_land = True
     number, audit_id = write.intent.write, write.end.audit_id if write.end else ""
-    sitting.emit(e.WriteEnded(number, outcome, finding, audit_id, True, may_land))
+    run.emit(e.WriteEnded(number, outcome, finding, audit_id, True, may_land))
     return outcome
 
 
-def reads_for(sitting: Run, change: Change) -> CachedReader:
+def reader_for(run: Run, change: Change) -> CachedReader:
     """The cluster that the change was made on, whatever its context is called now."""
-    site = sitting.bench.site
-    readers = [site.management, *site.downstream]
-    for reader in sorted(readers, key=lambda each: each.endpoint.context != change.context):
-        reads = CachedReader(reader)
-        uid = uid_digest(cluster_uid(reads))
+    clusters = run.session.clusters
+    readers = [clusters.management, *clusters.downstream]
+    for uncached in sorted(readers, key=lambda each: each.endpoint.context != change.context):
+        reader = CachedReader(uncached)
+        uid = uid_digest(cluster_uid(reader))
         if is_same_cluster((change.cluster_uid, change.server), (uid, reader.endpoint.server)):
-            return reads
+            return reader
     raise Unknown(f"no context is the cluster {change.server}. Give {change.context} again")
 
 
@@ -57,7 +57,9 @@ def is_same_cluster(then: tuple[str, str], now: tuple[str, str]) -> bool:
     return then[0] == now[0] if then[0] and now[0] else then[1] == now[1]
 
 
-def _outcome(change: Change, obj: Object | None, reads: CachedReader) -> tuple[e.WriteOutcome, str]:
+def _outcome(
+    change: Change, obj: Object | None, reader: CachedReader
+) -> tuple[e.WriteOutcome, str]:
     gone = not obj or obj["metadata"].get("uid") != change.object.uid
     if change.method == "delete":
         if gone or (obj and obj["metadata"].get("deletionTimestamp")):
@@ -69,7 +71,7 @@ def _outcome(change: Change, obj: Object | None, reads: CachedReader) -> tuple[e
         return "not-applied", "the object has not changed"
     resource, fields = change.object.resource, change.fields
     if any(map(is_release, fields)):
-        owned = owned_fields(reads.managed_fields(change.object.ref))
+        owned = owned_fields(reader.managed_fields(change.object.ref))
         if any(owned.get(str(field.path[-1]), set()) & set(field.before) for field in fields):
             return "not-applied", "the manager still owns the fields"
         return "applied", "the manager no longer owns the fields"

@@ -18,7 +18,7 @@ Asked = set[tuple[str, str] | str]
 
 
 def overrule(
-    sitting: Run, step: str, objections: Mapping[str, Objection], asked: Asked, *, late: bool
+    run: Run, step: str, objections: Mapping[str, Objection], asked: Asked, *, late: bool
 ) -> bool:
     """Whether one was overruled. Nothing in `asked` is asked again, and it is added to.
 
@@ -27,23 +27,23 @@ def overrule(
     for objection in objections.values():
         if (unproven := objection.unproven) and str(unproven) not in asked:
             asked.add(str(unproven))
-            if _vouch(sitting, step, unproven):
+            if _vouch(run, step, unproven):
                 return True
     new = {key: x for key, x in objections.items() if x.acknowledge and (key, x.guard) not in asked}
     for name, keys in grouped((key, each.acknowledge) for key, each in new.items()):
         asked.update((key, new[key].guard) for key in keys)
         risks = {key: new[key].reason for key in keys}
         request = Acknowledge(step, name, redact_text(_all_of(risks)), late)
-        if acknowledge(sitting, request, {key: risk_digest(text) for key, text in risks.items()}):
+        if acknowledge(run, request, {key: risk_digest(text) for key, text in risks.items()}):
             return True
     return False
 
 
-def acknowledge(sitting: Run, request: Acknowledge, risks: dict[str, str]) -> bool:
-    answer = ask_or_decline(sitting, request)
+def acknowledge(run: Run, request: Acknowledge, risks: dict[str, str]) -> bool:
+    answer = ask_or_decline(run, request)
     if not answer or answer.text.strip() != request.name:
         return False
-    sitting.emit(e.Decided(request.step, "acknowledged", request.name, answer.how, risks))
+    run.emit(e.Decided(request.step, "acknowledged", request.name, answer.how, risks))
     return True
 
 
@@ -55,11 +55,11 @@ def _all_of(risks: dict[str, str]) -> str:
     return "\n\n".join([*texts, f"You accept this for all {len(risks)} targets above."])
 
 
-def _vouch(sitting: Run, step: str, unproven: Unproven) -> bool:
+def _vouch(run: Run, step: str, unproven: Unproven) -> bool:
     cluster, endpoint = target_of(unproven.cluster), unproven.reader.endpoint
     name, context = without_controls(cluster.name), without_controls(endpoint.context)
-    answer = ask_or_decline(sitting, Vouch(step, name, context, redact_text(endpoint.server)))
+    answer = ask_or_decline(run, Vouch(step, name, context, redact_text(endpoint.server)))
     if not answer or answer.text.strip() != cluster.name:
         return False
-    sitting.emit(e.Vouched(cluster, endpoint.context, unproven.uid, answer.how))
+    run.emit(e.Vouched(cluster, endpoint.context, unproven.uid, answer.how))
     return True

@@ -29,13 +29,13 @@ _VERBS = {"replace-status": ("update", "status"), "delete": ("delete", "")}
 
 
 class Pipeline:
-    def __init__(self, sitting: Run, step: str) -> None:
-        self._sitting, self._step = sitting, step
-        self._users = {sitting.bench.site.management.endpoint.context: sitting.state.here.user}
+    def __init__(self, run: Run, step: str) -> None:
+        self._run, self._step = run, step
+        self._users = {run.session.clusters.management.endpoint.context: run.state.here.user}
 
     def preview(self, plan: Plan, replan: Replan) -> Plan:
         """The plan, with the server's dry run unless we only read. Raises Refusal."""
-        if self._sitting.state.read_only:
+        if self._run.state.read_only:
             try:
                 self._check_rights(plan)
             except Refusal as refusal:
@@ -61,12 +61,12 @@ class Pipeline:
 
         The gate is worked out from the plans: the preview has been redacted.
         """
-        bench = self._sitting.bench
+        session = self._run.session
         keys = list(dict.fromkeys(key for plan in plans for key in plan.targets))
-        contexts = {bench.site.management.endpoint.context, *(plan.context for plan in plans)}
-        if not (preview.disruptive or contexts & bench.production):
+        contexts = {session.clusters.management.endpoint.context, *(plan.context for plan in plans)}
+        if not (preview.disruptive or contexts & session.production):
             return Review(self._step, preview, len(keys))
-        first = self._sitting.state.targets[keys[0]].target.name
+        first = self._run.state.targets[keys[0]].target.name
         everything = first if len(keys) == 1 else f"all {len(keys)}"
         if len(keys) > len(plans) == 1:
             # The targets share one object, and that is what is disrupted.
@@ -75,7 +75,7 @@ class Pipeline:
 
     def confirm(self, review: Review) -> Answer | None:
         """None unless the engineer approves, with the name typed if one is asked for."""
-        answer = ask_or_decline(self._sitting, review)
+        answer = ask_or_decline(self._run, review)
         if answer is None:
             return None
         if not review.can_try_one:
@@ -83,16 +83,16 @@ class Pipeline:
             answer = replace(answer, first_only=False)
         wanted = review.type_first if answer.first_only else review.type_all
         if review.type_all and answer.text.strip() != wanted:
-            self._sitting.emit(e.Decided(self._step, "declined", "the name was wrong", answer.how))
+            self._run.emit(e.Decided(self._step, "declined", "the name was wrong", answer.how))
             return None
         detail = "the first target only" if answer.first_only else ""
-        self._sitting.emit(e.Decided(self._step, "approved", detail, answer.how))
+        self._run.emit(e.Decided(self._step, "approved", detail, answer.how))
         return answer
 
     def apply(self, approved: Plan, replan: Replan, before_write: Callable[[], None]) -> Sent:
         """Writes only what was approved, to the object as it is now."""
         for attempt in range(MAX_ATTEMPTS):
-            self._sitting.stop_if_interrupted()
+            self._run.stop_if_interrupted()
             plan = replan(attempt > 0)
             if not (plan and plan.same_change(approved)):
                 return "changed"
@@ -103,19 +103,21 @@ class Pipeline:
         return "failed"
 
     def last_failure(self) -> str:
-        write = self._sitting.state.writes[len(self._sitting.state.writes)]
+        write = self._run.state.writes[len(self._run.state.writes)]
         answer = sentence(write.end.answer if write.end else "")
         return f"Write to {write.intent.change.object}: {e.write_words(write.outcome)}; {answer}"
 
     def _check_rights(self, plan: Plan) -> None:
-        reads, ref = plan.reads, plan.write.ref
-        if reads.reader.endpoint.source == "files":
+        reader, ref = plan.reader, plan.write.ref
+        if reader.endpoint.is_dump:
             return
         verb, subresource = _VERBS.get(plan.write.method, ("patch", ""))
         what = f"{verb} {'/'.join(filter(None, [ref.resource, subresource]))} {ref.path}"
 
         def can(ref: Ref) -> bool:
-            return reads.once(("can", verb, ref), lambda: reads.reader.can(verb, ref, subresource))
+            return reader.once(
+                ("can", verb, ref), lambda: reader.uncached.can(verb, ref, subresource)
+            )
 
         try:
             allowed = can(ref._replace(name="")) or can(ref)
@@ -126,7 +128,7 @@ class Pipeline:
             raise Refusal(f"You may not {what}. Someone who may can run:\n{command}")
 
     def _writer(self, plan: Plan) -> Writer:
-        if writer := self._sitting.bench.writers.get(plan.context):
+        if writer := self._run.session.writers.get(plan.context):
             return writer
         raise Refusal(f"Context {plan.context} is read-only in the config file.")
 
@@ -145,12 +147,12 @@ class Pipeline:
 
     def _send(self, plan: Plan) -> Sent | None:
         """None after a conflict, which stores nothing."""
-        sitting, writer = self._sitting, self._writer(plan)
-        number, user = len(sitting.state.writes) + 1, self._user(plan)
+        run, writer = self._run, self._writer(plan)
+        number, user = len(run.state.writes) + 1, self._user(plan)
         change = plan.change()
         # Ctrl-C may have come during any of the reads that led here.
-        sitting.stop_if_interrupted()
-        sitting.emit(e.WriteIntended(self._step, number, change, user, plan.follow_up, plan.undoes))
+        run.stop_if_interrupted()
+        run.emit(e.WriteIntended(self._step, number, change, user, plan.follow_up, plan.undoes))
         sent: Sent | None
         try:
             receipt = writer.send(plan.write)
@@ -159,21 +161,21 @@ class Pipeline:
             outcome, sent = _failure(error)
             ended = e.WriteEnded(number, outcome, str(error), error.audit_id)
         try:
-            sitting.emit(ended)
+            run.emit(ended)
         except JournalError as error:
             raise JournalError(
                 f"A write to {plan.write.ref.path} was sent ({ended.outcome}), and its result could"
-                f" not be recorded. `{sitting.state.command('resume')}` will look it up. {error}"
+                f" not be recorded. `{run.state.command('resume')}` will look it up. {error}"
             ) from None
-        write = sitting.state.writes[number]
-        if write.outcome == "unknown" and settle(sitting, write) == "applied":
+        write = run.state.writes[number]
+        if write.outcome == "unknown" and settle(run, write) == "applied":
             return "applied"
         return sent
 
     def _user(self, plan: Plan) -> str:
         if plan.context not in self._users:
             try:
-                self._users[plan.context] = user_of(plan.reads.reader)
+                self._users[plan.context] = user_of(plan.reader.uncached)
             except NoConnection:
                 return ""
         return self._users[plan.context]

@@ -9,28 +9,28 @@ from runbooks.journal import events as e
 from runbooks.probes.scope import Scope
 
 # In a long bulk fix the guards are read again this often. Each write has its own precondition.
-MAX_LOOK_SECONDS = 10
+MAX_VIEW_SECONDS = 10
 
 
 class Planner:
-    def __init__(self, sitting: Run, step: Step, targets: int) -> None:
-        self._sitting, self._step, self._targets = sitting, step, targets
-        self._now = format_time(sitting.clock.now())
+    def __init__(self, run: Run, step: Step, targets: int) -> None:
+        self._run, self._step, self._targets = run, step, targets
+        self._now = format_time(run.clock.now())
         self.scopes: dict[str, Scope] = {}
         # For each target, the kinds of warning in its latest preview.
         self.warned: dict[str, set[str]] = {}
-        self.look_again()
+        self.reread()
 
-    def look_again(self) -> None:
-        self._look = self._sitting.look(self._targets, to_write=True)
+    def reread(self) -> None:
+        self._view = self._run.view(self._targets, to_write=True)
         # A change that holds the time must stay the same between preview and apply.
-        self._look.now = self._now
+        self._view.now = self._now
 
     def prepare(self, keys: list[str]) -> dict[str, Prepared]:
         """Targets that change the same object share one plan."""
         results, plans = {}, dict[tuple[str, str, str], Plan]()
         for key in keys:
-            results[key] = result = prepare(self._sitting, self._step, key, self._look)
+            results[key] = result = prepare(self._run, self._step, key, self._view)
             if result.scope:
                 self.scopes[key] = result.scope
             owed = self.owed(key)
@@ -44,11 +44,11 @@ class Planner:
                     plan.targets.append(key)
         return results
 
-    def replan(self, earlier: Plan, new_look: bool) -> Plan | None:
+    def replan(self, earlier: Plan, reread: bool) -> Plan | None:
         """None if any of its targets has a new objection or warning, or needs it no more."""
-        age = (self._sitting.clock.now() - self._look.moment).total_seconds()
-        if new_look or age > MAX_LOOK_SECONDS:
-            self.look_again()
+        age = (self._run.clock.now() - self._view.moment).total_seconds()
+        if reread or age > MAX_VIEW_SECONDS:
+            self.reread()
         results = self.prepare(earlier.targets)
         # The first write to a target may itself set off a warning.
         unwritten = (key for key in results if key in self.warned and self.owed(key) is None)
@@ -63,7 +63,7 @@ class Planner:
 
         Objects that came later, such as the pods that replace deleted ones, are never among them.
         """
-        state, step = self._sitting.state, self._step.id
+        state, step = self._run.state, self._step.id
         changes = [w.intent.change for w in state.standing_writes if w.intent.step == step]
         if not (written := {each.object.uid for each in changes if key in each.targets}):
             return None

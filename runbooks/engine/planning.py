@@ -62,23 +62,23 @@ class Prepared:
     warnings: dict[str, str] = field(default_factory=dict)
 
 
-def prepare(sitting: Run, step: Step, key: str, look: View) -> Prepared:
+def prepare(run: Run, step: Step, key: str, view: View) -> Prepared:
     """A refused target has plans only in a read-only run, which shows the diff regardless."""
     assert step.fix
     result = Prepared()
     try:
-        result.scope = scope = sitting.scope(key, look, step.id)
+        result.scope = scope = run.scope(key, view, step.id)
         if scope.obj is None:
             raise Refusal(
                 "This is a downstream cluster, and a fix starts from the management cluster."
-                f" There, run: {command_on_management(sitting)}"
+                f" There, run: {command_on_management(run)}"
             )
-        result.needless = _needless(sitting, step, key, scope, result.warnings)
+        result.needless = _needless(run, step, key, scope, result.warnings)
         if result.needless:
             result.settled = "It has recovered after the manual step, so this fix is not needed."
             return result
-        result.objection = _objection(sitting, step, key, scope, result.warnings)
-        if result.objection and not sitting.state.read_only:
+        result.objection = _objection(run, step, key, scope, result.warnings)
+        if result.objection and not run.state.read_only:
             return result
         result.warnings |= _warnings(step, scope)
         pending = step.fix.pending
@@ -98,22 +98,22 @@ def risk_digest(text: str) -> str:
     return sha256(_AGE_OR_TIME.sub("", text).encode(errors="replace")).hexdigest()[:16]
 
 
-def command_on_management(sitting: Run) -> str:
-    endpoint = sitting.bench.site.management.endpoint
+def command_on_management(run: Run) -> str:
+    endpoint = run.session.clusters.management.endpoint
     file = ["--kubeconfig", endpoint.kubeconfig] if endpoint.kubeconfig else []
     flags = ["--context", "MANAGEMENT", "--downstream-context", endpoint.context_to_type, *file]
-    return run_command(sitting.state.started.runbook, flags=flags)
+    return run_command(run.state.started.runbook, flags=flags)
 
 
 def _needless(
-    sitting: Run, step: Step, key: str, scope: Scope, warnings: dict[str, str]
+    run: Run, step: Step, key: str, scope: Scope, warnings: dict[str, str]
 ) -> Needless | None:
     """Whether the reason for the fix has gone. A fix that has begun is always finished."""
-    steps_written = sitting.state.steps_written(key)
-    if step.id in steps_written or sitting.studying:
+    steps_written = run.state.steps_written(key)
+    if step.id in steps_written or run.studying:
         return None
-    if not steps_written and is_over(sitting, key, scope):
-        target = sitting.state.targets[key]
+    if not steps_written and is_over(run, key, scope):
+        target = run.state.targets[key]
         if target.done_by_hand and is_verified(step, scope):
             return "fixed-by-hand"
         if not target.repair_begun:
@@ -126,7 +126,7 @@ def _needless(
 
 
 def _objection(
-    sitting: Run, step: Step, key: str, scope: Scope, warnings: dict[str, str]
+    run: Run, step: Step, key: str, scope: Scope, warnings: dict[str, str]
 ) -> Objection | None:
     """One that can be acknowledged comes last, so that nobody accepts a risk to no purpose."""
     risks = []
@@ -141,7 +141,7 @@ def _objection(
         if not guard.acknowledge:
             return objection
         risk = guard.acknowledge, risk_digest(objection.reason)
-        if risk in sitting.state.targets[key].accepted:
+        if risk in run.state.targets[key].accepted:
             warnings[f"accepted: {guard.checks}"] = f"Acknowledged: {objection.reason}"
         else:
             risks.append(objection)
@@ -176,14 +176,14 @@ def plans_of(fix: Fix, key: str, scope: Scope) -> list[Plan]:
         raise Refusal(f"The object to change (`{fix.object}`) does not exist. Probe again.")
     plans = []
     for seen in items_of(named):
-        reads = _origin(seen, scope)
-        obj = reads.get(ref_of(seen))
+        reader = _origin(seen, scope)
+        obj = reader.get(ref_of(seen))
         if not obj or seen["metadata"].get("uid") not in (None, obj["metadata"].get("uid")):
             raise Refusal(f"{seen['kind']} {ref_of(seen).path} has gone or been replaced.")
         if fix.release_fields:
-            managers = {"managedFields": reads.managed_fields(ref_of(obj))}
+            managers = {"managedFields": reader.managed_fields(ref_of(obj))}
             obj = obj | {"metadata": obj["metadata"] | managers}
-        if plan := plan_for(reads, obj, body_for(fix, obj, scope), [key]):
+        if plan := plan_for(reader, obj, body_for(fix, obj, scope), [key]):
             plan.no_undo = render(fix.no_undo, scope) or _NO_UNDO.get(fix.action, "")
             plan.follow_up = render(fix.follow_up, scope.about(obj))
             plans.append(plan)
@@ -194,5 +194,5 @@ def _origin(obj: Object, scope: Scope) -> CachedReader:
     """The cluster that a probe read it from. Its uid is checked there before anything else."""
     for reading in scope.readings:
         if any(each is obj for each in items_of(reading.value)):
-            return reading.reads
-    return scope.reads("management")
+            return reading.reader
+    return scope.reader("management")

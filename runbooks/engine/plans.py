@@ -26,7 +26,7 @@ from runbooks.probes.detection import target_of
 class Plan:
     """`fields` are computed locally and hold raw values. `answered` are those of a dry run."""
 
-    reads: CachedReader
+    reader: CachedReader
     before: Object
     write: Write
     fields: list[FieldChange]
@@ -39,7 +39,7 @@ class Plan:
 
     @property
     def context(self) -> str:
-        return self.reads.reader.endpoint.context
+        return self.reader.endpoint.context
 
     @property
     def place(self) -> tuple[str, str, str]:
@@ -68,7 +68,7 @@ class Plan:
 
     def change(self) -> Change:
         """The plan as it is shown and recorded."""
-        write, endpoint = self.write, self.reads.reader.endpoint
+        write, endpoint = self.write, self.reader.endpoint
         raw = self.fields if self.answered is None else self.answered
         fields = redact_changes(write.ref.resource, raw)
         no_undo = self.no_undo
@@ -83,12 +83,12 @@ class Plan:
             command=command_for(endpoint, write, self.before, fields),
             targets=self.targets,
             resource_version=write.resource_version,
-            cluster_uid=uid_digest(cluster_uid(self.reads)),
+            cluster_uid=uid_digest(cluster_uid(self.reader)),
             no_undo=no_undo,
         )
 
 
-def plan_for(reads: CachedReader, obj: Object, body: Body, targets: list[str]) -> Plan | None:
+def plan_for(reader: CachedReader, obj: Object, body: Body, targets: list[str]) -> Plan | None:
     """None if the write would change nothing. Raises Refusal."""
     metadata = obj["metadata"]
     write = Write(ref_of(obj), uid_of(obj), str(metadata.get("resourceVersion") or ""), *body)
@@ -97,10 +97,10 @@ def plan_for(reads: CachedReader, obj: Object, body: Body, targets: list[str]) -
     except ValueError as error:
         raise Refusal(f"The patch cannot be applied: {error}.") from None
     check_limits(write, obj, after)
-    plan = Plan(reads, obj, write, [], targets)
+    plan = Plan(reader, obj, write, [], targets)
     if after is None:
         return None if metadata.get("deletionTimestamp") else plan
     plan.fields = plan.fields_after(after)
-    if reads.reader.endpoint.source != "files" and any(is_redacted(f.after) for f in plan.fields):
+    if not reader.endpoint.is_dump and any(is_redacted(f.after) for f in plan.fields):
         raise Refusal("The new value has a redacted part, which must never reach a cluster.")
     return plan if plan.fields else None

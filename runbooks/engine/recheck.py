@@ -12,51 +12,51 @@ from runbooks.probes.detection import Detection
 from runbooks.probes.scope import Scope
 
 
-def detect_again(sitting: Run, key: str, scope: Scope, *, named: bool = False) -> Detection:
+def detect_again(run: Run, key: str, scope: Scope, *, named: bool = False) -> Detection:
     """Absent only if it was looked for as well as at first, and the server answered every read."""
-    runbook, look = sitting.runbook, scope.setting.look
+    runbook, view = run.runbook, scope.setting.view
     absent = Detection(scope, "absent", runbook.rules[0])
     try:
-        doubts = detection.check_requirements(runbook, look) if scope.obj else []
+        doubts = detection.check_requirements(runbook, view) if scope.obj else []
     except detection.NotApplicable:
         return absent
-    with_context = sitting.state.targets[key].diagnosis.downstream
+    with_context = run.state.targets[key].diagnosis.downstream
     if with_context is None:
-        with_context = bool(sitting.state.started.downstream)
+        with_context = bool(run.state.started.downstream)
     found = detection.judge(runbook, scope, doubts, named=named, with_context=with_context)
-    if found.verdict == "absent" and (faults := look.reads.faults()):
+    if found.verdict == "absent" and (faults := view.management.faults()):
         return Detection(scope, "unknown", found.rule, [Unknown(faults[0])])
     return found
 
 
-def is_over(sitting: Run, key: str, scope: Scope) -> bool:
+def is_over(run: Run, key: str, scope: Scope) -> bool:
     """Not while an early sign is left, as when somebody else's repair is still under way."""
-    if sitting.state.targets[key].diagnosis.verdict == "absent":
+    if run.state.targets[key].diagnosis.verdict == "absent":
         # A read-only run studies the steps on a healthy target.
         return False
-    return detect_again(sitting, key, scope, named=True).verdict == "absent"
+    return detect_again(run, key, scope, named=True).verdict == "absent"
 
 
-def drop_recovered(sitting: Run) -> None:
+def drop_recovered(run: Run) -> None:
     """Leaves a target whose repair has begun to its verification."""
-    state = sitting.state
-    keys = [key for key, each in state.targets.items() if each.cursor and not _begun(sitting, key)]
-    look, recovered = sitting.look(len(keys)), []
+    state = run.state
+    keys = [key for key, each in state.targets.items() if each.cursor and not _begun(run, key)]
+    view, recovered = run.view(len(keys)), []
     for key in keys:
         with suppress(Unknown):
-            if is_over(sitting, key, sitting.scope(key, look)):
+            if is_over(run, key, run.scope(key, view)):
                 recovered.append(key)
     if recovered:
-        sitting.emit(e.Dropped(recovered))
+        run.emit(e.Dropped(recovered))
 
 
-def reopen_dropped(sitting: Run) -> None:
+def reopen_dropped(run: Run) -> None:
     """A target stays dropped only while it is seen to be well, or no longer exists."""
-    dropped = {key: each for key, each in sitting.state.targets.items() if each.dropped}
-    look, back = sitting.look(len(dropped)), []
+    dropped = {key: each for key, each in run.state.targets.items() if each.dropped}
+    view, back = run.view(len(dropped)), []
     for key, each in dropped.items():
         try:
-            found = detect_again(sitting, key, sitting.scope(key, look), named=True)
+            found = detect_again(run, key, run.scope(key, view), named=True)
         except TargetGone:
             continue
         except Unknown as error:
@@ -67,25 +67,23 @@ def reopen_dropped(sitting: Run) -> None:
         elif found.unseen:
             back.append((key, (each.dropped_at, f"Could not check it again: {found.unseen[0]}.")))
     for (step, reason), keys in grouped(back):
-        sitting.emit(e.Reopened(step, keys, reason))
+        run.emit(e.Reopened(step, keys, reason))
 
 
-def doubt_all_clear(sitting: Run) -> None:
+def doubt_all_clear(run: Run) -> None:
     """Without Fleet's controllers no status changes, so finding nothing shows nothing."""
-    state = sitting.state
-    on_fleet = sitting.runbook.about_fleet and state.here.role == "management"
+    state = run.state
+    on_fleet = run.runbook.about_fleet and state.here.role == "management"
     if on_fleet and state.outcome() is e.Outcome.NOT_PRESENT:
-        look = sitting.look()
+        view = run.view()
         with suppress(Unknown):
-            for path in stopped_controllers(look.reads, look.site.workspace):
-                sitting.emit(e.Unchecked("Fleet's status", OUT_OF_DATE.format(path)))
+            for path in stopped_controllers(view.management, view.clusters.workspace):
+                run.emit(e.Unchecked("Fleet's status", OUT_OF_DATE.format(path)))
 
 
-def _begun(sitting: Run, key: str) -> bool:
+def _begun(run: Run, key: str) -> bool:
     """The engineer may have done a manual step since it was shown."""
-    target = sitting.state.targets[key]
+    target = run.state.targets[key]
     shown = target.cursor & target.remembered.keys()
-    awaited = any(
-        step.manual and step.verify and step.id in shown for step in sitting.runbook.steps
-    )
-    return bool(sitting.state.steps_written(key) or target.done_by_hand or awaited)
+    awaited = any(step.manual and step.verify and step.id in shown for step in run.runbook.steps)
+    return bool(run.state.steps_written(key) or target.done_by_hand or awaited)

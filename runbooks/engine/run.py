@@ -33,13 +33,15 @@ class TargetGone(Unknown):
 
 
 class Run:
-    def __init__(self, bench: Session, front: Frontend, state: RunState, options: Options) -> None:
-        self.bench, self.front, self.state, self.options = bench, front, state, options
-        self.clock = bench.site.clock
+    def __init__(
+        self, session: Session, frontend: Frontend, state: RunState, options: Options
+    ) -> None:
+        self.session, self.frontend, self.state, self.options = session, frontend, state, options
+        self.clock = session.clusters.clock
 
     @property
     def runbook(self) -> Runbook:
-        return self.bench.catalog.working(self.state.started.runbook).runbook
+        return self.session.catalog.working(self.state.started.runbook).runbook
 
     @property
     def studying(self) -> bool:
@@ -47,50 +49,52 @@ class Run:
         return self.state.started.mode == "read-only"
 
     def emit(self, event: Event) -> None:
-        record = self.bench.journal.append(self.state.id, self.bench.now(), event)
+        record = self.session.journal.append(self.state.id, self.session.now(), event)
         self.state.apply(record)
-        self.front.show(record, self.state)
+        self.frontend.show(record, self.state)
 
     def ask(self, request: Request) -> Answer:
         """Raises Navigate for any move but ON."""
-        answer = self.front.decide(request)
+        answer = self.frontend.decide(request)
         if answer.move is not Move.ON:
             raise Navigate(answer)
         return answer
 
     def stop_if_interrupted(self) -> None:
-        if self.front.interrupted():
+        if self.frontend.interrupted():
             raise Navigate(Answer(Move.STOP, how="interrupt"))
 
-    def look(self, targets: int = 1, *, to_write: bool = False) -> View:
+    def view(self, targets: int = 1, *, to_write: bool = False) -> View:
         """Never from the server's cache. Before a write, each context is identified again."""
-        reads = CachedReader(self.bench.site.management, bulk=targets > BULK_TARGETS)
-        return View(self.bench.site, reads, vouched=self.state.vouched, check_identity=to_write)
-
-    def setting(self, look: View) -> Setting:
-        return Setting(
-            look, self.runbook.probes, self.bench.catalog.shared.probes, self.state.inputs
+        reader = CachedReader(self.session.clusters.management, bulk=targets > BULK_TARGETS)
+        return View(
+            self.session.clusters, reader, vouched=self.state.vouched, check_identity=to_write
         )
 
-    def scope(self, key: str, look: View, step: str = "") -> Scope:
+    def setting(self, view: View) -> Setting:
+        return Setting(
+            view, self.runbook.probes, self.session.catalog.shared.probes, self.state.inputs
+        )
+
+    def scope(self, key: str, view: View, step: str = "") -> Scope:
         """Raises Unknown if the target cannot be read, or is no longer the one diagnosed."""
         each = self.state.targets[key]
         target = each.target
         may_go = any(x.id == step and x.verify and x.verify.target_goes for x in self.runbook.steps)
-        obj = self._current(target, look, may_go) if target.resource else None
-        scope = Scope(self.setting(look), obj)
+        obj = self._current(target, view, may_go) if target.resource else None
+        scope = Scope(self.setting(view), obj)
         latest = max(each.remembered.values(), key=lambda pair: pair[0], default=None)
         scope.remembered = each.remembered.get(step, latest)
         return scope
 
     def exhibit(self, step: str, scopes: Iterable[Scope]) -> None:
         some = list(scopes)[:EXHIBITED_TARGETS]
-        self.front.exhibit(
+        self.frontend.exhibit(
             step, exhibits_of(each for scope in some for each in scope.everything_read())
         )
 
-    def _current(self, target: Target, look: View, may_go: bool) -> Object:
-        obj = look.reads.get(target.ref)
+    def _current(self, target: Target, view: View, may_go: bool) -> Object:
+        obj = view.management.get(target.ref)
         if obj and uid_of(obj) == target.uid:
             return obj
         changes = (write.intent.change for write in self.state.standing_writes)

@@ -21,7 +21,7 @@ class Session:
     """
 
     catalog: Catalog
-    site: ClusterSet
+    clusters: ClusterSet
     journal: Journal
     writers: Mapping[str, Writer] = field(default_factory=dict)
     production: frozenset[str] = frozenset()
@@ -30,8 +30,8 @@ class Session:
 
     def now(self) -> datetime:
         """The time of a record. A dump's own clock stands still at the moment of capture."""
-        from_dump = self.site.management.endpoint.source == "files"
-        return (RealClock() if from_dump else self.site.clock).now()
+        from_dump = self.clusters.management.endpoint.is_dump
+        return (RealClock() if from_dump else self.clusters.clock).now()
 
     @property
     def mode(self) -> Mode:

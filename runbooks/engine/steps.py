@@ -31,67 +31,67 @@ MAX_COMMANDS = 6
 Scopes = dict[str, Scope]
 
 
-def work(sitting: Run, step: Step, keys: list[str]) -> e.StepEnded:
-    tally = StepOutcome(sitting, step)
-    if scopes := _scopes(sitting, step, keys, tally):
+def work(run: Run, step: Step, keys: list[str]) -> e.StepEnded:
+    outcome = StepOutcome(run, step)
+    if scopes := _scopes(run, step, keys, outcome):
         if step.explain:
             texts = grouped((key, render(step.explain, scope)) for key, scope in scopes.items())
             for text, same in texts[:MAX_EXPLANATIONS]:
-                sitting.emit(e.Said(step.id, same, text))
-        sitting.exhibit(step.id, scopes.values())
-        _KINDS[step.kind](sitting, step, scopes, tally)
-    return tally.ended()
+                run.emit(e.Said(step.id, same, text))
+        run.exhibit(step.id, scopes.values())
+        _KINDS[step.kind](run, step, scopes, outcome)
+    return outcome.ended()
 
 
-def _scopes(sitting: Run, step: Step, keys: list[str], tally: StepOutcome) -> Scopes:
+def _scopes(run: Run, step: Step, keys: list[str], outcome: StepOutcome) -> Scopes:
     """The targets that can be read and that the step is for."""
-    look, scopes, unseen = sitting.look(len(keys)), {}, []
+    view, scopes, unseen = run.view(len(keys)), {}, []
     for key in keys:
         try:
-            scope = sitting.scope(key, look, step.id)
+            scope = run.scope(key, view, step.id)
         except Unknown as error:
             unseen.append((key, ("The target could not be read.", str(error))))
-            tally.note("failed", str(error))
+            outcome.note("failed", str(error))
             continue
         try:
-            begun = _only_check_is_left(sitting, step, key, scope)
-            if begun or holds(step.when, scope.subject, scope) or tally.touring(key):
+            begun = _only_check_is_left(run, step, key, scope)
+            if begun or holds(step.when, scope.subject, scope) or outcome.touring(key):
                 scopes[key] = scope
                 continue
-            tally.note("skipped", "it does not apply")
+            outcome.note("skipped", "it does not apply")
         except Unknown as error:
             unseen.append((key, ("Skipped: whether it applies could not be seen.", str(error))))
-            tally.note("skipped", f"could not tell whether it applies: {error}")
-        tally.move([key], following(sitting.runbook, step))
+            outcome.note("skipped", f"could not tell whether it applies: {error}")
+        outcome.move([key], following(run.runbook, step))
     for (text, reason), same in grouped(unseen):
-        sitting.emit(e.Probed(step.id, same, "unknown", text, reason))
+        run.emit(e.Probed(step.id, same, "unknown", text, reason))
     return scopes
 
 
-def _only_check_is_left(sitting: Run, step: Step, key: str, scope: Scope) -> bool:
+def _only_check_is_left(run: Run, step: Step, key: str, scope: Scope) -> bool:
     """Work that was done for this step can make its `when` false, and must still be verified."""
-    if step.manual and step.verify and step.id in sitting.state.targets[key].remembered:
-        return is_over(sitting, key, scope)
-    return step.id in sitting.state.steps_written(key)
+    if step.manual and step.verify and step.id in run.state.targets[key].remembered:
+        return is_over(run, key, scope)
+    return step.id in run.state.steps_written(key)
 
 
-def _pass_on(_: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
-    tally.move(scopes)
-    tally.note("done")
+def _pass_on(_: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
+    outcome.move(scopes)
+    outcome.note("done")
 
 
-def _probe(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
+def _probe(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
     outcomes = grouped((key, _outcome(step, scope)) for key, scope in scopes.items())
-    sitting.exhibit(step.id, scopes.values())
+    run.exhibit(step.id, scopes.values())
     for (seen, text, reason), keys in outcomes:
         commands = [each.command for each in exhibits_of(scopes[keys[0]].everything_read())]
-        sitting.emit(e.Probed(step.id, keys, seen, text, reason, commands[-MAX_COMMANDS:]))
+        run.emit(e.Probed(step.id, keys, seen, text, reason, commands[-MAX_COMMANDS:]))
         branch = step.branches.get(seen, Branch(text))
         if branch.handover:
-            _hand_over(sitting, step, branch.handover, {key: scopes[key] for key in keys}, tally)
+            _hand_over(run, step, branch.handover, {key: scopes[key] for key in keys}, outcome)
         else:
-            tally.move(keys, branch.goto, end=branch.end)
-        tally.note("done", text if branch.end else "")
+            outcome.move(keys, branch.goto, end=branch.end)
+        outcome.note("done", text if branch.end else "")
 
 
 def _outcome(step: Step, scope: Scope) -> tuple[Seen, str, str]:
@@ -105,16 +105,16 @@ def _outcome(step: Step, scope: Scope) -> tuple[Seen, str, str]:
     return seen, render(branch.say, scope) if branch else f"{step.heading}: not seen.", reason
 
 
-def _handover(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
+def _handover(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
     assert step.handover
-    _hand_over(sitting, step, step.handover, scopes, tally)
-    tally.note("done")
+    _hand_over(run, step, step.handover, scopes, outcome)
+    outcome.note("done")
 
 
-def _hand_over(sitting: Run, step: Step, to: Handover, scopes: Scopes, tally: StepOutcome) -> None:
-    tally.move(scopes, END)
-    keys = [key for key in scopes if not tally.touring(key)]
-    catalog, objects = sitting.bench.catalog, []
+def _hand_over(run: Run, step: Step, to: Handover, scopes: Scopes, outcome: StepOutcome) -> None:
+    outcome.move(scopes, END)
+    keys = [key for key in scopes if not outcome.touring(key)]
+    catalog, objects = run.session.catalog, []
     for key in keys:
         with suppress(Unknown):
             objects += items_of(evaluate(to.target or "target", scopes[key]))
@@ -124,15 +124,15 @@ def _hand_over(sitting: Run, step: Step, to: Handover, scopes: Scopes, tally: St
     refs = [ref_of(obj) for obj in objects if is_object(obj)]
     paths = sorted({ref.path for ref in refs if ref.resource in resources})
     if keys:
-        sitting.emit(e.HandedOver(step.id, keys, to.runbook, paths))
+        run.emit(e.HandedOver(step.id, keys, to.runbook, paths))
 
 
-def _manual(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
+def _manual(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
     manual = step.manual
     assert manual
 
     def instructions(scope: Scope) -> tuple[str, tuple[str, ...], str]:
-        file = sitting.bench.site.management.endpoint.kubeconfig
+        file = run.session.clusters.management.endpoint.kubeconfig
         commands = (with_kubeconfig(render_command(each, scope), file) for each in manual.commands)
         return (
             render(manual.do, scope),
@@ -140,48 +140,48 @@ def _manual(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> Non
             render(manual.snippet, scope),
         )
 
-    repeated = any(each.step == step.id for each in sitting.state.events(e.Instructed))
-    done = [key for key, scope in scopes.items() if _only_check_is_left(sitting, step, key, scope)]
+    repeated = any(each.step == step.id for each in run.state.events(e.Instructed))
+    done = [key for key, scope in scopes.items() if _only_check_is_left(run, step, key, scope)]
     if done:
         text = (
             "The incident is no longer detected. Do not repeat this step: only its check is left."
         )
-        sitting.emit(e.NothingToChange(step.id, done, text))
+        run.emit(e.NothingToChange(step.id, done, text))
     todo = ((key, instructions(scope)) for key, scope in scopes.items() if key not in done)
     for (text, commands, snippet), keys in grouped(todo):
-        sitting.emit(e.Instructed(step.id, keys, text, list(commands), snippet))
-    if sitting.studying:
-        tally.move(scopes)
-        tally.note("shown")
+        run.emit(e.Instructed(step.id, keys, text, list(commands), snippet))
+    if run.studying:
+        outcome.move(scopes)
+        outcome.note("shown")
         return
     for key, scope in scopes.items():
         # After a resume the work may be done already, and "before" must still be before it.
-        if step.id not in sitting.state.targets[key].remembered:
-            remember(sitting, step, key, scope)
-    answer = asking.ask_or_decline(sitting, ManualStep(step.id, bool(step.verify), repeated))
+        if step.id not in run.state.targets[key].remembered:
+            remember(run, step, key, scope)
+    answer = asking.ask_or_decline(run, ManualStep(step.id, bool(step.verify), repeated))
     if answer is None:
-        tally.note("waiting", f"The manual step `{step.id}` is still to be done.")
+        outcome.note("waiting", f"The manual step `{step.id}` is still to be done.")
         return
     if not answer.check_once:
-        sitting.emit(e.Decided(step.id, "did", how=answer.how))
-        if sitting.bench.did_manual:
-            sitting.bench.did_manual(step.id)
+        run.emit(e.Decided(step.id, "did", how=answer.how))
+        if run.session.did_manual:
+            run.session.did_manual(step.id)
     if step.verify:
-        verify(sitting, step, list(scopes), tally, once=answer.check_once)
+        verify(run, step, list(scopes), outcome, once=answer.check_once)
     else:
-        _pass_on(sitting, step, scopes, tally)
+        _pass_on(run, step, scopes, outcome)
 
 
-def _verify(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
-    if sitting.studying:
-        tally.move(scopes)
-        tally.note("shown", "a read-only run has nothing to verify")
+def _verify(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
+    if run.studying:
+        outcome.move(scopes)
+        outcome.note("shown", "a read-only run has nothing to verify")
     else:
-        verify(sitting, step, list(scopes), tally)
+        verify(run, step, list(scopes), outcome)
 
 
-def _fix(sitting: Run, step: Step, scopes: Scopes, tally: StepOutcome) -> None:
-    Fixing(sitting, step, list(scopes), tally).work()
+def _fix(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
+    Fixing(run, step, list(scopes), outcome).work()
 
 
 _KINDS: dict[str, Callable[[Run, Step, Scopes, StepOutcome], None]] = {

@@ -25,14 +25,14 @@ _GRAVITY: tuple[e.StepResult, ...] = (
 class StepOutcome:
     """A target that is not moved waits at the step, from where the run can be resumed."""
 
-    def __init__(self, sitting: Run, step: Step) -> None:
-        self._sitting, self._step = sitting, step
+    def __init__(self, run: Run, step: Step) -> None:
+        self._run, self._step = run, step
         self._moves: dict[str, list[str]] = {}
         self._ends: dict[str, e.TargetEnd] = {}
         self._reasons: dict[e.StepResult, str] = {}
 
     def move(self, keys: Iterable[str], *gotos: str | None, end: e.TargetEnd | None = None) -> None:
-        runbook, step = self._sitting.runbook, self._step
+        runbook, step = self._run.runbook, self._step
         for key in keys:
             if self.touring(key):
                 self._moves[key] = destination(runbook, step, following(runbook, step))
@@ -44,7 +44,7 @@ class StepOutcome:
 
     def touring(self, key: str) -> bool:
         """A healthy target in a read-only run is shown every step, in order."""
-        return self._sitting.state.targets[key].diagnosis.verdict == "absent"
+        return self._run.state.targets[key].diagnosis.verdict == "absent"
 
     def note(self, result: e.StepResult, reason: str = "") -> None:
         self._reasons[result] = self._reasons.get(result) or reason

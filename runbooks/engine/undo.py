@@ -7,7 +7,7 @@ from runbooks.actions.limits import Refusal
 from runbooks.actions.reversal import reversal
 from runbooks.core.errors import Unknown
 from runbooks.core.wording import first_few, sentence
-from runbooks.engine.lost_writes import reads_for
+from runbooks.engine.lost_writes import reader_for
 from runbooks.engine.pipeline import Pipeline
 from runbooks.engine.plans import Plan, plan_for
 from runbooks.engine.run import Navigate, Run
@@ -16,8 +16,8 @@ from runbooks.journal.events import Outcome
 from runbooks.journal.state import WriteState
 
 
-def take_back(sitting: Run) -> e.RunEnded:
-    writes = sitting.state.standing_writes[::-1]
+def take_back(run: Run) -> e.RunEnded:
+    writes = run.state.standing_writes[::-1]
     if not writes:
         return e.RunEnded(Outcome.UNDONE, "No write of this run is in effect.")
     final = [write.intent.change for write in writes if write.intent.change.no_undo]
@@ -29,41 +29,39 @@ def take_back(sitting: Run) -> e.RunEnded:
     try:
         for step, same in groupby(undoable, key=lambda write: write.intent.step):
             # An earlier fix is only taken back once the later one has been.
-            if ended := _undo_step(sitting, step, list(same)):
+            if ended := _undo_step(run, step, list(same)):
                 return ended
     except Navigate:
-        return e.RunEnded(Outcome.STOPPED, "The undo was stopped.", _again(sitting))
+        return e.RunEnded(Outcome.STOPPED, "The undo was stopped.", _again(run))
     return e.RunEnded(
         Outcome.UNDONE, f"The fields hold their earlier values again. {stays}".strip()
     )
 
 
-def _undo_step(sitting: Run, step: str, writes: list[WriteState]) -> e.RunEnded | None:
+def _undo_step(run: Run, step: str, writes: list[WriteState]) -> e.RunEnded | None:
     """None once all of these writes are seen to be taken back."""
-    pipeline, refusal = Pipeline(sitting, step), ""
+    pipeline, refusal = Pipeline(run, step), ""
     plans: dict[Plan, WriteState] = {}
     for write in writes:
         targets = write.intent.change.targets
         try:
-            if plan := _plan(sitting, write):
-                plans[pipeline.preview(plan, partial(_replan, sitting, write))] = write
+            if plan := _plan(run, write):
+                plans[pipeline.preview(plan, partial(_replan, run, write))] = write
             else:
-                sitting.emit(e.NothingToChange(step, targets, "The fields are back already."))
+                run.emit(e.NothingToChange(step, targets, "The fields are back already."))
         except Refusal as error:
             refusal = refusal or str(error)
-            sitting.emit(e.Refused(step, targets, str(error)))
-    if plans and not _approved(sitting, pipeline, step, list(plans)):
-        why = (
-            "is only shown, as we are read-only" if sitting.state.read_only else "was not approved"
-        )
-        return e.RunEnded(Outcome.STOPPED, f"The undo of `{step}` {why}.", _again(sitting))
+            run.emit(e.Refused(step, targets, str(error)))
+    if plans and not _approved(run, pipeline, step, list(plans)):
+        why = "is only shown, as we are read-only" if run.state.read_only else "was not approved"
+        return e.RunEnded(Outcome.STOPPED, f"The undo of `{step}` {why}.", _again(run))
     for plan, write in plans.items():
-        sent = pipeline.apply(plan, partial(_replan, sitting, write), lambda: None)
+        sent = pipeline.apply(plan, partial(_replan, run, write), lambda: None)
         if sent == "changed":
             refusal = refusal or f"{write.intent.change.object} changed after the preview."
         elif sent != "applied":
-            return e.RunEnded(Outcome.UNRESOLVED, pipeline.last_failure(), _again(sitting))
-        elif not _is_back(sitting, write):
+            return e.RunEnded(Outcome.UNRESOLVED, pipeline.last_failure(), _again(run))
+        elif not _is_back(run, write):
             reason = (
                 f"The undo was accepted, but {write.intent.change.object} is not seen as before."
             )
@@ -71,47 +69,47 @@ def _undo_step(sitting: Run, step: str, writes: list[WriteState]) -> e.RunEnded 
     return e.RunEnded(Outcome.REFUSED, refusal) if refusal else None
 
 
-def _approved(sitting: Run, pipeline: Pipeline, step: str, plans: list[Plan]) -> bool:
-    state = sitting.state
+def _approved(run: Run, pipeline: Pipeline, step: str, plans: list[Plan]) -> bool:
+    state = run.state
     fix = next(p for p in reversed(state.events(e.Previewed)) if p.step == step and not p.undo)
     changes = [plan.change() for plan in plans]
     warnings = ["The incident may come back.", *(text for plan in plans for text in plan.warnings)]
     dry_run = not state.read_only
-    sitting.emit(e.Previewed(step, changes, fix.risk, dry_run, fix.disrupts, warnings, undo=True))
+    run.emit(e.Previewed(step, changes, fix.risk, dry_run, fix.disrupts, warnings, undo=True))
     review = pipeline.review_of(state.events(e.Previewed)[-1], plans)
     return dry_run and bool(pipeline.confirm(review))
 
 
-def _plan(sitting: Run, write: WriteState) -> Plan | None:
+def _plan(run: Run, write: WriteState) -> Plan | None:
     """None if the fields are back."""
     change = write.intent.change
     try:
-        reads = reads_for(sitting, change)
-        obj = reads.get(change.object.ref)
+        reader = reader_for(run, change)
+        obj = reader.get(change.object.ref)
     except Unknown as error:
         raise Refusal(f"{change.object} could not be read: {sentence(str(error))}") from None
     if not obj or obj["metadata"].get("uid") != change.object.uid:
         raise Refusal(f"{change.object} has been deleted or replaced since, so there is no undo.")
     body = reversal(change, obj)
-    plan = plan_for(reads, obj, body, change.targets) if body else None
+    plan = plan_for(reader, obj, body, change.targets) if body else None
     if plan:
         plan.undoes, plan.no_undo = write.intent.write, "Run the runbook again to redo the fix."
     return plan
 
 
-def _replan(sitting: Run, write: WriteState, _: bool) -> Plan | None:
+def _replan(run: Run, write: WriteState, _: bool) -> Plan | None:
     try:
-        return _plan(sitting, write)
+        return _plan(run, write)
     except Refusal:
         return None
 
 
-def _is_back(sitting: Run, write: WriteState) -> bool:
+def _is_back(run: Run, write: WriteState) -> bool:
     try:
-        return _plan(sitting, write) is None
+        return _plan(run, write) is None
     except Refusal:
         return False
 
 
-def _again(sitting: Run) -> str:
-    return sitting.state.command("undo")
+def _again(run: Run) -> str:
+    return run.state.command("undo")

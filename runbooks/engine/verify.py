@@ -72,15 +72,15 @@ class _Watch:
     result: Result | None = None
 
 
-def remember(sitting: Run, step: Step, key: str, scope: Scope) -> None:
+def remember(run: Run, step: Step, key: str, scope: Scope) -> None:
     """A value that cannot be stored as it is stays unknown: its mask would differ from anything."""
     values = {}
     for name, source in step.remember.items():
         with suppress(Unknown):
             value = evaluate(source, scope)
-            if _storable(value) and value == evaluate(source, scope.shown):
+            if _storable(value) and value == evaluate(source, scope.redacted):
                 values[name] = value
-    sitting.emit(e.Remembered(step.id, key, values))
+    run.emit(e.Remembered(step.id, key, values))
 
 
 def is_verified(step: Step, scope: Scope) -> bool:
@@ -91,57 +91,55 @@ def is_verified(step: Step, scope: Scope) -> bool:
 
 
 def verify(
-    sitting: Run, step: Step, keys: list[str], tally: StepOutcome, *, once: bool = False
+    run: Run, step: Step, keys: list[str], outcome: StepOutcome, *, once: bool = False
 ) -> set[str]:
     """Moves the targets that recovered, and returns them. With `once`, nothing is waited for."""
     assert step.verify
     wanted, hold = step.verify, parse_duration(step.verify.hold)
     # A repair of several steps may leave the incident in sight until the last one.
-    closing = wanted.resolves and not destination(sitting.runbook, step)
+    closing = wanted.resolves and not destination(run.runbook, step)
     limit = parse_duration(wanted.within) + hold
     goal = _Goal(step, closing, limit, hold, wanted.stages, wanted.stop_if)
     recovered = set()
-    for sight, ended in _watch(sitting, goal, keys, once):
-        sitting.emit(ended)
+    for sight, ended in _watch(run, goal, keys, once):
+        run.emit(ended)
         if ended.result == "seen":
             recovered.update(ended.targets)
-            tally.move(ended.targets)
-            tally.note("done")
+            outcome.move(ended.targets)
+            outcome.note("done")
         elif once:
             todo = f"The manual step `{step.id}` is still to be done."
-            tally.note("waiting", f"{todo} {_why_not(sight, goal)}")
+            outcome.note("waiting", f"{todo} {_why_not(sight, goal)}")
         else:
             # The next step may be a harsher fix, which only a failure that was seen justifies.
             failed = ended.result == "not-seen" and sight.seen_to_fail and not ended.gave_up
             if step.otherwise and failed:
-                tally.move(ended.targets, step.otherwise)
+                outcome.move(ended.targets, step.otherwise)
             how = "was cancelled" if ended.result == "cancelled" else "gave up"
             took = f"Verification {how} after {format_age(ended.seconds)}."
-            tally.note("failed", f"{took} {_why_not(sight, goal)}")
+            outcome.note("failed", f"{took} {_why_not(sight, goal)}")
     return recovered
 
 
-def confirm_recovery(sitting: Run) -> None:
+def confirm_recovery(run: Run) -> None:
     """The last look before a run ends, since an earlier verification may be hours old."""
-    state = sitting.state
+    state = run.state
     resolved = ((key, each.verified_by) for key, each in state.targets.items() if each.resolved)
-    known = {step.id: step for step in sitting.runbook.steps}
+    known = {step.id: step for step in run.runbook.steps}
     for step_id, keys in grouped(resolved):
         # A changed runbook may no longer have the step.
-        step = known.get(step_id, sitting.runbook.steps[0])
+        step = known.get(step_id, run.runbook.steps[0])
         goal = _Goal(step, closing=True, limit=CLOSING_SECONDS)
-        for sight, ended in _watch(sitting, goal, keys, once=False):
+        for sight, ended in _watch(run, goal, keys, once=False):
             if ended.result != "seen":
-                sitting.emit(e.Reopened(step.id, ended.targets, _why_not(sight, goal)))
-            elif destination(sitting.runbook, step) and state.events(e.Verified)[-1] != ended:
-                sitting.emit(ended)
+                run.emit(e.Reopened(step.id, ended.targets, _why_not(sight, goal)))
+            elif destination(run.runbook, step) and state.events(e.Verified)[-1] != ended:
+                run.emit(ended)
 
 
-def _watch(
-    sitting: Run, goal: _Goal, keys: list[str], once: bool
-) -> list[tuple[_Sight, e.Verified]]:
-    clock, watches = sitting.clock, {key: _Watch() for key in keys}
-    began, cap = clock.now(), sitting.options.wait
+def _watch(run: Run, goal: _Goal, keys: list[str], once: bool) -> list[tuple[_Sight, e.Verified]]:
+    clock, watches = run.clock, {key: _Watch() for key in keys}
+    began, cap = clock.now(), run.options.wait
     limit = goal.limit if cap is None else min(goal.limit, cap)
 
     def elapsed() -> float:
@@ -151,16 +149,16 @@ def _watch(
         return {key: watch for key, watch in watches.items() if not watch.result}
 
     while pending := waiting():
-        look, last_look = sitting.look(len(pending)), elapsed() >= limit
-        scopes = [_look_at(sitting, goal, key, watch, look) for key, watch in pending.items()]
-        sitting.exhibit(goal.step.id, filter(None, scopes))
+        view, last_look = run.view(len(pending)), elapsed() >= limit
+        scopes = [_look_at(run, goal, key, watch, view) for key, watch in pending.items()]
+        run.exhibit(goal.step.id, filter(None, scopes))
         for watch in pending.values():
-            watch.result = _result(watch, goal, look.moment, last_look, once)
+            watch.result = _result(watch, goal, view.moment, last_look, once)
         pause = BULK_PAUSE if len(pending) > BULK_TARGETS else MIN_PAUSE + elapsed() / 20
         next_look = min(elapsed() + min(pause, MAX_PAUSE), limit)
         while (pending := waiting()) and (left := next_look - elapsed()) > 0:
             progress = _progress(goal, watches, pending, elapsed(), limit)
-            if sitting.front.keep_waiting(progress) and not sitting.front.interrupted():
+            if run.frontend.keep_waiting(progress) and not run.frontend.interrupted():
                 clock.sleep(min(max(left, 0.01), 1.0))
                 continue
             for watch in pending.values():
@@ -209,11 +207,11 @@ def _ended(
     )
 
 
-def _look_at(sitting: Run, goal: _Goal, key: str, watch: _Watch, look: View) -> Scope | None:
+def _look_at(run: Run, goal: _Goal, key: str, watch: _Watch, view: View) -> Scope | None:
     scope = None
     try:
-        scope = sitting.scope(key, look, goal.step.id)
-        watch.sight = _sight(sitting, goal, key, scope, watch.sight)
+        scope = run.scope(key, view, goal.step.id)
+        watch.sight = _sight(run, goal, key, scope, watch.sight)
     except Unknown as error:
         # The connection may drop while the fix takes effect, so this is no reason to give up.
         reason = redact_text(str(error))
@@ -221,12 +219,12 @@ def _look_at(sitting: Run, goal: _Goal, key: str, watch: _Watch, look: View) -> 
         stages = tuple(e.StageState(text, "unknown", reason) for text in texts)
         gone = sentence(reason) if isinstance(error, TargetGone) else ""
         watch.sight = _Sight(stages, missing=stages[-1], hopeless=gone)
-    watch.good_since = None if watch.sight.missing else watch.good_since or look.moment
-    watch.hopeless_since = (watch.hopeless_since or look.moment) if watch.sight.hopeless else None
+    watch.good_since = None if watch.sight.missing else watch.good_since or view.moment
+    watch.hopeless_since = (watch.hopeless_since or view.moment) if watch.sight.hopeless else None
     return scope
 
 
-def _sight(sitting: Run, goal: _Goal, key: str, scope: Scope, earlier: _Sight) -> _Sight:
+def _sight(run: Run, goal: _Goal, key: str, scope: Scope, earlier: _Sight) -> _Sight:
     states, required = [], []
     for index, stage in enumerate(goal.stages):
         state = _state(stage, scope)
@@ -238,14 +236,14 @@ def _sight(sitting: Run, goal: _Goal, key: str, scope: Scope, earlier: _Sight) -
     if goal.closing and all(each.seen == "present" for each in required):
         # An early sign is no relapse while what the step brought about is still there.
         strict = not goal.stages and not (goal.step.verify and is_verified(goal.step, scope))
-        states.append(_detection_state(sitting, key, scope, named=strict))
+        states.append(_detection_state(run, key, scope, named=strict))
         required.append(states[-1])
     missing = next((each for each in required if each.seen != "present"), None)
     sight = _Sight(tuple(states), missing, any(each.seen == "absent" for each in required))
     if not missing:
         return sight
     # Whoever resumes after such an end has dealt with it, and now waits for Fleet's next try.
-    is_retry = goal.step.id in sitting.state.targets[key].given_up
+    is_retry = goal.step.id in run.state.targets[key].given_up
     hopeless = "" if is_retry else _hopeless(goal, scope)
     return replace(sight, errors=_errors(goal.step, scope), hopeless=hopeless)
 
@@ -262,8 +260,8 @@ def _state(stage: Stage, scope: Scope) -> e.StageState:
     return e.StageState(see, "absent", redact_text(waits_for and f"waiting for {waits_for}"))
 
 
-def _detection_state(sitting: Run, key: str, scope: Scope, *, named: bool) -> e.StageState:
-    found = detect_again(sitting, key, scope, named=named)
+def _detection_state(run: Run, key: str, scope: Scope, *, named: bool) -> e.StageState:
+    found = detect_again(run, key, scope, named=named)
     if found.verdict == "unknown":
         return e.StageState(INCIDENT_IS_GONE, "unknown", redact_text(str(found.unseen[0])))
     evidence = " ".join(found.evidence()).rstrip(".")

@@ -42,7 +42,7 @@ class _Measured(NamedTuple):
     without_last_byte: str | None = None
 
 
-def prove(deployment: Object, reads: CachedReader) -> ContentProof:
+def prove(deployment: Object, reader: CachedReader) -> ContentProof:
     identifier = dig(deployment, "spec", "deploymentID")
     if not isinstance(identifier, str) or not (name := identifier.partition(":")[0]):
         raise Unknown(f"BundleDeployment {ref_of(deployment).path} has no deploymentID")
@@ -54,7 +54,7 @@ def prove(deployment: Object, reads: CachedReader) -> ContentProof:
     spec = deployment["spec"]
     if spec.get("ociContents") or spec.get("helmChartOptions") is not None:
         return proof | {"verdict": "not-stored"}
-    measured = reads.once(("content", name), lambda: _measure(name, reads))
+    measured = reader.once(("content", name), lambda: _measure(name, reader))
     if measured is None:
         return proof
     if not measured.whole or not measured.whole.startswith(measured.expected):
@@ -71,8 +71,8 @@ def prove(deployment: Object, reads: CachedReader) -> ContentProof:
     }
 
 
-def _measure(name: str, reads: CachedReader) -> _Measured | None:
-    if (content := reads.get(Ref(names.CONTENTS, "", name))) is None:
+def _measure(name: str, reader: CachedReader) -> _Measured | None:
+    if (content := reader.get(Ref(names.CONTENTS, "", name))) is None:
         return None
     packed = content.get("content")
     if not isinstance(packed, str) or packed == MARK:

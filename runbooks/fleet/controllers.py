@@ -15,46 +15,46 @@ OUT_OF_DATE = "Deployment {} has no available pod, so what Fleet reports may be 
 _OPTIONAL = {"gitjob": GITREPOS, "helmops": HELMOPS}
 
 
-def missing_controllers(reads: CachedReader) -> list[Object]:
+def missing_controllers(reader: CachedReader) -> list[Object]:
     """The needed Deployments that do not exist, each with only its kind, namespace and name."""
-    namespace = _namespace(reads)
+    namespace = _namespace(reader)
     return [
         {
             "apiVersion": "apps/v1",
             "kind": "Deployment",
             "metadata": {"namespace": namespace, "name": name},
         }
-        for name, deployment in _needed(reads).items()
+        for name, deployment in _needed(reader).items()
         if deployment is None
     ]
 
 
-def stopped_controllers(reads: CachedReader, workspace: str) -> list[str]:
+def stopped_controllers(reader: CachedReader, workspace: str) -> list[str]:
     """The `namespace/name` of each needed Deployment that is missing or has no available pod."""
     return [
-        f"{_namespace(reads)}/{name}"
-        for name, deployment in _needed(reads, workspace).items()
+        f"{_namespace(reader)}/{name}"
+        for name, deployment in _needed(reader, workspace).items()
         if not dig(deployment, "status", "availableReplicas")
     ]
 
 
-def _needed(reads: CachedReader, workspace: str = "") -> dict[str, Object | None]:
-    namespace = _namespace(reads)
-    found = {ref_of(each).name: each for each in reads.find(DEPLOYMENTS, namespace)}
-    used = (name for name, kind in _OPTIONAL.items() if _has_any(reads, kind, workspace))
+def _needed(reader: CachedReader, workspace: str = "") -> dict[str, Object | None]:
+    namespace = _namespace(reader)
+    found = {ref_of(each).name: each for each in reader.find(DEPLOYMENTS, namespace)}
+    used = (name for name, kind in _OPTIONAL.items() if _has_any(reader, kind, workspace))
     names = [CONTROLLER, *used]
     if not found.keys() >= set(names):
         # Only a whole list shows that one is missing.
-        reads.find_all(DEPLOYMENTS, namespace)
+        reader.find_all(DEPLOYMENTS, namespace)
     return {name: found.get(name) for name in names}
 
 
-def _has_any(reads: CachedReader, resource: str, workspace: str) -> bool:
+def _has_any(reader: CachedReader, resource: str, workspace: str) -> bool:
     """What cannot be listed is reported by the runbooks about that kind."""
     with suppress(Unknown):
-        return bool(reads.find(resource, workspace))
+        return bool(reader.find(resource, workspace))
     return False
 
 
-def _namespace(reads: CachedReader) -> str:
-    return reads.once("installation", lambda: Installation(reads)).namespace
+def _namespace(reader: CachedReader) -> str:
+    return reader.once("installation", lambda: Installation(reader)).namespace

@@ -74,7 +74,7 @@ def state_of(deployment: Object) -> str:
     return "Ready" if dig(deployment, "status", "nonModified") is True else "Modified"
 
 
-def blockage(deployment: Object, reads: CachedReader) -> Blockage:
+def blockage(deployment: Object, reader: CachedReader) -> Blockage:
     start = _name(deployment)
     paths, queue = {start: [start]}, [deployment]
     graph: dict[str, list[str]] = {}
@@ -85,7 +85,7 @@ def blockage(deployment: Object, reads: CachedReader) -> Blockage:
         unmet = _Unmet([], [])
         # One that has been applied is past its own dependencies, so its trouble is its own.
         if name == start or not _is_applied(current):
-            unmet = reads.once(("unmet", ref_of(current)), partial(_unmet, current, reads))
+            unmet = reader.once(("unmet", ref_of(current)), partial(_unmet, current, reader))
         graph[name] = [_name(each) for each in unmet.pending]
         missing += unmet.missing
         if name != start and not any(unmet):
@@ -106,8 +106,8 @@ def blockage(deployment: Object, reads: CachedReader) -> Blockage:
     )
 
 
-def blockers(deployment: Object, reads: CachedReader) -> list[Object]:
-    found, own = blockage(deployment, reads), ref_of(deployment)
+def blockers(deployment: Object, reader: CachedReader) -> list[Object]:
+    found, own = blockage(deployment, reader), ref_of(deployment)
     refs = [own._replace(name=root["name"]) for root in found["roots"]]
     refs += [own._replace(name=name) for name in found["cycle"]]
     for each in found["missing"]:
@@ -115,10 +115,10 @@ def blockers(deployment: Object, reads: CachedReader) -> list[Object]:
             refs += [Ref(names.BUNDLES, workspace_of(deployment), name) for name in each["nearest"]]
         else:
             refs.append(own._replace(name=each["wanted_by"]))
-    return list(filter(None, map(reads.get, dict.fromkeys(refs))))
+    return list(filter(None, map(reader.get, dict.fromkeys(refs))))
 
 
-def _unmet(deployment: Object, reads: CachedReader) -> _Unmet:
+def _unmet(deployment: Object, reader: CachedReader) -> _Unmet:
     ref = ref_of(deployment)
     try:
         references = msgspec.convert(dig(deployment, "spec", "dependsOn") or [], list[_Reference])
@@ -137,12 +137,12 @@ def _unmet(deployment: Object, reads: CachedReader) -> _Unmet:
                 Missing(wanted_by=ref.name, wanted=str(error), reason=reason, nearest=[])
             )
             continue
-        neighbours = reads.find(names.BUNDLE_DEPLOYMENTS, ref.namespace)
+        neighbours = reader.find(names.BUNDLE_DEPLOYMENTS, ref.namespace)
         found = [each for each in neighbours if selector.matches(labels_of(each))]
         if isinstance(neighbours, PartialList) and not (found and reference.name):
             raise Unknown(f"not in the dump: all BundleDeployments in {ref.namespace}")
         if not found:
-            missing.append(_missing(deployment, reference, selector, neighbours, reads))
+            missing.append(_missing(deployment, reference, selector, neighbours, reader))
         pending |= {_name(each): each for each in found if _holds_up(each, reference, deployment)}
     return _Unmet(list(pending.values()), missing)
 
@@ -175,13 +175,13 @@ def _missing(
     reference: _Reference,
     selector: Selector,
     neighbours: list[Object],
-    reads: CachedReader,
+    reader: CachedReader,
 ) -> Missing:
     name, reason, nearest = reference.name, "not-on-cluster", list[str]()
     with suppress(Unknown):
-        bundles = reads.find_all(names.BUNDLES, workspace_of(waiting))
+        bundles = reader.find_all(names.BUNDLES, workspace_of(waiting))
         key = ("would match", workspace_of(waiting), selector)
-        reason, nearest = reads.once(key, lambda: _among_bundles(name, selector, bundles))
+        reason, nearest = reader.once(key, lambda: _among_bundles(name, selector, bundles))
     if reason == "not-targeted" and not set(nearest).isdisjoint(map(_name, neighbours)):
         reason = "labels-differ"
     wanted = name or str(selector)

@@ -38,13 +38,13 @@ class EditedObject(TypedDict):
     conflict: bool
 
 
-def edited_objects(reads: CachedReader, *, deployment: Object) -> list[EditedObject]:
+def edited_objects(reader: CachedReader, *, deployment: Object) -> list[EditedObject]:
     """The modified objects in which another manager owns a modified field."""
     found = []
     for change in items_of(dig(deployment, "status", "modifiedStatus")):
-        if not (change.get("patch") and (obj := reads.get(_ref(change)))):
+        if not (change.get("patch") and (obj := reader.get(_ref(change)))):
             continue
-        entries = reads.managed_fields(ref := ref_of(obj))
+        entries = reader.managed_fields(ref := ref_of(obj))
         lost = lost_fields(entries, released_entries(obj, entries, [change]))
         times = {each.get("manager"): each.get("time") for each in entries}
         edited = EditedObject(

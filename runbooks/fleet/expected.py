@@ -28,9 +28,9 @@ class _Plan(NamedTuple):
     invalid: list[Ref]
 
 
-def gaps(cluster: Object, reads: CachedReader) -> Gaps:
-    ref, present = ref_of(cluster), _deployed_on(cluster, reads)
-    plan = reads.once(("plan", ref.namespace), lambda: _plan(ref.namespace, reads))
+def gaps(cluster: Object, reader: CachedReader) -> Gaps:
+    ref, present = ref_of(cluster), _deployed_on(cluster, reader)
+    plan = reader.once(("plan", ref.namespace), lambda: _plan(ref.namespace, reader))
     absent = [each for each in plan.wanted.get(ref, ()) if each not in present]
     return Gaps(
         bundles=[each.path for each in absent if each.resource == names.BUNDLES],
@@ -39,31 +39,31 @@ def gaps(cluster: Object, reads: CachedReader) -> Gaps:
     )
 
 
-def unserved(bundle: Object, reads: CachedReader) -> list[Object]:
+def unserved(bundle: Object, reader: CachedReader) -> list[Object]:
     try:
-        clusters = _staying(targeted(bundle, reads))
+        clusters = _staying(targeted(bundle, reader))
     except InvalidTargets:
         return []
     ref = ref_of(bundle)
     own = f"{names.BUNDLE_LABEL}={ref.name},{names.BUNDLE_NAMESPACE_LABEL}={ref.namespace}"
-    deployments = _staying(reads.find_all(names.BUNDLE_DEPLOYMENTS, "", own))
+    deployments = _staying(reader.find_all(names.BUNDLE_DEPLOYMENTS, "", own))
     served = {ref_of(each).namespace for each in deployments}
     return [each for each in clusters if str(dig(each, "status", "namespace")) not in served]
 
 
-def _plan(workspace: str, reads: CachedReader) -> _Plan:
+def _plan(workspace: str, reader: CachedReader) -> _Plan:
     plan = _Plan(defaultdict(list), [])
-    for source in sources_of(workspace, reads):
-        bundles = _staying(reads.find_all(names.BUNDLES, source))
+    for source in sources_of(workspace, reader):
+        bundles = _staying(reader.find_all(names.BUNDLES, source))
         owners = list(bundles)
         for resource, label in _MAKERS.items():
             made = {str(labels_of(bundle).get(label)) for bundle in bundles}
-            makers = _staying(reads.find_all(resource, source))
+            makers = _staying(reader.find_all(resource, source))
             owners += [each for each in makers if each["metadata"]["name"] not in made]
         for owner in owners:
             ref = ref_of(owner)
             try:
-                for cluster in targeted(owner, reads):
+                for cluster in targeted(owner, reader):
                     plan.wanted[ref_of(cluster)].append(ref)
             except InvalidTargets:
                 if ref.resource == names.BUNDLES:
@@ -71,11 +71,11 @@ def _plan(workspace: str, reads: CachedReader) -> _Plan:
     return plan
 
 
-def _deployed_on(cluster: Object, reads: CachedReader) -> set[Ref]:
+def _deployed_on(cluster: Object, reader: CachedReader) -> set[Ref]:
     """The Bundles that have a BundleDeployment in the cluster's namespace."""
     if not (namespace := dig(cluster, "status", "namespace")):
         return set()
-    found = _staying(reads.find_all(names.BUNDLE_DEPLOYMENTS, str(namespace)))
+    found = _staying(reader.find_all(names.BUNDLE_DEPLOYMENTS, str(namespace)))
     return {Ref(names.BUNDLES, workspace_of(each), each["metadata"]["name"]) for each in found}
 
 

@@ -27,39 +27,39 @@ from runbooks.fleet import (
 from runbooks.fleet.targets import InvalidTargets
 
 
-def deployments_of(reads: CachedReader, *, owner: Object) -> list[Object]:
+def deployments_of(reader: CachedReader, *, owner: Object) -> list[Object]:
     """The BundleDeployments of a Cluster, Bundle, GitRepo or HelmOp."""
-    return lineage.deployments_of(owner, reads)
+    return lineage.deployments_of(owner, reader)
 
 
-def deployment_state(reads: CachedReader, *, deployment: Object) -> str:
+def deployment_state(reader: CachedReader, *, deployment: Object) -> str:
     """`ErrApplied`, `WaitApplied`, `NotReady`, `OutOfSync`, `Modified` or `Ready`."""
     return dependencies.state_of(deployment)
 
 
-def helm_release_name(reads: CachedReader, *, deployment: Object) -> str:
+def helm_release_name(reader: CachedReader, *, deployment: Object) -> str:
     """The name under which the agent installs a BundleDeployment."""
     chosen = dig(deployment, "spec", "options", "helm", "releaseName")
     return str(chosen or releases.release_name(deployment["metadata"]["name"]))
 
 
-def missing_deployments(reads: CachedReader, *, cluster: Object) -> expected.Gaps:
+def missing_deployments(reader: CachedReader, *, cluster: Object) -> expected.Gaps:
     """What an agent that connects to this Cluster would not find, and so would uninstall.
 
     Three lists of `namespace/name`: the `bundles` that target it and have no BundleDeployment
     there, the `gitrepos` and HelmOps that target it and have no Bundle, and the `invalid`
     Bundles without a BundleDeployment there, whose targets Fleet cannot evaluate.
     """
-    return expected.gaps(cluster, reads)
+    return expected.gaps(cluster, reader)
 
 
-def clusters_without_deployment(reads: CachedReader, *, bundle: Object) -> list[Object]:
+def clusters_without_deployment(reader: CachedReader, *, bundle: Object) -> list[Object]:
     """The Clusters that a Bundle targets and that have no BundleDeployment of it."""
-    return expected.unserved(bundle, reads)
+    return expected.unserved(bundle, reader)
 
 
 def blocked_by_namespace(
-    reads: CachedReader, *, cluster: Object, only_with_values: bool = False
+    reader: CachedReader, *, cluster: Object, only_with_values: bool = False
 ) -> starvation.Blocked:
     """What waits behind a Cluster whose namespace is gone or being deleted.
 
@@ -67,20 +67,20 @@ def blocked_by_namespace(
     Bundle where it is the first to fail. Whether Fleet stops there depends on its version:
     newer ones only do in Bundles with Helm values, which `only_with_values` keeps.
     """
-    return starvation.behind(cluster, reads, only_with_values=only_with_values)
+    return starvation.behind(cluster, reader, only_with_values=only_with_values)
 
 
-def content_proof(reads: CachedReader, *, deployment: Object) -> content.ContentProof:
+def content_proof(reader: CachedReader, *, deployment: Object) -> content.ContentProof:
     """Hashes a BundleDeployment's Content. Unknown where its data is left out, as in a snapshot.
 
     The `verdict` is `agent-bug` (intact, and the agent reports the hash of all but the last byte),
     `damaged`, `intact`, `missing`, or `not-stored` (OCI storage or a HelmOp). Also the `content`'s
     name, its unpacked `size`, and the `expected`, `actual` and `reported` hashes, where known.
     """
-    return content.prove(deployment, reads)
+    return content.prove(deployment, reader)
 
 
-def blocked_by(reads: CachedReader, *, deployment: Object) -> dependencies.Blockage:
+def blocked_by(reader: CachedReader, *, deployment: Object) -> dependencies.Blockage:
     """Follows a BundleDeployment's `dependsOn` on its cluster.
 
     `blocked` is true or false. `waits_for` names its own unready dependencies, and `chain` the way
@@ -92,30 +92,30 @@ def blocked_by(reads: CachedReader, *, deployment: Object) -> dependencies.Block
       if Bundles cannot be read.
     - `cycle`: names that wait for each other, with the first repeated at the end.
     """
-    return dependencies.blockage(deployment, reads)
+    return dependencies.blockage(deployment, reader)
 
 
-def blockers_of(reads: CachedReader, *, deployment: Object) -> list[Object]:
+def blockers_of(reader: CachedReader, *, deployment: Object) -> list[Object]:
     """The objects to mend before a BundleDeployment can go on: the causes of `blocked_by`.
 
     A dependency that does not target the cluster is given as its Bundle. For any other missing
     one, it is the BundleDeployment that asks for it.
     """
-    return dependencies.blockers(deployment, reads)
+    return dependencies.blockers(deployment, reader)
 
 
-def targeted_clusters(reads: CachedReader, *, owner: Object) -> list[Object]:
+def targeted_clusters(reader: CachedReader, *, owner: Object) -> list[Object]:
     """The Clusters that a GitRepo, HelmOp or Bundle deploys to, by workspace and name.
 
     Only a Bundle shows what fleet.yaml changes (`overrideTargets`, `doNotDeploy`).
     """
     try:
-        return targeting.targeted(owner, reads)
+        return targeting.targeted(owner, reader)
     except InvalidTargets:
         return []
 
 
-def why_no_targets(reads: CachedReader, *, owner: Object) -> Sequence[untargeted.Cause]:
+def why_no_targets(reader: CachedReader, *, owner: Object) -> Sequence[untargeted.Cause]:
     """Why a GitRepo, HelmOp or Bundle deploys to no cluster. Empty if it deploys to any.
 
     Each cause has a `message`, the `nearest` clusters or groups as texts, and a `reason`:
@@ -123,7 +123,7 @@ def why_no_targets(reads: CachedReader, *, owner: Object) -> Sequence[untargeted
     `display-name`, `labels`, `no-such-group`, `group-labels`, `empty-group`, `combination`,
     `restricted`, `do-not-deploy` or, as a hint after the others, `other-workspace`.
     """
-    return untargeted.causes(owner, reads)
+    return untargeted.causes(owner, reader)
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

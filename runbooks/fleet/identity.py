@@ -36,10 +36,10 @@ def agent_namespace(cluster: Object, controller_namespace: str) -> str:
     return str(reported or dig(cluster, "spec", "agentNamespace") or controller_namespace)
 
 
-def cluster_uid(reads: CachedReader) -> str:
+def cluster_uid(reader: CachedReader) -> str:
     """The uid of kube-system, which lives as long as the cluster. Empty if it cannot be read."""
     with suppress(Unknown):
-        return str(dig(reads.get(Ref("namespaces", "", "kube-system")), "metadata", "uid") or "")
+        return str(dig(reader.get(Ref("namespaces", "", "kube-system")), "metadata", "uid") or "")
     return ""
 
 
@@ -52,20 +52,20 @@ def through_rancher(server: str) -> bool:
     return _RANCHER_PATH in server
 
 
-def fingerprint(reads: CachedReader, agent_namespaces: Iterable[str]) -> Fingerprint:
+def fingerprint(reader: CachedReader, agent_namespaces: Iterable[str]) -> Fingerprint:
     """Raises Unknown if a ConfigMap cannot be read: it might have shown another cluster."""
     wanted = set(agent_namespaces)
     client_ids = {}
     for namespace in sorted(wanted | {*SYSTEM_NAMESPACES, LOCAL_AGENT_NAMESPACE}):
         try:
-            config_map = reads.get(Ref("configmaps", namespace, "fleet-agent"))
+            config_map = reader.get(Ref("configmaps", namespace, "fleet-agent"))
         except Unknown:
             if namespace in wanted:
                 raise
             continue
         if config_map:
             client_ids[namespace] = _client_id(config_map)
-    return Fingerprint(reads.reader.endpoint.server, cluster_uid(reads), client_ids)
+    return Fingerprint(reader.endpoint.server, cluster_uid(reader), client_ids)
 
 
 def is_cluster(

@@ -28,8 +28,8 @@ class Installation(Facts):
         {"namespace", "version", "config", "rancher", "checkin_seconds", "silent_after"}
     )
 
-    def __init__(self, reads: CachedReader) -> None:
-        self._reads = reads
+    def __init__(self, reader: CachedReader) -> None:
+        self._reads = reader
 
     @cached_property
     def namespace(self) -> str:

@@ -19,15 +19,15 @@ class Registrations(TypedDict):
     later: list[Object]
 
 
-def registrations_of(reads: CachedReader, *, cluster: Object) -> Registrations:
+def registrations_of(reader: CachedReader, *, cluster: Object) -> Registrations:
     """A Cluster's ClusterRegistrations: those `outdated` by the current one, and `later` ones.
 
     The current one is the newest that was granted, and deleting it would revoke the agent's
     credential. So one of the same second is never outdated. `total` counts them all.
     """
     namespace, client = cluster["metadata"]["namespace"], dig(cluster, "spec", "clientID")
-    reads.find_all(REGISTRATIONS, namespace)
-    own = sorted(reads.having(REGISTRATIONS, namespace, "spec.clientID", client), key=_created)
+    reader.find_all(REGISTRATIONS, namespace)
+    own = sorted(reader.having(REGISTRATIONS, namespace, "spec.clientID", client), key=_created)
     current = next((each for each in reversed(own) if dig(each, "status", "granted")), None)
     limit = _created(current) if current else ""
     return {
@@ -38,18 +38,18 @@ def registrations_of(reads: CachedReader, *, cluster: Object) -> Registrations:
     }
 
 
-def deployments_without_bundle(reads: CachedReader, *, cluster: Object) -> list[Object]:
+def deployments_without_bundle(reader: CachedReader, *, cluster: Object) -> list[Object]:
     """A Cluster's BundleDeployments whose Bundle is gone, and that are not being deleted."""
     workspace = cluster["metadata"]["namespace"]
-    by_namespace = reads.once(("orphans", workspace), lambda: _orphans(reads, workspace))
+    by_namespace = reader.once(("orphans", workspace), lambda: _orphans(reader, workspace))
     return by_namespace.get(dig(cluster, "status", "namespace"), [])
 
 
-def _orphans(reads: CachedReader, workspace: str) -> dict[str, list[Object]]:
-    bundles = {each["metadata"]["name"] for each in reads.find_all(names.BUNDLES, workspace)}
+def _orphans(reader: CachedReader, workspace: str) -> dict[str, list[Object]]:
+    bundles = {each["metadata"]["name"] for each in reader.find_all(names.BUNDLES, workspace)}
     selector = f"{names.BUNDLE_NAMESPACE_LABEL}={workspace}"
     found = defaultdict(list)
-    for each in reads.find_all(names.BUNDLE_DEPLOYMENTS, "", selector):
+    for each in reader.find_all(names.BUNDLE_DEPLOYMENTS, "", selector):
         name, metadata = labels_of(each).get(names.BUNDLE_LABEL), each["metadata"]
         if name and name not in bundles and not metadata.get("deletionTimestamp"):
             found[metadata["namespace"]].append(each)

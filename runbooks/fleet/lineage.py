@@ -16,7 +16,7 @@ _OWNER_LABELS = {
 }
 
 
-def lineage(obj: Object, reads: CachedReader) -> dict[str, Ref]:
+def lineage(obj: Object, reader: CachedReader) -> dict[str, Ref]:
     """The object and what it belongs to, by resource."""
     ref, labels = ref_of(obj), labels_of(obj)
     found = {}
@@ -25,7 +25,7 @@ def lineage(obj: Object, reads: CachedReader) -> dict[str, Ref]:
         for resource, label in _OWNER_LABELS.items():
             if isinstance(name := labels.get(label), str):
                 found[resource] = Ref(resource, workspace, name)
-    if ref.resource == names.BUNDLE_DEPLOYMENTS and (cluster := _cluster_of(obj, reads)):
+    if ref.resource == names.BUNDLE_DEPLOYMENTS and (cluster := _cluster_of(obj, reader)):
         found[names.CLUSTERS] = cluster
     return found | {ref.resource: ref}
 
@@ -36,7 +36,7 @@ def workspace_of(obj: Object) -> str:
     return str(obj["metadata"].get("namespace") or "")
 
 
-def deployments_of(obj: Object, reads: CachedReader) -> list[Object]:
+def deployments_of(obj: Object, reader: CachedReader) -> list[Object]:
     """The BundleDeployments of a Cluster, Bundle, GitRepo or HelmOp."""
     ref = ref_of(obj)
     if ref.resource == names.BUNDLE_DEPLOYMENTS:
@@ -44,28 +44,28 @@ def deployments_of(obj: Object, reads: CachedReader) -> list[Object]:
     if ref.resource == names.CLUSTERS:
         status = obj.get("status")
         namespace = status.get("namespace") if isinstance(status, dict) else None
-        return reads.find(names.BUNDLE_DEPLOYMENTS, str(namespace)) if namespace else []
+        return reader.find(names.BUNDLE_DEPLOYMENTS, str(namespace)) if namespace else []
     if label := _OWNER_LABELS.get(ref.resource):
         selector = f"{label}={ref.name},{names.BUNDLE_NAMESPACE_LABEL}={ref.namespace}"
-        return reads.find(names.BUNDLE_DEPLOYMENTS, "", selector)
+        return reader.find(names.BUNDLE_DEPLOYMENTS, "", selector)
     return []
 
 
-def affected(objects: Iterable[Object], reads: CachedReader) -> tuple[set[Ref], set[Ref]]:
+def affected(objects: Iterable[Object], reader: CachedReader) -> tuple[set[Ref], set[Ref]]:
     """The clusters and bundles that a fault in these objects reaches, as far as can be seen."""
     clusters, bundles = set(), set()
     for obj in objects:
         related = [obj]
         with suppress(Unknown):
-            related += deployments_of(obj, reads)
+            related += deployments_of(obj, reader)
         for each in related:
-            refs = lineage(each, reads)
+            refs = lineage(each, reader)
             clusters.add(refs.get(names.CLUSTERS))
             bundles.add(refs.get(names.BUNDLES))
     return set(filter(None, clusters)), set(filter(None, bundles))
 
 
-def _cluster_of(deployment: Object, reads: CachedReader) -> Ref | None:
+def _cluster_of(deployment: Object, reader: CachedReader) -> Ref | None:
     labels = labels_of(deployment)
     namespace, name = labels.get(names.CLUSTER_NAMESPACE_LABEL), labels.get(names.CLUSTER_LABEL)
     if isinstance(namespace, str) and isinstance(name, str):
@@ -73,5 +73,5 @@ def _cluster_of(deployment: Object, reads: CachedReader) -> Ref | None:
     # Older releases do not label it.
     with suppress(Unknown):
         own = deployment["metadata"].get("namespace")
-        return next(map(ref_of, reads.having(names.CLUSTERS, "", "status.namespace", own)), None)
+        return next(map(ref_of, reader.having(names.CLUSTERS, "", "status.namespace", own)), None)
     return None

@@ -42,7 +42,7 @@ class Fault(TypedDict, total=False):
     crashed: str | None
 
 
-def container_faults(reads: CachedReader, *, pods: list[Object]) -> list[Fault]:
+def container_faults(reader: CachedReader, *, pods: list[Object]) -> list[Fault]:
     """The containers and init containers that cannot start or keep crashing."""
     faults = [fault for pod in pods if _is_wanted(pod) for fault in _faults(pod)]
     return (

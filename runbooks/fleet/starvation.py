@@ -16,11 +16,11 @@ class Blocked(TypedDict):
     clusters: list[Object]
 
 
-def behind(cluster: Object, reads: CachedReader, *, only_with_values: bool = False) -> Blocked:
+def behind(cluster: Object, reader: CachedReader, *, only_with_values: bool = False) -> Blocked:
     ref = ref_of(cluster)
-    queues = reads.once(
+    queues = reader.once(
         ("queues", ref.namespace, only_with_values),
-        lambda: _Queues(ref.namespace, reads, only_with_values),
+        lambda: _Queues(ref.namespace, reader, only_with_values),
     )
     waiting = queues.waiting.get(ref, {})
     return Blocked(
@@ -31,13 +31,13 @@ def behind(cluster: Object, reads: CachedReader, *, only_with_values: bool = Fal
 class _Queues:
     """Worked out once for a workspace, however many of its clusters fail."""
 
-    def __init__(self, workspace: str, reads: CachedReader, only_with_values: bool) -> None:
+    def __init__(self, workspace: str, reader: CachedReader, only_with_values: bool) -> None:
         self.failing: defaultdict[Ref, list[Object]] = defaultdict(list)
         self.waiting: defaultdict[Ref, dict[Ref, Object]] = defaultdict(dict)
-        self._reads = reads
+        self._reads = reader
         self._lost: dict[Ref, bool] = {}
-        for source in sources_of(workspace, reads):
-            for bundle in reads.find_all(names.BUNDLES, source):
+        for source in sources_of(workspace, reader):
+            for bundle in reader.find_all(names.BUNDLES, source):
                 if not only_with_values or _has_values(bundle):
                     self._add(bundle)
 

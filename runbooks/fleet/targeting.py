@@ -40,12 +40,12 @@ class Match(NamedTuple):
     withheld: set[str]
 
 
-def targeted(owner: Object, reads: CachedReader) -> list[Object]:
+def targeted(owner: Object, reader: CachedReader) -> list[Object]:
     """The Clusters, by workspace and name. Raises InvalidTargets."""
     targets, found = targets_of(owner), []
-    for name in workspaces_of(owner, reads):
-        workspace = Workspace.of(reads, name)
-        first, *others = (match(targets, workspace, each).deployed for each in rules_of(reads))
+    for name in workspaces_of(owner, reader):
+        workspace = Workspace.of(reader, name)
+        first, *others = (match(targets, workspace, each).deployed for each in rules_of(reader))
         if any(other != first for other in others):
             path = ref_of(owner).path
             raise Unknown(f"what {path} targets depends on Fleet's version, which is not known")
@@ -53,20 +53,20 @@ def targeted(owner: Object, reads: CachedReader) -> list[Object]:
     return found
 
 
-def rules_of(reads: CachedReader) -> list[Rules]:
+def rules_of(reader: CachedReader) -> list[Rules]:
     """All of them if the version cannot be seen, as in the archive of `fleet dump`."""
 
     def possible() -> list[Rules]:
         try:
-            version = Installation(reads).version
+            version = Installation(reader).version
         except Unknown:
             return list(Rules)
         return [rules for rules in Rules if in_ranges(version, list(rules.value))]
 
-    return reads.once("targeting rules", possible)
+    return reader.once("targeting rules", possible)
 
 
-def workspaces_of(owner: Object, reads: CachedReader) -> list[str]:
+def workspaces_of(owner: Object, reader: CachedReader) -> list[str]:
     """Its own namespace, and those that a BundleNamespaceMapping there adds."""
     ref, labels = ref_of(owner), labels_of(owner)
     if ref.resource == names.GITREPOS:
@@ -74,30 +74,30 @@ def workspaces_of(owner: Object, reads: CachedReader) -> list[str]:
     elif ref.resource == names.HELMOPS:
         labels = {**labels, names.HELMOP_LABEL: ref.name}
     found = {ref.namespace}
-    for mapping in reads.find_all(MAPPINGS, ref.namespace):
+    for mapping in reader.find_all(MAPPINGS, ref.namespace):
         bundles = optional_selector(mapping.get("bundleSelector"))
         if bundles and bundles.matches(labels):
-            found |= _mapped_to(mapping, reads)
+            found |= _mapped_to(mapping, reader)
     return sorted(found)
 
 
-def sources_of(workspace: str, reads: CachedReader) -> list[str]:
+def sources_of(workspace: str, reader: CachedReader) -> list[str]:
     """The namespaces whose bundles can reach the clusters of this one."""
-    mappings = reads.find_all(MAPPINGS)
-    mapped = (ref_of(each).namespace for each in mappings if workspace in _mapped_to(each, reads))
+    mappings = reader.find_all(MAPPINGS)
+    mapped = (ref_of(each).namespace for each in mappings if workspace in _mapped_to(each, reader))
     return sorted({workspace, *mapped})
 
 
-def _mapped_to(mapping: Object, reads: CachedReader) -> set[str]:
+def _mapped_to(mapping: Object, reader: CachedReader) -> set[str]:
     def namespaces() -> set[str]:
         if not (selector := optional_selector(mapping.get("namespaceSelector"))):
             return set()
         # Each cluster has a namespace too, so most of these hold no Cluster.
-        everything = reads.find_all("namespaces")
+        everything = reader.find_all("namespaces")
         chosen = {ns["metadata"]["name"] for ns in everything if selector.matches(labels_of(ns))}
-        return chosen & {ref_of(each).namespace for each in reads.find_all(names.CLUSTERS)}
+        return chosen & {ref_of(each).namespace for each in reader.find_all(names.CLUSTERS)}
 
-    return reads.once(("mapped to", ref_of(mapping)), namespaces)
+    return reader.once(("mapped to", ref_of(mapping)), namespaces)
 
 
 def match(targets: BundleTargets, workspace: Workspace, rules: Rules) -> Match:

@@ -109,9 +109,9 @@ class Group(NamedTuple):
 class Workspace:
     """The Clusters of one namespace, indexed by label. The sets that it returns are shared."""
 
-    def __init__(self, reads: CachedReader, name: str) -> None:
-        self.name, self._reads = name, reads
-        self.clusters = {c["metadata"]["name"]: c for c in reads.find_all(names.CLUSTERS, name)}
+    def __init__(self, reader: CachedReader, name: str) -> None:
+        self.name, self._reads = name, reader
+        self.clusters = {c["metadata"]["name"]: c for c in reader.find_all(names.CLUSTERS, name)}
         self.everyone = set(self.clusters)
         self._selected: dict[Selector, set[str]] = {}
         self._labelled: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
@@ -121,8 +121,8 @@ class Workspace:
                     self._labelled[key].setdefault(value, set()).add(cluster)
 
     @classmethod
-    def of(cls, reads: CachedReader, name: str) -> "Workspace":
-        return reads.once(("workspace", name), lambda: cls(reads, name))
+    def of(cls, reader: CachedReader, name: str) -> "Workspace":
+        return reader.once(("workspace", name), lambda: cls(reader, name))
 
     def displayed_as(self, name: str) -> set[str]:
         return self._labelled.get(DISPLAY_NAME_LABEL, {}).get(name, set())

@@ -38,24 +38,24 @@ class Cause(TypedDict):
     nearest: list[str]
 
 
-def causes(owner: Object, reads: CachedReader) -> list[Cause]:
+def causes(owner: Object, reader: CachedReader) -> list[Cause]:
     try:
-        if targeted(owner, reads):
+        if targeted(owner, reader):
             return []
     except InvalidTargets as error:
         return [_cause("invalid-selector", str(error))]
-    targets, rules = targets_of(owner), rules_of(reads)[0]
+    targets, rules = targets_of(owner), rules_of(reader)[0]
     if not targets.listed:
         return [_cause("no-targets", "The Bundle lists no targets.")]
-    own = workspaces_of(owner, reads)
-    workspaces = [Workspace.of(reads, name) for name in own]
+    own = workspaces_of(owner, reader)
+    workspaces = [Workspace.of(reader, name) for name in own]
     found = [
         cause for each in workspaces if each.clusters for cause in _within(targets, each, rules)
     ]
     if not found:
         found = [_cause("no-clusters", f"There is no Cluster in {', '.join(own)}.")]
     with suppress(Unknown):
-        found += _elsewhere(targets, own, reads, rules)
+        found += _elsewhere(targets, own, reader, rules)
     return found
 
 
@@ -122,15 +122,15 @@ def _nearest(selector: Selector, workspace: Workspace) -> list[str]:
 
 
 def _elsewhere(
-    targets: BundleTargets, own: list[str], reads: CachedReader, rules: Rules
+    targets: BundleTargets, own: list[str], reader: CachedReader, rules: Rules
 ) -> list[Cause]:
-    everywhere = reads.once(
-        "workspaces", lambda: {ref_of(each).namespace for each in reads.find(names.CLUSTERS)}
+    everywhere = reader.once(
+        "workspaces", lambda: {ref_of(each).namespace for each in reader.find(names.CLUSTERS)}
     )
     return [
         _cause("other-workspace", f"The targets would match in the workspace {name}.", clusters)
         for name in sorted(everywhere.difference(own))
-        if (clusters := match(targets, Workspace.of(reads, name), rules).deployed)
+        if (clusters := match(targets, Workspace.of(reader, name), rules).deployed)
     ]
 
 

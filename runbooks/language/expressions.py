@@ -107,7 +107,7 @@ def fill(data: Any, scope: Facts) -> Any:
 
 def render(source: str, scope: Facts) -> str:
     """Text for a person. A part that cannot be known says so, and the rest stands."""
-    return _render(source, scope.shown, as_text)
+    return _render(source, scope.redacted, as_text)
 
 
 def render_command(source: str, scope: Facts) -> str:
@@ -116,7 +116,7 @@ def render_command(source: str, scope: Facts) -> str:
     def word(value: Any) -> str:
         return shell.operand(value) if isinstance(value, str) else as_text(value)
 
-    return shell.command(lambda quote: _render(source, scope.shown, lambda v: quote(word(v))))
+    return shell.command(lambda quote: _render(source, scope.redacted, lambda v: quote(word(v))))
 
 
 def _render(source: str, scope: Facts, finish: Callable[[Any], str]) -> str:

@@ -26,7 +26,7 @@ for_people: ContextVar[bool] = ContextVar("for_people", default=False)
 
 @contextmanager
 def purpose_of(scope: Facts) -> Iterator[None]:
-    token = for_people.set(scope.shown is scope)
+    token = for_people.set(scope.redacted is scope)
     try:
         yield
     finally:

@@ -44,43 +44,45 @@ class ClusterSet:
 
 
 def locate(
-    site: ClusterSet, reads: CachedReader | None = None, user: str | None = None
+    clusters: ClusterSet, reader: CachedReader | None = None, user: str | None = None
 ) -> ClusterInfo:
     """Raises NoConnection, after one wait, if the server cannot be used at all."""
-    reader, endpoint = site.management, site.management.endpoint
-    reads = reads or CachedReader(reader)
-    user = user_of(reader) if user is None else user
-    role = _role(reads)
+    reader = reader or CachedReader(clusters.management)
+    endpoint = reader.endpoint
+    user = user_of(clusters.management) if user is None else user
+    role = _role(reader)
     version = ""
     if role in ("management", "unknown"):
         with suppress(Unknown):
-            version = Installation(reads).version
+            version = Installation(reader).version
     return ClusterInfo(
         context=without_controls(endpoint.context),
         server=redact_address(endpoint.server),
         user=user,
-        uid=uid_digest(cluster_uid(reads)),
+        uid=uid_digest(cluster_uid(reader)),
         role=role,
-        kubernetes=_optional(reader.version),
+        kubernetes=_optional(clusters.management.version),
         fleet=version,
-        captured_at=format_time(site.clock.now()) if endpoint.source == "files" else "",
-        workspace=without_controls(site.workspace),
+        captured_at=format_time(clusters.clock.now()) if endpoint.is_dump else "",
+        workspace=without_controls(clusters.workspace),
         kubeconfig=without_controls(endpoint.kubeconfig),
-        clock_skew=site.clock.skew if isinstance(site.clock, ServerClock) else 0,
-        captured_at_is_guess=isinstance(site.clock, DumpClock) and site.clock.basis == "guess",
-        login=without_controls(site.login()),
+        clock_skew=clusters.clock.skew if isinstance(clusters.clock, ServerClock) else 0,
+        captured_at_is_guess=isinstance(clusters.clock, DumpClock)
+        and clusters.clock.basis == "guess",
+        login=without_controls(clusters.login()),
     )
 
 
-def empty_workspace(site: ClusterSet, reads: CachedReader) -> str:
+def empty_workspace(clusters: ClusterSet, reader: CachedReader) -> str:
     """Why finding nothing there says nothing: a misspelt namespace lists as empty too."""
     with suppress(Unknown):
-        if site.workspace and not any(
-            reads.find_all(resource, site.workspace) for resource in (CLUSTERS, GITREPOS, BUNDLES)
+        if clusters.workspace and not any(
+            reader.find_all(resource, clusters.workspace)
+            for resource in (CLUSTERS, GITREPOS, BUNDLES)
         ):
             return (
-                f"The namespace {site.workspace} holds no Cluster, GitRepo or Bundle. Name a Fleet"
-                " workspace with --namespace, such as fleet-default, or leave it out"
+                f"The namespace {clusters.workspace} holds no Cluster, GitRepo or Bundle. Name a"
+                " Fleet workspace with --namespace, such as fleet-default, or leave it out"
             )
     return ""
 
@@ -89,7 +91,7 @@ def user_of(reader: Reader) -> str:
     try:
         return without_controls(reader.username())
     except (ConfigError, Unauthorized, Unreachable) as error:
-        if reader.endpoint.source == "files":
+        if reader.endpoint.is_dump:
             return ""
         step = "Check the network, or choose another --context."
         if not isinstance(error, Unreachable):
@@ -102,48 +104,48 @@ def user_of(reader: Reader) -> str:
         return ""
 
 
-def own_agent_namespace(reads: CachedReader) -> str | None:
+def own_agent_namespace(reader: CachedReader) -> str | None:
     """Where a Fleet agent is installed on this cluster, if one is."""
     with suppress(Unknown):
-        for pod in reads.find("pods", "", "app=fleet-agent"):
+        for pod in reader.find("pods", "", "app=fleet-agent"):
             return str(dig(pod, "metadata", "namespace"))
     for namespace in SYSTEM_NAMESPACES:
         with suppress(Unknown):
-            if reads.get(Ref("configmaps", namespace, "fleet-agent")):
+            if reader.get(Ref("configmaps", namespace, "fleet-agent")):
                 return namespace
     with suppress(Unknown):
-        if reads.get(Ref("deployments.apps", "cattle-system", "cattle-cluster-agent")):
+        if reader.get(Ref("deployments.apps", "cattle-system", "cattle-cluster-agent")):
             return SYSTEM_NAMESPACES[0]
-    return _logged_in(reads, "fleet-agent")
+    return _logged_in(reader, "fleet-agent")
 
 
-def _role(reads: CachedReader) -> Role:
+def _role(reader: CachedReader) -> Role:
     try:
-        if reads.installed(CLUSTERS):
+        if reader.installed(CLUSTERS):
             return "management"
     except Unknown:
         # With rights to one workspace, or from a dump, its Clusters may still be there to see.
-        from_files = reads.reader.endpoint.source == "files"
-        return "downstream" if from_files and _holds_only_an_agent(reads) else "unknown"
-    return "downstream" if own_agent_namespace(reads) else "no-fleet"
+        from_files = reader.endpoint.is_dump
+        return "downstream" if from_files and _holds_only_an_agent(reader) else "unknown"
+    return "downstream" if own_agent_namespace(reader) else "no-fleet"
 
 
-def _holds_only_an_agent(reads: CachedReader) -> bool:
+def _holds_only_an_agent(reader: CachedReader) -> bool:
     """A dump cannot show that Fleet's kinds are missing, so what it does hold decides."""
-    if own_agent_namespace(reads) in (None, LOCAL_AGENT_NAMESPACE):
+    if own_agent_namespace(reader) in (None, LOCAL_AGENT_NAMESPACE):
         return False
     signs = [(resource, "") for resource in (CLUSTERS, GITREPOS, BUNDLES, BUNDLE_DEPLOYMENTS)]
     for resource, labels in (*signs, ("pods", f"app={CONTROLLER}")):
         with suppress(Unknown):
-            if reads.find(resource, "", labels):
+            if reader.find(resource, "", labels):
                 return False
-    return not _logged_in(reads, CONTROLLER)
+    return not _logged_in(reader, CONTROLLER)
 
 
-def _logged_in(reads: CachedReader, workload: str) -> str | None:
+def _logged_in(reader: CachedReader, workload: str) -> str | None:
     """Where an archive has this workload's logs, which it may have without any pods."""
     for namespace in SYSTEM_NAMESPACES:
-        logged = reads.reader.logged_containers(namespace)
+        logged = reader.uncached.logged_containers(namespace)
         if any(pod.startswith(f"{workload}-") for pod, _ in logged):
             return namespace
     return None

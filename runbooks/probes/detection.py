@@ -89,25 +89,25 @@ def target_of(obj: Object) -> Target:
     return Target(ref.resource, obj["kind"], ref.namespace, ref.name, uid_of(obj))
 
 
-def check_requirements(runbook: Runbook, look: View) -> list[Unknown]:
+def check_requirements(runbook: Runbook, view: View) -> list[Unknown]:
     """Raises NotApplicable. Returns what could not be checked."""
     needs, unseen = runbook.requires, []
     try:
-        if needs.rancher is not None and look.fleet.rancher != needs.rancher:
+        if needs.rancher is not None and view.fleet.rancher != needs.rancher:
             raise NotApplicable(
                 f"it is for Fleet {'under' if needs.rancher else 'without'} Rancher"
             )
     except Unknown as error:
         unseen.append(error)
     try:
-        if needs.fleet and not in_ranges(look.fleet.version, listed(needs.fleet)):
+        if needs.fleet and not in_ranges(view.fleet.version, listed(needs.fleet)):
             ranges = " or ".join(listed(needs.fleet))
-            raise NotApplicable(f"it is for Fleet {ranges}, and this is {look.fleet.version}")
+            raise NotApplicable(f"it is for Fleet {ranges}, and this is {view.fleet.version}")
     except Unknown as error:
         unseen.append(error)
     for resource in (runbook.target, *needs.resources):
         try:
-            if "." in resource and not look.reads.installed(resource):
+            if "." in resource and not view.management.installed(resource):
                 raise NotApplicable(f"{resource} is not installed")
         except Unknown as error:
             # The target's own kind is about to be read, which tells more.
@@ -198,7 +198,7 @@ def _apply(rule: Rule, scope: Scope, doubts: list[Unknown], with_context: bool) 
 def _confirms(rule: Rule, scope: Scope) -> bool:
     if rule.confirm_suffices:
         # Most clusters have no context, and finding that out first spares every probe.
-        scope.reads("downstream")
+        scope.reader("downstream")
     return holds(rule.confirm, scope.obj, scope)
 
 
@@ -219,7 +219,7 @@ def _by_confirmation(
 
 def _has_context(scope: Scope) -> bool:
     with suppress(Unknown):
-        return scope.reads("downstream") is not scope.reads("management")
+        return scope.reader("downstream") is not scope.reader("management")
     return False
 
 
@@ -253,7 +253,7 @@ def _selection(rule: Rule, setting: Setting) -> tuple[str, str]:
         scope = Scope(setting, {})
         return str(fill(rule.namespace or "", scope)), str(fill(rule.labels or "", scope))
 
-    return setting.look.reads.once(("selection", id(rule)), fill_in)
+    return setting.view.management.once(("selection", id(rule)), fill_in)
 
 
 def missing_objects(runbook: Runbook, setting: Setting) -> list[Object]:
@@ -266,21 +266,21 @@ def _missing(rule: Rule, setting: Setting) -> list[Object]:
         found = items_of(rule.missing and evaluate(rule.missing, Scope(setting, {})))
         return [as_missing(each) for each in found if is_object(each)]
 
-    return setting.look.reads.once(("missing", id(rule)), find)
+    return setting.view.management.once(("missing", id(rule)), find)
 
 
 def _candidates(resource: str, rule: Rule, setting: Setting) -> Iterator[Object]:
     if rule.missing:
         yield from _missing(rule, setting)
         return
-    look, workspace = setting.look, setting.look.site.workspace
+    view, workspace = setting.view, setting.view.clusters.workspace
     namespace, labels = _selection(rule, setting)
     if workspace and resource == BUNDLE_DEPLOYMENTS:
         # They live in their clusters' namespaces.
         selector = ",".join(filter(None, [labels, f"{BUNDLE_NAMESPACE_LABEL}={workspace}"]))
-        found = look.reads.find(resource, namespace, selector)
+        found = view.management.find(resource, namespace, selector)
     else:
-        found = look.reads.find(resource, namespace or workspace, labels)
+        found = view.management.find(resource, namespace or workspace, labels)
     yield from found
     if isinstance(found, PartialList):
         raise Unknown(f"not in the dump: all {resource}")

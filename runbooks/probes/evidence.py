@@ -36,8 +36,8 @@ class Exhibit:
 
     @property
     def command(self) -> str:
-        reads, namespace, arguments, _ = self._reading
-        return shell.kubectl(reads.reader.endpoint, namespace, *arguments)
+        reader, namespace, arguments, _ = self._reading
+        return shell.kubectl(reader.endpoint, namespace, *arguments)
 
     @cached_property
     def text(self) -> str:

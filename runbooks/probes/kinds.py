@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Reading(NamedTuple):
     """What a probe looked at, and the kubectl arguments that show the same."""
 
-    reads: CachedReader
+    reader: CachedReader
     namespace: str
     arguments: tuple[str, ...]
     value: Any
@@ -49,25 +49,25 @@ def _text(template: str | None, scope: "Scope") -> str:
 
 
 def _get(probe: Probe, scope: "Scope") -> Object | None:
-    reads = scope.reads(probe.side)
+    reader = scope.reader(probe.side)
     ref = Ref(probe.get or "", _text(probe.namespace, scope), _text(probe.name, scope))
     if ref.resource == "secrets":
-        found = reads.get(ref) if probe.keys else reads.secret(ref.namespace, ref.name)
+        found = reader.get(ref) if probe.keys else reader.secret(ref.namespace, ref.name)
         arguments: tuple[str, ...] = ("get", ref.resource, operand(ref.name))
     else:
-        found, arguments = reads.get(ref), ("get", ref.resource, operand(ref.name), "-o", "yaml")
-    scope.readings.append(Reading(reads, ref.namespace, arguments, found))
+        found, arguments = reader.get(ref), ("get", ref.resource, operand(ref.name), "-o", "yaml")
+    scope.readings.append(Reading(reader, ref.namespace, arguments, found))
     return found
 
 
 def _list(probe: Probe, scope: "Scope") -> list[Object]:
-    reads, resource = scope.reads(probe.side), probe.list_ or ""
+    reader, resource = scope.reader(probe.side), probe.list_ or ""
     namespace, labels = _text(probe.namespace, scope), _text(probe.labels, scope)
     fields = [(path, fill(value, scope)) for path, value in (probe.fields or {}).items()]
     if fields and not labels:
-        found = reads.having(resource, namespace, *fields.pop(0))
+        found = reader.having(resource, namespace, *fields.pop(0))
     else:
-        found = reads.find(resource, namespace, labels)
+        found = reader.find(resource, namespace, labels)
     for path, value in fields:
         found = type(found)(obj for obj in found if value in values_at(path)(obj))
     found = select(found, probe.where, scope)
@@ -77,22 +77,22 @@ def _list(probe: Probe, scope: "Scope") -> list[Object]:
         *(("-l", labels) if labels else ()),
         *(() if namespace else ("-A",)),
     )
-    scope.readings.append(Reading(reads, namespace, arguments, found))
+    scope.readings.append(Reading(reader, namespace, arguments, found))
     return found
 
 
 def _events(probe: Probe, scope: "Scope") -> list[Object]:
-    reads, found = scope.reads(probe.side), []
+    reader, found = scope.reader(probe.side), []
     objects = items_of(evaluate(probe.events or "", scope))
     whole = not isinstance(objects, PartialList)
     for obj in objects:
         namespace, name = obj["metadata"].get("namespace") or "default", obj["metadata"]["name"]
-        named = reads.having("events", namespace, "involvedObject.name", name)
+        named = reader.having("events", namespace, "involvedObject.name", name)
         whole = whole and not isinstance(named, PartialList)
         own = [_event(each) for each in named if each["involvedObject"].get("kind") == obj["kind"]]
         own = select(own, probe.where, scope)
         arguments = ("get", "events", "--field-selector", f"involvedObject.name={name}")
-        scope.readings.append(Reading(reads, namespace, arguments, own))
+        scope.readings.append(Reading(reader, namespace, arguments, own))
         found += own
     found.sort(key=lambda event: event["time"] or "")
     return found if whole else PartialList(found)
@@ -106,7 +106,7 @@ def _event(event: Object) -> Object:
 
 
 def _logs(probe: Probe, scope: "Scope") -> list[Object]:
-    reads, namespace = scope.reads(probe.side), _text(probe.namespace, scope)
+    reader, namespace = scope.reader(probe.side), _text(probe.namespace, scope)
     query = LogQuery(
         namespace=namespace,
         labels=_text(probe.logs, scope),
@@ -116,11 +116,11 @@ def _logs(probe: Probe, scope: "Scope") -> list[Object]:
         since_seconds=parse_duration(probe.since or DEFAULT_SINCE),
     )
     # Every failing target may ask for the same controller's log.
-    logs, matching = reads.once(query, lambda: read_logs(reads, query, scope.moment))
+    logs, matching = reader.once(query, lambda: read_logs(reader, query, scope.moment))
     for log in logs:
         run = ["--previous"] if log.previous else []
         arguments = ("logs", operand(log.pod), "-c", log.container, *run)
-        scope.readings.append(Reading(reads, namespace, arguments, log.lines))
+        scope.readings.append(Reading(reader, namespace, arguments, log.lines))
     if scope.present.is_guess and any(line["time"] for line in matching):
         raise Undated  # They may be older than `since`.
     return matching
@@ -130,8 +130,8 @@ def _call(probe: Probe, scope: "Scope") -> Any:
     if probe.call not in FUNCTIONS:
         raise LanguageError(f"unknown function `{probe.call}`. {suggest(probe.call, FUNCTIONS)}")
     arguments = {name: evaluate(source, scope) for name, source in (probe.with_ or {}).items()}
-    reads = scope.reads(probe.side)
-    result = FUNCTIONS[probe.call](reads, **arguments)
+    reader = scope.reader(probe.side)
+    result = FUNCTIONS[probe.call](reader, **arguments)
     if probe.side == "downstream" and isinstance(result, list):
         # A fix writes to the cluster on which its object was read.
         for obj in (each for each in result if dig(each, "kind") and dig(each, "metadata", "name")):
@@ -144,7 +144,7 @@ def _call(probe: Probe, scope: "Scope") -> Any:
                 "-o",
                 "yaml",
             )
-            scope.readings.append(Reading(reads, ref.namespace, command, obj))
+            scope.readings.append(Reading(reader, ref.namespace, command, obj))
     partial = any(isinstance(each, PartialList) for each in arguments.values())
     return PartialList(result) if partial and isinstance(result, list) else result
 

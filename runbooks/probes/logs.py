@@ -45,17 +45,17 @@ def unescape(text: str) -> str:
 
 
 def read_logs(
-    reads: CachedReader, query: LogQuery, now: datetime
+    reader: CachedReader, query: LogQuery, now: datetime
 ) -> tuple[list[Log], list[Object]]:
     """The logs read, and their recent matching lines, oldest first.
 
     Finding nothing only counts if every log could be read and at least one had something to say.
     """
     logs = []
-    sources, failure = _sources(reads, query)
+    sources, failure = _sources(reader, query)
     for pod, container, previous in sources:
         try:
-            lines = reads.logs(query.namespace, pod, container, previous)
+            lines = reader.logs(query.namespace, pod, container, previous)
         except Unknown as error:
             failure = failure or error
             continue
@@ -83,12 +83,12 @@ def _matching(log: Log, query: LogQuery, oldest: datetime) -> list[Object]:
     return found
 
 
-def _sources(reads: CachedReader, query: LogQuery) -> tuple[list[Source], Unknown | None]:
+def _sources(reader: CachedReader, query: LogQuery) -> tuple[list[Source], Unknown | None]:
     """The logs to read, and why they are not all that there are."""
     try:
-        pods = reads.find("pods", query.namespace, query.labels)
+        pods = reader.find("pods", query.namespace, query.labels)
     except Unknown:
-        if archived := _archived_sources(reads, query):
+        if archived := _archived_sources(reader, query):
             return archived, None
         raise
     sources = []
@@ -116,14 +116,14 @@ def _has_crashed(status: Object) -> bool:
     return bool(status.get("restartCount") or dig(status, "lastState", "terminated"))
 
 
-def _archived_sources(reads: CachedReader, query: LogQuery) -> list[Source]:
+def _archived_sources(reader: CachedReader, query: LogQuery) -> list[Source]:
     """Some archives hold logs and no pods. A workload's pods are named after its `app` label."""
     app = selector_of(query.labels).equalities.get("app")
     if not app:
         return []
     return [
         (pod, container, previous)
-        for pod, container in reads.reader.logged_containers(query.namespace)
+        for pod, container in reader.uncached.logged_containers(query.namespace)
         if pod.startswith(f"{app}-") and container in ("", *(query.containers or [container]))
         for previous in (True, False)
     ]

@@ -33,7 +33,7 @@ class Setting:
     Runbooks that are given the same `answers` run each shared probe once for a target.
     """
 
-    look: View
+    view: View
     probes: Mapping[str, Probe]
     shared: Mapping[str, Probe]
     inputs: Mapping[str, str] = field(default_factory=dict)
@@ -52,7 +52,7 @@ class Scope(Names):
     def __init__(self, setting: Setting, obj: Object | None) -> None:
         self.setting = setting
         self.obj = obj
-        self.moment = setting.look.moment
+        self.moment = setting.view.moment
         self.probes = setting.probes
         self.item: Any = None
         self.remembered: tuple[datetime, dict[str, Any]] | None = None
@@ -85,7 +85,7 @@ class Scope(Names):
         return inner
 
     @property
-    def shown(self) -> Facts:
+    def redacted(self) -> Facts:
         return RedactedScope(self)
 
     def everything_read(self) -> list[Reading]:
@@ -95,17 +95,17 @@ class Scope(Names):
         ref = ref_of(self.obj)
         arguments = ("get", ref.resource, operand(ref.name), "-o", "yaml")
         return [
-            Reading(self.setting.look.reads, ref.namespace, arguments, self.obj),
+            Reading(self.setting.view.management, ref.namespace, arguments, self.obj),
             *self.readings,
         ]
 
-    def reads(self, side: Side) -> CachedReader:
-        look = self.setting.look
+    def reader(self, side: Side) -> CachedReader:
+        view = self.setting.view
         if side == "downstream":
-            return look.reads_of(self._own_cluster)
+            return view.reader_of(self._own_cluster)
         if self.obj is None:
             raise Unknown("this is a downstream cluster; the management cluster was not read")
-        return look.reads
+        return view.management
 
     @property
     def subject(self) -> Any:
@@ -114,7 +114,7 @@ class Scope(Names):
 
     @property
     def target(self) -> Object:
-        self.reads("management")
+        self.reader("management")
         assert self.obj is not None
         if "target" not in self.values:
             self.values["target"] = without_leftovers(self.obj)
@@ -134,8 +134,8 @@ class Scope(Names):
 
     @property
     def fleet(self) -> Facts:
-        self.reads("management")
-        return self.setting.look.fleet
+        self.reader("management")
+        return self.setting.view.fleet
 
     @property
     def agent(self) -> Facts:
@@ -162,17 +162,17 @@ class Scope(Names):
 
     @property
     def context(self) -> str:
-        return self.setting.look.site.management.endpoint.context_to_type
+        return self.setting.view.clusters.management.endpoint.context_to_type
 
     @property
     def now(self) -> str:
-        if not self.setting.look.now:
+        if not self.setting.view.now:
             raise Undated
-        return self.setting.look.now
+        return self.setting.view.now
 
     @property
     def present(self) -> Present:
-        return self.setting.look.present
+        return self.setting.view.present
 
     @property
     def _own_cluster(self) -> Object | None:
@@ -183,11 +183,11 @@ class Scope(Names):
         raise Unknown(f"this {self.obj['kind']} belongs to no Fleet Cluster")
 
     def _relative(self, resource: str) -> Object | None:
-        reads = self.reads("management")
+        reader = self.reader("management")
         if resource_for(self.target["apiVersion"], self.target["kind"]) == resource:
             return self.target
-        ref = lineage(self.target, reads).get(resource)
-        found = reads.get(ref) if ref else None
+        ref = lineage(self.target, reader).get(resource)
+        found = reader.get(ref) if ref else None
         return found and without_leftovers(found)
 
     def _probed(self, probe: Probe) -> Any:
@@ -202,7 +202,7 @@ class Scope(Names):
         setting = self.setting
         if setting.answers is None or self.probes is not setting.shared:
             return _value_or_unknown(probe, self.about(None))
-        key = setting.look, id(self.obj), id(probe)
+        key = setting.view, id(self.obj), id(probe)
         if key not in setting.answers:
             # A scope of its own tells which readings belong to this probe.
             alone = Scope(setting, self.obj)
@@ -223,15 +223,15 @@ class Agent(Facts):
 
     @property
     def namespace(self) -> str:
-        return self._scope.setting.look.agent_namespace(self._scope._own_cluster)
+        return self._scope.setting.view.agent_namespace(self._scope._own_cluster)
 
     @property
     def context(self) -> str:
-        return self._scope.reads("downstream").reader.endpoint.context_to_type
+        return self._scope.reader("downstream").endpoint.context_to_type
 
     @property
     def direct(self) -> bool:
-        return not through_rancher(self._scope.reads("downstream").reader.endpoint.server)
+        return not through_rancher(self._scope.reader("downstream").endpoint.server)
 
 
 class _Lookup(Facts):

@@ -32,94 +32,94 @@ class View:
 
     def __init__(
         self,
-        site: ClusterSet,
-        reads: CachedReader | None = None,
+        clusters: ClusterSet,
+        reader: CachedReader | None = None,
         *,
         downstream: Sequence[CachedReader] | None = None,
         vouched: Sequence[Vouched] = (),
         check_identity: bool = False,
     ) -> None:
-        self.site = site
-        self.reads = reads or CachedReader(site.management)
-        self.present = Present(site.clock)
+        self.clusters = clusters
+        self.management = reader or CachedReader(clusters.management)
+        self.present = Present(clusters.clock)
         self.moment = self.present.moment
         self.now = "" if self.present.is_guess else format_time(self.moment)
-        self.fleet = self.reads.once("installation", lambda: Installation(self.reads))
+        self.fleet = self.management.once("installation", lambda: Installation(self.management))
         self._downstream = (
-            list(map(CachedReader, site.downstream)) if downstream is None else downstream
+            list(map(CachedReader, clusters.downstream)) if downstream is None else downstream
         )
         self._vouched = vouched
         self._check_identity = check_identity
 
     def faults(self) -> list[str]:
-        return [text for reads in (self.reads, *self._downstream) for text in reads.faults()]
+        return [text for reader in (self.management, *self._downstream) for text in reader.faults()]
 
     def agent_namespace(self, cluster: Object | None) -> str:
         """Without a Cluster, we are on the agent's own cluster."""
         if cluster is None:
-            return own_agent_namespace(self.reads) or self.fleet.namespace
+            return own_agent_namespace(self.management) or self.fleet.namespace
         return identity.agent_namespace(cluster, self.fleet.namespace)
 
-    def reads_of(self, cluster: Object | None) -> CachedReader:
+    def reader_of(self, cluster: Object | None) -> CachedReader:
         """The cluster's own API server. Raises Unknown unless a context is shown to be it."""
         if cluster is None or identity.is_local(cluster):
-            return self.reads
+            return self.management
         if not self._downstream:
             raise NoDownstream(ref_of(cluster).path)
-        known, then = self.site.matched.get(uid_of(cluster), (None, ""))
-        candidates = [each for each in self._downstream if each.reader is known]
+        known, then = self.clusters.matched.get(uid_of(cluster), (None, ""))
+        candidates = [each for each in self._downstream if each.uncached is known]
         # The same address may lead elsewhere by now, as a port-forward does.
         if candidates and not self._check_identity and identity.cluster_uid(candidates[0]) == then:
             return candidates[0]
         found = self._identify(cluster, candidates or self._downstream)
         if uid := uid_of(cluster):
-            self.site.matched[uid] = found.reader, identity.cluster_uid(found)
+            self.clusters.matched[uid] = found.uncached, identity.cluster_uid(found)
         return found
 
     def is_cluster(self, seen: Fingerprint, cluster: Object) -> bool | None:
         def own() -> Fingerprint:
             return Fingerprint(
-                self.reads.reader.endpoint.server, identity.cluster_uid(self.reads), {}
+                self.management.endpoint.server, identity.cluster_uid(self.management), {}
             )
 
-        management = self.reads.once("own fingerprint", own)
+        management = self.management.once("own fingerprint", own)
         return identity.is_cluster(seen, cluster, self.agent_namespace(cluster), management)
 
     def _identify(self, cluster: Object, contexts: Sequence[CachedReader]) -> CachedReader:
         path, namespaces = ref_of(cluster).path, [self.agent_namespace(cluster)]
         self._read_in_parallel(contexts, namespaces)
         matches, reasons = [], list[Unknown]()
-        for reads in contexts:
-            context = reads.reader.endpoint.context
+        for reader in contexts:
+            context = reader.endpoint.context
             try:
-                seen = identity.fingerprint(reads, namespaces)
+                seen = identity.fingerprint(reader, namespaces)
             except Unknown as error:
                 reasons.append(NoDownstream(path, f"{context} could not be identified: {error}"))
                 continue
             verdict = self.is_cluster(seen, cluster)
             if verdict or (verdict is None and self._is_vouched(cluster, context, seen)):
-                matches.append(reads)
+                matches.append(reader)
             elif verdict is None:
-                reasons.insert(0, Unproven(cluster, reads.reader, identity.uid_digest(seen.uid)))
+                reasons.insert(0, Unproven(cluster, reader.uncached, identity.uid_digest(seen.uid)))
         if matches:
             # A context that goes through Rancher dies with the agents that we may have to mend.
-            return min(matches, key=lambda r: identity.through_rancher(r.reader.endpoint.server))
-        given = ", ".join(reads.reader.endpoint.context for reads in contexts[:5])
+            return min(matches, key=lambda r: identity.through_rancher(r.endpoint.server))
+        given = ", ".join(reader.endpoint.context for reader in contexts[:5])
         raise next(iter(reasons), NoDownstream(path, f"{given} is another cluster"))
 
     def _read_in_parallel(
         self, contexts: Sequence[CachedReader], namespaces: Iterable[str]
     ) -> None:
-        def warm(reads: CachedReader) -> None:
+        def warm(reader: CachedReader) -> None:
             with suppress(Unknown):
-                identity.fingerprint(reads, namespaces)
+                identity.fingerprint(reader, namespaces)
 
         def warm_all() -> None:
             with ThreadPoolExecutor(PARALLEL_CONTEXTS) as pool:
                 list(pool.map(warm, contexts))
 
         if len(contexts) > 1:
-            self.reads.once(("identified", *namespaces), warm_all)
+            self.management.once(("identified", *namespaces), warm_all)
 
     def _is_vouched(self, cluster: Object, context: str, seen: Fingerprint) -> bool:
         claim = (uid_of(cluster), context, identity.uid_digest(seen.uid))

@@ -29,35 +29,37 @@ from runbooks.simulation.scenario import Scenario
 _SERVER_OWNED = ("uid", "resourceVersion")
 
 
-def build_sites(scenario: Scenario, now: datetime) -> dict[str, SimulatedCluster]:
+def build_clusters(scenario: Scenario, now: datetime) -> dict[str, SimulatedCluster]:
     """Every cluster as the scenario starts, as drafts. Raises FormatError."""
     names = tuple(scenario.new_names.items())
     installed = _installed(scenario.installation, scenario.clusters, names, now)
-    sites = {site.name: site.draft() for site in installed}
-    editor = Editor(sites, now)
+    clusters = {cluster.name: cluster.draft() for cluster in installed}
+    editor = Editor(clusters, now)
     for changes, origin in scenario.layers:
         for path, problem in editor.apply(changes):
             raise origin.at(*path).error(problem)
-    return sites
+    return clusters
 
 
 @lru_cache(maxsize=64)
 def _installed(
     installation: InstallationOptions | None,
-    clusters: tuple[str, ...],
+    downstream: tuple[str, ...],
     new_names: tuple[tuple[str, str], ...],
     now: datetime,
 ) -> list[SimulatedCluster]:
     """Most scenarios start from one of a few installations. They are shared: only copy them."""
     names = dict(new_names)
     original = {rename(name, names): name for name in EDGE_CLUSTERS}
-    sites: dict[str, SimulatedCluster] = {}
-    editor = Editor(sites, now)
-    for name in (MANAGEMENT, *clusters):
+    clusters: dict[str, SimulatedCluster] = {}
+    editor = Editor(clusters, now)
+    for name in (MANAGEMENT, *downstream):
         objects, logs = healthy(installation, original.get(name, name))
-        site = sites[name] = SimulatedCluster(name, rename(objects, names), rename(logs, names))
-        editor.install(site)
-    return list(sites.values())
+        cluster = clusters[name] = SimulatedCluster(
+            name, rename(objects, names), rename(logs, names)
+        )
+        editor.install(cluster)
+    return list(clusters.values())
 
 
 class Editor:
@@ -65,18 +67,18 @@ class Editor:
 
     def __init__(
         self,
-        sites: Mapping[str, SimulatedCluster],
+        clusters: Mapping[str, SimulatedCluster],
         now: datetime,
         variables: Mapping[str, Any] | None = None,
     ) -> None:
-        self._sites, self._now, self._variables = sites, now, variables
+        self._clusters, self._now, self._variables = clusters, now, variables
 
-    def install(self, site: SimulatedCluster) -> None:
-        for obj in site.healthy.values():
-            site.put(overlay(None, self._fill(obj, obj)))
-        for log in site.healthy_logs:
-            self._log(site, log)
-        site.touched.clear()
+    def install(self, cluster: SimulatedCluster) -> None:
+        for obj in cluster.healthy.values():
+            cluster.put(overlay(None, self._fill(obj, obj)))
+        for log in cluster.healthy_logs:
+            self._log(cluster, log)
+        cluster.touched.clear()
 
     def apply(self, changes: Changes) -> list[tuple[KeyPath, str]]:
         """Applies what it can, and returns the entries that it could not, with the reasons."""
@@ -95,82 +97,82 @@ class Editor:
             for key, step in steps.items():
                 for index, entry in enumerate(getattr(part, key)):
                     try:
-                        step(self._sites[name], entry)
+                        step(self._clusters[name], entry)
                     except ValueError as error:
                         misses.append(((*path, key, index), str(error)))
-            self._sites[name].restrict(part.forbid, part.unreachable)
+            self._clusters[name].restrict(part.forbid, part.unreachable)
         return misses
 
-    def _remove(self, site: SimulatedCluster, text: str) -> None:
+    def _remove(self, cluster: SimulatedCluster, text: str) -> None:
         pattern = parse_pattern(self._fill(text))
         # A reaction may fire again, or after the runbook has deleted the object.
         if self._variables is None:
-            _existing(site, pattern)
-        for ref in site.refs(pattern):
-            site.remove(ref)
+            _existing(cluster, pattern)
+        for ref in cluster.refs(pattern):
+            cluster.remove(ref)
 
-    def _restore(self, site: SimulatedCluster, text: str) -> None:
-        for ref, obj in _healthy(site, parse_pattern(self._fill(text))).items():
-            site.put(overlay(None, self._fill(obj, obj, fresh=self._variables is not None)))
-            site.clear_logs(ref)
-            for log in site.healthy_logs:
+    def _restore(self, cluster: SimulatedCluster, text: str) -> None:
+        for ref, obj in _healthy(cluster, parse_pattern(self._fill(text))).items():
+            cluster.put(overlay(None, self._fill(obj, obj, fresh=self._variables is not None)))
+            cluster.clear_logs(ref)
+            for log in cluster.healthy_logs:
                 if Ref("pods", *log.pod.split("/")) == ref:
-                    self._log(site, log, fresh=self._variables is not None)
+                    self._log(cluster, log, fresh=self._variables is not None)
 
-    def _heal(self, site: SimulatedCluster, text: str) -> None:
-        for ref, model in _healthy(site, parse_pattern(self._fill(text))).items():
-            if obj := site.peek(ref):
+    def _heal(self, cluster: SimulatedCluster, text: str) -> None:
+        for ref, model in _healthy(cluster, parse_pattern(self._fill(text))).items():
+            if obj := cluster.peek(ref):
                 status = self._fill(model.get("status"), obj, fresh=self._variables is not None)
-                site.put(overlay(obj, {"status!": status}))
+                cluster.put(overlay(obj, {"status!": status}))
 
-    def _object(self, site: SimulatedCluster, entry: Object) -> None:
+    def _object(self, cluster: SimulatedCluster, entry: Object) -> None:
         patch = {key: value for key, value in entry.items() if key not in ("like", "selector")}
         metadata = entry.get("metadata", {})
         identity = {k: self._fill(metadata[k]) for k in ("name", "namespace") if k in metadata}
         if not all(isinstance(value, str) for value in identity.values()):
             raise ValueError("the name or namespace refers to a field that holds no text.")
         if "like" in entry:
-            self._create(site, _original(site, self._fill(entry["like"]), self._fill), patch)
+            self._create(cluster, _original(cluster, self._fill(entry["like"]), self._fill), patch)
             return
         kind = entry["kind"]
         if "apiVersion" in entry:
             kind = resource_for(entry["apiVersion"], kind)
         pattern = Pattern(kind, identity.get("namespace", "*"), identity.get("name", "*"))
         exact = "selector" not in entry and not set(pattern.name) & set("*?[")
-        if "apiVersion" in entry and exact and not site.find(pattern):
-            self._create(site, {}, patch)
+        if "apiVersion" in entry and exact and not cluster.find(pattern):
+            self._create(cluster, {}, patch)
             return
         selector = parse_selector(entry.get("selector", ""))
-        found = _existing(site, pattern, " To create an object, give its `apiVersion`.")
+        found = _existing(cluster, pattern, " To create an object, give its `apiVersion`.")
         chosen = [obj for obj in found.values() if selector.matches(labels_of(obj))]
         if not chosen:
             raise ValueError(f"no {pattern} has the labels `{entry['selector']}`.")
         patch["metadata"] = {k: v for k, v in metadata.items() if k not in identity}
         for obj in chosen:
-            site.put(overlay(obj, self._fill(patch, obj) | {"kind": obj["kind"]}))
+            cluster.put(overlay(obj, self._fill(patch, obj) | {"kind": obj["kind"]}))
 
-    def _create(self, site: SimulatedCluster, start: Object, patch: Object) -> None:
+    def _create(self, cluster: SimulatedCluster, start: Object, patch: Object) -> None:
         created = {
             "metadata": {"creationTimestamp": "now-30d" if self._variables is None else "now"}
         }
         obj = overlay(overlay(self._fill(created), start), self._fill(patch, start or patch))
         namespace = ref_of(obj).namespace
         if set(namespace) & set("*?["):
-            matching = list(_existing(site, Pattern("Namespace", "*", namespace)))
+            matching = list(_existing(cluster, Pattern("Namespace", "*", namespace)))
             if len(matching) > 1:
                 raise ValueError(f"`{namespace}` matches several namespaces. Name one.")
             namespace = obj["metadata"]["namespace"] = matching[0].name
-        if namespace and not site.peek(Ref("namespaces", "", namespace)):
+        if namespace and not cluster.peek(Ref("namespaces", "", namespace)):
             home = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}
-            self._create(site, {"status": {"phase": "Active"}}, home)
-        site.put(obj)
+            self._create(cluster, {"status": {"phase": "Active"}}, home)
+        cluster.put(obj)
 
-    def _log(self, site: SimulatedCluster, log: WrittenLog, *, fresh: bool = False) -> None:
+    def _log(self, cluster: SimulatedCluster, log: WrittenLog, *, fresh: bool = False) -> None:
         default_age = log.age or ("30s" if self._variables is None else "0")
         lines = [
             WrittenLine(default_age, each) if isinstance(each, str) else each for each in log.lines
         ]
-        for ref, pod in _existing(site, parse_pattern(f"Pod/{self._fill(log.pod)}")).items():
+        for ref, pod in _existing(cluster, parse_pattern(f"Pod/{self._fill(log.pod)}")).items():
             spec = pod.get("spec", {})
             containers = [
                 c["name"] for k in ("containers", "initContainers") for c in spec.get(k, ())
@@ -180,14 +182,14 @@ class Editor:
                 advice = suggest(container, containers)
                 raise ValueError(f"pod {ref.path} has no container `{container}`. {advice}")
             key = (ref.namespace, ref.name, container, log.previous)
-            written = [] if log.replace else list(site.logs.get(key, ()))
+            written = [] if log.replace else list(cluster.logs.get(key, ()))
             for line in lines:
                 time = self._now - timedelta(seconds=0 if fresh else parse_duration(line.age))
                 text = str(self._fill(line.text, pod))
                 written += [LogLine(time, each) for each in text.splitlines()]
-            site.set_log(key, sorted(written, key=lambda each: each.time or self._now))
+            cluster.set_log(key, sorted(written, key=lambda each: each.time or self._now))
             if log.replace:
-                site.touched.add(ref)
+                cluster.touched.add(ref)
 
     def _fill(self, data: Any, own: Object | None = None, *, fresh: bool = False) -> Any:
         def look_up(word: str) -> Any:
@@ -195,7 +197,9 @@ class Editor:
                 return (self._variables or {}).get(word, "$value")
             other, _, rest = word.rpartition(" ")
             path, _, default = rest.partition("|")
-            obj = _only(_existing(self._sites[MANAGEMENT], parse_pattern(other))) if other else own
+            obj = (
+                _only(_existing(self._clusters[MANAGEMENT], parse_pattern(other))) if other else own
+            )
             value = field_at(obj, path)
             if value is None and default:
                 return int(default) if default.isdecimal() else default
@@ -205,31 +209,31 @@ class Editor:
 
 
 def _original(
-    site: SimulatedCluster, text: str, filled: Callable[[Object, Object], Object]
+    cluster: SimulatedCluster, text: str, filled: Callable[[Object, Object], Object]
 ) -> Object:
     """What `like` copies. A removed object can still be copied as it was when healthy."""
     pattern = parse_pattern(text)
-    if found := site.find(pattern):
+    if found := cluster.find(pattern):
         obj = _only(found)
     else:
-        model = _only(_healthy(site, pattern))
+        model = _only(_healthy(cluster, pattern))
         obj = overlay(None, filled(model, model))
     copy: Object = overlay(obj, {"metadata": dict.fromkeys(_SERVER_OWNED)})
     return copy
 
 
-def _existing(site: SimulatedCluster, pattern: Pattern, advice: str = "") -> dict[Ref, Object]:
-    if found := site.find(pattern):
+def _existing(cluster: SimulatedCluster, pattern: Pattern, advice: str = "") -> dict[Ref, Object]:
+    if found := cluster.find(pattern):
         return found
-    others = site.refs(Pattern(pattern.kind, "*", "*"))
-    raise ValueError(f"{site.name} has no {pattern}. {_nearest(pattern, others)}{advice}")
+    others = cluster.refs(Pattern(pattern.kind, "*", "*"))
+    raise ValueError(f"{cluster.name} has no {pattern}. {_nearest(pattern, others)}{advice}")
 
 
-def _healthy(site: SimulatedCluster, pattern: Pattern) -> dict[Ref, Object]:
-    if found := {ref: obj for ref, obj in site.healthy.items() if pattern.matches(ref)}:
+def _healthy(cluster: SimulatedCluster, pattern: Pattern) -> dict[Ref, Object]:
+    if found := {ref: obj for ref, obj in cluster.healthy.items() if pattern.matches(ref)}:
         return found
-    others = filter(Pattern(pattern.kind, "*", "*").matches, site.healthy)
-    raise ValueError(f"a healthy {site.name} has no {pattern}. {_nearest(pattern, others)}")
+    others = filter(Pattern(pattern.kind, "*", "*").matches, cluster.healthy)
+    raise ValueError(f"a healthy {cluster.name} has no {pattern}. {_nearest(pattern, others)}")
 
 
 def _nearest(pattern: Pattern, refs: Iterable[Ref]) -> str:

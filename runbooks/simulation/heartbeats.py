@@ -19,12 +19,12 @@ _INTERVALS = (
 class Heartbeats:
     """A time beats on while it is as the installation left it, or was last set to `now`."""
 
-    def __init__(self, site: SimulatedCluster, start: datetime) -> None:
-        self._site = site
+    def __init__(self, cluster: SimulatedCluster, start: datetime) -> None:
+        self._cluster = cluster
         self._alive: dict[Ref, Any] = {
-            ref: fill(field_at(site.healthy.get(ref), path), start, str)
+            ref: fill(field_at(cluster.healthy.get(ref), path), start, str)
             for pattern, path, _ in _INTERVALS
-            for ref in site.refs(pattern)
+            for ref in cluster.refs(pattern)
         }
         self._firings = {format_time(start)}
         self._due = start
@@ -39,7 +39,7 @@ class Heartbeats:
             return
         self._due = now + timedelta(seconds=min(interval for *_, interval in _INTERVALS))
         for pattern, path, interval in _INTERVALS:
-            for ref, obj in self._site.find(pattern).items():
+            for ref, obj in self._cluster.find(pattern).items():
                 last = field_at(obj, path)
                 alive = isinstance(last, str) and (
                     last == self._alive.get(ref) or last in self._firings
@@ -50,4 +50,4 @@ class Heartbeats:
                     time: Any = format_time(now)
                     self._alive[ref] = time
                     patch = reduce(lambda inner, key: {key: inner}, parse_field(path)[::-1], time)
-                    self._site.put(overlay(obj, patch))
+                    self._cluster.put(overlay(obj, patch))

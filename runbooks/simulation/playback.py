@@ -12,7 +12,7 @@ from kube.objects import Object
 from kube.sandbox import Sandbox
 from runbooks.core.clock import Clock
 from runbooks.core.errors import Problem
-from runbooks.simulation.changes import Editor, build_sites
+from runbooks.simulation.changes import Editor, build_clusters
 from runbooks.simulation.cluster import Backend
 from runbooks.simulation.heartbeats import Heartbeats
 from runbooks.simulation.model import MANAGEMENT, Trigger
@@ -37,11 +37,11 @@ class Playback:
         self._due: list[tuple[datetime, int, Watcher, Any]] = []
         self._order = itertools.count()
         start = clock.now()
-        self._sites = build_sites(scenario, start)
-        self._rules = rules_of(scenario, self._sites)
-        self._heartbeats = Heartbeats(self._sites[MANAGEMENT], start)
+        self._clusters = build_clusters(scenario, start)
+        self._rules = rules_of(scenario, self._clusters)
+        self._heartbeats = Heartbeats(self._clusters[MANAGEMENT], start)
         for name, backend in backends.items():
-            self._sites[name].move_to(backend)
+            self._clusters[name].move_to(backend)
         for rule in self._rules:
             rule.notice()
             if rule.when == "start":
@@ -85,7 +85,7 @@ class Playback:
 
     def _fire(self, rule: Watcher, now: datetime, value: Any) -> None:
         self._heartbeats.note_firing(now)
-        editor = Editor(self._sites, now, {"value": value})
+        editor = Editor(self._clusters, now, {"value": value})
         # A named reaction covers more than every scenario has, so it may miss.
         editor.apply(rule.named)
         for path, problem in editor.apply(rule.own):

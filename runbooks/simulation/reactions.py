@@ -36,11 +36,11 @@ class Watcher:
         named: Changes,
         own: Changes,
         origin: Origin,
-        sites: Mapping[str, SimulatedCluster],
+        clusters: Mapping[str, SimulatedCluster],
     ) -> None:
         self.when, self.after = reaction.when, reaction.after or 0
         self.named, self.own, self.origin = named, own, origin
-        self._conditions, self._sites = reaction.if_, sites
+        self._conditions, self._clusters = reaction.if_, clusters
         self._seen: dict[Ref, Any] = {}
 
     def notice(self) -> list[tuple[Any, Object | None]]:
@@ -48,7 +48,7 @@ class Watcher:
         when = self.when
         if not isinstance(when, Trigger) or when.manual:
             return []
-        objects = self._sites[when.on].find(parse_pattern(when.object or when.deleted))
+        objects = self._clusters[when.on].find(parse_pattern(when.object or when.deleted))
         before = self._seen
         self._seen = {r: field_at(o, when.field or "metadata.uid") for r, o in objects.items()}
         if when.deleted:
@@ -70,7 +70,7 @@ class Watcher:
             return test.manual in done
         objects = [watched] if watched else []
         if test.object:
-            objects = list(self._sites[test.on].find(parse_pattern(test.object)).values())
+            objects = list(self._clusters[test.on].find(parse_pattern(test.object)).values())
         if not objects:
             return test.is_ == "unset"
         return all(_passes(test, field_at(o, test.field) if test.field else o) for o in objects)
@@ -84,13 +84,13 @@ def _passes(test: TriggerCondition, value: Any) -> bool:
     return bool(value == test.equals)
 
 
-def rules_of(scenario: Scenario, sites: Mapping[str, SimulatedCluster]) -> list[Watcher]:
+def rules_of(scenario: Scenario, clusters: Mapping[str, SimulatedCluster]) -> list[Watcher]:
     rules = []
     for written, origin in scenario.reactions:
         for reaction in for_each_subject(written):
             for step, named, own in _steps(reaction, scenario):
-                _check_watched(step, scenario, sites, origin)
-                rules.append(Watcher(step, named, own, origin, sites))
+                _check_watched(step, scenario, clusters, origin)
+                rules.append(Watcher(step, named, own, origin, clusters))
     return rules
 
 
@@ -113,7 +113,7 @@ def _steps(reaction: Reaction, scenario: Scenario) -> Iterator[tuple[Reaction, C
 
 
 def _check_watched(
-    reaction: Reaction, scenario: Scenario, sites: Mapping[str, SimulatedCluster], origin: Origin
+    reaction: Reaction, scenario: Scenario, clusters: Mapping[str, SimulatedCluster], origin: Origin
 ) -> None:
     """A misspelt name would otherwise be a reaction that silently never fires."""
     when = reaction.when
@@ -122,13 +122,15 @@ def _check_watched(
         raise origin.at("if").error("this reaction watches no field. Name the `object`.")
     if not isinstance(when, Trigger) or when.manual:
         return
-    pattern, site = parse_pattern(when.object or when.deleted), sites[when.on]
+    pattern, cluster = parse_pattern(when.object or when.deleted), clusters[when.on]
     parts = (
         each.management if when.on == MANAGEMENT else each.downstream.get(when.on)
         for each, _ in scenario.reactions
     )
     created = (field_at(obj, "metadata.name") for part in parts if part for obj in part.objects)
     if not (
-        site.refs(pattern) or any(map(pattern.matches, site.healthy)) or pattern.name in created
+        cluster.refs(pattern)
+        or any(map(pattern.matches, cluster.healthy))
+        or pattern.name in created
     ):
         raise origin.at("when").error(f"{when.on} has no {pattern} to watch. Check the name.")

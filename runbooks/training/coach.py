@@ -90,8 +90,8 @@ class Coach:
     The engine exhibits a step once it knows that the step applies. That is the moment to ask.
     """
 
-    def __init__(self, course: Course, front: Frontend, ask: Ask) -> None:
-        self._course, self._front, self._ask = course, front, ask
+    def __init__(self, course: Course, frontend: Frontend, ask: Ask) -> None:
+        self._course, self._frontend, self._ask = course, frontend, ask
         self._held: list[tuple[e.Record, RunState]] = []
 
     def show(self, record: e.Record, state: RunState) -> None:
@@ -105,23 +105,23 @@ class Coach:
         if self._held:
             self._course.cover(self._held[0][1], step, self._ask)
             self._release()
-        self._front.exhibit(step, exhibits)
+        self._frontend.exhibit(step, exhibits)
 
     def keep_waiting(self, progress: Progress) -> bool:
-        return self._front.keep_waiting(progress)
+        return self._frontend.keep_waiting(progress)
 
     def interrupted(self) -> bool:
-        return self._front.interrupted()
+        return self._frontend.interrupted()
 
     def decide(self, request: Request) -> Answer:
-        return self._front.decide(request)
+        return self._frontend.decide(request)
 
     def _release(self) -> None:
         held, self._held = self._held, []
         for record, state in held:
-            self._front.show(record, state)
+            self._frontend.show(record, state)
 
 
-def without_writers(bench: Session) -> Session:
+def without_writers(session: Session) -> Session:
     """The only kind of bench on which a real cluster is taught."""
-    return replace(bench, writers={})
+    return replace(session, writers={})

@@ -33,8 +33,8 @@ class Drill:
         playground = Playground(scenario, clock, seed)
         self.seed, self.simulation = seed, playground.simulation
         self.scenario = scenario = self.simulation.scenario
-        self.bench = playground.bench(catalog, journal)
-        report = triage(self.bench.site, catalog)
+        self.session = playground.session(catalog, journal)
+        report = triage(self.session.clusters, catalog)
         rows = sorted(report.rows, key=lambda row: row.runbook.id != scenario.name)
         self.row = next(iter(rows), None)
         if not self.row and (scenario.expect.findings or report.unchecked):
@@ -95,7 +95,7 @@ class Drill:
 
     def _append(self, event: e.Event) -> None:
         """The drill's record begins with its first answer, so a mere look leaves none."""
-        journal, now = self.bench.journal, RealClock().now()
+        journal, now = self.session.journal, RealClock().now()
         if not self._run:
             run, title, name = secrets.token_hex(4), self.scenario.title, self.scenario.name
             started = e.RunStarted(

@@ -65,13 +65,13 @@ def _trial(
 def _plans(
     simulation: Simulation, catalog: Catalog, state: RunState, key: str, fix: Fix
 ) -> list[Plan]:
-    site = simulated_clusters(simulation)
+    clusters = simulated_clusters(simulation)
     target = state.targets[key].target
-    reads = CachedReader(site.management)
-    if not (obj := target.resource and reads.get(target.ref)):
+    reader = CachedReader(clusters.management)
+    if not (obj := target.resource and reader.get(target.ref)):
         raise Unknown(f"{target} is not there")
     probes = catalog.working(state.started.runbook).runbook.probes
-    setting = Setting(View(site, reads), probes, catalog.shared.probes, state.inputs)
+    setting = Setting(View(clusters, reader), probes, catalog.shared.probes, state.inputs)
     return plans_of(fix, key, Scope(setting, obj))
 
 

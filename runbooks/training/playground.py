@@ -23,10 +23,10 @@ class Playground:
         self._deeds: list[tuple[datetime, Deed]] = []
         self.simulation = self._build(clock)
 
-    def bench(self, catalog: Catalog, journal: Journal) -> Session:
-        bench = simulated_session(self.simulation, catalog, journal)
-        writers = {name: _Noting(name, each, self._note) for name, each in bench.writers.items()}
-        return replace(bench, writers=writers, did_manual=self._did_manual)
+    def session(self, catalog: Catalog, journal: Journal) -> Session:
+        session = simulated_session(self.simulation, catalog, journal)
+        writers = {name: _Noting(name, each, self._note) for name, each in session.writers.items()}
+        return replace(session, writers=writers, did_manual=self._did_manual)
 
     def copy(self) -> Simulation:
         """As things stand now, on a clock of its own that nobody waits for."""

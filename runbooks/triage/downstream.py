@@ -33,7 +33,7 @@ def look_downstream(results: Results) -> Iterator[int]:
 
     They are read side by side, so a dead one delays no other.
     """
-    readers = results.look.site.downstream
+    readers = results.view.clusters.downstream
     if not readers:
         return
     matcher, pool = _Matcher(results), ThreadPoolExecutor(PARALLEL_CONTEXTS)
@@ -75,13 +75,13 @@ def _keep(results: Results, runbook: Runbook, ref: Ref, detection: Detection) ->
 
 class _Matcher:
     def __init__(self, results: Results) -> None:
-        self._results, look = results, results.look
+        self._results, view = results, results.view
         self._clusters: defaultdict[str, list[Object]] = defaultdict(list)
         self._namespaces: set[str] = set()
         self._open: defaultdict[Ref | None, list[Open]] = defaultdict(list)
         with suppress(Unknown):
-            for cluster in look.reads.find(CLUSTERS, look.site.workspace):
-                self._namespaces.add(look.agent_namespace(cluster))
+            for cluster in view.management.find(CLUSTERS, view.clusters.workspace):
+                self._namespaces.add(view.agent_namespace(cluster))
                 for mark in (
                     dig(cluster, "spec", "clientID"),
                     labels_of(cluster).get(RANCHER_CLUSTER_LABEL),
@@ -90,17 +90,17 @@ class _Matcher:
         for runbook in results.runbooks:
             for ref, detection in results.detections.get(runbook.id, {}).items():
                 if obj := detection.scope.obj:
-                    owner = lineage(obj, look.reads).get(CLUSTERS)
+                    owner = lineage(obj, view.management).get(CLUSTERS)
                     self._open[owner].append((runbook, ref, detection))
 
-    def judge_again(self, reader: Reader) -> list[Open]:
+    def judge_again(self, context: Reader) -> list[Open]:
         """What was absent without this context stays absent, unless `confirm` suffices."""
-        reads, first = CachedReader(reader), self._results.look
-        look = View(first.site, first.reads, downstream=[reads])
-        seen = identity.fingerprint(reads, self._namespaces)
+        reader, first = CachedReader(context), self._results.view
+        view = View(first.clusters, first.management, downstream=[reader])
+        seen = identity.fingerprint(reader, self._namespaces)
         marks = {seen.uid, *seen.client_ids.values(), seen.server.rstrip("/").rpartition("/")[2]}
         candidates = (cluster for mark in marks if mark for cluster in self._clusters.get(mark, ()))
-        matches = {ref_of(each): each for each in candidates if look.is_cluster(seen, each)}
+        matches = {ref_of(each): each for each in candidates if view.is_cluster(seen, each)}
         if not matches:
             raise Unknown("nothing shows that it is one of these Fleet Clusters")
         self._results.with_context.update(matches)
@@ -108,19 +108,19 @@ class _Matcher:
         for runbook, ref, earlier in (
             each for match in matches for each in self._open.get(match, ())
         ):
-            scope = Scope(replace(earlier.scope.setting, look=look), earlier.scope.obj)
+            scope = Scope(replace(earlier.scope.setting, view=view), earlier.scope.obj)
             verdicts.append((runbook, ref, judge(runbook, scope, self._results.doubts[runbook.id])))
         for cluster in matches.values():
-            verdicts += self._found_only_here(cluster, look)
+            verdicts += self._found_only_here(cluster, view)
         return verdicts
 
-    def _found_only_here(self, cluster: Object, look: View) -> Iterator[Open]:
+    def _found_only_here(self, cluster: Object, view: View) -> Iterator[Open]:
         ref = ref_of(cluster)
         judged = {runbook.id for runbook, each, _ in self._open.get(ref, ()) if each == ref}
         for runbook in self._results.runbooks:
             setting = self._results.settings.get(runbook.id)
             if setting and runbook.watches_downstream and runbook.id not in judged:
-                scope = Scope(replace(setting, look=look), cluster)
+                scope = Scope(replace(setting, view=view), cluster)
                 detection = judge(runbook, scope, self._results.doubts[runbook.id])
                 if detection.verdict != "absent":
                     yield runbook, ref, detection

@@ -148,5 +148,5 @@ def _first(candidates: Iterable[Finding], symptoms: set[str]) -> Finding | None:
 
 def _lineage(obj: Object, finding: Finding) -> Iterable[Ref]:
     with suppress(AttributeError, TypeError):
-        return lineage(obj, finding.detection.scope.setting.look.reads).values()
+        return lineage(obj, finding.detection.scope.setting.view.management).values()
     return [ref_of(obj)]

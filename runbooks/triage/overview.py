@@ -31,23 +31,25 @@ class ClusterState:
     age_is_known: bool = True
 
 
-def overview(look: View) -> list[ClusterState]:
+def overview(view: View) -> list[ClusterState]:
     """Troubled clusters first. Empty if they cannot be read, which the runbooks report."""
     with suppress(Unknown):
-        states = [_state(each, look) for each in look.reads.find(CLUSTERS, look.site.workspace)]
+        states = [
+            _state(each, view) for each in view.management.find(CLUSTERS, view.clusters.workspace)
+        ]
         return sorted(states, key=lambda each: (each.state == READY, each.state != SILENT))
     return []
 
 
-def _state(cluster: Object, look: View) -> ClusterState:
+def _state(cluster: Object, view: View) -> ClusterState:
     seconds, known = None, True
     with suppress(TypeError, ValueError):
         last_seen = parse_time(dig(cluster, "status", "agent", "lastSeen"))
-        seconds, known = look.present.age(last_seen)
+        seconds, known = view.present.age(last_seen)
     state = dig(cluster, "status", "display", "state")
     if seconds is None:
         state = "WaitCheckIn"
-    elif seconds > look.fleet.silent_after:
+    elif seconds > view.fleet.silent_after:
         state = SILENT
     elif not known:
         state = "Unknown"

@@ -46,7 +46,7 @@ class Finding:
                 "",
                 "Context",
                 "",
-                without_controls(scope.setting.look.reads.reader.endpoint.context),
+                without_controls(scope.setting.view.management.endpoint.context),
             )
         raw = target_of(scope.obj)
         identity = raw.kind, raw.namespace, raw.name, raw.uid
@@ -77,7 +77,7 @@ class Finding:
     @cached_property
     def reach(self) -> tuple[set[Ref], set[Ref]]:
         """The clusters and the bundles that it affects."""
-        return affected(self.objects, self.detection.scope.setting.look.reads)
+        return affected(self.objects, self.detection.scope.setting.view.management)
 
     @property
     def run_targets(self) -> list[str]:

@@ -34,9 +34,9 @@ class Results:
     """The dictionaries are by runbook id. `seen_downstream` holds what a context has re-judged."""
 
     def __init__(
-        self, here: ClusterInfo, look: View, runbooks: list[Runbook], broken: Sequence[Problem]
+        self, here: ClusterInfo, view: View, runbooks: list[Runbook], broken: Sequence[Problem]
     ) -> None:
-        self.here, self.look, self.runbooks = here, look, runbooks
+        self.here, self.view, self.runbooks = here, view, runbooks
         self.done = 0
         self.detections: dict[str, dict[Ref, Detection]] = {}
         self.doubts: dict[str, list[Unknown]] = {}
@@ -53,7 +53,7 @@ class Results:
             self.general.append(MissedCheck(ALL_RUNBOOKS, reason.format(here.context)))
         # The catch-all is not one of the library's runbooks.
         self._never_clear = {UNEXPLAINED}
-        if not reason and (empty := empty_workspace(look.site, look.reads)):
+        if not reason and (empty := empty_workspace(view.clusters, view.management)):
             self.general.append(MissedCheck(ALL_RUNBOOKS, empty))
             self._never_clear |= {each.id for each in runbooks if each.about_fleet}
 
@@ -68,7 +68,9 @@ class Results:
         for runbook in self.runbooks:
             watches = runbook.watches_downstream and runbook.id in self.doubts
             unchecked += self._unchecked(runbook.id, unreached if watches else [])
-        untold = [x for x in self.look.reads.faults() if not any(x in y.reason for y in unchecked)]
+        untold = [
+            x for x in self.view.management.faults() if not any(x in y.reason for y in unchecked)
+        ]
         unchecked += [MissedCheck(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
         if self.done >= len(self.runbooks) and self.here.role in ("management", "unknown"):
             unchecked += self._controllers_not_seen(findings, unchecked)
@@ -77,16 +79,16 @@ class Results:
         on_management = self.here.role in ("management", "unknown")
         return Report(
             here=self.here,
-            time=self.look.moment,
+            time=self.view.moment,
             done=self.done,
-            total=len(self.runbooks) + len(self.look.site.downstream),
+            total=len(self.runbooks) + len(self.view.clusters.downstream),
             findings=fold(findings),
             unchecked=[
                 MissedCheck(x.runbook, redact_text(x.reason), x.downstream) for x in unchecked
             ],
             clear=[key for key in self.doubts if key in self.detections and key not in troubled],
             not_applicable=dict(self.not_applicable),
-            clusters=self.look.reads.once("overview", lambda: overview(self.look))
+            clusters=self.view.management.once("overview", lambda: overview(self.view))
             if on_management
             else [],
         )
@@ -96,7 +98,7 @@ class Results:
     ) -> list[MissedCheck]:
         """Whatever the runbooks say, nothing is clear unless the controllers are seen to run."""
         try:
-            stopped = stopped_controllers(self.look.reads, self.look.site.workspace)
+            stopped = stopped_controllers(self.view.management, self.view.clusters.workspace)
         except Unknown as error:
             told = any(each.reason == str(error) and not each.downstream for each in unchecked)
             return [] if told else [MissedCheck(ALL_RUNBOOKS, f"Fleet's controllers: {error}")]
@@ -105,11 +107,11 @@ class Results:
 
     def _clusters_without_context(self) -> list[str]:
         def remote() -> list[Ref]:
-            clusters = self.look.reads.find(CLUSTERS, self.look.site.workspace)
+            clusters = self.view.management.find(CLUSTERS, self.view.clusters.workspace)
             return [ref_of(cluster) for cluster in clusters if not is_local(cluster)]
 
         with suppress(Unknown):
-            refs = self.look.reads.once("remote clusters", remote) if self.detections else []
+            refs = self.view.management.once("remote clusters", remote) if self.detections else []
             return [ref.path for ref in refs if ref not in self.with_context]
         return []
 

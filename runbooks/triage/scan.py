@@ -32,21 +32,21 @@ _LARGE_KINDS = (names.BUNDLE_DEPLOYMENTS, names.BUNDLES, names.CLUSTERS, names.G
 
 
 def triage(
-    site: ClusterSet, catalog: Catalog, progress: Callable[[Report], None] | None = None
+    clusters: ClusterSet, catalog: Catalog, progress: Callable[[Report], None] | None = None
 ) -> Report:
     """Raises NoConnection. `progress` gets a report so far; what it raises ends the triage."""
-    reads = CachedReader(site.management, bulk=True, cached=True, budget=SINGLE_READS)
+    reader = CachedReader(clusters.management, bulk=True, cached=True, budget=SINGLE_READS)
     runbooks = causes_first(each.runbook for each in (*catalog, catalog.working(UNEXPLAINED)))
     pool = ThreadPoolExecutor(PARALLEL_READS)
     try:
-        user = user_of(site.management)
+        user = user_of(clusters.management)
         for resource in _LARGE_KINDS:
-            pool.submit(_read_ahead, reads, resource, site.workspace)
-        look = View(site, reads, downstream=())
-        results = Results(locate(site, reads, user), look, runbooks, catalog.problems)
+            pool.submit(_read_ahead, reader, resource, clusters.workspace)
+        view = View(clusters, reader, downstream=())
+        results = Results(locate(clusters, reader, user), view, runbooks, catalog.problems)
         report_progress = _throttled(progress, results)
         report_progress()
-        common = Setting(look, {}, catalog.shared.probes, answers={})
+        common = Setting(view, {}, catalog.shared.probes, answers={})
         for runbook in runbooks:
             _detect(runbook, replace(common, probes=runbook.probes), results)
             results.done += 1
@@ -59,9 +59,9 @@ def triage(
     return results.report()
 
 
-def _read_ahead(reads: CachedReader, resource: str, workspace: str) -> None:
+def _read_ahead(reader: CachedReader, resource: str, workspace: str) -> None:
     with suppress(Unknown):
-        reads.find(resource, "" if resource == names.BUNDLE_DEPLOYMENTS else workspace)
+        reader.find(resource, "" if resource == names.BUNDLE_DEPLOYMENTS else workspace)
 
 
 def _detect(runbook: Runbook, setting: Setting, results: Results) -> None:
@@ -74,7 +74,7 @@ def _detect(runbook: Runbook, setting: Setting, results: Results) -> None:
             )
         elif not (runbook.about_fleet and role == "no-fleet"):
             doubts = results.doubts[runbook.id] = detection.check_requirements(
-                runbook, setting.look
+                runbook, setting.view
             )
             sweep = detection.sweep(runbook, setting, doubts)
             results.detections[runbook.id] = sweep.detections

@@ -38,16 +38,18 @@ class Snapshot(NamedTuple):
     unchecked: list[str]
 
 
-def take_snapshot(site: ClusterSet, catalog: Catalog, path: Path) -> Snapshot:
+def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapshot:
     """Raises NoConnection, or ConfigError if the file cannot be written."""
-    recorders = [Recorder(reader) for reader in (site.management, *site.downstream)]
-    site = replace(site, management=recorders[0], downstream=[*recorders[1:]], matched={})
-    report = triage(site, catalog)
-    look = View(site, CachedReader(site.management, bulk=True, cached=True, budget=SINGLE_READS))
+    recorders = [Recorder(reader) for reader in (clusters.management, *clusters.downstream)]
+    clusters = replace(clusters, management=recorders[0], downstream=[*recorders[1:]], matched={})
+    report = triage(clusters, catalog)
+    view = View(
+        clusters, CachedReader(clusters.management, bulk=True, cached=True, budget=SINGLE_READS)
+    )
     for runbook in (catalog.working(each).runbook for each in _involved(report)):
-        setting = Setting(look, runbook.probes, catalog.shared.probes)
+        setting = Setting(view, runbook.probes, catalog.shared.probes)
         _read_for_steps(runbook, setting, on_downstream=report.here.role == "downstream")
-    basis = site.clock.basis if isinstance(site.clock, DumpClock) else "exact"
+    basis = clusters.clock.basis if isinstance(clusters.clock, DumpClock) else "exact"
     write_snapshot(path, recorders, report.time, redact_object, basis)
     captures = [each.capture for each in recorders]
     return Snapshot(
@@ -77,7 +79,7 @@ def _read_for_steps(runbook: Runbook, setting: Setting, *, on_downstream: bool) 
         # `--target` gives no kind, so a run looks for the name among all of the runbook's.
         for ref, resource in product(found, runbook.target_resources):
             with suppress(Unknown):
-                setting.look.reads.get(ref._replace(resource=resource))
+                setting.view.management.get(ref._replace(resource=resource))
     for scope in scopes:
         for name, *key in names:
             with suppress(Unknown):

@@ -12,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 from kube.objects import ref_of
 from runbooks.core.names import CLUSTERS
 from runbooks.simulation import find_scenarios, load_scenario
-from runbooks.simulation.changes import build_sites
+from runbooks.simulation.changes import build_clusters
 from runbooks.simulation.installation import cluster_namespace, sha256
 from runbooks.simulation.model import MANAGEMENT
 from tests.harness.api import timestamp
@@ -34,15 +34,15 @@ class Fleet:
     def __init__(self, clusters, *, silent=False, rejected=0):
         self._silent, self._rejected = silent, rejected
         scenario = load_scenario(find_scenarios()["healthy-0.16"])
-        site = build_sites(scenario, datetime.now(UTC))[MANAGEMENT]
-        self._models = {ref: site.peek(ref) for ref in site.healthy}
-        self.logs = site.logs
+        cluster = build_clusters(scenario, datetime.now(UTC))[MANAGEMENT]
+        self._models = {ref: cluster.peek(ref) for ref in cluster.healthy}
+        self.logs = cluster.logs
         self.objects = [obj for ref, obj in self._models.items() if not _is_multiplied(ref)]
         self._deployed = defaultdict(list)
         for number in range(clusters):
             first = number * APPS_ON_A_CLUSTER
             apps = [f"app-{(first + n) % (clusters // 5):03}" for n in range(APPS_ON_A_CLUSTER)]
-            self._add_cluster(f"site-{number:04}", apps)
+            self._add_cluster(f"cluster-{number:04}", apps)
         for app, targets in self._deployed.items():
             self._add_app(app, targets)
         self.objects = [_with_managed_fields(obj) for obj in self.objects]

@@ -14,6 +14,8 @@ FOLDERS = sorted(path for path in (BUILT_IN / "scenarios").iterdir() if path.is_
 
 
 def bench_behind(wrap, scenario, journal):
-    bench = simulated_session(Simulation(scenario, SimulatedClock(START)), catalog(), journal)
-    management, *downstream = map(wrap, (bench.site.management, *bench.site.downstream))
-    return replace(bench, site=replace(bench.site, management=management, downstream=downstream))
+    session = simulated_session(Simulation(scenario, SimulatedClock(START)), catalog(), journal)
+    management, *downstream = map(wrap, (session.clusters.management, *session.clusters.downstream))
+    return replace(
+        session, clusters=replace(session.clusters, management=management, downstream=downstream)
+    )

@@ -49,12 +49,12 @@ def test_no_lost_read_hides_the_incident(folder, tmp_path):
     random.Random(folder.name).shuffle(paths)
     scenario = next(each for each in map(load_scenario, paths) if each.expect.findings)
     network = Network()
-    bench = bench_behind(partial(Remote, network), scenario, Journal(tmp_path / "audit"))
+    session = bench_behind(partial(Remote, network), scenario, Journal(tmp_path / "audit"))
 
     def outcome(doomed):
         network.doomed = doomed
-        bench.site.matched.clear()
-        [state] = engine.start(bench, OnlyDiagnosing(), scenario.expect.findings[0].runbook)
+        session.clusters.matched.clear()
+        [state] = engine.start(session, OnlyDiagnosing(), scenario.expect.findings[0].runbook)
         return state.ended.outcome
 
     assert outcome(None) == "stopped"

@@ -66,24 +66,24 @@ class Looking(Headless):
 
 def try_scenario(path, seed, share, journal):
     scenario = load_scenario(path)
-    bench = bench_behind(lambda reader: Spoiling(reader, seed, share), scenario, journal)
+    session = bench_behind(lambda reader: Spoiling(reader, seed, share), scenario, journal)
 
-    report = triage(bench.site, catalog())
+    report = triage(session.clusters, catalog())
     for print_report in PRINTERS.values():
         print_report(report, [])
     assert all(isinstance(each.state, str) for each in report.clusters)
 
     for run in scenario.expect.runs[:1]:
-        front = Looking(run.approve, run.acknowledge, manual=run.manual)
+        frontend = Looking(run.approve, run.acknowledge, manual=run.manual)
         named = [each.target for each in scenario.expect.findings if each.runbook == run.runbook]
         options = engine.Options(run.set, wait=3)
         try:
-            states = engine.start(bench, front, run.runbook, named[:2], options)
+            states = engine.start(session, frontend, run.runbook, named[:2], options)
         except UserError as error:
             assert not isinstance(error, JournalError)
             continue
         if states[0].can_undo:
-            engine.undo(bench, front, states[0].id)
+            engine.undo(session, frontend, states[0].id)
         for state in states:
             stored = load_run(journal.path, state.id)
             assert stored.ended and transcript(stored) and incident_note(stored)

@@ -4,7 +4,7 @@ import dataclasses
 from datetime import UTC, datetime
 
 from runbooks.core.errors import FormatError
-from runbooks.simulation.changes import build_sites
+from runbooks.simulation.changes import build_clusters
 from runbooks.simulation.model import MANAGEMENT, Expect
 from runbooks.simulation.scenario import Scenario
 
@@ -43,7 +43,7 @@ def conflict(first: Scenario, second: Scenario) -> str:
         return "differ in their installation"
     if (first.given_contexts, first.start_on) != (second.given_contexts, second.start_on):
         return "differ in the engineer's contexts"
-    ours, theirs = build_sites(first, _ANY_TIME), build_sites(second, _ANY_TIME)
+    ours, theirs = build_clusters(first, _ANY_TIME), build_clusters(second, _ANY_TIME)
     for sites, faulty in ((ours, second), (theirs, first)):
         management = sites[MANAGEMENT]
         changed_paths = {ref.path for ref in management.touched}
@@ -62,7 +62,7 @@ def conflict(first: Scenario, second: Scenario) -> str:
             ):
                 return f"cannot both be seen: one limits access to {name}"
     try:
-        build_sites(_combined(first, second), _ANY_TIME)
+        build_clusters(_combined(first, second), _ANY_TIME)
     except FormatError:
         return "collide: one removes what the other builds on"
     return ""

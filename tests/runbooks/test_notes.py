@@ -45,10 +45,10 @@ FOREIGN = "<img src=x> [a](http://b) **c** @d #1 | `e`\n# f\n```\npassword=hunte
 
 @pytest.fixture
 def run(shop):
-    def run(more="", **bench):
+    def run(more="", **session):
         shop.scenario(SCENARIO % more)
         shop.runbook(RUNBOOK)
-        return shop.run(Script(approve=["unpause"]), **{"scenario": ""} | bench)
+        return shop.run(Script(approve=["unpause"]), **{"scenario": ""} | session)
 
     return run
 
@@ -135,7 +135,7 @@ def test_a_step_named_in_a_sentence_is_code(shop):
 def test_foreign_text_stays_text(run, shop):
     why = FOREIGN.replace("\n", "\\n")
     state = run(f', {{kind: Cluster, metadata: {{name: edge-1}}, spec: {{why: "{why}"}}}}')
-    state.apply(engine.add_remark(shop.bench(), state.id, FOREIGN))
+    state.apply(engine.add_remark(shop.session(), state.id, FOREIGN))
     parts = sections(incident_note(state))
     for title in ("top", "Findings", "Remarks"):
         html = MarkdownIt().render(parts[title].removeprefix("# A case"))

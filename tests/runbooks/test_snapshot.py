@@ -43,8 +43,8 @@ def test_triage_and_runs_see_the_same(name, tmp_path):
 
     setup = Setup(Flags(dumps=(str(tmp_path / "snapshot.json"),)))
     setup.catalog = catalog()
-    site = setup.bench().site
-    saved = triage(site, catalog())
+    clusters = setup.session().clusters
+    saved = triage(clusters, catalog())
     # A proof from a Content's data cannot be repeated, so that finding is only likely.
     unproven = {x.target.key for x in saved.findings if LEFT_OUT in " ".join(x.unseen)}
     assert verdicts(saved) == [
@@ -53,8 +53,8 @@ def test_triage_and_runs_see_the_same(name, tmp_path):
     ]
     assert set(saved.unchecked) == set(live.unchecked)
     for row in saved.rows[:1]:
-        bench = engine.Session(catalog(), site, Journal(tmp_path / "audit.jsonl"))
-        state = engine.start(bench, Headless([], []), row.runbook.id, row.run_targets)[0]
+        session = engine.Session(catalog(), clusters, Journal(tmp_path / "audit.jsonl"))
+        state = engine.start(session, Headless([], []), row.runbook.id, row.run_targets)[0]
         assert "not in the dump" not in transcript(state)
 
 

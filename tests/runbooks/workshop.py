@@ -74,23 +74,23 @@ class Workshop:
     def management(self):
         return self.simulation.management
 
-    def bench(self, read_only=False, **changes):
+    def session(self, read_only=False, **changes):
         simulation = self.simulation or self.scenario()
         catalog = self.catalog
         assert [each for each in catalog.problems if each.file.startswith(str(self.folder))] == []
-        bench = simulated_session(simulation, catalog, self.journal, read_only=read_only)
-        return replace(bench, **changes)
+        session = simulated_session(simulation, catalog, self.journal, read_only=read_only)
+        return replace(session, **changes)
 
-    def run(self, front=None, id="case", targets=(), inputs=None, wait=None, **bench):
+    def run(self, frontend=None, id="case", targets=(), inputs=None, wait=None, **session):
         options = engine.Options(inputs or {}, wait)
-        return engine.start(self.bench(**bench), front or Script(), id, targets, options)[0]
+        return engine.start(self.session(**session), frontend or Script(), id, targets, options)[0]
 
-    def resume(self, front=None, inputs=None, **bench):
+    def resume(self, frontend=None, inputs=None, **session):
         options = engine.Options(inputs or {})
-        return engine.resume(self.bench(**bench), front or Script(), "last", options)[0]
+        return engine.resume(self.session(**session), frontend or Script(), "last", options)[0]
 
-    def undo(self, front, **bench):
-        return engine.undo(self.bench(**bench), front, "last")[0]
+    def undo(self, frontend, **session):
+        return engine.undo(self.session(**session), frontend, "last")[0]
 
     def change(self, ref, edit, on="management"):
         sandbox = self.simulation.sandboxes[on]

@@ -31,7 +31,7 @@ def simulate(monkeypatch):
     def start(name):
         simulation = Simulation(load_scenario(find_scenarios()[name]), SimulatedClock(START))
 
-        def bench(setup, *_, **__):
+        def session(setup, *_, **__):
             journal = Journal(setup.audit_path)
             made = simulated_session(simulation, setup.catalog, journal, read_only=setup.read_only)
             # A test may rename a context.
@@ -39,7 +39,7 @@ def simulate(monkeypatch):
             writers = {boxes[each].endpoint.context: w for each, w in made.writers.items()}
             return replace(made, scenario="", writers=writers)
 
-        monkeypatch.setattr(Setup, "bench", bench)
+        monkeypatch.setattr(Setup, "bench", session)
         return simulation
 
     return start

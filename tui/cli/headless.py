@@ -31,10 +31,10 @@ _STDERR = 2
 
 def work_headless(setup: Setup, job: Job) -> int:
     as_json = setup.flags.output == "json"
-    bench = job.bench(setup)
+    session = job.session(setup)
     warn([*setup.catalog.problems, *setup.warnings])
     check_approvals(job.approve, _steps(setup, job))
-    front = _Printing(
+    frontend = _Printing(
         job.approve,
         job.acknowledge,
         job.vouch,
@@ -42,14 +42,14 @@ def work_headless(setup: Setup, job: Job) -> int:
         to_stderr=as_json,
         with_flags=setup.with_flags,
     )
-    with _stopping_on_signals(front.stop):
+    with _stopping_on_signals(frontend.stop):
         try:
-            states = job.work(bench, front)
+            states = job.work(session, frontend)
         finally:
-            front.account_for_writes()
-    if not front.shown:
+            frontend.account_for_writes()
+    if not frontend.shown:
         say(f"Run {states[0].id} has nothing left to do. It ended like this:", err=True)
-        front.show(states[0].last_ending, states[0])
+        frontend.show(states[0].last_ending, states[0])
     if as_json:
         print_json(run_json(states[0]) | {"linked": [run_json(each) for each in states[1:]]})
     return exit_code(states)

@@ -57,9 +57,9 @@ def snapshot(file: Path, force: bool) -> None:
     if str(file) == "-":
         raise UserError("A snapshot needs a file. Name one, such as fleet.json.gz.")
     _check_destination(file, chosen, force)
-    bench = chosen.bench()
+    session = chosen.session()
     warn([*chosen.catalog.problems, *chosen.warnings])
-    taken = take_snapshot(bench.site, bench.catalog, file)
+    taken = take_snapshot(session.clusters, session.catalog, file)
     warn(f"not in the snapshot: {reason}" for reason in taken.unchecked)
     if chosen.flags.output == "json":
         print_json({"file": str(file), **taken._asdict()})

@@ -37,11 +37,13 @@ def _triage() -> int:
     from tui.cli.triage_output import PRINTERS
 
     chosen = setup("json", "markdown")
-    bench = chosen.bench()
+    session = chosen.session()
     warn([*chosen.catalog.problems, *chosen.warnings])
     watched = sys.stderr.isatty()
     try:
-        report = triaging.triage(bench.site, bench.catalog, _show_progress if watched else None)
+        report = triaging.triage(
+            session.clusters, session.catalog, _show_progress if watched else None
+        )
     finally:
         if watched:
             click.echo("\r\x1b[K", nl=False, err=True)

@@ -59,7 +59,7 @@ class RunScreen(RecordScreen):
     class News(Message, bubble=False):
         pass
 
-    def __init__(self, job: Job, wrap: Wrap = lambda front: front) -> None:
+    def __init__(self, job: Job, wrap: Wrap = lambda frontend: frontend) -> None:
         super().__init__(job.name, Place())
         self.job, self._wrap_front = job, wrap
         self.prompt, self._box = prompts.WORKING, PromptBox()
@@ -72,7 +72,7 @@ class RunScreen(RecordScreen):
         self._start(self.job)
 
     def on_unmount(self) -> None:
-        self.talk.front.stop()
+        self.talk.frontend.stop()
 
     def prompt_for(self, request: Any, state: RunState) -> prompts.Prompt:
         return prompts.prompt_for(request, state, self.talk.place)
@@ -82,7 +82,7 @@ class RunScreen(RecordScreen):
 
     def on_run_screen_news(self) -> None:
         talk = self.talk
-        if not talk.front.news:
+        if not talk.frontend.news:
             return
         before = talk.transcript and len(talk.transcript.state.records)
         talk.catch_up()
@@ -128,7 +128,7 @@ class RunScreen(RecordScreen):
         self._answer(Answer(Move(move), how="on screen"))
 
     def action_cancel_wait(self) -> None:
-        self.talk.front.cancel_wait()
+        self.talk.frontend.cancel_wait()
 
     def action_sit(self, verb: str) -> None:
         self.talk = Conversation(self.app.source, self.talk.place, self._wake)
@@ -142,8 +142,8 @@ class RunScreen(RecordScreen):
         await self.app.push_screen(ask, lambda text: self._remark(text) if text else None)
 
     async def action_back(self) -> None:
-        self.talk.front.stop()
-        if self.talk.front.applying:
+        self.talk.frontend.stop()
+        if self.talk.frontend.applying:
             self._show_prompt()
         elif len(self.app.screen_stack) == 1:
             await self.app.action_quit()
@@ -157,7 +157,7 @@ class RunScreen(RecordScreen):
 
     def _start(self, job: Job) -> None:
         self._place = self.talk.place
-        self.app.fronts.append(self.talk.front)
+        self.app.fronts.append(self.talk.frontend)
         self.talk.start(job, self.app.terminal, self._wrap_front)
         self._show_prompt()
 
@@ -178,7 +178,7 @@ class RunScreen(RecordScreen):
                 hints = [("e", "incident note")] if self.transcript else []
                 hints.append(("esc", "leave"))
             case _ if talk.sent is not None:
-                stopping = talk.front.interrupted()
+                stopping = talk.frontend.interrupted()
                 self.prompt = prompts.STOPPING if stopping else prompts.applying(talk.sent)
             case _:
                 self.prompt = prompts.WORKING
@@ -191,11 +191,11 @@ class RunScreen(RecordScreen):
         self.refresh_bindings()
 
     def _remark(self, text: str) -> None:
-        transcript, bench = self.talk.transcript, self.talk.bench
-        assert transcript and bench
+        transcript, session = self.talk.transcript, self.talk.session
+        assert transcript and session
 
         def added(record: Record) -> None:
             transcript.add(record)
             self.draw(top=len(transcript.lines), read=self.talk.unread)
 
-        self.later(f"remark {text}", partial(add_remark, bench, transcript.state.id, text), added)
+        self.later(f"remark {text}", partial(add_remark, session, transcript.state.id, text), added)

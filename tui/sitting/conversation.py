@@ -25,9 +25,9 @@ class Conversation:
     """`status` is None while the engine works. Lines before `unread` predate the last answer."""
 
     def __init__(self, source: Source, place: Place, wake: Callable[[], object]) -> None:
-        self.front = ScreenFront(wake)
+        self.frontend = ScreenFront(wake)
         self.place = place
-        self.bench: Session | None = None
+        self.session: Session | None = None
         self.transcript: Transcript | None = None
         self.exhibits: dict[str, Exhibit] = {}
         self.status: Asked | Progress | Finished | None = None
@@ -39,16 +39,16 @@ class Conversation:
 
     def start(self, job: Job, terminal: "Terminal | None", wrap: Wrap) -> None:
         def work() -> list[RunState]:
-            self.front.tell(bench := self._source.bench_for(job, terminal))
-            return job.work(bench, wrap(self.front))
+            self.frontend.tell(session := self._source.session_for(job, terminal))
+            return job.work(session, wrap(self.frontend))
 
-        self.front.start(work)
+        self.frontend.start(work)
 
     def catch_up(self) -> None:
-        while self.front.news:
-            match news := self.front.news.popleft():
+        while self.frontend.news:
+            match news := self.frontend.news.popleft():
                 case Session():
-                    self.bench, self.place = news, Place.of(news)
+                    self.session, self.place = news, Place.of(news)
                 case e.Record():
                     self._record(news)
                 case list():
@@ -56,7 +56,7 @@ class Conversation:
                     fresh = {each.command: each for each in news}
                     self.exhibits = fresh | self.exhibits | fresh
                 case Asked(request=Proceed() as pause) if self._needs_no_reading(pause):
-                    self.front.answer(Answer())
+                    self.frontend.answer(Answer())
                 case _:
                     self.status, self.sent = news, None
 
@@ -67,7 +67,7 @@ class Conversation:
             self.sent = 0 if approved else None
             self.status, self.unread = None, len(self.transcript.lines)
             self._going_back = answer.move in (Move.BACK, Move.AGAIN)
-            self.front.answer(answer)
+            self.frontend.answer(answer)
 
     def _record(self, record: e.Record) -> None:
         if isinstance(record.event, e.RunStarted) or not self.transcript:

@@ -47,8 +47,8 @@ class GuideScreen(Listing):
             self._walk(Job("run", self.table.current.key))
 
     def _locate(self) -> Place:
-        bench = self.app.source.bench(self.app.terminal)
-        return Place.of(bench).located(locate(bench.site))
+        session = self.app.source.session(self.app.terminal)
+        return Place.of(session).located(locate(session.clusters))
 
     def _placed(self, place: Place) -> None:
         self.app.place = place

@@ -63,8 +63,8 @@ class CoachedScreen(RunScreen):
         tally = Line("text", f"Questions answered correctly: {right} of {len(questions)}.")
         return replace(prompt, lines=[*prompt.lines, tally]) if questions else prompt
 
-    def _coach(self, front: Frontend) -> Frontend:
-        return Coach(self.course, front, self.talk.front.decide)
+    def _coach(self, frontend: Frontend) -> Frontend:
+        return Coach(self.course, frontend, self.talk.frontend.decide)
 
 
 class DrillRunScreen(CoachedScreen):

@@ -42,13 +42,13 @@ class Drills(Source):
         clock = SimulatedClock(datetime.now(UTC), speed=self._speed)
         return Drill(scenario, self.setup.catalog, Journal(self.journal_path), clock, seed)
 
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> Session:
+    def session_for(self, job: Job, terminal: "Terminal | None") -> Session:
         return self._open(terminal)
 
     def _open(self, terminal: "Terminal | None") -> Session:
         if not self.drill:
             raise UserError("No drill is being played. Choose one.")
-        return self.drill.bench
+        return self.drill.session
 
 
 class Guided(Clusters):
@@ -57,5 +57,5 @@ class Guided(Clusters):
     def __init__(self, setup: Setup) -> None:
         super().__init__(Setup(replace(setup.flags, read_only=True)))
 
-    def bench_for(self, job: Job, terminal: "Terminal | None") -> Session:
-        return without_writers(super().bench_for(job, terminal))
+    def session_for(self, job: Job, terminal: "Terminal | None") -> Session:
+        return without_writers(super().session_for(job, terminal))

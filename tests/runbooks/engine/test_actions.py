@@ -26,8 +26,8 @@ def fix(shop, ref, action):
     return shop.run(Script(approve=["act"]), targets=[ref.path])
 
 
-def undo(shop, **bench):
-    return shop.undo(Script(approve=["act"]), **bench)
+def undo(shop, **session):
+    return shop.undo(Script(approve=["act"]), **session)
 
 
 def containers(obj):

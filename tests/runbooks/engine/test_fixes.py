@@ -62,9 +62,9 @@ def outcome(state):
 
 
 def test_many_targets_get_one_review_and_a_result_each(paused):
-    shop, front = paused(recovering="[edge-1, edge-3]"), approving()
-    state = shop.run(front)
-    assert [review.targets for review in front.asked(Review)] == [3]
+    shop, frontend = paused(recovering="[edge-1, edge-3]"), approving()
+    state = shop.run(frontend)
+    assert [review.targets for review in frontend.asked(Review)] == [3]
     assert [each.resolved for each in state.targets.values()] == [True, False, True]
     assert outcome(state) == "applied-not-resolved"
     assert "Not seen: It is back" in state.ended.reason
@@ -106,9 +106,9 @@ def test_a_first_target_that_went_on_to_another_fix_still_spares_the_rest(paused
 
 
 def test_a_recovery_that_has_yet_to_hold_does_not_lead_to_a_harsher_fix(paused):
-    shop, front = paused(), Script(approve=["unpause", "harsher"])
+    shop, frontend = paused(), Script(approve=["unpause", "harsher"])
     shop.runbook((UNPAUSE % ("", "")).replace("within: 1m", "within: 1m, hold: 30s") + HARSHER)
-    state = shop.run(front, targets=FIRST, wait=30)
+    state = shop.run(frontend, targets=FIRST, wait=30)
     assert (outcome(state), written(shop)) == ("applied-not-resolved", ["edge-1"])
     assert outcome(shop.resume(approving())) == "resolved"
 
@@ -122,7 +122,7 @@ def test_a_dump_cannot_show_what_became_of_a_live_run(paused, tmp_path, sit):
     setup = Setup(Flags(dumps=(str(dump),), audit_file=shop.journal.path, runbooks=(shop.folder,)))
     recorded = shop.journal.path.read_bytes()
     with pytest.raises(UserError, match="Leave out --from"):
-        sit(setup.bench(), approving(), "last")
+        sit(setup.session(), approving(), "last")
     assert shop.journal.path.read_bytes() == recorded
 
 
@@ -163,17 +163,17 @@ def test_one_name_does_not_confirm_the_undo_of_all_targets(paused):
 
 
 def test_targets_that_share_an_object_get_one_write_under_its_name(paused):
-    shop, front = paused(), approving()
+    shop, frontend = paused(), approving()
     text = UNPAUSE % ("", f"object: secret, {DISRUPTS}")
     shop.runbook(text.replace("spec: {paused: null}", "metadata: {labels: {a: b}}"))
-    shop.run(front)
-    assert ([r.type_all for r in front.asked(Review)], written(shop)) == (["shop-git"],) * 2
+    shop.run(frontend)
+    assert ([r.type_all for r in frontend.asked(Review)], written(shop)) == (["shop-git"],) * 2
 
 
 def test_on_production_every_fix_asks_for_the_name(paused):
-    shop, front = paused(), Script((Review, Answer()))
-    shop.run(front, targets=FIRST, production=frozenset({"management"}))
-    assert (front.asked(Review)[0].type_all, written(shop)) == ("edge-1", [])
+    shop, frontend = paused(), Script((Review, Answer()))
+    shop.run(frontend, targets=FIRST, production=frozenset({"management"}))
+    assert (frontend.asked(Review)[0].type_all, written(shop)) == ("edge-1", [])
 
 
 def test_a_heartbeat_after_the_preview_is_not_asked_about(paused):
@@ -182,9 +182,9 @@ def test_a_heartbeat_after_the_preview_is_not_asked_about(paused):
     def heartbeat(_):
         shop.change(cluster("edge-1"), lambda c: c["status"]["agent"].update(namespace="other"))
 
-    front = approving((Review, heartbeat))
-    assert outcome(shop.run(front, targets=FIRST)) == "resolved"
-    assert len(front.asked(Review)) == 1
+    frontend = approving((Review, heartbeat))
+    assert outcome(shop.run(frontend, targets=FIRST)) == "resolved"
+    assert len(frontend.asked(Review)) == 1
 
 
 def test_a_change_that_now_differs_is_reviewed_again(paused):
@@ -193,9 +193,9 @@ def test_a_change_that_now_differs_is_reviewed_again(paused):
     def meddle(_):
         shop.change(cluster("edge-1"), lambda c: c["spec"].update(paused="by hand"))
 
-    front = approving((Review, meddle))
-    state = shop.run(front, targets=FIRST)
-    assert [review.again for review in front.asked(Review)] == [False, True]
+    frontend = approving((Review, meddle))
+    state = shop.run(frontend, targets=FIRST)
+    assert [review.again for review in frontend.asked(Review)] == [False, True]
     assert written(shop) == []
     assert "changed after it was approved" in state.ended.reason
 
@@ -212,10 +212,13 @@ def test_a_guard_is_checked_again_after_the_approval(paused):
 
 
 def test_an_unknown_guard_stops_the_fix_and_cannot_be_acknowledged(paused):
-    shop, front = paused(GUARD % ", acknowledge: no-secret"), approving(acknowledge=["no-secret"])
+    shop, frontend = (
+        paused(GUARD % ", acknowledge: no-secret"),
+        approving(acknowledge=["no-secret"]),
+    )
     shop.management.forbid("secrets")
-    state = shop.run(front)
-    assert (outcome(state), written(shop), front.asked(Acknowledge)) == ("refused", [], [])
+    state = shop.run(frontend)
+    assert (outcome(state), written(shop), frontend.asked(Acknowledge)) == ("refused", [], [])
     assert "Could not check that the Secret exists: forbidden" in state.ended.reason
 
 
@@ -237,9 +240,9 @@ def test_without_the_right_the_command_for_a_colleague_is_given(paused):
 
 
 def test_a_cancelled_wait_is_not_a_recovery(paused):
-    shop, front = paused(), approving()
-    front.keep_waiting = lambda progress: progress.elapsed < 5
-    state = shop.run(front, targets=FIRST)
+    shop, frontend = paused(), approving()
+    frontend.keep_waiting = lambda progress: progress.elapsed < 5
+    state = shop.run(frontend, targets=FIRST)
     assert outcome(state) == "applied-not-resolved"
     assert state.events(e.Verified)[0].result == "cancelled"
 
@@ -257,10 +260,10 @@ def test_a_recovery_that_does_not_hold_is_none(paused):
 
 
 def test_a_read_only_run_shows_the_diff_even_past_a_guard(paused):
-    shop, front = paused(GUARD % ""), approving()
+    shop, frontend = paused(GUARD % ""), approving()
     shop.management.remove(SECRET)
-    state = shop.run(front, read_only=True)
-    assert (written(shop), front.asked(Review), outcome(state)) == ([], [], "unresolved")
+    state = shop.run(frontend, read_only=True)
+    assert (written(shop), frontend.asked(Review), outcome(state)) == ([], [], "unresolved")
     assert "- spec.paused: true" in transcript(state)
     assert "Create it first." in transcript(state)
 
@@ -309,9 +312,9 @@ def test_a_downstream_fix_goes_to_the_context_that_is_the_cluster(shop):
 def test_a_context_that_is_another_cluster_cannot_be_vouched_for(shop):
     shop.runbook(DOWNSTREAM_FIX)
     shop.scenario("contexts: [edge-2]")
-    front = approving(vouch=["edge-2"])
-    state = shop.run(front)
-    assert (outcome(state), downstream_writes(shop), front.asked(Vouch)) == ("refused", [], [])
+    frontend = approving(vouch=["edge-2"])
+    state = shop.run(frontend)
+    assert (outcome(state), downstream_writes(shop), frontend.asked(Vouch)) == ("refused", [], [])
     assert "edge-2 is another cluster" in state.ended.reason
 
 

@@ -55,7 +55,7 @@ def test_a_changed_runbook_is_noticed_on_resume(shop):
 def test_a_skip_and_a_remark_are_recorded(shop):
     shop.runbook(ON_EDGE_1 + "steps: [{id: a, manual: {do: It.}}, {id: b, explain: B}]")
     state = shop.run(Script((ManualStep, Answer(Move.SKIP, how="s"))))
-    engine.add_remark(shop.bench(), state.id, "Done last week.")
+    engine.add_remark(shop.session(), state.id, "Done last week.")
     told = transcript(load_run(shop.journal.path, state.id[:5]))
     assert "Skipped (s)" in told
     assert "Remark: Done last week." in told
@@ -146,7 +146,7 @@ def test_approving_a_fix_picks_its_alternative(shop):
 def test_an_approval_does_not_reach_into_a_linked_run(shop):
     shop.runbook(ON_EDGE_1 + "steps: [{id: act, handover: {runbook: next}}]")
     shop.runbook(ON_EDGE_1 + "steps:\n  - id: act" + PATCH, id="next")
-    first, linked = engine.start(shop.bench(), Script(approve=["act"]), "case")
+    first, linked = engine.start(shop.session(), Script(approve=["act"]), "case")
     assert (first.ended.outcome, linked.ended.outcome) == ("handed-over", "stopped")
     assert (linked.started.parent, linked.started.asked_for) == (first.id, ["fleet-default/edge-1"])
     assert shop.management.writes == []
@@ -204,6 +204,6 @@ def test_a_question_is_asked_until_the_answer_will_do(shop):
     shop.runbook(URL)
     assert "--set url=VALUE" in shop.run().ended.reason
     answers = ("https://127.0.0.1", " HTTPS://r.example.com/ ")
-    front = Script(*((Question, Answer(text=text)) for text in answers))
-    assert shop.resume(front).inputs == {"url": "https://r.example.com"}
-    assert "loopback" in front.asked(Question)[1].problem
+    frontend = Script(*((Question, Answer(text=text)) for text in answers))
+    assert shop.resume(frontend).inputs == {"url": "https://r.example.com"}
+    assert "loopback" in frontend.asked(Question)[1].problem

@@ -135,8 +135,8 @@ def test_a_step_that_is_still_to_do_keeps_a_run_from_being_resolved(sick):
 
 
 def test_a_needed_step_that_was_skipped_keeps_a_run_from_being_resolved(sick):
-    front = curing((Review, None), (Review, Answer(Move.SKIP)))
-    assert outcome(sick(CURE + FINISH).run(front, targets=FIRST)) == "applied-not-resolved"
+    frontend = curing((Review, None), (Review, Answer(Move.SKIP)))
+    assert outcome(sick(CURE + FINISH).run(frontend, targets=FIRST)) == "applied-not-resolved"
 
 
 def test_a_step_that_may_be_needed_keeps_a_run_from_being_resolved(sick):
@@ -221,9 +221,9 @@ def test_a_target_seen_through_a_context_is_not_dropped_without_it(shop, monkeyp
     rule = "confirm: [{none: shared.agent_pods}], confirm_suffices: true, evidence:"
     shop.runbook(HEAD.replace("evidence:", rule) + CURE)
     assert outcome(shop.run(targets=FIRST)) == "stopped"
-    blind = shop.bench().site
+    blind = shop.session().clusters
     blind.downstream.clear()
-    assert outcome(shop.resume(site=blind)) == "stopped"
+    assert outcome(shop.resume(clusters=blind)) == "stopped"
 
 
 def test_a_repair_that_the_run_has_begun_is_finished(sick):
@@ -286,10 +286,10 @@ def test_an_acknowledgement_does_not_cover_a_target_whose_risk_came_later(sick):
     shop = sick(RISKY)
     set_spec(shop, "edge-1", loses="the shop")
     later = (Review, lambda _: set_spec(shop, "edge-2", loses="the shop"))
-    front = curing(later, acknowledge=["loss"])
-    state = shop.run(front)
+    frontend = curing(later, acknowledge=["loss"])
+    state = shop.run(frontend)
     assert written(shop) == ["edge-1", "edge-3"]
-    assert [request.late for request in front.asked(Acknowledge)] == [False, True]
+    assert [request.late for request in frontend.asked(Acknowledge)] == [False, True]
     assert "This risk is new since the first preview" in state.ended.reason
     assert "Acknowledged: loss for fleet-default/edge-1 (" in transcript(state)
 
@@ -305,17 +305,17 @@ def test_an_acknowledgement_does_not_cover_a_risk_that_has_grown(sick):
 def test_a_risk_does_not_become_a_new_one_as_time_passes(sick):
     shop = sick(RISKY.replace("spec.loses }}", "status.agent.lastSeen | age }} of work"))
     set_spec(shop, "edge-1", loses="something")
-    front = curing((Review, lambda _: shop.simulation.clock.sleep(2)), acknowledge=["loss"])
-    assert outcome(shop.run(front, targets=FIRST)) == "resolved"
+    frontend = curing((Review, lambda _: shop.simulation.clock.sleep(2)), acknowledge=["loss"])
+    assert outcome(shop.run(frontend, targets=FIRST)) == "resolved"
 
 
 def test_a_risk_that_changes_all_the_time_is_asked_about_once(sick):
     shop = sick(RISKY)
     set_spec(shop, "edge-1", loses="one shop")
     grows = (Acknowledge, lambda _: set_spec(shop, "edge-1", loses="two shops"))
-    front = curing(grows, acknowledge=["loss"])
-    assert (outcome(shop.run(front, targets=FIRST)), written(shop)) == ("refused", [])
-    assert len(front.asked(Acknowledge)) == 1
+    frontend = curing(grows, acknowledge=["loss"])
+    assert (outcome(shop.run(frontend, targets=FIRST)), written(shop)) == ("refused", [])
+    assert len(frontend.asked(Acknowledge)) == 1
 
 
 def test_every_risk_is_shown_before_it_is_accepted(shop):
@@ -326,9 +326,9 @@ def test_every_risk_is_shown_before_it_is_accepted(shop):
     copies = ", ".join(map(copy, range(15)))
     shop.scenario((SICK % ("edge-1", "Well")).replace("Sick}}}]", f"Sick}}}}}}, {copies}]"))
     shop.runbook(HEAD + RISKY)
-    front = Script()
-    shop.run(front)
-    [request] = front.asked(Acknowledge)
+    frontend = Script()
+    shop.run(frontend)
+    [request] = frontend.asked(Acknowledge)
     assert all(f"far-{n}: It would lose app {n}." in request.risk for n in range(15))
 
 
@@ -336,9 +336,9 @@ def test_a_warning_that_appears_after_the_approval_needs_another_review(sick):
     shop = sick(
         with_keys(CURE, "warnings: [{when: [{field: spec.paused, is: set}], say: Paused.}]")
     )
-    front = curing((Review, lambda _: set_spec(shop, "edge-1", paused=True)))
-    shop.run(front, targets=FIRST)
-    assert [review.preview.warnings for review in front.asked(Review)] == [[], ["Paused."]]
+    frontend = curing((Review, lambda _: set_spec(shop, "edge-1", paused=True)))
+    shop.run(frontend, targets=FIRST)
+    assert [review.preview.warnings for review in frontend.asked(Review)] == [[], ["Paused."]]
     assert written(shop) == []
 
 
@@ -353,7 +353,7 @@ def test_a_rare_warning_is_not_lost_behind_a_common_one(shop):
 
 
 def test_the_production_gate_does_not_depend_on_what_is_recorded(sick, monkeypatch):
-    shop, front = sick(), Script((Review, Answer()))
+    shop, frontend = sick(), Script((Review, Answer()))
     append = shop.journal.append
 
     def masking(run, time, event):
@@ -366,8 +366,8 @@ def test_the_production_gate_does_not_depend_on_what_is_recorded(sick, monkeypat
         return append(run, time, event)
 
     monkeypatch.setattr(shop.journal, "append", masking)
-    shop.run(front, targets=FIRST, production=frozenset({"management"}))
-    assert (front.asked(Review)[0].type_all, written(shop)) == ("edge-1", [])
+    shop.run(frontend, targets=FIRST, production=frozenset({"management"}))
+    assert (frontend.asked(Review)[0].type_all, written(shop)) == ("edge-1", [])
 
 
 def test_a_rules_labels_and_namespace_also_hold_for_a_named_target(shop):
@@ -395,10 +395,10 @@ def failing_import(shop):
 
 def test_a_wait_shows_fleets_error_and_what_it_waits_for(sick):
     stage = "{see: All are deployed, that: [{none: shared.cluster_deployments}]}"
-    shop, front, shown = sick(CURE.replace("stages: [", f"stages: [{stage},")), curing(), []
+    shop, frontend, shown = sick(CURE.replace("stages: [", f"stages: [{stage},")), curing(), []
     failing_import(shop)
-    front.keep_waiting = lambda progress: shown.append(progress) or True
-    state = shop.run(front, targets=FIRST)
+    frontend.keep_waiting = lambda progress: shown.append(progress) or True
+    state = shop.run(frontend, targets=FIRST)
     error = "Cluster edge-1 has Imported=False: the token has been revoked"
     assert (shown[0].errors, shown[0].waiting_for) == ([error], ["Cluster/fleet-default/edge-1"])
     assert "waiting for fleet-agent-edge-1, platform-monitoring" in shown[0].stages[0].reason
@@ -420,15 +420,15 @@ def test_a_wait_that_cannot_help_ends_early_and_leads_to_no_harsher_fix(sick):
 
 
 def test_a_wait_for_a_target_that_was_deleted_ends_early(sick):
-    shop, front = sick(becomes="Sick"), curing()
+    shop, frontend = sick(becomes="Sick"), curing()
 
     def delete(_):
         if shop.management.peek(cluster("edge-1")):
             shop.management.remove(cluster("edge-1"))
         return True
 
-    front.keep_waiting = delete
-    state = shop.run(front, targets=FIRST)
+    frontend.keep_waiting = delete
+    state = shop.run(frontend, targets=FIRST)
     assert (
         "Waiting cannot help. Cluster fleet-default/edge-1 no longer exists" in state.ended.reason
     )

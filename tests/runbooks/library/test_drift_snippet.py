@@ -47,8 +47,8 @@ def test_from_a_cluster(drifted):
 
 
 def test_from_a_snapshot(drifted, tmp_path):
-    bench, file = drifted.bench(), tmp_path / "snapshot.json"
-    take_snapshot(bench.site, bench.catalog, file)
+    session, file = drifted.session(), tmp_path / "snapshot.json"
+    take_snapshot(session.clusters, session.catalog, file)
     assert VALUE not in file.read_text()
     audit = tmp_path / "read.jsonl"
     done = fleetmedic(

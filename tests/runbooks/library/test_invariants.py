@@ -46,27 +46,27 @@ def play(tmp_path):
     return start
 
 
-def found_in(bench, runbook):
+def found_in(session, runbook):
     """By a fresh run, as triage would hide a finding that another one explains."""
-    state = engine.start(replace(bench, writers={}), Script(), runbook)[0]
+    state = engine.start(replace(session, writers={}), Script(), runbook)[0]
     return {key for key, each in state.targets.items() if each.diagnosis.evidence}
 
 
 @pytest.mark.parametrize("name", RESOLVED)
 def test_resolved_means_that_no_step_is_left_and_the_incident_is_gone(play, name):
     for run in resolving(name):
-        _, bench = play(scenario(name))
-        state = scripted_run(bench, run)
+        _, session = play(scenario(name))
+        state = scripted_run(session, run)
         assert state.ended.outcome == "resolved"
         assert not any(each.cursor for each in state.targets.values())
-        assert not found_in(bench, run.runbook) & state.targets.keys()
+        assert not found_in(session, run.runbook) & state.targets.keys()
 
 
 @pytest.mark.parametrize("name", RESOLVED)
 def test_a_fix_that_nothing_reacts_to_resolves_nothing(play, name):
     for run in resolving(name):
-        _, bench = play(replace(scenario(name), reactions=()))
-        state = scripted_run(bench, run)
+        _, session = play(replace(scenario(name), reactions=()))
+        state = scripted_run(session, run)
         # Where leftovers are the whole incident, deleting them needs no controller.
         only_deletes = {each.intent.change.method for each in state.writes.values()} == {"delete"}
         assert state.ended.outcome != "resolved" or (only_deletes and name.startswith("stale-"))
@@ -75,14 +75,16 @@ def test_a_fix_that_nothing_reacts_to_resolves_nothing(play, name):
 @pytest.mark.parametrize("name", FIXED)
 def test_a_target_that_a_colleague_has_repaired_during_the_review_gets_no_write(play, name):
     for run in resolving(name):
-        _, bench = play(scenario(name))
+        _, session = play(scenario(name))
 
-        def colleague(_, bench=bench, run=run):
-            scripted_run(bench, run)
+        def colleague(_, session=session, run=run):
+            scripted_run(session, run)
 
-        front = Script((Review, colleague), approve=run.approve, acknowledge=run.acknowledge)
-        front.manual = run.manual
-        state = engine.start(bench, front, run.runbook, run.targets, engine.Options(run.set))[0]
+        frontend = Script((Review, colleague), approve=run.approve, acknowledge=run.acknowledge)
+        frontend.manual = run.manual
+        state = engine.start(session, frontend, run.runbook, run.targets, engine.Options(run.set))[
+            0
+        ]
         assert not state.events(e.WriteIntended)
         assert state.ended.outcome.exit_code == 0, state.ended.reason
 
@@ -90,21 +92,21 @@ def test_a_target_that_a_colleague_has_repaired_during_the_review_gets_no_write(
 @pytest.mark.parametrize("name", FIXED)
 def test_a_target_that_was_repaired_before_the_resume_gets_no_write(play, name):
     for run in resolving(name):
-        _, bench = play(scenario(name))
+        _, session = play(scenario(name))
         options = engine.Options(run.set)
-        stopped = engine.start(bench, Script(), run.runbook, run.targets, options)[0]
-        scripted_run(bench, run)
-        front = Script(approve=run.approve, acknowledge=run.acknowledge)
-        state = engine.resume(bench, front, stopped.id)[0]
+        stopped = engine.start(session, Script(), run.runbook, run.targets, options)[0]
+        scripted_run(session, run)
+        frontend = Script(approve=run.approve, acknowledge=run.acknowledge)
+        state = engine.resume(session, frontend, stopped.id)[0]
         assert not state.events(e.WriteIntended)
         assert state.ended.outcome.exit_code == 0, state.ended.reason
 
 
-def verdicts(bench, runbook, names):
+def verdicts(session, runbook, names):
     """A run that stops at its diagnosis."""
-    front = Script()
-    front.stop.set()
-    state = engine.start(bench, front, runbook.id, names)[0]
+    frontend = Script()
+    frontend.stop.set()
+    state = engine.start(session, frontend, runbook.id, names)[0]
     return {key: each.diagnosis.verdict for key, each in state.targets.items()}
 
 
@@ -115,16 +117,16 @@ def every_target(simulation, runbook):
 
 @pytest.mark.parametrize("name", [name for name in find_scenarios() if name.startswith("healthy")])
 def test_no_runbook_finds_its_incident_on_any_healthy_object(play, name):
-    simulation, bench = play(scenario(name), read_only=True)
+    simulation, session = play(scenario(name), read_only=True)
     for runbook in RUNBOOKS:
         for names in (every_target(simulation, runbook), []):
-            seen = verdicts(bench, runbook, names)
+            seen = verdicts(session, runbook, names)
             assert not {"confirmed", "likely"} & set(seen.values()), (runbook.id, seen)
 
 
 @pytest.mark.parametrize("name", INCIDENTS)
 def test_triage_and_a_named_target_get_the_same_verdict(play, name):
-    simulation, bench = play(scenario(name), read_only=True)
+    simulation, session = play(scenario(name), read_only=True)
     for finding in triage(simulated_clusters(simulation), CATALOG).findings:
         names = [finding.target.key] if finding.target.resource else []
-        assert list(verdicts(bench, finding.runbook, names).values()) == [finding.confidence]
+        assert list(verdicts(session, finding.runbook, names).values()) == [finding.confidence]

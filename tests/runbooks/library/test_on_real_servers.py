@@ -36,9 +36,11 @@ def bench_on(played, journal, read_only=False):
     scenario = played.scenario
     contexts = scenario.contexts if scenario.start_on == "management" else ()
     flags = Flags(str(played.kubeconfig), downstream=contexts, read_only=read_only)
-    live = Setup(flags).bench()
-    site = ClusterSet(live.site.management, played.clock, live.site.downstream)
-    return Session(catalog(), site, Journal(journal), live.writers, did_manual=played.did_manual)
+    live = Setup(flags).session()
+    clusters = ClusterSet(live.clusters.management, played.clock, live.clusters.downstream)
+    return Session(
+        catalog(), clusters, Journal(journal), live.writers, did_manual=played.did_manual
+    )
 
 
 def test_scenario(scenario, stage, tmp_path, pytestconfig):
@@ -46,7 +48,7 @@ def test_scenario(scenario, stage, tmp_path, pytestconfig):
     if not pytestconfig.getoption("--all-scenarios"):
         runs = runs[:1] if scenario.name in catalog() else []
     played = stage(scenario, SimulatedClock(START))
-    report = triage(bench_on(played, journal).site, catalog())
+    report = triage(bench_on(played, journal).clusters, catalog())
     assert list(triage_differences(report, scenario.expect)) == []
     for number, expected in enumerate(runs):
         if number:

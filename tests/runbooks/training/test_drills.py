@@ -125,7 +125,7 @@ def test_giving_up_never_scores_better_than_trying(drill):
 
 def test_scores_are_read_from_the_journal(drill):
     play(drill(LOST, 1), wrong, fix=False)
-    journal = play(drill("healthy", 2)).bench.journal.path
+    journal = play(drill("healthy", 2)).session.journal.path
     drill("git-auth-failed")
     attempts = roster.past_attempts(journal)
     scores = {name: [(x.seed, x.percent) for x in each] for name, each in attempts.items()}

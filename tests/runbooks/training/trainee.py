@@ -37,7 +37,9 @@ def play(drill, choose=right, *, fix=True):
         runbook = drill.row.runbook.id
         runs = [each for each in drill.scenario.expect.runs if each.runbook == runbook]
         best = max(runs, key=lambda x: (x.outcome == "resolved", len(x.approve + x.manual)))
-        front = Headless(best.approve, best.acknowledge, manual=best.manual) if fix else Headless()
-        start(drill.bench, Coach(drill.course, front, ask), runbook, (), Options(best.set))
+        frontend = (
+            Headless(best.approve, best.acknowledge, manual=best.manual) if fix else Headless()
+        )
+        start(drill.session, Coach(drill.course, frontend, ask), runbook, (), Options(best.set))
     drill.finish()
     return drill

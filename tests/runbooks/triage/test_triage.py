@@ -29,9 +29,9 @@ def marking(*marks, more=""):
     return f"management: {{objects: [{', '.join(objects)}]}}\n{more}"
 
 
-def look(shop, **site):
-    bench = shop.bench()
-    return triage(replace(bench.site, **site), bench.catalog)
+def look(shop, **clusters):
+    session = shop.session()
+    return triage(replace(session.clusters, **clusters), session.catalog)
 
 
 def found(report):
@@ -98,8 +98,8 @@ def test_a_dead_context_delays_no_other(shop):
             judged.set()
 
     shop.simulation.downstream["edge-2"].get = hang
-    bench = shop.bench()
-    report = triage(bench.site, bench.catalog, watch)
+    session = shop.session()
+    report = triage(session.clusters, session.catalog, watch)
     assert [x.downstream for x in report.unchecked if "edge-2 was not used: unr" in x.reason] == [
         True
     ]
@@ -125,9 +125,9 @@ def test_what_is_forbidden_is_never_clear(shop):
 
 
 def test_a_broken_runbook_file_is_an_unmade_check(shop):
-    bench = shop.bench()
+    session = shop.session()
     shop.runbook("target: pods")
-    report = triage(bench.site, shop.catalog)
+    report = triage(session.clusters, shop.catalog)
     assert (report.exit_code, report.unchecked[0].runbook) == (3, "case")
 
 
@@ -152,9 +152,9 @@ def test_a_namespace_that_is_no_workspace_is_not_a_healthy_one(shop, namespace):
     report = look(shop, workspace=namespace)
     assert (report.exit_code, report.clear) == (3, [])
     assert f"{namespace} holds no Cluster" in report.unchecked[0].reason
-    bench = shop.bench()
-    bench = replace(bench, site=replace(bench.site, workspace=namespace))
-    assert engine.start(bench, Headless(), "case")[0].ended.outcome.exit_code == 3
+    session = shop.session()
+    session = replace(session, clusters=replace(session.clusters, workspace=namespace))
+    assert engine.start(session, Headless(), "case")[0].ended.outcome.exit_code == 3
 
 
 def test_only_the_librarys_runbooks_are_counted_as_clear(shop):

@@ -28,9 +28,9 @@ def drive(app, script, size=(80, 24)):
     async def main():
         async with app.run_test(size=size, notifications=True) as pilot:
             await script(User(pilot))
-        for front in app.fronts:
-            front.stop()
-            front.join()
+        for frontend in app.fronts:
+            frontend.stop()
+            frontend.join()
 
     asyncio.run(main())
 

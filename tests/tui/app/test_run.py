@@ -153,18 +153,18 @@ def test_another_front_can_put_its_own_requests_first(setup):
     answers = []
 
     class Asking:
-        def __init__(self, front):
-            self.front = front
+        def __init__(self, frontend):
+            self.frontend = frontend
 
         def __getattr__(self, name):
-            return getattr(self.front, name)
+            return getattr(self.frontend, name)
 
         def decide(self, request):
             if isinstance(request, Proceed) and not answers:
-                answers.append(self.front.decide("Ready?"))
-                answers.append(self.front.decide(Vouch("", "e1", "prod", "https://prod")))
-                answers.append(self.front.decide(Follow("", "other", "Another runbook")))
-            return self.front.decide(request)
+                answers.append(self.frontend.decide("Ready?"))
+                answers.append(self.frontend.decide(Vouch("", "e1", "prod", "https://prod")))
+                answers.append(self.frontend.decide(Follow("", "other", "Another runbook")))
+            return self.frontend.decide(request)
 
     class Screen(RunScreen):
         def prompt_for(self, request, state):
