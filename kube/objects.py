@@ -75,3 +75,7 @@ _BUILT_IN_GROUPS = frozenset(
         "storage",
     )
 )
+
+
+def is_object(value: Any) -> bool:
+    return isinstance(value, dict) and {"apiVersion", "kind", "metadata"} <= value.keys()

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from tui.background import explain
@@ -23,13 +23,10 @@ class _Superseded(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """`impacts` is by runbook. It may need a read, so it is worked out beforehand."""
-
     place: Place | None = None
     report: "Report | None" = None
     busy: bool = True
     verdict: str = ""
-    impacts: dict[str, str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     error: str = ""
 
@@ -98,5 +95,4 @@ def surveyed(
 
 def _with_report(survey: Survey, report: "Report") -> Survey:
     assert survey.place
-    impacts = {row.runbook.id: row.impact for row in report.rows}
-    return replace(survey, place=survey.place.located(report.here), report=report, impacts=impacts)
+    return replace(survey, place=survey.place.located(report.here), report=report)

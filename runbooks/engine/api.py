@@ -26,7 +26,7 @@ from runbooks.journal import events as e
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
 from runbooks.probes.clusters import locate
-from runbooks.probes.scope import Setting
+from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
 
 RUNBOOK_CHANGED = "runbook-changed"
@@ -47,8 +47,8 @@ def start(
     inputs = checked_inputs(runbook, options.inputs)
     reader = CachedReader(clusters.management, bulk=not 0 < len(targets) <= BULK_TARGETS)
     here = locate(clusters, reader)
-    setting = Setting(View(clusters, reader), runbook.probes, session.catalog.shared.probes)
-    diagnosis = diagnose(runbook, setting, here, targets, study=session.mode == "read-only")
+    base = Scope(View(clusters, reader), runbook.probes, session.catalog.shared.probes)
+    diagnosis = diagnose(runbook, base, here, targets, study=session.mode == "read-only")
     started = e.RunStarted(
         runbook=runbook.id,
         title=runbook.title,
@@ -73,7 +73,7 @@ def start(
         run = Run(session, frontend, state, options)
         for event in (*diagnosis.events(), *(e.Answered(*each) for each in inputs.items())):
             run.emit(event)
-        run.exhibit("", (found.scope for _, found in diagnosis.found))
+        run.show_readings("", (found.scope for found in diagnosis.found))
         if diagnosis.not_applicable:
             run.emit(e.RunEnded(e.Outcome.NOT_APPLICABLE, diagnosis.not_applicable))
         else:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from kube.text.redaction import redact_text
 from runbooks.core.errors import Unknown, suggest
 from runbooks.core.paths import items_of
 from runbooks.engine.frontend import Alternative, Answer, Choice, Move, Question, Request
@@ -34,16 +33,16 @@ def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutco
     wanted, scope = run.runbook.inputs[step.ask], next(iter(scopes.values()))
     suggestion, choices = "", []
     with suppress(Unknown):
-        suggestion = redact_text(as_text(fill(wanted.suggest, scope.redacted)))
+        suggestion = as_text(fill(wanted.suggest, scope.redacted))
     with suppress(Unknown):
         offered = items_of(wanted.choices and evaluate(wanted.choices, scope.redacted))
-        choices = [redact_text(as_text(each)) for each in offered]
+        choices = [as_text(each) for each in offered]
     earlier = run.state.inputs.get(step.ask, "")
     # Someone who comes back to the question wants to change the answer.
     text, problem = "" if _answered_before(run, step) else earlier, ""
     while True:
         if not text:
-            prompt = redact_text(wanted.ask)
+            prompt = wanted.ask
             question = Question(step.id, step.ask, prompt, earlier or suggestion, choices, problem)
             if (answer := ask_or_decline(run, question)) is None:
                 advice = problem or f"Give it with --set {step.ask}=VALUE."
@@ -72,8 +71,7 @@ def choose(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutcome)
     scope = next(iter(scopes.values()))
     reach = {option.goto: reachable(run.runbook, option.goto) for option in options}
     alternatives = [
-        Alternative(o.goto, redact_text(render(o.label, scope)), _only_via(run, o.goto, reach))
-        for o in options
+        Alternative(o.goto, render(o.label, scope), _only_via(run, o.goto, reach)) for o in options
     ]
     answer: Answer | None = Answer(text=options[0].goto, how="the only one that applies")
     if len(options) > 1:

@@ -13,66 +13,61 @@ from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.probes import detection
 from runbooks.probes.clusters import empty_workspace
-from runbooks.probes.detection import Detection, target_of
-from runbooks.probes.scope import Scope, Setting
+from runbooks.probes.detection import Detection
+from runbooks.probes.scope import Scope
 
 
 @dataclass
 class Diagnosis:
     """`not_applicable` says why nothing was looked at."""
 
-    found: list[tuple[Target, Detection]] = field(default_factory=list)
+    found: list[Detection] = field(default_factory=list)
     unchecked: list[e.Unchecked] = field(default_factory=list)
     not_applicable: str = ""
 
     def events(self) -> list[e.Event]:
-        return [*(_diagnosed(*each) for each in self.found), *self.unchecked]
+        return [*(_diagnosed(each) for each in self.found), *self.unchecked]
 
 
 def diagnose(
-    runbook: Runbook, setting: Setting, here: ClusterInfo, wanted: Sequence[str], *, study: bool
+    runbook: Runbook, base: Scope, here: ClusterInfo, wanted: Sequence[str], *, study: bool
 ) -> Diagnosis:
     """Raises UserError for a target that does not exist. With `study`, a healthy one will do."""
     if runbook.about_fleet and here.role == "downstream":
-        own = Target("", "Context", "", here.context)
         reason = "targets are read on the management cluster, and this is a downstream one"
         unread = [e.Unchecked(text, reason) for text in wanted]
-        return Diagnosis([(own, detection.judge(runbook, Scope(setting, None), []))], unread)
+        return Diagnosis([detection.judge(runbook, base.on(None), [])], unread)
     if runbook.about_fleet and here.role == "no-fleet":
         reason = f"Fleet is not installed on {here.context}. Choose another --context"
         return Diagnosis(unchecked=[e.Unchecked(runbook.target, reason)])
     try:
-        doubts = detection.check_requirements(runbook, setting.view)
+        doubts = detection.check_requirements(runbook, base.view)
     except detection.NotApplicable as reason:
         return Diagnosis(not_applicable=f"This runbook does not apply here: {reason}.")
-    result = (
-        _named(runbook, setting, doubts, wanted) if wanted else _swept(runbook, setting, doubts)
-    )
-    if not result.unchecked and all(each.verdict == "absent" for _, each in result.found):
-        result.unchecked = [e.Unchecked("everything", x) for x in setting.view.faults()[:3]]
+    result = _named(runbook, base, doubts, wanted) if wanted else _swept(runbook, base, doubts)
+    if not result.unchecked and all(each.verdict == "absent" for each in result.found):
+        result.unchecked = [e.Unchecked("everything", x) for x in base.view.faults()[:3]]
     if study and not (wanted or result.found):
         with suppress(Unknown):
-            for obj in setting.view.management.find(
-                runbook.target, setting.view.clusters.workspace
-            )[:1]:
-                result.found.append(_judged(runbook, setting, doubts, obj))
+            for obj in base.view.management.find(runbook.target, base.view.clusters.workspace)[:1]:
+                result.found.append(_judged(runbook, base, doubts, obj))
     return result
 
 
-def _swept(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Diagnosis:
-    sweep = detection.sweep(runbook, setting, doubts)
+def _swept(runbook: Runbook, base: Scope, doubts: list[Unknown]) -> Diagnosis:
+    sweep = detection.sweep(runbook, base, doubts)
     result = Diagnosis()
     unseen: dict[str, list[str]] = {str(error): [] for error in sweep.unchecked}
     for ref, each in sorted(sweep.detections.items()):
         if each.found:
-            result.found.append((target_of(each.scope.target), each))
+            result.found.append(each)
         else:
             # Only a finding or an explicit --target may lead to a fix.
             unseen.setdefault(str(each.unseen[0]), []).append(ref.path)
     for reason, paths in unseen.items():
         what = paths[0] if len(paths) == 1 else count(paths, "target")
         result.unchecked.append(e.Unchecked(what if paths else runbook.target, reason))
-    view = setting.view
+    view = base.view
     if (
         runbook.about_fleet
         and not result.found
@@ -83,36 +78,35 @@ def _swept(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Diagnos
 
 
 def _named(
-    runbook: Runbook, setting: Setting, doubts: list[Unknown], wanted: Sequence[str]
+    runbook: Runbook, base: Scope, doubts: list[Unknown], wanted: Sequence[str]
 ) -> Diagnosis:
     result, judged = Diagnosis(), dict[Target, Detection]()
     for text in wanted:
         try:
-            objects = _objects_named(text.strip(), runbook, setting)
+            objects = _objects_named(text.strip(), runbook, base)
         except Unknown as error:
             result.unchecked.append(e.Unchecked(text, str(error)))
             continue
         # A GitRepo and its Bundle can share a name.
-        verdicts = [_judged(runbook, setting, doubts, obj) for obj in objects]
-        judged.update([pair for pair in verdicts if pair[1].verdict != "absent"] or verdicts[:1])
-    result.found = list(judged.items())
+        verdicts = [_judged(runbook, base, doubts, obj) for obj in objects]
+        kept = [each for each in verdicts if each.verdict != "absent"] or verdicts[:1]
+        judged |= {each.target: each for each in kept}
+    result.found = list(judged.values())
     return result
 
 
-def _judged(
-    runbook: Runbook, setting: Setting, doubts: list[Unknown], obj: Object
-) -> tuple[Target, Detection]:
-    return target_of(obj), detection.judge(runbook, Scope(setting, obj), doubts, named=True)
+def _judged(runbook: Runbook, base: Scope, doubts: list[Unknown], obj: Object) -> Detection:
+    return detection.judge(runbook, base.on(obj), doubts, named=True)
 
 
-def _objects_named(text: str, runbook: Runbook, setting: Setting) -> list[Object]:
+def _objects_named(text: str, runbook: Runbook, base: Scope) -> list[Object]:
     """`text` is NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME."""
-    reader, resources = setting.view.management, runbook.target_resources
+    reader, resources = base.view.management, runbook.target_resources
     *parts, name = text.split("/")
     if not name or len(parts) > 2:
         raise UserError(f"`{text[:200]}` is not a target. Write --target NAMESPACE/NAME.")
     kind = parts[0] if len(parts) == 2 else ""
-    namespace = parts[-1] if parts else setting.view.clusters.workspace
+    namespace = parts[-1] if parts else base.view.clusters.workspace
     # Another kind that cannot be read must not stand in the way of the one that was named.
     resources = [each for each in resources if _is_kind(each, kind)] or resources
     if namespace:
@@ -120,7 +114,7 @@ def _objects_named(text: str, runbook: Runbook, setting: Setting) -> list[Object
     else:
         found = [o for each in resources for o in reader.having(each, "", "metadata.name", name)]
     if not found:
-        missing = detection.missing_objects(runbook, setting)
+        missing = detection.missing_objects(runbook, base)
         found = [
             obj for obj in missing if text.endswith(ref_of(obj).path) or text == ref_of(obj).name
         ]
@@ -142,10 +136,11 @@ def _paths(objects: Iterable[Object]) -> set[str]:
     return {ref_of(obj).path for obj in objects}
 
 
-def _diagnosed(target: Target, found: Detection) -> e.Diagnosed:
+def _diagnosed(found: Detection) -> e.Diagnosed:
     reach = ""
     if found.found and found.scope.obj:
-        objects = [found.scope.obj, *found.objects(found.rule.affects)]
-        reach = impact(*affected(objects, found.scope.setting.view.management))
+        reach = impact(*affected(found.reached(), found.scope.view.management))
     unseen = list(dict.fromkeys(map(str, found.unseen)))
-    return e.Diagnosed(target, found.verdict, found.evidence(), unseen, reach, found.needs_context)
+    return e.Diagnosed(
+        found.target, found.verdict, found.evidence(), unseen, reach, found.needs_context
+    )

@@ -1,7 +1,8 @@
 """A fix step: one review for all targets, a way to try one first, and a result for each."""
 
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from runbooks.actions.limits import Refusal
 from runbooks.catalog.proofs import proof_warning
@@ -86,7 +87,7 @@ class Fixing:
                 run, step, objections, asked, late=self._previewed
             ):
                 break
-        run.exhibit(step, filter(None, (each.scope for each in prepared.values())))
+        run.show_readings(step, filter(None, (each.scope for each in prepared.values())))
         self._preview(prepared)
         refusals = ((key, each.objection) for key, each in prepared.items() if each.objection)
         for objection, same in grouped(refusals):

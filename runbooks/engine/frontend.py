@@ -4,13 +4,15 @@ The engine calls its front on its own thread and waits. A front only passes on i
 guard, and the check of a typed name, stays in the engine. All text it is given is redacted.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
+from msgspec import Struct
+
 from runbooks.journal.events import Previewed, Record, StageState, StepResult
 from runbooks.journal.state import RunState
-from runbooks.probes.evidence import Exhibit
+from runbooks.probes.readings import Reading
 
 
 class Move(StrEnum):
@@ -37,8 +39,7 @@ class Answer:
     every_option: bool = False
 
 
-@dataclass(frozen=True)
-class Proceed:
+class Proceed(Struct, frozen=True):
     """A step has ended. If targets are `waiting` at it, ON leaves them there and SKIP moves them.
 
     `step` is empty after the diagnosis, before the first step.
@@ -50,36 +51,32 @@ class Proceed:
     last: bool
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     """Answer with `text`. `problem` says what was wrong with the last answer."""
 
     step: str
     input: str
     prompt: str
     suggestion: str = ""
-    choices: list[str] = field(default_factory=list)
+    choices: list[str] = []
     problem: str = ""
 
 
-@dataclass(frozen=True)
-class Alternative:
+class Alternative(Struct, frozen=True):
     goto: str
     label: str
     # The fix and manual steps that only this alternative leads to.
     leads_to: list[str]
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """Answer with an option's `goto` as `text`."""
 
     step: str
     options: list[Alternative]
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(Struct, frozen=True):
     """ON writes. If `type_all` is set, `text` must equal it, or `type_first` with `first_only`.
 
     `again` is true when the change differs from one that was approved a moment ago. `verified`
@@ -97,8 +94,7 @@ class Review:
     unverified: int = 0
 
 
-@dataclass(frozen=True)
-class ManualStep:
+class ManualStep(Struct, frozen=True):
     """The instructions have been shown. ON means that the engineer has done it.
 
     `checked` is false if no probe follows. `repeated` is true if they were also shown earlier.
@@ -109,8 +105,7 @@ class ManualStep:
     repeated: bool = False
 
 
-@dataclass(frozen=True)
-class Acknowledge:
+class Acknowledge(Struct, frozen=True):
     """ON accepts a risk that would otherwise stop the run. `text` must equal `name`.
 
     `late` is true if the risk was not there at the step's first preview.
@@ -122,8 +117,7 @@ class Acknowledge:
     late: bool = False
 
 
-@dataclass(frozen=True)
-class Vouch:
+class Vouch(Struct, frozen=True):
     """Nothing shows whether `context` is this Fleet Cluster. `text` must equal `name`."""
 
     step: str
@@ -132,8 +126,7 @@ class Vouch:
     server: str
 
 
-@dataclass(frozen=True)
-class Follow:
+class Follow(Struct, frozen=True):
     """The run has ended by handing over. ON starts the linked run."""
 
     step: str
@@ -144,8 +137,7 @@ class Follow:
 Request = Proceed | Question | Choice | Review | ManualStep | Acknowledge | Vouch | Follow
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(Struct, frozen=True):
     """A verification in progress. `stages` are those of the first target in `waiting_for`.
 
     `errors` are what Fleet reports about those targets now.
@@ -157,15 +149,15 @@ class Progress:
     limit: float
     recovered: int
     targets: int
-    waiting_for: list[str] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
+    waiting_for: list[str] = []
+    errors: list[str] = []
 
 
 class Frontend(Protocol):
     def show(self, record: Record, state: RunState) -> None:
         """`record` is on disk, and `state` includes it. The engine goes on changing `state`."""
 
-    def exhibit(self, step: str, exhibits: list[Exhibit]) -> None: ...
+    def show_readings(self, step: str, readings: list[Reading]) -> None: ...
 
     def keep_waiting(self, progress: Progress) -> bool:
         """Called about once a second while verifying. False cancels the wait."""

@@ -9,7 +9,7 @@ from runbooks.engine import frontend as f
 from runbooks.engine.frontend import Answer, Move
 from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
-from runbooks.probes.evidence import Exhibit
+from runbooks.probes.readings import Reading
 
 _NO = Answer(Move.DECLINE, how="headless")
 
@@ -32,7 +32,7 @@ class Headless:
     def show(self, record: Record, state: RunState) -> None:
         self._read_only = state.read_only
 
-    def exhibit(self, step: str, exhibits: list[Exhibit]) -> None:
+    def show_readings(self, step: str, readings: list[Reading]) -> None:
         pass
 
     def keep_waiting(self, progress: f.Progress) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from kube.text.redaction import redact_text, without_controls
 from runbooks.core.wording import target_names
 from runbooks.engine.asking import ask_or_decline
 from runbooks.engine.frontend import Acknowledge, Vouch
@@ -33,7 +32,7 @@ def overrule(
     for name, keys in grouped((key, each.acknowledge) for key, each in new.items()):
         asked.update((key, new[key].guard) for key in keys)
         risks = {key: new[key].reason for key in keys}
-        request = Acknowledge(step, name, redact_text(_all_of(risks)), late)
+        request = Acknowledge(step, name, _all_of(risks), late)
         if acknowledge(run, request, {key: risk_digest(text) for key, text in risks.items()}):
             return True
     return False
@@ -57,8 +56,8 @@ def _all_of(risks: dict[str, str]) -> str:
 
 def _vouch(run: Run, step: str, unproven: Unproven) -> bool:
     cluster, endpoint = target_of(unproven.cluster), unproven.reader.endpoint
-    name, context = without_controls(cluster.name), without_controls(endpoint.context)
-    answer = ask_or_decline(run, Vouch(step, name, context, redact_text(endpoint.server)))
+    name, context = cluster.name, endpoint.context
+    answer = ask_or_decline(run, Vouch(step, name, context, endpoint.server))
     if not answer or answer.text.strip() != cluster.name:
         return False
     run.emit(e.Vouched(cluster, endpoint.context, unproven.uid, answer.how))

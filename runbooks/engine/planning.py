@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal
 
-from kube.objects import Object, ref_of
+from kube.objects import Object, is_object, ref_of
 from runbooks.actions.kinds import body_for
 from runbooks.actions.limits import Refusal
 from runbooks.core.cached_reader import CachedReader
@@ -20,7 +20,6 @@ from runbooks.format.fixes import Fix
 from runbooks.format.steps import Step
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import evaluate, render
-from runbooks.probes.detection import is_object
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import Unproven, View
 
@@ -194,5 +193,5 @@ def _origin(obj: Object, scope: Scope) -> CachedReader:
     """The cluster that a probe read it from. Its uid is checked there before anything else."""
     for reading in scope.readings:
         if any(each is obj for each in items_of(reading.value)):
-            return reading.reader
+            return scope.reader(reading.side)
     return scope.reader("management")

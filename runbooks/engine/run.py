@@ -6,19 +6,20 @@ from kube.objects import Object, uid_of
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Target
-from runbooks.engine.frontend import Answer, Frontend, Move, Request
+from runbooks.core.redaction import redact_fields
+from runbooks.engine.frontend import Answer, Frontend, Move, Request, Review
 from runbooks.engine.session import Options, Session
 from runbooks.format.runbook import Runbook
 from runbooks.journal.events import Event
 from runbooks.journal.state import RunState
 from runbooks.probes.detection import as_missing
-from runbooks.probes.evidence import exhibits_of
-from runbooks.probes.scope import Scope, Setting
+from runbooks.probes.readings import distinct
+from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
 
 # Above this many targets, one list of each kind is cheaper than reading each object.
 BULK_TARGETS = 20
-EXHIBITED_TARGETS = 5
+TARGETS_WITH_READINGS = 5
 
 
 class Navigate(Exception):
@@ -55,7 +56,10 @@ class Run:
 
     def ask(self, request: Request) -> Answer:
         """Raises Navigate for any move but ON."""
-        answer = self.frontend.decide(request)
+        # A review is made from a stored preview, which has been redacted.
+        answer = self.frontend.decide(
+            request if isinstance(request, Review) else redact_fields(request)
+        )
         if answer.move is not Move.ON:
             raise Navigate(answer)
         return answer
@@ -67,12 +71,11 @@ class Run:
     def view(self, targets: int = 1, *, to_write: bool = False) -> View:
         """Never from the server's cache. Before a write, each context is identified again."""
         reader = CachedReader(self.session.clusters.management, bulk=targets > BULK_TARGETS)
-        return View(
-            self.session.clusters, reader, vouched=self.state.vouched, check_identity=to_write
-        )
+        vouched = [(x.cluster.uid, x.context, x.cluster_uid) for x in self.state.vouched]
+        return View(self.session.clusters, reader, vouched=vouched, check_identity=to_write)
 
-    def setting(self, view: View) -> Setting:
-        return Setting(
+    def _base_scope(self, view: View) -> Scope:
+        return Scope(
             view, self.runbook.probes, self.session.catalog.shared.probes, self.state.inputs
         )
 
@@ -82,15 +85,15 @@ class Run:
         target = each.target
         may_go = any(x.id == step and x.verify and x.verify.target_goes for x in self.runbook.steps)
         obj = self._current(target, view, may_go) if target.resource else None
-        scope = Scope(self.setting(view), obj)
+        scope = self._base_scope(view).on(obj)
         latest = max(each.remembered.values(), key=lambda pair: pair[0], default=None)
         scope.remembered = each.remembered.get(step, latest)
         return scope
 
-    def exhibit(self, step: str, scopes: Iterable[Scope]) -> None:
-        some = list(scopes)[:EXHIBITED_TARGETS]
-        self.frontend.exhibit(
-            step, exhibits_of(each for scope in some for each in scope.everything_read())
+    def show_readings(self, step: str, scopes: Iterable[Scope]) -> None:
+        some = list(scopes)[:TARGETS_WITH_READINGS]
+        self.frontend.show_readings(
+            step, distinct(each for scope in some for each in scope.everything_read())
         )
 
     def _current(self, target: Target, view: View, may_go: bool) -> Object:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from kube.objects import ref_of
+from kube.objects import is_object, ref_of
 from kube.shell import with_kubeconfig
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Seen
@@ -20,8 +20,7 @@ from runbooks.format.steps import END, Branch, Handover, Step
 from runbooks.journal import events as e
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import evaluate, render, render_command
-from runbooks.probes.detection import is_object
-from runbooks.probes.evidence import exhibits_of
+from runbooks.probes.readings import distinct
 from runbooks.probes.scope import Scope
 
 # Explanations differ between targets only in their names, so a few stand for all.
@@ -38,7 +37,7 @@ def work(run: Run, step: Step, keys: list[str]) -> e.StepEnded:
             texts = grouped((key, render(step.explain, scope)) for key, scope in scopes.items())
             for text, same in texts[:MAX_EXPLANATIONS]:
                 run.emit(e.Said(step.id, same, text))
-        run.exhibit(step.id, scopes.values())
+        run.show_readings(step.id, scopes.values())
         _KINDS[step.kind](run, step, scopes, outcome)
     return outcome.ended()
 
@@ -82,9 +81,9 @@ def _pass_on(_: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
 
 def _probe(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
     outcomes = grouped((key, _outcome(step, scope)) for key, scope in scopes.items())
-    run.exhibit(step.id, scopes.values())
+    run.show_readings(step.id, scopes.values())
     for (seen, text, reason), keys in outcomes:
-        commands = [each.command for each in exhibits_of(scopes[keys[0]].everything_read())]
+        commands = [each.command for each in distinct(scopes[keys[0]].everything_read())]
         run.emit(e.Probed(step.id, keys, seen, text, reason, commands[-MAX_COMMANDS:]))
         branch = step.branches.get(seen, Branch(text))
         if branch.handover:

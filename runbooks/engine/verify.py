@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
-from kube.objects import ref_of
-from kube.text.redaction import redact, redact_text
+from kube.objects import is_object, ref_of
+from kube.text.redaction import redact
 from runbooks.actions.limits import is_redacted
 from runbooks.core.clock import format_age, parse_duration
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig, items_of
+from runbooks.core.redaction import redact_fields
 from runbooks.core.status import errors_of
 from runbooks.core.wording import first_few, listing, sentence
 from runbooks.engine.frontend import Progress
@@ -24,7 +25,7 @@ from runbooks.journal import events as e
 from runbooks.language.conditions import holds, obstacles
 from runbooks.language.expressions import evaluate, render
 from runbooks.language.filters import as_text, excerpt
-from runbooks.probes.detection import is_missing, is_object
+from runbooks.probes.detection import is_missing
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
 
@@ -151,14 +152,17 @@ def _watch(run: Run, goal: _Goal, keys: list[str], once: bool) -> list[tuple[_Si
     while pending := waiting():
         view, last_look = run.view(len(pending)), elapsed() >= limit
         scopes = [_look_at(run, goal, key, watch, view) for key, watch in pending.items()]
-        run.exhibit(goal.step.id, filter(None, scopes))
+        run.show_readings(goal.step.id, filter(None, scopes))
         for watch in pending.values():
             watch.result = _result(watch, goal, view.moment, last_look, once)
         pause = BULK_PAUSE if len(pending) > BULK_TARGETS else MIN_PAUSE + elapsed() / 20
         next_look = min(elapsed() + min(pause, MAX_PAUSE), limit)
         while (pending := waiting()) and (left := next_look - elapsed()) > 0:
             progress = _progress(goal, watches, pending, elapsed(), limit)
-            if run.frontend.keep_waiting(progress) and not run.frontend.interrupted():
+            if (
+                run.frontend.keep_waiting(redact_fields(progress))
+                and not run.frontend.interrupted()
+            ):
                 clock.sleep(min(max(left, 0.01), 1.0))
                 continue
             for watch in pending.values():
@@ -214,7 +218,7 @@ def _look_at(run: Run, goal: _Goal, key: str, watch: _Watch, view: View) -> Scop
         watch.sight = _sight(run, goal, key, scope, watch.sight)
     except Unknown as error:
         # The connection may drop while the fix takes effect, so this is no reason to give up.
-        reason = redact_text(str(error))
+        reason = str(error)
         texts = [each.see for each in watch.sight.stages] or ["The target can be read"]
         stages = tuple(e.StageState(text, "unknown", reason) for text in texts)
         gone = sentence(reason) if isinstance(error, TargetGone) else ""
@@ -249,21 +253,21 @@ def _sight(run: Run, goal: _Goal, key: str, scope: Scope, earlier: _Sight) -> _S
 
 
 def _state(stage: Stage, scope: Scope) -> e.StageState:
-    see = redact_text(render(stage.see, scope))
+    see = render(stage.see, scope)
     try:
         if holds(stage.that, scope.subject, scope):
             return e.StageState(see, "present")
     except Unknown as error:
-        return e.StageState(see, "unknown", redact_text(str(error)))
+        return e.StageState(see, "unknown", str(error))
     names = (dig(each, "metadata", "name") for each in obstacles(stage.that, scope.subject, scope))
     waits_for = listing(dict.fromkeys(str(name) for name in names if name))
-    return e.StageState(see, "absent", redact_text(waits_for and f"waiting for {waits_for}"))
+    return e.StageState(see, "absent", waits_for and f"waiting for {waits_for}")
 
 
 def _detection_state(run: Run, key: str, scope: Scope, *, named: bool) -> e.StageState:
     found = detect_again(run, key, scope, named=named)
     if found.verdict == "unknown":
-        return e.StageState(INCIDENT_IS_GONE, "unknown", redact_text(str(found.unseen[0])))
+        return e.StageState(INCIDENT_IS_GONE, "unknown", str(found.unseen[0]))
     evidence = " ".join(found.evidence()).rstrip(".")
     return e.StageState(INCIDENT_IS_GONE, "absent" if found.found else "present", evidence)
 
@@ -278,7 +282,7 @@ def _errors(step: Step, scope: Scope) -> tuple[str, ...]:
         if obj and is_object(obj) and not is_missing(obj):
             for each in errors_of(obj):
                 what = f"{obj['kind']} {ref_of(obj).name} has {each.get('type')}={each['status']}"
-                errors.setdefault(excerpt(each["message"]), redact_text(what))
+                errors.setdefault(excerpt(each["message"]), what)
     return tuple(f"{what}: {message}" for message, what in errors.items())
 
 
@@ -286,7 +290,7 @@ def _hopeless(goal: _Goal, scope: Scope) -> str:
     for notice in goal.stop_if:
         with suppress(Unknown):
             if holds(notice.when, scope.subject, scope):
-                return redact_text(render(notice.say, scope))
+                return render(notice.say, scope)
     return ""
 
 

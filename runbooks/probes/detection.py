@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
 from kube.access import PartialList
-from kube.objects import Object, Ref, ref_of, resource_for, uid_of
+from kube.objects import Object, Ref, is_object, ref_of, resource_for, uid_of
 from kube.store import labels_of, selector_of
-from kube.text.redaction import redact_text
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Target, Verdict
 from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLE_NAMESPACE_LABEL
@@ -18,7 +17,7 @@ from runbooks.format.common import listed
 from runbooks.format.runbook import Rule, Runbook
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import NOT_SEEN, evaluate, fill, render
-from runbooks.probes.scope import MISSING, Scope, Setting
+from runbooks.probes.scope import MISSING, Scope
 from runbooks.probes.view import View
 
 _STRENGTH: tuple[Verdict, ...] = ("absent", "unknown", "likely", "confirmed")
@@ -28,7 +27,7 @@ class NotApplicable(Exception):
     """The runbook's `requires` is known not to hold, which is neither a finding nor unknown."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Detection:
     """`unconfirmed` means that `where` holds and `confirm` could not be seen."""
 
@@ -43,6 +42,13 @@ class Detection:
         return self.verdict in ("confirmed", "likely")
 
     @property
+    def target(self) -> Target:
+        """On a downstream cluster there is no Fleet object, so the context stands for it."""
+        if self.scope.obj is None:
+            return Target("", "Context", "", self.scope.view.management.endpoint.context)
+        return target_of(self.scope.obj)
+
+    @property
     def needs_context(self) -> bool:
         """It was seen on the downstream cluster, and the management cluster may not show it."""
         return self.found and self.rule.confirm_suffices and not self.unconfirmed
@@ -53,7 +59,11 @@ class Detection:
         confirmed = [] if self.unconfirmed else listed(self.rule.confirmed)
         lines = [render(each, self.scope) for each in (*listed(self.rule.evidence), *confirmed)]
         seen = [line for line in lines if NOT_SEEN not in line]
-        return [redact_text(line) for line in seen or lines if line]
+        return [line for line in seen or lines if line]
+
+    def reached(self) -> list[Object]:
+        """The target, and whatever else its fault reaches."""
+        return [self.scope.obj, *self.objects(self.rule.affects)] if self.scope.obj else []
 
     def objects(self, source: str | None) -> list[Object]:
         """What the rule's `affects` or `behind` names, as far as it can be seen."""
@@ -62,16 +72,11 @@ class Detection:
         return []
 
 
-@dataclass
-class Sweep:
+class Sweep(NamedTuple):
     """Each target for which the incident was found or could not be ruled out."""
 
-    detections: dict[Ref, Detection] = field(default_factory=dict)
-    unchecked: list[Unknown] = field(default_factory=list)
-
-
-def is_object(value: Any) -> bool:
-    return isinstance(value, dict) and {"apiVersion", "kind", "metadata"} <= value.keys()
+    detections: dict[Ref, Detection]
+    unchecked: list[Unknown]
 
 
 def as_missing(obj: Object) -> Object:
@@ -116,17 +121,17 @@ def check_requirements(runbook: Runbook, view: View) -> list[Unknown]:
     return unseen
 
 
-def sweep(runbook: Runbook, setting: Setting, doubts: list[Unknown]) -> Sweep:
+def sweep(runbook: Runbook, base: Scope, doubts: list[Unknown]) -> Sweep:
     """`doubts` come from `check_requirements`, and keep a finding from being confirmed."""
-    result, objects = Sweep(), dict[int, Object]()
+    result, objects = Sweep({}, []), dict[int, Object]()
     for rule in runbook.rules:
         try:
-            for obj in _candidates(rule.target or runbook.target, rule, setting):
+            for obj in _candidates(rule.target or runbook.target, rule, base):
                 objects[id(obj)] = obj
         except Unknown as error:
             result.unchecked.append(error)
     for obj in objects.values():
-        detection = judge(runbook, Scope(setting, obj), doubts)
+        detection = judge(runbook, base.on(obj), doubts)
         if detection.verdict != "absent":
             result.detections[ref_of(obj)] = detection
     return result
@@ -240,41 +245,41 @@ def _selects(rule: Rule, scope: Scope) -> bool:
     """Whether the rule is about this object of its kind. `_candidates` only narrows the search."""
     obj = scope.obj or {}
     if rule.missing or is_missing(obj):
-        return is_missing(obj) and ref_of(obj) in map(ref_of, _missing(rule, scope.setting))
+        return is_missing(obj) and ref_of(obj) in map(ref_of, _missing(rule, scope))
     if not (rule.namespace or rule.labels):
         return True
-    namespace, labels = _selection(rule, scope.setting)
+    namespace, labels = _selection(rule, scope)
     elsewhere = namespace and obj["metadata"].get("namespace", namespace) != namespace
     return not elsewhere and selector_of(labels).matches(labels_of(obj))
 
 
-def _selection(rule: Rule, setting: Setting) -> tuple[str, str]:
+def _selection(rule: Rule, base: Scope) -> tuple[str, str]:
     def fill_in() -> tuple[str, str]:
-        scope = Scope(setting, {})
+        scope = base.on({})
         return str(fill(rule.namespace or "", scope)), str(fill(rule.labels or "", scope))
 
-    return setting.view.management.once(("selection", id(rule)), fill_in)
+    return base.view.management.once(("selection", id(rule)), fill_in)
 
 
-def missing_objects(runbook: Runbook, setting: Setting) -> list[Object]:
+def missing_objects(runbook: Runbook, base: Scope) -> list[Object]:
     """The targets that should exist and do not."""
-    return [obj for rule in runbook.rules for obj in _missing(rule, setting)]
+    return [obj for rule in runbook.rules for obj in _missing(rule, base)]
 
 
-def _missing(rule: Rule, setting: Setting) -> list[Object]:
+def _missing(rule: Rule, base: Scope) -> list[Object]:
     def find() -> list[Object]:
-        found = items_of(rule.missing and evaluate(rule.missing, Scope(setting, {})))
+        found = items_of(rule.missing and evaluate(rule.missing, base.on({})))
         return [as_missing(each) for each in found if is_object(each)]
 
-    return setting.view.management.once(("missing", id(rule)), find)
+    return base.view.management.once(("missing", id(rule)), find)
 
 
-def _candidates(resource: str, rule: Rule, setting: Setting) -> Iterator[Object]:
+def _candidates(resource: str, rule: Rule, base: Scope) -> Iterator[Object]:
     if rule.missing:
-        yield from _missing(rule, setting)
+        yield from _missing(rule, base)
         return
-    view, workspace = setting.view, setting.view.clusters.workspace
-    namespace, labels = _selection(rule, setting)
+    view, workspace = base.view, base.view.clusters.workspace
+    namespace, labels = _selection(rule, base)
     if workspace and resource == BUNDLE_DEPLOYMENTS:
         # They live in their clusters' namespaces.
         selector = ",".join(filter(None, [labels, f"{BUNDLE_NAMESPACE_LABEL}={workspace}"]))

@@ -1,7 +1,8 @@
 """Runs a probe and returns plain data. What cannot be read raises `Unknown`."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Any, Self
 
 from kube.access import PartialList
 from kube.objects import Object, Ref, ref_of
@@ -11,26 +12,37 @@ from runbooks.core.clock import Undated, parse_duration
 from runbooks.core.errors import LanguageError, Unknown, suggest
 from runbooks.core.paths import dig, items_of, values_at
 from runbooks.fleet.functions import FUNCTIONS
-from runbooks.format.common import listed
+from runbooks.format.common import Side, listed
 from runbooks.format.probes import Probe
-from runbooks.language.conditions import holds, select
+from runbooks.language.conditions import Names, holds, select
 from runbooks.language.expressions import evaluate, fill, unexpected
 from runbooks.probes.logs import DEFAULT_SINCE, LogQuery, read_logs
+from runbooks.probes.readings import Reading
 
-if TYPE_CHECKING:
-    from runbooks.probes.scope import Scope
-
-
-class Reading(NamedTuple):
-    """What a probe looked at, and the kubectl arguments that show the same."""
-
-    reader: CachedReader
-    namespace: str
-    arguments: tuple[str, ...]
-    value: Any
+_AS_YAML = ("-o", "yaml")
 
 
-def run_probe(probe: Probe, scope: "Scope") -> Any:
+class ProbeScope(Names):
+    """What a probe needs of a scope. `values` remembers what has been worked out."""
+
+    moment: datetime
+    probes: Mapping[str, Probe]
+    values: dict[object, Any]
+    readings: list[Reading]
+
+    @property
+    def subject(self) -> Any:
+        """What a condition's `field` is read from."""
+        raise NotImplementedError
+
+    def reader(self, side: Side) -> CachedReader:
+        raise NotImplementedError
+
+    def among_shared(self, name: str) -> Self:
+        raise NotImplementedError
+
+
+def run_probe(probe: Probe, scope: ProbeScope) -> Any:
     try:
         return _KINDS[probe.kind](probe, scope)
     except Unknown:
@@ -39,7 +51,7 @@ def run_probe(probe: Probe, scope: "Scope") -> Any:
         raise unexpected(error) from None
 
 
-def _text(template: str | None, scope: "Scope") -> str:
+def _text(template: str | None, scope: ProbeScope) -> str:
     """An empty name or namespace would silently widen the question."""
     if template is None:
         return ""
@@ -48,19 +60,19 @@ def _text(template: str | None, scope: "Scope") -> str:
     raise Unknown(f"{template} is empty")
 
 
-def _get(probe: Probe, scope: "Scope") -> Object | None:
+def _get(probe: Probe, scope: ProbeScope) -> Object | None:
     reader = scope.reader(probe.side)
     ref = Ref(probe.get or "", _text(probe.namespace, scope), _text(probe.name, scope))
     if ref.resource == "secrets":
         found = reader.get(ref) if probe.keys else reader.secret(ref.namespace, ref.name)
         arguments: tuple[str, ...] = ("get", ref.resource, operand(ref.name))
     else:
-        found, arguments = reader.get(ref), ("get", ref.resource, operand(ref.name), "-o", "yaml")
-    scope.readings.append(Reading(reader, ref.namespace, arguments, found))
+        found, arguments = reader.get(ref), ("get", ref.resource, operand(ref.name), *_AS_YAML)
+    scope.readings.append(Reading(reader.endpoint, ref.namespace, arguments, found, probe.side))
     return found
 
 
-def _list(probe: Probe, scope: "Scope") -> list[Object]:
+def _list(probe: Probe, scope: ProbeScope) -> list[Object]:
     reader, resource = scope.reader(probe.side), probe.list_ or ""
     namespace, labels = _text(probe.namespace, scope), _text(probe.labels, scope)
     fields = [(path, fill(value, scope)) for path, value in (probe.fields or {}).items()]
@@ -77,11 +89,11 @@ def _list(probe: Probe, scope: "Scope") -> list[Object]:
         *(("-l", labels) if labels else ()),
         *(() if namespace else ("-A",)),
     )
-    scope.readings.append(Reading(reader, namespace, arguments, found))
+    scope.readings.append(Reading(reader.endpoint, namespace, arguments, found, probe.side))
     return found
 
 
-def _events(probe: Probe, scope: "Scope") -> list[Object]:
+def _events(probe: Probe, scope: ProbeScope) -> list[Object]:
     reader, found = scope.reader(probe.side), []
     objects = items_of(evaluate(probe.events or "", scope))
     whole = not isinstance(objects, PartialList)
@@ -92,7 +104,7 @@ def _events(probe: Probe, scope: "Scope") -> list[Object]:
         own = [_event(each) for each in named if each["involvedObject"].get("kind") == obj["kind"]]
         own = select(own, probe.where, scope)
         arguments = ("get", "events", "--field-selector", f"involvedObject.name={name}")
-        scope.readings.append(Reading(reader, namespace, arguments, own))
+        scope.readings.append(Reading(reader.endpoint, namespace, arguments, own, probe.side))
         found += own
     found.sort(key=lambda event: event["time"] or "")
     return found if whole else PartialList(found)
@@ -105,7 +117,7 @@ def _event(event: Object) -> Object:
     return {"time": next(filter(None, times), None), **fields}
 
 
-def _logs(probe: Probe, scope: "Scope") -> list[Object]:
+def _logs(probe: Probe, scope: ProbeScope) -> list[Object]:
     reader, namespace = scope.reader(probe.side), _text(probe.namespace, scope)
     query = LogQuery(
         namespace=namespace,
@@ -120,13 +132,13 @@ def _logs(probe: Probe, scope: "Scope") -> list[Object]:
     for log in logs:
         run = ["--previous"] if log.previous else []
         arguments = ("logs", operand(log.pod), "-c", log.container, *run)
-        scope.readings.append(Reading(reader, namespace, arguments, log.lines))
+        scope.readings.append(Reading(reader.endpoint, namespace, arguments, log.lines, probe.side))
     if scope.present.is_guess and any(line["time"] for line in matching):
         raise Undated  # They may be older than `since`.
     return matching
 
 
-def _call(probe: Probe, scope: "Scope") -> Any:
+def _call(probe: Probe, scope: ProbeScope) -> Any:
     if probe.call not in FUNCTIONS:
         raise LanguageError(f"unknown function `{probe.call}`. {suggest(probe.call, FUNCTIONS)}")
     arguments = {name: evaluate(source, scope) for name, source in (probe.with_ or {}).items()}
@@ -136,25 +148,18 @@ def _call(probe: Probe, scope: "Scope") -> Any:
         # A fix writes to the cluster on which its object was read.
         for obj in (each for each in result if dig(each, "kind") and dig(each, "metadata", "name")):
             ref = ref_of(obj)
-            command = (
-                "get",
-                ref.resource,
-                operand(ref.name),
-                "--show-managed-fields",
-                "-o",
-                "yaml",
-            )
-            scope.readings.append(Reading(reader, ref.namespace, command, obj))
+            command = ("get", ref.resource, operand(ref.name), "--show-managed-fields", *_AS_YAML)
+            scope.readings.append(Reading(reader.endpoint, ref.namespace, command, obj, probe.side))
     partial = any(isinstance(each, PartialList) for each in arguments.values())
     return PartialList(result) if partial and isinstance(result, list) else result
 
 
-def _value(probe: Probe, scope: "Scope") -> Any:
+def _value(probe: Probe, scope: ProbeScope) -> Any:
     value = evaluate(probe.value or "", scope)
     return select(items_of(value), probe.where, scope) if probe.where else value
 
 
-_KINDS: dict[str, Callable[[Probe, "Scope"], Any]] = {
+_KINDS: dict[str, Callable[[Probe, ProbeScope], Any]] = {
     "get": _get,
     "list_": _list,
     "events": _events,

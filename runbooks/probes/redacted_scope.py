@@ -5,7 +5,7 @@ So its input is redacted, and not only its result.
 """
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kube.objects import Object
 from kube.text.redaction import MARK, redact
@@ -15,13 +15,11 @@ from runbooks.fleet.secrets import redact_part
 from runbooks.format.probes import Probe
 from runbooks.language.conditions import select
 from runbooks.language.expressions import evaluate
-
-if TYPE_CHECKING:
-    from runbooks.probes.scope import Scope
+from runbooks.probes.kinds import ProbeScope
 
 
 class RedactedScope(Facts):
-    def __init__(self, scope: "Scope") -> None:
+    def __init__(self, scope: ProbeScope) -> None:
         self._scope = scope
 
     def __getitem__(self, name: str) -> Any:
@@ -57,7 +55,7 @@ class RedactedScope(Facts):
 
 
 class _RedactedShared(Facts):
-    def __init__(self, scope: "Scope") -> None:
+    def __init__(self, scope: ProbeScope) -> None:
         self._scope = scope
 
     def __getitem__(self, name: str) -> Any:

@@ -1,7 +1,6 @@
 """The names that a runbook's expressions can use, for one target at one moment."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Self, cast
 
@@ -17,47 +16,50 @@ from runbooks.fleet.identity import through_rancher
 from runbooks.fleet.lineage import lineage
 from runbooks.format.common import Side
 from runbooks.format.probes import Probe
-from runbooks.language.conditions import Names
-from runbooks.probes.kinds import Reading, run_probe
+from runbooks.probes.kinds import ProbeScope, run_probe
+from runbooks.probes.readings import Reading
 from runbooks.probes.redacted_scope import RedactedScope
 from runbooks.probes.view import View
 
 # The key that marks a target which does not exist.
 MISSING = "fleetmedic/missing"
 
+# By view, target and probe: the value, and what was read for it.
+Answers = dict[tuple[View, int, int], tuple[Any, list[Reading]]]
 
-@dataclass(slots=True)
-class Setting:
-    """What all targets of a runbook have in common.
 
-    Runbooks that are given the same `answers` run each shared probe once for a target.
+class Scope(ProbeScope):
+    """It has no target until `on` gives it one. `obj` stays None on a downstream cluster.
+
+    Scopes that are given the same `answers` run each shared probe once for a target.
     """
-
-    view: View
-    probes: Mapping[str, Probe]
-    shared: Mapping[str, Probe]
-    inputs: Mapping[str, str] = field(default_factory=dict)
-    answers: dict[tuple[View, int, int], tuple[Any, list[Reading]]] | None = None
-
-
-class Scope(Names):
-    """`obj` is None when we are on a downstream cluster, where no Fleet object can be read."""
 
     NAMES = frozenset(
         {"target", "cluster", "bundle", "gitrepo", "fleet", "agent", "shared", "inputs", "item"}
         | {"context", "now", "before", "fixed_at"}
     )
-    __slots__ = ("item", "moment", "obj", "probes", "readings", "remembered", "setting", "values")
 
-    def __init__(self, setting: Setting, obj: Object | None) -> None:
-        self.setting = setting
-        self.obj = obj
-        self.moment = setting.view.moment
-        self.probes = setting.probes
+    def __init__(
+        self,
+        view: View,
+        probes: Mapping[str, Probe],
+        shared: Mapping[str, Probe],
+        inputs: Mapping[str, str] | None = None,
+        answers: Answers | None = None,
+    ) -> None:
+        self.view, self.moment, self.probes = view, view.moment, probes
+        self._shared, self._inputs, self._answers = shared, inputs, answers
+        self.obj: Object | None = None
         self.item: Any = None
         self.remembered: tuple[datetime, dict[str, Any]] | None = None
-        self.values: dict[object, Any] = {}
-        self.readings: list[Reading] = []
+        self.values = {}
+        self.readings = []
+
+    def on(self, obj: Object | None, view: View | None = None) -> Self:
+        """A new scope for the same runbook, in which nothing has been read yet."""
+        new = type(self)(view or self.view, self.probes, self._shared, self._inputs, self._answers)
+        new.obj = obj
+        return new
 
     def __getitem__(self, name: str) -> Any:
         if probe := self.probes.get(name):
@@ -70,14 +72,14 @@ class Scope(Names):
 
     def about(self, item: Any) -> Self:
         """The same scope with another `item`."""
-        other = type(self)(self.setting, self.obj)
-        other.probes, other.remembered = self.probes, self.remembered
+        other = self.on(self.obj)
+        other.remembered = self.remembered
         other.values, other.readings, other.item = self.values, self.readings, item
         return other
 
     def among_shared(self, name: str) -> Self:
         """A shared probe sees only other shared ones, so a runbook's names cannot change it."""
-        shared = self.setting.shared
+        shared = self._shared
         if name not in shared:
             raise LanguageError(f"`shared.{name}` is not defined. {suggest(name, shared)}")
         inner = self.about(None)
@@ -95,12 +97,12 @@ class Scope(Names):
         ref = ref_of(self.obj)
         arguments = ("get", ref.resource, operand(ref.name), "-o", "yaml")
         return [
-            Reading(self.setting.view.management, ref.namespace, arguments, self.obj),
+            Reading(self.view.management.endpoint, ref.namespace, arguments, self.obj),
             *self.readings,
         ]
 
     def reader(self, side: Side) -> CachedReader:
-        view = self.setting.view
+        view = self.view
         if side == "downstream":
             return view.reader_of(self._own_cluster)
         if self.obj is None:
@@ -109,7 +111,6 @@ class Scope(Names):
 
     @property
     def subject(self) -> Any:
-        """What a condition's `field` is read from."""
         return _OutOfReach() if self.obj is None else self.obj
 
     @property
@@ -135,7 +136,7 @@ class Scope(Names):
     @property
     def fleet(self) -> Facts:
         self.reader("management")
-        return self.setting.view.fleet
+        return self.view.fleet
 
     @property
     def agent(self) -> Facts:
@@ -147,7 +148,7 @@ class Scope(Names):
 
     @property
     def inputs(self) -> Facts:
-        return _Lookup(lambda name: _known(self.setting.inputs, name, "has not been given"))
+        return _Lookup(lambda name: _known(self._inputs or {}, name, "has not been given"))
 
     @property
     def before(self) -> Facts:
@@ -162,17 +163,17 @@ class Scope(Names):
 
     @property
     def context(self) -> str:
-        return self.setting.view.clusters.management.endpoint.context_to_type
+        return self.view.clusters.management.endpoint.context_to_type
 
     @property
     def now(self) -> str:
-        if not self.setting.view.now:
+        if not self.view.now:
             raise Undated
-        return self.setting.view.now
+        return self.view.now
 
     @property
     def present(self) -> Present:
-        return self.setting.view.present
+        return self.view.present
 
     @property
     def _own_cluster(self) -> Object | None:
@@ -199,16 +200,15 @@ class Scope(Names):
         return value
 
     def _answer(self, probe: Probe) -> Any:
-        setting = self.setting
-        if setting.answers is None or self.probes is not setting.shared:
+        answers = self._answers
+        if answers is None or self.probes is not self._shared:
             return _value_or_unknown(probe, self.about(None))
-        key = setting.view, id(self.obj), id(probe)
-        if key not in setting.answers:
+        key = self.view, id(self.obj), id(probe)
+        if key not in answers:
             # A scope of its own tells which readings belong to this probe.
-            alone = Scope(setting, self.obj)
-            alone.probes = setting.shared
-            setting.answers[key] = _value_or_unknown(probe, alone), alone.readings
-        value, readings = setting.answers[key]
+            alone = self.on(self.obj)
+            answers[key] = _value_or_unknown(probe, alone), alone.readings
+        value, readings = answers[key]
         self.readings += readings
         return value
 
@@ -223,7 +223,7 @@ class Agent(Facts):
 
     @property
     def namespace(self) -> str:
-        return self._scope.setting.view.agent_namespace(self._scope._own_cluster)
+        return self._scope.view.agent_namespace(self._scope._own_cluster)
 
     @property
     def context(self) -> str:

@@ -1,6 +1,6 @@
-"""One look at the clusters: a fixed time, and nothing read twice. To see afresh, take another."""
+"""The clusters at one moment: a fixed time, and nothing read twice. To read again, make another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -12,7 +12,6 @@ from runbooks.core.errors import NoDownstream, Unknown
 from runbooks.fleet import identity
 from runbooks.fleet.identity import Fingerprint
 from runbooks.fleet.installation import Installation
-from runbooks.journal.events import Vouched
 from runbooks.probes.clusters import ClusterSet, own_agent_namespace
 
 PARALLEL_CONTEXTS = 8
@@ -28,7 +27,10 @@ class Unproven(Unknown):
 
 
 class View:
-    """`downstream` is the reader of each context that may be believed, by default all given."""
+    """`downstream` is the reader of each context that may be believed, by default all given.
+
+    `vouched` holds what the engineer vouches for: a Cluster's uid, a context and its cluster's uid.
+    """
 
     def __init__(
         self,
@@ -36,7 +38,7 @@ class View:
         reader: CachedReader | None = None,
         *,
         downstream: Sequence[CachedReader] | None = None,
-        vouched: Sequence[Vouched] = (),
+        vouched: Collection[tuple[str, str, str]] = (),
         check_identity: bool = False,
     ) -> None:
         self.clusters = clusters
@@ -102,7 +104,7 @@ class View:
             elif verdict is None:
                 reasons.insert(0, Unproven(cluster, reader.uncached, identity.uid_digest(seen.uid)))
         if matches:
-            # A context that goes through Rancher dies with the agents that we may have to mend.
+            # A context that goes through Rancher dies with the agents that we may have to fix.
             return min(matches, key=lambda r: identity.through_rancher(r.endpoint.server))
         given = ", ".join(reader.endpoint.context for reader in contexts[:5])
         raise next(iter(reasons), NoDownstream(path, f"{given} is another cluster"))
@@ -122,5 +124,4 @@ class View:
             self.management.once(("identified", *namespaces), warm_all)
 
     def _is_vouched(self, cluster: Object, context: str, seen: Fingerprint) -> bool:
-        claim = (uid_of(cluster), context, identity.uid_digest(seen.uid))
-        return any((v.cluster.uid, v.context, v.cluster_uid) == claim for v in self._vouched)
+        return (uid_of(cluster), context, identity.uid_digest(seen.uid)) in self._vouched

@@ -12,7 +12,7 @@ from runbooks.format.flow import reachable
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.probes.evidence import Exhibit
+from runbooks.probes.readings import Reading
 from runbooks.report.narration import Line
 from runbooks.training.questions import QuizQuestion, question_of
 
@@ -87,7 +87,7 @@ class Course:
 class Coach:
     """A step's heading and explanation would give its answer away, so they are held back.
 
-    The engine exhibits a step once it knows that the step applies. That is the moment to ask.
+    The engine shows a step's readings once it knows that it applies. That is the moment to ask.
     """
 
     def __init__(self, course: Course, frontend: Frontend, ask: Ask) -> None:
@@ -101,11 +101,11 @@ class Coach:
         if not (opening or isinstance(record.event, e.StepStarted)):
             self._release()
 
-    def exhibit(self, step: str, exhibits: list[Exhibit]) -> None:
+    def show_readings(self, step: str, readings: list[Reading]) -> None:
         if self._held:
             self._course.cover(self._held[0][1], step, self._ask)
             self._release()
-        self._frontend.exhibit(step, exhibits)
+        self._frontend.show_readings(step, readings)
 
     def keep_waiting(self, progress: Progress) -> bool:
         return self._frontend.keep_waiting(progress)

@@ -53,7 +53,7 @@ def _evidence(row: Row) -> Iterator[Line]:
         yield Line("text", " ".join([f"{finding.target}:", *map(sentence, finding.evidence)]))
     if len(row.findings) > MAX_FINDINGS:
         yield Line("quiet", f"And {count(len(row.findings) - MAX_FINDINGS, 'more target')}.")
-    yield from (Line("command", x.command) for x in row.findings[0].exhibits[:MAX_COMMANDS])
+    yield from (Line("command", x.command) for x in row.findings[0].readings[:MAX_COMMANDS])
 
 
 def _answer(question: QuizQuestion, *, explained: bool = True) -> Iterator[Line]:

@@ -8,12 +8,10 @@ from kube.errors import NoSuchLog
 from kube.objects import Object, Ref, ref_of
 from kube.shell import kubectl
 from kube.text.redaction import redact_text
-from runbooks.core.cached_reader import CachedReader
 from runbooks.core.model import ClusterInfo
 from runbooks.core.paths import items_of
 from runbooks.probes.clusters import ClusterSet, locate
-from runbooks.probes.evidence import Exhibit
-from runbooks.probes.kinds import Reading
+from runbooks.probes.readings import Reading
 from runbooks.report.narration import Line
 from runbooks.simulation import Simulation
 from runbooks.simulation.patterns import field_at
@@ -80,13 +78,13 @@ class Lookout:
             words = f"{event.get('type')} {event.get('reason')}: {event.get('message')}"
             yield Line("text", redact_text(f"Event, {words}"))
 
-    def yaml(self, row: Listed) -> Exhibit:
+    def yaml(self, row: Listed) -> Reading:
         resource, namespace, name = row.ref
         # With `-o yaml`, a real cluster would print the Secret's values.
         form = () if resource == "secrets" else ("-o", "yaml")
-        return self._exhibit(namespace, ("get", resource, name, *form), self._sandbox.get(row.ref))
+        return self._reading(namespace, ("get", resource, name, *form), self._sandbox.get(row.ref))
 
-    def logs(self, pod: Listed) -> list[Exhibit]:
+    def logs(self, pod: Listed) -> list[Reading]:
         """Of every container and earlier run, those with lines first."""
         _, namespace, name = pod.ref
         found = []
@@ -98,7 +96,7 @@ class Lookout:
                     with suppress(NoSuchLog):
                         lines = self._sandbox.logs(namespace, name, container, previous=bool(flags))
                         found.append(
-                            self._exhibit(namespace, ("logs", name, "-c", container, *flags), lines)
+                            self._reading(namespace, ("logs", name, "-c", container, *flags), lines)
                         )
         return sorted(found, key=lambda each: not each.text)
 
@@ -119,8 +117,8 @@ class Lookout:
             == about
         ]
 
-    def _exhibit(self, namespace: str, arguments: tuple[str, ...], value: object) -> Exhibit:
-        return Exhibit(Reading(CachedReader(self._sandbox), namespace, arguments, value))
+    def _reading(self, namespace: str, arguments: tuple[str, ...], value: object) -> Reading:
+        return Reading(self._sandbox.endpoint, namespace, arguments, value)
 
 
 def _container_faults(pod: Object) -> Iterator[Line]:

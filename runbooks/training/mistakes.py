@@ -15,7 +15,7 @@ from runbooks.engine.planning import plans_of
 from runbooks.engine.plans import Plan
 from runbooks.format.fixes import Fix
 from runbooks.journal.state import RunState
-from runbooks.probes.scope import Scope, Setting
+from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
 from runbooks.report.narration import Line, diff_lines
 from runbooks.simulation import Simulation
@@ -71,8 +71,8 @@ def _plans(
     if not (obj := target.resource and reader.get(target.ref)):
         raise Unknown(f"{target} is not there")
     probes = catalog.working(state.started.runbook).runbook.probes
-    setting = Setting(View(clusters, reader), probes, catalog.shared.probes, state.inputs)
-    return plans_of(fix, key, Scope(setting, obj))
+    base = Scope(View(clusters, reader), probes, catalog.shared.probes, state.inputs)
+    return plans_of(fix, key, base.on(obj))
 
 
 def _reaction(

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import replace
 
 from kube.access import Reader
 from kube.objects import Object, Ref, ref_of
@@ -15,15 +14,13 @@ from runbooks.core.names import CLUSTERS, RANCHER_CLUSTER_LABEL
 from runbooks.core.paths import dig
 from runbooks.fleet import identity
 from runbooks.fleet.lineage import lineage
-from runbooks.format.runbook import Runbook
 from runbooks.language.expressions import unexpected
 from runbooks.probes.detection import Detection, judge
-from runbooks.probes.scope import Scope
 from runbooks.probes.view import PARALLEL_CONTEXTS, View
 from runbooks.triage.report import ALL_RUNBOOKS, MissedCheck
-from runbooks.triage.results import Results
+from runbooks.triage.results import Results, RunbookResult
 
-Open = tuple[Runbook, Ref, Detection]
+Judged = tuple[RunbookResult, Ref, Detection]
 
 _TICK_SECONDS = 0.2
 
@@ -48,27 +45,27 @@ def look_downstream(results: Results) -> Iterator[int]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _collect(future: Future[list[Open]], context: str, results: Results) -> None:
+def _collect(future: Future[list[Judged]], context: str, results: Results) -> None:
     try:
         for verdict in future.result():
-            _keep(results, *verdict)
+            _keep(*verdict)
     except Exception as error:
         cause = error if isinstance(error, Unknown) else unexpected(error)
         reason = f"context {context} was not used: {cause}"
         results.general.append(MissedCheck(ALL_RUNBOOKS, reason, downstream=True))
 
 
-def _keep(results: Results, runbook: Runbook, ref: Ref, detection: Detection) -> None:
+def _keep(result: RunbookResult, ref: Ref, detection: Detection) -> None:
     """Of two contexts for one cluster, the one that saw more counts."""
-    known = results.detections[runbook.id]
+    known = result.detections
     if not (earlier := known.get(ref)):
         known[ref] = detection
-        results.seen_downstream.add((runbook.id, ref))
+        result.seen_downstream.add(ref)
         return
     needed_it = any(isinstance(each, NoDownstream) for each in earlier.unseen)
     # What the management cluster failed to show stays a failure of the management cluster.
     if needed_it:
-        results.seen_downstream.add((runbook.id, ref))
+        result.seen_downstream.add(ref)
     if needed_it or len(detection.unseen) <= len(earlier.unseen):
         known[ref] = detection
 
@@ -78,7 +75,7 @@ class _Matcher:
         self._results, view = results, results.view
         self._clusters: defaultdict[str, list[Object]] = defaultdict(list)
         self._namespaces: set[str] = set()
-        self._open: defaultdict[Ref | None, list[Open]] = defaultdict(list)
+        self._open: defaultdict[Ref | None, list[Judged]] = defaultdict(list)
         with suppress(Unknown):
             for cluster in view.management.find(CLUSTERS, view.clusters.workspace):
                 self._namespaces.add(view.agent_namespace(cluster))
@@ -87,13 +84,13 @@ class _Matcher:
                     labels_of(cluster).get(RANCHER_CLUSTER_LABEL),
                 ):
                     self._clusters[str(mark)].append(cluster)
-        for runbook in results.runbooks:
-            for ref, detection in results.detections.get(runbook.id, {}).items():
+        for result in results.by_runbook:
+            for ref, detection in result.detections.items():
                 if obj := detection.scope.obj:
                     owner = lineage(obj, view.management).get(CLUSTERS)
-                    self._open[owner].append((runbook, ref, detection))
+                    self._open[owner].append((result, ref, detection))
 
-    def judge_again(self, context: Reader) -> list[Open]:
+    def judge_again(self, context: Reader) -> list[Judged]:
         """What was absent without this context stays absent, unless `confirm` suffices."""
         reader, first = CachedReader(context), self._results.view
         view = View(first.clusters, first.management, downstream=[reader])
@@ -104,23 +101,20 @@ class _Matcher:
         if not matches:
             raise Unknown("nothing shows that it is one of these Fleet Clusters")
         self._results.with_context.update(matches)
-        verdicts = []
-        for runbook, ref, earlier in (
-            each for match in matches for each in self._open.get(match, ())
-        ):
-            scope = Scope(replace(earlier.scope.setting, view=view), earlier.scope.obj)
-            verdicts.append((runbook, ref, judge(runbook, scope, self._results.doubts[runbook.id])))
-        for cluster in matches.values():
-            verdicts += self._found_only_here(cluster, view)
-        return verdicts
+        return [each for cluster in matches.values() for each in self._judge(cluster, view)]
 
-    def _found_only_here(self, cluster: Object, view: View) -> Iterator[Open]:
-        ref = ref_of(cluster)
-        judged = {runbook.id for runbook, each, _ in self._open.get(ref, ()) if each == ref}
-        for runbook in self._results.runbooks:
-            setting = self._results.settings.get(runbook.id)
-            if setting and runbook.watches_downstream and runbook.id not in judged:
-                scope = Scope(replace(setting, view=view), cluster)
-                detection = judge(runbook, scope, self._results.doubts[runbook.id])
-                if detection.verdict != "absent":
-                    yield runbook, ref, detection
+    def _judge(self, cluster: Object, view: View) -> Iterator[Judged]:
+        own = ref_of(cluster)
+        for result, ref, earlier in self._open.get(own, ()):
+            scope = earlier.scope.on(earlier.scope.obj, view)
+            yield result, ref, judge(result.runbook, scope, result.doubts)
+        judged = {result.runbook.id for result, ref, _ in self._open.get(own, ()) if ref == own}
+        for result in self._results.by_runbook:
+            if (
+                result.base
+                and result.runbook.watches_downstream
+                and result.runbook.id not in judged
+            ):
+                found = judge(result.runbook, result.base.on(cluster, view), result.doubts)
+                if found.verdict != "absent":
+                    yield result, own, found

@@ -1,17 +1,33 @@
 """Puts causes first, and folds each symptom into the finding that explains it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from kube.objects import Object, Ref, ref_of
 from runbooks.catalog import UNEXPLAINED
 from runbooks.core.names import BUNDLE_DEPLOYMENTS, CLUSTERS
 from runbooks.fleet.lineage import lineage
 from runbooks.format.runbook import Runbook
-from runbooks.triage.report import Finding
+from runbooks.probes.detection import Detection
 
 _FROM_AGENTS = (BUNDLE_DEPLOYMENTS, CLUSTERS)
+
+
+@dataclass(eq=False)
+class Candidate:
+    """It becomes a finding unless another one explains it."""
+
+    runbook: Runbook
+    detection: Detection
+    explains: Counter[str] = field(default_factory=Counter)
+    could_be: list[str] = field(default_factory=list)
+
+    @cached_property
+    def objects(self) -> list[Object]:
+        return self.detection.reached()
 
 
 def causes_first(runbooks: Iterable[Runbook]) -> list[Runbook]:
@@ -28,10 +44,10 @@ def causes_first(runbooks: Iterable[Runbook]) -> list[Runbook]:
     return ordered
 
 
-def fold(findings: Sequence[Finding]) -> list[Finding]:
+def fold(findings: Sequence[Candidate]) -> list[Candidate]:
     """`findings` come causes first, and only an earlier one can explain a later one."""
     guesses = _fold_guesses(findings)
-    causes, root = _Causes(), dict[Finding, Finding]()
+    causes, root = _Causes(), dict[Candidate, Candidate]()
     for finding in findings:
         if finding in guesses:
             continue
@@ -48,14 +64,14 @@ class _Causes:
     """Findings, by each runbook that they cause and each object that they reach."""
 
     def __init__(self) -> None:
-        self._everywhere: dict[str, Finding] = {}
-        self._in_controllers: dict[str, Finding] = {}
+        self._everywhere: dict[str, Candidate] = {}
+        self._in_controllers: dict[str, Candidate] = {}
         # Started on a downstream cluster, findings have no object and are all about its agent.
-        self._on_own_agent: list[Finding] = []
-        self._reaching: defaultdict[Ref, list[Finding]] = defaultdict(list)
-        self._below: defaultdict[Ref, list[Finding]] = defaultdict(list)
+        self._on_own_agent: list[Candidate] = []
+        self._reaching: defaultdict[Ref, list[Candidate]] = defaultdict(list)
+        self._below: defaultdict[Ref, list[Candidate]] = defaultdict(list)
 
-    def add(self, finding: Finding) -> None:
+    def add(self, finding: Candidate) -> None:
         if (reach := finding.detection.rule.reach) != "target":
             wide = self._everywhere if reach == "installation" else self._in_controllers
             for symptom in (*finding.runbook.causes, UNEXPLAINED):
@@ -68,7 +84,7 @@ class _Causes:
             for ref in _lineage(obj, finding):
                 _note(self._below[ref], finding)
 
-    def of(self, finding: Finding) -> Finding | None:
+    def of(self, finding: Candidate) -> Candidate | None:
         symptom, detection = finding.runbook.id, finding.detection
         if not (obj := detection.scope.obj):
             return _first(self._on_own_agent, {symptom})
@@ -89,13 +105,13 @@ class _Causes:
         ]
         return behind[0] if behind and all(behind) else None
 
-    def above(self, obj: Object, finding: Finding, symptoms: set[str]) -> Finding | None:
+    def above(self, obj: Object, finding: Candidate, symptoms: set[str]) -> Candidate | None:
         """A finding on this object, or on what it belongs to, that causes one of these."""
         found = (_first(self._reaching.get(ref, ()), symptoms) for ref in _lineage(obj, finding))
         everywhere = (self._everywhere.get(symptom) for symptom in symptoms)
         return next(filter(None, found), None) or next(filter(None, everywhere), None)
 
-    def _of_agents_report(self, obj: Object, finding: Finding) -> Finding | None:
+    def _of_agents_report(self, obj: Object, finding: Candidate) -> Candidate | None:
         """A repository that stops syncing does not break what is deployed, and must not hide it."""
         candidates = list(self._reaching.get(ref_of(obj), ()))
         for ref in _lineage(obj, finding):
@@ -104,17 +120,17 @@ class _Causes:
         return _first(candidates, {UNEXPLAINED})
 
 
-def _fold_guesses(findings: Sequence[Finding]) -> set[Finding]:
+def _fold_guesses(findings: Sequence[Candidate]) -> set[Candidate]:
     """The unconfirmed findings that another finding stands for.
 
     A guess gives way to a cause that was seen. Rival guesses give way to their common symptom.
     """
-    guesses: defaultdict[Ref, list[Finding]] = defaultdict(list)
-    seen: defaultdict[Ref, list[Finding]] = defaultdict(list)
+    guesses: defaultdict[Ref, list[Candidate]] = defaultdict(list)
+    seen: defaultdict[Ref, list[Candidate]] = defaultdict(list)
     for finding in findings:
         if obj := finding.detection.scope.obj:
             (guesses if finding.detection.unconfirmed else seen)[ref_of(obj)].append(finding)
-    causes, folded = _Causes(), set[Finding]()
+    causes, folded = _Causes(), set[Candidate]()
     for finding in findings if guesses else ():
         if not finding.detection.unconfirmed:
             causes.add(finding)
@@ -132,21 +148,21 @@ def _fold_guesses(findings: Sequence[Finding]) -> set[Finding]:
     return folded
 
 
-def _note(known: list[Finding], finding: Finding) -> None:
+def _note(known: list[Candidate], finding: Candidate) -> None:
     """One finding of each runbook is enough, and keeps these lists short."""
     if not known or known[-1].runbook is not finding.runbook:
         known.append(finding)
 
 
-def _first(candidates: Iterable[Finding], symptoms: set[str]) -> Finding | None:
-    for each in candidates:
+def _first(findings: Iterable[Candidate], symptoms: set[str]) -> Candidate | None:
+    for each in findings:
         explains_anything = UNEXPLAINED in symptoms and each.runbook.id != UNEXPLAINED
         if explains_anything or not symptoms.isdisjoint(each.runbook.causes):
             return each
     return None
 
 
-def _lineage(obj: Object, finding: Finding) -> Iterable[Ref]:
+def _lineage(obj: Object, finding: Candidate) -> Iterable[Ref]:
     with suppress(AttributeError, TypeError):
-        return lineage(obj, finding.detection.scope.setting.view.management).values()
+        return lineage(obj, finding.detection.scope.view.management).values()
     return [ref_of(obj)]

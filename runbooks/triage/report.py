@@ -1,95 +1,50 @@
-"""What triage found. All text is redacted, and worked out only when it is first asked for."""
+"""What triage found, as plain data. Its text is redacted, and showing it sends no request."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import groupby
 
-from kube.objects import Object, Ref, ref_of
-from kube.text.redaction import redact_text, without_controls
-from runbooks.core.model import ClusterInfo, Target
+from msgspec import Struct
+
+from kube.objects import Ref
+from runbooks.core.model import ClusterInfo, Target, Verdict
 from runbooks.core.wording import impact, run_command
-from runbooks.fleet.lineage import affected
 from runbooks.format.runbook import Runbook
-from runbooks.probes.detection import Detection, target_of
-from runbooks.probes.evidence import Exhibit, exhibits_of
-from runbooks.triage.overview import ClusterState
+from runbooks.probes.readings import Reading
 
 # Stands in `MissedCheck.runbook` for what concerns every runbook.
 ALL_RUNBOOKS = "*"
 MAX_NAMED_TARGETS = 3
+NO_CONTEXT = "no downstream context for"
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Finding:
-    """One runbook on one target.
+    """One runbook on one target. It affects `clusters` and `bundles`.
 
     `explains` counts, by runbook, the findings that were folded into this one. `could_be` names
     the runbooks that might be behind it, and need a downstream context to tell.
     """
 
     runbook: Runbook
-    detection: Detection
-    explains: Counter[str] = field(default_factory=Counter)
+    target: Target
+    confidence: Verdict
+    evidence: list[str]
+    unseen: list[str]
+    clusters: frozenset[Ref]
+    bundles: frozenset[Ref]
+    readings: list[Reading]
+    explains: dict[str, int] = field(default_factory=dict)
     could_be: list[str] = field(default_factory=list)
-
-    @property
-    def confidence(self) -> str:
-        return self.detection.verdict
-
-    @cached_property
-    def target(self) -> Target:
-        scope = self.detection.scope
-        if scope.obj is None:
-            return Target(
-                "",
-                "Context",
-                "",
-                without_controls(scope.setting.view.management.endpoint.context),
-            )
-        raw = target_of(scope.obj)
-        identity = raw.kind, raw.namespace, raw.name, raw.uid
-        return Target(raw.resource, *map(without_controls, identity))
-
-    @property
-    def keywords(self) -> str:
-        """For filters, and never to be shown: redacting thousands of names would stall a key."""
-        obj = self.detection.scope.obj
-        name = f"{obj['kind']} {ref_of(obj).path}" if obj else self.target
-        return f"{self.confidence} {name}".lower()
-
-    @cached_property
-    def evidence(self) -> list[str]:
-        return self.detection.evidence()
-
-    @property
-    def unseen(self) -> list[str]:
-        return list(dict.fromkeys(redact_text(str(each)) for each in self.detection.unseen))
-
-    @cached_property
-    def objects(self) -> list[Object]:
-        """The target, and whatever else its fault reaches."""
-        detection = self.detection
-        own = detection.scope.obj
-        return [own, *detection.objects(detection.rule.affects)] if own else []
-
-    @cached_property
-    def reach(self) -> tuple[set[Ref], set[Ref]]:
-        """The clusters and the bundles that it affects."""
-        return affected(self.objects, self.detection.scope.setting.view.management)
 
     @property
     def run_targets(self) -> list[str]:
         """What to give a run as `--target`."""
         return [self.target.ref.path] if self.target.resource else []
 
-    @property
-    def exhibits(self) -> list[Exhibit]:
-        return exhibits_of(self.detection.scope.everything_read())
 
-
-@dataclass
+@dataclass(frozen=True)
 class Row:
     """The findings of one runbook."""
 
@@ -102,8 +57,8 @@ class Row:
 
     @cached_property
     def impact(self) -> str:
-        clusters, bundles = zip(*(each.reach for each in self.findings), strict=True)
-        return impact(set[Ref]().union(*clusters), set[Ref]().union(*bundles))
+        clusters = {ref for each in self.findings for ref in each.clusters}
+        return impact(clusters, {ref for each in self.findings for ref in each.bundles})
 
     @property
     def run_targets(self) -> list[str]:
@@ -115,8 +70,7 @@ class Row:
         return run_command(self.runbook.id, self.run_targets if few else (), flags)
 
 
-@dataclass(frozen=True)
-class MissedCheck:
+class MissedCheck(Struct, frozen=True):
     """`downstream` is true if only a downstream cluster was out of sight."""
 
     runbook: str
@@ -124,7 +78,21 @@ class MissedCheck:
     downstream: bool = False
 
 
-@dataclass
+class ClusterState(Struct, frozen=True):
+    """`state` is Fleet's own word, or Silent: Fleet still calls a silent cluster ready.
+
+    Unless `age_is_known`, the check-in is at least that old, and the cluster may be silent.
+    """
+
+    namespace: str
+    name: str
+    state: str
+    seconds_since_check_in: float | None
+    ready_bundles: str
+    age_is_known: bool = True
+
+
+@dataclass(frozen=True)
 class Report:
     """`done` of `total` runbooks and contexts have been looked at. `clear` ones found nothing."""
 
@@ -150,6 +118,10 @@ class Report:
         for each in self.unchecked:
             reasons.setdefault(each.reason, []).append(each.runbook)
         return reasons
+
+    @property
+    def lacks_contexts(self) -> bool:
+        return any(each.reason.startswith(NO_CONTEXT) for each in self.unchecked)
 
     @property
     def exit_code(self) -> int:

@@ -2,25 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kube.objects import Ref, ref_of
-from kube.text.redaction import redact_text
 from runbooks.catalog import UNEXPLAINED
 from runbooks.core.errors import NoDownstream, Problem, Unknown
 from runbooks.core.model import ClusterInfo
 from runbooks.core.names import CLUSTERS
+from runbooks.core.redaction import redact_fields
 from runbooks.core.wording import count, listing
 from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.fleet.identity import is_local
+from runbooks.fleet.lineage import affected
 from runbooks.format.runbook import Runbook
 from runbooks.probes.clusters import empty_workspace
 from runbooks.probes.detection import Detection
-from runbooks.probes.scope import Setting
+from runbooks.probes.readings import distinct
+from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
-from runbooks.triage.folding import fold
+from runbooks.triage.folding import Candidate, fold
 from runbooks.triage.overview import overview
-from runbooks.triage.report import ALL_RUNBOOKS, Finding, MissedCheck, Report
+from runbooks.triage.report import (
+    ALL_RUNBOOKS,
+    NO_CONTEXT,
+    ClusterState,
+    Finding,
+    MissedCheck,
+    Report,
+)
 
 MAX_REASONS = 5
 
@@ -30,20 +40,30 @@ _ELSEWHERE = {
 }
 
 
+@dataclass
+class RunbookResult:
+    """`base` is set once its rules have been applied to every object of their kinds.
+
+    `seen_downstream` holds the targets that were judged again through a downstream context.
+    """
+
+    runbook: Runbook
+    base: Scope | None = None
+    doubts: list[Unknown] = field(default_factory=list)
+    detections: dict[Ref, Detection] = field(default_factory=dict)
+    failures: list[Unknown] = field(default_factory=list)
+    not_applicable: str = ""
+    seen_downstream: set[Ref] = field(default_factory=set)
+
+
 class Results:
-    """The dictionaries are by runbook id. `seen_downstream` holds what a context has re-judged."""
+    """`done` counts the runbooks and contexts that have been looked at."""
 
     def __init__(
         self, here: ClusterInfo, view: View, runbooks: list[Runbook], broken: Sequence[Problem]
     ) -> None:
-        self.here, self.view, self.runbooks = here, view, runbooks
-        self.done = 0
-        self.detections: dict[str, dict[Ref, Detection]] = {}
-        self.doubts: dict[str, list[Unknown]] = {}
-        self.settings: dict[str, Setting] = {}
-        self.failures: dict[str, list[Unknown]] = {}
-        self.not_applicable: dict[str, str] = {}
-        self.seen_downstream: set[tuple[str, Ref]] = set()
+        self.here, self.view, self.done = here, view, 0
+        self.by_runbook = [RunbookResult(each) for each in runbooks]
         self.with_context: set[Ref] = set()
         self.general = [
             MissedCheck(Path(file).stem, f"{file} has mistakes. Run `fleetmedic lint` on it")
@@ -56,45 +76,65 @@ class Results:
         if not reason and (empty := empty_workspace(view.clusters, view.management)):
             self.general.append(MissedCheck(ALL_RUNBOOKS, empty))
             self._never_clear |= {each.id for each in runbooks if each.about_fleet}
+        self._findings: dict[Detection, Finding] = {}
 
     def report(self) -> Report:
-        findings = [
-            Finding(runbook, detection)
-            for runbook in self.runbooks
-            for _, detection in sorted(self.detections.get(runbook.id, {}).items())
+        candidates = [
+            Candidate(each.runbook, detection)
+            for each in self.by_runbook
+            for _, detection in sorted(each.detections.items())
             if detection.found
         ]
-        unreached, unchecked = self._clusters_without_context(), list(self.general)
-        for runbook in self.runbooks:
-            watches = runbook.watches_downstream and runbook.id in self.doubts
-            unchecked += self._unchecked(runbook.id, unreached if watches else [])
-        untold = [
-            x for x in self.view.management.faults() if not any(x in y.reason for y in unchecked)
-        ]
-        unchecked += [MissedCheck(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
-        if self.done >= len(self.runbooks) and self.here.role in ("management", "unknown"):
-            unchecked += self._controllers_not_seen(findings, unchecked)
-        troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in findings}
-        troubled |= self._never_clear
-        on_management = self.here.role in ("management", "unknown")
+        # A finding's evidence may need reads of its own, and those can fail too.
+        findings = [self._finding(each) for each in fold(candidates)]
+        unchecked = self._unchecked(candidates)
+        troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in candidates}
+        swept = (each.runbook.id for each in self.by_runbook if each.base)
         return Report(
             here=self.here,
             time=self.view.moment,
             done=self.done,
-            total=len(self.runbooks) + len(self.view.clusters.downstream),
-            findings=fold(findings),
-            unchecked=[
-                MissedCheck(x.runbook, redact_text(x.reason), x.downstream) for x in unchecked
-            ],
-            clear=[key for key in self.doubts if key in self.detections and key not in troubled],
-            not_applicable=dict(self.not_applicable),
-            clusters=self.view.management.once("overview", lambda: overview(self.view))
-            if on_management
-            else [],
+            total=len(self.by_runbook) + len(self.view.clusters.downstream),
+            findings=findings,
+            unchecked=redact_fields(unchecked),
+            clear=[each for each in swept if each not in troubled | self._never_clear],
+            not_applicable={
+                each.runbook.id: each.not_applicable
+                for each in self.by_runbook
+                if each.not_applicable
+            },
+            clusters=self.view.management.once("overview", self._overview),
         )
 
+    @property
+    def _on_management(self) -> bool:
+        return self.here.role in ("management", "unknown")
+
+    def _overview(self) -> list[ClusterState]:
+        return redact_fields(overview(self.view)) if self._on_management else []
+
+    def _finding(self, candidate: Candidate) -> Finding:
+        """Each is worked out once, however many reports of progress hold it."""
+        detection = candidate.detection
+        if detection not in self._findings:
+            self._findings[detection] = _frozen(candidate)
+        explains, could_be = dict(candidate.explains), candidate.could_be
+        return replace(self._findings[detection], explains=explains, could_be=could_be)
+
+    def _unchecked(self, candidates: list[Candidate]) -> list[MissedCheck]:
+        unreached, unchecked = self._clusters_without_context(), list(self.general)
+        for each in self.by_runbook:
+            watches = each.base and each.runbook.watches_downstream
+            unchecked += _missed(each, unreached if watches else [])
+        faults = self.view.management.faults()
+        untold = [text for text in faults if not any(text in each.reason for each in unchecked)]
+        unchecked += [MissedCheck(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
+        if self.done >= len(self.by_runbook) and self._on_management:
+            unchecked += self._controllers_not_seen(candidates, unchecked)
+        return unchecked
+
     def _controllers_not_seen(
-        self, findings: list[Finding], unchecked: list[MissedCheck]
+        self, candidates: list[Candidate], unchecked: list[MissedCheck]
     ) -> list[MissedCheck]:
         """Whatever the runbooks say, nothing is clear unless the controllers are seen to run."""
         try:
@@ -102,7 +142,8 @@ class Results:
         except Unknown as error:
             told = any(each.reason == str(error) and not each.downstream for each in unchecked)
             return [] if told else [MissedCheck(ALL_RUNBOOKS, f"Fleet's controllers: {error}")]
-        found = {each.target.ref.path for each in findings if each.target.kind == "Deployment"}
+        targets = (each.detection.target for each in candidates if stopped)
+        found = {each.ref.path for each in targets if each.kind == "Deployment"}
         return [MissedCheck(ALL_RUNBOOKS, OUT_OF_DATE.format(x)) for x in stopped if x not in found]
 
     def _clusters_without_context(self) -> list[str]:
@@ -111,25 +152,43 @@ class Results:
             return [ref_of(cluster) for cluster in clusters if not is_local(cluster)]
 
         with suppress(Unknown):
-            refs = self.view.management.once("remote clusters", remote) if self.detections else []
+            has_begun = any(each.base for each in self.by_runbook)
+            refs = self.view.management.once("remote clusters", remote) if has_begun else []
             return [ref.path for ref in refs if ref not in self.with_context]
         return []
 
-    def _unchecked(self, runbook: str, unreached: list[str]) -> Iterator[MissedCheck]:
-        reasons = {(str(error), False): 1 for error in self.failures.get(runbook, ())}
-        without_context = list(unreached)
-        for ref, detection in self.detections.get(runbook, {}).items():
-            if detection.verdict != "unknown":
-                continue
-            if isinstance(error := detection.unseen[0], NoDownstream):
-                without_context.append(error.cluster)
-            else:
-                reason = str(error), (runbook, ref) in self.seen_downstream
-                reasons[reason] = reasons.get(reason, 0) + 1
-        ordered = sorted(reasons, key=lambda reason: reason[1])
-        for text, downstream in ordered[:MAX_REASONS]:
-            yield MissedCheck(runbook, text, downstream)
-        if rest := ordered[MAX_REASONS:]:
-            yield MissedCheck(runbook, f"{count(rest, 'more reason')} like these", rest[0][1])
-        if clusters := sorted(set(without_context)):
-            yield MissedCheck(runbook, f"no downstream context for {listing(clusters, 3)}", True)
+
+def _frozen(candidate: Candidate) -> Finding:
+    detection, scope = candidate.detection, candidate.detection.scope
+    clusters, bundles = affected(candidate.objects, scope.view.management)
+    unseen = [str(each) for each in detection.unseen]
+    target, evidence, unseen = redact_fields((detection.target, detection.evidence(), unseen))
+    return Finding(
+        runbook=candidate.runbook,
+        target=target,
+        confidence=detection.verdict,
+        evidence=evidence,
+        unseen=list(dict.fromkeys(unseen)),
+        clusters=frozenset(clusters),
+        bundles=frozenset(bundles),
+        readings=distinct(scope.everything_read()),
+    )
+
+
+def _missed(result: RunbookResult, unreached: list[str]) -> Iterator[MissedCheck]:
+    runbook, without_context = result.runbook.id, list(unreached)
+    reasons = [(str(error), False) for error in result.failures]
+    for ref, detection in result.detections.items():
+        if detection.verdict != "unknown":
+            continue
+        if isinstance(error := detection.unseen[0], NoDownstream):
+            without_context.append(error.cluster)
+        else:
+            reasons.append((str(error), ref in result.seen_downstream))
+    ordered = sorted(dict.fromkeys(reasons), key=lambda reason: reason[1])
+    for text, downstream in ordered[:MAX_REASONS]:
+        yield MissedCheck(runbook, text, downstream)
+    if rest := ordered[MAX_REASONS:]:
+        yield MissedCheck(runbook, f"{count(rest, 'more reason')} like these", rest[0][1])
+    if clusters := sorted(set(without_context)):
+        yield MissedCheck(runbook, f"{NO_CONTEXT} {listing(clusters, 3)}", True)

@@ -4,23 +4,21 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 
-from kube.objects import Ref
 from runbooks.catalog import UNEXPLAINED, Catalog
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
-from runbooks.format.runbook import Runbook
+from runbooks.core.model import ClusterInfo
 from runbooks.language.expressions import unexpected
 from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet, locate, user_of
-from runbooks.probes.scope import Scope, Setting
+from runbooks.probes.scope import Answers, Scope
 from runbooks.probes.view import View
 from runbooks.triage.downstream import look_downstream
 from runbooks.triage.folding import causes_first
 from runbooks.triage.report import Report
-from runbooks.triage.results import Results
+from runbooks.triage.results import Results, RunbookResult
 
 # Requests that no list can answer, for each kind. It keeps them from growing with the fleet.
 SINGLE_READS = 40
@@ -46,9 +44,10 @@ def triage(
         results = Results(locate(clusters, reader, user), view, runbooks, catalog.problems)
         report_progress = _throttled(progress, results)
         report_progress()
-        common = Setting(view, {}, catalog.shared.probes, answers={})
-        for runbook in runbooks:
-            _detect(runbook, replace(common, probes=runbook.probes), results)
+        answers: Answers = {}
+        for each in results.by_runbook:
+            base = Scope(view, each.runbook.probes, catalog.shared.probes, answers=answers)
+            _detect(each, base, results.here)
             results.done += 1
             report_progress()
         for contexts_done in look_downstream(results):
@@ -64,27 +63,21 @@ def _read_ahead(reader: CachedReader, resource: str, workspace: str) -> None:
         reader.find(resource, "" if resource == names.BUNDLE_DEPLOYMENTS else workspace)
 
 
-def _detect(runbook: Runbook, setting: Setting, results: Results) -> None:
-    role = results.here.role
+def _detect(result: RunbookResult, base: Scope, here: ClusterInfo) -> None:
+    runbook = result.runbook
     try:
-        if runbook.about_fleet and role == "downstream":
-            own = detection.judge(runbook, Scope(setting, None), [])
-            results.detections[runbook.id] = (
-                {Ref("", "", results.here.context): own} if own.found else {}
-            )
-        elif not (runbook.about_fleet and role == "no-fleet"):
-            doubts = results.doubts[runbook.id] = detection.check_requirements(
-                runbook, setting.view
-            )
-            sweep = detection.sweep(runbook, setting, doubts)
-            results.detections[runbook.id] = sweep.detections
-            results.failures[runbook.id] = sweep.unchecked
-            results.settings[runbook.id] = setting
+        if runbook.about_fleet and here.role == "downstream":
+            if (own := detection.judge(runbook, base.on(None), [])).found:
+                result.detections[own.target.ref] = own
+        elif not (runbook.about_fleet and here.role == "no-fleet"):
+            result.doubts = detection.check_requirements(runbook, base.view)
+            result.detections, result.failures = detection.sweep(runbook, base, result.doubts)
+            result.base = base
     except detection.NotApplicable as reason:
-        results.not_applicable[runbook.id] = str(reason)
+        result.not_applicable = str(reason)
     except Exception as error:
         # One rule that fails must not take the others down.
-        results.failures[runbook.id] = [unexpected(error)]
+        result.failures = [unexpected(error)]
 
 
 def _throttled(progress: Callable[[Report], None] | None, results: Results) -> Callable[[], None]:

@@ -19,7 +19,7 @@ from runbooks.format.runbook import Runbook
 from runbooks.language.expressions import references
 from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet
-from runbooks.probes.scope import Scope, Setting
+from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
 from runbooks.triage import Report, triage
 
@@ -47,8 +47,8 @@ def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapsho
         clusters, CachedReader(clusters.management, bulk=True, cached=True, budget=SINGLE_READS)
     )
     for runbook in (catalog.working(each).runbook for each in _involved(report)):
-        setting = Setting(view, runbook.probes, catalog.shared.probes)
-        _read_for_steps(runbook, setting, on_downstream=report.here.role == "downstream")
+        base = Scope(view, runbook.probes, catalog.shared.probes)
+        _read_for_steps(runbook, base, on_downstream=report.here.role == "downstream")
     basis = clusters.clock.basis if isinstance(clusters.clock, DumpClock) else "exact"
     write_snapshot(path, recorders, report.time, redact_object, basis)
     captures = [each.capture for each in recorders]
@@ -68,18 +68,18 @@ def _involved(report: Report) -> list[str]:
     return sorted({runbook for group in groups for runbook in group})
 
 
-def _read_for_steps(runbook: Runbook, setting: Setting, *, on_downstream: bool) -> None:
+def _read_for_steps(runbook: Runbook, base: Scope, *, on_downstream: bool) -> None:
     """Every name is read, not only those on the way that a run would take today."""
     names = _names_read_by(runbook)
     if on_downstream and runbook.about_fleet:
-        scopes = [Scope(setting, None)]
+        scopes = [base.on(None)]
     else:
-        found = detection.sweep(runbook, setting, []).detections
+        found = detection.sweep(runbook, base, []).detections
         scopes = [each.scope for each in found.values()]
         # `--target` gives no kind, so a run looks for the name among all of the runbook's.
         for ref, resource in product(found, runbook.target_resources):
             with suppress(Unknown):
-                setting.view.management.get(ref._replace(resource=resource))
+                base.view.management.get(ref._replace(resource=resource))
     for scope in scopes:
         for name, *key in names:
             with suppress(Unknown):

@@ -59,8 +59,8 @@ class Spoiling:
 
 
 class Looking(Headless):
-    def exhibit(self, step, exhibits):
-        for each in exhibits[:1]:
+    def show_readings(self, step, readings):
+        for each in readings[:1]:
             assert isinstance(each.text, str)
 
 

@@ -31,10 +31,10 @@ class Script(Headless):
 
     def __init__(self, *answers, **flags):
         super().__init__(**flags)
-        self.answers, self.requests, self.exhibits = list(answers), [], []
+        self.answers, self.requests, self.readings = list(answers), [], []
 
-    def exhibit(self, step, exhibits):
-        self.exhibits += exhibits
+    def show_readings(self, step, readings):
+        self.readings += readings
 
     def decide(self, request):
         self.requests.append(request)

@@ -42,7 +42,7 @@ def _print_text(report: Report, flags: list[str]) -> None:
     for reason, runbooks in report.unchecked_by_reason.items():
         named = "" if runbooks == ["*"] else f" ({listing(runbooks, 3)})"
         say(f"{reason.removesuffix('.')}{named}", "warning", indent=2)
-    if any(each.reason.startswith("no downstream context") for each in report.unchecked):
+    if report.lacks_contexts:
         say("To look inside a cluster, add --downstream-context NAME or --all-contexts.", indent=2)
     say(f"\n{verdict(report)}", "heading")
 
@@ -69,7 +69,6 @@ def _print_json(report: Report, flags: list[str]) -> None:
 
 
 def _finding_json(finding: Finding, flags: list[str]) -> dict[str, Any]:
-    clusters, bundles = finding.reach
     return {
         "runbook": finding.runbook.id,
         "title": finding.runbook.title,
@@ -77,8 +76,8 @@ def _finding_json(finding: Finding, flags: list[str]) -> dict[str, Any]:
         "target": target_json(finding.target),
         "evidence": finding.evidence,
         "next": run_command(finding.runbook.id, finding.run_targets, flags),
-        "affects": {"clusters": len(clusters), "bundles": len(bundles)},
-        "explains": dict(finding.explains),
+        "affects": {"clusters": len(finding.clusters), "bundles": len(finding.bundles)},
+        "explains": finding.explains,
         "could_be": finding.could_be,
         "unseen": finding.unseen,
     }

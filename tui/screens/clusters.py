@@ -15,7 +15,7 @@ from tui.widgets.table import Item
 
 if TYPE_CHECKING:
     from runbooks.triage import Finding
-    from runbooks.triage.overview import ClusterState
+    from runbooks.triage.report import ClusterState
 
 BAR_WIDTH = 30
 

@@ -50,7 +50,7 @@ def triage_items(
 ) -> list[Item]:
     report, items = survey.report, list[Item]()
     for row in report.rows if report else ():
-        items += _row_items(row, survey.impacts[row.runbook.id], words, expanded, marked)
+        items += _row_items(row, words, expanded, marked)
     others = list(_other_items(report) if report and not survey.busy else ())
     if survey.warnings:
         offer = Offer("Warnings", [Line("warning", each) for each in survey.warnings])
@@ -63,7 +63,6 @@ def triage_items(
 
 
 def describe_findings(picked: Picked, command: str, source: Source) -> list[Line]:
-    """May read from the cluster."""
     from runbooks.report.findings import remarks
 
     lines = []
@@ -83,15 +82,15 @@ def describe_findings(picked: Picked, command: str, source: Source) -> list[Line
     return lines
 
 
-def _row_items(
-    row: "Row", impact: str, words: str, expanded: set[str], marked: set[str]
-) -> Iterator[Item]:
+def _row_items(row: "Row", words: str, expanded: set[str], marked: set[str]) -> Iterator[Item]:
     runbook, wanted = row.runbook, words.lower().split()
     about = f"{runbook.id} {runbook.title}".lower()
     findings = [
         each
         for each in row.findings
-        if all(word in about or word in each.keywords for word in wanted)
+        if all(
+            word in about or word in f"{each.confidence} {each.target}".lower() for word in wanted
+        )
     ]
     if not findings:
         return
@@ -99,7 +98,7 @@ def _row_items(
     target = findings[0].target.ref.path
     if many:
         target = f"{'▾' if is_open else '▸'} {count(findings, 'target')}"
-    impact = impact if len(findings) == len(row.findings) else ""
+    impact = row.impact if len(findings) == len(row.findings) else ""
     cells = (_word(row.confidence), runbook.id, target, impact or "-")
     yield Item(runbook.id, cells, Picked(runbook, findings, impact, many), _TONES[row.confidence])
     for each in findings if many and is_open else ():

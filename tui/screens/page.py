@@ -20,7 +20,7 @@ from tui.widgets.bars import KeyBar, PlaceBar, TitleBar
 from tui.widgets.table import Item
 
 if TYPE_CHECKING:
-    from runbooks.probes.evidence import Exhibit
+    from runbooks.probes.readings import Reading
     from tui.app import Fleetmedic
 
 T = TypeVar("T")
@@ -88,10 +88,10 @@ class Page(Screen[Any]):
         else:
             self.tell("There is no command to copy here.")
 
-    def view(self, exhibits: Iterable["Exhibit"], kind: str) -> None:
+    def view(self, readings: Iterable["Reading"], kind: str) -> None:
         from tui.screens.viewer import ViewerScreen
 
-        if wanted := [each for each in exhibits if each.kind == kind]:
+        if wanted := [each for each in readings if each.kind == kind]:
             self.app.push_screen(ViewerScreen(wanted, self.place_bar.place))
         else:
             self.tell(f"No {'log' if kind == 'log' else 'object'} was read for this.")

@@ -135,7 +135,7 @@ class RunScreen(RecordScreen):
         self._start(self.job_to(verb))
 
     def action_view(self, kind: str) -> None:
-        self.view(self.talk.exhibits.values(), kind)
+        self.view(self.talk.readings.values(), kind)
 
     async def action_remark(self) -> None:
         ask = Ask("Remark", [Line("quiet", "It goes into the audit file and the incident note.")])

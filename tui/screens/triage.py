@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.reactive import var
 
@@ -17,9 +16,6 @@ from tui.screens.listing import Tab
 from tui.sources import Demo
 from tui.survey import Survey, surveyed
 from tui.widgets.table import Item
-
-if TYPE_CHECKING:
-    from runbooks.probes.evidence import Exhibit
 
 _FOR_FINDINGS = ("view", "copy")
 
@@ -105,17 +101,13 @@ class TriageScreen(Tab):
         return triage_items(survey, self.app.source, words, self._expanded, self._marked)
 
     def describe(self, item: Item | None) -> None:
-        self.workers.cancel_group(self, "detail")
         if item is None:
             self.show_detail("", [Line("quiet", "" if self.survey.busy else "No row matches.")])
         elif isinstance(item.value, Offer):
             self.show_detail(item.value.title, item.value.lines)
         else:
-            title = item.value.runbook.title
-            work = partial(
-                describe_findings, item.value, self._command(item.value), self.app.source
-            )
-            in_background(self, "detail", work, partial(self.show_detail, title), self.show_failure)
+            lines = describe_findings(item.value, self._command(item.value), self.app.source)
+            self.show_detail(item.value.runbook.title, lines)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         value = self.table.current and self.table.current.value
@@ -148,12 +140,7 @@ class TriageScreen(Tab):
 
     def action_view(self, kind: str) -> None:
         assert self._picked
-        first = self._picked.findings[0]
-
-        def read() -> list["Exhibit"]:
-            return first.exhibits
-
-        self.later("exhibits", read, lambda exhibits: self.view(exhibits, kind))
+        self.view(self._picked.findings[0].readings, kind)
 
     def action_copy(self) -> None:
         assert self._picked

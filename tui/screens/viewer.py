@@ -33,7 +33,7 @@ _TONES: dict[str, list[tuple[re.Pattern[str], Tone]]] = {
 
 
 class Document(Protocol):
-    """An Exhibit is one. `kind` is yaml, log or note. `text` is redacted, and may be slow."""
+    """A Reading is one. `kind` is yaml, log or note. `text` is redacted, and may be slow."""
 
     @property
     def kind(self) -> str: ...

@@ -8,7 +8,7 @@ from runbooks.engine import Session
 from runbooks.engine.frontend import Answer, Frontend, Move, Proceed, Progress, Review
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.probes.evidence import Exhibit
+from runbooks.probes.readings import Reading
 from tui.job import Job
 from tui.place import Place
 from tui.sitting.front import Asked, Finished, ScreenFront
@@ -29,7 +29,7 @@ class Conversation:
         self.place = place
         self.session: Session | None = None
         self.transcript: Transcript | None = None
-        self.exhibits: dict[str, Exhibit] = {}
+        self.readings: dict[str, Reading] = {}
         self.status: Asked | Progress | Finished | None = None
         # Counts the writes since an approval, while they are being sent.
         self.sent: int | None = None
@@ -54,7 +54,7 @@ class Conversation:
                 case list():
                     # The latest readings come first, and those of earlier steps stay in reach.
                     fresh = {each.command: each for each in news}
-                    self.exhibits = fresh | self.exhibits | fresh
+                    self.readings = fresh | self.readings | fresh
                 case Asked(request=Proceed() as pause) if self._needs_no_reading(pause):
                     self.frontend.answer(Answer())
                 case _:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from runbooks.engine.frontend import Answer, Move, Progress, Review
 from runbooks.journal.events import Record, StepEnded
 from runbooks.journal.state import RunState
-from runbooks.probes.evidence import Exhibit
+from runbooks.probes.readings import Reading
 from tui.background import explain
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class ScreenFront:
     """
 
     def __init__(self, wake: Callable[[], object]) -> None:
-        self.news: deque[Session | Record | list[Exhibit] | Progress | Asked | Finished] = deque()
+        self.news: deque[Session | Record | list[Reading] | Progress | Asked | Finished] = deque()
         self.states: list[RunState] = []
         self.error = ""
         self.applying = False
@@ -70,7 +70,7 @@ class ScreenFront:
         while self.applying:
             self._ended.wait(0.1)
 
-    def tell(self, news: "Session | Record | list[Exhibit] | Progress | Asked | Finished") -> None:
+    def tell(self, news: "Session | Record | list[Reading] | Progress | Asked | Finished") -> None:
         self.news.append(news)
         self._wake()
 
@@ -85,8 +85,8 @@ class ScreenFront:
         self._told = len(state.records)
         self._wake()
 
-    def exhibit(self, step: str, exhibits: list[Exhibit]) -> None:
-        self.tell(exhibits)
+    def show_readings(self, step: str, readings: list[Reading]) -> None:
+        self.tell(readings)
 
     def keep_waiting(self, progress: Progress) -> bool:
         self.applying = False

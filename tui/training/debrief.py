@@ -38,7 +38,7 @@ class DebriefScreen(Page):
 
     def action_view(self, kind: str) -> None:
         assert self._drill.row
-        self.view(self._drill.row.findings[0].exhibits, kind)
+        self.view(self._drill.row.findings[0].readings, kind)
 
     async def action_export(self) -> None:
         drill = self._drill

@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from kube.errors import KubeError
 from runbooks.core.clock import format_time
-from runbooks.probes.evidence import Exhibit
+from runbooks.probes.readings import Reading
 from runbooks.report.narration import Line
 from runbooks.training.columns import columns_of
 from runbooks.training.drill import Drill
@@ -130,14 +130,14 @@ class LookScreen(Listing):
         elif item := self.table.current:
             self._view(lambda: self._lookout.logs(item.value))
 
-    def _view(self, read: Callable[[], list[Exhibit]]) -> None:
+    def _view(self, read: Callable[[], list[Reading]]) -> None:
         try:
-            exhibits = read()
+            readings = read()
         except KubeError as error:
             self.complain(explain(error))
             return
-        if exhibits and self.is_active:
-            self.app.push_screen(ViewerScreen(exhibits, self.place_bar.place))
+        if readings and self.is_active:
+            self.app.push_screen(ViewerScreen(readings, self.place_bar.place))
 
     def _answered(self, given: object) -> None:
         if given:

@@ -1,52 +1,51 @@
-"""Objects and logs as the engineer may see them: redacted, capped, with the kubectl to copy."""
+"""What a probe read, and how the engineer sees it: redacted, capped, with the kubectl to copy."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import yaml
 
 from kube import shell
-from kube.access import LogLine
+from kube.access import Endpoint, LogLine
+from kube.objects import is_object
 from kube.text.redaction import redact, redact_lines, redact_text
 from runbooks.core.clock import format_time
 from runbooks.core.paths import items_of
 from runbooks.fleet.secrets import redact_object
-from runbooks.probes.detection import is_object
-from runbooks.probes.kinds import Reading
+from runbooks.format.common import Side
 
 MAX_OBJECTS = 20
 
 
-@dataclass(frozen=True)
-class Exhibit:
-    """Something that a step looked at. It is shown on request and never stored."""
+class Reading(NamedTuple):
+    """`value` is not redacted, and is never stored. `arguments` make kubectl show the same."""
 
-    _reading: Reading
+    endpoint: Endpoint
+    namespace: str
+    arguments: tuple[str, ...]
+    value: Any
+    side: Side = "management"
 
     @property
     def kind(self) -> Literal["yaml", "log"]:
-        return "log" if self._reading.arguments[0] == "logs" else "yaml"
+        return "log" if self.arguments[0] == "logs" else "yaml"
 
     @property
     def title(self) -> str:
-        words = [word for word in self._reading.arguments[1:] if word not in ("-o", "yaml")]
-        return redact_text(" ".join(words))
+        return redact_text(" ".join(x for x in self.arguments[1:] if x not in ("-o", "yaml")))
 
     @property
     def command(self) -> str:
-        reader, namespace, arguments, _ = self._reading
-        return shell.kubectl(reader.endpoint, namespace, *arguments)
+        return shell.kubectl(self.endpoint, self.namespace, *self.arguments)
 
-    @cached_property
+    @property
     def text(self) -> str:
-        value = self._reading.value
-        return log_text(value) if self.kind == "log" else yaml_text(value)
+        return log_text(self.value) if self.kind == "log" else yaml_text(self.value)
 
 
-def exhibits_of(readings: Iterable[Reading]) -> list[Exhibit]:
-    return list({exhibit.command: exhibit for exhibit in map(Exhibit, readings)}.values())
+def distinct(readings: Iterable[Reading]) -> list[Reading]:
+    """One for each kubectl command."""
+    return list({each[:3]: each for each in readings}.values())
 
 
 def yaml_text(value: object) -> str:
