@@ -1,11 +1,13 @@
 """What no runbook may do, whatever it says."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from kube.access import Write
 from kube.objects import Object
 from kube.text.redaction import MARK
 from runbooks.core.paths import dig, items_of
+from runbooks.probes.view import Unproven
 
 # In any API group: Rancher's clusters and workspaces take Fleet's with them.
 _NEVER_DELETED = frozenset(
@@ -14,8 +16,21 @@ _NEVER_DELETED = frozenset(
 )
 
 
+@dataclass(unsafe_hash=True)
 class Refusal(Exception):
-    """A fix will not be made. The message says why, and what to do instead."""
+    """A fix will not be made. `reason` says why, and what to do instead.
+
+    With `acknowledge` or `unproven`, the engineer may override it.
+    """
+
+    reason: str
+    goto: str | None = None
+    acknowledge: str = ""
+    guard: str = ""
+    unproven: Unproven | None = field(default=None, compare=False)
+
+    def __str__(self) -> str:
+        return self.reason
 
 
 def check_limits(write: Write, before: Object, after: Object | None) -> None:
@@ -31,9 +46,9 @@ def check_limits(write: Write, before: Object, after: Object | None) -> None:
             raise Refusal(
                 "fleetmedic never removes a finalizer: that skips a controller's cleanup."
             )
-    for field in ("ownerReferences", "name", "namespace", "uid", "deletionTimestamp"):
-        if dig(before, "metadata", field) != dig(after, "metadata", field):
-            raise Refusal(f"fleetmedic never changes metadata.{field}: that can delete the object.")
+    for key in ("ownerReferences", "name", "namespace", "uid", "deletionTimestamp"):
+        if dig(before, "metadata", key) != dig(after, "metadata", key):
+            raise Refusal(f"fleetmedic never changes metadata.{key}: that can delete the object.")
     if write.ref.resource == "secrets" and write.body.keys() - {"metadata"}:
         raise Refusal("fleetmedic cannot see a Secret's data, so it never changes it.")
     if write.method != "replace-status" and _has_directive(write.body):

@@ -12,15 +12,15 @@ from runbooks.core.wording import run_command
 from runbooks.engine.diagnosis import diagnose
 from runbooks.engine.ending import ending
 from runbooks.engine.frontend import Acknowledge, Follow, Frontend, Move
-from runbooks.engine.inputs import checked_inputs
 from runbooks.engine.lost_writes import is_same_cluster, settle
-from runbooks.engine.overruling import acknowledge
+from runbooks.engine.overrides import acknowledge
+from runbooks.engine.questions import checked_inputs
 from runbooks.engine.recheck import doubt_all_clear, drop_recovered, reopen_dropped
 from runbooks.engine.run import BULK_TARGETS, Navigate, Run
 from runbooks.engine.session import Options, Session
+from runbooks.engine.steps import run_steps
 from runbooks.engine.undo import take_back
 from runbooks.engine.verify import confirm_recovery
-from runbooks.engine.walk import walk
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.history import load_run
@@ -136,7 +136,7 @@ def add_remark(session: Session, run_id: str, text: str) -> e.Record:
 
 
 def _work(run: Run) -> None:
-    walk(run)
+    run_steps(run)
     confirm_recovery(run)
     reopen_dropped(run)
     doubt_all_clear(run)

@@ -1,9 +1,8 @@
-"""How a sitting ends: the outcome, why, and what to do next."""
+"""How a run ends: the outcome, why, and what to do next."""
 
 from itertools import takewhile
 
 from runbooks.core.wording import count, first_few, run_command, sentence, target_names
-from runbooks.engine.planning import command_on_management
 from runbooks.engine.run import Run
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
@@ -17,7 +16,7 @@ def ending(run: Run) -> e.RunEnded:
     outcome = state.outcome()
     if state.here.role == "downstream" and run.runbook.about_fleet:
         reason = f"{state.here.context} is a downstream cluster, and only its side was probed."
-        return e.RunEnded(outcome, reason, command_on_management(run))
+        return e.RunEnded(outcome, reason, run.command_on_management)
     following = ""
     if state.can_go_on:
         following = state.command("resume")

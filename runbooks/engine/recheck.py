@@ -3,8 +3,7 @@
 from contextlib import suppress
 
 from runbooks.core.errors import Unknown
-from runbooks.engine.run import Run, TargetGone
-from runbooks.engine.tally import grouped
+from runbooks.engine.run import Run, TargetGone, grouped
 from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.journal import events as e
 from runbooks.probes import detection

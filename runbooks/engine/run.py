@@ -1,15 +1,20 @@
-"""One stretch of work on a run: it records events, asks the front, and looks at the clusters."""
+"""A run as it is being worked: it records events, asks the frontend, and reads the clusters."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
 
 from kube.objects import Object, uid_of
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Target
 from runbooks.core.redaction import redact_fields
+from runbooks.core.wording import run_command
 from runbooks.engine.frontend import Answer, Frontend, Move, Request, Review
 from runbooks.engine.session import Options, Session
+from runbooks.format.flow import destination, following
 from runbooks.format.runbook import Runbook
+from runbooks.format.steps import END, Step
+from runbooks.journal import events as e
 from runbooks.journal.events import Event
 from runbooks.journal.state import RunState
 from runbooks.probes.detection import as_missing
@@ -20,6 +25,18 @@ from runbooks.probes.view import View
 # Above this many targets, one list of each kind is cheaper than reading each object.
 BULK_TARGETS = 20
 TARGETS_WITH_READINGS = 5
+T = TypeVar("T", bound=Hashable)
+
+# The step is reported by the last of these that any target met.
+_GRAVITY: tuple[e.StepResult, ...] = (
+    "skipped",
+    "done",
+    "shown",
+    "waiting",
+    "declined",
+    "failed",
+    "refused",
+)
 
 
 class Navigate(Exception):
@@ -49,6 +66,14 @@ class Run:
         """The run began read-only, so it passes over fixes and can never write."""
         return self.state.started.mode == "read-only"
 
+    @property
+    def command_on_management(self) -> str:
+        """For a run that was started on a downstream cluster."""
+        endpoint = self.session.clusters.management.endpoint
+        file = ["--kubeconfig", endpoint.kubeconfig] if endpoint.kubeconfig else []
+        flags = ["--context", "MANAGEMENT", "--downstream-context", endpoint.context_to_type, *file]
+        return run_command(self.state.started.runbook, flags=flags)
+
     def emit(self, event: Event) -> None:
         record = self.session.journal.append(self.state.id, self.session.now(), event)
         self.state.apply(record)
@@ -63,6 +88,16 @@ class Run:
         if answer.move is not Move.ON:
             raise Navigate(answer)
         return answer
+
+    def ask_or_decline(self, request: Request) -> Answer | None:
+        """None if the engineer declines. Other moves raise Navigate."""
+        try:
+            return self.ask(request)
+        except Navigate as navigate:
+            if navigate.answer.move is not Move.DECLINE:
+                raise
+            self.emit(e.Decided(request.step, "declined", how=navigate.answer.how))
+            return None
 
     def stop_if_interrupted(self) -> None:
         if self.frontend.interrupted():
@@ -111,3 +146,44 @@ class Run:
         metadata = {"namespace": target.namespace, "name": target.name}
         named = {"apiVersion": f"{group}/v1".lstrip("/"), "kind": target.kind, "metadata": metadata}
         return obj or as_missing(named)
+
+
+class StepOutcome:
+    """A target that is not moved waits at the step, from where the run can be resumed."""
+
+    def __init__(self, run: Run, step: Step) -> None:
+        self._run, self._step = run, step
+        self._moves: dict[str, list[str]] = {}
+        self._ends: dict[str, e.TargetEnd] = {}
+        self._reasons: dict[e.StepResult, str] = {}
+
+    def move(self, keys: Iterable[str], *gotos: str | None, end: e.TargetEnd | None = None) -> None:
+        runbook, step = self._run.runbook, self._step
+        for key in keys:
+            if self.touring(key):
+                self._moves[key] = destination(runbook, step, following(runbook, step))
+                continue
+            ways = [END] if end else gotos or [None]
+            self._moves[key] = [each for way in ways for each in destination(runbook, step, way)]
+            if end:
+                self._ends[key] = end
+
+    def touring(self, key: str) -> bool:
+        """A healthy target in a read-only run is shown every step, in order."""
+        return self._run.state.targets[key].diagnosis.verdict == "absent"
+
+    def note(self, result: e.StepResult, reason: str = "") -> None:
+        self._reasons[result] = self._reasons.get(result) or reason
+
+    def ended(self) -> e.StepEnded:
+        result: e.StepResult = next((x for x in _GRAVITY[::-1] if x in self._reasons), "done")
+        reason = self._reasons.get(result, "")
+        return e.StepEnded(self._step.id, result, self._moves, self._ends, reason)
+
+
+def grouped(pairs: Iterable[tuple[str, T]]) -> list[tuple[T, list[str]]]:
+    """Targets with the same thing to say share one record."""
+    groups: dict[T, list[str]] = {}
+    for key, value in pairs:
+        groups.setdefault(value, []).append(key)
+    return list(groups.items())

@@ -1,4 +1,4 @@
-"""Works one step for the targets that have reached it. Fixes are in `fixing`."""
+"""Takes the targets through the steps, as the engineer moves on, back, again or past them."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,12 +8,11 @@ from kube.shell import with_kubeconfig
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Seen
 from runbooks.core.paths import items_of
-from runbooks.engine import asking
-from runbooks.engine.fixing import Fixing
-from runbooks.engine.frontend import ManualStep
+from runbooks.engine import questions
+from runbooks.engine.fix_step import run_fix
+from runbooks.engine.frontend import Answer, ManualStep, Move, Proceed
 from runbooks.engine.recheck import is_over
-from runbooks.engine.run import Run
-from runbooks.engine.tally import StepOutcome, grouped
+from runbooks.engine.run import Navigate, Run, StepOutcome, grouped
 from runbooks.engine.verify import remember, verify
 from runbooks.format.flow import following
 from runbooks.format.steps import END, Branch, Handover, Step
@@ -30,7 +29,54 @@ MAX_COMMANDS = 6
 Scopes = dict[str, Scope]
 
 
-def work(run: Run, step: Step, keys: list[str]) -> e.StepEnded:
+def run_steps(run: Run) -> None:
+    """Returns when no target can move, or the engineer stops."""
+    state = run.state
+    if state.next_step() and not state.trail:
+        answer = run.frontend.decide(Proceed("", "done", waiting=0, last=False))
+        if answer.move is Move.STOP:
+            _stop(run, "", answer)
+            return
+    while ready := state.next_step():
+        step, keys = run.runbook.step(ready[0]), ready[1]
+        try:
+            run.stop_if_interrupted()
+            run.emit(e.StepStarted(step.id, keys))
+            ended = _run_step(run, step, keys)
+            run.emit(ended)
+            run.stop_if_interrupted()
+            waiting = len(_waiting(run, step))
+            run.ask(Proceed(step.id, ended.result, waiting, last=not state.next_step()))
+        except Navigate as navigate:
+            if navigate.answer.move in (Move.STOP, Move.DECLINE):
+                _stop(run, step.id, navigate.answer)
+                return
+            _turn(run, step, navigate.answer)
+
+
+def _stop(run: Run, step: str, answer: Answer) -> None:
+    if run.state.next_step():
+        run.emit(e.Decided(step, "stopped", how=answer.how))
+
+
+def _turn(run: Run, step: Step, answer: Answer) -> None:
+    if answer.move is not Move.SKIP:
+        steps = [step_id for step_id, _ in run.state.trail]
+        back = answer.move is Move.BACK and len(steps) > 1
+        run.emit(e.WentBack(steps[-2] if back else step.id))
+    elif keys := _waiting(run, step):
+        run.emit(e.Decided(step.id, "skipped", how=answer.how))
+        outcome = StepOutcome(run, step)
+        outcome.move(keys)
+        outcome.note("skipped", "the engineer skipped it")
+        run.emit(outcome.ended())
+
+
+def _waiting(run: Run, step: Step) -> list[str]:
+    return [key for key, each in run.state.targets.items() if step.id in each.cursor]
+
+
+def _run_step(run: Run, step: Step, keys: list[str]) -> e.StepEnded:
     outcome = StepOutcome(run, step)
     if scopes := _scopes(run, step, keys, outcome):
         if step.explain:
@@ -157,7 +203,7 @@ def _manual(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
         # After a resume the work may be done already, and "before" must still be before it.
         if step.id not in run.state.targets[key].remembered:
             remember(run, step, key, scope)
-    answer = asking.ask_or_decline(run, ManualStep(step.id, bool(step.verify), repeated))
+    answer = run.ask_or_decline(ManualStep(step.id, bool(step.verify), repeated))
     if answer is None:
         outcome.note("waiting", f"The manual step `{step.id}` is still to be done.")
         return
@@ -179,17 +225,13 @@ def _verify(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
         verify(run, step, list(scopes), outcome)
 
 
-def _fix(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
-    Fixing(run, step, list(scopes), outcome).work()
-
-
 _KINDS: dict[str, Callable[[Run, Step, Scopes, StepOutcome], None]] = {
     "explain": _pass_on,
     "probe": _probe,
-    "ask": asking.ask_input,
-    "choose": asking.choose,
+    "ask": questions.ask_input,
+    "choose": questions.choose,
     "manual": _manual,
     "handover": _handover,
     "verify": _verify,
-    "fix": _fix,
+    "fix": run_fix,
 }

@@ -1,15 +1,14 @@
 """Takes a run's writes back, newest first, through the same stages as a fix."""
 
-from functools import partial
 from itertools import groupby
 
 from runbooks.actions.limits import Refusal
 from runbooks.actions.reversal import reversal
 from runbooks.core.errors import Unknown
 from runbooks.core.wording import first_few, sentence
+from runbooks.engine.fix import Fix
 from runbooks.engine.lost_writes import reader_for
-from runbooks.engine.pipeline import Pipeline
-from runbooks.engine.plans import Plan, plan_for
+from runbooks.engine.plan import Draft, Drafts, Plan, plan_for, plans_in
 from runbooks.engine.run import Navigate, Run
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
@@ -32,84 +31,85 @@ def take_back(run: Run) -> e.RunEnded:
             if ended := _undo_step(run, step, list(same)):
                 return ended
     except Navigate:
-        return e.RunEnded(Outcome.STOPPED, "The undo was stopped.", _again(run))
-    return e.RunEnded(
-        Outcome.UNDONE, f"The fields hold their earlier values again. {stays}".strip()
-    )
+        return e.RunEnded(Outcome.STOPPED, "The undo was stopped.", run.state.command("undo"))
+    reason = f"The fields hold their earlier values again. {stays}"
+    return e.RunEnded(Outcome.UNDONE, reason.strip())
 
 
 def _undo_step(run: Run, step: str, writes: list[WriteState]) -> e.RunEnded | None:
     """None once all of these writes are seen to be taken back."""
-    pipeline, refusal = Pipeline(run, step), ""
-    plans: dict[Plan, WriteState] = {}
-    for write in writes:
-        targets = write.intent.change.targets
-        try:
-            if plan := _plan(run, write):
-                plans[pipeline.preview(plan, partial(_replan, run, write))] = write
-            else:
-                run.emit(e.NothingToChange(step, targets, "The fields are back already."))
-        except Refusal as error:
-            refusal = refusal or str(error)
-            run.emit(e.Refused(step, targets, str(error)))
-    if plans and not _approved(run, pipeline, step, list(plans)):
+    planner, problems = _UndoPlanner(run, step), dict[e.StepResult, str]()
+    fix = Fix(run, step, planner, problems.setdefault)
+    left = fix.carry_out([str(write.intent.write) for write in writes])
+    for each in left.values():
+        if each.is_settled:
+            run.emit(e.NothingToChange(step, each.targets, each.settled))
+    again = run.state.command("undo")
+    if plans_in(left) or "declined" in problems:
         why = "is only shown, as we are read-only" if run.state.read_only else "was not approved"
-        return e.RunEnded(Outcome.STOPPED, f"The undo of `{step}` {why}.", _again(run))
-    for plan, write in plans.items():
-        sent = pipeline.apply(plan, partial(_replan, run, write), lambda: None)
-        if sent == "changed":
-            refusal = refusal or f"{write.intent.change.object} changed after the preview."
-        elif sent != "applied":
-            return e.RunEnded(Outcome.UNRESOLVED, pipeline.last_failure(), _again(run))
-        elif not _is_back(run, write):
-            reason = (
-                f"The undo was accepted, but {write.intent.change.object} is not seen as before."
-            )
-            return e.RunEnded(Outcome.UNRESOLVED, reason)
-    return e.RunEnded(Outcome.REFUSED, refusal) if refusal else None
+        return e.RunEnded(Outcome.STOPPED, f"The undo of `{step}` {why}.", again)
+    if "failed" in problems:
+        return e.RunEnded(Outcome.UNRESOLVED, problems["failed"], again)
+    if different := [key for key, is_back in planner.helped.items() if not is_back]:
+        obj = run.state.writes[int(different[0])].intent.change.object
+        reason = f"The undo was accepted, but {obj} is not seen as before."
+        return e.RunEnded(Outcome.UNRESOLVED, reason)
+    return e.RunEnded(Outcome.REFUSED, problems["refused"]) if "refused" in problems else None
 
 
-def _approved(run: Run, pipeline: Pipeline, step: str, plans: list[Plan]) -> bool:
-    state = run.state
-    fix = next(p for p in reversed(state.events(e.Previewed)) if p.step == step and not p.undo)
-    changes = [plan.change() for plan in plans]
-    warnings = ["The incident may come back.", *(text for plan in plans for text in plan.warnings)]
-    dry_run = not state.read_only
-    run.emit(e.Previewed(step, changes, fix.risk, dry_run, fix.disrupts, warnings, undo=True))
-    review = pipeline.review_of(state.events(e.Previewed)[-1], plans)
-    return dry_run and bool(pipeline.confirm(review))
+class _UndoPlanner:
+    """Its keys are the numbers of the writes to take back. It keeps no read."""
 
+    def __init__(self, run: Run, step: str) -> None:
+        self._run, self._step = run, step
+        self.helped: dict[str, bool] = {}
 
-def _plan(run: Run, write: WriteState) -> Plan | None:
-    """None if the fields are back."""
-    change = write.intent.change
-    try:
-        reader = reader_for(run, change)
-        obj = reader.get(change.object.ref)
-    except Unknown as error:
-        raise Refusal(f"{change.object} could not be read: {sentence(str(error))}") from None
-    if not obj or obj["metadata"].get("uid") != change.object.uid:
-        raise Refusal(f"{change.object} has been deleted or replaced since, so there is no undo.")
-    body = reversal(change, obj)
-    plan = plan_for(reader, obj, body, change.targets) if body else None
-    if plan:
-        plan.undoes, plan.no_undo = write.intent.write, "Run the runbook again to redo the fix."
-    return plan
+    def reread(self) -> None:
+        pass
 
+    def drafts(self, keys: list[str]) -> Drafts:
+        return {key: self._draft(int(key)) for key in keys}
 
-def _replan(run: Run, write: WriteState, _: bool) -> Plan | None:
-    try:
-        return _plan(run, write)
-    except Refusal:
-        return None
+    def describe(self, drafts: Drafts) -> e.Previewed:
+        state, plans = self._run.state, plans_in(drafts)
+        earlier = reversed(state.events(e.Previewed))
+        fix = next(each for each in earlier if each.step == self._step and not each.undo)
+        return e.Previewed(
+            step=self._step,
+            changes=[plan.change() for plan in plans],
+            risk=fix.risk,
+            dry_run=not state.read_only,
+            disrupts=fix.disrupts,
+            warnings=["The incident may come back.", *(x for plan in plans for x in plan.warnings)],
+            undo=True,
+        )
 
+    def replan(self, earlier: Plan) -> Plan | None:
+        return next(iter(self._draft(earlier.undoes).plans), None)
 
-def _is_back(run: Run, write: WriteState) -> bool:
-    try:
-        return _plan(run, write) is None
-    except Refusal:
-        return False
+    def before_write(self, plan: Plan) -> None:
+        pass
 
+    def verify(self, keys: list[str]) -> None:
+        undone = (key for key in keys if self._run.state.writes[int(key)].undone)
+        self.helped |= {key: self._draft(int(key)).is_settled for key in undone}
 
-def _again(run: Run) -> str:
-    return run.state.command("undo")
+    def _draft(self, number: int) -> Draft:
+        change = self._run.state.writes[number].intent.change
+        draft = Draft(change.targets, settled="The fields are back already.")
+        try:
+            reader = reader_for(self._run, change)
+            obj = reader.get(change.object.ref)
+            if not obj or obj["metadata"].get("uid") != change.object.uid:
+                raise Refusal(
+                    f"{change.object} has been deleted or replaced since, so there is no undo."
+                )
+            body = reversal(change, obj)
+            if plan := body and plan_for(reader, obj, body, change.targets):
+                plan.undoes, plan.no_undo = number, "Run the runbook again to redo the fix."
+                draft.plans = [plan]
+        except Unknown as error:
+            draft.refuse(Refusal(f"{change.object} could not be read: {sentence(str(error))}"))
+        except Refusal as refusal:
+            draft.refuse(refusal)
+        return draft

@@ -16,8 +16,7 @@ from runbooks.core.status import errors_of
 from runbooks.core.wording import first_few, listing, sentence
 from runbooks.engine.frontend import Progress
 from runbooks.engine.recheck import detect_again
-from runbooks.engine.run import BULK_TARGETS, Run, TargetGone
-from runbooks.engine.tally import StepOutcome, grouped
+from runbooks.engine.run import BULK_TARGETS, Run, StepOutcome, TargetGone, grouped
 from runbooks.format.fixes import Notice, Stage
 from runbooks.format.flow import destination
 from runbooks.format.steps import Step

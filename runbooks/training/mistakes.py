@@ -11,8 +11,7 @@ from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import format_age
 from runbooks.core.errors import Unknown
 from runbooks.core.wording import count, listing, sentence
-from runbooks.engine.planning import plans_of
-from runbooks.engine.plans import Plan
+from runbooks.engine.plan import Plan, plans_of
 from runbooks.format.fixes import Fix
 from runbooks.journal.state import RunState
 from runbooks.probes.scope import Scope

@@ -1,31 +1,39 @@
-"""The steps that only ask: for an input, or for one of several ways to go on."""
+"""The steps that only ask: for an input, which is checked, or for one of several ways to go on."""
 
+import re
+from collections.abc import Mapping
 from contextlib import suppress
+from urllib.parse import urlsplit
 
-from runbooks.core.errors import Unknown, suggest
+from kube.text.redaction import redact_text
+from runbooks.core.errors import Unknown, UserError, suggest
 from runbooks.core.paths import items_of
-from runbooks.engine.frontend import Alternative, Answer, Choice, Move, Question, Request
-from runbooks.engine.inputs import checked
-from runbooks.engine.run import Navigate, Run
-from runbooks.engine.tally import StepOutcome
+from runbooks.engine.frontend import Alternative, Answer, Choice, Question
+from runbooks.engine.run import Run, StepOutcome
 from runbooks.format.flow import reachable
+from runbooks.format.runbook import Input, Runbook
 from runbooks.format.steps import Option, Step
 from runbooks.journal import events as e
+from runbooks.language import patterns
+from runbooks.language.addresses import is_loopback
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import evaluate, fill, render
 from runbooks.language.filters import as_text
 from runbooks.probes.scope import Scope
 
+MAX_LENGTH = 1000
 
-def ask_or_decline(run: Run, request: Request) -> Answer | None:
-    """None if the engineer declines. Other moves raise Navigate."""
-    try:
-        return run.ask(request)
-    except Navigate as leave:
-        if leave.answer.move is not Move.DECLINE:
-            raise
-        run.emit(e.Decided(request.step, "declined", how=leave.answer.how))
-        return None
+_LABEL = r"[a-z0-9](?:[a-z0-9-]*[a-z0-9])?"
+_HOST = rf"(?i:{_LABEL}(?:\.{_LABEL})*\.?|\[[0-9a-f:.]+\])(?::\d{{1,5}})?"
+_FORMS = {
+    "image": (
+        rf"(?:{_HOST}/)?[a-z0-9][a-z0-9._/-]*(?::\w[\w.-]{{0,127}})?(?:@sha256:[0-9a-f]{{64}})?",
+        "an image, such as registry.example.com/team/app:v1.2.3",
+    ),
+    "name": (rf"{_LABEL}(?:\.{_LABEL})*", "a name of lower-case letters, digits, dots and dashes"),
+    "number": (r"-?\d{1,15}", "a whole number"),
+    "quantity": (r"\d{1,15}(?:\.\d{1,9})?(?:[KMGT]i|[mkMGT])?", "a quantity, such as 512Mi"),
+}
 
 
 def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutcome) -> None:
@@ -44,7 +52,7 @@ def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutco
         if not text:
             prompt = wanted.ask
             question = Question(step.id, step.ask, prompt, earlier or suggestion, choices, problem)
-            if (answer := ask_or_decline(run, question)) is None:
+            if (answer := run.ask_or_decline(question)) is None:
                 advice = problem or f"Give it with --set {step.ask}=VALUE."
                 outcome.note("waiting", f"The input `{step.ask}` is needed. {advice}")
                 return
@@ -75,7 +83,7 @@ def choose(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutcome)
     ]
     answer: Answer | None = Answer(text=options[0].goto, how="the only one that applies")
     if len(options) > 1:
-        answer = ask_or_decline(run, Choice(step.id, alternatives))
+        answer = run.ask_or_decline(Choice(step.id, alternatives))
     everything = bool(answer and answer.every_option and run.studying)
     chosen = [each for each in alternatives if everything or (answer and each.goto == answer.text)]
     if not (answer and chosen):
@@ -103,3 +111,49 @@ def _only_via(run: Run, goto: str, reach: dict[str, set[str]]) -> list[str]:
     others = {each for way, steps in reach.items() if way != goto for each in steps}
     own = reach[goto] - others | {goto}
     return [s.id for s in run.runbook.steps if s.id in own and s.kind in ("fix", "manual")]
+
+
+def checked_inputs(runbook: Runbook, given: Mapping[str, str]) -> dict[str, str]:
+    """What `--set` gave. Raises UserError."""
+    values = {}
+    for name, text in given.items():
+        if name not in runbook.inputs:
+            advice = suggest(name, runbook.inputs)
+            raise UserError(f"{runbook.id} has no input `{name[:80]}`. {advice}")
+        try:
+            values[name] = checked(runbook.inputs[name], text)
+        except ValueError as problem:
+            raise UserError(f"--set {name} is refused: {problem}") from None
+    return values
+
+
+def checked(wanted: Input, text: str) -> str:
+    """Raises ValueError with the reason. The value is never quoted, as it may hold a secret."""
+    value = text.strip()
+    if not value or len(value) > MAX_LENGTH or not value.isprintable():
+        raise ValueError(f"write one line of 1 to {MAX_LENGTH} printable characters.")
+    if wanted.type == "url":
+        value = _url(value)
+    if redact_text(value) != value:
+        raise ValueError("it looks like a secret, and fleetmedic takes none. Leave that part out.")
+    if (form := _FORMS.get(wanted.type)) and not re.fullmatch(form[0], value, re.ASCII):
+        raise ValueError(f"write {form[1]}.")
+    if wanted.pattern and not patterns.search(f"^(?:{wanted.pattern})$", value):
+        raise ValueError(f"it must match {wanted.pattern}")
+    return value
+
+
+def _url(value: str) -> str:
+    if is_loopback(value):
+        raise ValueError(
+            "that is a loopback address, which every pod would take for itself."
+            " Write the address that other machines use."
+        )
+    if not re.fullmatch(rf"(?i:https)://{_HOST}(?:/[\w./~%-]*)?", value, re.ASCII):
+        raise ValueError("write https:// and a host, such as https://rancher.example.com.")
+    try:
+        if urlsplit(value).port == 0:
+            raise ValueError
+    except ValueError:
+        raise ValueError("its host or port is not valid. Check it.") from None
+    return "https" + value[len("https") :].rstrip("/")
