@@ -131,7 +131,7 @@ def _print_result(result: "Result", verbose: bool) -> None:
         if check.differences:
             say(f"FAIL {_short(result.path)}:{check.line}: {check.name}", "bad")
         elif verbose:
-            say(f"ok {result.path.stem}: {check.name}", "good")
+            say(f"ok {result.path.stem} - {check.name}", "good")
         else:
             continue
         for difference in check.differences:

@@ -72,7 +72,7 @@ def search(text: tuple[str, ...]) -> None:
         print_json([_entry_json(hit.entry) | more for hit, more in zip(hits, extras, strict=True)])
         return
     for hit in hits:
-        say(f"{hit.entry.runbook.id}: {hit.entry.runbook.title}", "heading")
+        say(f"{hit.entry.runbook.id} - {hit.entry.runbook.title}", "heading")
         if hit.line:
             say(f"matched: {hit.line}", "quiet", indent=2)
     if not hits:

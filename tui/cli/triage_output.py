@@ -29,7 +29,7 @@ def _print_text(report: Report, flags: list[str]) -> None:
         say()
         print_table(("RUNBOOK", "CONFIDENCE", "TARGET", "AFFECTS"), map(_cells, report.rows))
     for row in report.rows:
-        say(f"\n{row.runbook.id}: {row.runbook.title}", "heading")
+        say(f"\n{row.runbook.id} - {row.runbook.title}", "heading")
         for finding in row.findings[:MAX_DETAILED]:
             say(f"{finding.target} ({finding.confidence})", indent=2)
             for line in (*finding.evidence, *remarks(finding)):

@@ -17,7 +17,8 @@ _KINDS = {"probe": "check", "ask": "question", "choose": "choice", "manual": "by
 def describe(entry: Entry) -> Iterator[Line]:
     """Teaching text and quizzes are left out, as during an incident."""
     runbook = entry.runbook
-    yield Line("heading", f"{runbook.id}: {runbook.title}")
+    # No colon after an id: the redactor takes `expired-token: text` for a secret.
+    yield Line("heading", f"{runbook.id} - {runbook.title}")
     yield Line("text", runbook.summary.strip())
     yield from (Line("quiet", f"{label}: {text}") for label, text in facts(entry).items())
     steps = [line for pair in enumerate(runbook.steps, 1) for line in _step(runbook, *pair)]
@@ -72,7 +73,7 @@ def _step(runbook: Runbook, number: int, step: Step) -> Iterator[Line]:
 def _details(runbook: Runbook, step: Step) -> Iterator[str]:
     yield step.explain
     if step.ask:
-        yield f"{runbook.inputs[step.ask].ask} (--set {step.ask}=...)"
+        yield f"{runbook.inputs[step.ask].ask} (input `{step.ask}`, for --set)"
     yield from (f"- {option.label}" for option in step.choose or ())
     if step.manual:
         yield step.manual.do
