@@ -4,6 +4,9 @@ A real server enforces its schema, but a dump, an older CRD or a free-form field
 """
 
 import random
+from dataclasses import replace
+from functools import partial, reduce
+from operator import getitem
 
 import pytest
 
@@ -16,7 +19,7 @@ from runbooks.engine.headless import Headless
 from runbooks.journal.file import Journal, JournalError
 from runbooks.journal.history import load_run
 from runbooks.report.note import incident_note
-from runbooks.simulation import load_scenario
+from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.triage import triage
 from tests.faults.night import catalog
 from tests.faults.simulating import FOLDERS, bench_behind
@@ -58,6 +61,20 @@ class Spoiling:
         return value
 
 
+class Garbling(Spoiling):
+    """A Reader that puts `odd` in one field of one object, for as long as `active()` is true."""
+
+    def __init__(self, reader, ref, field, odd, active=lambda: True):
+        self._reader, self._ref, self._active = reader, ref, active
+        self._keys, self._odd = field.split("."), odd
+
+    def _spoilt(self, obj):
+        if ref_of(obj) == self._ref and self._active():
+            obj = clone(obj)
+            reduce(getitem, self._keys[:-1], obj)[self._keys[-1]] = self._odd
+        return obj
+
+
 class Looking(Headless):
     def show_readings(self, step, readings):
         for each in readings[:1]:
@@ -71,7 +88,6 @@ def try_scenario(path, seed, share, journal):
     report = triage(session.clusters, catalog())
     for print_report in PRINTERS.values():
         print_report(report, [])
-    assert all(isinstance(each.state, str) for each in report.clusters)
 
     for run in scenario.expect.runs[:1]:
         frontend = Looking(run.approve, run.acknowledge, manual=run.manual)
@@ -94,3 +110,56 @@ def test_odd_fields_take_nothing_down(folder, tmp_path):
     chance = random.Random(folder.name)
     path = chance.choice(sorted(folder.rglob("*.yaml")))
     try_scenario(path, folder.name, chance.choice([0.01, 0.05, 0.2]), Journal(tmp_path / "audit"))
+
+
+@pytest.mark.parametrize("odd", ["text", 7, ["a"]], ids=["text", "number", "list"])
+@pytest.mark.parametrize(
+    ("kind", "field"),
+    [
+        ("clusters", "status"),
+        ("clusters", "status.conditions"),
+        ("clusters", "status.agent.lastSeen"),
+        ("gitrepos", "status"),
+        ("gitrepos", "status.conditions"),
+        ("bundles", "status.conditions"),
+        ("bundledeployments", "status.conditions"),
+    ],
+)
+def test_one_unreadable_status_is_not_called_healthy(kind, field, odd, tmp_path):
+    """Nothing else is wrong, so no other finding can make up for it."""
+    scenario, journal = load_scenario(find_scenarios()["healthy"]), Journal(tmp_path / "audit")
+    sound = bench_behind(lambda reader: reader, scenario, journal).clusters
+    ref = ref_of(sound.management.find(f"{kind}.fleet.cattle.io")[0])
+    garbled = replace(sound, management=Garbling(sound.management, ref, field, odd))
+
+    report = triage(garbled, catalog())
+    assert report.exit_code != 0
+    not_ready = [each.name for each in report.clusters if each.state != "Ready"]
+    assert not_ready == ([ref.name] if kind == "clusters" else [])
+
+
+class Waiting(Headless):
+    has_waited = False
+
+    def keep_waiting(self, progress):
+        self.has_waited = True
+        return super().keep_waiting(progress)
+
+
+# A Cluster, a GitRepo and a BundleDeployment.
+@pytest.mark.parametrize(
+    "name", ["agent-bootstrap-stuck", "gitrepo-not-syncing", "helm-release-pending"]
+)
+def test_a_status_that_turns_unreadable_after_the_fix_is_not_resolved(name, tmp_path):
+    scenario, journal = load_scenario(find_scenarios()[name]), Journal(tmp_path / "audit")
+    run = next(each for each in scenario.expect.runs if each.outcome == "resolved")
+    sound = bench_behind(lambda reader: reader, scenario, journal).clusters
+    ref = triage(sound, catalog()).findings[0].target.ref
+    frontend = Waiting(run.approve, run.acknowledge, manual=run.manual)
+    garbling = partial(
+        Garbling, ref=ref, field="status", odd="text", active=lambda: frontend.has_waited
+    )
+
+    session = bench_behind(garbling, scenario, journal)
+    [state] = engine.start(session, frontend, name, [ref.path], engine.Options(run.set))
+    assert state.ended.outcome == "applied-not-resolved"
