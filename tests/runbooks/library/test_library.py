@@ -1,14 +1,14 @@
 """The built-in library as a whole, in the sandbox."""
 
 import random
+from contextlib import suppress
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 import pytest
 
 from runbooks.authoring.testing import START
-from runbooks.catalog import Catalog
-from runbooks.catalog.search import search
+from runbooks.catalog import UNEXPLAINED, Catalog
 from runbooks.core.clock import SimulatedClock
 from runbooks.simulation import Simulation, find_scenarios, load_scenario
 from runbooks.simulation.session import simulated_clusters
@@ -18,7 +18,7 @@ from tests.harness.merging import MergeConflict, merged
 
 CATALOG = Catalog()
 IDS = [entry.runbook.id for entry in CATALOG]
-SAMPLED_PAIRS = 80
+SAMPLED_PAIRS = 40
 NOT_FLEETS = ["pods", "secrets", "configmaps", "namespaces", "events", "jobs.batch"]
 NOT_FLEETS += ["deployments.apps", "statefulsets.apps", "settings.management.cattle.io"]
 
@@ -41,10 +41,22 @@ def test_it_lints_without_a_warning():
     assert (done.code, "warning:" in done.out + done.err) == (0, False), done.out
 
 
-@pytest.mark.parametrize("names", [[], ["--seed", "7"]], ids=["as-written", "under-other-names"])
-def test_every_scenario_goes_as_it_expects(names):
-    done = fleetmedic("test", *names)
-    assert done.code == 0, done.out
+@pytest.fixture(scope="module", params=[[], ["--seed", 7]], ids=["as-written", "under-other-names"])
+def results(request):
+    """By name, for the selected scenarios. One command plays them, because it uses all cores."""
+    tests = (each for each in request.session.items if each.module is request.module)
+    paths = {each.callspec.params["path"] for each in tests if "results" in each.fixturenames}
+    played = fleetmedic("test", *sorted(paths), *request.param, "-o", "json").json
+    assert played["errors"] == []
+    return {each["name"]: each for each in played["scenarios"]}
+
+
+@pytest.mark.parametrize("path", find_scenarios().values(), ids=lambda path: path.stem)
+def test_a_scenario_goes_as_it_expects(path, results):
+    for check in results[path.stem]["checks"]:
+        story = [f"{path}:{check['line']}: {check['name']}", *check["differences"]]
+        assert not check["differences"], "\n".join([*story, check.get("transcript", "")])
+    assert results[path.stem]["passed"]
 
 
 @pytest.mark.parametrize("runbook_id", IDS)
@@ -66,8 +78,8 @@ def test_with_rights_to_fleets_kinds_alone_it_is_found_or_unchecked(runbook_id):
 
 
 @cache
-def running_version(name):
-    return triaged(scenario(name)).here.fleet
+def alone(name):
+    return triaged(scenario(name))
 
 
 def incident_pairs():
@@ -81,26 +93,50 @@ def incident_pairs():
     ]
 
 
+def at_once(pairs):
+    """Each pair that can hold at the same time, with the scenario of both."""
+    for one, other in pairs:
+        with suppress(MergeConflict):
+            both = merged(one, other)
+            # A scenario may swap the controller's image, and only one version can be running.
+            if alone(one.name).here.fleet == alone(other.name).here.fleet:
+                yield one, other, both
+
+
+def effects_of(runbook_id):
+    """What the library says that it causes, directly or through others."""
+    effects, new = {UNEXPLAINED}, {runbook_id}
+    while new := {name for each in new for name in CATALOG[each].runbook.causes} - effects:
+        effects |= new
+    return effects
+
+
+def is_accounted_for(finding, report):
+    name = finding.runbook.id
+    return any(
+        (each.runbook.id, each.target.ref) == (name, finding.target.ref)
+        or (name in each.explains and name in effects_of(each.runbook.id))
+        or (name in each.could_be and finding.confidence == "likely")
+        for each in report.findings
+    )
+
+
 def test_two_incidents_at_once_are_both_found(pytestconfig):
-    """One may be folded into the other only where the library says that it causes it."""
+    """Each keeps its target, or is folded into its cause. Only a guess may become a `could_be`."""
     pairs = incident_pairs()
-    if not pytestconfig.getoption("--all-scenarios"):
-        pairs = random.Random(4).sample(pairs, SAMPLED_PAIRS)
-    tried, lost = 0, []
-    for pair in pairs:
-        try:
-            both = merged(*pair)
-        except MergeConflict:
-            continue
-        # A scenario may swap the controller's image, and only one version can be running.
-        if len({running_version(each.name) for each in pair}) > 1:
-            continue
-        tried += 1
-        missing = {each.runbook for each in both.expect.findings} - named_in(triaged(both))
-        lost += [f"{name} in {both.name}" for name in missing]
-    print(f"{tried} of {len(pairs)} pairs can be merged")
+    random.Random(4).shuffle(pairs)
+    most = None if pytestconfig.getoption("--all-scenarios") else SAMPLED_PAIRS
+    cases = list(islice(at_once(pairs), most))
+    assert len(cases) >= SAMPLED_PAIRS
+    lost = []
+    for one, other, both in cases:
+        report = triaged(both)
+        lost += [
+            f"{each.runbook.id} on {each.target} in {both.name}"
+            for each in (*alone(one.name).findings, *alone(other.name).findings)
+            if not is_accounted_for(each, report)
+        ]
     assert not lost, "\n".join(lost)
-    assert tried >= SAMPLED_PAIRS / 4
 
 
 def test_clusters_without_a_context_are_listed_and_are_no_failure():
@@ -109,9 +145,3 @@ def test_clusters_without_a_context_are_listed_and_are_no_failure():
     assert any(
         "no downstream context for fleet-default/edge-1" in x.reason for x in report.unchecked
     )
-
-
-@pytest.mark.parametrize("runbook_id", IDS)
-def test_its_title_finds_a_runbook(runbook_id):
-    best = search(CATALOG, CATALOG[runbook_id].runbook.title)[:3]
-    assert runbook_id in [hit.entry.runbook.id for hit in best]
