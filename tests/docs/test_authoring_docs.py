@@ -28,14 +28,29 @@ def examples(name):
     return re.findall(r"(?ms)^```yaml\n(.*?)^```", text(name))
 
 
-def words_in_code(name):
+def sections(name):
+    """By heading, with their subsections and without their examples."""
     prose = re.sub(r"(?ms)^```.*?^```", "", text(name))
+    return dict(re.findall(r"(?ms)^## ([^\n]+)(.*?)(?=^## |\Z)", prose))
+
+
+def words_in_code(prose):
     return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", prose))))
 
 
-def keys_of(*models):
-    definitions = msgspec.json.schema_components(models)[1].values()
-    return {key for each in definitions for key in each["properties"]}
+def table(header):
+    """From the first name of each code span in a row's first cell, to the rest of that row."""
+    rows = re.search(rf"(?m)^\| {header} \|.*\n.*\n((?:\|.*\n)+)", text("runbook-format.md"))[1]
+    cells = re.findall(r"(?m)^\|(.*?)\|(.*)", rows)
+    return {name: rest for first, rest in cells for name in re.findall(r"`(\w+)[^`]*`", first)}
+
+
+def keys_by_model(*models):
+    definitions = msgspec.json.schema_components(models)[1]
+    return {
+        name: {key for key in each["properties"] if not key.startswith("_")}
+        for name, each in definitions.items()
+    }
 
 
 def test_the_references_examples_load(tmp_path):
@@ -48,18 +63,38 @@ def test_the_references_examples_load(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("page", "names"),
-    [
-        ("runbook-format.md", keys_of(Runbook, SharedFile)),
-        ("runbook-format.md", {*ENVIRONMENT.filters, *ENVIRONMENT.tests} - COMPARISONS),
-        ("runbook-format.md", {*FUNCTIONS, *Scope.NAMES, *Installation.NAMES, *Agent.NAMES}),
-        ("scenario-format.md", keys_of(ScenarioFile)),
-    ],
-    ids=["keys", "filters", "functions and names", "scenario keys"],
+    ("page", "models"),
+    [("runbook-format.md", [Runbook, SharedFile]), ("scenario-format.md", [ScenarioFile])],
 )
-def test_the_reference_names_everything(page, names):
-    public = {name for name in names if not name.startswith("_")}
-    assert public - words_in_code(page) == set()
+def test_the_keys_of_a_mapping_are_explained_in_one_section(page, models):
+    named = [words_in_code(each) for each in sections(page).values()]
+    missing = {
+        model: min((keys - words for words in named), key=len)
+        for model, keys in keys_by_model(*models).items()
+    }
+    assert {model: keys for model, keys in missing.items() if keys} == {}
+
+
+def test_the_table_of_top_level_keys_is_exact():
+    assert table("Key").keys() == keys_by_model(Runbook)["Runbook"]
+
+
+def test_the_table_of_functions_is_exact():
+    assert table("`call`").keys() == FUNCTIONS.keys()
+
+
+def test_the_filters_and_tests_are_listed_exactly():
+    listed = re.search(r"From Jinja:(.*)Tests:(.*)", text("runbook-format.md"))
+    filters, tests = (set(re.findall(r"`(\w+)[^`]*`", part)) for part in listed.groups())
+    assert {*table("Filter"), *filters} == {x for x in ENVIRONMENT.filters if x[0] != "_"}
+    assert tests == ENVIRONMENT.tests.keys() - COMPARISONS
+
+
+def test_the_table_of_names_is_exact():
+    names = table("Name")
+    assert names.keys() == Scope.NAMES
+    assert words_in_code(names["fleet"]) == Installation.NAMES
+    assert words_in_code(names["agent"]) == Agent.NAMES
 
 
 def test_the_worked_example_passes():
