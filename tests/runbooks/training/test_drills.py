@@ -14,6 +14,7 @@ from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training import roster
 from runbooks.training.causes import HEALTHY
 from runbooks.training.debrief import debrief_markdown
+from runbooks.training.drill import RECOVERY_WORTH
 from tests.runbooks.training.trainee import play, right
 
 LOST = "cluster-namespace-missing"
@@ -61,7 +62,7 @@ def test_a_second_minus_one_does_nothing_and_the_drill_is_untouched(drill):
     assert "Sent a second time, it does nothing" in trial
     bodies = [write.body.get("spec") for write in played.simulation.management.writes]
     assert bodies == [None, {"redeployAgentGeneration": 1}]
-    assert (played.score.points, played.score.out_of) == (10, 12)
+    assert played.score.out_of - played.score.points == question.worth > 0
     assert "Sent a second time" in debrief_markdown(played)
 
 
@@ -108,8 +109,10 @@ def test_hints_cost_a_point_each_and_run_out(drill):
 
     played = play(drill(LOST), helped)
     assert played.cause.hints == played.scenario.drill.hints
-    assert [each.points for each in played.questions] == [2, 1, 1, 1]
+    assert played.cause.points == played.cause.worth - len(played.cause.hints)
+    assert played.course.questions
     for question in played.course.questions:
+        assert question.points == question.worth - 1
         assert str(question.options.index(question.answer) + 1) not in question.hints[0]
 
 
@@ -118,8 +121,10 @@ def test_giving_up_never_scores_better_than_trying(drill):
         return right(question) if "cause" in question.text else wrong(question)
 
     tried, gave_up = play(drill(LOST), cause_only), play(drill(LOST), cause_only, fix=False)
-    assert (tried.score.points, tried.score.out_of) == (6, 12)
-    assert (gave_up.score.points, gave_up.score.out_of) == (4, 12)
+    assert len(gave_up.questions) < len(tried.questions)
+    assert gave_up.score.out_of == tried.score.out_of
+    assert gave_up.score.points == gave_up.cause.worth
+    assert tried.score.points == gave_up.score.points + RECOVERY_WORTH > gave_up.score.points
     assert "Recovery was not seen" in debrief_markdown(gave_up)
 
 

@@ -164,6 +164,23 @@ def test_only_the_librarys_runbooks_are_counted_as_clear(shop):
     assert "case" in clear and "unexplained" not in clear
 
 
+class Counting:
+    """A Reader that counts its reads."""
+
+    def __init__(self, reader):
+        self.reader, self.asked, self.lock = reader, Counter(), threading.Lock()
+
+    def __getattr__(self, name):
+        found = getattr(self.reader, name)
+
+        def counted(*arguments, **options):
+            with self.lock:
+                self.asked[name] += 1
+            return found(*arguments, **options)
+
+        return counted if callable(found) else found
+
+
 def test_requests_do_not_grow_with_failing_clusters(shop):
     def requests(clusters):
         copies = (
@@ -174,13 +191,10 @@ def test_requests_do_not_grow_with_failing_clusters(shop):
         sandbox = shop.scenario(
             f"contexts: []\nmanagement: {{objects: [{', '.join(copies)}]}}"
         ).management
-        asked, admit = Counter(), sandbox._admit
-        sandbox._admit = lambda verb, ref, *rest: (
-            asked.update([ref.resource]),
-            admit(verb, ref, *rest),
-        )
-        assert len(look(shop).findings) == clusters
-        return asked
+        counting = Counting(sandbox)
+        assert len(look(shop, management=counting).findings) == clusters
+        assert counting.asked["find"]
+        return counting.asked
 
     assert requests(60) == requests(120)
 
