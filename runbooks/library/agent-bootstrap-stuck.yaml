@@ -1,8 +1,8 @@
 format: 1
 id: agent-bootstrap-stuck
-title: An agent cannot register, because its bootstrap token is refused
+title: An agent cannot register, because its bootstrap token is rejected
 summary: |
-  A new agent gets a bootstrap token that lives for 12 hours, and trades it for a credential of its own. If the token expires first, nothing replaces it, and the agent is refused once a minute for ever. Its pod can look healthy all the while.
+  A new agent gets a bootstrap token that is valid for 12 hours, and uses it to get its own credential. If the token expires first, Fleet does not replace it. Registration then fails once a minute, forever. The agent's pod can still look healthy.
 versions: All. On 0.10 and 0.11 the error is in the init container fleet-agent-register.
 cure: Find out what kept the agent from starting for 12 hours, such as a cluster that was off or an image that could not be pulled.
 sources: [https://github.com/rancher/fleet/issues/3260]
@@ -11,8 +11,8 @@ symptoms:
   - 'Failed to register agent.*(Unauthorized|provide credentials)'
   - Cannot find fleet-agent secret
 look_alikes:
-  - {sign: The same line ends in an x509 error., runbook: agent-tls-untrusted}
-  - {sign: "It ends in a timeout, a refused connection or an unknown host.", runbook: agent-cannot-reach-manager}
+  - {sign: The same log line ends in an x509 error., runbook: agent-tls-untrusted}
+  - {sign: "The log line ends in a timeout, a refused connection or an unknown host.", runbook: agent-cannot-reach-manager}
   - {sign: The agent waits for a secret. Its token was accepted., runbook: cluster-namespace-missing}
   - {sign: The bootstrap Secret is not found., runbook: restore-agents-disconnected}
   - {sign: The bootstrap Secret is a minute or two old. That is a normal registration.}
@@ -63,14 +63,14 @@ detect:
 
 steps:
   - id: check-secrets
-    title: Has the agent traded in its token?
+    title: Is the agent still unregistered?
     explain: |
-      A registered agent has the Secret fleet-agent and no bootstrap Secret. The other way round, it never got past its first request.
+      A registered agent has the Secret fleet-agent and no bootstrap Secret. If only the bootstrap Secret exists, registration has not finished.
     probe:
       that: [{expr: unregistered}]
-      present: {say: "No. Only fleet-agent-bootstrap exists in {{ agent.namespace }}."}
-      absent: {say: The agent is not waiting on a bootstrap Secret any more., end: could-not-tell}
-      unknown: {say: The agent's Secrets were not seen.}
+      present: {say: "Yes. Only the Secret fleet-agent-bootstrap exists in {{ agent.namespace }}."}
+      absent: {say: The agent is no longer waiting to register with a bootstrap Secret., end: could-not-tell}
+      unknown: {say: Could not check the agent's Secrets.}
     teach: |
       Only the names of these Secrets matter. You never need to read a token to make this diagnosis.
     quiz:
@@ -82,16 +82,16 @@ steps:
         - {answer: fleet-agent-bootstrap only, why: That is an agent that has not registered yet.}
 
   - id: check-log
-    title: Why is the registration refused?
+    title: Why does the registration fail?
     probe:
       that: [{expr: refused}]
-      present: {say: "The management cluster refuses it. The agent logs: {{ attempts[-1].text | excerpt }}"}
+      present: {say: "The management cluster rejects the token. The agent logs: {{ attempts[-1].text | excerpt }}"}
       absent:
         say: The latest attempt did not end in Unauthorized, so a new token would not help. Run triage again.
         end: could-not-tell
-      unknown: {say: The agent's log was not seen. A network or certificate fault would look the same from here.}
+      unknown: {say: Could not check the agent's log. A network or certificate fault would cause the same symptoms.}
     teach: |
-      Many faults share the words "Failed to register agent". The cause is at the end of the line.
+      Many different faults log "Failed to register agent". The cause is at the end of the line.
 
   - id: force-redeploy
     use: redeploy-agent

@@ -2,9 +2,9 @@ format: 1
 id: agent-cannot-reach-manager
 title: The network between a cluster and the management cluster is broken
 summary: |
-  Fleet needs two paths. The agent calls the management cluster for all of its work, and the management cluster calls the downstream one to install the agent. DNS, a firewall or a proxy can break either, while every pod looks healthy.
+  Fleet needs connections in both directions. The agent connects to the management cluster for all of its work. The management cluster connects to the downstream cluster to install the agent. DNS, a firewall or a proxy can block either one, while every pod looks healthy.
 versions: All.
-cure: Keep the proxy settings and firewall rules for both paths with the cluster's definition.
+cure: Store the proxy settings and firewall rules for both directions with the cluster's definition.
 sources:
   - https://github.com/rancher/fleet/issues/1883
   - https://github.com/rancher/rancher/issues/29883
@@ -14,7 +14,7 @@ symptoms:
 look_alikes:
   - {sign: The line ends in an x509 error. The server was reached., runbook: agent-tls-untrusted}
   - {sign: The line ends in Unauthorized. The server was reached., runbook: agent-bootstrap-stuck}
-  - {sign: Rancher has lost the cluster too., runbook: cluster-offline}
+  - {sign: The cluster is also disconnected from Rancher., runbook: cluster-offline}
   - {sign: The address is localhost., runbook: server-url-missing}
   - {sign: The agent times out on its own Secret or Lease. The fault is inside its cluster.}
 target: clusters.fleet.cattle.io
@@ -47,7 +47,7 @@ probes:
       if error is matching("lookup ") else
       "The port is closed or the connection is cut. Check the address and the load balancer."
       if error is matching("refused|reset|EOF") else
-      "Nothing answers. Check firewalls, routes and NetworkPolicies, and whether a proxy is needed."
+      "The server does not answer. Check firewalls, routes and NetworkPolicies, and whether a proxy is needed."
   proxy_variables:
     value: target.spec.agentEnvVars
     where: [{field: name, matches: '(?i)^(https?|no)_proxy$'}]
@@ -67,31 +67,31 @@ detect:
 
 steps:
   - id: check-import
-    title: Does the management cluster fail to reach the cluster?
+    title: Does the management cluster fail to reach the downstream cluster?
     probe:
       that: [{expr: import_cut_off}]
       present: {say: "Yes, at {{ server }}. {{ suspect }}", goto: open-import-path}
-      absent: {say: No import is failing on the network.}
+      absent: {say: No import is failing with a network error.}
     teach: |
-      The condition Imported is about the way down, which is only used to install the agent. The agent's log is about the way up, which carries everything else.
+      The condition Imported reports on the connection to the downstream cluster, which is only used to install the agent. The agent's log reports on the connection to the management cluster, which carries everything else.
     quiz:
-      question: A Cluster has Imported=False with a timeout. Whose connection failed?
-      answer: That of Fleet's controller on the management cluster
+      question: A Cluster has Imported=False with a timeout. Which component could not connect?
+      answer: fleet-controller
       why: The controller writes this condition when it tries to install the agent.
       wrong:
-        - {answer: The agent's, why: An agent that cannot connect cannot write a condition either.}
-        - {answer: The git job's, why: A git job reports on its GitRepo and never calls a cluster.}
+        - {answer: The fleet-agent pod, why: An agent that cannot connect cannot write a condition either.}
+        - {answer: The git job, why: A git job reports on its GitRepo and never connects to a downstream cluster.}
 
   - id: check-log
     title: Does the agent fail to reach the management cluster?
     probe:
       that: [{expr: agent_cut_off}]
       present: {say: "Yes, at {{ server }}. {{ suspect }}"}
-      absent: {say: Its latest error is not about the network. Run triage again., end: could-not-tell}
-      unknown: {say: The agent's log was not seen. A certificate or an expired token would look the same from here.}
+      absent: {say: The agent's latest error is not a network error. Run triage again., end: could-not-tell}
+      unknown: {say: Could not check the agent's log. A certificate error or an expired token would cause the same symptoms.}
 
   - id: open-agent-path
-    title: Open the way from the agent
+    title: Let the agent reach the management cluster
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
@@ -118,19 +118,19 @@ steps:
           that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
     then: end
     teach: |
-      An agent that was cut off for more than 12 hours before it first registered has an expired token. Its error then changes to Unauthorized, and only then does it need a redeploy.
+      An agent that could not connect for more than 12 hours before it first registered has an expired token. Its error then changes to Unauthorized, and only then does it need a redeploy.
     quiz:
       question: The agent logs "no such host" for the management cluster. What helps?
-      answer: Mend the name resolution of the downstream cluster
+      answer: Fix DNS on the downstream cluster
       why: The agent keeps its credential and connects as soon as the name resolves.
       wrong:
         - answer: Redeploy the agent
           why: The new agent uses the same DNS, and its token expires in 12 hours.
           fix: {risk: medium, patch: {spec: {redeployAgentGeneration: 1}}}
-        - {answer: Change the server URL to an IP address, why: "That redeploys every agent, and the certificate is unlikely to name the address."}
+        - {answer: Change the server URL to an IP address, why: "That redeploys every agent, and the certificate is probably not valid for that address."}
 
   - id: open-import-path
-    title: Open the way from the management cluster
+    title: Let the management cluster reach the downstream cluster
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}

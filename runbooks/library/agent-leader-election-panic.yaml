@@ -1,9 +1,9 @@
 format: 1
 id: agent-leader-election-panic
-title: An agent crashes at its start after an upgrade to Fleet 0.12 or later
+title: An agent crashes at startup after an upgrade to Fleet 0.12 or later
 summary: |
   From 0.12 the agent needs three CATTLE_ELECTION variables, and has no defaults for them. An upgrade can leave the new image in the old StatefulSet, which lacks them. The agent then crashes at every start, and so cannot finish its own upgrade.
-versions: Agents from 0.12.0. That release hits a nil pointer, later 0.12 releases panic about leaseDuration, and from 0.13 the agent names the variable.
+versions: Agents from 0.12.0. That release panics with a nil pointer error, later 0.12 releases panic about leaseDuration, and from 0.13 the agent names the variable.
 cure: Upgrade from Rancher 2.10 to 2.11.1 or later, and check every agent afterwards. Later releases change the message, and still need the redeploy.
 sources:
   - https://github.com/rancher/fleet/issues/3501
@@ -17,7 +17,7 @@ symptoms:
   - 'fleet-agent-0 .*Init:(CrashLoopBackOff|Error)'
 look_alikes:
   - {sign: The init container runs and logs registration errors., runbook: agent-bootstrap-stuck}
-  - {sign: "The agent has the variables, and crashes in another way or has stopped leading.", runbook: fleet-pod-failing}
+  - {sign: "The agent has the variables, and crashes in another way or has lost its leader election.", runbook: fleet-pod-failing}
   - {sign: The StatefulSet runs a 0.10 or 0.11 image. That is normal.}
   - {sign: No repository syncs either. That is a second bug., runbook: gitrepo-status-shape}
 target: clusters.fleet.cattle.io
@@ -82,29 +82,29 @@ detect:
 
 steps:
   - id: check-workload
-    title: Does a new agent run in an old template?
+    title: Does a new agent image run in an old pod template?
     probe:
       that: [{expr: doomed}]
       present: {say: "Yes. {{ unconfigured[0].name }} runs {{ unconfigured[0].image }}, and lacks the variables."}
       absent: {say: "No. The agent has the variables, or is too old to need them.", end: could-not-tell}
-      unknown: {say: The agent's workload was not seen.}
+      unknown: {say: Could not check the agent's StatefulSet or Deployment.}
     teach: |
       In 0.10 and 0.11 the agent is a StatefulSet whose init container only registers. From 0.12 it is a Deployment, and that same command starts the whole agent.
     quiz:
-      question: After an upgrade, fleet-agent-0 is in Init:CrashLoopBackOff. What gives the cause away?
-      answer: An image from 0.12 on, in a StatefulSet
+      question: After an upgrade, fleet-agent-0 is in Init:CrashLoopBackOff. What shows the cause?
+      answer: A 0.12 or later image in a StatefulSet
       why: Those releases use a Deployment, so this template is older than its image.
       wrong:
-        - {answer: There is no Lease object, why: The agent creates its Lease. It crashes before it gets that far.}
+        - {answer: There is no Lease object, why: The agent creates its Lease. It crashes before that step.}
         - {answer: The bootstrap token has expired, why: That makes the container log and retry. It does not crash.}
 
   - id: check-log
-    title: Does its log show the crash?
+    title: Does the agent's log show the crash?
     probe:
       that: [{some: crashes}]
       present: {say: "Yes: {{ crashes[-1].text | excerpt }}"}
-      absent: {say: Not in the last 20 minutes.}
-      unknown: {say: The agent's log was not seen.}
+      absent: {say: The log shows no such crash in the last 20 minutes.}
+      unknown: {say: Could not check the agent's log.}
 
   - id: force-redeploy
     use: redeploy-agent
@@ -122,13 +122,13 @@ steps:
     then: end
     quiz:
       question: How do you get this agent running again?
-      answer: Have the upgraded controller redeploy it
+      answer: Let the upgraded controller redeploy it
       why: It deletes the StatefulSet, and installs a Deployment with the variables.
       wrong:
         - answer: Add the variables to the StatefulSet
           why: The init container would then run the whole agent, so the pod never leaves Init.
         - answer: Delete the pod
-          why: The StatefulSet makes the same pod again.
+          why: The StatefulSet creates the same pod again.
           fix: {risk: medium, object: shared.agent_pods, delete: true}
 
   - id: upgrade-agent
@@ -136,7 +136,7 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        The new chart has the variables. It needs a new token too, and if the release's values pin an image, that stays.
+        The new chart has the variables. The agent also needs a new token. If the release's values pin an image, the agent keeps that image.
         {{ shared.rejoin_advice }}
       snippet: |
         apiVersion: fleet.cattle.io/v1alpha1

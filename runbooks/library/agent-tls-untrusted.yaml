@@ -2,7 +2,7 @@ format: 1
 id: agent-tls-untrusted
 title: An agent does not trust the management cluster's certificate
 summary: |
-  An agent gets one CA when it is installed. If the server then presents a certificate from another CA, for another name or past its date, the agent refuses to connect. Its pod can look healthy all the while.
+  An agent gets one CA when it is installed. If the server then presents a certificate that is from another CA, is for another name or has expired, the agent refuses to connect. Its pod can still look healthy.
 versions: All. New installations of Rancher 2.9 and later are strict, so that agents trust only the CA that Rancher publishes.
 cure: Publish a new CA before the server starts to use it, and alert on the certificate's expiry.
 sources:
@@ -48,29 +48,29 @@ detect:
     confirm: [{expr: agent_refuses}]
     if_named: [{expr: shared.agent_may_be_failing}]
     evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
-    confirmed: "The agent refuses the certificate of {{ server }}: {{ reason }}"
+    confirmed: "The agent rejects the certificate of {{ server }}: {{ reason }}"
   - where:
       - {condition: Imported, status: false, matches: "x509: "}
       - expr: shared.import_keeps_failing
     if_named: [{expr: import_refuses}]
-    evidence: "Fleet cannot install the agent of {{ target | path }}. It refuses the certificate of {{ server }}: {{ reason }}"
+    evidence: "Fleet cannot install the agent of {{ target | path }}. It rejects the certificate of {{ server }}: {{ reason }}"
 
 steps:
   - id: check-error
-    title: Is a certificate refused?
+    title: Is a certificate rejected?
     probe:
       that: [{any: [{expr: import_refuses}, {expr: agent_refuses}]}]
-      present: {say: "Yes, that of {{ server }}: {{ reason }}"}
+      present: {say: "Yes, the certificate of {{ server }}: {{ reason }}"}
       absent: {say: The latest error is not about a certificate. Run triage again., end: could-not-tell}
-      unknown: {say: The agent's log was not seen. A network fault or an expired token would look the same from here.}
+      unknown: {say: Could not check the agent's log. A network fault or an expired token would cause the same symptoms.}
     teach: |
-      A registered agent that restarts ends by saying that fleet-agent-bootstrap is not found. That is only its fallback failing. The cause is in the line before.
+      When a registered agent restarts and cannot connect, its last error says that fleet-agent-bootstrap is not found. Ignore that error: it comes from a fallback. The cause is in the line before it.
     quiz:
       question: The agent logs "Current credential failed" with x509, and then that fleet-agent-bootstrap is not found. What is wrong?
       answer: It does not trust the server's certificate
       why: The bootstrap Secret is removed after every registration, so its absence is normal.
       wrong:
-        - {answer: Someone deleted the bootstrap Secret, why: "The agent did, when it registered."}
+        - {answer: Someone deleted the bootstrap Secret, why: "The agent deleted it when it registered."}
         - {answer: Its token has expired, why: That ends in Unauthorized. Here no token was ever sent.}
 
   - id: renew-internal-certificate
@@ -82,9 +82,9 @@ steps:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
         Fleet reaches this cluster through Rancher's internal address, which has a CA of its own. Changing tls-ca or the Ingress's certificate does not help. The commands only read.
-        1. The first two must show the same fingerprint. If they differ, restart Rancher. It copies the CA from the Secret tls-rancher-internal-ca to the Setting internal-cacerts, and writes the Secret {{ target.spec.kubeConfigSecret }} again. Do not edit that Secret.
-        2. The third shows the certificate. If it has expired, lacks the address {{ server }} or has another issuer, delete the Secret cattle-system/tls-rancher-internal and restart Rancher, which makes a new one. Keep the CA's Secret.
-        While Rancher restarts, its UI and every kubeconfig that goes through it may drop for a few minutes. Fleet may then install the agents of other clusters again too. If {{ server }} is Rancher's public address, the CA is the Setting cacerts instead.
+        1. The first two commands must show the same fingerprint. If they differ, restart Rancher. It copies the CA from the Secret tls-rancher-internal-ca to the Setting internal-cacerts, and writes the Secret {{ target.spec.kubeConfigSecret }} again. Do not edit that Secret.
+        2. The third command shows the certificate. If it has expired, lacks the address {{ server }} or has another issuer, delete the Secret cattle-system/tls-rancher-internal and restart Rancher, which creates a new one. Keep the CA's Secret.
+        While Rancher restarts, its UI and every kubeconfig that goes through it may be unavailable for a few minutes. Fleet may then also reinstall the agents of other clusters. If {{ server }} is Rancher's public address, the CA is the Setting cacerts instead.
       commands:
         - >-
           kubectl --context {{ context }} get settings.management.cattle.io internal-cacerts -o 'jsonpath={.value}'
@@ -109,17 +109,17 @@ steps:
     title: Is the certificate itself wrong?
     probe:
       that: [{field: ".", of: error, matches: 'has expired|not yet valid|is valid for|not valid for any|IP SANs|legacy Common Name'}]
-      present: {say: "Yes. Its dates or names are wrong, which no CA fixes.", goto: renew-certificate}
+      present: {say: "Yes. Its dates or host names are wrong. Adding a CA does not fix that.", goto: renew-certificate}
       absent: {say: No. The CA that signed it is not trusted.}
-      unknown: {say: That was not seen.}
+      unknown: {say: Could not check this.}
 
   - id: which-side
-    title: Does Fleet hand out the right CA?
+    title: Does Fleet give agents the right CA?
     explain: |
-      {% if fleet.config is seen %}Fleet gives new agents {{ "a CA" if fleet.config.apiServerCA else "no CA" }}, in the TLS mode {{ fleet.config.agentTLSMode | default("system-store") }}.{% if fleet.config.agentTLSMode == "strict" and not fleet.config.apiServerCA %} Strict without a CA trusts nothing, not even a public certificate.{% endif %} {% endif %}An installed agent keeps the CA that it got. Whom to trust is your decision.
+      {% if fleet.config is seen %}Fleet gives new agents {{ "a CA" if fleet.config.apiServerCA else "no CA" }}, in the TLS mode {{ fleet.config.agentTLSMode | default("system-store") }}.{% if fleet.config.agentTLSMode == "strict" and not fleet.config.apiServerCA %} In strict mode without a CA, an agent trusts nothing, not even a public certificate.{% endif %} {% endif %}An installed agent keeps the CA that it was installed with. You must decide which CA to trust.
     choose:
       - {label: Compare the CA with the server's and correct it, goto: publish-ca}
-      - label: The CA is right by now. Give it to this agent
+      - label: The CA is correct now. Give it to this agent
         goto: force-redeploy
         when:
           - {field: spec.kubeConfigSecret, is: set}
@@ -133,12 +133,12 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        See who issued the certificate, from the cluster's network if you can. A load balancer or proxy may present its own, or leave out an intermediate. Get the CA from its owner, never from the connection.
-        {% if import_refuses is seen and import_refuses %}Add it to the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}. Fleet then installs this one agent again.
+        Check who issued the certificate, from the cluster's network if you can. A load balancer or proxy may present its own certificate, or leave out an intermediate one. Get the CA from its owner, never from the connection.
+        {% if import_refuses is seen and import_refuses %}Add it to the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}. Fleet then reinstalls only this agent.
         {% elif fleet.rancher %}This affects every cluster, so follow Rancher's guide "Updating the Rancher Certificate" to its end. If only one site's proxy presents this CA, take Rancher's address out of that proxy's TLS inspection instead.
         1. Append the CA to cacerts.pem in the Secret cattle-system/tls-ca. Keep the CAs that are there: other clusters rely on them.
-        2. Upgrade Rancher's chart at its present version with privateCA=true, and restart Rancher. Every Fleet agent is then redeployed.
-        3. While they are still connected, annotate every clusters.management.cattle.io with io.cattle.agent.force.deploy=true. That restarts cattle-cluster-agent with the new CA's checksum. A cluster that you leave out loses Rancher at that agent's next restart.
+        2. Upgrade Rancher's chart at its current version with privateCA=true, and restart Rancher. Every Fleet agent is then redeployed.
+        3. While the clusters are still connected, annotate every clusters.management.cattle.io with io.cattle.agent.force.deploy=true. That restarts cattle-cluster-agent with the new CA's checksum. A cluster that you leave out disconnects from Rancher when that agent next restarts.
         For a public CA you can set the Setting agent-tls-mode to system-store instead. Every agent is then redeployed, and trusts every public CA. If Rancher's chart has the value agentTLSMode, change that: it overrides the Setting.
         {% else %}{{ standalone_advice }}
         {% endif %}
@@ -154,7 +154,7 @@ steps:
     quiz:
       question: Rancher has a public certificate, the mode is strict, and no CA is published. What helps?
       answer: Publish the issuer's CA, or choose system-store
-      why: A strict agent ignores the system's roots and trusts only what Fleet gave it.
+      why: A strict agent ignores the system's root CAs and trusts only what Fleet gave it.
       wrong:
         - answer: Redeploy the agent
           why: The new agent gets the same empty CA.
@@ -172,7 +172,7 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        Give {{ server }} a certificate from the same CA that is valid now and has this name. If the dates look right, check the clock of the cluster's nodes. The connection is retried by itself.
+        Give {{ server }} a certificate from the same CA that is valid now and includes this host name. If the dates look right, check the clock of the cluster's nodes. The connection is retried automatically.
       commands: *show-certificate
     remember: {last_seen: target.status.agent.lastSeen}
     verify: *connected

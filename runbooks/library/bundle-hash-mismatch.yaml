@@ -2,8 +2,8 @@ format: 1
 id: bundle-hash-mismatch
 title: An agent rejects a bundle, because its hash does not match
 summary: |
-  Some agents leave the last byte out when they hash a bundle of certain sizes, and then take it for corrupt. Nothing is damaged, and a change of size gets past it. The same message can also mean real damage, so the stored content is hashed to tell which.
-versions: Agents of 0.10, 0.11, 0.12.0 to 0.12.5, and 0.13.0. On others the message means real damage.
+  Some agent versions skip the last byte when they hash a bundle of certain sizes, and then report it as corrupt. Nothing is damaged, and changing the bundle's size avoids the bug. The same message can also mean real damage, so this runbook hashes the stored content to find out.
+versions: Agents of 0.10, 0.11, 0.12.0 to 0.12.5, and 0.13.0. On other versions the message means real damage.
 cure: Upgrade to Fleet 0.12.6 or 0.13.1 (Rancher 2.11.5 or 2.12.1), or later.
 sources:
   - https://github.com/rancher/fleet/issues/3807
@@ -53,31 +53,31 @@ steps:
     probe:
       that: [{expr: verdict == "damaged"}]
       present:
-        say: Yes. Content {{ proof.content }} does not have the hash that it should. This is not the agent bug.
+        say: Yes. Content {{ proof.content }} does not have the expected hash. This is not the agent bug.
         goto: replace-content
       absent:
         say: >-
-          {% if verdict == "agent-bug" %}No. The agent's hash is that of all but the last of its
+          {% if verdict == "agent-bug" %}No. The agent hashed the content without the last of its
           {{ proof.size }} bytes, which proves the agent bug.{% elif verdict == "intact" %}No, but the
           agent's hash is not the one that the known bug gives. Something may change the data on its
           way to the agent.{% elif verdict == "none" %}No agent rejects it any more.{% else %}There is no stored
           content to check.{% endif %}
-      unknown: {say: "The content was not seen, so real damage is not ruled out. A new commit replaces it either way."}
+      unknown: {say: "Could not check the content, so it may really be damaged. A new commit replaces it in both cases."}
     teach: |
       The agent hashes what its JSON decoder has read. When the closing brace ends a buffer, the final newline is never read. That happens at 513, 1537, 3585 bytes and so on.
     quiz:
-      question: What tells the agent bug from real damage?
-      answer: The content has the expected hash, and the agent's is that of all but the last byte
-      why: Then the stored bytes are right, and only the agent's sum is wrong.
+      question: What shows that this is the agent bug and not real damage?
+      answer: The stored hash is right, and the agent's hash skips the last byte
+      why: Then the stored bytes are right, and only the agent's hash is wrong.
       wrong:
         - {answer: It fails on every cluster, why: "All clusters read the same Content, so damage does that too."}
-        - {answer: It began after an upgrade, why: "That fits the bug, and proves nothing."}
+        - {answer: It began after an upgrade, why: "That fits the bug, but proves nothing."}
 
   - id: change-size
     title: Change the bundle's size
     manual:
       do: |
-        {% if gitrepo %}In {{ gitrepo.spec.repo }}, add{% else %}In the source of {{ target | path }}, add{% endif %} a line like the one below to a manifest or template of this bundle, and {{ "commit" if gitrepo else "apply" }} it. fleet.yaml and files under valuesFiles may not count, as newer releases leave them out. Every cluster of the bundle gets a new Helm revision, which runs the chart's upgrade hooks. Forcing a sync or restarting the agent sends the same bytes again.
+        {% if gitrepo %}In {{ gitrepo.spec.repo }}, add{% else %}In the source of {{ target | path }}, add{% endif %} a line like the one below to a manifest or template of this bundle, and {{ "commit" if gitrepo else "apply" }} it. fleet.yaml and files under valuesFiles may not change the size, because newer releases leave them out of the bundle. Every cluster of the bundle gets a new Helm revision, which runs the chart's upgrade hooks. Forcing a sync or restarting the agent sends the same bytes again.
       snippet: |
         # This line changes the size of the bundle.
     verify: &deployed
@@ -97,12 +97,12 @@ steps:
     remember: &failing {namespaces: rejecting | field("metadata.namespace")}
     then: end
     quiz:
-      question: The content is intact, and you cannot upgrade tonight. What gets it deployed?
+      question: The content is intact, and you cannot upgrade now. What gets it deployed?
       answer: Commit a comment in one of its manifests
-      why: Only a few exact sizes set off the bug.
+      why: Only a few exact sizes trigger the bug.
       wrong:
         - answer: Force a sync
-          why: The same commit packs to the same size, and fails again.
+          why: The same commit gives a bundle of the same size, and fails again.
           fix: {risk: medium, object: gitrepo, patch: {spec: {forceSyncGeneration: 1}}}
         - answer: Delete the Bundle so that it is rebuilt
           why: That uninstalls its workloads, and the rebuilt one cannot be deployed.

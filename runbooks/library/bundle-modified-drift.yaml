@@ -2,8 +2,8 @@ format: 1
 id: bundle-modified-drift
 title: A bundle stays Modified
 summary: |
-  The objects on the cluster differ from what Fleet deployed. Either a controller rewrites a field and always will, or somebody changed an object by hand. The workload usually runs, but the bundle never counts as ready, and bundles that depend on it wait.
-versions: All. From 0.15.6 and 0.16.1, Fleet ignores a caBundle that was injected into a webhook. From 0.15, Helm does not take back a field that somebody else has changed.
+  The objects on the cluster differ from what Fleet deployed. Either a controller keeps rewriting a field, or somebody changed an object by hand. The workload usually runs, but the bundle never counts as ready, and bundles that depend on it wait.
+versions: All. From 0.15.6 and 0.16.1, Fleet ignores a caBundle that was injected into a webhook. From 0.15, Helm does not overwrite a field that somebody else has changed.
 cure: Leave fields that a controller owns out of the manifests, or list them under diff.comparePatches.
 sources:
   - https://github.com/rancher/fleet/issues/715
@@ -92,7 +92,7 @@ detect:
     confirm: [{some: conflicts}]
     evidence:
       - *difference
-      - A new deployment waits. Helm refuses it while another manager owns a field that it would change.
+      - A new deployment is waiting. Helm refuses it while another manager owns a field that it would change.
     confirmed: *editors
 
 steps:
@@ -105,15 +105,15 @@ steps:
         goto: keep-one-owner
       absent: {say: No object has another owner.}
     teach: |
-      Fleet finds its objects by a label. When two bundles hold one object, the last to deploy sets the label, and the other reports the object as missing or as not its own.
+      Fleet finds its objects by a label. When two bundles contain the same object, the one that deploys last sets the label. The other reports the object as "missing" or "not owned by us".
 
   - id: decide
-    title: Who changed it?
+    title: Who changed the objects?
     explain: |
       {% if edited is seen %}{% for each in edited %}{% for edit in each.edits %}
       {{ edit.manager }} changed {{ edit.fields | listing }} of {{ each.kind }} {{ each.metadata.name }} {{ edit.time | age }} ago.
       {% endfor %}{% endfor %}{% endif %}
-      If a controller made the change, Fleet must be told to ignore it. If a person did, ask why before you undo it: it may be tonight's hotfix.
+      If a controller made the change, tell Fleet to ignore it. If a person did, ask why before you undo it: it may be an urgent hotfix.
     choose:
       - label: A controller did, or the change should stay. Ignore it
         goto: ignore-fields
@@ -121,18 +121,18 @@ steps:
       - label: It was a mistake, or Git has the hotfix now. Deploy what Git says
         goto: release-fields
         when: [{expr: gitrepo}, {any: [{some: changed}, {some: missing}]}]
-      - label: Put the objects right by hand
+      - label: Fix the objects by hand
         goto: mend-objects
         when: [{any: [{some: extra}, {all: [{some: missing}, {not: {expr: gitrepo}}]}]}]
     quiz:
-      question: An autoscaler outside the bundle keeps changing spec.replicas, and the bundle is Modified. What ends that?
+      question: An autoscaler outside the bundle keeps changing spec.replicas, and the bundle is Modified. What fixes that?
       answer: List /spec/replicas under diff.comparePatches
       why: Fleet then leaves the field out of the comparison, and the autoscaler keeps it.
       wrong:
         - answer: Force a sync
           why: That resets the replicas under load, and the autoscaler changes them again.
         - answer: Turn on correctDrift
-          why: Fleet and the autoscaler would undo each other's changes for ever.
+          why: Fleet and the autoscaler would undo each other's changes forever.
         - answer: Set helm.takeOwnership
           why: That is for an install that Helm refuses. This one succeeded.
 
@@ -140,12 +140,12 @@ steps:
     title: Tell Fleet what to ignore
     manual:
       do: |
-        Add this to {{ shared.deployment_options_file }}, beside any entries that are there. Fleet will no longer report changes to these fields, whoever makes them.
+        Add this to {{ shared.deployment_options_file }}, and keep any existing entries. Fleet will no longer report changes to these fields, whoever makes them.
         {% if has_lists %}
-        Fleet names a changed list as a whole, so this ignores all of it. If you know the item and the field, narrow the path, as in /webhooks/0/clientConfig/caBundle.
+        Fleet reports a changed list as a whole, so this ignores all of it. If you know the item and the field, narrow the path, as in /webhooks/0/clientConfig/caBundle.
         {% endif %}
         {% if target.status.incompleteState %}
-        Fleet lists only ten objects, so more may follow.
+        Fleet lists only ten objects, so more may have changed.
         {% endif %}
       snippet: |
         diff:
@@ -170,30 +170,30 @@ steps:
       hold: 2m
       stages:
         - &unmodified
-          see: The agent finds no difference
+          see: The bundle is installed and no longer Modified
           that: [{expr: shared.deployment_installed}, {field: status.nonModified, is: set}]
     then: end
     teach: |
-      Each path under jsonPointers is taken out of both sides before they are compared, and a path that one side lacks does no harm. In a path, a slash inside a key is written ~1.
+      Each path under jsonPointers is removed from the desired and the live object before they are compared. A path that one of them lacks does no harm. In a path, a slash inside a key is written ~1.
     quiz:
-      question: The bundle turns Ready right after a sync. Is the drift over?
+      question: The bundle turns Ready right after a sync. Is the drift fixed?
       answer: Only if it is still Ready some minutes later
       why: A controller that owns the field writes it again soon after Fleet has reset it.
       wrong:
-        - {answer: "Yes, Ready is Fleet's own verdict", why: 'It is the verdict of one moment, before the other controller has reacted.'}
+        - {answer: "Yes, Fleet itself reports Ready", why: 'Ready describes one moment. The other controller may not have reacted yet.'}
         - {answer: Only after the agent has been restarted, why: The agent watches the objects all the time. A restart shows nothing new.}
 
   - id: release-fields
-    title: Let Helm take the fields back
+    title: Give Helm ownership of the fields again
     when: [{expr: may_conflict is seen and may_conflict}]
     explain: |
-      Fleet {{ fleet.version }} uses Helm 4, which refuses to change a field that another manager owns. A forced sync alone would fail, and so would every later commit. This step only takes the changed fields out of that manager's entry in metadata.managedFields. It changes no value.
+      Fleet {{ fleet.version }} uses Helm 4, which refuses to change a field that another manager owns. A forced sync alone would fail, and so would every later commit. This step only removes the changed fields from that manager's entry in metadata.managedFields. It changes no value.
     fix:
       object: conflicts
       release_fields: target.status.modifiedStatus
       risk: medium
       disrupts: >-
-        {% if waiting %}A deployment is waiting. The agent applies it at its next try, and that
+        {% if waiting %}A deployment is waiting. The agent applies it at its next retry, and that
         overwrites the change.{% endif %}
     verify:
       within: 30s
@@ -203,14 +203,14 @@ steps:
       The API server records who last wrote each field. Setting the old value back with kubectl ends the drift, but kubectl still owns the field, and the next commit that changes it fails.
     quiz:
       question: On Fleet 0.16 somebody ran kubectl edit on a ConfigMap of a bundle. What does a forced sync do?
-      answer: It fails with a conflict, and later commits wait behind it
-      why: Helm 4 applies on the server, and does not force its way past another manager.
+      answer: It fails with a conflict, and later commits are blocked too
+      why: Helm 4 uses server-side apply, and does not overwrite a field of another manager.
       wrong:
-        - {answer: It puts the value from Git back, why: That was so up to Fleet 0.14.}
+        - {answer: It puts the value from Git back, why: That was true up to Fleet 0.14.}
         - {answer: It leaves that field alone and deploys the rest, why: The whole upgrade fails.}
 
   - id: await-retry
-    title: Wait for the agent's next try
+    title: Wait for the agent to retry
     when: [{expr: waiting}]
     verify: {within: 1m, hold: 30s, stages: [*unmodified]}
     then: end
@@ -223,16 +223,16 @@ steps:
         checks: no other manager owns a changed field
         that: [{expr: not (may_conflict is seen and may_conflict)}]
         otherwise: >-
-          Helm would refuse this deployment and every later one, as another manager owns a field of
+          Helm would refuse this deployment and every later one, because another manager owns a field of
           {{ conflicts | listing }}. Apply the step release-fields first.
       - checks: the managers of the changed fields could be read
         that: [{expr: may_conflict is seen}]
         acknowledge: field-conflict
         goto: release-by-hand
         otherwise: >-
-          Who owns the changed fields of {{ changed | field("name") | listing }} could not be checked. From
+          Could not check who owns the changed fields of {{ changed | field("name") | listing }}. From
           Fleet 0.15, Helm refuses to change a field that another manager owns, and a forced sync then
-          blocks later commits too. Add --downstream-context, or accept this if you have released the fields.
+          blocks later commits too. Add --downstream-context, or accept the risk if you have released the fields.
     warnings: &comes-back
       - say: If a controller made the change, it will make it again.
     verify: &reverted
@@ -245,11 +245,11 @@ steps:
     then: end
 
   - id: release-by-hand
-    title: Let Helm take the fields back, by hand
+    title: Give Helm ownership of the fields again, by hand
     manual:
       do: |
-        The objects on the cluster could not be read. With --downstream-context, fleetmedic does this step for you.
-        From 0.15, Fleet uses Helm 4, which refuses to change a field that another manager owns. For each modified object, the first command lists its managers. The second takes one of them off the list, and changes no value. Replace INDEX with its position, counted from 0, and MANAGER with its name. Leave fleetagent on the list.
+        Could not check the objects on the cluster. With --downstream-context, fleetmedic does this step for you.
+        From 0.15, Fleet uses Helm 4, which refuses to change a field that another manager owns. For each modified object, the first command lists its managers. The second removes one manager from the list, and changes no value. Replace INDEX with its position, counted from 0, and MANAGER with its name. Leave fleetagent on the list.
       commands:
         - >-
           kubectl --context {{ shared.deployment_context }}{% if changed[0].namespace %} -n {{ changed[0].namespace }}{% endif %}
@@ -267,11 +267,11 @@ steps:
     then: end
 
   - id: mend-objects
-    title: Put the objects right
+    title: Fix the objects by hand
     manual:
       do: |
-        {% if extra %}The bundle no longer holds {{ extra | field("name") | listing }}. If nothing uses that, delete it from the cluster; otherwise put it back into the bundle. {% endif %}
-        {%- if missing %}Deploy the bundle again to bring back {{ missing | field("name") | listing }}.{% endif %}
+        {% if extra %}The bundle no longer contains {{ extra | field("name") | listing }}. If nothing uses it, delete it from the cluster; otherwise put it back into the bundle. {% endif %}
+        {%- if missing %}Deploy the bundle again to recreate {{ missing | field("name") | listing }}.{% endif %}
     verify: {within: 10m, hold: 2m, stages: [*unmodified]}
     then: end
 

@@ -2,7 +2,7 @@ format: 1
 id: bundle-too-large
 title: A Bundle is too large to be stored
 summary: |
-  A Bundle holds every file under its path and every chart that it downloads, in one object. etcd takes about 1.5 MiB, and the API server 3 MiB. The write is refused, so the clusters stay on the last Bundle that fitted.
+  A Bundle stores every file under its path, and every chart that it downloads, in one object. etcd accepts about 1.5 MiB, and the API server 3 MiB. A larger Bundle is rejected, so the clusters keep the last one that was stored.
 versions: All. From 0.6 a Bundle holds each chart version that its target customizations name.
 cure: Keep Bundles under 1 MiB. Deploy big charts with a HelmOp, or store Bundles in an OCI registry.
 sources:
@@ -47,7 +47,7 @@ detect:
     where:
       - {field: status.observedGeneration, differs_from: target.metadata.generation}
       - some: own_refusals
-    evidence: The Bundle {{ target | path }} was stored, and fleet-controller logs that its status no longer fits.
+    evidence: The Bundle {{ target | path }} was stored, but fleet-controller logs that it is too large with its status.
 
 steps:
   - id: find-bundle
@@ -55,13 +55,13 @@ steps:
     when: [{field: kind, equals: GitRepo}]
     probe:
       that: [{some: behind}]
-      present: {say: "The error names none. Still on an older commit: {{ behind | listing }}. It is one of these, or a new one."}
-      absent: {say: "The error names none, and no Bundle is behind. So it is one that has never been stored."}
-      unknown: {say: The Bundles were not seen.}
+      present: {say: "The error does not name the Bundle. These are still on an older commit: {{ behind | listing }}. It is one of these, or a new one."}
+      absent: {say: "It is a Bundle that has never been stored. The error does not name it, and no Bundle is on an older commit."}
+      unknown: {say: Could not check the Bundles.}
     teach: |
-      Fleet compresses large files, so the usual culprits are those that do not shrink: images, archives and packaged charts.
+      Fleet compresses large files, so the usual cause is files that do not compress: images, archives and packaged charts.
     quiz:
-      question: A small chart's Bundle outgrows the limit after a commit that only changed targetCustomizations. Why?
+      question: A small chart's Bundle exceeds the limit after a commit that only changed targetCustomizations. Why?
       answer: The customizations name several versions of the chart
       why: Each version is downloaded into the same Bundle.
       wrong:
@@ -72,9 +72,9 @@ steps:
     title: Make the Bundle smaller
     manual:
       do: |
-        In a checkout, the first command lists the largest files, and the second gives the size in bytes of one PATH's Bundle. Aim below 1,000,000. It writes nothing to a cluster, but prints 0 without a kubeconfig.
-        List what is not deployed in a .fleetignore beside fleet.yaml, as below, and push it. If the chart itself is too large, use one version of it, a HelmOp or OCI storage.
-        Do not just drop or move a path, and that includes moving it to a HelmOp. Fleet would uninstall its workload, unless keepResources was deployed first.
+        Run the commands in a Git checkout. The first command lists the largest files, and the second gives the size in bytes of one PATH's Bundle. Keep that below 1,000,000. The second command writes nothing to a cluster, but prints 0 without a kubeconfig.
+        List the files that are not deployed in a .fleetignore next to fleet.yaml, as below, and push it. If the chart itself is too large, use one version of it, a HelmOp or OCI storage.
+        Do not simply remove or move a path, not even to a HelmOp. Fleet would uninstall its workload, unless keepResources was deployed first.
       snippet: |
         docs/
         *.png
@@ -85,7 +85,7 @@ steps:
     verify:
       hold: 20s
       stages:
-        - see: The Bundle is stored, and Fleet has worked on it
+        - see: The Bundle is stored, and Fleet has processed it
           that:
             - any:
                 - all: [{field: kind, equals: GitRepo}, {expr: shared.fetch_recovered}]
@@ -93,7 +93,7 @@ steps:
                     - {field: kind, equals: Bundle}
                     - {field: status.observedGeneration, equals: "{{ target.metadata.generation }}"}
     teach: |
-      The status shares the object's limit, and grows with the number of clusters. Leave room for it.
+      The status counts towards the object's size limit, and grows with the number of clusters. Leave room for it.
     quiz:
       question: Someone committed a video next to the manifests. What do you do?
       answer: Remove it, or list it in .fleetignore, and push

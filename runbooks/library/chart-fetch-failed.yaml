@@ -2,7 +2,7 @@ format: 1
 id: chart-fetch-failed
 title: A Helm chart does not download
 summary: |
-  A fleet.yaml or a HelmOp names a chart that Fleet cannot fetch. The name or version is wrong, or the server wants a login. Newer versions send a GitRepo's Helm credentials only to URLs that match spec.helmRepoURLRegex, so an upgrade can start it.
+  A fleet.yaml or a HelmOp names a chart that Fleet cannot fetch. The name or version is wrong, or the server requires a login. Newer versions send a GitRepo's Helm credentials only to URLs that match spec.helmRepoURLRegex, so an upgrade can cause this error.
 versions: All. The regular expression is required from 0.12.15, 0.13.11, 0.14.6 and 0.15.2.
 cure: Pin chart versions that the repository keeps, and give every GitRepo with a Helm Secret an anchored helmRepoURLRegex.
 sources:
@@ -19,9 +19,9 @@ symptoms:
   - 'could not get a chart version|chart version cannot be deployed|helm options invalid'
 look_alikes:
   - {sign: The message ends in x509., runbook: repo-ca-untrusted}
-  - {sign: The Git server refuses the login., runbook: git-auth-failed}
+  - {sign: The Git server rejects the login., runbook: git-auth-failed}
   - {sign: The Helm Secret does not exist., runbook: gitrepo-secret-missing}
-  - {sign: The chart was fetched and does not render., runbook: manifest-rejected}
+  - {sign: The chart was fetched but does not render., runbook: manifest-rejected}
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing]
 
@@ -82,42 +82,42 @@ detect:
 
 steps:
   - id: check-regex
-    title: Does Fleet hold the credentials back?
+    title: Does helmRepoURLRegex stop Fleet from sending the credentials?
     when: [{field: kind, equals: GitRepo}, {expr: denied and shared.chart_secret_name}]
     probe:
       that: [{expr: withheld}]
       present:
         say: >-
           Yes. spec.helmRepoURLRegex {{ "does not match" if target.spec.helmRepoURLRegex else "is empty" }}, so
-          {{ shared.refusing_host }} is asked without the login in {{ shared.chart_secret_name }}.
+          {{ shared.refusing_host }} does not get the login from {{ shared.chart_secret_name }}.
         goto: allow-host
-      absent: {say: "Nothing shows that. The login in {{ shared.chart_secret_name }} is the likely fault."}
-      unknown: {say: "That could not be told. Check that spec.helmRepoURLRegex matches the chart's URL, as in {{ proposal }}"}
+      absent: {say: "There is no sign of that. The login in {{ shared.chart_secret_name }} is the likely cause."}
+      unknown: {say: "Could not check this. Make sure that spec.helmRepoURLRegex matches the chart's URL, as in {{ proposal }}"}
     teach: |
       Whoever can push to the repository chooses the chart URLs. The regular expression keeps them from sending your Helm login to a server of their own.
     quiz:
       question: After a patch upgrade of Fleet, a private chart gets 401. The password is right. What do you look at?
       answer: spec.helmRepoURLRegex
-      why: Empty used to mean every URL, and now means none.
+      why: An empty value used to match every URL. Now it matches none.
       wrong:
         - {answer: The Secret in clientSecretName, why: "That is the Git login, and the clone worked."}
-        - {answer: spec.caBundle, why: A 401 is an answer over a connection that was already trusted.}
+        - {answer: spec.caBundle, why: A 401 response means that the certificate was already trusted.}
 
   - id: mend-chart
-    title: Mend the chart's reference or login
+    title: Fix the chart's reference or login
     manual:
       do: |
         {% if target.kind == "BundleDeployment" %}
-        The agent of {{ cluster | path }} downloads a HelmOp's chart itself, so that cluster needs a way to {{ shared.refusing_host }}.
+        The agent of {{ cluster | path }} downloads a HelmOp's chart itself, so that cluster must be able to reach {{ shared.refusing_host }}.
         {% endif %}
         {% if denied and shared.chart_secret_name %}
         Put a login that {{ shared.refusing_host }} accepts into the Secret {{ shared.chart_secret_name }}. Some servers also refuse a chart that does not exist, so check its URL too.
         {% elif denied %}
-        The download needs a login. Name a Secret with username and password in spec.helmSecretName of the {% if target.kind == "GitRepo" %}GitRepo, and set spec.helmRepoURLRegex to {{ proposal }}{% else %}HelmOp.{% endif %}
+        The download needs a login. Create a Secret with username and password, and put its name in spec.helmSecretName of the {% if target.kind == "GitRepo" %}GitRepo, and set spec.helmRepoURLRegex to {{ proposal }}{% else %}HelmOp.{% endif %}
         {% elif missing %}
-        Check that {{ shared.refusing_host }} has this chart in this version, and correct {{ "fleet.yaml" if target.kind == "GitRepo" else "spec.helm of the HelmOp" }}. Write the chart's name without a repository prefix. {% if target.kind == "GitRepo" %}An oci:// URL under chart, with no repo, works in every version that knows OCI.{% else %}An oci:// URL goes under repo, with no chart.{% endif %}
+        Check that {{ shared.refusing_host }} has this chart in this version, and correct {{ "fleet.yaml" if target.kind == "GitRepo" else "spec.helm of the HelmOp" }}. Write the chart's name without a repository prefix. {% if target.kind == "GitRepo" %}An oci:// URL under chart, with no repo, works in every version that supports OCI.{% else %}An oci:// URL goes under repo, with no chart.{% endif %}
         {% else %}
-        Check that {{ shared.refusing_host }} is up, and that DNS, the firewall and the proxy let Fleet reach it. If it is back already, go on.
+        Check that {{ shared.refusing_host }} is up, and that DNS, the firewall and the proxy let Fleet reach it. If it is reachable again, continue.
         {% endif %}
     verify:
       within: 2m
@@ -130,10 +130,10 @@ steps:
       A GitRepo's charts are downloaded once, by the git job, and stored in the Bundle. A HelmOp's chart is downloaded by every agent.
 
   - id: allow-host
-    title: Allow this one server
+    title: Allow the credentials for this server only
     manual:
       do: |
-        Make sure that {{ shared.refusing_host }} is the server that {{ shared.chart_secret_name }} is meant for. The name comes from the repository, and this change sends it the password. Then set the value below, also wherever this GitRepo is defined.
+        Make sure that {{ shared.refusing_host }} is the server that {{ shared.chart_secret_name }} is meant for. The server's name comes from the repository, and this change sends the password to that server. Then set the value below, both on the cluster and wherever this GitRepo is defined.
       snippet: |
         {{ {"spec": {"helmRepoURLRegex": proposal} } | to_yaml }}
       commands:
@@ -146,7 +146,7 @@ steps:
         - {see: The chart is fetched, that: [{expr: shared.fetch_recovered}]}
     then: end
     teach: |
-      Anchor both ends of the host and escape its dots. Otherwise a longer name that merely starts like yours matches too.
+      Anchor both ends of the host and escape its dots. Otherwise a longer name with the same beginning also matches.
     quiz:
       question: Which helmRepoURLRegex do you set for charts.example.com?
       answer: '^https://charts\.example\.com(/|$)'
@@ -158,8 +158,8 @@ steps:
   - id: force-sync
     use: force-sync
     when: [{field: kind, equals: GitRepo}]
-    explain: Fleet has not recovered by itself. A failed job is not tried again when only the server or, before 0.15, the Secret has changed.
+    explain: Fleet has not recovered by itself. It does not retry a failed job when only the server or, before 0.15, the Secret has changed.
     verify:
       hold: 20s
       stages:
-        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}
+        - {see: The git job has finished without an error, that: [{expr: shared.fetch_recovered}]}

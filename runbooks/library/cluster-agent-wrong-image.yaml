@@ -2,8 +2,8 @@ format: 1
 id: cluster-agent-wrong-image
 title: Rancher's cluster agent runs Fleet's image
 summary: |
-  The Deployment cattle-cluster-agent should run rancher-agent. With a Fleet agent's image in its place, it prints Fleet's usage text and exits. Rancher then loses the cluster, and Fleet loses its way to install an agent there.
-versions: Any Rancher. No Fleet release causes or cures it.
+  The Deployment cattle-cluster-agent should run rancher-agent. With the fleet-agent image instead, it prints Fleet's usage text and exits. The cluster is then disconnected from Rancher, and Fleet cannot install an agent there.
+versions: Any Rancher. No Fleet release causes or fixes it.
 cure: Find out what set the image, such as an edit by hand, an override in Rancher or a wrong tag in a mirror.
 sources: [https://github.com/rancher/fleet/issues/3260]
 symptoms:
@@ -17,7 +17,7 @@ causes: [cluster-offline, agent-cannot-reach-manager]
 
 inputs:
   image:
-    ask: Which rancher-agent image should it run?
+    ask: Which rancher-agent image should cattle-cluster-agent run?
     type: image
     suggest: "{{ expected_image }}"
 
@@ -77,17 +77,17 @@ steps:
     title: Which image does cattle-cluster-agent run?
     probe:
       that: [{expr: wrong}, {not: {expr: fleet_image}}]
-      present: {say: "It names {{ image }}, yet Fleet's agent answers. The registry has the wrong image under that name."}
+      present: {say: "The Deployment names {{ image }}, but the program that runs is Fleet's agent. The registry has the wrong image under that name."}
       absent: {say: "It runs {{ image }}."}
-      unknown: {say: The Deployment was not seen. It takes a context that reaches the cluster without Rancher.}
+      unknown: {say: Could not check the Deployment. That needs a context that reaches the cluster without Rancher.}
     teach: |
       Rancher's template sets no command, so the container runs whatever its image starts. The usage text tells you which program that is.
     quiz:
       question: cattle-cluster-agent exits with "--namespace or env NAMESPACE is required". What is wrong?
       answer: It runs Fleet's agent image
-      why: That message belongs to Fleet's agent. Rancher's has no such option.
+      why: That message belongs to Fleet's agent. Rancher's agent has no such option.
       wrong:
-        - {answer: Its Deployment lacks NAMESPACE, why: "Adding it would start a stray Fleet agent, and no tunnel."}
+        - {answer: Its Deployment lacks NAMESPACE, why: "Adding it would start an extra Fleet agent and still no tunnel."}
         - {answer: Its registration token has expired, why: The program exits before it contacts anyone.}
 
   - id: clear-override
@@ -95,7 +95,7 @@ steps:
     when: [{expr: bad_override is seen and bad_override}]
     manual:
       do: |
-        Rancher itself asks for {{ override }}, and would put it back. Clear that first, and in any tool that manages this cluster. Rancher then deploys cattle-cluster-agent with its default image.
+        An override in Rancher sets the image to {{ override }}, so Rancher would undo your change. Clear the override first, also in any tool that manages this cluster. Rancher then deploys cattle-cluster-agent with its default image.
       commands:
         - >-
           kubectl --context {{ context }} patch clusters.management.cattle.io {{ rancher_cluster.metadata.name }}
@@ -108,7 +108,7 @@ steps:
           that: [{not: {expr: bad_override}}]
 
   - id: ask-image
-    title: The right image
+    title: Enter the correct image
     ask: image
 
   - id: set-image
@@ -123,20 +123,20 @@ steps:
       - checks: the image changes
         that: [{any: [{expr: inputs.image != image}, {not: {expr: wrong}}]}]
         otherwise: >-
-          It names {{ image }} already. Repair that tag in the registry, then give the image with its
+          The Deployment already names {{ image }}. Fix that tag in the registry, then give the image with its
           digest, so that nodes do not use their cached copy.
     warnings:
       - when: [{expr: expected_image and inputs.image != expected_image}]
         say: Rancher expects {{ expected_image }}, and may change the image again once it is connected.
       - when: [{expr: shared.agent_silent}, {not: {expr: shared.safe_to_reconnect}}]
-        say: "With the tunnel back, Fleet may install its agent. {{ shared.warning_if_a_reconnect_would_uninstall }}"
+        say: "When the tunnel is back, Fleet may install its agent. {{ shared.warning_if_a_reconnect_would_uninstall }}"
       - when: [{expr: not agent.direct}]
-        say: This context goes through Rancher, and so through this very agent. Use a direct one if the write fails.
+        say: This context goes through Rancher, so it depends on this agent. Use a direct context if the write fails.
     fix:
       object: deployment
       set_image: {container: cluster-register, image: "{{ inputs.image }}"}
       risk: medium
-      disrupts: cattle-cluster-agent restarts on {{ target | path }}. If an old pod still holds the tunnel, it drops for a moment.
+      disrupts: cattle-cluster-agent restarts on {{ target | path }}. If an old pod still holds the tunnel, the tunnel disconnects for a moment.
       follow_up: Run triage again. A Fleet agent that waited for this tunnel may need a redeploy.
     verify:
       within: 10m
@@ -148,7 +148,7 @@ steps:
             - {field: status.availableReplicas, of: deployment, is: set}
             - {field: status.unavailableReplicas, of: deployment, is: unset}
             - {none: pods, where: [{field: metadata.deletionTimestamp, is: unset}, {field: "spec.containers[name=cluster-register].image", differs_from: inputs.image}]}
-        - see: Rancher does not report the cluster as lost
+        - see: Rancher does not report the cluster as disconnected
           that:
             - any:
                 - {field: 'metadata.labels["management.cattle.io/cluster-name"]', is: unset}
@@ -158,7 +158,7 @@ steps:
       answer: Set it on the Deployment, through a kubeconfig that does not go through Rancher
       why: Rancher's proxy needs this agent, so only a direct connection works.
       wrong:
-        - {answer: Have Rancher redeploy its agent, why: That needs the tunnel that is down.}
+        - {answer: Let Rancher redeploy its agent, why: That needs the tunnel that is down.}
         - answer: Redeploy the Fleet agent
           why: That is another agent, and Fleet reaches the cluster through the same tunnel.
           fix: {risk: medium, patch: {spec: {redeployAgentGeneration: 1}}}

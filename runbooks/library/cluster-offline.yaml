@@ -2,15 +2,15 @@ format: 1
 id: cluster-offline
 title: A cluster's agent has stopped checking in
 summary: |
-  Fleet has no offline state. It keeps the last status that an agent reported, so a dead cluster can look ready while new commits wait, and an old error never clears. Distrust everything else that Fleet says about this cluster.
+  Fleet has no offline state. It keeps the last status that an agent reported, so an offline cluster can look ready while new commits wait, and an old error never clears. Do not trust any other status that Fleet shows for this cluster.
 versions: All.
-cure: Alert on the age of status.agent.lastSeen, since no Fleet condition does.
+cure: Alert on the age of status.agent.lastSeen, because no Fleet condition reports it.
 sources:
   - https://github.com/rancher/fleet/issues/594
   - https://github.com/rancher/rancher/issues/47514
 symptoms: [WaitCheckIn, 'WaitApplied\(\d+\)', cluster agent disconnected]
 look_alikes:
-  - {sign: The agent's token is refused., runbook: agent-bootstrap-stuck}
+  - {sign: The agent's token is rejected., runbook: agent-bootstrap-stuck}
   - {sign: The agent logs an x509 error., runbook: agent-tls-untrusted}
   - {sign: The agent logs a timeout or an unknown host., runbook: agent-cannot-reach-manager}
   - {sign: The agent's pod crashes or cannot pull its image., runbook: fleet-pod-failing}
@@ -45,13 +45,13 @@ detect:
     - {not: {expr: shared.agent_disabled}}
   evidence:
     - "The agent of {{ target | path }} {{ shared.last_check_in }}."
-    - "{% if shared.rancher_lost_cluster %}Rancher has lost the cluster too.{% endif %}"
+    - "{% if shared.rancher_lost_cluster %}The cluster is also disconnected from Rancher.{% endif %}"
     - "{% if shared.import_error %}Its import fails: {{ shared.import_error | excerpt }}. {{ shared.kubeconfig_advice }}{% endif %}"
     - "{% if waiting %}Waiting to be deployed there: {{ waiting | listing }}.{% endif %}"
 
 steps:
   - id: check-tunnel
-    title: Has Rancher lost the cluster too?
+    title: Is the cluster also disconnected from Rancher?
     when: [{field: 'metadata.labels["management.cattle.io/cluster-name"]', is: set}]
     explain: |
       Rancher has a connection of its own, the tunnel of cattle-cluster-agent. Fleet needs that tunnel to install an agent.
@@ -59,15 +59,15 @@ steps:
       that: [{expr: shared.rancher_lost_cluster}]
       present: {say: "Yes. The cluster or its network is down, and a redeploy could not reach it.", goto: bring-back}
       absent: {say: Rancher does not report it as disconnected.}
-      unknown: {say: Rancher's view of the cluster was not seen.}
+      unknown: {say: Could not check the cluster's status in Rancher.}
     teach: |
-      Two agents run on the cluster. If both are silent, suspect the cluster. If only Fleet's is, suspect that agent.
+      Two agents run on the cluster. If both are disconnected, check the cluster. If only fleet-agent is disconnected, check that agent.
     quiz:
       question: A Cluster is Ready, and its last check-in is two days old. What does Ready tell you?
-      answer: Only how its bundles stood two days ago
-      why: Ready sums up what the agent last reported, and ignores how long ago that was.
+      answer: Only the state of its bundles two days ago
+      why: Ready summarizes what the agent last reported, and ignores how long ago that was.
       wrong:
-        - {answer: That its workloads are running, why: Nobody has looked for two days. The cluster may be off.}
+        - {answer: That its workloads are running, why: Nothing has been reported for two days. The cluster may be off.}
         - {answer: That the agent is connected and has nothing to report, why: An idle agent still checks in every 15 minutes.}
 
   - id: check-agent
@@ -78,9 +78,9 @@ steps:
       absent: {say: "No. {{ agent.namespace }} has no fleet-agent pod, and a redeploy installs one.", goto: force-redeploy}
       unknown:
         say: >-
-          The cluster's side was not seen. A redeploy mends a missing agent or a refused token, and
-          not a certificate, the network or a pod that cannot start. Triage with
-          --downstream-context tells these apart.
+          Could not check the downstream cluster. A redeploy fixes a missing agent or a rejected token. It does
+          not fix a certificate, the network or a pod that cannot start. Run triage with --downstream-context to
+          find the cause.
         goto: force-redeploy
 
   - id: check-log
@@ -93,7 +93,7 @@ steps:
           {{ shared.agent_error | capture("(?:x509|dial tcp|proxyconnect).*") | excerpt }}
         end: unresolved
       absent: {say: Its log shows no network or certificate error.}
-      unknown: {say: Its log was not seen.}
+      unknown: {say: Could not check the agent's log.}
 
   - id: force-redeploy
     use: redeploy-agent
@@ -107,7 +107,7 @@ steps:
     then: end
 
   - id: bring-back
-    title: Bring the cluster back
+    title: Bring the cluster back online
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
@@ -124,8 +124,8 @@ steps:
         - *drained
     quiz:
       question: The cluster is off, and a commit waits for it. What should you do in Fleet?
-      answer: Nothing. Bring the cluster back
+      answer: Nothing. Bring the cluster back online
       why: The commit waits in the BundleDeployment, and the agent applies it when it returns.
       wrong:
         - {answer: Force a sync of the GitRepo, why: That deploys again on every healthy cluster and does not reach this one.}
-        - {answer: Delete the waiting BundleDeployments, why: An agent that returns and misses one uninstalls its workload.}
+        - {answer: Delete the waiting BundleDeployments, why: An agent that reconnects uninstalls each workload that has no BundleDeployment.}

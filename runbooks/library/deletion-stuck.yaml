@@ -1,10 +1,10 @@
 format: 1
 id: deletion-stuck
-title: A deleted object does not go away
+title: A deleted object is stuck in Terminating
 summary: |
-  An object stays until each controller that put a finalizer on it has cleaned up. If one of them is down or has lost track, the object stays, and so do its parents and its namespace. Nothing of the same name can be created meanwhile.
-versions: Fleet sets its own finalizers from 0.10. Those of other controllers can hold an object on any version.
-cure: Delete GitRepos and wait for them to go before you remove a shard, a workspace or Fleet itself.
+  An object stays until each controller that put a finalizer on it has cleaned up. If one of them is down or has missed the deletion, the object stays, and so do its parents and its namespace. Until it is gone, you cannot create another object with the same name.
+versions: Fleet sets its own finalizers from 0.10. Finalizers of other controllers can block a deletion on any version.
+cure: Delete GitRepos and wait until they are gone before you remove a shard, a workspace or Fleet itself.
 sources:
   - https://github.com/rancher/fleet/issues/3881
   - https://github.com/rancher/fleet/issues/4192
@@ -14,7 +14,7 @@ symptoms:
 look_alikes:
   - {sign: The controller crashes or is scaled to zero., runbook: fleet-pod-failing}
   - {sign: The object has a shard label that no controller serves., runbook: shard-unserved}
-  - {sign: Its children are still going. A large deletion takes a while.}
+  - {sign: Its child objects are still being deleted. A large deletion takes a while.}
 target: gitrepos.fleet.cattle.io
 
 probes:
@@ -56,17 +56,17 @@ detect:
 
 steps:
   - id: check-finalizers
-    title: Is Fleet holding it?
+    title: Does a Fleet finalizer block the deletion?
     probe:
       that: [{some: own_finalizers}]
-      present: {say: "Yes, with {{ own_finalizers | listing }}. Removing that is the job of {{ app }}."}
-      absent: {say: No. Fleet has done its part., goto: ask-owner}
+      present: {say: "Yes, with {{ own_finalizers | listing }}. The controller {{ app }} should remove it."}
+      absent: {say: No. The object has no Fleet finalizer., goto: ask-owner}
     teach: |
-      A finalizer's name says whose it is. A deletion cannot be taken back, so the only question is who has yet to clean up.
+      A finalizer's name shows which controller owns it. A deletion cannot be undone, so the only question is which controller still has to clean up.
     quiz:
-      question: A Bundle is Terminating with only the finalizer backup.example.com/hold. What holds it?
+      question: A Bundle is Terminating with only the finalizer backup.example.com/hold. What blocks the deletion?
       answer: The controller that owns that finalizer
-      why: Fleet has removed its own, and never touches another's.
+      why: Fleet has removed its own finalizer, and never removes those of other controllers.
       wrong:
         - {answer: fleet-controller, why: Its finalizer is gone. A restart would change nothing.}
         - {answer: An offline cluster, why: Fleet removes its finalizers on the management cluster and waits for no agent.}
@@ -74,7 +74,7 @@ steps:
   - id: restart-controller
     title: Restart the controller
     explain: |
-      A controller that starts looks at every object again, and finishes the deletions that it had missed.
+      At startup a controller reconciles every object again, and finishes the deletions that it had missed.
     guards:
       - checks: the controller is installed
         that: [{some: controller}]
@@ -82,42 +82,42 @@ steps:
         goto: last-resort
       - checks: the controller is running
         that: [{field: status.readyReplicas, of: controller, is: set}]
-        otherwise: "{{ controller | path }} has no ready pod, and a restart would not give it one. `fleetmedic triage` shows why."
+        otherwise: "{{ controller | path }} has no ready pod, and a restart would not fix that. `fleetmedic triage` shows why."
     warnings:
       - when: [{some: children}]
-        say: The deletion goes on to {{ children | count("object") }} below this one, and uninstalls their workloads unless keepResources is set.
+        say: The deletion continues with {{ children | count("object") }} that this one owns, and uninstalls their workloads unless keepResources is set.
     fix:
       object: controller
       restart: true
       pending:
         when: [{field: metadata.deletionTimestamp, is: unset}]
-        say: The object has gone meanwhile, so no restart is needed.
+        say: The object has already been deleted, so no restart is needed.
       risk: medium
       disrupts: "{{ controller | path }} does no work for about a minute, and then carries out every deletion that is waiting."
-      no_undo: A finished deletion cannot be taken back.
+      no_undo: A finished deletion cannot be undone.
     verify: &gone
       within: 10m
       target_goes: true
       stages:
         - {see: The object is gone, that: [{field: metadata.deletionTimestamp, is: unset}]}
-        - see: Nothing of it is left
+        - see: None of its child objects is left
           that: [{any: [{field: metadata.uid, is: set}, {none: children}]}]
     otherwise: last-resort
     then: end
     quiz:
       question: A GitRepo has been Terminating for an hour with Fleet's finalizer. What comes first?
-      answer: See that gitjob runs, and restart it
+      answer: Check that gitjob runs, and restart it
       why: The controller then deletes the Bundles and removes the finalizer itself.
       wrong:
-        - {answer: Empty metadata.finalizers, why: "The GitRepo goes, and its Bundles and workloads stay with nothing to manage them."}
-        - {answer: Delete it again with --force, why: Finalizers hold against that too.}
+        - {answer: Empty metadata.finalizers, why: "The GitRepo is deleted, but its Bundles and workloads stay with nothing to manage them."}
+        - {answer: Delete it again with --force, why: Finalizers also block a forced deletion.}
 
   - id: last-resort
     title: Remove Fleet's finalizer by hand
     manual:
       do: |
-        Bringing back a working {{ app }} is the safe way, and its log may say what it fails on. Without it, nothing cleans up after this object.
-        {% if children %}First delete what is below it: {{ children | field("metadata.name") | unique | list | listing }}. That uninstalls their workloads, and leaving them orphans the workloads.
+        The safe fix is to get {{ app }} working again. Its log may show why it fails. Without it, nothing cleans up after this object.
+        {% if children %}First delete its child objects: {{ children | field("metadata.name") | unique | list | listing }}. That uninstalls their workloads. If you leave them, nothing manages those workloads.
         {% endif %}{% if target.metadata.uid %}As a last resort, the command removes Fleet's finalizer and no other. It fails if the list has changed.{% else %}The object itself is gone, so there is no finalizer to remove.{% endif %}
       commands:
         - >-
@@ -132,8 +132,8 @@ steps:
     title: Find the finalizer's owner
     manual:
       do: |
-        It is held by {{ other_finalizers | listing }}. Get the controller behind that name running, or ask its owners what it waits for.
-        {% if "foregroundDeletion" in other_finalizers %}foregroundDeletion is Kubernetes' own, and waits for the objects that name this one as their owner.{% endif %}
+        The deletion is blocked by {{ other_finalizers | listing }}. Get the controller that owns that finalizer running, or ask its owners what it waits for.
+        {% if "foregroundDeletion" in other_finalizers %}foregroundDeletion is a Kubernetes finalizer. It waits for the objects that name this one as their owner.{% endif %}
       commands:
         - kubectl --context {{ context }} -n {{ target.metadata.namespace }} describe {{ resource }} {{ target.metadata.name }}
     verify: *gone

@@ -1,9 +1,9 @@
 format: 1
 id: dependency-blocked
-title: Bundles wait for a dependency that does not get ready
+title: Bundles wait for a dependency that does not become ready
 summary: |
-  A bundle with dependsOn is deployed only when its dependencies are ready on the same cluster. One that is unready, misnamed or not deployed there holds up everything behind it. The waiting bundles are not at fault.
-versions: All. From 0.15.0, acceptedStates lets a dependency count in other states than Ready.
+  A bundle with dependsOn is deployed only when its dependencies are ready on the same cluster. A dependency that is not ready, has the wrong name or is not deployed there blocks every bundle that needs it. The waiting bundles are not the cause.
+versions: All. From 0.15.0, acceptedStates can accept a dependency in states other than Ready.
 cure: Name dependencies by their Bundle, which is GITREPO-PATH, and give them the targets of the bundles that need them.
 sources:
   - https://github.com/rancher/fleet/issues/920
@@ -48,19 +48,19 @@ detect:
       which is {{ root.state }}{{ ": " ~ (root.message | excerpt) if root.message else "." }}
       {%- elif gap %}{{ shared.deployment_name }} is blocked: {{ gap.wanted_by }} depends on {{ gap.wanted }},
       which is not on that cluster.
-      {%- else %}{{ shared.deployment_name }} is blocked by a circle: {{ blockage.cycle | join(" waits for ") }}.{% endif %}
+      {%- else %}{{ shared.deployment_name }} is blocked by a dependency cycle: {{ blockage.cycle | join(" waits for ") }}.{% endif %}
     - "{% if waiting[1:] %}{{ waiting | count('bundle') }} wait on that cluster: {{ waiting | listing }}.{% endif %}"
 
 steps:
   - id: find-cause
-    title: Is the dependency there?
+    title: Does the dependency exist on this cluster?
     probe:
       that: [{some: blockage.roots}]
       present: {say: "Yes. The chain ends at {{ root.name }}, which is {{ root.state }}."}
-      absent: {say: No unready bundle is to blame. The fault is in dependsOn or in the targets., goto: correct-dependency}
-      unknown: {say: The other bundles of this cluster were not seen., end: could-not-tell}
+      absent: {say: The cause is not an unready bundle. The fault is in dependsOn or in the targets., goto: correct-dependency}
+      unknown: {say: Could not check the other bundles of this cluster., end: could-not-tell}
     teach: |
-      The agent looks for dependencies among the BundleDeployments of its own cluster, and checks again every 15 seconds. Its message names only the next link, so follow the chain to its end.
+      The agent looks for dependencies among the BundleDeployments of its own cluster, and checks again every 15 seconds. Its message names only the direct dependency, so follow the chain to its end.
     quiz:
       question: Twelve bundles on a cluster say "dependent bundle(s) are not ready". Where do you start?
       answer: At the one bundle at the end of the chain
@@ -70,16 +70,16 @@ steps:
         - {answer: Remove dependsOn from all twelve, why: They would deploy without the CRDs or the database that they need.}
 
   - id: mend-drift
-    title: Mend the dependency's drift
+    title: Fix the dependency's drift
     when: [{field: state, of: root, equals: Modified}]
     explain: Modified does not count as ready, even if the workload runs well.
     handover: {runbook: bundle-modified-drift, target: "blockers[0]"}
 
   - id: mend-root
-    title: Mend the dependency
+    title: Fix the dependency
     manual:
       do: |
-        Get {{ blockage.roots | field("name") | listing }} ready. Leave the waiting bundles as they are: they follow by themselves.
+        Get {{ blockage.roots | field("name") | listing }} ready. Do not change the waiting bundles: they then deploy automatically.
       commands:
         - kubectl --context {{ context }} -n {{ root.namespace }} describe bundledeployments.fleet.cattle.io {{ root.name }}
     verify: &deployed
@@ -93,13 +93,13 @@ steps:
     manual:
       do: |
         {% if not gap -%}
-        These bundles wait for each other: {{ blockage.cycle[1:] | listing }}. Remove the dependsOn entry of the one that must go first.
+        These bundles wait for each other: {{ blockage.cycle[1:] | listing }}. Remove the dependsOn entry of the one that must be deployed first.
         {%- elif gap.reason == "no-such-bundle" -%}
-        No Bundle matches {{ gap.wanted }}. Correct dependsOn in the fleet.yaml of {{ gap.wanted_by }}. A Bundle is named after its GitRepo and its path.{% if gap.nearest %} The nearest: {{ gap.nearest | listing }}.{% endif %}
+        No Bundle matches {{ gap.wanted }}. Correct dependsOn in the fleet.yaml of {{ gap.wanted_by }}. A Bundle is named after its GitRepo and its path.{% if gap.nearest %} Similar names: {{ gap.nearest | listing }}.{% endif %}
         {%- elif gap.reason == "not-targeted" -%}
-        {{ gap.nearest | listing }} exists, and is not deployed to this cluster. Add the cluster to its targets, or keep {{ gap.wanted_by }} off this cluster, which uninstalls any earlier version of it there.
+        {{ gap.nearest | listing }} exists, but is not deployed to this cluster. Add the cluster to its targets, or keep {{ gap.wanted_by }} off this cluster, which uninstalls any earlier version of it there.
         {%- elif gap.reason == "labels-differ" -%}
-        {{ gap.nearest | listing }} is on this cluster, and its BundleDeployment lacks the labels {{ gap.wanted }}. In the fleet.yaml of {{ gap.wanted_by }}, depend on it by name.
+        {{ gap.nearest | listing }} is on this cluster, but its BundleDeployment lacks the labels {{ gap.wanted }}. In the fleet.yaml of {{ gap.wanted_by }}, depend on it by name.
         {%- elif gap.reason == "invalid-selector" -%}
         Correct the selector under dependsOn in the fleet.yaml of {{ gap.wanted_by }}: {{ gap.wanted }}.
         {%- else -%}

@@ -2,7 +2,7 @@ format: 1
 id: fleet-pod-failing
 title: One of Fleet's own pods does not start, or keeps crashing
 summary: |
-  An agent, a controller or a job cannot pull its image, runs out of memory or exits, or a controller has no pod at all. Fleet's objects keep their last status meanwhile, so they can look healthy while nothing is synced or deployed.
+  An agent, a controller or a job cannot pull its image, runs out of memory or exits, or a controller has no pod at all. Fleet's objects keep their last status, so they can look healthy while nothing is synced or deployed.
 versions: All. The Cluster has agentResources from 0.7, and the chart sets the containers' resources from 0.15.
 cure: Mirror Fleet's images before each upgrade, leave room in memory limits, and alert on restarts in Fleet's namespaces.
 sources: [https://github.com/rancher/fleet/blob/v0.16.1/charts/fleet/values.yaml]
@@ -21,7 +21,7 @@ target: clusters.fleet.cattle.io
 causes: [cluster-offline, stale-cluster-registrations, gitrepo-not-syncing, deletion-stuck]
 
 inputs:
-  memory_limit: {ask: "Which memory limit should the agent have? Twice the present one is a fair start.", type: quantity, pattern: '[1-9]\d{2,4}Mi|[1-9]\d?Gi'}
+  memory_limit: {ask: "Which memory limit should the agent have? Twice the current limit is a good start.", type: quantity, pattern: '[1-9]\d{2,4}Mi|[1-9]\d?Gi'}
 
 probes:
   agent_faults: {call: container_faults, side: downstream, with: {pods: shared.agent_pods}}
@@ -109,7 +109,7 @@ detect:
     missing: missing_controllers
     where: [{expr: is_missing}]
     affects: shared.all_gitrepos if target.metadata.name == "gitjob" else []
-    evidence: The Deployment {{ target | path }} does not exist, so its part of Fleet does nothing.
+    evidence: The Deployment {{ target | path }} does not exist, so that part of Fleet is not working.
   # A job that starts and fails is the GitRepo's fault, and not the pod's.
   - target: gitrepos.fleet.cattle.io
     where:
@@ -123,12 +123,12 @@ detect:
 
 steps:
   - id: reinstall-controller
-    title: Install the controller again
+    title: Reinstall the controller
     when: [{expr: target is seen and is_missing}]
     manual:
       do: |
-        Fleet's Helm chart makes this Deployment. Find out who removed it, since the chart's values gitops.enabled and helmops.enabled can also switch it off. If they do, correct {{ shared.chart_values_home }}.
-        Otherwise the first command shows the release's newest revision, and the second installs that same revision again. It puts back every object of Fleet's chart, and so restarts each controller that was changed by hand. Every commit and every deletion since the controller stopped is then carried out.
+        Fleet's Helm chart creates this Deployment. Find out who removed it, because the chart's values gitops.enabled and helmops.enabled can also disable it. If they do, correct {{ shared.chart_values_home }}.
+        Otherwise the first command shows the release's newest revision, and the second installs that same revision again. It restores every object of Fleet's chart, and so restarts each controller that was changed by hand. The controller then applies every commit and every deletion since it stopped.
       commands:
         - helm --kube-context {{ context }} -n {{ target.metadata.namespace }} history fleet
         - helm --kube-context {{ context }} -n {{ target.metadata.namespace }} rollback fleet REVISION --no-hooks
@@ -140,20 +140,20 @@ steps:
     then: end
 
   - id: unblock-controller
-    title: Let the controller's pod start
+    title: Fix what blocks the controller's pod
     when: [{expr: target is seen and unavailable}, {expr: not (faults is seen and faults)}]
     manual:
       do: |
         No container of {{ target | path }} crashes, but it has no available pod. The commands show Kubernetes' reason, and change nothing.
         {% if refusal %}
-        Kubernetes may not create the pod: {{ refusal | excerpt }}
-        Raise the quota, or correct the policy or ServiceAccount that this names. Kubernetes can take 15 minutes to try again.
+        Kubernetes cannot create the pod: {{ refusal | excerpt }}
+        Raise the quota, or correct the policy or ServiceAccount that this message names. Kubernetes can take 15 minutes to try again.
         {% elif stuck_pods is seen and stuck_pods %}
-        The pod {{ stuck_pods | listing }} does not end. Check that its node {{ stuck_pods[0].spec.nodeName }} is ready.
+        The pod {{ stuck_pods | listing }} is stuck in Terminating. Check that its node {{ stuck_pods[0].spec.nodeName }} is ready.
         {% else %}
-        Look for a volume that does not mount, a network plugin that fails, or a readiness probe.
+        Look for a volume that does not mount, a network plugin that fails, or a failing readiness probe.
         {% endif %}
-        When the controller is back, it carries out every commit and every deletion since it stopped.
+        When the controller is back, it applies every commit and every deletion since it stopped.
       commands:
         - kubectl --context {{ context }} -n {{ target.metadata.namespace }} describe deployment {{ target.metadata.name }}
         - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get events --field-selector type=Warning
@@ -165,16 +165,16 @@ steps:
     probe:
       that: [{some: faults}]
       present: {say: "{{ description }}"}
-      absent: {say: No container is failing at present., goto: scale-up}
-      unknown: {say: The pods were not seen. Run this again with --downstream-context., end: could-not-tell}
+      absent: {say: No container is failing now., goto: scale-up}
+      unknown: {say: Could not check the pods. Run this again with --downstream-context., end: could-not-tell}
     teach: |
-      Look at every container and init container, and at the last state as well as the present one. A container that is killed for its memory is Running again a moment later, and logs nothing about it.
+      Look at every container and init container, and at the last state as well as the current one. A container that is killed for using too much memory is Running again a moment later, and logs nothing about it.
     quiz:
       question: A container has restarted 14 times, and its log just stops. Where is the reason?
       answer: In lastState.terminated of the container's status
       why: The kernel kills without warning, and only the kubelet records OOMKilled.
       wrong:
-        - {answer: In the Cluster's Ready condition, why: That sums up bundles as they were last reported.}
+        - {answer: In the Cluster's Ready condition, why: That only summarizes the last reported state of the bundles.}
         - {answer: In the log once debug logging is on, why: "A killed process logs nothing, and debug logs can hold tokens."}
 
   - id: mend-image
@@ -183,9 +183,9 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
-        {% if pull_error is seen and pull_error %}The node says: {{ pull_error | excerpt }}
+        {% if pull_error is seen and pull_error %}The node reports: {{ pull_error | excerpt }}
         {% endif %}Copy {{ fault.image }} to that registry, or give the nodes access to it. That restarts nothing, and the node retries within five minutes. An edit of the workload would be overwritten.
-        {% if fleet.rancher %}Change the registry only in a maintenance window. Rancher's setting system-default-registry restarts every provisioned RKE2 or K3s cluster that has no registry of its own, node by node, and drains the nodes if the cluster is set to. A provisioned cluster's own registry does the same to that cluster.
+        {% if fleet.rancher %}Change the registry only in a maintenance window. Rancher's setting system-default-registry restarts every provisioned RKE2 or K3s cluster that has no registry of its own, node by node, and drains the nodes if the cluster is configured to drain. Changing a provisioned cluster's own registry does the same to that cluster.
         {% else %}If the registry is wrong, the Cluster's privateRepoURL changes it for one agent. global.cattle.systemDefaultRegistry in Fleet's chart changes it for all, and restarts the controllers and the agents.
         {% endif %}
       commands:
@@ -196,8 +196,8 @@ steps:
       hold: 2m
       target_goes: true
       stages:
-        - {see: No container fails or has crashed lately, that: [{none: faults}]}
-        - see: It does its work again
+        - {see: No container fails or has crashed recently, that: [{none: faults}]}
+        - see: The agent, controller or job works again
           that:
             - any:
                 - all:
@@ -216,17 +216,17 @@ steps:
         - answer: Redeploy the agent
           why: The new pod asks for the same image, and any old pod that still worked is removed.
           fix: {risk: medium, object: cluster, patch: {spec: {redeployAgentGeneration: 1}}}
-        - {answer: Put the old tag into the workload, why: Fleet writes the new one back.}
+        - {answer: Put the old tag into the workload, why: Fleet sets the new tag again.}
 
   - id: read-crash
-    title: Remove the reason for the exits
+    title: Fix the cause of the crashes
     when: [{field: cause, of: fault, in: [crash, config]}]
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
-        {% if crash_lines is seen and crash_lines %}Its last words: {{ crash_lines[-1].text | excerpt }}
+        {% if crash_lines is seen and crash_lines %}Its last error: {{ crash_lines[-1].text | excerpt }}
         {% if crash_lines[-1].text is matching("election lost|stopped leading") %}It could not renew its Lease in time. Look for a slow API server or etcd, or too little CPU. The chart's leaderElection values allow it more time.
-        {% endif %}{% endif %}Read the pod's events and the log of its previous run, and mend what they name. `fleetmedic search -` takes that log. Kubernetes restarts the container by itself.
+        {% endif %}{% endif %}Read the pod's events and the log of its previous run, and fix the errors in them. You can pipe that log into `fleetmedic search -`. Kubernetes restarts the container by itself.
       commands:
         - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe pod {{ fault.pod }}
         - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} logs {{ fault.pod }} -c {{ fault.container }} --previous
@@ -240,7 +240,7 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        This agent registered itself, and its Helm chart has no value for memory. The first command doubles the limit in the Cluster, where it lasts. The agent only gets that once it runs, so the second does the same in its workload. Only the agent restarts.
+        This agent registered itself, and its Helm chart has no value for memory. The first command doubles the limit in the Cluster, so that the change is kept. The agent only gets that setting once it runs, so the second command makes the same change in its workload. Only the agent restarts.
         {% if fault.pod == "fleet-agent-0" %}Then delete the pod fleet-agent-0. A StatefulSet does not replace a pod that is not ready.{% endif %}
       commands:
         - >-
@@ -254,12 +254,12 @@ steps:
     then: end
 
   - id: check-owner
-    title: Can the limit be raised here?
+    title: Can the limit be raised in the Fleet Cluster?
     probe:
       that: [{field: kind, equals: Cluster}, {field: memory_limit, of: fault, is: set}, {expr: shared.agent_set_by_cluster}]
-      present: {say: Yes. The Cluster's agentResources decide it.}
-      absent: {say: No. A change on Fleet's side would not last or would not help., goto: give-memory}
-      unknown: {say: That was not seen., goto: give-memory}
+      present: {say: Yes. The Cluster's spec.agentResources sets the limit.}
+      absent: {say: No. A change to the Fleet Cluster would be overwritten or would not help., goto: give-memory}
+      unknown: {say: Could not check this., goto: give-memory}
 
   - {id: choose-limit, title: Choose a limit, ask: memory_limit}
 
@@ -273,21 +273,21 @@ steps:
         that: [{expr: shared.safe_to_reconnect}]
         otherwise: >-
           {{ target | path }} has no BundleDeployment for {{ shared.at_risk | listing }}. An agent
-          that connects now would uninstall that. `fleetmedic triage` shows what is in the way.
+          that connects now would uninstall those workloads. `fleetmedic triage` shows the cause.
     remember: *last-seen
     fix:
       patch: {spec: {agentResources: {limits: {memory: "{{ inputs.memory_limit }}"}}}}
       risk: medium
-      disrupts: Fleet installs the agent of {{ target | path }} again. Workloads keep running.
+      disrupts: Fleet reinstalls the agent of {{ target | path }}. Workloads keep running.
     verify: *recovered
     then: end
 
   - id: give-memory
-    title: Give it more memory
+    title: Give the container more memory
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
-        {% if fault.memory_limit %}Raise the limit from {{ fault.memory_limit }} in {{ shared.pod_settings_home }}. If it is not set there, look for a LimitRange in {{ shared.pods_namespace }}. {{ shared.pod_settings_reach }}{% else %}The container has no limit, so its node ran out of memory. Free some there, or add a larger node.{% endif %}
+        {% if fault.memory_limit %}Raise the limit from {{ fault.memory_limit }} in {{ shared.pod_settings_home }}. If it is not set there, look for a LimitRange in {{ shared.pods_namespace }}. {{ shared.pod_settings_reach }}{% else %}The container has no limit, so its node ran out of memory. Free memory on that node, or add a larger node.{% endif %}
       commands:
         - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe limitranges
     remember: *last-seen
@@ -300,18 +300,18 @@ steps:
     explain: |
       Somebody stopped this controller, and nothing starts it by itself. Find out why before you start it.
     guards:
-      - checks: no restore is under way
+      - checks: no restore is in progress
         that: [{none: unfinished_restores, where: [{age: "< 2h"}]}]
         otherwise: >-
-          A Restore from the last two hours has not finished, and the controller would act on half of
-          the objects. A Restore does not start Fleet's controllers, so run this again when it is done.
+          A Restore from the last two hours has not finished, and the controller would act on partly restored
+          objects. A Restore does not start Fleet's controllers, so run this again when it is done.
     warnings:
       - when: [{some: unfinished_restores}]
         say: The Restore {{ unfinished_restores | listing }} never finished. Check that it is not still being retried.
     fix:
       patch: {spec: {replicas: 1}}
       risk: medium
-      disrupts: Every commit and every deletion since the controller stopped is carried out.
+      disrupts: The controller applies every commit and every deletion since it stopped.
     verify:
       hold: 1m
       stages: [{see: The controller is ready, that: [{expr: shared.own_pods_ready}]}]

@@ -1,10 +1,10 @@
 format: 1
 id: fleet-pod-unschedulable
-title: No node accepts one of Fleet's own pods
+title: One of Fleet's own pods cannot be scheduled
 summary: |
-  An agent, a controller or a job stays Pending, because every node is tainted, full or ruled out. The pod has no log and Fleet reports no error. Its work is simply not done.
+  An agent, a controller or a job stays Pending, because every node is tainted, full or excluded. The pod has no log and Fleet reports no error. The pod's work is not done.
 versions: All. The Cluster has agentTolerations from 0.7. Jobs only get the chart's tolerations in releases since early 2025.
-cure: Give Fleet its tolerations before you taint the last free node.
+cure: Give Fleet its tolerations before you taint the last untainted node.
 sources:
   - https://github.com/rancher/rancher/issues/35834
   - https://github.com/rancher/fleet/issues/2783
@@ -18,7 +18,7 @@ target: clusters.fleet.cattle.io
 causes: [cluster-offline, gitrepo-not-syncing, deletion-stuck]
 
 inputs:
-  taint: {ask: "Which taint may the agent ignore?", choices: taint_keys}
+  taint: {ask: "Which taint should the agent tolerate?", choices: taint_keys}
 
 probes:
   pending:
@@ -75,16 +75,16 @@ steps:
     probe:
       that: [{some: pending}]
       present: {say: "{{ description }}"}
-      absent: {say: No pod is waiting for a node at present., end: could-not-tell}
-      unknown: {say: The pods were not seen. Run this again with --downstream-context., end: could-not-tell}
+      absent: {say: No pod is waiting for a node now., end: could-not-tell}
+      unknown: {say: Could not check the pods. Run this again with --downstream-context., end: could-not-tell}
     teach: |
-      The scheduler counts the nodes by the first reason that each was refused for. Once that reason is gone, another can appear.
+      The scheduler reports only the first reason why each node was rejected. After you fix that reason, another can appear.
     quiz:
       question: One of Fleet's pods is Pending and its log is empty. Where is the reason?
       answer: In the pod's PodScheduled condition
-      why: No container has started, so only the scheduler has anything to say.
+      why: No container has started, so only the scheduler reports a reason.
       wrong:
-        - {answer: In the log of the previous run, why: There was none.}
+        - {answer: In the log of the previous run, why: The pod has never run.}
         - {answer: In the GitRepo's or Cluster's conditions, why: Fleet does not report on scheduling. They can all be healthy.}
 
   - id: check-taints
@@ -92,8 +92,8 @@ steps:
     probe:
       that: [{field: ".", of: verdict, matches: taint}, {some: taints}]
       present: {say: "It may. The pod does not tolerate {{ taint_keys | listing }}."}
-      absent: {say: "No. The nodes are full, unfit, cordoned or not selected.", goto: make-room}
-      unknown: {say: The nodes were not seen., goto: make-room}
+      absent: {say: "No. The nodes are full, unhealthy, cordoned or not selected.", goto: make-room}
+      unknown: {say: Could not check the nodes., goto: make-room}
 
   - id: add-toleration-twice
     title: Add a toleration, in two places
@@ -102,8 +102,8 @@ steps:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
         This agent registered itself. Keep the entries below for the nodes that may run it, and add them in both places. Only the agent restarts.
-        1. To spec.agentTolerations of the Cluster. Without them there, the agent loses them again at its first check-in.
-        2. To spec.template.spec.tolerations of its workload, so that it starts. {{ "Then delete the pod fleet-agent-0. A StatefulSet does not replace a pod that is Pending." if pending[0].metadata.name == "fleet-agent-0" else "" }}
+        1. Add them to spec.agentTolerations of the Cluster. Without them there, the agent loses them again at its first check-in.
+        2. Add them to spec.template.spec.tolerations of its workload, so that it starts. {{ "Then delete the pod fleet-agent-0. A StatefulSet does not replace a pod that is Pending." if pending[0].metadata.name == "fleet-agent-0" else "" }}
         Later, add them to fleetAgent.tolerations in the values of its Helm release too, for the next install.
       commands:
         - kubectl --context {{ context }} -n {{ target.metadata.namespace }} edit clusters.fleet.cattle.io {{ target.metadata.name }}
@@ -117,7 +117,7 @@ steps:
       target_goes: true
       stages:
         - {see: No pod waits for a node, that: [{none: pending}]}
-        - see: It does its work again
+        - see: The agent, controller or job works again
           that:
             - any:
                 - all: [{field: kind, equals: Cluster}, {field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
@@ -127,12 +127,12 @@ steps:
     then: end
 
   - id: check-owner
-    title: Can the toleration be added here?
+    title: Can the toleration be added in the Fleet Cluster?
     probe:
       that: [{field: kind, equals: Cluster}, {expr: shared.agent_set_by_cluster}]
-      present: {say: Yes. The Cluster's agentTolerations decide it.}
-      absent: {say: No. A change on Fleet's side would not last., goto: add-toleration}
-      unknown: {say: That was not seen., goto: add-toleration}
+      present: {say: Yes. The Cluster's spec.agentTolerations sets the tolerations.}
+      absent: {say: No. A change to the Fleet Cluster would not fix it permanently., goto: add-toleration}
+      unknown: {say: Could not check this., goto: add-toleration}
 
   - id: choose-taint
     title: Choose a taint
@@ -140,7 +140,7 @@ steps:
     ask: taint
 
   - id: tolerate
-    title: Let the agent tolerate it
+    title: Add the toleration to the agent
     guards:
       - checks: a node of this cluster has the taint
         that: [{some: chosen_effects}]
@@ -149,7 +149,7 @@ steps:
         that: [{expr: shared.safe_to_reconnect}]
         otherwise: >-
           {{ target | path }} has no BundleDeployment for {{ shared.at_risk | listing }}. An agent
-          that connects now would uninstall that. `fleetmedic triage` shows what is in the way.
+          that connects now would uninstall those workloads. `fleetmedic triage` shows the cause.
     remember: *last-seen
     fix:
       patch:
@@ -158,20 +158,20 @@ steps:
             {{ target.spec.agentTolerations | default([]) + [{"key": inputs.taint, "operator": "Exists"}] }}
       pending:
         when: [{field: "spec.agentTolerations[]", equals: '{{ {"key": inputs.taint, "operator": "Exists"} }}'}]
-        say: The Cluster has this toleration already, and Fleet has yet to install the agent with it.
+        say: The Cluster has this toleration already, but Fleet has not yet installed the agent with it.
       risk: medium
-      disrupts: Fleet installs the agent of {{ target | path }} again. Workloads keep running.
+      disrupts: Fleet reinstalls the agent of {{ target | path }}. Workloads keep running.
     verify: *recovered
     then: end
     quiz:
-      question: Every node is tainted, and the agent is Pending. What helps and lasts?
+      question: Every node is tainted, and the agent is Pending. What is a permanent fix?
       answer: Add the toleration where the agent's settings are kept
       why: Fleet builds the agent's workload from those settings at every upgrade and redeploy.
       wrong:
         - answer: Delete the pod
           why: The next one has the same tolerations.
           fix: {risk: low, object: pending, delete: true}
-        - {answer: Remove the taint from the nodes, why: Every other pod can then land on nodes that were reserved.}
+        - {answer: Remove the taint from the nodes, why: Every other pod can then run on nodes that were reserved.}
 
   - id: add-toleration
     title: Add a toleration
@@ -193,7 +193,7 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
-        Add a Linux node, repair or uncordon one, or free what the scheduler says is short. The scheduler retries by itself.
+        Add a Linux node, repair or uncordon one, or free the resource that the scheduler reports as insufficient. The scheduler retries by itself.
         If the pod's own selector, affinity, tolerations or requests are wrong, correct them in {{ shared.pod_settings_home }}. {{ shared.pod_settings_reach }}
       commands:
         - kubectl --context {{ shared.pods_context }} describe nodes

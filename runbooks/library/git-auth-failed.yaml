@@ -1,9 +1,9 @@
 format: 1
 id: git-auth-failed
-title: The Git server refuses Fleet's credential
+title: The Git server rejects Fleet's credential
 summary: |
   Fleet cannot log in to the Git server, so it sees no new commits. What is deployed keeps running. Usually a token has expired, a key was revoked, or the Secret is of the wrong type for the URL.
-versions: All. Old versions quote git, and newer ones go-git.
+versions: All. Old versions show the errors of git, and newer ones those of go-git.
 cure: Use a read-only deploy key or a machine account, and renew its token before it expires.
 sources:
   - https://github.com/rancher/fleet/issues/118
@@ -52,24 +52,24 @@ steps:
       absent:
         say: "No. Without {{ target.spec.clientSecretName }}, Fleet tries to read the repository anonymously."
         handover: {runbook: gitrepo-secret-missing}
-      unknown: {say: The Secret was not seen. A missing one gives the same message.}
+      unknown: {say: Could not check the Secret. A missing Secret causes the same error.}
 
   - id: check-type
-    title: Does the Secret suit the URL?
+    title: Does the Secret's type match the URL?
     probe:
       that: [{some: shared.git_secret}, {expr: shared.git_secret.type == wanted_type or github_app}]
       present:
         say: >-
-          Yes, so the fault is in its content.
+          Yes, so the problem is the Secret's content.
           {% if over_ssh %}The key may be revoked, damaged or locked with a passphrase.{% else %}The
-          credential may have expired, or lost its right to this repository.{% endif %}
+          credential may have expired, or lost access to this repository.{% endif %}
       absent:
         say: >-
           No. This URL needs a Secret of type {{ wanted_type }}, and
           {% if shared.git_secret %}{{ shared.git_secret.metadata.name }} is {{ shared.git_secret.type }}{% else %}the GitRepo names none{% endif %}.
-      unknown: {say: "Its type was not seen. This URL needs {{ wanted_type }}."}
+      unknown: {say: "Could not check the Secret's type. This URL needs {{ wanted_type }}."}
     teach: |
-      Fleet picks the way to log in from the Secret's type. The right keys in a Secret of type Opaque are ignored.
+      Fleet chooses the login method from the Secret's type. The right keys in a Secret of type Opaque are ignored.
     quiz:
       question: The URL starts with https, and the Secret holds a valid SSH key. What happens?
       answer: The login fails
@@ -83,13 +83,13 @@ steps:
     manual:
       do: |
         {% if renewable and github_app is seen and github_app %}
-        {{ secret_name }} holds a GitHub App. Check that the app is installed for this repository, or save a new private key of it in a file named github_app_private_key.
+        {{ secret_name }} holds a GitHub App. Check that the app is installed for this repository, or save a new private key of the app in a file named github_app_private_key.
         {% elif over_ssh %}
-        Make a key without a passphrase in a file named ssh-privatekey. Give its public half read access to the repository on {{ target.spec.repo | host }}.
+        Create a key without a passphrase in a file named ssh-privatekey. Give its public key read access to the repository on {{ target.spec.repo | host }}.
         {% else %}
-        Get a token from {{ target.spec.repo | host }} that can read the repository. Save it in a file named password, with no newline at the end. Replace USER with its account.
+        Get a token from {{ target.spec.repo | host }} that can read the repository. Save it in a file named password, with no newline at the end. Replace USER with the token's user name.
         {% endif %}
-        {% if renewable %}The command keeps the Secret's other keys, and other GitRepos that use it get the new credential too.{% else %}The commands make a new Secret and point the GitRepo at it.{% endif %} Delete the file afterwards.
+        {% if renewable %}The command keeps the Secret's other keys, and other GitRepos that use it get the new credential too.{% else %}The commands create a new Secret and set it in the GitRepo.{% endif %} Delete the file afterwards.
       commands:
         - >-
           kubectl --context {{ context }} -n {{ target.metadata.namespace }} create secret generic {{ secret_name }}
@@ -111,7 +111,7 @@ steps:
     then: end
     otherwise: force-sync
     teach: |
-      Each poll reads the Secret afresh, so nothing needs a restart. Only a job that has already failed needs a forced sync.
+      Each poll reads the Secret again, so nothing needs a restart. Only a job that has already failed needs a forced sync.
     quiz:
       question: The token of a repository has expired. What do you do?
       answer: Put a new token in its Secret, and wait for the next poll
@@ -125,12 +125,12 @@ steps:
 
   - id: force-sync
     use: force-sync
-    explain: Fleet has not recovered by itself. A failed job is not tried again, and the next poll may be far off.
+    explain: Fleet has not recovered by itself. It does not retry a failed job, and the next poll may be a long time from now.
     guards:
-      - checks: the next poll would not do the same
+      - checks: Fleet has not just polled and failed
         that: [{not: {expr: shared.polls_in_vain}}]
-        otherwise: "Fleet has just tried again, and is still refused: {{ shared.fetch_error | excerpt }}"
+        otherwise: "Fleet has just tried again, and the login still fails: {{ shared.fetch_error | excerpt }}"
     verify:
       hold: 20s
       stages:
-        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}
+        - {see: The git job has finished without an error, that: [{expr: shared.fetch_recovered}]}

@@ -2,8 +2,8 @@ format: 1
 id: git-host-key-rejected
 title: Fleet does not trust the Git server's SSH host key
 summary: |
-  Before it logs in over SSH, Fleet compares the server's key with its known hosts. The server is not listed, or has another key than the listed one. A changed key is usually a rotation, but an impostor looks the same.
-versions: All. From 0.13.0 unknown hosts are refused by default, so an upgrade can start it.
+  Before it logs in over SSH, Fleet compares the server's key with its known hosts. The server is not listed, or its key differs from the listed one. A changed key is usually a rotation, but an attack looks the same.
+versions: All. From 0.13.0 unknown hosts are rejected by default, so an upgrade can cause this error.
 cure: Keep the keys of your own Git servers in each Secret's known_hosts, or in the chart value additionalKnownHosts (from 0.11.13, 0.12.13, 0.13.9 and 0.14.4). List a new key before the server uses it.
 sources:
   - https://github.com/rancher/fleet/pull/3523
@@ -42,7 +42,7 @@ steps:
       that: [{expr: changed}]
       present:
         say: >-
-          Fleet knows another key for {{ entry }}. Ask the server's owner whether it was replaced.
+          Fleet has a different key for {{ entry }}. Ask the server's owner whether it was replaced.
           If it was not, stop here and treat this as a security incident.
       absent: {say: "The message does not say so. Fleet finds no usable entry for {{ entry }}."}
     teach: |
@@ -50,20 +50,20 @@ steps:
     quiz:
       question: The error is "key mismatch". Where do you get the new key?
       answer: From the server's owner or the provider's published list
-      why: It has to come by a way that an impostor does not control.
+      why: It must come from a source that an attacker does not control.
       wrong:
-        - {answer: "From ssh-keyscan, as it is", why: "That trusts whoever answers, which is what the check is there to prevent."}
-        - {answer: Nowhere. I set insecureSkipHostKeyChecks, why: Fleet would then deploy from any impostor to every cluster.}
+        - {answer: "From ssh-keyscan, without checking it", why: "That trusts whichever server answers, which the host key check should prevent."}
+        - {answer: Nowhere. I set insecureSkipHostKeyChecks, why: Fleet would then deploy from any fake server to every cluster.}
 
   - id: check-source
-    title: Which list does Fleet use?
+    title: Which known_hosts list does Fleet use?
     probe:
       that: [{field: "keys[]", of: shared.git_secret, equals: known_hosts}]
-      present: {say: "The key known_hosts in the Secret {{ secret_name }}. Fleet looks nowhere else."}
-      absent: {say: "{{ secret_name }} has no known_hosts, so Fleet has at most its own list of the big providers."}
-      unknown: {say: "The Secret {{ secret_name }} was not seen. If it has known_hosts, only that counts."}
+      present: {say: "Fleet uses only the key known_hosts in the Secret {{ secret_name }}."}
+      absent: {say: "{{ secret_name }} has no known_hosts, so Fleet has at most its own list of the large Git providers."}
+      unknown: {say: "Could not check the Secret {{ secret_name }}. If it has known_hosts, Fleet uses only that list."}
     teach: |
-      The two lists are not merged. A Secret's known_hosts hides the ConfigMap known-hosts.
+      The two lists are not merged. A Secret's known_hosts overrides the ConfigMap known-hosts.
     quiz:
       question: You add the right key to the ConfigMap known-hosts, and the error stays. Why?
       answer: The GitRepo's Secret has a known_hosts of its own
@@ -75,7 +75,7 @@ steps:
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
 
   - id: trust-key-everywhere
-    title: Add the key that you have checked to Fleet's own list
+    title: Add the verified host key to Fleet's own list
     when: [{expr: no_secret}]
     manual:
       do: |
@@ -94,11 +94,11 @@ steps:
     otherwise: force-sync
 
   - id: trust-key
-    title: Add the key that you have checked
+    title: Add the verified host key
     manual:
       do: |
-        The first command saves the present list of {{ secret_name }} as the file known_hosts, so do not run it in ~/.ssh. Get the server's public host keys from its owner or its provider's documentation, and put them there as below, in place of any old ones. The second shows their fingerprints, for comparing.
-        The third replaces the whole list, for every GitRepo that uses {{ secret_name }}, and hides Fleet's own list from them. So the file must hold each Git and chart server that they reach over SSH.
+        The first command saves the current list of {{ secret_name }} as the file known_hosts, so do not run it in ~/.ssh. Get the server's public host keys from its owner or its provider's documentation, and put them in that file as below, instead of any old ones. The second command shows their fingerprints, so that you can compare them.
+        The third command replaces the whole list, for every GitRepo that uses {{ secret_name }}, and they then ignore Fleet's own list. So the file must list each Git and chart server that they reach over SSH.
       snippet: |
         {{ entry }} KEY_TYPE PUBLIC_KEY
       commands:
@@ -116,12 +116,12 @@ steps:
 
   - id: force-sync
     use: force-sync
-    explain: Fleet has not recovered by itself. A failed job is not tried again, and the next poll may be far off.
+    explain: Fleet has not recovered by itself. It does not retry a failed job, and the next poll may be a long time from now.
     guards:
-      - checks: the next poll would not do the same
+      - checks: Fleet has not just polled and failed
         that: [{not: {expr: shared.polls_in_vain}}]
         otherwise: "Fleet has just tried again, and still fails: {{ shared.fetch_error | excerpt }}"
     verify:
       hold: 20s
       stages:
-        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}
+        - {see: The git job has finished without an error, that: [{expr: shared.fetch_recovered}]}

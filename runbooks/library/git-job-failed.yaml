@@ -1,8 +1,8 @@
 format: 1
 id: git-job-failed
-title: Fleet cannot turn a repository into Bundles
+title: Fleet cannot build Bundles from a repository
 summary: |
-  Fleet checks a GitRepo against its restrictions, asks the Git server for the newest commit, and runs a job that builds Bundles from it. One of these failed, so new commits are not deployed. The GitRepo can say Ready all the while, because that only describes the Bundles it already has.
+  Fleet checks a GitRepo against its restrictions, asks the Git server for the newest commit, and runs a job that builds Bundles from it. One of these steps failed, so new commits are not deployed. The GitRepo can still be Ready, because Ready only describes the Bundles it already has.
 versions: All. Old versions may have the cause only in the job's log.
 cure: Run `fleet apply -o - NAME PATH` in the repository's CI, and alert on the conditions Stalled, GitPolling and Accepted.
 sources:
@@ -17,11 +17,11 @@ symptoms:
   # These also wrap the errors of other runbooks. A short match lets those come first.
   - 'Job Failed\.|process bundle|ls-remote'
 look_alikes:
-  - {sign: The server refuses the login., runbook: git-auth-failed}
+  - {sign: The server rejects the login., runbook: git-auth-failed}
   - {sign: The message is about a chart., runbook: chart-fetch-failed}
   - {sign: The job's pod is Pending., runbook: fleet-pod-unschedulable}
-  - {sign: "There are Bundles, and no clusters for them.", runbook: no-targets-matched}
-  - {sign: "Stalled is True, and GitPolling has turned True since. Git is back, and Fleet has left the error behind."}
+  - {sign: "The Bundles exist, but they target no cluster.", runbook: no-targets-matched}
+  - {sign: "Stalled is True, but GitPolling became True later. Git works again, and Fleet has not cleared the old error."}
   - {sign: A failed Job is left over from an earlier commit. That is harmless.}
 target: gitrepos.fleet.cattle.io
 causes: [gitrepo-not-syncing, webhook-not-triggering]
@@ -85,14 +85,14 @@ steps:
         - expr: >-
             shared.host_key_error or shared.ca_error or shared.git_login_error
             or shared.size_error or shared.chart_error
-      present: {say: This message has a runbook of its own.}
-      absent: {say: "It is not about a login, a host key, a CA, a chart or a size limit.", goto: read-log}
+      present: {say: Another runbook covers this error.}
+      absent: {say: "The error is not about a login, a host key, a CA, a chart or a size limit.", goto: read-log}
     teach: |
-      Three conditions tell where a sync stopped. Accepted is about restrictions, GitPolling about the Git server, and Stalled about the job. From 0.14 a failed poll sets Stalled too, and a good poll does not clear it.
+      Three conditions tell where a sync stopped. Accepted is about restrictions, GitPolling about the Git server, and Stalled about the job. From 0.14 a failed poll sets Stalled too, and a successful poll does not clear it.
     quiz:
       question: A GitRepo is Ready and Stalled, and its gitJobStatus is Failed. What does that mean?
-      answer: The Bundles that it has are fine, and the newest commit was not built
-      why: Ready sums up the existing Bundles. It is even true when there are none.
+      answer: Its existing Bundles are fine, but the newest commit was not built
+      why: Ready summarizes the existing Bundles. It is even true when there are none.
       wrong:
         - {answer: It has recovered and Stalled is left over, why: That happens after a failed poll. Here the job itself has failed.}
         - {answer: An agent is offline, why: The git job runs on the management cluster and needs no agent.}
@@ -123,23 +123,23 @@ steps:
     probe:
       that: [{expr: last_job}, {some: last_words}]
       present: {say: "{{ last_words[-1].container }} logs: {{ last_words[-1].text | excerpt }}"}
-      absent: {say: "No error is in the log, or the job is gone. Its pod may have been evicted or run out of memory."}
-      unknown: {say: The job's log was not seen.}
+      absent: {say: "The log has no error, or the job is gone. Its pod may have been evicted or run out of memory."}
+      unknown: {say: Could not check the job's log.}
 
   - id: mend-cause
-    title: Mend the cause
+    title: Fix the cause
     manual:
       do: |
         {% if restricted %}
-        A GitRepoRestriction or Policy in {{ target.metadata.namespace }} forbids this GitRepo. Change the GitRepo to fit, or ask whoever set the rule. Do not delete the rule: it keeps tenants apart.
+        A GitRepoRestriction or Policy in {{ target.metadata.namespace }} forbids this GitRepo. Change the GitRepo to follow the rule, or ask whoever set the rule. Do not delete the rule: it isolates tenants.
         {% elif ref_missing %}
-        Check that {{ target.spec.repo }} exists and has {% if target.spec.revision %}the revision {{ target.spec.revision }}{% else %}the branch {{ target.spec.branch | default("master, which is Fleet's default") }}{% endif %}. Push it, or correct the GitRepo. Some servers also say "not found" to an account that may not read the repository.
+        Check that {{ target.spec.repo }} exists and has {% if target.spec.revision %}the revision {{ target.spec.revision }}{% else %}the branch {{ target.spec.branch | default("master, which is Fleet's default") }}{% endif %}. Push it, or correct the GitRepo. Some servers also say "not found" to an account that is not allowed to read the repository.
         {% elif paths_empty %}
-        The commit has nothing to deploy under {{ target.spec.paths | default(["its root"]) | listing }}. Put the files back, or correct spec.paths. Hurry if this GitRepo had workloads: Fleet deletes the Bundles of paths that are gone, and that uninstalls them unless keepResources is set.
+        The commit has nothing to deploy under {{ target.spec.paths | default(["its root"]) | listing }}. Put the files back, or correct spec.paths. Act quickly if this GitRepo had workloads: Fleet deletes the Bundles of paths that are gone, and that uninstalls them unless keepResources is set.
         {% elif unreachable %}
-        The management cluster could not reach {{ target.spec.repo | host }}. Check the server, DNS, the firewall and Fleet's proxy settings. If it is back already, go on.
+        The management cluster could not reach {{ target.spec.repo | host }}. Check the server, DNS, the firewall and Fleet's proxy settings. If it is reachable again, continue.
         {% else %}
-        Correct what the message names, and push the change. A new commit or a change to the GitRepo's spec starts a new job. If the cause was elsewhere and is gone, go on.
+        Fix the error in the message, and push the change. A new commit or a change to the GitRepo's spec starts a new job. If the cause was elsewhere and is fixed, continue.
         {% endif %}
       commands:
         - >-
@@ -158,7 +158,7 @@ steps:
     then: end
     otherwise: force-sync
     teach: |
-      Polling is tried again at every interval. A failed job is not: it waits for a new commit, a new spec or a forced sync.
+      Fleet retries polling at every interval. It does not retry a failed job, but waits for a new commit, a new spec or a forced sync.
     quiz:
       question: The job fails on a syntax error in fleet.yaml. What helps?
       answer: Push a commit that corrects the file
@@ -167,12 +167,12 @@ steps:
         - answer: Force a sync
           why: The job reads the same file and fails again, after it has redeployed the bundles that it could read.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
-        - answer: Take the broken path out of spec.paths for now
+        - answer: Remove the broken path from spec.paths for now
           why: Fleet then deletes that path's Bundle, and uninstalls its workload.
 
   - id: force-sync
     use: force-sync
-    explain: Fleet has not recovered by itself. If the cause is gone, the job needs another try.
+    explain: Fleet has not recovered by itself. If the cause is gone, the job must run again.
     guards:
       - checks: a new job could succeed
         that: [{not: {expr: restricted or ref_missing or paths_empty}}]
@@ -180,4 +180,4 @@ steps:
     verify:
       hold: 20s
       stages:
-        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}
+        - {see: The git job has finished without an error, that: [{expr: shared.fetch_recovered}]}

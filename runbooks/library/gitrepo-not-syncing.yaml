@@ -1,8 +1,8 @@
 format: 1
 id: gitrepo-not-syncing
-title: A GitRepo looks healthy, and new commits do not arrive
+title: A GitRepo looks healthy, but new commits do not arrive
 summary: |
-  Fleet reports no error, yet it has stopped working on this GitRepo. Either it no longer polls, or it noted a commit and never ran the job for it. It will not try that commit again by itself.
+  Fleet reports no error, but it has stopped syncing this GitRepo. Either it no longer polls, or it recorded a commit and never ran the job for it. It will not try that commit again by itself.
 versions: Polling stalls were reported on 0.10 and 0.11. Lost jobs are retried from 0.14.7 and 0.15.1. Polls are not recorded before 0.10.1.
 cure: Upgrade Fleet, and alert on the age of status.lastPollingTriggered.
 sources:
@@ -15,7 +15,7 @@ look_alikes:
   - {sign: spec.revision pins a commit or a tag. The branch is then ignored.}
   - {sign: Polling is off or hourly because a webhook should announce commits., runbook: webhook-not-triggering}
   - {sign: The GitRepo has a label shard-ref., runbook: shard-unserved}
-  - {sign: "The Bundles have the commit, and the clusters do not.", runbook: rollout-stalled}
+  - {sign: "The Bundles have the commit, but the clusters do not.", runbook: rollout-stalled}
 target: gitrepos.fleet.cattle.io
 
 probes:
@@ -50,15 +50,16 @@ detect:
       - {field: spec.repo, is: set}
       - expr: polling_stalled
     evidence: >-
-      {{ target | path }} should be polled every {{ target.spec.pollingInterval | default("15s") | seconds | duration }},
-      and was last polled {{ target.status.lastPollingTriggered | age }} ago.
+      {{ target | path }} should be polled every
+      {{ target.spec.pollingInterval | default("15s") | seconds | duration }}, but was last polled
+      {{ target.status.lastPollingTriggered | age }} ago.
   - where:
       - {field: status.observedGeneration, is: unset}
       - {field: metadata.deletionTimestamp, is: unset}
       - {field: spec.repo, is: set}
       - {age: "> 5m"}
       - expr: never_seen
-    evidence: "{{ target | path }} is {{ target.metadata.creationTimestamp | age }} old, and Fleet has never worked on it."
+    evidence: "{{ target | path }} is {{ target.metadata.creationTimestamp | age }} old, and Fleet has never reconciled it."
   - where:
       - {field: status.gitJobStatus, not_equals: Failed}
       - {field: metadata.deletionTimestamp, is: unset}
@@ -67,35 +68,35 @@ detect:
       - not: {condition: Reconciling, newer_than: 2m}
       - none: shared.fetch_errors
     confirm: [{none: recent_jobs}]
-    evidence: "{{ target | path }} is at commit {{ target.status.commit[:8] }}, and no Bundle was built from it."
+    evidence: "{{ target | path }} is at commit {{ target.status.commit[:8] }}, but no Bundle was built from it."
     confirmed: >-
-      {% if shared.running_git_jobs %}The job {{ shared.running_git_jobs | listing }} has not ended in 30 minutes.{% else %}No job is running for it.{% endif %}
+      {% if shared.running_git_jobs %}The job {{ shared.running_git_jobs | listing }} has not finished in 30 minutes.{% else %}No job is running for it.{% endif %}
 
 steps:
   - id: check-controller
-    title: Is the git controller running?
+    title: Is the git controller (gitjob) running?
     probe:
       that: [{field: status.readyReplicas, of: gitjob, is: set}]
       present: {say: "Yes, {{ gitjob | path }} is ready."}
       absent:
-        say: No. Its Deployment has no ready pod, and nothing syncs until it has. Run triage to see why.
+        say: No. Its Deployment has no ready pod, and nothing syncs until it has one. Run triage to see why.
         end: unresolved
-      unknown: {say: Its Deployment was not seen.}
+      unknown: {say: Could not check the gitjob Deployment.}
     teach: |
-      Three values should agree: the branch's head on the server, status.commit, and the commit label of the Bundles. The first pair that differs shows what has stopped.
+      Three values should be the same: the branch's head on the server, status.commit, and the commit label of the Bundles. The first pair that differs shows what has stopped.
     quiz:
       question: What proves that a GitRepo has synced its commit?
-      answer: Its Bundles carry that commit in their label
+      answer: Its Bundles have that commit in their label
       why: Only a job that ran writes the label.
       wrong:
         - {answer: gitJobStatus is Current, why: It also says that when no job has ever run.}
-        - {answer: Ready is True, why: "That describes the Bundles that exist, however old."}
+        - {answer: Ready is True, why: "That describes the Bundles that exist, even if they are old."}
 
   - id: nudge-gitrepo
-    title: Wake this GitRepo
+    title: Trigger a reconcile of this GitRepo
     when: [{expr: polling_stalled or never_seen}, {some: polled_lately}]
     explain: |
-      Other GitRepos are being polled, so only this one's timer is lost. A changed annotation makes the controller look at it again.
+      Other GitRepos are being polled, so only this one's polling timer has stopped. A changed annotation makes the controller reconcile it.
     remember: {polled: target.status.lastPollingTriggered}
     fix:
       patch: {metadata: {annotations: {fleetmedic/nudged: "{{ now }}"}}}
@@ -115,20 +116,20 @@ steps:
     title: Restart the git controller
     when: [{expr: polling_stalled or never_seen}]
     explain: |
-      A new controller sets up the timers of all its GitRepos afresh.
+      After a restart, the controller starts a new polling timer for each of its GitRepos.
     remember: {polled: target.status.lastPollingTriggered}
     fix:
       object: gitjob
       restart: true
       risk: medium
       disrupts: >-
-        Polling and webhooks pause for about a minute. Then every GitRepo that has fallen behind
+        Polling and webhooks pause for about a minute. Then every GitRepo that has missed commits
         deploys its newest commit.
     verify:
       within: 4m
       resolves: false
       stages:
-        - see: Fleet works on the GitRepo again
+        - see: Fleet reconciles the GitRepo again
           that:
             - any:
                 - {field: status.lastPollingTriggered, is: set, differs_from: before.polled}
@@ -136,7 +137,7 @@ steps:
     quiz:
       question: No GitRepo has been polled for two hours, and gitjob is Running. What do you do?
       answer: Restart the Deployment gitjob
-      why: The timers live in that process, and a restart deploys only what is new.
+      why: The polling timers run in that process, and a restart deploys only what is new.
       wrong:
         - answer: Force a sync of each GitRepo
           why: The stuck controller may not notice. If it does, every bundle is deployed again.
@@ -148,25 +149,25 @@ steps:
     title: Is a job missing?
     probe:
       that: [{expr: commit_unbuilt}, {none: recent_jobs}]
-      present: {say: "Yes. No Bundle has commit {{ target.status.commit[:8] }}, and no recent job is at work on it."}
+      present: {say: "Yes. No Bundle has commit {{ target.status.commit[:8] }}, and no recent job is building it."}
       absent: {say: No. The commit is built or being built., goto: keeps-syncing}
-      unknown: {say: The jobs were not seen. A sync would replace one that is still running.}
+      unknown: {say: Could not check the jobs. A sync would replace one that is still running.}
 
   - id: force-sync
     use: force-sync
     verify:
       resolves: false
       stages:
-        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}
+        - {see: The git job has finished without an error, that: [{expr: shared.fetch_recovered}]}
 
   - id: keeps-syncing
-    title: Watch it stay in step
+    title: Verify that the GitRepo keeps syncing
     verify:
       hold: 1m
       stages:
         - see: The Bundles are built from the current commit
           that: [{expr: shared.fetch_recovered}]
-        - see: Polls come on time
+        - see: Fleet polls on time
           that:
             - any:
                 - {field: spec.disablePolling, is: set}

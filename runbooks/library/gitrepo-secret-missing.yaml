@@ -14,9 +14,9 @@ symptoms:
   - FailedValidatingSecret
   - error validating external secrets
 look_alikes:
-  - {sign: The Secret exists and the Git server refuses it., runbook: git-auth-failed}
-  - {sign: The Secret exists and the chart repository refuses it., runbook: chart-fetch-failed}
-  - {sign: A Secret under helm.valuesFrom is missing. Those live on the downstream cluster.}
+  - {sign: The Secret exists and the Git server rejects it., runbook: git-auth-failed}
+  - {sign: The Secret exists and the chart repository rejects it., runbook: chart-fetch-failed}
+  - {sign: A Secret under helm.valuesFrom is missing. Those Secrets are on the downstream cluster.}
   - {sign: The Secret gitcredential is missing. That fallback is optional.}
 target: gitrepos.fleet.cattle.io
 causes: [git-auth-failed, git-host-key-rejected, git-job-failed, chart-fetch-failed, gitrepo-not-syncing]
@@ -90,25 +90,25 @@ steps:
     probe:
       that: [{some: missing}]
       present: {say: "Yes: {{ missing | listing }}, in {{ target.metadata.namespace }}."}
-      absent: {say: Every Secret that it names exists. Only the sync is still owed., goto: force-sync}
-      unknown: {say: The Secrets were not seen. Make sure that they exist before you force a sync., goto: force-sync}
+      absent: {say: Every Secret that the GitRepo names exists. It only needs a sync., goto: force-sync}
+      unknown: {say: Could not check the Secrets. Make sure that they exist before you force a sync., goto: force-sync}
     teach: |
-      Fleet polls without credentials when the Git Secret is missing, so the error is the same as for a wrong password. Look for the Secret, not for a message.
+      Fleet polls without credentials when the Git Secret is missing, so the error is the same as for a wrong password. Check that the Secret exists, because the message does not tell you.
     quiz:
       question: After a restore, a GitRepo says "authentication required". What do you check first?
       answer: Whether the Secret that it names exists in its own namespace
       why: Backups leave these Secrets out, and Fleet then tries without credentials.
       wrong:
-        - {answer: Whether the token has expired, why: "It reads the same, but there may be no token at all."}
+        - {answer: Whether the token has expired, why: "The error is the same, but there may be no token at all."}
         - {answer: Whether the Secret exists on the downstream cluster, why: Only the management cluster talks to Git.}
 
   - id: recreate-secret
     title: Create the Secret again
     manual:
       do: |
-        Restore {{ missing | listing }} from where you keep credentials, or use the commands below. They read each value from a file named after its key, so mind a stray newline after a name or password. The label puts a Secret into future backups.
+        Restore {{ missing | listing }} from where you keep credentials, or use the commands below. They read each value from a file named after its key, so make sure that there is no newline after a name or password. The label includes a Secret in future backups.
         {% if missing | select("matching", "/") | list %}
-        A Secret's name cannot hold a slash. Take the namespace out of the name in the GitRepo instead.
+        A Secret's name cannot contain a slash. Remove the namespace from the name in the GitRepo instead.
         {% endif %}
       commands:
         - >-
@@ -142,7 +142,7 @@ steps:
       why: The failed attempt has already recorded the commit, so Fleet may not try again by itself.
       wrong:
         - answer: Force a sync, then create the Secret
-          why: The sync fails for want of the Secret, and is used up.
+          why: The sync fails without the Secret, and Fleet may not repeat it.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
         - answer: Delete the GitRepo and create it with a new Secret
           why: That deletes its Bundles, and uninstalls their workloads.

@@ -2,9 +2,9 @@ format: 1
 id: gitrepo-status-shape
 title: Old GitRepo status stops the controllers after an upgrade
 summary: |
-  Up to Fleet 0.11, status.resources[].perClusterState was a list. From 0.12 it is a mapping, and the old lists stay in etcd. One such GitRepo makes every list of GitRepos fail, so no repository syncs and agents may not be redeployed.
-versions: 0.12.0, and from 0.13.0 after a jump from 0.11. Later 0.12 releases mend the status themselves.
-cure: Upgrade from 0.11 by way of 0.12.1 or a later 0.12 release.
+  Up to Fleet 0.11, status.resources[].perClusterState was a list. From 0.12 it is a map, and the old lists stay in etcd. One such GitRepo makes every request to list GitRepos fail, so no repository syncs and agents may not be redeployed.
+versions: 0.12.0, and from 0.13.0 after a direct upgrade from 0.11. Later 0.12 releases fix the status themselves.
+cure: From 0.11, upgrade to 0.12.1 or a later 0.12 release first.
 sources:
   - https://github.com/rancher/fleet/issues/3535
   - https://github.com/rancher/fleet/pull/3542
@@ -13,7 +13,7 @@ symptoms:
   - 'failed to list \*v1alpha1\.GitRepo'
 look_alikes:
   - {sign: On Fleet 0.11 and older a list is correct.}
-  - {sign: An empty mapping or null is valid.}
+  - {sign: An empty map or null is valid.}
   - {sign: The agent crashes on 0.12.0. That is another bug., runbook: agent-leader-election-panic}
 requires: {fleet: ["==0.12.0", ">=0.13.0"]}
 target: gitrepos.fleet.cattle.io
@@ -45,24 +45,24 @@ detect:
   where: [{field: "status.resources[].perClusterState", is: list}]
   evidence: >-
     perClusterState is a list in {{ old_entries | count("entry", "entries") }} of the status of
-    {{ target | path }}. Fleet from 0.12 cannot read that.
+    {{ target | path }}. Fleet 0.12 and later cannot read that.
   reach: controllers
 
 steps:
   - id: check-log
-    title: Is the git controller failing on it?
+    title: Is the git controller failing on this status?
     probe:
       that: [{some: list_errors}]
       present: {say: "Yes: {{ list_errors[-1].text | excerpt }}"}
-      absent: {say: Its log does not show the error at present. It will at its next full list.}
-      unknown: {say: The log of gitjob was not seen. The stored status is proof enough.}
+      absent: {say: The gitjob log does not show the error now. It will when gitjob next lists all GitRepos.}
+      unknown: {say: Could not check the gitjob log. The stored status is enough to confirm the problem.}
     teach: |
-      A controller decodes the whole list of a kind at once. One object of the wrong shape fails all of them, which is why healthy repositories stop too.
+      A controller decodes the whole list of a kind at once. One object in the wrong format fails the whole list, which is why healthy repositories stop too.
 
   - id: reset-status
     title: Reset the old entries
     explain: |
-      Each list becomes an empty mapping, and so does each missing value, since the new schema requires one. Valid entries and the rest of the status stay. Fleet works this data out again from the BundleDeployments.
+      Each list becomes an empty map, and so does each missing value, because the new schema requires one. Valid entries and the rest of the status stay. Fleet recomputes this data from the BundleDeployments.
     guards:
       - checks: Fleet is 0.12 or newer
         that: [{expr: not (wants_lists is seen and wants_lists)}]
@@ -82,18 +82,18 @@ steps:
               - expr: '"perClusterState" not in item'
         set: {perClusterState: {}}
       risk: low
-      no_undo: The new schema refuses a list, so the old value cannot be written back.
+      no_undo: The new schema rejects a list, so the old value cannot be written back.
     verify:
       within: 30s
       resolves: false
       stages:
-        - see: The status holds no list
+        - see: perClusterState is no longer a list
           that: [{none: old_entries}]
     teach: |
       Status is a subresource. A patch or a replace of the object itself gets a 200 and leaves the status as it was.
     quiz:
-      question: How do you get rid of the old lists?
-      answer: Replace the status subresource, with an empty mapping for each list
+      question: How do you remove the old lists?
+      answer: Replace the status subresource, with an empty map for each list
       why: Only a write to the subresource reaches the status, and Fleet rebuilds the data.
       wrong:
         - answer: Edit the GitRepo with kubectl edit
@@ -105,17 +105,17 @@ steps:
           fix: {risk: low, patch: {spec: {forceSyncGeneration: 1}}}
 
   - id: controller-recovers
-    title: Watch the controller recover
+    title: Verify that the controller recovers
     explain: |
       A crashing pod is restarted at intervals of up to five minutes.
     verify:
       within: 7m
       stages:
-        - see: No GitRepo in any namespace holds a list
+        - see: No GitRepo in any namespace has a list in perClusterState
           that: [{none: affected_repos}]
-        - see: No gitjob pod is seen to fail
+        - see: No gitjob pod is known to be failing
           that: [{expr: not (unready_pods is seen and unready_pods)}]
-        - see: Fleet works on the GitRepo again
+        - see: Fleet reconciles the GitRepo again
           that:
             - any:
                 - {field: status.lastPollingTriggered, is: set, differs_from: before.polled}

@@ -1,8 +1,8 @@
 format: 1
 id: helm-ownership-conflict
-title: Helm refuses an object that it does not own
+title: Helm rejects an object that it does not own
 summary: |
-  An object of the bundle is on the cluster already, and belongs to another Helm release or to none. Helm installs nothing. This follows a renamed path or GitRepo, which renames the release, or the first deployment over objects that were made by hand.
+  An object of the bundle is on the cluster already, and belongs to another Helm release or to none. Helm installs nothing. This happens after a path or GitRepo is renamed, which renames the release. It also happens when the objects were first created by hand.
 versions: All.
 cure: Set helm.releaseName before you rename a path or a GitRepo, and keep each object in one bundle.
 sources:
@@ -66,17 +66,17 @@ steps:
     probe:
       that: [{expr: owner}]
       present: {say: "Yes, {{ owner }} does."}
-      absent: {say: No. It was made by hand or by another tool., goto: adopt-object}
+      absent: {say: No. It was created by hand or by another tool., goto: adopt-object}
     teach: |
-      Helm marks each object with the name and the namespace of its release, and touches no object with other marks. Fleet names a release after the GitRepo and the path.
+      Helm marks each object with the name and the namespace of its release, and does not change an object that is marked for another release. Fleet names a release after the GitRepo and the path.
 
   - id: check-rival
     title: Is that release another bundle?
     probe:
       that: [{some: rivals}]
-      present: {say: "Yes, {{ rivals | listing }}. Two bundles hold the same object.", goto: remove-duplicate}
+      present: {say: "Yes, {{ rivals | listing }}. Two bundles contain the same object.", goto: remove-duplicate}
       absent: {say: "No bundle on this cluster has that release. It is an earlier name of this one, or was installed with Helm."}
-      unknown: {say: The other bundles of this cluster were not seen. Look there before you adopt anything., end: could-not-tell}
+      unknown: {say: Could not check the other bundles of this cluster. Check them before you adopt anything., end: could-not-tell}
     quiz:
       question: The object belongs to the release of another bundle that is still deployed. What do you do?
       answer: Keep the object in only one of the two bundles
@@ -87,12 +87,12 @@ steps:
         - {answer: Delete the object, why: "Its workload stops, and the other bundle puts it back at its next deployment."}
 
   - id: move-object
-    title: Settle who owns the object
+    title: Decide which release owns the object
     when: [{expr: has_release}]
     manual:
       do: |
-        This bundle has a release already, so do not change its releaseName or namespace. The agent would uninstall that release within half an hour, with its volume claims.
-        The safe way is to take {{ disputed_name }} out of the bundle. If the bundle should own it, the command hands over that one object, and Fleet overwrites it at the next sync. The release {{ owner }} still lists it: uninstalling that release, or upgrading it without the object, deletes the object.
+        This bundle has a release already, so do not change its releaseName or namespace. The agent would uninstall that release within half an hour, with its PersistentVolumeClaims.
+        The safe way is to remove {{ disputed_name }} from the bundle. If the bundle should own it, the command moves that one object to the bundle's release, and Fleet overwrites it at the next sync. The release {{ owner }} still lists it: uninstalling that release, or upgrading it without the object, deletes the object.
       commands:
         - >-
           {% if disputed %}kubectl --context {{ shared.deployment_context }} {% if disputed.namespace %}-n {{ disputed.namespace }} {% endif %}annotate
@@ -110,8 +110,8 @@ steps:
     when: [{not: {expr: has_release}}]
     manual:
       do: |
-        Check that {{ owner }} is the same application. If it is, put this into {{ shared.deployment_options_file }}. Fleet then upgrades that release, which deletes every object of it that the bundle does not hold. If it is another application, take {{ disputed_name }} out of the bundle instead.
-        {%- if other_namespace %} Objects that name no namespace will go to {{ other_namespace }}.{% endif %} The change applies to every cluster of the bundle. On one where the bundle is installed already, the agent uninstalls that release with its volume claims. So unless all clusters have this error, put it under a targetCustomization for this cluster alone.
+        Check that {{ owner }} is the same application. If it is, put this into {{ shared.deployment_options_file }}. Fleet then upgrades that release, which deletes each of its objects that is not in the bundle. If it is another application, remove {{ disputed_name }} from the bundle instead.
+        {%- if other_namespace %} Objects that name no namespace will go to {{ other_namespace }}.{% endif %} The change applies to every cluster of the bundle. On one where the bundle is installed already, the agent uninstalls that release with its PersistentVolumeClaims. So unless all clusters have this error, put it under a targetCustomization for this cluster alone.
       commands:
         - helm --kube-context {{ shared.deployment_context }} -n {{ owner_namespace }} history {{ owner_name }}
       snippet: |
@@ -122,7 +122,7 @@ steps:
     otherwise: force-sync
     then: end
     quiz:
-      question: A folder was renamed in Git, and the old release is still on the cluster. How do you carry on with no downtime?
+      question: A folder was renamed in Git, and the old release is still on the cluster. How do you fix this without downtime?
       answer: Set helm.releaseName to the old release's name
       why: Fleet then upgrades the release that owns the objects.
       wrong:
@@ -133,7 +133,7 @@ steps:
     title: Adopt the object
     manual:
       do: |
-        If Fleet should manage {{ disputed_name }}, put this into {{ shared.deployment_options_file }}. It applies to every object of the bundle, on all of its clusters: Fleet overwrites them with what Git says, and deletes them when the bundle goes. If not, take the object out of the bundle.
+        If Fleet should manage {{ disputed_name }}, put this into {{ shared.deployment_options_file }}. It applies to every object of the bundle, on all of its clusters: Fleet overwrites them with what Git says, and deletes them when the bundle is deleted. If Fleet should not manage the object, remove it from the bundle.
       snippet: |
         helm:
           takeOwnership: true
@@ -145,7 +145,7 @@ steps:
     title: Keep the object in one bundle
     manual:
       do: |
-        Take {{ disputed_name }} out of {{ target.metadata.name }} in Git, and leave it to {{ rivals | listing }}. Do not set takeOwnership: the two bundles would take it from each other.
+        Remove {{ disputed_name }} from {{ target.metadata.name }} in Git, and keep it in {{ rivals | listing }}. Do not set takeOwnership: the two bundles would take it from each other.
     verify: *installed
     otherwise: force-sync
     then: end

@@ -2,10 +2,10 @@ format: 1
 id: helm-release-pending
 title: An interrupted Helm operation blocks a release
 summary: |
-  Helm marks a release as pending while it works, and that mark is also its lock. If the agent stops in between, the mark stays, and Helm refuses every later deployment of the bundle.
+  Helm marks a release as pending while it works, and that mark is also its lock. If the agent stops during the operation, the mark stays, and Helm refuses every later deployment of the bundle.
 versions: >-
   All. Agents recover from pending-upgrade from 0.7.0, and from pending-install from 0.13.10 and 0.14.4.
-  Those of 0.13.2 to 0.13.9 and 0.14.0 to 0.14.3 uninstall a pending-install release first.
+  Agents of 0.13.2 to 0.13.9 and 0.14.0 to 0.14.3 uninstall a pending-install release first.
 cure: Upgrade Fleet, and find out what restarts the agent in the middle of a deployment.
 sources:
   - https://github.com/rancher/fleet/issues/637
@@ -16,7 +16,7 @@ symptoms: &wordings
   - cannot re-?use a name that is still in use
   - has no deployed releases
 look_alikes:
-  - {sign: The operation is younger than its timeout. It may still be running.}
+  - {sign: The operation has not reached its timeout. It may still be running.}
   - {sign: An object belongs to another release., runbook: helm-ownership-conflict}
   - {sign: 'The agent keeps crashing, and interrupts each attempt.', runbook: fleet-pod-failing}
 target: bundledeployments.fleet.cattle.io
@@ -75,16 +75,16 @@ steps:
       that: [{some: revisions}, {field: ., of: state, matches: "^(pending-|uninstalling)"}]
       present: {say: "Yes: revision {{ last_number }} of {{ release }} is {{ state }}, and {{ last.metadata.creationTimestamp | age }} old."}
       absent: {say: "No revision of {{ release }} in {{ release_namespace }} is pending.", goto: read-history}
-      unknown: {say: Helm's records on the downstream cluster were not seen., goto: read-history}
+      unknown: {say: Could not check Helm's release Secrets on the downstream cluster., goto: read-history}
     teach: |
       Helm keeps each revision in a Secret named sh.helm.release.v1.RELEASE.vN. Its status label shows the state, so nobody needs to read the Secret itself.
     quiz:
       question: Helm says that another operation is in progress. What do you check first?
       answer: The state and the age of the release's newest revision
-      why: A young one may be a slow install. An old one has nobody working on it.
+      why: A recent one may be a slow install. An old one was interrupted.
       wrong:
-        - {answer: Whether a forced sync helps, why: The next attempt meets the same lock.}
-        - {answer: The owner annotations of the objects, why: A conflict of ownership has another message.}
+        - {answer: Whether a forced sync helps, why: The next attempt is blocked by the same lock.}
+        - {answer: The owner annotations of the objects, why: An ownership conflict has a different message.}
 
   - id: check-age
     title: Could the operation still be running?
@@ -92,13 +92,13 @@ steps:
       that: [{field: metadata.creationTimestamp, of: last, older_than: "{{ patience }}"}]
       present: {say: No. It is older than Helm's timeout.}
       absent: {say: "Yes. Leave it alone until it is {{ patience | duration }} old, then run this again.", end: unresolved}
-      unknown: {say: Its age was not seen., end: could-not-tell}
+      unknown: {say: Could not check the age of the revision., end: could-not-tell}
 
   - id: pick-way
     title: Clear the lock
     choose:
-      - {label: "Restart the agent, which then clears it", goto: restart-agent, when: [{expr: agent_recovers}]}
-      - {label: Clear it by hand, goto: clear-revision}
+      - {label: "Restart the agent, which then clears the lock", goto: restart-agent, when: [{expr: agent_recovers}]}
+      - {label: Clear the lock by hand, goto: clear-revision}
 
   - id: restart-agent
     title: Restart the agent
@@ -127,7 +127,7 @@ steps:
       delete: true
       risk: medium
       disrupts: The Fleet agent of {{ cluster | path }} restarts. Workloads keep running.
-      no_undo: A new pod takes the place of the old one.
+      no_undo: A new pod replaces the old one.
     verify:
       within: 5m
       stages:
@@ -140,7 +140,7 @@ steps:
     manual:
       do: |
         {% if good %}Roll back to revision {{ good_number }}, the last that was deployed. That restarts the pods that the interrupted operation changed, deletes the objects that it added, and runs the chart's rollback hooks.
-        {%- else %}No revision is deployed, so there is none to roll back to. Save the record of revision {{ last_number }}, then delete it. The workloads stay. The saved file holds the release's values, so keep it private.
+        {%- else %}No revision is deployed, so there is none to roll back to. Save the Secret of revision {{ last_number }}, then delete it. The workloads stay. The saved file contains the release's values, so keep it private.
         {%- endif %} The agent tries again within about 17 minutes.
       commands:
         - >-
@@ -156,7 +156,7 @@ steps:
       why: The rollback writes a new revision that is not pending, and keeps the workload.
       wrong:
         - {answer: Uninstall the release, why: "That deletes the workload, and perhaps its volumes."}
-        - {answer: Delete all of the release's Secrets, why: "Helm forgets what it installed, so nothing can be rolled back or cleaned up."}
+        - {answer: Delete all of the release's Secrets, why: "Helm loses its record of what it installed, so nothing can be rolled back or cleaned up."}
         - {answer: Delete the BundleDeployment, why: The agent then uninstalls the release.}
 
   - id: read-history

@@ -1,10 +1,10 @@
 format: 1
 id: inline-chart
-title: A chart beside fleet.yaml has lost its values.yaml
+title: A chart next to fleet.yaml is missing its values.yaml
 summary: |
-  Fleet leaves every file named under valuesFiles out of the bundle, but only reads the top-level ones if helm.chart is set. A chart beside fleet.yaml that lists its own values.yaml therefore loses its defaults. It fails to render, or deploys with empty values.
+  Fleet leaves every file named under valuesFiles out of the bundle, but only reads the top-level ones if helm.chart is set. A chart next to fleet.yaml that lists its own values.yaml therefore loses its defaults. It fails to render, or deploys with empty values.
 versions: From 0.10.11, 0.11.6 and 0.12.0. From 0.11.10, 0.12.6 and 0.13.1, listing env/values.yaml drops the chart's values.yaml too.
-cure: Set helm.chart wherever you use valuesFiles, and call no other values file values.yaml.
+cure: Set helm.chart wherever you use valuesFiles, and do not name any other values file values.yaml.
 sources:
   - https://github.com/rancher/fleet/issues/3501
   - https://github.com/rancher/fleet/issues/2060
@@ -14,7 +14,7 @@ symptoms:
 look_alikes:
   - {sign: The Bundle has its values.yaml. Then the template asks for a value that nobody set., runbook: manifest-rejected}
   - {sign: "The error is about ${ } in fleet.yaml's own values.", runbook: values-template-error}
-  - {sign: "A chart beside fleet.yaml without valuesFiles needs no chart: line."}
+  - {sign: "A chart next to fleet.yaml without valuesFiles needs no chart: line."}
 requires: {fleet: [">=0.10.11,<0.11.0", ">=0.11.6"]}
 target: bundles.fleet.cattle.io
 causes: [manifest-rejected, dependency-blocked, rollout-stalled]
@@ -49,7 +49,7 @@ detect:
   - where: [{condition: Ready, status: false}, {expr: defaults_lost}, {some: listed}, {some: failing}]
     affects: failing
     evidence:
-      - &lost "{{ target | path }} holds Chart.yaml and no values.yaml."
+      - &lost "{{ target | path }} contains Chart.yaml but no values.yaml."
       - &listed valuesFiles lists {{ listed | unique | list | listing }}.
       - &fails "It fails to render on {{ failing | count('cluster') }}."
   # With its values in a Secret, a Bundle no longer shows valuesFiles.
@@ -69,20 +69,20 @@ detect:
 
 steps:
   - id: check-files
-    title: Has the chart lost its defaults?
+    title: Is the chart's values.yaml missing from the Bundle?
     probe:
       that: [{expr: defaults_lost}]
-      present: {say: "Yes. {{ target | path }} holds Chart.yaml and no values.yaml."}
+      present: {say: "Yes. {{ target | path }} contains Chart.yaml but no values.yaml."}
       absent: {say: "No. The Bundle has its values.yaml, or names its chart."}
     teach: |
       A Bundle's spec.resources lists the files that Fleet packed. Compare their names with the folder in Git.
     quiz:
-      question: A chart renders with helm template, and fails under Fleet with "nil pointer evaluating". Where do you look?
+      question: A chart renders with helm template, but fails under Fleet with "nil pointer evaluating". Where do you look?
       answer: At the file names in the Bundle's spec.resources
       why: If values.yaml is not among them, Helm has no defaults.
       wrong:
         - {answer: At the cluster's labels, why: "A missing label fails earlier, with a targeting error."}
-        - {answer: At the agent's pod, why: The agent works. It is the one that reports the error.}
+        - {answer: At the agent's pod, why: The agent works. It only reports the error.}
 
   - id: edit-fleet-yaml
     title: Change fleet.yaml
@@ -90,10 +90,10 @@ steps:
       do: |
         {% if gitrepo %}In {{ gitrepo.spec.repo }}, open{% else %}Open{% endif %} the fleet.yaml of {{ target.metadata.name }}.
         {% if namesakes %}
-        Rename {{ namesakes | unique | list | listing }} to anything but values.yaml, there and on disk.
+        Rename {{ namesakes | unique | list | listing }} to a name other than values.yaml, both in fleet.yaml and on disk.
         {% endif %}
         {% if for_some_targets %}
-        Take values.yaml out of valuesFiles under targetCustomizations. Helm reads it anyway.
+        Remove values.yaml from valuesFiles under targetCustomizations. Helm reads it anyway.
         {% endif %}
         Make sure that helm has the line below, and commit. Values files that were ignored until now will take effect, so read them first.
       snippet: |
@@ -118,7 +118,7 @@ steps:
     quiz:
       question: fleet.yaml lists values.yaml under valuesFiles, and names no chart. What is the fix?
       answer: "Add chart: . under helm, and commit"
-      why: Fleet then reads the listed files, and hands their values to Helm.
+      why: Fleet then reads the listed files, and passes their values to Helm.
       wrong:
         - answer: Patch the Bundle's spec.helm.chart
           why: The files are read when the Bundle is built, and the next sync overwrites the patch.

@@ -2,7 +2,7 @@ format: 1
 id: manifest-rejected
 title: Helm or the cluster rejects a bundle's manifests
 summary: |
-  The agent has the bundle and cannot apply it: the chart does not render, or the cluster refuses an object. This follows a commit or an upgrade of Kubernetes. What ran before usually keeps running.
+  The agent has the bundle but cannot apply it: the chart does not render, or the cluster rejects an object. This happens after a commit or a Kubernetes upgrade. What ran before usually keeps running.
 versions: All.
 cure: Render each bundle in CI, and try it with a server-side dry run against the versions of Kubernetes that you run.
 sources:
@@ -22,7 +22,7 @@ symptoms: &wordings
   - &denied 'admission webhook "[^"]+" denied|ValidatingAdmissionPolicy .* denied|is forbidden: (?:exceeded quota|violates PodSecurity)'
   - &schema 'error validating data|unknown field|field not declared in schema|failed to create typed patch|cannot be handled as a|" is invalid: '
 look_alikes:
-  - {sign: The bundle is installed and its pods are unhealthy. That is the workload's fault.}
+  - {sign: The bundle is installed and its pods are unhealthy. The problem is in the workload.}
   - {sign: The chart is in the repository and its values never reach it., runbook: inline-chart}
   - {sign: The Bundle itself reports a values template., runbook: values-template-error}
   - {sign: An object belongs to another release., runbook: helm-ownership-conflict}
@@ -67,42 +67,42 @@ steps:
       {%- elif is_unknown_kind -%}
       The cluster has no CRD for {{ wanted.kind ~ " in " ~ wanted.version if wanted else "that kind" }}. Deploy the CRD as a bundle of its own, and name that bundle under dependsOn in {{ shared.deployment_options_file }}.
       {%- elif is_immutable -%}
-      The change touches a field that cannot change on an existing object. Take the change back, or give the object a new name, which deletes the old one and so suits a Job or a ConfigMap. Deleting the object works too, but stops it, and a volume claim may lose its data.
+      The change touches a field that cannot change on an existing object. Revert the change, or rename the object. Renaming deletes the old object, which is fine for a Job or a ConfigMap. You can also delete the object, but that stops it, and a PersistentVolumeClaim may lose its data.
       {%- elif is_cluster_scoped -%}
-      The bundle is confined to one namespace and holds a cluster-wide object. Use defaultNamespace in place of namespace in fleet.yaml, and remove targetNamespace from the GitRepo. Keep the same namespace, or the agent uninstalls the release in the old one. Ask first if that limit keeps a tenant in.
+      The bundle is limited to one namespace but contains a cluster-scoped object. Use defaultNamespace instead of namespace in fleet.yaml, and remove targetNamespace from the GitRepo. Keep the same namespace, or the agent uninstalls the release in the old one. If that limit isolates a tenant, ask before you remove it.
       {%- elif is_kube_version -%}
       The chart does not support this cluster's version of Kubernetes. Use a version of the chart that does, or upgrade the cluster.
       {%- elif is_values_from -%}
       The bundle reads a Secret or a ConfigMap, usually through helm.valuesFrom, and that object or its key is missing. It must be on the downstream cluster, not on the management cluster.
       {%- elif is_yaml -%}
-      A manifest is not valid YAML. For a chart, the line number counts in the rendered file, which `helm template --debug` shows.
+      A manifest is not valid YAML. For a chart, the line number refers to the rendered file, which `helm template --debug` shows.
       {%- elif is_render -%}
       The chart does not render with the values that it gets. Supply or correct the value that the message names, and try it with `helm template`.
       {%- elif is_denied -%}
-      A policy or a quota of the cluster refuses an object. Change the object to comply, or ask the policy's owner for an exception.
+      A policy or a quota of the cluster rejects an object. Change the object to comply, or ask the policy's owner for an exception.
       {%- else -%}
       The cluster does not accept a field of an object. Correct the field that the message names. If it is new, the CRD on this cluster may be too old for it.
       {%- endif %}
     teach: |
-      Most failures show as ErrApplied, and the agent retries them. Errors of validation, YAML and kubeVersion count as applied: they show as NotReady with Installed=False, and are not tried again until the bundle changes.
+      Most failures show as ErrApplied, and the agent retries them. Validation, YAML and kubeVersion errors count as applied: they show as NotReady with Installed=False, and are not tried again until the bundle changes.
     quiz:
       question: The message says "no matches for kind" about a custom resource. What is wrong?
       answer: The cluster lacks the CRD, or that version of it
       why: Helm looks up every kind before it applies anything.
       wrong:
         - {answer: The GitRepo's targets match no cluster, why: Then there would be no BundleDeployment to report it.}
-        - {answer: The agent lacks the right to create it, why: That message says "forbidden".}
+        - {answer: The agent has no permission to create it, why: That message says "forbidden".}
 
   - id: pick-way
-    title: Where is the fix?
+    title: Choose a fix
     choose:
       - {label: I will change the bundle or the cluster now, goto: correct-it}
-      - {label: The cluster has been put right. Deploy again, goto: force-sync, when: [{expr: gitrepo}]}
+      - {label: The cluster is already fixed. Deploy again, goto: force-sync, when: [{expr: gitrepo}]}
 
   - id: correct-it
-    title: Correct it
+    title: Fix the bundle or the cluster
     manual:
-      do: Make that change. If a commit caused the error, reverting it is the quickest way back.
+      do: Make the change that fixes the error. If a commit caused the error, the quickest fix is to revert it.
     verify: &installed
       within: 5m
       stages:
@@ -121,6 +121,6 @@ steps:
       answer: Force a sync
       why: Fleet recorded the failed attempt as applied, so nothing else starts a new one.
       wrong:
-        - {answer: Wait for the next retry, why: The agent does not retry errors of validation.}
+        - {answer: Wait for the next retry, why: The agent does not retry validation errors.}
         - {answer: Delete the BundleDeployment, why: The agent would uninstall what is running.}
-        - {answer: Set helm.force, why: That replaces objects instead of patching them. It is a risk that this error does not call for.}
+        - {answer: Set helm.force, why: That replaces objects instead of patching them. This error does not need that risk.}

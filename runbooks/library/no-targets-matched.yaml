@@ -2,7 +2,7 @@ format: 1
 id: no-targets-matched
 title: A repository's targets match no cluster
 summary: |
-  Fleet has built the Bundles and has no cluster to send them to. It calls that ready, 0/0, and reports no error. The usual causes are a wrong label, a wrong cluster name and the wrong workspace.
+  Fleet has built the Bundles but has no cluster to deploy them to. It reports Ready with 0/0 clusters, and no error. The usual causes are a wrong label, a wrong cluster name and the wrong workspace.
 versions: All.
 cure: Alert on GitRepos whose status.desiredReadyClusters is 0.
 sources:
@@ -15,7 +15,7 @@ look_alikes:
   - {sign: There is no Bundle at all., runbook: git-job-failed}
   - {sign: The GitRepo has no status at all., runbook: shard-unserved}
   - {sign: The Bundle reports a targeting error., runbook: values-template-error}
-  - {sign: "doNotDeploy, or one bundle's overrideTargets, keeps it off the clusters on purpose."}
+  - {sign: "doNotDeploy, or one bundle's overrideTargets, excludes the clusters on purpose."}
 target: gitrepos.fleet.cattle.io
 causes: [dependency-blocked]
 
@@ -51,7 +51,7 @@ detect:
 
 steps:
   - id: why
-    title: Why nothing matches
+    title: Why no cluster matches
     when: [{some: reasons}]
     explain: |
       {% for each in reasons[:6] -%}
@@ -61,8 +61,8 @@ steps:
       Targets select among the Clusters of the GitRepo's own namespace. Without targets, a GitRepo goes to the ClusterGroup named default. targetCustomizations in fleet.yaml change options and add no cluster.
     quiz:
       question: A GitRepo is Ready with 0/0, and its Bundles exist without an error. What do you look at?
-      answer: Its targets, against the Clusters of its namespace
-      why: The Bundles show that Git was read. Only the matching is left.
+      answer: Its targets, and the Clusters in its namespace
+      why: The Bundles show that Git was read. So the problem is in the targets.
       wrong:
         - {answer: The Git credential, why: With a bad credential there would be no Bundles.}
         - {answer: The agents' logs, why: No agent has been given anything to do.}
@@ -73,7 +73,7 @@ steps:
       do: |
         {% if reasons is seen and "other-workspace" in reasons | field("reason") -%}
         If you meant the clusters of that other workspace, create the {{ target.kind }} there, with its Secrets. Otherwise correct
-        {%- else %}Correct{% endif %} {{ "spec.targets" if own_reasons is not seen or own_reasons else "overrideTargets in fleet.yaml" }}. Every cluster that then matches is deployed to at once. Changing a cluster's labels instead can install or remove other bundles there. If it is meant to wait for future clusters, there is nothing to do.
+        {%- else %}Correct{% endif %} {{ "spec.targets" if own_reasons is not seen or own_reasons else "overrideTargets in fleet.yaml" }}. Fleet then deploys at once to every cluster that matches. Changing a cluster's labels instead can install or remove other bundles there. If the targets are for clusters that do not exist yet, there is nothing to do.
       commands:
         - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get clusters.fleet.cattle.io --show-labels
         - >-
@@ -89,10 +89,10 @@ steps:
     quiz:
       question: The GitRepo selects env=production, and the clusters have env=prod. What is the safest fix?
       answer: Change the GitRepo's selector
-      why: That touches this one repository.
+      why: That affects only this repository.
       wrong:
         - {answer: Relabel the clusters, why: "Every bundle that selects env=prod would be uninstalled from them."}
         - {answer: "Use clusterSelector: {}", why: That deploys to every cluster of the workspace.}
         - answer: Force a sync
-          why: The same targets match the same nothing.
+          why: The same targets still match no cluster.
           fix: {risk: low, patch: {spec: {forceSyncGeneration: 1}}}

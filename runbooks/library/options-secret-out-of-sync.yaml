@@ -1,9 +1,9 @@
 format: 1
 id: options-secret-out-of-sync
-title: A BundleDeployment and its values Secret disagree
+title: A BundleDeployment and its values Secret do not match
 summary: |
   Fleet keeps each BundleDeployment's Helm values in a Secret, and their hash in the BundleDeployment. It writes the two separately. If one write is lost, the controller stops at that cluster, and the bundle's rollout stops with it.
-versions: Reported on 0.13 and 0.14. From 0.15.3 the controller corrects a wrong hash itself. No release up to 0.16.1 writes a missing Secret again.
+versions: Reported on 0.13 and 0.14. From 0.15.3 the controller corrects a wrong hash itself. No release up to 0.16.1 recreates a missing Secret.
 cure: For a wrong hash, upgrade to Fleet 0.15.3 or later. For a missing Secret, find out what deleted it.
 sources:
   - https://github.com/rancher/fleet/issues/4253
@@ -72,13 +72,13 @@ detect:
 
 steps:
   - id: check-secret
-    title: Is the Secret there?
+    title: Does the Secret exist?
     when: [{expr: named}]
     probe:
       that: [{some: secret}]
-      present: {say: "{{ secret | path }} exists by now. The error may clear at the controller's next attempt."}
+      present: {say: "{{ secret | path }} exists now. The error may clear at the controller's next attempt."}
       absent: {say: "{{ named.namespace }}/{{ named.name }} does not exist."}
-      unknown: {say: The Secret was not seen. The controller's message is proof enough.}
+      unknown: {say: Could not check the Secret. The controller's message is enough to confirm the problem.}
     teach: |
       The Secret has the name and the namespace of its BundleDeployment. The controller checks all of a Bundle's Secrets before it writes any, so it never reaches the write that would correct one.
     quiz:
@@ -90,16 +90,16 @@ steps:
         - {answer: The Git commit and the Bundle's label, why: Fleet reports no error for that.}
 
   - id: restore-secret
-    title: Bring the Secret back
+    title: Restore the Secret
     when:
       - some: without_secret
       - expr: not (named and secret is seen and secret)
     manual:
       do: |
-        {{ lost | path }} has lost its Secret. No Fleet release up to 0.16.1 writes it again, so an upgrade or a forced sync does not help. What is deployed keeps running. Once the Secret is back, the held rollout goes on.
-        {% if twins %}Another cluster has exactly the same values, since its valuesHash is the same. The command copies its Secret, and changes nothing else.
+        {{ lost | path }} is missing its Secret. No Fleet release up to 0.16.1 recreates it, so an upgrade or a forced sync does not help. What is deployed keeps running. Once the Secret is back, the blocked rollout continues.
+        {% if twins %}Another cluster has exactly the same values, because its valuesHash is the same. The command copies its Secret, and changes nothing else.
         {% else %}No other cluster has the same values. Restore that one Secret from a backup of etcd, without its ownerReferences. Rancher's backups leave it out.
-        {% endif %}Do not delete the BundleDeployment, which uninstalls the workload. Do not create an empty Secret, which may deploy it without its values.
+        {% endif %}Do not delete the BundleDeployment: that uninstalls the workload. Do not create an empty Secret: that may deploy the workload without its values.
       commands:
         - >-
           {% if twins %}kubectl --context {{ context }} -n {{ twins[0].metadata.namespace }} get secret {{ lost.metadata.name }} -o json
@@ -110,31 +110,31 @@ steps:
       within: 15m
       hold: 2m
       stages:
-        - see: The controller gets past the Secrets
+        - see: The controller reports no Secret or targeting error
           that: [{none: errors}, {none: waiting}, {not: {condition: Ready, status: false, matches: "[Tt]argeting error"}}]
         - see: Every targeted cluster has a BundleDeployment
           that: [{some: deployments}, {none: unserved}]
     then: end
 
   - id: check-version
-    title: Can this Fleet correct it?
+    title: Can this Fleet version correct the hash?
     probe:
       that: [{field: version, of: fleet, version: ">=0.15.3"}]
       present: {say: "Fleet {{ fleet.version }} should have corrected it by now.", goto: read-log}
       absent: {say: "No. Fleet {{ fleet.version }} does not correct a wrong hash."}
-      unknown: {say: Fleet's version was not seen.}
+      unknown: {say: Could not check Fleet's version.}
 
   - id: upgrade
     title: Upgrade Fleet
     manual:
       do: |
         There is no safe fix on the cluster. Upgrade to Fleet 0.15.3 or later; under Rancher, that means upgrading Rancher. Plan it like any upgrade: it restarts the controllers and every agent. What is deployed keeps running until then.
-        A forced sync does not help. Do not delete the BundleDeployment, which uninstalls the workload. Do not create an empty Secret, which may deploy it without its values.
+        A forced sync does not help. Do not delete the BundleDeployment: that uninstalls the workload. Do not create an empty Secret: that may deploy the workload without its values.
     verify: *recovered
     then: end
     quiz:
-      question: The rollout has stood still on a hash mismatch for an hour. What is safe?
-      answer: Leave the objects alone and upgrade Fleet
+      question: The rollout has been stuck on a hash mismatch for an hour. What is safe?
+      answer: Change no objects, and upgrade Fleet
       why: The workloads keep running, and a newer controller writes the Secret again.
       wrong:
         - {answer: Delete the BundleDeployment, why: The agent uninstalls the workload.}
@@ -147,7 +147,7 @@ steps:
     title: Find out what stops the controller
     manual:
       do: |
-        Look in the controller's log for why it cannot write the Secret, such as a quota or an admission policy. Do not delete the BundleDeployment: that uninstalls the workload.
+        Check the controller's log to find out why it cannot write the Secret, such as a quota or an admission policy. Do not delete the BundleDeployment: that uninstalls the workload.
       commands:
         - >-
           kubectl --context {{ context }} -n {{ fleet.namespace }} logs deployment/fleet-controller

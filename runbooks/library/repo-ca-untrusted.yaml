@@ -2,8 +2,8 @@ format: 1
 id: repo-ca-untrusted
 title: Fleet does not trust the certificate of a Git or chart server
 summary: |
-  The server's certificate does not lead to an authority that Fleet knows. It has a private CA, leaves out an intermediate certificate, or sits behind a proxy that inspects TLS. Git and charts each have their own place for a CA.
-versions: All. From 0.12.0 Fleet falls back on Rancher's CA bundles where none is given.
+  Fleet cannot verify the server's certificate with any CA that it trusts. The server uses a private CA, leaves out an intermediate certificate, or is behind a proxy that inspects TLS. Git and charts each have their own CA setting.
+versions: All. From 0.12.0 Fleet uses Rancher's CA bundles if no CA is set.
 cure: Make the server send its whole chain. Under Rancher, add your CA to the Secret tls-ca-additional once for all repositories.
 sources:
   - https://github.com/rancher/fleet/issues/1520
@@ -14,7 +14,7 @@ symptoms:
   - 'SSL certificate problem|server certificate verification failed'
 look_alikes:
   - {sign: An agent logs x509 while it registers., runbook: agent-tls-untrusted}
-  - {sign: The certificate has expired or is for another name. No CA mends that., runbook: git-job-failed}
+  - {sign: The certificate has expired or is for another name. Adding a CA does not fix that., runbook: git-job-failed}
   - {sign: The x509 error comes from calling an admission webhook.}
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
@@ -63,9 +63,9 @@ steps:
       absent:
         say: >-
           No, {{ shared.refusing_host }} is the Git server.
-          {% if target.spec.caBundle %}spec.caBundle is set, and does not cover its certificate.{% else %}The GitRepo has no spec.caBundle.{% endif %}
+          {% if target.spec.caBundle %}spec.caBundle is set, but does not cover its certificate.{% else %}The GitRepo has no spec.caBundle.{% endif %}
     teach: |
-      The URL in the message tells the two apart. Git asks for info/refs, and Helm for index.yaml, a .tgz or /v2/.
+      The URL in the message shows which server it is. Git asks for info/refs, and Helm for index.yaml, a .tgz or /v2/.
     quiz:
       question: The x509 error names a URL that ends in index.yaml. Where does the CA go?
       answer: Under cacerts in the Secret that helmSecretName names
@@ -79,7 +79,7 @@ steps:
     manual:
       do: |
         Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. Do not take it from the connection that you are trying to check.
-        The first command must end in "Trusted". The second replaces spec.caBundle, and Fleet then deploys every commit that it has missed.
+        The first command must end in "Trusted". The second command replaces spec.caBundle, and Fleet then deploys every commit that it has missed.
       commands:
         - &try-ca >-
           openssl s_client -verify 9 -verify_return_error -CAfile ca.pem -connect {{ address }}
@@ -103,17 +103,17 @@ steps:
       why: Fleet then trusts this server, and still checks it.
       wrong:
         - answer: spec.insecureSkipTLSVerify
-          why: Anyone on the path could then read the token and choose what your clusters run.
+          why: Anyone on the network path could then read the token and choose what your clusters run.
         - answer: spec.forceSyncGeneration
-          why: The new job meets the same certificate.
+          why: The new job gets the same certificate.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
 
   - id: drop-old-copy
-    title: Drop the job's old copy of the CA
+    title: Delete the job's old copy of the CA
     when: [{condition: GitPolling, status: true}, {expr: shared.ca_error}, {some: old_copy}]
     manual:
       do: |
-        Polling now trusts the server, and the job does not. It reads a copy of the CA, which older versions of Fleet never update. Delete the copy. The next job makes a new one.
+        Polling now trusts the server, but the job does not. The job reads a copy of the CA, which older versions of Fleet never update. Delete the copy. The next job creates a new one.
       commands:
         - kubectl --context {{ context }} -n {{ target.metadata.namespace }} delete secret {{ ca_copy.metadata.name }}
     verify:
@@ -124,7 +124,7 @@ steps:
 
   - id: retry-job
     use: force-sync
-    explain: A failed job is not tried again, and the first one after the change can start without the CA.
+    explain: Fleet does not retry a failed job, and the first job after the change can start without the CA.
     guards:
       - checks: polling accepts the certificate
         that: [{not: {condition: GitPolling, status: false}}]
@@ -132,7 +132,7 @@ steps:
     verify:
       hold: 20s
       stages:
-        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}
+        - {see: The git job has finished without an error, that: [{expr: shared.fetch_recovered}]}
     then: end
 
   - id: trust-chart-server
@@ -141,11 +141,11 @@ steps:
       do: |
         Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. The first command must end in "Trusted".
         {% if owner.spec.helmSecretNameForPaths %}
-        In the Secret {{ owner.spec.helmSecretNameForPaths }}, give this chart's path a caBundle: ca.pem in base64.
+        In the Secret {{ owner.spec.helmSecretNameForPaths }}, set caBundle for this chart's path to the content of ca.pem in base64.
         {% elif owner.spec.helmSecretName %}
-        The second sets cacerts in {{ secret_name }} and keeps its other keys. If it has a cacerts already, add those certificates to ca.pem first.
+        The second command sets cacerts in {{ secret_name }} and keeps its other keys. If it has a cacerts already, add those certificates to ca.pem first.
         {% else %}
-        The others make a Secret with it, and name that in {{ owner | path }}.
+        The other commands create a Secret with the CA, and set it in {{ owner | path }}.
         {% endif %}
       commands:
         - *try-ca
@@ -173,4 +173,4 @@ steps:
     verify:
       hold: 20s
       stages:
-        - {see: The job has ended without an error, that: [{expr: shared.fetch_recovered}]}
+        - {see: The git job has finished without an error, that: [{expr: shared.fetch_recovered}]}

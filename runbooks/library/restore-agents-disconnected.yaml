@@ -2,9 +2,9 @@ format: 1
 id: restore-agents-disconnected
 title: Agents stay disconnected after a restore
 summary: |
-  Each agent holds a token of the old management cluster, which the restored one refuses. An agent cannot register again by itself, and its Cluster may still say Ready. Reconnecting too early is worse: an agent uninstalls every release whose BundleDeployment has not been rebuilt.
+  Each agent holds a token of the old management cluster, which the restored one rejects. An agent cannot register again by itself, and its Cluster may still say Ready. Reconnecting too early is worse: an agent uninstalls every release whose BundleDeployment has not been rebuilt.
 versions: All. From rancher-backup 1.2.1 and 2.0.0 a restore redeploys the agents that Fleet installed, but never those that registered themselves.
-cure: Keep rancher-backup current, label Git and Helm Secrets resources.cattle.io/backup=true, and rehearse a restore.
+cure: Keep rancher-backup current, label Git and Helm Secrets resources.cattle.io/backup=true, and practise a restore.
 sources:
   - https://github.com/rancher/backup-restore-operator/issues/164
   - https://github.com/rancher/rancher/issues/33954
@@ -14,7 +14,7 @@ symptoms:
   - 'looking up secret \S*fleet-agent-bootstrap.*not found'
   - 'failed to (list \*v1alpha1\.BundleDeployment|report cluster (node )?status).*Unauthorized'
 look_alikes:
-  - {sign: The agent has a bootstrap Secret whose token is refused., runbook: agent-bootstrap-stuck}
+  - {sign: The agent has a bootstrap Secret whose token is rejected., runbook: agent-bootstrap-stuck}
   - {sign: The line before "looking up secret" names a network error., runbook: agent-cannot-reach-manager}
   - {sign: The cluster is switched off., runbook: cluster-offline}
   - {sign: Only one cluster's namespace was deleted., runbook: cluster-namespace-missing}
@@ -91,24 +91,24 @@ detect:
 
 steps:
   - id: check-log
-    title: Is the agent's credential refused?
+    title: Is the agent's credential rejected?
     probe:
       that: [{expr: rejected}]
       present: {say: "Yes: {{ last_error.text | excerpt }}"}
       absent: {say: "Its recent log does not say so. The credential is still from before the restore."}
-      unknown: {say: The agent's log was not seen. A cluster that is switched off would look the same from here.}
+      unknown: {say: Could not check the agent's log. A cluster that is switched off would cause the same symptoms.}
     teach: |
-      A service account token is only good on the cluster that issued it. A backup holds Fleet's objects, but not the accounts of its agents.
+      A service account token is only valid on the cluster that issued it. A backup holds Fleet's objects, but not the ServiceAccounts of its agents.
     quiz:
       question: After a restore, every Cluster says Ready. What shows whether the agents are connected?
       answer: status.agent.lastSeen is newer than the restore
       why: Conditions come back from the backup. Only a connected agent writes a new check-in.
       wrong:
-        - {answer: The Ready condition, why: It sums up old bundle states and ignores check-ins.}
-        - {answer: The agent's pod is running, why: "The agent has no probes, and runs on while it is refused."}
+        - {answer: The Ready condition, why: It summarizes old bundle states and ignores check-ins.}
+        - {answer: The agent's pod is running, why: "The agent has no probes, and keeps running while its token is rejected."}
 
   - id: check-rebuilt
-    title: Has Fleet rebuilt what the agent will look for?
+    title: Has Fleet rebuilt this cluster's BundleDeployments?
     explain: |
       The safe order is: Git and Helm Secrets, then Bundles, then namespaces and BundleDeployments, and agents last.
     probe:
@@ -118,16 +118,16 @@ steps:
         say: >-
           Not yet for {{ (shared.gaps.bundles + shared.gaps.gitrepos) | listing }}. Restore any missing
           Secret (gitrepo-secret-missing) and force a sync. A Bundle with Helm values needs that sync
-          even if it looks fine, since its values are in a Secret that backups leave out. If its
-          BundleDeployment does not follow the sync, a new annotation on the Cluster makes Fleet retry.
-      unknown: {say: The Bundles and BundleDeployments were not seen.}
+          even if it looks fine, because its values are in a Secret that backups leave out. If its
+          BundleDeployment does not appear after the sync, a new annotation on the Cluster makes Fleet retry.
+      unknown: {say: Could not check the Bundles and BundleDeployments.}
     quiz:
       question: A restored Bundle has no BundleDeployment yet. What happens if you reconnect the agent now?
       answer: It uninstalls that Bundle's release
-      why: To an agent, a release without a BundleDeployment is one that it has been told to remove.
+      why: An agent treats a missing BundleDeployment as a request to remove the release.
       wrong:
         - {answer: It waits for the BundleDeployment, why: It cannot know that one is coming.}
-        - {answer: It leaves the release alone, why: It looks for such orphans at its start and removes them.}
+        - {answer: It leaves the release alone, why: It looks for such releases at startup and removes them.}
 
   - id: force-redeploy
     use: redeploy-agent

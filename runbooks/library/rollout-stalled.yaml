@@ -1,10 +1,10 @@
 format: 1
 id: rollout-stalled
-title: A rollout is held back
+title: A rollout is blocked
 summary: |
-  Fleet has a new version and keeps it from healthy clusters. Something is paused, a cluster is outside its schedule, or unready clusters have used up the rollout's budget. Each of these is a brake that somebody chose.
+  Fleet has a new version but does not deploy it to healthy clusters. Something is paused, a cluster is outside its schedule, or too many clusters are unavailable for the rolloutStrategy. Somebody set each of these limits on purpose.
 versions: All.
-cure: Note on each pause who set it and until when, and alert on rollouts that stand still.
+cure: Record who set each pause and until when, and alert on rollouts that make no progress.
 sources:
   - https://github.com/rancher/fleet/issues/192
   - https://github.com/rancher/fleet/issues/206
@@ -12,10 +12,10 @@ sources:
   - https://fleet.rancher.io/rollout
 symptoms: ['OutOfSync\(\d+\)']
 look_alikes:
-  - {sign: 'The cluster has been given the new version, and its agent is silent.', runbook: cluster-offline}
+  - {sign: 'The cluster has been given the new version, but its agent does not check in.', runbook: cluster-offline}
   - {sign: The Bundle reports an options secret., runbook: options-secret-out-of-sync}
-  - {sign: The Bundles have not got the commit., runbook: gitrepo-not-syncing}
-  - {sign: A rollout in partitions that is still moving.}
+  - {sign: The Bundles do not have the commit., runbook: gitrepo-not-syncing}
+  - {sign: A rollout in partitions that is still making progress.}
 target: bundles.fleet.cattle.io
 after: [cluster-offline]
 
@@ -75,7 +75,7 @@ detect:
     target: gitrepos.fleet.cattle.io
     where: [{field: spec.paused, is: set}, {some: undelivered}]
     behind: target
-    evidence: "{{ target.kind }} {{ target | path }} is paused, and holds back {{ undelivered | count('deployment') }}."
+    evidence: "{{ target.kind }} {{ target | path }} is paused, which blocks {{ undelivered | count('deployment') }}."
   - {<<: *paused, target: clusters.fleet.cattle.io}
   - <<: *paused
     target: bundles.fleet.cattle.io
@@ -87,44 +87,44 @@ detect:
       - {condition: Ready, status: false, older_than: 15m}
       - some: undelivered
     behind: target
-    evidence: "{{ target | path }} is outside its schedule, which holds back {{ undelivered | count('deployment') }}."
+    evidence: "{{ target | path }} is outside its schedule, which blocks {{ undelivered | count('deployment') }}."
 
 steps:
   - id: check-pause
-    title: Is it paused?
+    title: Is spec.paused set?
     probe:
       that: [{field: spec.paused, is: set}]
-      present: {say: "Yes. Find out who paused it, and why, before you go on.", goto: unpause}
+      present: {say: "Yes. Find out who paused it, and why, before you continue.", goto: unpause}
       absent: {say: It is not paused.}
     teach: |
-      A new version is first written to spec.stagedDeploymentID of each BundleDeployment. The agent only sees it once the controller copies it to spec.deploymentID, and that copy is what a pause or a spent budget stops.
+      A new version is first written to spec.stagedDeploymentID of each BundleDeployment. The agent only sees it once the controller copies it to spec.deploymentID. A pause or the maxUnavailable limit stops that copy.
     quiz:
-      question: A BundleDeployment's stagedDeploymentID differs from its deploymentID. Who is holding it up?
-      answer: The controller, because of a pause or the rollout's budget
+      question: A BundleDeployment's stagedDeploymentID differs from its deploymentID. What blocks it?
+      answer: The controller, because of a pause or a rollout limit
       why: The agent has not been asked to deploy it yet.
       wrong:
-        - {answer: "The agent, which needs a redeploy", why: A silent agent shows as an appliedDeploymentID that lags behind.}
-        - {answer: "The git job, which needs a forced sync", why: The version has been built. A newer one would be held too.}
+        - {answer: "The agent, which needs a redeploy", why: An offline agent shows as an outdated appliedDeploymentID.}
+        - {answer: "The git job, which needs a forced sync", why: The version has been built. A newer one would be blocked too.}
 
   - id: wait-for-window
     title: Wait for the schedule
     when: [{expr: off_schedule}]
     manual:
       do: |
-        A Schedule lets this cluster deploy only at set times, and the change goes out in the next window. If it cannot wait, ask the Schedule's owner to widen it. That lets out every waiting change, on every cluster of that Schedule.
+        A Schedule lets this cluster deploy only at set times, and the change is deployed in the next window. If it cannot wait, ask the Schedule's owner to widen it. That deploys every waiting change, on every cluster of that Schedule.
       commands:
         - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get schedules.fleet.cattle.io -o yaml
     verify:
       within: 10m
       stages:
-        - &delivered {see: Nothing is held back, that: [{some: deployments}, {none: undelivered}]}
+        - &delivered {see: No deployment is blocked, that: [{some: deployments}, {none: undelivered}]}
     then: end
 
   - id: mend-blockers
-    title: Mend the unavailable clusters
+    title: Fix the unavailable clusters
     manual:
       do: |
-        Get {{ target.metadata.name }} ready on {{ unavailable | field('metadata.labels["fleet.cattle.io/cluster"]') | listing if unavailable[0].metadata.labels["fleet.cattle.io/cluster"] else first_blocker }}, or revert the commit. The rollout then goes on by itself. Raise rolloutStrategy in fleet.yaml only if the new version is not what broke them: the limit is keeping it from the other clusters.
+        Get {{ target.metadata.name }} ready on {{ unavailable | field('metadata.labels["fleet.cattle.io/cluster"]') | listing if unavailable[0].metadata.labels["fleet.cattle.io/cluster"] else first_blocker }}, or revert the commit. The rollout then continues automatically. Raise the limits of rolloutStrategy in fleet.yaml only if the new version is not what broke them: the limit protects the other clusters from that version.
       commands:
         - >-
           kubectl --context {{ context }} -n {{ unavailable[0].metadata.namespace }} describe
@@ -138,18 +138,18 @@ steps:
     then: end
     quiz:
       question: The first cluster got the new version and is crashing. The rest are OutOfSync. What do you do?
-      answer: Mend or revert the new version
-      why: The budget has done its job, and the rollout goes on once that cluster is ready.
+      answer: Fix or revert the new version
+      why: The limit protected the other clusters, and the rollout continues once that cluster is ready.
       wrong:
         - {answer: Raise maxUnavailable to 100%, why: That sends the crashing version to every cluster.}
         - {answer: Delete the failing BundleDeployment, why: "That uninstalls the workload there, and Fleet creates the same one again."}
 
   - id: unpause
-    title: Lift the pause
+    title: Unpause the rollout
     manual:
       do: |
-        Lifting the pause deploys everything that has built up behind it.
-        {%- if target.kind == "Bundle" %} Remove paused from the Bundle's source too (fleet.yaml, a HelmOp or a ManagedChart), or it comes back.
+        Unpausing deploys every change that was made during the pause.
+        {%- if target.kind == "Bundle" %} Remove paused from the Bundle's source too (fleet.yaml, a HelmOp or a ManagedChart), or the pause comes back.
         {%- else %} If the {{ target.kind }} is itself kept in Git, change it there.{% endif %}
       commands:
         - >-

@@ -2,7 +2,7 @@ format: 1
 id: server-url-missing
 title: Fleet has no server URL, so it installs no agent
 summary: |
-  Fleet must tell each new agent where to call home. Under Rancher that address is the Setting server-url, which Helm's hostname does not fill in. While it is empty or a loopback address, clusters wait in WaitCheckIn and their bundles in WaitApplied.
+  Fleet must tell each new agent which address to connect to. Under Rancher that address is the Setting server-url, which Helm's hostname does not fill in. While it is empty or a loopback address, clusters wait in WaitCheckIn and their bundles in WaitApplied.
 versions: All. Up to 0.12 the Cluster's Imported condition shows the error. From 0.13 it stays True, and there is only a warning in the log.
 cure: Set CATTLE_SERVER_URL when you install Rancher, or apiServerURL when you install Fleet alone.
 sources:
@@ -23,7 +23,7 @@ causes: [cluster-offline, agent-cannot-reach-manager, rollout-stalled]
 
 inputs:
   server_url:
-    ask: At which https address do the clusters reach Rancher (without Rancher, the Kubernetes API)?
+    ask: What is the Rancher server URL (https)? Without Rancher, enter the Kubernetes API server URL.
     type: url
     suggest: "{% if usable_setting %}{{ setting_url }}{% elif ingress_host %}https://{{ ingress_host }}{% endif %}"
 
@@ -96,26 +96,26 @@ steps:
     title: Does Rancher know its own address?
     when: [{expr: fleet.rancher is not seen or fleet.rancher}]
     explain: |
-      TLS handshake errors in Rancher's log are a red herring, and so are errors about missing content in Fleet's. Neither is the cause.
+      Ignore TLS handshake errors in Rancher's log, and errors about missing content in Fleet's log. They are not the cause.
     probe:
       that: [{expr: usable_setting}, {expr: fleet_lacks_url}]
       present:
-        say: Yes, server-url is {{ setting_url }}. It has not reached Fleet.
+        say: Yes, server-url is {{ setting_url }}. But Fleet has not received it.
         goto: pass-it-on
       absent: {say: 'The Setting server-url is {{ setting_url | default("empty") }}.'}
-      unknown: {say: The Setting or Fleet's configuration was not seen.}
+      unknown: {say: Could not check the Setting or Fleet's configuration.}
     teach: |
-      The address travels from CATTLE_SERVER_URL to the Setting server-url, then into the fleet chart's values and the ConfigMap fleet-controller, and at last to each agent.
+      The address is copied from CATTLE_SERVER_URL to the Setting server-url, then into the fleet chart's values and the ConfigMap fleet-controller, and finally to each agent.
     quiz:
       question: A new Rancher logs TLS handshake errors, and its clusters stay in WaitCheckIn. What do you check first?
       answer: The Setting server-url
       why: Without it Fleet installs no agent, so there is none that could check in.
       wrong:
-        - {answer: Rancher's certificate, why: "No agent exists yet, so the handshakes are someone else's."}
+        - {answer: Rancher's certificate, why: "No agent exists yet, so the errors come from other clients."}
         - {answer: Helm's hostname value, why: It only names the Ingress. Fleet never sees it.}
 
   - id: ask-url
-    title: The server's address
+    title: Enter the server URL
     ask: server_url
 
   - id: choose-route
@@ -137,7 +137,7 @@ steps:
   - id: set-server-url
     title: Set Rancher's server-url
     explain: &backoff |
-      Rancher hands the address on to Fleet, which then installs the agents. Up to Fleet 0.12, a failed import is retried with a backoff of up to 10 minutes, so recovery can take that long. Any new annotation on a Cluster cuts that wait short, once Fleet has the address.
+      Rancher passes the address to Fleet, which then installs the agents. Up to Fleet 0.12, a failed import is retried with a backoff of up to 10 minutes, so recovery can take that long. Any new annotation on a Cluster ends that wait, once Fleet has the address.
     guards:
       - checks: the environment does not override the Setting
         that:
@@ -151,11 +151,11 @@ steps:
         checks: no working address is replaced
         that: [{expr: not replaces_working_url}]
         otherwise: >-
-          server-url is {{ setting_url }} already. Changing it redeploys every agent, and strands
-          those that cannot reach the new address. Plan that as a migration.
+          server-url is {{ setting_url }} already. Changing it redeploys every agent, and disconnects those that
+          cannot reach the new address. Plan that as a migration.
     warnings:
       - &check_address
-        say: Agents will call {{ inputs.server_url }}. Every cluster must be able to reach it, and trust its certificate.
+        say: Agents will connect to {{ inputs.server_url }}. Every cluster must be able to reach it, and trust its certificate.
       - &may_uninstall
         when: [{not: {expr: shared.safe_to_reconnect}}]
         say: "Fleet will install the agent of {{ target | path }}. {{ shared.warning_if_a_reconnect_would_uninstall }}"
@@ -179,7 +179,7 @@ steps:
           that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
     then: end
     quiz:
-      question: The Setting is empty, and Rancher has no CATTLE_SERVER_URL. What is the gentlest fix?
+      question: The Setting is empty, and Rancher has no CATTLE_SERVER_URL. What is the least disruptive fix?
       answer: Set server-url to the https address that the clusters can reach
       why: Rancher passes it on to Fleet without a restart.
       wrong:
@@ -197,14 +197,14 @@ steps:
       - *check_address
       - *may_uninstall
       - say: &helm_values >-
-          A Helm upgrade of Rancher can undo this. To make it last, add this entry to its values:
+          A Helm upgrade of Rancher can undo this. To keep the change, add this entry to its values:
           extraEnv: [{name: CATTLE_SERVER_URL, value: "{{ inputs.server_url }}"}]
     remember: *last_seen
     fix:
       object: rancher
       set_env: {container: rancher, name: CATTLE_SERVER_URL, value: "{{ inputs.server_url }}"}
       risk: medium
-      disrupts: Rancher restarts. Its UI, and every kubeconfig that goes through it, may drop for a few minutes.
+      disrupts: Rancher restarts. Its UI, and every kubeconfig that goes through it, may be unavailable for a few minutes.
       follow_up: *helm_values
     verify: *agents_arrive
     then: end
@@ -233,7 +233,7 @@ steps:
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        Upgrade Fleet's Helm release with the address. Keep the version that is installed, and put the CA certificate of that API server in ca.pem first. Fleet's controllers restart, and Fleet installs again every agent that has no address of its own. Up to Fleet 0.12 the import can then take 10 minutes to be retried, unless you put a new annotation on the Cluster.
+        Upgrade Fleet's Helm release with the address. Keep the version that is installed, and put the CA certificate of that API server in ca.pem first. Fleet's controllers restart, and Fleet reinstalls every agent that has no address of its own. Up to Fleet 0.12 the import can then take 10 minutes to be retried, unless you put a new annotation on the Cluster.
       commands:
         - >-
           helm --kube-context {{ context }} -n {{ fleet.namespace }} upgrade fleet fleet/fleet
@@ -244,7 +244,7 @@ steps:
     then: end
 
   - id: pass-it-on
-    title: Find out why Fleet has not got it
+    title: Find out why Fleet does not have the URL
     manual:
       do: |
         Rancher passes the address on by upgrading its fleet chart. Look for a failed upgrade, and for an apiServerURL under the key fleet of the ConfigMap rancher-config, which overrides it. Remove such an entry from {{ shared.chart_values_home }}. {{ shared.chart_values_reach }}

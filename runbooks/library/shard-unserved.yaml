@@ -1,17 +1,17 @@
 format: 1
 id: shard-unserved
-title: An object is assigned to a shard that no controller serves
+title: An object is assigned to a shard that has no controller
 summary: |
-  The label fleet.cattle.io/shard-ref hands an object to the controllers of that shard. The default controllers skip whatever has the label, even an empty one. If the shard does not exist, nothing works on the object and nothing reports an error.
+  The label fleet.cattle.io/shard-ref assigns an object to the controllers of that shard. The default controllers skip every object that has the label, even an empty one. If the shard does not exist, no controller reconciles the object and nothing reports an error.
 versions: From 0.10.
-cure: Correct the label wherever the object is defined. Move objects off a shard before you take it out of the chart's values.
+cure: Correct the label wherever the object is defined. Move objects off a shard before you remove it from the chart's values.
 sources:
   - https://github.com/rancher/fleet/blob/v0.16.1/pkg/sharding/sharding.go
   - https://github.com/rancher/fleet/blob/v0.16.1/charts/fleet/templates/deployment.yaml
 symptoms:
   - 'fleet\.cattle\.io/shard-ref'
 look_alikes:
-  - {sign: "The shard's Deployment exists, and its pod fails.", runbook: fleet-pod-failing}
+  - {sign: "The shard's Deployment exists, but its pod fails.", runbook: fleet-pod-failing}
   - {sign: The GitRepo has no such label., runbook: gitrepo-not-syncing}
 requires: {fleet: ">=0.10.0"}
 target: gitrepos.fleet.cattle.io
@@ -19,7 +19,7 @@ causes: [gitrepo-not-syncing, git-job-failed, webhook-not-triggering, deletion-s
 
 inputs:
   shard:
-    ask: Which shard should serve it?
+    ask: Which shard should handle the object?
     choices: shards
 
 probes:
@@ -53,16 +53,16 @@ probes:
 detect:
   - labels: fleet.cattle.io/shard-ref
     where: [{expr: unserved}]
-    evidence: "{{ target | path }} {{ assignment }}, which no controller serves."
+    evidence: "{{ target | path }} {{ assignment }}, so no controller handles it."
   # A dump has no Deployments, but shows that nothing has touched the GitRepo.
   - labels: fleet.cattle.io/shard-ref
     where: [{field: status.conditions, is: unset}, {field: metadata.finalizers, is: unset}, {age: "> 30s"}]
     confirm: [{expr: unserved}]
-    evidence: "{{ target | path }} {{ assignment }}, and no controller has touched it."
+    evidence: "{{ target | path }} {{ assignment }}, and no controller has reconciled it."
   - target: helmops.fleet.cattle.io
     labels: fleet.cattle.io/shard-ref
     where: [{expr: unserved}]
-    evidence: "{{ target | path }} {{ assignment }}, which no controller serves."
+    evidence: "{{ target | path }} {{ assignment }}, so no controller handles it."
   # A Bundle keeps its GitRepo's old label until a job runs.
   - target: bundles.fleet.cattle.io
     labels: fleet.cattle.io/shard-ref,!fleet.cattle.io/fleet-helm-name
@@ -71,20 +71,20 @@ detect:
       - any:
           - none: gitrepo
           - {field: 'metadata.labels["fleet.cattle.io/shard-ref"]', of: gitrepo, differs_from: shard}
-    evidence: "The Bundle {{ target | path }} {{ assignment }}, which no controller serves."
+    evidence: "The Bundle {{ target | path }} {{ assignment }}, so no controller handles it."
 
 steps:
   - id: check-shards
-    title: Which shards are there?
+    title: Which shards exist?
     probe:
       that: [{some: controllers}]
-      present: {say: "Beside the default controllers: {{ shards | listing(20) }}."}
-      absent: {say: None. Only the default controllers run.}
-      unknown: {say: The controllers were not seen.}
+      present: {say: "These shards run in addition to the default controllers: {{ shards | listing(20) }}."}
+      absent: {say: There are no shards. Only the default controllers run.}
+      unknown: {say: Could not check the controllers.}
     teach: |
-      An object with no status and no finalizer has never been seen by a controller. A failing one would have left a message.
+      An object with no status and no finalizer has never been reconciled. A controller that failed on it would have written an error.
     quiz:
-      question: A GitRepo has the label shard-ref with an empty value. Who serves it?
+      question: A GitRepo has the label shard-ref with an empty value. Who handles it?
       answer: Nobody
       why: The default controllers take only objects without the label.
       wrong:
@@ -92,22 +92,22 @@ steps:
         - {answer: Whichever shard is least busy, why: Fleet does not balance shards.}
 
   - id: choose-way
-    title: Who should serve it?
+    title: Which controllers should handle the object?
     choose:
       - {label: The default controllers, goto: remove-label}
       - {label: A shard that exists, when: [{some: controllers}], goto: ask-shard}
       - {label: "The shard {{ shard }}, which I will add", when: [{expr: shard}], goto: add-shard}
 
   - id: remove-label
-    title: Hand it to the default controllers
+    title: Move the object to the default controllers
     guards: &not_served
-      - checks: no controller serves it now
+      - checks: no controller handles the object now
         that: [{expr: unserved}]
         otherwise: The shard {{ shard }} has a controller. Look at its pods instead.
     warnings:
-      - say: Fleet will deploy what {{ target | path }} holds now. A shard may have had its own nodes or network.
+      - say: Fleet will deploy what {{ target | path }} contains now. A shard may have had its own nodes or network.
       - when: [{field: metadata.deletionTimestamp, is: set}]
-        say: "{{ target | path }} is being deleted. The deletion will go on, and uninstall its workloads."
+        say: "{{ target | path }} is being deleted. The deletion will continue, and uninstall its workloads."
     remember: &progress
       observed: target.status.observedGeneration
       polled: target.status.lastPollingTriggered
@@ -120,30 +120,30 @@ steps:
       within: 2m
       resolves: false
       stages:
-        - {see: A controller has worked on it, that: [{expr: picked_up}]}
+        - {see: A controller has reconciled the object, that: [{expr: picked_up}]}
     then: force-sync
     quiz:
-      question: A GitRepo names a shard that was removed. How do you get it served again?
+      question: A GitRepo names a shard that was removed. How do you get it to sync again?
       answer: Remove its label shard-ref
-      why: The default controllers then take it up.
+      why: The default controllers then handle it.
       wrong:
         - answer: Force a sync
           why: No controller reads the request.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
         - answer: Delete it and create it without the label
-          why: The deletion hangs on its finalizer, and uninstalls the workloads if it ever goes through.
+          why: The deletion hangs on its finalizer, and uninstalls the workloads if it ever finishes.
 
   - id: ask-shard
-    title: Pick the shard
+    title: Choose the shard
     ask: shard
 
   - id: move-to-shard
-    title: Move it to that shard
+    title: Move the object to that shard
     guards: *not_served
     warnings:
-      - say: Fleet will deploy what {{ target | path }} holds now.
+      - say: Fleet will deploy what {{ target | path }} contains now.
       - when: [{field: metadata.deletionTimestamp, is: set}]
-        say: "{{ target | path }} is being deleted. The deletion will go on, and uninstall its workloads."
+        say: "{{ target | path }} is being deleted. The deletion will continue, and uninstall its workloads."
     remember: *progress
     fix:
       patch: {metadata: {labels: {fleet.cattle.io/shard-ref: "{{ inputs.shard }}"}}}
@@ -165,22 +165,22 @@ steps:
       resolves: false
       stages:
         - {see: The shard has a controller, that: [{not: {expr: unserved}}]}
-        - {see: A controller has worked on it, that: [{expr: picked_up}]}
+        - {see: A controller has reconciled the object, that: [{expr: picked_up}]}
 
   - id: force-sync
     use: force-sync
     when: [{field: kind, equals: GitRepo}, {some: stranded_bundles}]
-    explain: "{{ stranded_bundles | listing }} still carry the old label. Only a job rewrites it."
+    explain: "{{ stranded_bundles | listing }} still have the old label. Only a git job updates it."
     verify:
       resolves: false
       stages:
         - {see: The Bundles have the GitRepo's shard, that: [{none: stranded_bundles}]}
 
   - id: catches-up
-    title: Watch it catch up
+    title: Verify that the object is up to date
     verify:
       stages:
-        - see: Fleet has worked through it without an error
+        - see: Fleet has processed the object without an error
           that:
             - any:
                 - all: [{field: kind, equals: HelmOp}, {condition: Accepted, status: true}]

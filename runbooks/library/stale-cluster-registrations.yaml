@@ -1,8 +1,8 @@
 format: 1
 id: stale-cluster-registrations
-title: Old cluster registrations are piling up
+title: A cluster has too many old ClusterRegistrations
 summary: |
-  Each attempt of an agent to register leaves a ClusterRegistration, with a service account and roles. Old releases never remove them, and an agent that keeps failing adds more. In their thousands they fill etcd and slow down Rancher.
+  Each attempt of an agent to register leaves a ClusterRegistration, with a service account and roles. Old releases never remove them, and an agent that keeps failing adds more. Thousands of them fill etcd and slow down Rancher.
 versions: Worst up to 0.7. Later releases remove a cluster's old registrations when they grant a new one.
 cure: Upgrade Fleet, and keep the chart's migrations.clusterRegistrationCleanup on.
 sources:
@@ -27,7 +27,7 @@ detect:
     - {field: total, of: registrations, above: 10}
     - {field: metadata.deletionTimestamp, is: unset}
   evidence:
-    - "{{ target | path }} has {{ registrations.total }} ClusterRegistrations, and needs one."
+    - "{{ target | path }} has {{ registrations.total }} ClusterRegistrations, but needs only one."
     - "{% if recent %}It is still adding more: {{ recent | length }} in the last 10 minutes.{% endif %}"
 
 steps:
@@ -42,7 +42,7 @@ steps:
         end: unresolved
       absent: {say: No. These are left over from earlier attempts.}
     teach: |
-      The ages tell the story. Old ones are litter, and one a minute is an agent that is failing now.
+      Check the ages of the registrations. Old ones are only leftovers. A new one every minute means that the agent is failing now.
     quiz:
       question: A cluster gets a new ClusterRegistration every minute. What comes first?
       answer: Find out why its agent does not finish registering
@@ -59,17 +59,17 @@ steps:
       - checks: no registration is in progress
         that: [{none: recent}]
         otherwise: The agent has just registered again. Find out why before you clean up.
-      - checks: the agent has checked in since its newest grant
+      - checks: the agent has checked in since its newest registration was granted
         that:
           - expr: registrations.current_since
           - {field: status.agent.lastSeen, after: registrations.current_since}
           - {not: {expr: shared.agent_silent}}
         otherwise: >-
-          The agent {{ shared.last_check_in }}, so nothing shows which registration it uses. Get it
-          to check in first.
-      - checks: they are few enough to review
+          The agent {{ shared.last_check_in }}, so nothing shows which registration it uses. Fix the agent
+          first, so that it checks in.
+      - checks: there are few enough registrations to review
         that: [{field: total, of: registrations, below: 201}]
-        otherwise: "{{ registrations.total }} are too many for one review. Fleet's own cleanup paces itself."
+        otherwise: "{{ registrations.total }} registrations are too many for one review. Use Fleet's own cleanup, which deletes them slowly."
         goto: fleet-cleanup
     remember: &last-seen {last_seen: target.status.agent.lastSeen}
     fix:
@@ -77,20 +77,20 @@ steps:
       delete: true
       risk: medium
       disrupts: The credentials of these registrations stop working. An agent that still used one would need a redeploy.
-      no_undo: A registration's credential cannot be made again.
+      no_undo: A registration's credential cannot be recreated.
       follow_up: Fleet's own `fleet cleanup` also removes the registrations of clusters that no longer exist.
     verify: &clean
       within: 20m
       stages:
         - {see: No outdated registration is left, that: [{none: registrations.outdated}]}
-        - {see: No new ones appear, that: [{none: recent}]}
+        - {see: No new registrations appear, that: [{none: recent}]}
         - see: The agent has checked in again
           that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
     then: end
     quiz:
-      question: Which of a cluster's registrations can go?
+      question: Which of a cluster's registrations can be deleted?
       answer: Those older than its newest granted one
-      why: The newest granted one backs the agent's credential, and later ones may be in progress.
+      why: The agent's credential belongs to the newest granted one, and later ones may be in progress.
       wrong:
         - {answer: All of them, why: The agent loses its credential and cannot register again by itself.}
         - {answer: All that are older than a day, why: The one in use is often months old.}
@@ -99,7 +99,7 @@ steps:
     title: Run Fleet's own cleanup
     manual:
       do: |
-        Use the fleet program of release 0.11 or later. It has no option for a context, so the command hands it a kubeconfig with only {{ context }}.
+        Use the fleet CLI, version 0.11 or later. It has no option for a context, so the command gives it a kubeconfig with only {{ context }}.
         It works on every cluster in every workspace. It deletes the outdated registrations with their service accounts and roles, and those of clusters that no longer exist. An agent that still used one would need a redeploy. It pauses between deletions, so it can take hours.
       commands:
         - kubectl --context {{ context }} config view --minify --flatten | KUBECONFIG=/dev/stdin fleet cleanup clusterregistration

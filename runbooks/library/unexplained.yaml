@@ -2,7 +2,7 @@ format: 1
 id: unexplained
 title: Something is unhealthy, and no runbook explains it
 summary: |
-  Fleet has reported a fault on this object for a while, or an object that belongs with it is missing, and no runbook recognises the cause.
+  Fleet has reported a fault on this object for a while, or a related object is missing. No runbook recognises the cause.
 target: bundledeployments.fleet.cattle.io
 
 probes:
@@ -95,26 +95,26 @@ detect:
 
 steps:
   - id: look-closer
-    title: Look closer
+    title: Inspect the object
     manual:
       do: |
-        Read the object and its events. `fleetmedic search` takes any message or log that you find. Once you know the cause, `fleetmedic new` starts a runbook for the next time.
+        Read the object and its events. Give any message or log that you find to `fleetmedic search`. Once you know the cause, `fleetmedic new` starts a runbook for the next time.
       commands:
         - >-
           kubectl --context {{ context }} -n {{ target.metadata.namespace }} describe
           {{ (target.kind | lower) ~ "s.fleet.cattle.io" }} {{ target.metadata.name }}
     verify:
       stages:
-        - see: Fleet reports no fault on it
+        - see: Fleet reports no fault on the object
           that: [{some: target.status.conditions}, {none: complaints}]
-        - see: Nothing that belongs with it is missing
+        - see: No related object is missing
           that: [{not: {any: [{expr: undeployed}, {expr: unbuilt}, {expr: abandoned}, {expr: keeps_orphans}]}}]
     teach: |
-      Faults travel upwards: from a BundleDeployment to its Bundle, and on to the GitRepo and the Cluster. Each parent quotes only one child for each state, so the lowest object has the whole message.
+      Errors are copied upwards: from a BundleDeployment to its Bundle, and on to the GitRepo and the Cluster. Each parent quotes only one child for each state, so the lowest object has the whole message.
     quiz:
       question: A GitRepo is NotReady, and no runbook fits. Where is the most exact message?
       answer: On the BundleDeployment of the cluster that it names
-      why: The agent writes there. The objects above only sum up.
+      why: The agent writes there. The objects above only summarize.
       wrong:
         - {answer: In the log of the git job, why: The job only builds Bundles. It knows nothing of their state.}
         - {answer: In a new GitRepo after you delete this one, why: Deleting a GitRepo uninstalls its workloads.}

@@ -2,8 +2,8 @@ format: 1
 id: values-template-error
 title: A values template fails, and the bundle stops on every cluster
 summary: |
-  Fleet fills in ${ } in a bundle's Helm values for each cluster. If that fails for one cluster, usually for a missing label, no cluster gets the update. What is deployed keeps running.
-versions: Templates exist from 0.6. Some older releases fail alike on global.fleet.clusterLabels.
+  Fleet fills in ${ } in a bundle's Helm values for each cluster. If that fails for one cluster, usually because a label is missing, no cluster gets the update. What is deployed keeps running.
+versions: Templates exist from 0.6. Some older releases fail in the same way on global.fleet.clusterLabels.
 cure: Give templates a default, or set the label whenever a cluster is registered.
 sources:
   - https://github.com/rancher/fleet/issues/2943
@@ -64,11 +64,11 @@ steps:
     teach: |
       The controller renders the values for all targets before it updates any BundleDeployment. Its message names one cluster at most, and the clusters that miss the update are mostly healthy ones.
     quiz:
-      question: No cluster gets the new commit, and the Bundle says "map has no entry for key". Which clusters need mending?
+      question: No cluster gets the new commit, and the Bundle says "map has no entry for key". Which clusters must you fix?
       answer: Every targeted cluster that lacks the key
       why: One is enough to stop them all, and Fleet reports only the first.
       wrong:
-        - {answer: Only the one that the message names, why: The next one without the key then fails in its place.}
+        - {answer: Only the one that the message names, why: The next one without the key then fails instead.}
         - {answer: "All that are behind, by redeploying their agents", why: The agents have not been given anything new.}
 
   - id: add-key
@@ -76,10 +76,10 @@ steps:
     manual:
       do: |
         {% if lacking is not seen %}Set the {{ place.noun }} {{ key }} on every targeted cluster.
-        {%- elif lacking %}Set the {{ place.noun }} {{ key }} on {{ lacking | listing(50) }}{{ "" if place.verb else ", under spec.templateValues" }}. A cluster whose targetCustomization does not use it can go without.
-        {%- else %}Every targeted cluster has the {{ place.noun }} {{ key }} by now. Fleet should render the values again shortly.{% endif %}
-        {%- if place.verb == "label" %} Other bundles may select clusters by this label, and would be installed or removed there. Under Rancher, set it on Rancher's cluster, which Fleet's is copied from.{% endif %}
-        {%- if used %} Or use this in place of the template in fleet.yaml, with a DEFAULT of your choice.{% endif %}
+        {%- elif lacking %}Set the {{ place.noun }} {{ key }} on {{ lacking | listing(50) }}{{ "" if place.verb else ", under spec.templateValues" }}. A cluster whose targetCustomization does not use it does not need it.
+        {%- else %}Every targeted cluster has the {{ place.noun }} {{ key }} now. Fleet should render the values again shortly.{% endif %}
+        {%- if place.verb == "label" %} Other bundles may select clusters by this label, and would be installed or removed there. Under Rancher, set it on the Rancher cluster, because the Fleet Cluster is copied from that.{% endif %}
+        {%- if used %} Or use the text below instead of the template in fleet.yaml, with a DEFAULT of your choice.{% endif %}
       commands:
         - >-
           {% if lacking is seen and lacking and place.verb %}kubectl --context {{ context }} -n {{ lacking[0].metadata.namespace }}
@@ -101,7 +101,7 @@ steps:
     title: Correct the template
     manual:
       do: |
-        Correct the template in the values of {{ target.metadata.name }}. If the ${ } is meant for a shell or for the application, escape it as ${`${NAME}`}. If the bundle uses none of Fleet's templates, turn them off in fleet.yaml as below. Every cluster then gets the held version.
+        Correct the template in the values of {{ target.metadata.name }}. If the ${ } is meant for a shell or for the application, escape it as ${`${NAME}`}. If the bundle uses none of Fleet's templates, turn them off in fleet.yaml as below. Every cluster then gets the blocked update.
       snippet: |
         helm:
           disablePreProcess: true
@@ -109,7 +109,7 @@ steps:
     quiz:
       question: A script in the Helm values uses ${HOME}, and Fleet says that the function "HOME" is not defined. What helps?
       answer: Escape it, or set helm.disablePreProcess
-      why: Fleet takes every ${ } in the values for a template of its own.
+      why: Fleet treats every ${ } in the values as a Fleet template.
       wrong:
         - {answer: Give the clusters a label HOME, why: Labels are read as .ClusterLabels.NAME. A bare word is a function.}
         - {answer: Force a sync, why: The same values fail in the same way.}

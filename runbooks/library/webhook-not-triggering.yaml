@@ -2,9 +2,9 @@ format: 1
 id: webhook-not-triggering
 title: Pushes no longer reach Fleet through the webhook
 summary: |
-  This GitRepo relies on a webhook to learn of commits, and deliveries are lost or refused. Pushes then wait for the next poll, or for ever. The provider can show 200 all the same: Fleet also answers that when no GitRepo matches.
+  This GitRepo relies on a webhook for new commits, but deliveries are lost or rejected. Pushes then wait for the next poll, or forever. The Git provider can still show 200, because Fleet also answers 200 when no GitRepo matches.
 versions: From 0.10.4 to 0.15.2, the last delivered commit overrides what polling finds. From 0.15.3, polling takes over.
-cure: Mend the hook, and upgrade to 0.15.3 or later so that polling can stand in for it.
+cure: Fix the webhook, and upgrade to 0.15.3 or later so that polling works when the webhook fails.
 sources:
   - https://github.com/rancher/fleet/blob/v0.16.1/pkg/webhook/webhook.go
   - https://github.com/rancher/fleet/blob/v0.14.0/internal/cmd/controller/gitops/reconciler/gitjob_controller.go
@@ -15,7 +15,7 @@ symptoms:
   - 'secret key \\?"[\w-]+\\?" not found in secret'
 look_alikes:
   - {sign: Polling is on and overdue., runbook: gitrepo-not-syncing}
-  - {sign: "The commit arrived, and its job failed.", runbook: git-job-failed}
+  - {sign: "The commit arrived, but its job failed.", runbook: git-job-failed}
   - {sign: spec.revision is set. Webhooks skip such a GitRepo.}
   - {sign: Polling is off on purpose and syncs are forced by hand.}
 target: gitrepos.fleet.cattle.io
@@ -90,7 +90,7 @@ detect:
       - not: {expr: delivered_since}
     confidence: likely
     evidence: >-
-      {{ target | path }} seems to rely on a webhook, and gitjob refused a delivery
+      {{ target | path }} seems to rely on a webhook, and gitjob rejected a delivery
       {{ own_refusals[-1].time | age }} ago: {{ refusal | excerpt }}
 
 steps:
@@ -100,15 +100,15 @@ steps:
       that: [{some: routes}]
       present: {say: "The Ingress {{ routes | listing }} leads to the Service gitjob, for {{ (routes | field('spec.rules[].host') or ['any host']) | listing }}."}
       absent: {say: "No Ingress in {{ fleet.namespace }} leads to the Service gitjob. Unless a gateway or load balancer does, no delivery arrives."}
-      unknown: {say: The Ingresses were not seen.}
+      unknown: {say: Could not check the Ingresses.}
     teach: |
-      Fleet's chart makes the Service gitjob, and leaves it to you to expose it.
+      Fleet's chart creates the Service gitjob. You must expose it yourself.
     quiz:
-      question: The provider shows 200 for a push, and nothing is deployed. What can that be?
+      question: The provider shows 200 for a push, but nothing is deployed. What can be the cause?
       answer: The payload's URL or branch matches no GitRepo
       why: Fleet answers 200 whenever it has read the payload without an error.
       wrong:
-        - {answer: The hook's secret is wrong, why: That is answered with an error.}
+        - {answer: The webhook's secret is wrong, why: Fleet answers that with an error.}
         - {answer: The Ingress is missing, why: Fleet would not have answered at all.}
 
   - id: check-secret
@@ -123,21 +123,21 @@ steps:
         say: >-
           {{ secret_name }} does not exist, so Fleet
           {{ "refuses every delivery" if target.spec.webhookSecret else "accepts deliveries without checking them" }}.
-      unknown: {say: "The Secret {{ secret_name }} was not seen."}
+      unknown: {say: "Could not check the Secret {{ secret_name }}."}
 
   - id: choose-way
-    title: Mend the hook, or poll for now?
+    title: Fix the webhook, or poll for now?
     choose:
-      - {label: Mend the hook, goto: mend-hook}
-      - {label: Poll until the hook is mended, goto: enable-polling}
+      - {label: Fix the webhook, goto: mend-hook}
+      - {label: Poll until the webhook is fixed, goto: enable-polling}
 
   - id: mend-hook
-    title: Mend the hook
+    title: Fix the webhook
     manual:
       do: |
-        Open the hook's recent deliveries on {{ target.spec.repo | host }}.
+        Open the webhook's recent deliveries on {{ target.spec.repo | host }}.
         No answer or 404: correct its URL, or the route to the Service gitjob.
-        401 or 500: give the hook and {{ secret_name }} the same secret.
+        401 or 500: give the webhook and {{ secret_name }} the same secret.
         200: it must send JSON push events for {{ target.spec.repo }}{% if target.spec.branch %}, branch {{ target.spec.branch }}{% endif %}, under that same host name.
         Then push a commit, or deliver the latest push again. Do not deliver an older one: Fleet may deploy it.
     remember: {delivered: target.status.webhookCommit}
@@ -157,12 +157,12 @@ steps:
     warnings:
       - say: The commits that were pushed in the meantime will be deployed.
       - when: [{field: spec.disablePolling, is: set}]
-        say: Someone turned polling off. If that was to hold commits back, do not go on.
+        say: Someone turned polling off. If that was to hold commits back, do not continue.
     remember: {polled: target.status.lastPollingTriggered}
     fix:
       patch: {spec: {disablePolling: null, pollingInterval: 1m0s}}
       risk: medium
-      follow_up: Mend the webhook of {{ target | path }}, then set its polling back.
+      follow_up: Fix the webhook of {{ target | path }}, then restore its polling settings.
     verify:
       within: 3m
       resolves: false
@@ -170,19 +170,19 @@ steps:
         - see: Fleet has polled
           that: [{field: status.lastPollingTriggered, is: set, differs_from: before.polled}]
     teach: |
-      At its first delivery, Fleet may set an unset pollingInterval to one hour. That is why a broken hook shows as a long delay.
+      At its first delivery, Fleet may set an unset pollingInterval to one hour. That is why a broken webhook shows as a long delay.
 
   - id: forget-delivery
-    title: Let the polled commit count
+    title: Clear status.webhookCommit
     when: [{expr: hook_wins}]
     explain: |
-      Fleet {{ fleet.version }} prefers status.webhookCommit to what it polls, however old. Emptying that field hands over to polling until the next delivery.
+      Fleet {{ fleet.version }} prefers status.webhookCommit to the polled commit, even if it is older. If you clear that field, Fleet uses the polled commit until the next delivery.
     guards:
-      - checks: a fresh poll has succeeded
+      - checks: a recent poll has succeeded
         that:
           - {condition: GitPolling, status: true}
           - {field: status.lastPollingTriggered, newer_than: 2m}
-        otherwise: Polling has no fresh result, so Fleet could fall back to an older commit.
+        otherwise: Polling has no recent result, so Fleet could fall back to an older commit.
     warnings:
       - say: The commits that were pushed in the meantime will be deployed.
     remember: {polled: target.status.lastPollingTriggered}
@@ -190,7 +190,7 @@ steps:
       replace_status: {each: status, set: {webhookCommit: ""}}
       risk: medium
       no_undo: The old value would roll the clusters back to the old commit.
-      follow_up: Mend the webhook of {{ target | path }}.
+      follow_up: Fix the webhook of {{ target | path }}.
     verify:
       resolves: false
       stages:
@@ -199,12 +199,12 @@ steps:
             - {field: status.lastPollingTriggered, is: set, differs_from: before.polled}
             - expr: shared.fetch_recovered
     quiz:
-      question: On Fleet 0.13 a hook that used to work has broken. Polling is on, and the GitRepo stays on the old commit. Why?
+      question: On Fleet 0.13 a webhook that used to work has broken. Polling is on, and the GitRepo stays on the old commit. Why?
       answer: status.webhookCommit overrides the polled commit
-      why: It stays in force until the next delivery replaces it.
+      why: Fleet keeps using it until the next delivery replaces it.
       wrong:
         - answer: It needs a forced sync
           why: The job builds the webhook's old commit again.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
         - answer: gitjob needs a restart
-          why: The value is stored in the GitRepo, and outlives the process.
+          why: The value is stored in the GitRepo, so a restart does not clear it.

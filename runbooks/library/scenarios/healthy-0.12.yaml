@@ -1,4 +1,4 @@
 format: 1
 title: A healthy installation of Fleet 0.12.0
-page: Someone thinks that a deployment did not go out, and asks you to look.
+page: Someone thinks that a change was not deployed, and asks you to check.
 installation: {fleet: 0.12.0}

@@ -19,4 +19,4 @@ reactions:
 drill:
   hints:
     - Find the BundleDeployment that is not ready, and read its conditions.
-    - How long has it been so? Compare lastUpdateTime with the simulated time.
+    - How long has it been in that state? Compare lastUpdateTime with the simulated time.

@@ -1,6 +1,6 @@
 format: 1
 title: A healthy installation
-page: Someone thinks that a deployment did not go out, and asks you to look.
+page: Someone thinks that a change was not deployed, and asks you to check.
 drill:
   hints:
     - Compare the commit of each GitRepo with that of its BundleDeployments.

@@ -86,9 +86,9 @@ probes:
   warning_if_a_reconnect_would_uninstall:
     value: >-
       "" if shared.never_had_agent is seen and shared.never_had_agent
-      else "First make sure that every Bundle for this cluster has its BundleDeployment, which could not be checked."
+      else "Could not check that every Bundle for this cluster has its BundleDeployment. Make sure of that first."
       if shared.gaps is not seen
-      else "Wait with this: " ~ (shared.at_risk | listing)
+      else "Do not do this yet: " ~ (shared.at_risk | listing)
       ~ " has no BundleDeployment for this cluster, and an agent that connects would uninstall it."
       if shared.at_risk else ""
   restores: {list: restores.resources.cattle.io}
@@ -106,7 +106,7 @@ probes:
       - any:
           - {field: spec.redeployAgentGeneration, of: cluster, differs_from: cluster.status.agentDeployedGeneration}
           - {field: status.agentConfigChanged, of: cluster, is: set}
-  # Fleet tries again for ever, and with the same kubeconfig.
+  # Fleet retries forever, with the same kubeconfig.
   kubeconfig_refused:
     holds:
       - condition: Imported
@@ -122,7 +122,7 @@ fixes:
   - id: redeploy-agent
     title: Redeploy the agent
     explain: |
-      Raising spec.redeployAgentGeneration makes Fleet install the agent afresh, with a new token. The number goes above both the wanted and the deployed value, because a value that Fleet has seen before does nothing.
+      Raising spec.redeployAgentGeneration makes Fleet reinstall the agent with a new token. The new number is higher than both that field and status.agentDeployedGeneration, because Fleet ignores the value that it last deployed.
     guards:
       - checks: the Cluster is not being deleted
         that: [{field: metadata.deletionTimestamp, of: cluster, is: unset}]
@@ -132,27 +132,27 @@ fixes:
         otherwise: >-
           {{ cluster | path }} registered itself (it has no spec.kubeConfigSecret), so Fleet cannot
           reach it and a redeploy would do nothing. Upgrade its fleet-agent Helm release with
-          --reset-then-reuse-values, and only the token and tokenName of a new ClusterRegistrationToken.
+          --reset-then-reuse-values, and set only the token and tokenName of a new ClusterRegistrationToken.
       - checks: Fleet manages this cluster's agent
         that: [{expr: not shared.managed_elsewhere}]
         otherwise: >-
-          The label fleet.cattle.io/cluster-management tells Fleet to leave the agent of
-          {{ cluster | path }} alone, so a redeploy would do nothing. Reinstall the agent with the
+          The label fleet.cattle.io/cluster-management tells Fleet not to manage the agent of
+          {{ cluster | path }}, so a redeploy would do nothing. Reinstall the agent with the
           tool that manages it.
-      - checks: the agent is not switched off
+      - checks: the agent is not disabled
         that: [{not: {expr: shared.agent_disabled}}]
         otherwise: Fleet's configuration sets bootstrap.localAgentDisabled, so it installs no agent on this cluster.
       - checks: Fleet's controller is not down
         that: [{expr: not (shared.controller_down is seen and shared.controller_down)}]
         otherwise: >-
-          No fleet-controller pod is ready, so nothing would act on a redeploy. Mend the controller
+          No fleet-controller pod is ready, so nothing would act on a redeploy. Fix the controller
           first: `fleetmedic triage` shows why it is down.
       - checks: Fleet has an API server URL to give the agent
         that: [{expr: not (shared.no_server_url is seen and shared.no_server_url)}]
         otherwise: >-
           Fleet has no API server URL to give the agent, so it would not import the cluster. Run
           server-url-missing first.
-      - checks: the cluster's namespace is in place
+      - checks: the cluster's namespace exists and is Active
         that:
           - any:
               - all:
@@ -168,7 +168,7 @@ fixes:
         otherwise: >-
           {{ cluster | path }} has no BundleDeployment for {{ shared.gaps.bundles | listing }}. An
           agent that connects now would uninstall those workloads. Wait until Fleet has created
-          them, or find out what stops it with `fleetmedic triage`.
+          them, or find out what blocks Fleet with `fleetmedic triage`.
       - checks: every GitRepo for this cluster has usable Bundles
         acknowledge: missing-bundles
         that:
@@ -177,24 +177,24 @@ fixes:
               - expr: shared.never_had_agent
         otherwise: >-
           No usable Bundle exists for {{ (shared.gaps.gitrepos + shared.gaps.invalid) | listing }}.
-          If that ever deployed to {{ cluster | path }}, an agent that connects now uninstalls it.
-          Get it to sync first, or accept the risk if it never deployed there.
+          If it was ever deployed to {{ cluster | path }}, an agent that connects now uninstalls it.
+          Fix its sync first, or accept the risk if it was never deployed there.
     warnings:
       - say: >-
           The old agent is removed first. If the cluster cannot pull the image or reach the API
-          server URL, it is left without one.
+          server URL, it will have no agent.
       - when: [{none: shared.controller_pods, where: [{condition: Ready, status: true}]}]
-        say: No ready fleet-controller pod was seen. The redeploy waits until there is one.
+        say: Could not confirm that a fleet-controller pod is ready. The redeploy waits until one is.
       - when: [{expr: shared.no_server_url}]
         say: Without an API server URL, Fleet does not import the cluster.
       - when: [{expr: shared.rancher_lost_cluster is seen and shared.rancher_lost_cluster}]
-        say: Rancher has lost its tunnel to this cluster, and Fleet installs the agent through it. The redeploy waits for that.
+        say: Rancher has lost its tunnel to this cluster, and Fleet installs the agent through it. The redeploy waits until the tunnel is back.
       - when: [{field: apiServerURL, of: fleet.config, is: loopback}]
         say: An agent that is given a loopback address cannot register. Check Fleet's apiServerURL.
       - when: [{field: status.expires, of: shared.import_token, older_than: "0"}]
         say: >-
-          The import token {{ shared.import_token | path }} has expired and is still there. Fleet
-          would hand it out again, so delete it if the new agent is refused too.
+          The import token {{ shared.import_token | path }} has expired but still exists. Fleet would use it
+          again, so delete it if the new agent is also rejected.
     remember: {last_seen: cluster.status.agent.lastSeen}
     fix:
       object: cluster
@@ -206,15 +206,15 @@ fixes:
       pending:
         when: [{expr: shared.redeploy_pending}]
         say: >-
-          A redeploy is already pending, so another would add nothing. Fleet retries a failed import
+          A redeploy is already pending, so a second one would not help. Fleet retries a failed import
           at intervals of up to 10 minutes.
           {% if (cluster | condition("Imported")).message %}
           The last attempt said: {{ (cluster | condition("Imported")).message | excerpt }}{% endif %}
       risk: medium
       disrupts: >-
         The Fleet agent of {{ cluster | path }} is deleted and installed again. Workloads keep
-        running, and get no updates until it is back.
-      no_undo: The old agent and its credential are deleted, and a lower number only redeploys again.
+        running, but get no updates until the agent is back.
+      no_undo: The old agent and its credential are deleted. Lowering spec.redeployAgentGeneration causes another redeploy.
     verify:
       within: 5m
       stop_if:
@@ -238,17 +238,17 @@ fixes:
           that:
             - {field: status.agent.lastSeen, of: cluster, is: set, differs_from: before.last_seen}
     teach: |
-      The controller compares spec.redeployAgentGeneration with the value that it last acted on, and redeploys whenever they differ. It then clears the last check-in, so only a new check-in shows that the agent works.
+      The controller compares spec.redeployAgentGeneration with status.agentDeployedGeneration, and redeploys whenever they differ. It then clears the last check-in, so only a new check-in shows that the agent works.
     quiz:
-      question: How do you make Fleet redeploy this agent, tonight and every later time?
-      answer: Raise spec.redeployAgentGeneration above its present and its deployed value
-      why: Fleet acts on a difference between the two, and a higher number always makes one.
+      question: How do you make Fleet redeploy this agent, in a way that works every time?
+      answer: Raise spec.redeployAgentGeneration above its current and its deployed value
+      why: Fleet redeploys when the two values differ, and a higher number always differs.
       wrong:
         - answer: Set spec.redeployAgentGeneration to -1
-          why: That works once at most. The second time the value is the same, and the server still answers 200.
+          why: That works once at most. The second time the value is the same, and nothing happens although the server answers 200.
           fix: {risk: medium, object: cluster, patch: {spec: {redeployAgentGeneration: -1}}}
         - answer: Delete the agent's pod
           why: The new pod reads the same Secrets and the same template, and fails in the same way.
           fix: {risk: medium, object: shared.agent_pods, delete: true}
         - answer: Delete the Cluster and let it register again
-          why: That removes its BundleDeployments, and with them its workloads.
+          why: That deletes its BundleDeployments, which uninstalls its workloads.

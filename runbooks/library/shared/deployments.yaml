@@ -27,6 +27,6 @@ probes:
       if target.metadata.labels["fleet.cattle.io/repo-name"] else
       "the spec of the HelmOp " ~ target.metadata.name
       if target.metadata.labels["fleet.cattle.io/fleet-helm-name"] else
-      "whatever creates the Bundle " ~ target.metadata.name
+      "the source of the Bundle " ~ target.metadata.name
   deployment_context:
     value: agent.context if agent.context is seen else "DOWNSTREAM_CONTEXT"

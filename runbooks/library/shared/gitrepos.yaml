@@ -39,7 +39,7 @@ fixes:
         otherwise: There is no GitRepo to sync, or it is being deleted.
     warnings:
       - when: [{field: spec.paused, of: gitrepo, is: set}]
-        say: "{{ gitrepo | path }} is paused. Its Bundles will be updated, and not deployed."
+        say: "{{ gitrepo | path }} is paused. Its Bundles will be updated, but not deployed."
       - when: [{field: spec.disablePolling, of: gitrepo, is: set}, {field: spec.revision, of: gitrepo, is: unset}]
         say: >-
           Polling is off for {{ gitrepo | path }}, and a forced sync first fetches the newest commit of
@@ -48,7 +48,7 @@ fixes:
         say: >-
           {{ shared.repo_edited_by_hand | count("other BundleDeployment") }} of this GitRepo had a field changed
           by hand: {{ shared.repo_edited_by_hand | listing }}. Helm 4 refuses to deploy there, so the sync
-          leaves that waiting. Run bundle-modified-drift on it first.
+          cannot finish there. Run bundle-modified-drift there first.
       - when: [{some: shared.repo_open_charts}]
         say: >-
           The chart of {{ shared.repo_open_charts | listing }} has no exact version. The job looks the
@@ -64,7 +64,7 @@ fixes:
       disrupts: >-
         Every bundle of {{ gitrepo | path }} is deployed again on all of its clusters. That runs Helm
         hooks, and can overwrite changes made there by hand.
-      no_undo: A deployment cannot be taken back, and a lower number only syncs again.
+      no_undo: A deployment cannot be undone. Lowering spec.forceSyncGeneration causes another sync.
     verify:
       within: 5m
       stop_if:
@@ -76,7 +76,7 @@ fixes:
             The new job has failed, and Fleet does not run it again:
             {{ (gitrepo | condition("Stalled")).message | excerpt }}
       stages:
-        - see: Fleet has taken up the request
+        - see: Fleet has accepted the sync request
           optional: true
           that:
             - field: status.updateGeneration
@@ -90,7 +90,7 @@ fixes:
                 - {field: metadata.deletionTimestamp, is: unset}
                 - {field: spec.forceSyncGeneration, differs_from: gitrepo.spec.forceSyncGeneration}
     teach: |
-      The number travels from the GitRepo into its Bundles and BundleDeployments, and each agent deploys again when it sees a new one. Agents ignore zero and below.
+      Fleet copies the number from the GitRepo to its Bundles and BundleDeployments. Each agent deploys again when the number changes. Agents ignore zero and negative numbers.
     quiz:
       question: How do you make Fleet run the git job again when there is no new commit?
       answer: Raise spec.forceSyncGeneration

@@ -90,6 +90,6 @@ probes:
   pod_settings_reach:
     value: >-
       shared.chart_values_reach if not shared.about_agent else
-      "This agent registered itself, and only gets the Cluster's settings once it runs. So make the same change in its workload too."
+      "This agent registered itself, and only gets the Cluster's settings once it runs. Make the same change in its workload too."
       if shared.agent_registered_itself else
-      "Fleet then installs the agent again. An edit of the workload would be overwritten."
+      "Fleet then reinstalls the agent. It would overwrite a direct edit of the workload."

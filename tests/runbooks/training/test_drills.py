@@ -69,7 +69,7 @@ def test_a_second_minus_one_does_nothing_and_the_drill_is_untouched(drill):
 def test_a_nudge_that_leaves_the_cause_is_seen_to_fail(drill):
     question = play(drill("git-auth-failed"), fix=False).questions[-1]
     [option] = [each for each in question.options if each.fix]
-    assert "Still broken: The Git server refuses" in str(question.play_out(option.fix))
+    assert "Still broken: The Git server rejects" in str(question.play_out(option.fix))
 
 
 def test_the_seed_decides_names_and_order(drill):

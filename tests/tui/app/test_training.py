@@ -51,7 +51,7 @@ def test_a_drill_from_the_page_to_its_score_in_the_list(train, tmp_path, monkeyp
         await user.press("2 enter", "sandbox://campus-2", "cattle-system")
         await user.press("h", "Hint: Which clusters", "3 points")
         await user.press("enter", "1-9 answer")
-        await answer(user, "A cluster's namespace is gone", "Right:", "3 of 4")
+        await answer(user, "A cluster's namespace is missing", "Right:", "3 of 4")
         await user.press("enter")
         await user.next_until("1-9 answer")
         await answer(user, "Their agents are offline", "Wrong:", "They still check in")

@@ -9,4 +9,4 @@ expect:
     - {runbook: agent-bootstrap-stuck, target: fleet-default/edge-2}
     - {runbook: fleet-pod-failing, target: cattle-fleet-system/fleet-controller}
   runs:
-    - {runbook: agent-bootstrap-stuck, approve: [force-redeploy], outcome: refused, writes: [], says: [Mend the controller]}
+    - {runbook: agent-bootstrap-stuck, approve: [force-redeploy], outcome: refused, writes: [], says: [Fix the controller]}

@@ -22,4 +22,4 @@ expect:
       approve: [force-redeploy]
       outcome: refused
       writes: []
-      says: [to leave the agent of, would uninstall those workloads, so Fleet installs no agent there]
+      says: [not to manage the agent of, would uninstall those workloads, so Fleet installs no agent there]

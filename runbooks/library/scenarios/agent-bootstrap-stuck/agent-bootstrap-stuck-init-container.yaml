@@ -36,5 +36,5 @@ expect:
     - runbook: agent-bootstrap-stuck
       approve: [force-redeploy]
       outcome: resolved
-      says: [has expired and is still there]
+      says: [has expired but still exists]
       writes: [{step: force-redeploy, object: Cluster/edge-2, fields: {spec.redeployAgentGeneration: 1}}]

@@ -42,4 +42,4 @@ expect:
 drill:
   hints:
     - Find the cluster that has stopped checking in, and read its agent's log.
-    - The last line is only a fallback that failed. Read the one before it.
+    - Ignore the last log line, which comes from a fallback. Read the line before it.

@@ -5,4 +5,4 @@ contexts: []
 expect:
   findings: [{runbook: cluster-offline, target: fleet-default/edge-1}]
   runs:
-    - {runbook: agent-leader-election-panic, approve: [force-redeploy], outcome: resolved, says: [workload was not seen]}
+    - {runbook: agent-leader-election-panic, approve: [force-redeploy], outcome: resolved, says: [Could not check the agent's StatefulSet]}

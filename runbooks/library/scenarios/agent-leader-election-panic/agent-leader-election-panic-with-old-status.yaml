@@ -1,6 +1,6 @@
 format: 1
 title: Fleet 0.12.0 with the panic and the broken GitRepo status at once
-page: Since the upgrade to Rancher 2.11.0, nothing syncs and edge-1 is silent.
+page: Since the upgrade to Rancher 2.11.0, nothing syncs and edge-1 does not check in.
 based_on: agent-leader-election-panic
 management:
   objects:

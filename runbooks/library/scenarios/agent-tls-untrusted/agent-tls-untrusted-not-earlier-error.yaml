@@ -1,5 +1,5 @@
 format: 1
-title: The certificate was mended, and the token has expired meanwhile
+title: The certificate was fixed, and the token has expired meanwhile
 based_on: agent-tls-untrusted
 downstream:
   edge-3:

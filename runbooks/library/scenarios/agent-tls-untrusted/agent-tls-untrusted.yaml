@@ -49,7 +49,7 @@ expect:
       path: [check-error, check-kind, which-side, publish-ca]
       writes: []
       says:
-        - Strict without a CA trusts nothing
+        - an agent trusts nothing
         - openssl s_client -connect rancher.example.com:443 -servername rancher.example.com
         - openssl x509 -noout -text
         - Append the CA
@@ -60,4 +60,4 @@ expect:
 drill:
   hints:
     - The agent's pod is running. Read the end of its log lines.
-    - Compare the TLS mode with the CA that Fleet hands out.
+    - Compare the TLS mode with the CA that Fleet gives to agents.

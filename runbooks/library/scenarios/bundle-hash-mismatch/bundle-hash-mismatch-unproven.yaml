@@ -6,4 +6,4 @@ reactions: []
 expect:
   findings: [{runbook: bundle-hash-mismatch, target: fleet-default/shop-web}]
   runs:
-    - {runbook: bundle-hash-mismatch, manual: [change-size], outcome: unresolved, says: [damage is not ruled out]}
+    - {runbook: bundle-hash-mismatch, manual: [change-size], outcome: unresolved, says: [it may really be damaged]}

@@ -1,5 +1,5 @@
 format: 1
-title: A bundle of 513 bytes trips the agent's hash bug
+title: A bundle of 513 bytes triggers the agent's hash bug
 page: The last commit to shop is in ErrApplied on every cluster. It only changed a label.
 installation: {fleet: 0.12.4}
 management:

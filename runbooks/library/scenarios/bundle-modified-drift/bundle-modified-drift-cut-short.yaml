@@ -10,4 +10,4 @@ expect:
   findings:
     - {runbook: bundle-modified-drift, target: cluster-fleet-default-edge-2-fa259f31fe95/shop-web}
   runs:
-    - {runbook: bundle-modified-drift, manual: [ignore-fields], outcome: resolved, says: [more may follow]}
+    - {runbook: bundle-modified-drift, manual: [ignore-fields], outcome: resolved, says: [more may have changed]}

@@ -15,7 +15,7 @@ expect:
     - runbook: bundle-modified-drift
       target: cluster-fleet-default-edge-2-fa259f31fe95/shop-web
       confidence: confirmed
-      evidence: A new deployment waits
+      evidence: A new deployment is waiting
   runs:
     - runbook: bundle-modified-drift
       approve: [release-fields, force-sync]

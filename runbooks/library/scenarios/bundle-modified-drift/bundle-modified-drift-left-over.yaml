@@ -1,5 +1,5 @@
 format: 1
-title: An object has outlived its manifest
+title: An object still exists after its manifest was removed
 management:
   objects:
     - kind: BundleDeployment
@@ -25,4 +25,4 @@ expect:
       manual: [mend-objects]
       outcome: resolved
       says:
-        - "no longer holds old"
+        - "no longer contains old"

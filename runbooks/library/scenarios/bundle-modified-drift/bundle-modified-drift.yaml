@@ -1,6 +1,6 @@
 format: 1
 title: An autoscaler keeps changing a Deployment
-page: shop has not been green for an hour, although the site works.
+page: shop has not been Ready for an hour, although the site works.
 management:
   objects:
     - kind: BundleDeployment

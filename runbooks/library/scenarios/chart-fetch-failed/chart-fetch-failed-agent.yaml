@@ -33,4 +33,4 @@ expect:
   findings:
     - {runbook: chart-fetch-failed, target: cluster-fleet-default-edge-2-fa259f31fe95/shop-web}
   runs:
-    - {runbook: chart-fetch-failed, manual: [mend-chart], outcome: resolved, says: [needs a way to charts.example.com]}
+    - {runbook: chart-fetch-failed, manual: [mend-chart], outcome: resolved, says: [must be able to reach charts.example.com]}

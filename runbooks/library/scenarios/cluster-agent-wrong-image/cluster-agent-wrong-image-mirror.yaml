@@ -15,4 +15,4 @@ expect:
       approve: [set-image]
       outcome: refused
       writes: []
-      says: [Repair that tag]
+      says: [Fix that tag]

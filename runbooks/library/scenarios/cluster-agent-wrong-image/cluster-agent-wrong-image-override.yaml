@@ -16,7 +16,7 @@ expect:
       approve: [set-image]
       outcome: stopped
       writes: []
-      says: [would put it back]
+      says: [Rancher would undo your change]
     - runbook: cluster-agent-wrong-image
       set: {image: "rancher/rancher-agent:v2.8.5"}
       manual: [clear-override]

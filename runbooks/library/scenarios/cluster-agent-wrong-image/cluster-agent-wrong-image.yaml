@@ -54,4 +54,4 @@ expect:
 drill:
   hints:
     - Rancher and Fleet each have an agent there. Which one is down?
-    - Whose usage text is that?
+    - Which program prints that usage text?

@@ -5,7 +5,7 @@ installation: {fleet: 0.16.1}
 management:
   objects: [{kind: Bundle, metadata: {name: shop-web}, spec: {helm: {values: {replicas: 2}}}}]
 expect:
-  findings: [{runbook: cluster-namespace-missing, target: fleet-default/edge-2, evidence: "Waiting behind it: edge-3"}]
+  findings: [{runbook: cluster-namespace-missing, target: fleet-default/edge-2, evidence: "Clusters that it blocks: edge-3"}]
   runs:
     - runbook: cluster-namespace-missing
       approve: [nudge-cluster, force-redeploy]

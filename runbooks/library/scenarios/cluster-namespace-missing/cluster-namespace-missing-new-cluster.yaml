@@ -23,4 +23,4 @@ expect:
       approve: [nudge-cluster]
       outcome: resolved
       path: [who-waits, nudge-cluster, check-agent]
-      says: [None waits behind]
+      says: [No other cluster is blocked by]

@@ -9,7 +9,7 @@ management:
       metadata: {name: edge-2, annotations: {fleetmedic/nudged: now-5m}}
       status: {agent: {lastSeen: now-12m}}
 expect:
-  findings: [{runbook: cluster-namespace-missing, target: fleet-default/edge-2, evidence: was made again}]
+  findings: [{runbook: cluster-namespace-missing, target: fleet-default/edge-2, evidence: was recreated}]
   runs:
     - runbook: cluster-namespace-missing
       approve: [nudge-cluster, force-redeploy]

@@ -17,4 +17,4 @@ expect:
       approve: [nudge-cluster]
       outcome: refused
       writes: []
-      says: [is still being deleted, Have the tool that manages it]
+      says: [is still being deleted, with the tool that manages the cluster]

@@ -1,5 +1,5 @@
 format: 1
-title: One cluster's namespace is deleted, and the next one starves
+title: One cluster's namespace is deleted, and the next cluster gets no updates
 page: A commit to shop reached edge-1 half an hour ago. edge-3 says Ready and still runs the old one.
 management:
   remove: [Namespace/cluster-fleet-default-edge-2-*]
@@ -37,12 +37,12 @@ reactions:
     management: {heal: [Cluster/edge-2]}
 expect:
   findings:
-    - {runbook: cluster-namespace-missing, target: fleet-default/edge-2, confidence: confirmed, evidence: "Waiting behind it: edge-3"}
+    - {runbook: cluster-namespace-missing, target: fleet-default/edge-2, confidence: confirmed, evidence: "Clusters that it blocks: edge-3"}
   runs:
     - runbook: cluster-namespace-missing
       approve: [nudge-cluster]
       outcome: applied-not-resolved
-      says: ["1 cluster: edge-3", that is still owed, The fix `force-redeploy` was not approved]
+      says: ["1 cluster: edge-3", the agent still needs a redeploy, The fix `force-redeploy` was not approved]
       writes: [{step: nudge-cluster, object: Cluster/edge-2}]
     - runbook: cluster-namespace-missing
       approve: [nudge-cluster, force-redeploy]

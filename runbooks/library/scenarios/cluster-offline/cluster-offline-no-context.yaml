@@ -1,5 +1,5 @@
 format: 1
-title: A silent agent cannot be seen, and a redeploy does not bring it back
+title: A silent agent cannot be checked, and a redeploy does not bring it back
 based_on: cluster-offline
 installation: {fleet: 0.12.4}
 contexts: []
@@ -7,4 +7,4 @@ reactions: []
 expect:
   findings: [{runbook: cluster-offline, target: fleet-default/edge-2}]
   runs:
-    - {runbook: cluster-offline, approve: [force-redeploy], outcome: applied-not-resolved, says: [side was not seen]}
+    - {runbook: cluster-offline, approve: [force-redeploy], outcome: applied-not-resolved, says: [Could not check the downstream cluster]}

@@ -26,6 +26,6 @@ reactions:
     after: 120
     management: {heal: [BundleDeployment/*-edge-2-*/*, Cluster/edge-2]}
 expect:
-  findings: [{runbook: cluster-offline, target: fleet-default/edge-2, evidence: Rancher has lost the cluster too}]
+  findings: [{runbook: cluster-offline, target: fleet-default/edge-2, evidence: The cluster is also disconnected from Rancher}]
   runs:
     - {runbook: cluster-offline, approve: [force-redeploy], manual: [bring-back], outcome: resolved, path: [check-tunnel, bring-back], writes: []}

@@ -7,4 +7,4 @@ reactions:
 expect:
   findings: [{runbook: deletion-stuck, target: fleet-default/platform}]
   runs:
-    - {runbook: deletion-stuck, approve: [restart-controller], outcome: applied-not-resolved, says: [First delete what is below it, no finalizer to remove]}
+    - {runbook: deletion-stuck, approve: [restart-controller], outcome: applied-not-resolved, says: [First delete its child objects, no finalizer to remove]}

@@ -1,5 +1,5 @@
 format: 1
-title: The git controller has lost track of a deleted GitRepo
+title: The git controller has missed the deletion of a GitRepo
 page: A pipeline that removes the platform repository has been hanging for two hours.
 management:
   objects:

@@ -1,6 +1,6 @@
 format: 1
 title: Two bundles wait behind one that is unready
-page: Everything of shop is ErrApplied on edge-2.
+page: Every bundle of shop is ErrApplied on edge-2.
 management:
   objects:
     - kind: BundleDeployment

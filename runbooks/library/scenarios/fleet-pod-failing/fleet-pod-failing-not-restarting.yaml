@@ -1,5 +1,5 @@
 format: 1
-title: fleet-controller restarted a moment ago, which is no finding and no all-clear
+title: fleet-controller restarted a moment ago, which is not a finding and does not count as healthy
 management:
   objects:
     - kind: Deployment

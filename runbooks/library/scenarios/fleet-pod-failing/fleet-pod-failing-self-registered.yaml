@@ -1,5 +1,5 @@
 format: 1
-title: An agent that registered itself is killed for its memory
+title: An agent that registered itself is OOMKilled
 based_on: fleet-pod-failing
 management:
   objects: [{kind: Cluster, metadata: {name: edge-2}, spec: {kubeConfigSecret: null}}]

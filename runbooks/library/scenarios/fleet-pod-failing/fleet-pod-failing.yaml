@@ -1,6 +1,6 @@
 format: 1
-title: An agent is killed for its memory before it can check in
-page: edge-2 stopped taking deployments after it was given many more bundles.
+title: An agent is OOMKilled before it can check in
+page: edge-2 stopped getting deployments after it was given many more bundles.
 installation: {rancher: none}
 management:
   objects:

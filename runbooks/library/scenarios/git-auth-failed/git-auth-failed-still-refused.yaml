@@ -10,5 +10,5 @@ expect:
       manual: [replace-credential]
       approve: [force-sync]
       outcome: refused
-      says: [A missing one gives the same message, is still refused]
+      says: [A missing Secret causes the same error, the login still fails]
       writes: []

@@ -21,4 +21,4 @@ expect:
 drill:
   hints:
     - Read every condition of the GitRepo.
-    - The Secret exists and has the right type. What else can go stale?
+    - The Secret exists and has the right type. What else can expire?

@@ -15,5 +15,5 @@ expect:
       manual: [trust-key]
       approve: [force-sync]
       outcome: refused
-      says: [security incident, Fleet looks nowhere else, git.example.com KEY_TYPE]
+      says: [security incident, Fleet uses only the key known_hosts, git.example.com KEY_TYPE]
       writes: []

@@ -27,5 +27,5 @@ expect:
       writes: []
 drill:
   hints:
-    - What sets this repository's URL apart from the others?
+    - How does this repository's URL differ from the others?
     - An SSH handshake checks two keys. Read the end of the message to see which failed.

@@ -1,5 +1,5 @@
 format: 1
-title: A job had failed before Git was away for a minute
+title: A job had failed before Git was unreachable for a minute
 based_on: git-job-failed-not-leftover
 management:
   objects: [{kind: GitRepo, metadata: {name: shop}, status: {gitJobStatus: Failed}}]

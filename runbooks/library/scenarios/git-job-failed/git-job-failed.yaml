@@ -1,6 +1,6 @@
 format: 1
 title: A commit broke fleet.yaml
-page: This evening's release of shop is on no cluster, and the dashboard says Ready.
+page: This evening's release of shop is on no cluster, but the dashboard says Ready.
 management:
   objects:
     - kind: GitRepo

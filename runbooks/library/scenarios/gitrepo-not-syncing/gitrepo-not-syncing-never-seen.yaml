@@ -7,7 +7,7 @@ management:
     - {kind: GitRepo, metadata: {name: platform, creationTimestamp: now-20m}, status: null}
 expect:
   findings:
-    - {runbook: gitrepo-not-syncing, target: fleet-default/platform, evidence: never worked on it}
-    - {runbook: gitrepo-not-syncing, target: fleet-default/shop, evidence: shop-77aa1 has not ended}
+    - {runbook: gitrepo-not-syncing, target: fleet-default/platform, evidence: never reconciled it}
+    - {runbook: gitrepo-not-syncing, target: fleet-default/shop, evidence: shop-77aa1 has not finished}
   runs:
     - {runbook: gitrepo-not-syncing, targets: [fleet-default/platform], approve: [restart-gitjob], outcome: applied-not-resolved}

@@ -1,6 +1,6 @@
 format: 1
 title: The git controller has stopped polling
-page: Everything is green, and no commit has been deployed for two hours.
+page: Everything is Ready, but no commit has been deployed for two hours.
 installation: {fleet: 0.11.2}
 management:
   objects:

@@ -16,4 +16,4 @@ management:
 expect:
   findings: [{runbook: gitrepo-secret-missing, target: fleet-default/shop, confidence: likely, evidence: chart-login}]
   runs:
-    - {runbook: gitrepo-secret-missing, approve: [force-sync], outcome: applied-not-resolved, says: [The Secrets were not seen]}
+    - {runbook: gitrepo-secret-missing, approve: [force-sync], outcome: applied-not-resolved, says: [Could not check the Secrets]}

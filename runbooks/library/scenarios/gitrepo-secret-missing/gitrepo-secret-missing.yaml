@@ -32,4 +32,4 @@ expect:
 drill:
   hints:
     - Read the conditions of the GitRepo.
-    - Before you blame the password, look for the Secret.
+    - Before you check the password, check that the Secret exists.

@@ -1,5 +1,5 @@
 format: 1
-title: The status is mended, and gitjob goes on crashing
+title: The status is fixed, and gitjob keeps crashing
 based_on: gitrepo-status-shape
 reactions: []
 expect:

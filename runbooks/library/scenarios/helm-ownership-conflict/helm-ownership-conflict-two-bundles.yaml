@@ -31,4 +31,4 @@ expect:
       manual: [remove-duplicate]
       outcome: resolved
       says:
-        - "leave it to shop-api"
+        - "keep it in shop-api"

@@ -1,6 +1,6 @@
 format: 1
 title: A renamed folder left its release behind
-page: shop-web has been NotReady on edge-2 since the repository was tidied up.
+page: shop-web has been NotReady on edge-2 since the repository was reorganized.
 management:
   objects:
     - kind: BundleDeployment

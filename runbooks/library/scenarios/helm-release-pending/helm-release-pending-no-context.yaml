@@ -1,5 +1,5 @@
 format: 1
-title: The downstream cluster is out of sight
+title: The downstream cluster cannot be read
 installation: {fleet: 0.6.0}
 contexts: []
 management:

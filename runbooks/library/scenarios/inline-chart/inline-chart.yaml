@@ -37,5 +37,5 @@ expect:
     - {runbook: inline-chart, outcome: stopped}
 drill:
   hints:
-    - Which value does the template miss, and where should it come from?
+    - Which value is missing in the template, and where should it come from?
     - List the file names in the Bundle.

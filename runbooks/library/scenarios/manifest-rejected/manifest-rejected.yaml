@@ -49,4 +49,4 @@ expect:
 drill:
   hints:
     - Which cluster is behind, and what does its BundleDeployment say?
-    - What must exist before an object of that kind can?
+    - What must exist before you can create an object of that kind?

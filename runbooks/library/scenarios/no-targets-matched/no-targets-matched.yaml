@@ -1,6 +1,6 @@
 format: 1
 title: A selector has the wrong value
-page: shop is green, and nothing of it runs anywhere.
+page: shop is Ready, but its workloads run on no cluster.
 management:
   remove: [BundleDeployment/shop-*]
   objects:

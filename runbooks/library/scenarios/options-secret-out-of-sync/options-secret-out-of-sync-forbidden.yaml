@@ -22,4 +22,4 @@ expect:
     - runbook: options-secret-out-of-sync
       outcome: stopped
       says:
-        - "The Secret was not seen"
+        - "Could not check the Secret"

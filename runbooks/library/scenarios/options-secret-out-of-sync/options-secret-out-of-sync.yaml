@@ -43,5 +43,5 @@ expect:
         - "Upgrade to Fleet 0.15.3"
 drill:
   hints:
-    - Is the error the agent's or the controller's?
+    - Does the error come from the agent or from the controller?
     - Which two objects does the message compare?

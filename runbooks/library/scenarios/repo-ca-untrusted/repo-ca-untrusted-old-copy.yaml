@@ -1,5 +1,5 @@
 format: 1
-title: The new CA mends polling, while the job keeps its copy of the old one
+title: The new CA fixes polling, while the job keeps its copy of the old one
 based_on: repo-ca-untrusted
 management:
   objects:

@@ -55,4 +55,4 @@ expect:
 drill:
   hints:
     - Compare each Cluster's last check-in with its age.
-    - Before you reconnect an agent, ask what it will find.
+    - Before you reconnect an agent, check that its BundleDeployments exist.

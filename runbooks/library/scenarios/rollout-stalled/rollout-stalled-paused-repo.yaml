@@ -26,7 +26,7 @@ expect:
   findings:
     - runbook: rollout-stalled
       target: fleet-default/shop
-      evidence: "holds back 3 deployments"
+      evidence: "blocks 3 deployments"
   runs:
     - runbook: rollout-stalled
       manual: [unpause]

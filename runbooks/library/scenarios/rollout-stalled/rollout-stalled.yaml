@@ -1,5 +1,5 @@
 format: 1
-title: One unready cluster has used up the budget
+title: One unready cluster has reached the maxUnavailable limit
 page: The release of shop-web has stopped after the first cluster.
 management:
   objects:

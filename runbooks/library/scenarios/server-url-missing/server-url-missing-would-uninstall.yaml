@@ -1,5 +1,5 @@
 format: 1
-title: The agent that the address lets in would find a BundleDeployment missing
+title: With the new address, an agent would find a BundleDeployment missing
 based_on: server-url-missing
 management:
   remove: [BundleDeployment/*-edge-1-*/shop-web]

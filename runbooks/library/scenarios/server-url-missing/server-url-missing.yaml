@@ -61,7 +61,7 @@ expect:
       set: {server_url: "https://rancher.example.com"}
       approve: [set-server-url]
       outcome: resolved
-      says: [red herring, up to 10 minutes]
+      says: [Ignore TLS handshake errors, up to 10 minutes]
       writes: [{step: set-server-url, object: Setting/server-url, fields: {value: "https://rancher.example.com"}}]
     - runbook: server-url-missing
       set: {server_url: "https://rancher.example.com"}
@@ -78,4 +78,4 @@ expect:
 drill:
   hints:
     - Is there an agent on those clusters at all?
-    - Read the Imported condition of a Cluster. Rancher's own log will mislead you.
+    - Read the Imported condition of a Cluster. The errors in Rancher's own log are not the cause.

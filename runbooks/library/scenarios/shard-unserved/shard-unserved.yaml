@@ -1,6 +1,6 @@
 format: 1
 title: A shard was taken out of the chart's values, and a GitRepo still names it
-page: shop has had no new commit since Fleet's values were tidied up. It shows no error.
+page: shop has had no new commit since Fleet's values were cleaned up. It shows no error.
 management:
   objects:
     - kind: GitRepo

@@ -34,4 +34,4 @@ expect:
 drill:
   hints:
     - Count Fleet's objects by kind.
-    - One registration of each cluster is in use. Work out which.
+    - One registration of each cluster is in use. Find out which.

@@ -1,5 +1,5 @@
 format: 1
-title: Two conditions are false, and the telling one is second
+title: Two conditions are false, and the second one has the cause
 management:
   objects:
     - kind: Cluster

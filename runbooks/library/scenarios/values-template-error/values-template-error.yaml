@@ -49,5 +49,5 @@ expect:
         - "label clusters.fleet.cattle.io edge-2 edge-3 zone=VALUE"
 drill:
   hints:
-    - The BundleDeployments look well. What does their Bundle say?
+    - The BundleDeployments look healthy. What does their Bundle say?
     - Which targeted clusters have that label?

@@ -1,5 +1,5 @@
 format: 1
-title: From 0.15.3, polling is enough to stand in for the hook
+title: From 0.15.3, polling is enough when the webhook fails
 based_on: webhook-not-triggering
 installation: {fleet: 0.16.1}
 expect:

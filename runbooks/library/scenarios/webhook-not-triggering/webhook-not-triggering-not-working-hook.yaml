@@ -1,5 +1,5 @@
 format: 1
-title: A later delivery has superseded the polled commit, and a scanner has knocked
+title: A later delivery has superseded the polled commit, and a scanner has sent a request
 based_on: webhook-not-triggering-overridden
 management:
   objects:

@@ -1,6 +1,6 @@
 format: 1
 title: The hook's secret was changed on the Git server only
-page: Pushes to shop used to deploy within seconds. Today's have not deployed at all.
+page: Pushes to shop used to deploy within seconds. Today's pushes have not deployed at all.
 management:
   objects:
     - apiVersion: v1
@@ -63,5 +63,5 @@ expect:
         - {step: forget-delivery, object: GitRepo/shop, fields: {status.webhookCommit: ""}}
 drill:
   hints:
-    - How does this GitRepo learn of a commit?
+    - How does Fleet find new commits for this GitRepo?
     - Deliveries go to gitjob. Read its log.
