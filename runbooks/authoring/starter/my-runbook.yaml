@@ -3,10 +3,10 @@
 format: 1
 id: my-runbook
 title: A Deployment was paused and forgotten
-summary: A paused Deployment accepts changes and rolls none of them out.
+summary: A paused Deployment accepts changes but does not roll them out.
 symptoms: [Deployment is paused]
 look_alikes:
-  - {sign: It was paused a moment ago. Someone is still at work on it.}
+  - {sign: It was paused a moment ago. Someone is still working on it.}
 cure: Alert on Deployments that stay paused.
 target: deployments.apps
 
@@ -34,7 +34,7 @@ steps:
 
   - id: unpause
     title: Resume the rollout
-    explain: Ask whoever paused it before you go on.
+    explain: Ask whoever paused it before you continue.
     fix:
       patch: {spec: {paused: false}}
       risk: medium
@@ -43,5 +43,5 @@ steps:
       within: 2m
       stages:
         # Look for something that the fix itself did not write.
-        - see: The rollout has gone on
+        - see: The rollout has resumed
           that: [{condition: Progressing, status: true}]

@@ -61,7 +61,7 @@ def test_new_refuses_an_id_and_changes_nothing(name):
         (CURE, "causes: [cluster-ofline]", "Did you mean `cluster-offline`"),
         (CURE, "after: [nothing-like-it]", "there is no runbook"),
         (CURE, "after: [cluster-offline]\ncauses: [cluster-offline]", "form a circle"),
-        ("work on it.", "work on it., runbook: gone", "there is no runbook `gone`"),
+        ("working on it.", "working on it., runbook: gone", "there is no runbook `gone`"),
         ("end: unresolved", "handover: {runbook: gone}", "there is no runbook `gone`"),
         ("end: unresolved", "handover: {runbook: mine}", "loop: mine -> mine"),
         ("field: spec.paused", "field: spec.pasued", "Did you mean `paused`"),

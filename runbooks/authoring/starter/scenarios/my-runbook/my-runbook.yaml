@@ -1,7 +1,7 @@
 # The incident: objects as kubectl prints them, how the cluster reacts, and what must happen.
 format: 1
 title: A Deployment paused three hours ago
-page: The release of web has not gone out.
+page: The release of web has not been deployed.
 # Without this line, the objects are added to a healthy Fleet installation.
 installation: none
 management:
