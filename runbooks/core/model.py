@@ -1,4 +1,4 @@
-"""The values that several layers pass on. They are stored in audit files: only add to them."""
+"""The values that several layers pass on. A `Part` is stored in audit files: only add to it."""
 
 from typing import Any, Literal
 
@@ -81,3 +81,16 @@ class Change(Part, frozen=True):
     resource_version: str = ""
     cluster_uid: str = ""
     no_undo: str = ""
+
+
+class RunRequest(Struct, frozen=True):
+    """A run, resume or undo as the user asks for it. `name` is a runbook's id, or else a run's."""
+
+    verb: Literal["run", "resume", "undo"]
+    name: str
+    targets: tuple[str, ...] = ()
+    inputs: tuple[tuple[str, str], ...] = ()
+    wait: float | None = None
+    approve: tuple[str, ...] = ()
+    acknowledge: tuple[str, ...] = ()
+    vouch: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from runbooks import __version__
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import UserError
-from runbooks.core.model import ClusterInfo, Mode
+from runbooks.core.model import ClusterInfo, Mode, RunRequest
 from runbooks.core.wording import run_command
 from runbooks.engine.diagnosis import diagnose
 from runbooks.engine.ending import ending
@@ -97,7 +97,7 @@ def resume(
         entry = session.catalog[state.started.runbook]
         inputs = checked_inputs(entry.runbook, options.inputs)
         resumed = e.Resumed("undo" if state.undoing else "resume", *_where(session, state))
-        run = _sit_again(session, frontend, state, options, resumed)
+        run = _reopen(session, frontend, state, options, resumed)
         for name, value in inputs.items():
             run.emit(e.Answered(name, value))
         if state.undoing:
@@ -123,11 +123,16 @@ def undo(
             raise UserError(
                 f"Run {run_id} has no write to undo. See `fleetmedic audit show {run_id}`."
             )
-        run = _sit_again(
-            session, frontend, state, options, e.Resumed("undo", *_where(session, state))
-        )
+        run = _reopen(session, frontend, state, options, e.Resumed("undo", *_where(session, state)))
         run.emit(take_back(run))
     return [state]
+
+
+def carry_out(session: Session, frontend: Frontend, request: RunRequest) -> list[RunState]:
+    options = Options(dict(request.inputs), request.wait)
+    if request.verb == "run":
+        return start(session, frontend, request.name, request.targets, options)
+    return (resume if request.verb == "resume" else undo)(session, frontend, request.name, options)
 
 
 def add_remark(session: Session, run_id: str, text: str) -> e.Record:
@@ -166,7 +171,7 @@ def _where(session: Session, state: RunState) -> tuple[Mode, ClusterInfo]:
     return "read-only" if state.started.mode == "read-only" else session.mode, here
 
 
-def _sit_again(
+def _reopen(
     session: Session, frontend: Frontend, state: RunState, options: Options, resumed: e.Resumed
 ) -> Run:
     if resumed.mode == "read-only":

@@ -58,7 +58,7 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
 
 
 def _relapses(state: RunState) -> list[str]:
-    """What the last look of this sitting found."""
+    """What the run's last check found."""
     last = takewhile(lambda x: isinstance(x.event, e.Reopened | e.Verified), state.records[::-1])
     reopened = (each.event for each in last if isinstance(each.event, e.Reopened))
     texts = (f"{target_names(x.targets)} is not resolved. {x.reason}" for x in reopened)

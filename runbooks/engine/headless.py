@@ -18,7 +18,7 @@ _NO = Answer(Move.DECLINE, how="headless")
 class Headless:
     """`manual` names the manual steps that count as done, which only a simulation can know.
 
-    With `patient`, a manual step that was printed in an earlier sitting is waited for.
+    With `patient`, a manual step that was printed before a resume is waited for.
     """
 
     approve: Collection[str] = ()

@@ -89,7 +89,7 @@ class RunStarted(_Event, frozen=True, tag="run-started"):
 
 
 class Resumed(_Event, frozen=True, tag="resumed"):
-    """A later sitting of the same run."""
+    """The run goes on, or is undone."""
 
     purpose: Literal["resume", "undo"]
     mode: Mode

@@ -68,7 +68,7 @@ class Journal:
 
     @contextmanager
     def holding(self, run: str) -> Iterator[None]:
-        """Only one sitting works on a run. The system frees the lock if this process dies."""
+        """Only one process works on a run. The system frees the lock if this process dies."""
         busy = UserError(f"Run {run} is open in another fleetmedic. Finish or quit it there first.")
         key, position = (self.path.resolve(), run), crc32(run.encode())
         # No lock file is made beside a path that turns out to be something else.

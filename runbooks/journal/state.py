@@ -346,3 +346,8 @@ class RunState:
         write.end = event
         if write.intent.undoes and event.outcome == "applied":
             self.writes[write.intent.undoes].undone = True
+
+
+def exit_code(states: list[RunState]) -> int:
+    """That of the run that was asked for, whatever became of those it handed over to."""
+    return states[0].ended.outcome.exit_code if states and states[0].ended else 1

@@ -33,6 +33,9 @@ class Line(NamedTuple):
     text: str
 
 
+BLANK = Line("text", "")
+
+
 def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
     """`state` is that of the run, at this record or any later one."""
 

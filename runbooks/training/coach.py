@@ -29,7 +29,7 @@ Ask = Callable[[QuizQuestion | Teaching], object]
 
 
 class Course:
-    """What a trainee has been through, in all sittings of a run and those it hands over to."""
+    """What a trainee has been through, in a run, its resumes, and the runs it hands over to."""
 
     def __init__(
         self,

@@ -12,13 +12,13 @@ from tests.harness.scenarios import Played
 def clock(monkeypatch):
     """Commands that run in this process wait in no time."""
     clock = SimulatedClock(datetime.now(UTC))
-    monkeypatch.setattr("tui.setup.RealClock", lambda: clock)
+    monkeypatch.setattr("runbooks.engine.connect.RealClock", lambda: clock)
     return clock
 
 
 @pytest.fixture(autouse=True)
 def library_read_once(monkeypatch):
-    monkeypatch.setattr("tui.setup.Catalog", lambda folders: catalog(*folders))
+    monkeypatch.setattr("tui.settings.Catalog", lambda folders: catalog(*folders))
 
 
 @pytest.fixture(scope="module")

@@ -2,9 +2,9 @@
 
 import pytest
 
+from runbooks.core.config import load_config
 from runbooks.journal import events as e
 from tests.runbooks.workshop import Script, cluster
-from tui.config import load_config
 
 SCENARIO = """
 management:

@@ -6,12 +6,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from runbooks.core.clock import format_time
+from runbooks.core.config import Flags
 from tests.faults.night import catalog
 from tests.harness.cli import fleetmedic
 from tests.tui.app.driving import drive
 from tui.app import Fleetmedic
-from tui.setup import Flags, Setup
-from tui.sources import Clusters
+from tui.sessions import RealSessions
+from tui.settings import Settings
 
 SAVED = datetime(2026, 3, 9, 12, tzinfo=UTC)
 HOUR, DAY = 60, 1440
@@ -20,7 +21,7 @@ OFFLINE, NOT_SYNCING = "cluster-offline", "gitrepo-not-syncing"
 
 @pytest.fixture(autouse=True)
 def library_read_once(monkeypatch):
-    monkeypatch.setattr("tui.setup.Catalog", lambda folders: catalog(*folders))
+    monkeypatch.setattr("tui.settings.Catalog", lambda folders: catalog(*folders))
 
 
 def ago(minutes):
@@ -178,4 +179,4 @@ def test_the_clusters_screen_calls_no_cluster_ready_by_a_guess(dump):
         assert "Ready" not in user.text
 
     file = dump(*clusters(4, 4, DAY), repo(3 * HOUR))
-    drive(Fleetmedic(Clusters(Setup(Flags(dumps=(str(file),))))), script)
+    drive(Fleetmedic(RealSessions(Settings(Flags(dumps=(str(file),))))), script)

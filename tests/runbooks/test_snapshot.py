@@ -9,6 +9,7 @@ from runbooks.authoring.expectations import transcript
 from runbooks.authoring.testing import START
 from runbooks.catalog import Catalog
 from runbooks.core.clock import RealClock, SimulatedClock
+from runbooks.core.config import Flags
 from runbooks.engine.headless import Headless
 from runbooks.journal.file import Journal
 from runbooks.simulation import Simulation, find_scenarios, load_scenario
@@ -16,7 +17,7 @@ from runbooks.simulation.session import simulated_clusters
 from runbooks.triage import triage
 from runbooks.triage.snapshot import take_snapshot
 from tests.harness.cli import fleetmedic
-from tui.setup import Flags, Setup
+from tui.settings import Settings
 
 catalog = cache(Catalog)
 SCENARIOS = find_scenarios()
@@ -41,7 +42,7 @@ def test_triage_and_runs_see_the_same(name, tmp_path):
     take_snapshot(simulated_clusters(simulation), catalog(), tmp_path / "snapshot.json")
     assert not any(sandbox.writes for sandbox in simulation.sandboxes.values())
 
-    setup = Setup(Flags(dumps=(str(tmp_path / "snapshot.json"),)))
+    setup = Settings(Flags(dumps=(str(tmp_path / "snapshot.json"),)))
     setup.catalog = catalog()
     clusters = setup.session().clusters
     saved = triage(clusters, catalog())

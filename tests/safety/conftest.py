@@ -8,7 +8,7 @@ from runbooks.core.clock import SimulatedClock
 from runbooks.journal.file import Journal
 from runbooks.simulation import Simulation, find_scenarios, load_scenario
 from runbooks.simulation.session import simulated_session
-from tui.setup import Setup
+from tui.settings import Settings
 
 
 def pytest_generate_tests(metafunc):
@@ -39,7 +39,7 @@ def simulate(monkeypatch):
             writers = {boxes[each].endpoint.context: w for each, w in made.writers.items()}
             return replace(made, scenario="", writers=writers)
 
-        monkeypatch.setattr(Setup, "bench", session)
+        monkeypatch.setattr(Settings, "session", session)
         return simulation
 
     return start

@@ -1,15 +1,16 @@
 """Every screen of the app, over clusters full of canaries and foreign text."""
 
+from runbooks.core.config import Flags
 from runbooks.simulation import Simulation
 from tests.safety import foreign
 from tests.safety.canaries import leaks, plant
 from tests.tui.app.driving import drive
 from tui.app import Fleetmedic
-from tui.setup import Flags, Setup
-from tui.sources import Clusters, scenario_named
+from tui.sessions import RealSessions, scenario_named
+from tui.settings import Settings
 from tui.training.app import Training
 from tui.training.drills import DrillsScreen
-from tui.training.sources import Drills
+from tui.training.sessions import DrillSessions
 
 # Tall, so that a viewer shows all of an object or a log.
 SIZE = (160, 110)
@@ -60,7 +61,7 @@ def test_triage_a_run_its_review_and_history(simulate):
         await watch.press("enter", "not applied yet", "kubectl --context 'management [/]")
         await watch.press("escape escape 4", "Remark: [/]")
 
-    drive(Fleetmedic(Clusters(Setup(Flags()))), script, SIZE)
+    drive(Fleetmedic(RealSessions(Settings(Flags()))), script, SIZE)
 
 
 def test_every_kind_and_log_in_a_drill(monkeypatch):
@@ -71,7 +72,7 @@ def test_every_kind_and_log_in_a_drill(monkeypatch):
         spoilt(simulation)
 
     monkeypatch.setattr(Simulation, "__init__", build_spoilt)
-    source = Drills(setup := Setup(Flags()), speed=None)
+    source = DrillSessions(setup := Settings(Flags()), speed=None)
     scenario = scenario_named(setup, "cluster-namespace-missing")
 
     async def script(user):

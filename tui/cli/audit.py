@@ -8,11 +8,11 @@ import click
 
 from runbooks.core.clock import format_time
 from runbooks.core.wording import count
-from tui.cli.options import F, common_options, setup
+from tui.cli.options import F, common_options, read_settings
 from tui.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
-    from tui.setup import Setup
+    from tui.settings import Settings
 
 
 def simulated_option(function: F) -> F:
@@ -22,9 +22,9 @@ def simulated_option(function: F) -> F:
     return option(function)
 
 
-def journal_path(chosen: "Setup", simulated: bool) -> Path:
-    path = chosen.simulated_path if simulated else chosen.audit_path
-    warn(chosen.warnings)
+def journal_path(settings: "Settings", simulated: bool) -> Path:
+    path = settings.simulated_path if simulated else settings.audit_path
+    warn(settings.warnings)
     return path
 
 
@@ -41,8 +41,8 @@ def list_(simulated: bool) -> None:
     """List the runs, oldest first."""
     from runbooks.journal.history import list_runs
 
-    chosen = setup("json")
-    path = journal_path(chosen, simulated)
+    settings = read_settings("json")
+    path = journal_path(settings, simulated)
     runs = [
         {
             "run": run.id,
@@ -55,7 +55,7 @@ def list_(simulated: bool) -> None:
         }
         for run in list_runs(path)
     ]
-    if chosen.flags.output == "json":
+    if settings.flags.output == "json":
         print_json(runs)
     elif runs:
         print_table([key.upper() for key in runs[0]], [list(run.values()) for run in runs])
@@ -73,9 +73,9 @@ def show(run: str, simulated: bool) -> None:
     from tui.cli.headless import print_record
     from tui.cli.run_json import run_json
 
-    chosen = setup("json")
-    state = load_run(journal_path(chosen, simulated), run)
-    if chosen.flags.output == "json":
+    settings = read_settings("json")
+    state = load_run(journal_path(settings, simulated), run)
+    if settings.flags.output == "json":
         print_json(run_json(state) | {"records": state.records})
         return
     for record in state.records:
@@ -95,10 +95,10 @@ def verify(head: str, simulated: bool) -> None:
     """Check that no record was edited, removed or reordered."""
     from runbooks.journal.chain import verify_chain
 
-    chosen = setup("json")
-    path = journal_path(chosen, simulated)
+    settings = read_settings("json")
+    path = journal_path(settings, simulated)
     report = verify_chain(path, head.strip())
-    if chosen.flags.output == "json":
+    if settings.flags.output == "json":
         print_json({"file": str(path), "ok": not report.faults, **vars(report)})
     else:
         for text in report.notes:

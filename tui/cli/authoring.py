@@ -10,7 +10,7 @@ import click
 from runbooks.core.errors import Problem, UserError
 from runbooks.core.wording import count
 from tui import locations
-from tui.cli.options import common_options, setup
+from tui.cli.options import common_options, read_settings
 from tui.cli.output import print_json, say, warn
 
 if TYPE_CHECKING:
@@ -29,12 +29,12 @@ def new(runbook_id: str) -> None:
     from runbooks.authoring.scaffold import write_starter
     from runbooks.catalog import Catalog
 
-    chosen = setup("json")
-    folder = chosen.flags.runbooks[-1] if chosen.flags.runbooks else locations.user_runbooks()
-    catalog = Catalog([each for each in chosen.runbook_folders if each.is_dir()])
-    warn(chosen.warnings)
+    settings = read_settings("json")
+    folder = settings.flags.runbooks[-1] if settings.flags.runbooks else locations.user_runbooks()
+    catalog = Catalog([each for each in settings.runbook_folders if each.is_dir()])
+    warn(settings.warnings)
     written = write_starter(runbook_id.strip(), folder, catalog)
-    if chosen.flags.output == "json":
+    if settings.flags.output == "json":
         print_json({"files": list(map(str, written))})
         return
     for path in written:
@@ -52,14 +52,14 @@ def lint(paths: tuple[Path, ...], strict: bool) -> None:
     from runbooks.authoring import lint as linting
     from runbooks.authoring.selection import select
 
-    chosen = setup("json")
-    selection = select(paths, chosen.runbook_folders)
-    warn(chosen.warnings)
+    settings = read_settings("json")
+    selection = select(paths, settings.runbook_folders)
+    warn(settings.warnings)
     found = linting.lint(selection)
     passed = not found.errors and not (strict and found.warnings)
     errors, warnings = _nearby(found.errors), _nearby(found.warnings | found.notices)
     files = {*selection.files, *selection.scenarios}
-    if chosen.flags.output == "json":
+    if settings.flags.output == "json":
         lists = {"errors": _as_json(errors), "warnings": _as_json(warnings)}
         print_json({"passed": passed, "files": len(files), **lists})
     else:
@@ -84,16 +84,16 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
     from runbooks.catalog import Catalog
     from runbooks.simulation.loader import scenario_warnings
 
-    chosen = setup("json")
-    selection = select(paths, chosen.runbook_folders)
+    settings = read_settings("json")
+    selection = select(paths, settings.runbook_folders)
     catalog = Catalog(selection.libraries)
     errors = _nearby(selection.problems(catalog))
     warn(each for each in _nearby(catalog.problems) if each not in errors)
-    warn([*chosen.warnings, *catalog.warnings])
+    warn([*settings.warnings, *catalog.warnings])
     warn(scenario_warnings(selection.scenarios, catalog.directories))
     if not selection.scenarios and not errors:
         raise UserError("There is no scenario to play. Name a runbook, a scenario or a folder.")
-    as_json, results = chosen.flags.output == "json", []
+    as_json, results = settings.flags.output == "json", []
     for each in () if as_json else errors:
         say(str(each), "bad")
     for result in run_scenarios(selection.scenarios, catalog, seed):
@@ -120,7 +120,7 @@ def schema(kind: str) -> None:
     """Print a JSON Schema for editors. It is that of a runbook, a scenario or a shared file."""
     from runbooks.authoring.schema import json_schema
 
-    setup("json")
+    read_settings("json")
     print_json(json_schema(kind))
 
 

@@ -12,39 +12,40 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from runbooks.core.clock import format_age
+from runbooks.core.model import RunRequest
 from runbooks.core.wording import count, target_names
+from runbooks.engine import carry_out
 from runbooks.engine.frontend import Answer, Progress, Request, Review
 from runbooks.engine.headless import Headless, check_approvals
 from runbooks.journal.events import Record, RunEnded
 from runbooks.journal.history import load_run
-from runbooks.journal.state import RunState
+from runbooks.journal.state import RunState, exit_code
 from runbooks.report.narration import narrate
 from tui.cli.output import print_json, say, warn
 from tui.cli.run_json import run_json
-from tui.job import Job, exit_code
-from tui.setup import Setup
+from tui.settings import Settings
 
 PROGRESS_SECONDS = 15
 
 _STDERR = 2
 
 
-def work_headless(setup: Setup, job: Job) -> int:
-    as_json = setup.flags.output == "json"
-    session = job.session(setup)
-    warn([*setup.catalog.problems, *setup.warnings])
-    check_approvals(job.approve, _steps(setup, job))
+def work_headless(settings: Settings, request: RunRequest) -> int:
+    as_json = settings.flags.output == "json"
+    session = settings.session(request)
+    warn([*settings.catalog.problems, *settings.warnings])
+    check_approvals(request.approve, _steps(settings, request))
     frontend = _Printing(
-        job.approve,
-        job.acknowledge,
-        job.vouch,
-        patient=job.wait is not None,
+        request.approve,
+        request.acknowledge,
+        request.vouch,
+        patient=request.wait is not None,
         to_stderr=as_json,
-        with_flags=setup.with_flags,
+        with_flags=settings.with_flags,
     )
     with _stopping_on_signals(frontend.stop):
         try:
-            states = job.work(session, frontend)
+            states = carry_out(session, frontend, request)
         finally:
             frontend.account_for_writes()
     if not frontend.shown:
@@ -62,12 +63,12 @@ def print_record(record: Record, state: RunState, *, err: bool = False) -> None:
         say(text, tone, indent={"heading": 0, "command": 4}.get(tone, 2), err=err)
 
 
-def _steps(setup: Setup, job: Job) -> dict[str, str]:
-    if job.verb == "run":
-        return {step.id: step.kind for step in setup.catalog[job.name].runbook.steps}
-    state = load_run(setup.audit_path, job.name)
-    known = state.started.runbook in setup.catalog
-    current = setup.catalog.working(state.started.runbook).runbook.steps if known else []
+def _steps(settings: Settings, request: RunRequest) -> dict[str, str]:
+    if request.verb == "run":
+        return {step.id: step.kind for step in settings.catalog[request.name].runbook.steps}
+    state = load_run(settings.audit_path, request.name)
+    known = state.started.runbook in settings.catalog
+    current = settings.catalog.working(state.started.runbook).runbook.steps if known else []
     return {step.id: step.kind for step in state.steps} | {step.id: step.kind for step in current}
 
 

@@ -7,7 +7,7 @@ import click
 
 from runbooks.core.errors import UserError
 from tui.cli.completion import runbook_ids
-from tui.cli.options import common_options, setup
+from tui.cli.options import common_options, read_settings
 from tui.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
@@ -20,10 +20,10 @@ MAX_HITS = 8
 @common_options
 def list_() -> None:
     """List the runbooks."""
-    chosen = setup("json")
-    entries = list(chosen.catalog)
-    warn([*chosen.catalog.problems, *chosen.warnings])
-    if chosen.flags.output == "json":
+    settings = read_settings("json")
+    entries = list(settings.catalog)
+    warn([*settings.catalog.problems, *settings.warnings])
+    if settings.flags.output == "json":
         print_json([_entry_json(entry) for entry in entries])
     else:
         own = ["" if entry.built_in else f" [{entry.origin}]" for entry in entries]
@@ -38,15 +38,15 @@ def list_() -> None:
 @common_options
 def show(runbook_id: str) -> None:
     """Describe a runbook and its steps. `-o markdown` gives a page for a wiki."""
-    chosen = setup("json", "markdown")
-    entry = chosen.catalog[runbook_id]
-    warn(chosen.warnings)
-    if chosen.flags.output == "json":
+    settings = read_settings("json", "markdown")
+    entry = settings.catalog[runbook_id]
+    warn(settings.warnings)
+    if settings.flags.output == "json":
         print_json(_entry_json(entry) | {"definition": entry.document.data})
-    elif chosen.flags.output == "markdown":
+    elif settings.flags.output == "markdown":
         from runbooks.report.pages.wiki import wiki_page
 
-        click.echo(wiki_page(entry, chosen.catalog.shared.probes), nl=False)
+        click.echo(wiki_page(entry, settings.catalog.shared.probes), nl=False)
     else:
         from runbooks.report.pages import describe
 
@@ -63,11 +63,11 @@ def search(text: tuple[str, ...]) -> None:
     """Rank runbooks by words or a pasted error. `-` reads a log from standard input."""
     from runbooks.catalog import search as searching
 
-    chosen = setup("json")
+    settings = read_settings("json")
     query = _read_log(searching.MAX_TEXT) if text == ("-",) else " ".join(text)
-    hits = searching.search(chosen.catalog, query)[:MAX_HITS]
-    warn([*chosen.catalog.problems, *chosen.warnings])
-    if chosen.flags.output == "json":
+    hits = searching.search(settings.catalog, query)[:MAX_HITS]
+    warn([*settings.catalog.problems, *settings.warnings])
+    if settings.flags.output == "json":
         extras = ({"score": round(hit.score, 1), "line": hit.line} for hit in hits)
         print_json([_entry_json(hit.entry) | more for hit, more in zip(hits, extras, strict=True)])
         return

@@ -12,7 +12,7 @@ import click
 from runbooks.core.clock import parse_duration
 
 if TYPE_CHECKING:
-    from tui.setup import Setup
+    from tui.settings import Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -123,9 +123,10 @@ def common_options(function: F) -> F:
     return function
 
 
-def setup(*outputs: str) -> "Setup":
+def read_settings(*outputs: str) -> "Settings":
     """For the running command. `outputs` are the values of `-o` that it has, beside `table`."""
-    from tui.setup import Flags, Setup
+    from runbooks.core.config import Flags
+    from tui.settings import Settings
 
     given = dict(click.get_current_context().meta.get(_GIVEN, {}))
     for key, (name, convert) in _ENVIRONMENT.items():
@@ -139,7 +140,7 @@ def setup(*outputs: str) -> "Setup":
         raise click.UsageError(f"This command has no -o {given['output']}. {choices}")
     if "captured_at" in given and "dumps" not in given:
         raise click.UsageError("--captured-at is the time of a dump. Add --from, or leave it out.")
-    return Setup(Flags(**given))
+    return Settings(Flags(**given))
 
 
 def _keep(ctx: click.Context, param: click.Parameter, value: Any) -> None:

@@ -12,8 +12,9 @@ from kube.errors import KubeError
 from kube.text.redaction import redact_text
 from runbooks import __version__
 from runbooks.core.errors import UserError
-from tui.cli import audit, authoring, library, runs, saving, screens, training, triage
-from tui.cli.helping import list_commands, point_to_common_options
+from tui.cli import audit, authoring, library, runs, screens, training, triage
+from tui.cli import export as saving
+from tui.cli.help import list_commands, point_to_common_options
 from tui.cli.options import common_options
 from tui.cli.output import say
 

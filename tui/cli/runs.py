@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from runbooks.core.model import RunRequest
 from tui.cli import screens
 from tui.cli.completion import runbook_ids
-from tui.cli.options import F, Seconds, common_options, setup
-from tui.job import Job
+from tui.cli.options import F, Seconds, common_options, read_settings
 
 
 def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -21,7 +21,7 @@ def _many(flag: str, metavar: str, help_text: str, *names: str, **more: Any) -> 
     return click.option(flag, *names, metavar=metavar, multiple=True, help=help_text, **more)
 
 
-def _sitting_options(function: F) -> F:
+def _run_options(function: F) -> F:
     options: list[Callable[[F], F]] = [
         click.option("--headless", is_flag=True, help="No TUI. Only approved fixes are applied."),
         _many("--approve", "STEP", "Apply this fix step. Repeatable."),
@@ -43,39 +43,41 @@ def _set_option(function: F) -> F:
 @click.argument("name", metavar="ID", shell_complete=runbook_ids)
 @_many("--target", "NAMESPACE/NAME", "By default, all that it detects. Repeatable.", "targets")
 @_set_option
-@_sitting_options
+@_run_options
 def run(headless: bool, **given: Any) -> None:
     """Work one runbook, step by step. `triage` and `list` give its ID."""
-    _work(Job("run", **given), headless)
+    _work(RunRequest("run", **given), headless)
 
 
 @click.command()
 @click.argument("name", metavar="RUN")
 @_set_option
-@_sitting_options
+@_run_options
 def resume(headless: bool, **given: Any) -> None:
     """Go on with a run. RUN is an id, a unique prefix or `last`."""
-    _work(Job("resume", **given), headless)
+    _work(RunRequest("resume", **given), headless)
 
 
 @click.command()
 @click.argument("name", metavar="RUN")
-@_sitting_options
+@_run_options
 def undo(headless: bool, **given: Any) -> None:
     """Take back a run's writes. RUN is an id, a unique prefix or `last`."""
-    _work(Job("undo", **given), headless)
+    _work(RunRequest("undo", **given), headless)
 
 
-def _work(job: Job, headless: bool) -> None:
-    chosen = setup("json")
+def _work(request: RunRequest, headless: bool) -> None:
+    settings = read_settings("json")
     if headless:
         from tui.cli.headless import work_headless
 
-        code = work_headless(chosen, job)
-    elif job.approve or job.acknowledge or job.vouch or chosen.flags.output != "table":
+        code = work_headless(settings, request)
+    elif (
+        request.approve or request.acknowledge or request.vouch or settings.flags.output != "table"
+    ):
         raise click.UsageError("--approve, --acknowledge, --vouch and -o need --headless. Add it.")
     else:
-        code = screens.open_run(chosen, job)
+        code = screens.open_run(settings, request)
     click.get_current_context().exit(code)
 
 

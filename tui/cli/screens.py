@@ -7,32 +7,32 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from runbooks.core.errors import UserError
-from tui.cli.options import common_options, setup
+from tui.cli.options import common_options, read_settings
 
 if TYPE_CHECKING:
-    from tui.job import Job
-    from tui.setup import Setup
-    from tui.sources import Source
+    from runbooks.core.model import RunRequest
+    from tui.sessions import SessionFactory
+    from tui.settings import Settings
 
 
 def open_triage() -> NoReturn:
-    from tui.sources import Clusters
+    from tui.sessions import RealSessions
 
     need_terminal("`fleetmedic triage` prints the findings without one.")
-    _open(Clusters(setup()))
+    _open(RealSessions(read_settings()))
 
 
-def open_run(chosen: "Setup", job: "Job") -> NoReturn:
+def open_run(settings: "Settings", request: "RunRequest") -> NoReturn:
     from runbooks.journal.history import load_run
-    from tui.sources import Clusters
+    from tui.sessions import RealSessions
 
     # A misspelt name is better said here than on a screen that must then be closed.
-    if job.verb == "run":
-        chosen.catalog[job.name]
+    if request.verb == "run":
+        settings.catalog[request.name]
     else:
-        load_run(chosen.audit_path, job.name)
+        load_run(settings.audit_path, request.name)
     need_terminal("Add --headless to work without one.")
-    _open(Clusters(chosen), job)
+    _open(RealSessions(settings), request)
 
 
 @click.command()
@@ -43,12 +43,12 @@ def demo(scenario: str | None) -> None:
 
     Each runbook's id is also a SCENARIO. Without one, you choose from a list.
     """
-    from tui.sources import Demo, scenario_named
+    from tui.sessions import DemoSessions, scenario_named
 
-    chosen = setup()
-    playing = scenario_named(chosen, scenario) if scenario else None
+    settings = read_settings()
+    playing = scenario_named(settings, scenario) if scenario else None
     need_terminal("`fleetmedic test` plays the scenarios without one.")
-    _open(Demo(chosen, playing))
+    _open(DemoSessions(settings, playing))
 
 
 def need_terminal(advice: str) -> None:
@@ -57,13 +57,13 @@ def need_terminal(advice: str) -> None:
         raise UserError(f"The TUI needs a terminal, and input or output is redirected. {advice}")
 
 
-def _open(source: "Source", job: "Job | None" = None) -> NoReturn:
+def _open(sessions: "SessionFactory", request: "RunRequest | None" = None) -> NoReturn:
     # Imports leave no garbage, and looking for some only delays the first frame.
     gc.disable()
     from tui.app import Fleetmedic
-    from tui.launch import launch
+    from tui.cli.launch import launch
 
-    app = Fleetmedic(source, job)
+    app = Fleetmedic(sessions, request)
     gc.freeze()
     gc.enable()
     launch(app)

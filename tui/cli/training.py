@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui.cli.options import common_options, setup
+from tui.cli.options import common_options, read_settings
 from tui.cli.screens import need_terminal
 
 if TYPE_CHECKING:
     from tui.app import Fleetmedic
-    from tui.setup import Setup
+    from tui.settings import Settings
     from tui.training.drills import Exercise
 
 
@@ -33,48 +33,50 @@ def train(
 
     Drills are simulated, and read no kubeconfig. With --live, name a runbook and not a scenario.
     """
-    from tui.launch import launch
+    from tui.cli.launch import launch
 
     if lesson + mystery + bool(live or name) > 1:
         raise click.UsageError("Give only one of SCENARIO, --lesson, --mystery and --live.")
     if targets and not (live and name):
         raise click.UsageError("--target is for `train --live RUNBOOK`.")
     if live:
-        app = guided(setup(), name, targets, seed)
+        app = guided(read_settings(), name, targets, seed)
     else:
-        app = drills(setup(), name, "lesson" if lesson else "mystery" if mystery else None, seed)
+        app = drills(
+            read_settings(), name, "lesson" if lesson else "mystery" if mystery else None, seed
+        )
     need_terminal("`fleetmedic show ID` prints a runbook without one.")
     launch(app)
 
 
 def drills(
-    chosen: "Setup", name: str | None, first: "Exercise | None", seed: int | None
+    settings: "Settings", name: str | None, first: "Exercise | None", seed: int | None
 ) -> "Fleetmedic":
     from runbooks.training.drill import check_playable
-    from tui.sources import scenario_named
+    from tui.sessions import scenario_named
     from tui.training.app import Training
     from tui.training.drills import DrillsScreen
-    from tui.training.sources import Drills
+    from tui.training.sessions import DrillSessions
 
     if name:
-        check_playable(first := scenario_named(chosen, name))
-    source = Drills(chosen)
-    return Training(source, lambda: DrillsScreen(source, seed, first))
+        check_playable(first := scenario_named(settings, name))
+    sessions = DrillSessions(settings)
+    return Training(sessions, lambda: DrillsScreen(sessions, seed, first))
 
 
 def guided(
-    chosen: "Setup", name: str | None, targets: tuple[str, ...], seed: int | None
+    settings: "Settings", name: str | None, targets: tuple[str, ...], seed: int | None
 ) -> "Fleetmedic":
+    from runbooks.core.model import RunRequest
     from runbooks.training.questions import new_seed
-    from tui.job import Job
     from tui.training.app import Training
     from tui.training.guide import GuideScreen
-    from tui.training.sources import Guided
+    from tui.training.sessions import GuidedSessions
 
-    source = Guided(chosen)
-    catalog = source.setup.catalog
-    job = Job("run", catalog[name].runbook.id, targets) if name else None
-    return Training(source, lambda: GuideScreen(new_seed() if seed is None else seed, job))
+    sessions = GuidedSessions(settings)
+    catalog = sessions.settings.catalog
+    request = RunRequest("run", catalog[name].runbook.id, targets) if name else None
+    return Training(sessions, lambda: GuideScreen(new_seed() if seed is None else seed, request))
 
 
 COMMANDS = [train]

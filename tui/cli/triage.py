@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui.cli.options import common_options, setup
+from tui.cli.options import common_options, read_settings
 from tui.cli.output import warn
 
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ def _triage() -> int:
     from runbooks import triage as triaging
     from tui.cli.triage_output import PRINTERS
 
-    chosen = setup("json", "markdown")
-    session = chosen.session()
-    warn([*chosen.catalog.problems, *chosen.warnings])
+    settings = read_settings("json", "markdown")
+    session = settings.session()
+    warn([*settings.catalog.problems, *settings.warnings])
     watched = sys.stderr.isatty()
     try:
         report = triaging.triage(
@@ -47,7 +47,7 @@ def _triage() -> int:
     finally:
         if watched:
             click.echo("\r\x1b[K", nl=False, err=True)
-    PRINTERS[chosen.flags.output](report, chosen.repeated_flags(report.here.context))
+    PRINTERS[settings.flags.output](report, settings.repeated_flags(report.here.context))
     return report.exit_code
 
 

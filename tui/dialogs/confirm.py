@@ -1,19 +1,17 @@
 """The last word before a write or an accepted risk. No habit and no accident gets through it."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from textual.widget import Widget
 
 from runbooks.report.narration import Line
+from tui.base_app import BaseApp
 from tui.dialogs.dialog import Dialog
 from tui.keys import key
 from tui.widgets.fields import TypedField
 from tui.widgets.prose import Prose
 from tui.widgets.table import Item, Table
-
-if TYPE_CHECKING:
-    from tui.app import Fleetmedic
 
 
 class Confirm(Dialog[str]):
@@ -51,7 +49,7 @@ class Confirm(Dialog[str]):
             self.close(None)
         elif typed != self._name_to_type:
             self._object("That is not it. Nothing was done.")
-        elif cast("Fleetmedic", self.app).enter_was_pasted:
+        elif cast(BaseApp, self.app).enter_was_pasted:
             self._object("Those keys came at once, like a paste. Press enter to confirm.")
         else:
             self.close(typed)

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from textual.binding import Binding
 from textual.widget import Widget
 
-from runbooks.report.narration import Line
+from runbooks.report.narration import BLANK, Line
 from tui.dialogs.dialog import Dialog
 from tui.keys import key
-from tui.widgets.prose import BLANK, Prose
+from tui.widgets.prose import Prose
 
 _MOVING = [
     ("j k g G", "Down, up, top, end. Arrows and page keys work too"),

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from runbooks.core.clock import format_age
+from runbooks.core.model import RunRequest
 from runbooks.core.wording import count
 from runbooks.report.narration import Line, Tone
-from tui.job import Job
 from tui.keys import key
 from tui.screens.listing import Tab
-from tui.survey import Survey
+from tui.screens.triage import TriageScreen
+from tui.triage_state import TriageState
 from tui.widgets.table import Item
 
 if TYPE_CHECKING:
@@ -34,12 +35,13 @@ class ClustersScreen(Tab):
         key("ctrl+r,r", "refresh", "refresh", "Look again"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, triage_screen: TriageScreen) -> None:
         super().__init__("Clusters")
+        self._triage_screen = triage_screen
         self._items: list[Item] = []
 
     def on_mount(self) -> None:
-        self.watch(self.app.triage, "survey", self._show)
+        self.watch(self._triage_screen, "triage", self._show)
 
     def items(self, words: str) -> Sequence[Item]:
         return [item for item in self._items if item.matches(words)]
@@ -55,19 +57,19 @@ class ClustersScreen(Tab):
     def action_open(self) -> None:
         assert self.table.current
         finding = self.table.current.value
-        self.app.open_run(Job("run", finding.runbook.id, tuple(finding.run_targets)))
+        self.app.open_run(RunRequest("run", finding.runbook.id, tuple(finding.run_targets)))
 
     def action_refresh(self) -> None:
-        self.app.triage.action_refresh()
+        self._triage_screen.action_refresh()
 
-    def _show(self, survey: Survey) -> None:
-        clusters = survey.report.clusters if survey.report else []
-        findings = reversed(survey.report.findings if survey.report else [])
+    def _show(self, triage: TriageState) -> None:
+        clusters = triage.report.clusters if triage.report else []
+        findings = reversed(triage.report.findings if triage.report else [])
         by_target = {each.target.key: each for each in findings}
         self._items = [_item(x, by_target.get(f"Cluster/{x.namespace}/{x.name}")) for x in clusters]
-        self.title_bar.note = survey.status
-        self.caption(count(clusters, "cluster") if clusters else survey.headline)
-        nothing = survey.error or ("" if survey.busy else "No Cluster could be seen from here.")
+        self.title_bar.note = triage.status
+        self.caption(count(clusters, "cluster") if clusters else triage.headline)
+        nothing = triage.error or ("" if triage.busy else "No Cluster could be seen from here.")
         self.show_detail("By state", _totals(clusters) or [Line("quiet", nothing)])
         self.fill()
 

@@ -5,18 +5,18 @@ from functools import partial
 
 from textual import events
 
+from runbooks.core.model import RunRequest
 from runbooks.core.wording import count, target_names
 from runbooks.journal import events as e
 from runbooks.journal.history import RunSummary, list_runs, load_run
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line, Tone, cluster_text, mode_text
 from tui.background import in_background
-from tui.job import Job
+from tui.header import Header
 from tui.keys import key
-from tui.place import Place
 from tui.screens.listing import Tab
-from tui.screens.record import RecordScreen, can_sit, explain_idle_key, open_note
-from tui.sitting.transcript import Transcript, told
+from tui.screens.record import RecordScreen, can_continue, explain_idle_key, open_note
+from tui.transcript import Transcript, told
 from tui.widgets.table import Item
 
 
@@ -25,8 +25,8 @@ class HistoryScreen(Tab):
     COLUMNS = ("OUTCOME", "STARTED (UTC)", "RUNBOOK", "CONTEXT", "WRITES")
     BINDINGS = [
         key("enter", "open", "open", "Read this run"),
-        key("r", "sit('resume')", "resume", "Go on with this run"),
-        key("u", "sit('undo')", "undo", "Take back its writes. You review the undo first"),
+        key("r", "carry_on('resume')", "resume", "Go on with this run"),
+        key("u", "carry_on('undo')", "undo", "Take back its writes. You review the undo first"),
         key("e,ctrl+s", "note", "note", "The incident note, to copy or save"),
         key("ctrl+r", "refresh", "refresh", "Read the audit file again", show=False),
     ]
@@ -40,7 +40,7 @@ class HistoryScreen(Tab):
         self.action_refresh()
 
     def action_refresh(self) -> None:
-        path = self.app.source.journal_path
+        path = self.app.sessions.journal_path
 
         def read() -> list[Item]:
             return [_item(run) for run in reversed(list_runs(path))]
@@ -54,16 +54,16 @@ class HistoryScreen(Tab):
         self._state = None
         self.workers.cancel_group(self, "run")
         if item:
-            load = partial(load_run, self.app.source.journal_path, item.key)
+            load = partial(load_run, self.app.sessions.journal_path, item.key)
             in_background(self, "run", load, self._describe, self.show_failure)
         else:
             self.show_detail("", [Line("quiet", "No runs. Open a finding in triage to start one.")])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action not in ("open", "sit", "note"):
+        if action not in ("open", "carry_on", "note"):
             return super().check_action(action, parameters)
-        if self._state and action == "sit":
-            return can_sit(self._state, parameters[0], self.app.source)
+        if self._state and action == "carry_on":
+            return can_continue(self._state, parameters[0], self.app.sessions)
         return bool(self._state)
 
     def on_key(self, event: events.Key) -> None:
@@ -73,8 +73,8 @@ class HistoryScreen(Tab):
     def action_open(self) -> None:
         state = self._state
         assert state
-        config = self.app.source.setup.config.of(state.here.context)
-        place = Place(
+        config = self.app.sessions.settings.config.of(state.here.context)
+        header = Header(
             simulated=state.simulated,
             read_only=state.read_only,
             production=config.production and not state.simulated,
@@ -82,11 +82,11 @@ class HistoryScreen(Tab):
         transcript = Transcript(state.records[0])
         for record in state.records[1:]:
             transcript.add(record)
-        self.app.push_screen(RecordScreen("", place.located(state.here), transcript))
+        self.app.push_screen(RecordScreen("", header.located(state.here), transcript))
 
-    def action_sit(self, verb: str) -> None:
+    def action_carry_on(self, verb: str) -> None:
         assert self._state
-        self.app.open_run(Job("undo" if verb == "undo" else "resume", self._state.id))
+        self.app.open_run(RunRequest("undo" if verb == "undo" else "resume", self._state.id))
 
     def action_note(self) -> None:
         assert self._state
@@ -94,7 +94,7 @@ class HistoryScreen(Tab):
 
     def _loaded(self, items: list[Item]) -> None:
         self._items = items
-        self.caption(count(items, "simulated run" if self.app.source.simulated else "run"))
+        self.caption(count(items, "simulated run" if self.app.sessions.simulated else "run"))
         self.fill()
 
     def _describe(self, state: RunState) -> None:

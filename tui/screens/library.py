@@ -6,15 +6,15 @@ from functools import partial
 from textual import events
 
 from runbooks.catalog.search import Hit, search
+from runbooks.core.model import RunRequest
 from runbooks.core.wording import count
-from runbooks.report.narration import Line
+from runbooks.report.narration import BLANK, Line
 from runbooks.report.pages import describe
 from tui.background import in_background
-from tui.job import Job
+from tui.dialogs.ask import Ask
 from tui.keys import key
 from tui.screens.listing import Tab
 from tui.widgets.fields import TypedField
-from tui.widgets.prose import BLANK
 from tui.widgets.table import Item
 
 
@@ -67,11 +67,9 @@ class LibraryScreen(Tab):
 
     def action_open(self, target: str = "") -> None:
         assert self.table.current
-        self.app.open_run(Job("run", self.table.current.key, tuple(target.split())))
+        self.app.open_run(RunRequest("run", self.table.current.key, tuple(target.split())))
 
     async def action_target(self) -> None:
-        from tui.dialogs.ask import Ask
-
         assert self.table.current
         kind = self.table.current.value.entry.runbook.target
         ask = Ask("Target", [Line("text", f"Which of the {kind}? Write NAMESPACE/NAME.")])
@@ -91,10 +89,10 @@ class LibraryScreen(Tab):
         self._search()
 
     def _search(self) -> None:
-        setup, text = self.app.source.setup, (self._pasted or self.field.value).strip()
+        settings, text = self.app.sessions.settings, (self._pasted or self.field.value).strip()
 
         def find() -> list[Hit]:
-            return search(setup.catalog, text) if text else [Hit(x, 0) for x in setup.catalog]
+            return search(settings.catalog, text) if text else [Hit(x, 0) for x in settings.catalog]
 
         pasted = f" for {count(text.splitlines(), 'pasted line')}" if self._pasted else ""
         in_background(self, "search", find, partial(self._found, pasted), self.show_failure)

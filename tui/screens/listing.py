@@ -109,24 +109,22 @@ class Tab(Listing):
         self.app.call_next(self.app.open_tab, name)
 
     async def action_switch(self) -> None:
-        setup = self.app.source.setup
-        if self.app.source.simulated:
+        settings = self.app.sessions.settings
+        if self.app.sessions.simulated:
             await self.action_demo()
-        elif setup.flags.dumps:
+        elif settings.flags.dumps:
             self.tell("This is a dump. Start without --from to reach a cluster.")
         else:
-            self.later("contexts", lambda: setup.kubeconfig.contexts, self._offer_contexts)
+            self.later("contexts", lambda: settings.kubeconfig.contexts, self._offer_contexts)
 
     async def action_demo(self) -> None:
-        from tui.screens.scenarios import ScenariosScreen
-
-        await self.app.push_screen(ScenariosScreen())
+        await self.app.open_demos()
 
     def _offer_contexts(self, names: list[str]) -> None:
         def marks(name: str) -> str:
-            config = self.app.source.setup.config.of(name)
+            config = self.app.sessions.settings.config.of(name)
             marks = {
-                "current": name == self.app.place.context,
+                "current": name == self.app.header.cluster.context,
                 "PRODUCTION": config.production,
                 "read-only": config.read_only,
             }

@@ -12,22 +12,22 @@ from textual.widget import Widget
 
 from runbooks.core.wording import count
 from tui.background import in_background
+from tui.base_app import BaseApp
 from tui.dialogs.help import Help
 from tui.dialogs.menu import Menu
+from tui.header import Header
 from tui.keys import available, key
-from tui.place import Place
-from tui.widgets.bars import KeyBar, PlaceBar, TitleBar
+from tui.widgets.bars import HeaderBar, KeyBar, TitleBar
 from tui.widgets.table import Item
 
 if TYPE_CHECKING:
     from runbooks.probes.readings import Reading
-    from tui.app import Fleetmedic
 
 T = TypeVar("T")
 
 
 class Page(Screen[Any]):
-    """`place` is for a screen about another cluster than the app's. `ABOUT` opens the help."""
+    """`header` is for a screen about another cluster than the app's. `ABOUT` opens the help."""
 
     ABOUT = ""
     BINDINGS = [
@@ -37,25 +37,24 @@ class Page(Screen[Any]):
         key("question_mark,f1", "help", "help", "This help"),
     ]
 
-    if TYPE_CHECKING:
-        app = getters.app(Fleetmedic)
+    app = getters.app(BaseApp)
 
-    def __init__(self, title: str, place: Place | None = None) -> None:
+    def __init__(self, title: str, header: Header | None = None) -> None:
         super().__init__()
-        self.place_bar, self.title_bar, self._place = PlaceBar(), TitleBar(), place
+        self.header_bar, self.title_bar, self._header = HeaderBar(), TitleBar(), header
         self.title_bar.set_reactive(TitleBar.title, title)
 
     def compose(self) -> ComposeResult:
-        yield from (self.place_bar, self.title_bar, *self.body(), KeyBar())
+        yield from (self.header_bar, self.title_bar, *self.body(), KeyBar())
 
     def body(self) -> Iterable[Widget]:
         return ()
 
     def on_mount(self) -> None:
-        if self._place:
-            self.place_bar.place = self._place
+        if self._header:
+            self.header_bar.header = self._header
         else:
-            self.watch(self.app, "place", partial(setattr, self.place_bar, "place"))
+            self.watch(self.app, "header", partial(setattr, self.header_bar, "header"))
 
     def later(self, group: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
         in_background(self, group, work, done, self.complain)
@@ -89,10 +88,8 @@ class Page(Screen[Any]):
             self.tell("There is no command to copy here.")
 
     def view(self, readings: Iterable["Reading"], kind: str) -> None:
-        from tui.screens.viewer import ViewerScreen
-
         if wanted := [each for each in readings if each.kind == kind]:
-            self.app.push_screen(ViewerScreen(wanted, self.place_bar.place))
+            self.app.open_readings(wanted, self.header_bar.header)
         else:
             self.tell(f"No {'log' if kind == 'log' else 'object'} was read for this.")
 

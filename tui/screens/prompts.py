@@ -15,7 +15,7 @@ from runbooks.report.narration import SEEN_WORDS, Line, Tone
 from tui.dialogs.ask import Ask
 from tui.dialogs.confirm import Confirm
 from tui.dialogs.menu import Menu
-from tui.place import Place
+from tui.header import Header
 from tui.screens.review import ReviewScreen
 from tui.widgets.table import Item
 
@@ -46,7 +46,7 @@ WORKING = Prompt("Working", [Line("quiet", "Reading from the cluster…")])
 STOPPING = Prompt("Stopping", [Line("warning", "A write is in flight. Its answer is awaited.")])
 
 
-def prompt_for(request: f.Request, state: RunState, place: Place) -> Prompt:
+def prompt_for(request: f.Request, state: RunState, header: Header) -> Prompt:
     match request:
         case f.Proceed():
             return _proceed(request, state)
@@ -56,7 +56,7 @@ def prompt_for(request: f.Request, state: RunState, place: Place) -> Prompt:
             )
             lines = [Line("text", text)]
             return Prompt(
-                "Ready", lines, "review", _ALL, lambda: ReviewScreen(preview, place, request)
+                "Ready", lines, "review", _ALL, lambda: ReviewScreen(preview, header, request)
             )
         case f.Question():
             return _question(request)

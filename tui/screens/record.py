@@ -6,18 +6,18 @@ from textual import events
 from textual.containers import Container
 from textual.widget import Widget
 
+from runbooks.core.model import RunRequest
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line
 from runbooks.report.note import incident_note
-from tui.job import Job
+from tui.header import Header
 from tui.keys import key
-from tui.place import Place
 from tui.screens.page import Page
 from tui.screens.review import ReviewScreen
 from tui.screens.viewer import Note, ViewerScreen
-from tui.sitting.transcript import Transcript
-from tui.sources import Source
+from tui.sessions import SessionFactory
+from tui.transcript import Transcript
 from tui.widgets.prose import Prose
 from tui.widgets.steps import Steps
 
@@ -26,15 +26,15 @@ class RecordScreen(Page):
     ABOUT = "A run as the audit file holds it. Nothing is read from a cluster."
     AUTO_FOCUS = "#transcript"
     BINDINGS = [
-        key("r", "sit('resume')", "resume", "Go on with this run"),
-        key("u", "sit('undo')", "undo", "Take back its writes. You review the undo first"),
+        key("r", "carry_on('resume')", "resume", "Go on with this run"),
+        key("u", "carry_on('undo')", "undo", "Take back its writes. You review the undo first"),
         key("c", "copy", "copy", "Copy a command of this step, such as its kubectl"),
         key("e,ctrl+s", "note", "note", "The incident note, to copy or save"),
         key("v", "preview", "view fix", "The latest fix, with its diff", show=False),
     ]
 
-    def __init__(self, title: str, place: Place, transcript: Transcript | None = None) -> None:
-        super().__init__(title, place)
+    def __init__(self, title: str, header: Header, transcript: Transcript | None = None) -> None:
+        super().__init__(title, header)
         self.steps, self.prose = Steps(), Prose(id="transcript")
         self.transcript = transcript
 
@@ -57,21 +57,21 @@ class RecordScreen(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         transcript = self.transcript
-        if action == "sit" and transcript:
-            return can_sit(transcript.state, parameters[0], self.app.source)
+        if action == "carry_on" and transcript:
+            return can_continue(transcript.state, parameters[0], self.app.sessions)
         if action == "preview":
             return bool(transcript and transcript.preview)
-        return bool(transcript) or action not in ("sit", "copy", "note")
+        return bool(transcript) or action not in ("carry_on", "copy", "note")
 
     def on_key(self, event: events.Key) -> None:
         if self.transcript and self.transcript.state.ended:
             explain_idle_key(self, event.key, self.transcript.state)
 
-    def job_to(self, verb: str) -> Job:
+    def job_to(self, verb: str) -> RunRequest:
         assert self.transcript
-        return Job("undo" if verb == "undo" else "resume", self.transcript.state.id)
+        return RunRequest("undo" if verb == "undo" else "resume", self.transcript.state.id)
 
-    def action_sit(self, verb: str) -> None:
+    def action_carry_on(self, verb: str) -> None:
         # This copy of the run is about to be out of date.
         self.app.pop_screen()
         self.app.open_run(self.job_to(verb))
@@ -86,19 +86,19 @@ class RecordScreen(Page):
 
     def action_preview(self) -> None:
         assert self.transcript and self.transcript.preview
-        self.app.push_screen(ReviewScreen(self.transcript.preview, self.place_bar.place))
+        self.app.push_screen(ReviewScreen(self.transcript.preview, self.header_bar.header))
 
 
-def can_sit(state: RunState, verb: object, source: Source) -> bool:
-    return source.reaches(state) and (state.can_undo if verb == "undo" else state.can_resume)
+def can_continue(state: RunState, verb: object, sessions: SessionFactory) -> bool:
+    return sessions.reaches(state) and (state.can_undo if verb == "undo" else state.can_resume)
 
 
 def explain_idle_key(page: Page, pressed: str, state: RunState) -> None:
     """A key that the manual names must not be met with silence."""
     verb = {"r": "resume", "u": "undo"}.get(pressed)
-    if not verb or can_sit(state, verb, page.app.source):
+    if not verb or can_continue(state, verb, page.app.sessions):
         return
-    if not page.app.source.reaches(state):
+    if not page.app.sessions.reaches(state):
         page.tell("That run was simulated, and its clusters are gone.")
     elif verb == "resume":
         page.tell("This run has nothing left to do.")
@@ -109,11 +109,11 @@ def explain_idle_key(page: Page, pressed: str, state: RunState) -> None:
 
 
 def open_note(page: Page, run: str) -> None:
-    path, place = page.app.source.journal_path, page.place_bar.place
+    path, header = page.app.sessions.journal_path, page.header_bar.header
 
     def write() -> Note:
         state = load_run(path, run)
         command = f"fleetmedic export {run}{state.file_flag}"
         return Note(f"Incident {run}", command, incident_note(state))
 
-    page.later("note", write, lambda note: page.app.push_screen(ViewerScreen([note], place)))
+    page.later("note", write, lambda note: page.app.push_screen(ViewerScreen([note], header)))

@@ -9,12 +9,12 @@ from textual.widget import Widget
 from runbooks.core.wording import count, listing, sentence
 from runbooks.engine.frontend import Answer, Move, Review
 from runbooks.journal.events import Previewed
-from runbooks.report.narration import Line, diff_lines
+from runbooks.report.narration import BLANK, Line, diff_lines
 from tui.dialogs.confirm import Confirm
+from tui.header import Header
 from tui.keys import key
-from tui.place import Place
 from tui.screens.page import Page
-from tui.widgets.prose import BLANK, Prose
+from tui.widgets.prose import Prose
 
 
 class ReviewScreen(Page):
@@ -32,15 +32,17 @@ class ReviewScreen(Page):
         key("c", "copy", "copy kubectl", "Copy the commands that do the same"),
     ]
 
-    def __init__(self, preview: Previewed, place: Place, review: Review | None = None) -> None:
-        super().__init__(f"Review the {'undo of' if preview.undo else 'fix'} {preview.step}", place)
+    def __init__(self, preview: Previewed, header: Header, review: Review | None = None) -> None:
+        super().__init__(
+            f"Review the {'undo of' if preview.undo else 'fix'} {preview.step}", header
+        )
         self._preview, self._review = preview, review
 
     def body(self) -> Iterable[Widget]:
         preview = self._preview
         prose = Prose([*_cautions(preview, self._review), *_changes(preview)], id="review")
-        source = "server dry run" if preview.dry_run else "computed locally, nothing sent"
-        facts = f"{count(preview.changes, 'write')} · risk {preview.risk} · {source}"
+        sessions = "server dry run" if preview.dry_run else "computed locally, nothing sent"
+        facts = f"{count(preview.changes, 'write')} · risk {preview.risk} · {sessions}"
         prose.border_title = Content(facts)
         return [prose]
 

@@ -8,19 +8,18 @@ from textual.actions import parse
 from textual.message import Message
 from textual.widget import Widget
 
+from runbooks.core.model import RunRequest
 from runbooks.engine import add_remark
 from runbooks.engine.frontend import Answer, Move, Progress
 from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line
 from tui.dialogs.ask import Ask
-from tui.job import Job
+from tui.header import Header
 from tui.keys import key
-from tui.place import Place
+from tui.run_model import Asked, Finished, RunModel, Wrap
 from tui.screens import prompts
 from tui.screens.record import RecordScreen
-from tui.sitting.conversation import Conversation, Wrap
-from tui.sitting.front import Asked, Finished
 from tui.widgets.prompt import PromptBox
 
 # The prompt box shows these, and the key bar the rest.
@@ -32,8 +31,8 @@ _ANSWERS = [
     key("ctrl+r", "move('again')", "again", "Probe this step again", show=False),
     key("s", "move('skip')", "skip", "Skip this step, on the record", show=False),
     key("x", "cancel_wait", "stop waiting", "Stop verifying. The fix stays", show=False),
-    key("r", "sit('resume')", "resume", "Go on with this run", show=False),
-    key("u", "sit('undo')", "undo", "Take back its writes, after a review", show=False),
+    key("r", "carry_on('resume')", "resume", "Go on with this run", show=False),
+    key("u", "carry_on('undo')", "undo", "Take back its writes, after a review", show=False),
 ]
 
 
@@ -59,38 +58,38 @@ class RunScreen(RecordScreen):
     class News(Message, bubble=False):
         pass
 
-    def __init__(self, job: Job, wrap: Wrap = lambda frontend: frontend) -> None:
-        super().__init__(job.name, Place())
-        self.job, self._wrap_front = job, wrap
+    def __init__(self, request: RunRequest, wrap: Wrap = lambda frontend: frontend) -> None:
+        super().__init__(request.name, Header())
+        self.request, self._wrap_frontend = request, wrap
         self.prompt, self._box = prompts.WORKING, PromptBox()
-        self.talk = Conversation(self.app.source, self.app.place, self._wake)
+        self.model = RunModel(self.app.sessions, self.app.header, self._wake)
 
     def body(self) -> Iterable[Widget]:
         return *super().body(), self._box
 
     def on_mount(self) -> None:
-        self._start(self.job)
+        self._start(self.request)
 
     def on_unmount(self) -> None:
-        self.talk.frontend.stop()
+        self.model.frontend.stop()
 
     def prompt_for(self, request: Any, state: RunState) -> prompts.Prompt:
-        return prompts.prompt_for(request, state, self.talk.place)
+        return prompts.prompt_for(request, state, self.model.header)
 
     def prompt_at_end(self, state: RunState | None, error: str) -> prompts.Prompt:
         return prompts.finished(state, error)
 
     def on_run_screen_news(self) -> None:
-        talk = self.talk
-        if not talk.frontend.news:
+        model = self.model
+        if not model.frontend.news:
             return
-        before = talk.transcript and len(talk.transcript.state.records)
-        talk.catch_up()
-        self.transcript, self.place_bar.place = talk.transcript or self.transcript, talk.place
-        if talk.transcript and before != len(talk.transcript.state.records):
-            self.draw(top=talk.unread, read=talk.unread)
+        before = model.transcript and len(model.transcript.state.records)
+        model.catch_up()
+        self.transcript, self.header_bar.header = model.transcript or self.transcript, model.header
+        if model.transcript and before != len(model.transcript.state.records):
+            self.draw(top=model.unread, read=model.unread)
         self._show_prompt()
-        if isinstance(talk.status, Finished) and self.app.quitting:
+        if isinstance(model.status, Finished) and self.app.quitting:
             self.app.exit()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -102,18 +101,18 @@ class RunScreen(RecordScreen):
             case "move":
                 return parameters[0] in self.prompt.moves
             case "cancel_wait":
-                return isinstance(self.talk.status, Progress)
-            case "sit" if not isinstance(self.talk.status, Finished):
+                return isinstance(self.model.status, Progress)
+            case "carry_on" if not isinstance(self.model.status, Finished):
                 return False
             case "remark" | "view":
-                return bool(self.talk.transcript)
+                return bool(self.model.transcript)
         return super().check_action(action, parameters)
 
     async def action_go_on(self) -> None:
-        prompt, asked = self.prompt, self.talk.status
+        prompt, asked = self.prompt, self.model.status
 
         def answered(result: Any) -> None:
-            if result is not None and asked is self.talk.status:
+            if result is not None and asked is self.model.status:
                 self._answer(prompt.to_answer(result))
 
         if not prompt.dialog:
@@ -128,58 +127,58 @@ class RunScreen(RecordScreen):
         self._answer(Answer(Move(move), how="on screen"))
 
     def action_cancel_wait(self) -> None:
-        self.talk.frontend.cancel_wait()
+        self.model.frontend.cancel_wait()
 
-    def action_sit(self, verb: str) -> None:
-        self.talk = Conversation(self.app.source, self.talk.place, self._wake)
+    def action_carry_on(self, verb: str) -> None:
+        self.model = RunModel(self.app.sessions, self.model.header, self._wake)
         self._start(self.job_to(verb))
 
     def action_view(self, kind: str) -> None:
-        self.view(self.talk.readings.values(), kind)
+        self.view(self.model.readings.values(), kind)
 
     async def action_remark(self) -> None:
         ask = Ask("Remark", [Line("quiet", "It goes into the audit file and the incident note.")])
         await self.app.push_screen(ask, lambda text: self._remark(text) if text else None)
 
     async def action_back(self) -> None:
-        self.talk.frontend.stop()
-        if self.talk.frontend.applying:
+        self.model.frontend.stop()
+        if self.model.frontend.applying:
             self._show_prompt()
         elif len(self.app.screen_stack) == 1:
             await self.app.action_quit()
         else:
-            if self.LEFT and self.transcript and not isinstance(self.talk.status, Finished):
+            if self.LEFT and self.transcript and not isinstance(self.model.status, Finished):
                 self.tell(self.LEFT.format(self.transcript.state.id))
             await super().action_back()
 
     def _wake(self) -> None:
         self.post_message(self.News())
 
-    def _start(self, job: Job) -> None:
-        self._place = self.talk.place
-        self.app.fronts.append(self.talk.frontend)
-        self.talk.start(job, self.app.terminal, self._wrap_front)
+    def _start(self, request: RunRequest) -> None:
+        self._header = self.model.header
+        self.app.frontends.append(self.model.frontend)
+        self.model.start(request, self.app.terminal, self._wrap_frontend)
         self._show_prompt()
 
     def _answer(self, answer: Answer) -> None:
-        self.talk.answer(answer)
+        self.model.answer(answer)
         self._show_prompt()
 
     def _show_prompt(self) -> None:
-        talk, hints = self.talk, []
-        match talk.status:
-            case Asked(request=request) if talk.transcript:
-                self.prompt = self.prompt_for(request, talk.transcript.state)
+        model, hints = self.model, []
+        match model.status:
+            case Asked(request=request) if model.transcript:
+                self.prompt = self.prompt_for(request, model.transcript.state)
             case Progress() as progress:
                 self.prompt = prompts.verifying(progress)
             case Finished(error=error):
-                state = talk.transcript.state if talk.transcript else None
+                state = model.transcript.state if model.transcript else None
                 self.prompt = self.prompt_at_end(state, error)
                 hints = [("e", "incident note")] if self.transcript else []
                 hints.append(("esc", "leave"))
-            case _ if talk.sent is not None:
-                stopping = talk.frontend.interrupted()
-                self.prompt = prompts.STOPPING if stopping else prompts.applying(talk.sent)
+            case _ if model.sent is not None:
+                stopping = model.frontend.interrupted()
+                self.prompt = prompts.STOPPING if stopping else prompts.applying(model.sent)
             case _:
                 self.prompt = prompts.WORKING
         answers = [
@@ -187,15 +186,15 @@ class RunScreen(RecordScreen):
             for each in _ANSWERS
             if self.check_action(*parse(each.action)[1:])
         ]
-        self._box.show(self.prompt, answers + hints)
+        self._box.show(self.prompt.title, self.prompt.lines, answers + hints)
         self.refresh_bindings()
 
     def _remark(self, text: str) -> None:
-        transcript, session = self.talk.transcript, self.talk.session
+        transcript, session = self.model.transcript, self.model.session
         assert transcript and session
 
         def added(record: Record) -> None:
             transcript.add(record)
-            self.draw(top=len(transcript.lines), read=self.talk.unread)
+            self.draw(top=len(transcript.lines), read=self.model.unread)
 
         self.later(f"remark {text}", partial(add_remark, session, transcript.state.id, text), added)

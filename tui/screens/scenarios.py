@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from runbooks.core.errors import FormatError
 from runbooks.core.wording import count
-from runbooks.report.narration import Line
+from runbooks.report.narration import BLANK, Line
+from runbooks.simulation import load_scenario
 from tui.background import in_background
 from tui.keys import key
 from tui.screens.listing import Listing
-from tui.setup import Setup
-from tui.sources import Demo, scenario_paths
-from tui.widgets.prose import BLANK
+from tui.sessions import DemoSessions, scenario_paths
+from tui.settings import Settings
 from tui.widgets.table import Item
 
 _INTRODUCTION = (
@@ -31,9 +31,9 @@ class ScenariosScreen(Listing):
         self._variants: list[Item] = []
 
     def on_mount(self) -> None:
-        setup = self.app.source.setup
+        settings = self.app.sessions.settings
         self.caption("Loading…")
-        in_background(self, "load", lambda: _scenarios(setup), self._loaded, self.show_failure)
+        in_background(self, "load", lambda: _scenarios(settings), self._loaded, self.show_failure)
 
     def items(self, words: str) -> Sequence[Item]:
         if not words.strip():
@@ -49,11 +49,13 @@ class ScenariosScreen(Listing):
 
     def action_open(self) -> None:
         if self.table.current and self.is_active:
-            self.app.switch_source(Demo(self.app.source.setup, self.table.current.value))
+            self.app.switch_sessions(
+                DemoSessions(self.app.sessions.settings, self.table.current.value)
+            )
 
     async def action_back(self) -> None:
-        source = self.app.source
-        if isinstance(source, Demo) and not source.scenario and not self.field.display:
+        sessions = self.app.sessions
+        if isinstance(sessions, DemoSessions) and not sessions.scenario and not self.field.display:
             await self.app.action_quit()
         else:
             await super().action_back()
@@ -65,14 +67,12 @@ class ScenariosScreen(Listing):
         self.fill()
 
 
-def _scenarios(setup: Setup) -> tuple[list[Item], list[Item]]:
-    from runbooks.simulation import load_scenario
-
-    main, variants, runbooks = [], [], {entry.runbook.id for entry in setup.catalog}
-    for name, path in scenario_paths(setup).items():
+def _scenarios(settings: Settings) -> tuple[list[Item], list[Item]]:
+    main, variants, runbooks = [], [], {entry.runbook.id for entry in settings.catalog}
+    for name, path in scenario_paths(settings).items():
         # `fleetmedic lint` reports a broken one. It must not hide the others.
         with suppress(FormatError):
-            scenario = load_scenario(path, setup.runbook_folders)
+            scenario = load_scenario(path, settings.runbook_folders)
             item = Item(name, (name, scenario.title), scenario)
             if name in runbooks:
                 main.append(replace(item, tone="heading"))

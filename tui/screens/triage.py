@@ -7,14 +7,14 @@ from functools import partial
 from textual.reactive import var
 
 from runbooks.core.clock import skew_warning
+from runbooks.core.model import RunRequest
 from runbooks.report.narration import Line
 from tui.background import in_background
-from tui.job import Job
 from tui.keys import key
-from tui.screens.findings import Offer, Picked, describe_findings, triage_items
 from tui.screens.listing import Tab
-from tui.sources import Demo
-from tui.survey import Survey, surveyed
+from tui.screens.triage_rows import FindingsRow, Offer, describe_findings, triage_items
+from tui.sessions import DemoSessions
+from tui.triage_state import TriageState, run_triage
 from tui.widgets.table import Item
 
 _FOR_FINDINGS = ("view", "copy")
@@ -35,7 +35,7 @@ class TriageScreen(Tab):
         key("c", "copy", "copy", "Copy the command that opens this runbook", show=False),
     ]
 
-    survey = var(Survey(), init=False)
+    triage = var(TriageState(), init=False)
 
     def __init__(self) -> None:
         super().__init__("Triage")
@@ -45,10 +45,10 @@ class TriageScreen(Tab):
         self._runs_seen = 0
 
     def on_mount(self) -> None:
-        self.watch_survey(self.survey)
+        self.watch_triage(self.triage)
         # Imports hold the interpreter's lock, so even in a thread they would delay the first frame.
         self.call_after_refresh(self._begin)
-        if isinstance(source := self.app.source, Demo) and not source.scenario:
+        if isinstance(sessions := self.app.sessions, DemoSessions) and not sessions.scenario:
             self.call_later(self.action_demo)
 
     def on_screen_suspend(self) -> None:
@@ -60,53 +60,53 @@ class TriageScreen(Tab):
             self.action_refresh()
 
     def on_screen_resume(self) -> None:
-        if self._runs_seen != len(self.app.fronts):
+        if self._runs_seen != len(self.app.frontends):
             self.action_refresh()
 
     def start_over(self) -> None:
         self._expanded.clear()
         self.field.clear()
-        self.survey = Survey()
+        self.triage = TriageState()
         self.fill(from_top=True)
         self.action_refresh()
 
     def action_refresh(self) -> None:
         self._round += 1
-        self._runs_seen = len(self.app.fronts)
+        self._runs_seen = len(self.app.frontends)
         self._marked.clear()
-        self.survey = self.survey.again()
-        this_round, source, terminal = self._round, self.app.source, self.app.terminal
+        self.triage = self.triage.again()
+        this_round, sessions, terminal = self._round, self.app.sessions, self.app.terminal
 
-        def arrive(survey: Survey) -> None:
-            if this_round == self._round and self.survey.busy:
-                self.survey = survey
+        def arrive(triage: TriageState) -> None:
+            if this_round == self._round and self.triage.busy:
+                self.triage = triage
 
-        def progress(survey: Survey) -> bool:
-            return this_round == self._round and self.call_later(arrive, survey)
+        def progress(triage: TriageState) -> bool:
+            return this_round == self._round and self.call_later(arrive, triage)
 
-        work = partial(surveyed, source, terminal, progress)
-        in_background(self, "survey", work, arrive, lambda text: arrive(self.survey.failed(text)))
+        work = partial(run_triage, sessions, terminal, progress)
+        in_background(self, "triage", work, arrive, lambda text: arrive(self.triage.failed(text)))
 
-    def watch_survey(self, survey: Survey) -> None:
-        self.app.place = survey.place or self.app.source.place
-        self.caption(survey.headline)
-        self.table.columns = () if survey.error else self.COLUMNS
-        self.title_bar.note = survey.status
+    def watch_triage(self, triage: TriageState) -> None:
+        self.app.header = triage.header or self.app.sessions.header
+        self.caption(triage.headline)
+        self.table.columns = () if triage.error else self.COLUMNS
+        self.title_bar.note = triage.status
         self.fill()
 
     def items(self, words: str) -> Sequence[Item]:
-        survey = self.survey
-        if skew := survey.report and survey.report.here.clock_skew:
-            survey = replace(survey, warnings=(skew_warning(skew), *survey.warnings))
-        return triage_items(survey, self.app.source, words, self._expanded, self._marked)
+        triage = self.triage
+        if skew := triage.report and triage.report.here.clock_skew:
+            triage = replace(triage, warnings=(skew_warning(skew), *triage.warnings))
+        return triage_items(triage, self.app.sessions, words, self._expanded, self._marked)
 
     def describe(self, item: Item | None) -> None:
         if item is None:
-            self.show_detail("", [Line("quiet", "" if self.survey.busy else "No row matches.")])
+            self.show_detail("", [Line("quiet", "" if self.triage.busy else "No row matches.")])
         elif isinstance(item.value, Offer):
             self.show_detail(item.value.title, item.value.lines)
         else:
-            lines = describe_findings(item.value, self._command(item.value), self.app.source)
+            lines = describe_findings(item.value, self._command(item.value), self.app.sessions)
             self.show_detail(item.value.runbook.title, lines)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -130,7 +130,7 @@ class TriageScreen(Tab):
             if item.key in self._marked and item.value.runbook is picked.runbook
         ]
         targets = tuple(path for each in marked or [picked] for path in each.targets)
-        self.app.open_run(Job("run", picked.runbook.id, targets))
+        self.app.open_run(RunRequest("run", picked.runbook.id, targets))
 
     def action_expand(self) -> None:
         assert self.table.current and self._picked
@@ -147,16 +147,16 @@ class TriageScreen(Tab):
         self.copy(self._command(self._picked))
 
     @property
-    def _picked(self) -> Picked | None:
+    def _picked(self) -> FindingsRow | None:
         value = self.table.current and self.table.current.value
-        return value if isinstance(value, Picked) else None
+        return value if isinstance(value, FindingsRow) else None
 
-    def _command(self, picked: Picked) -> str:
+    def _command(self, picked: FindingsRow) -> str:
         from runbooks.triage import Row
 
-        source = self.app.source
-        if isinstance(source, Demo) and source.scenario:
+        sessions = self.app.sessions
+        if isinstance(sessions, DemoSessions) and sessions.scenario:
             # `fleetmedic run` would reach for a real cluster.
-            return f"fleetmedic demo {source.scenario.name}"
-        flags = source.setup.repeated_flags(self.app.place.context)
+            return f"fleetmedic demo {sessions.scenario.name}"
+        flags = sessions.settings.repeated_flags(self.app.header.cluster.context)
         return Row(picked.runbook, picked.findings).command(flags)

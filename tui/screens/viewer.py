@@ -13,8 +13,8 @@ from runbooks.core.wording import count
 from runbooks.report.narration import Line, Tone
 from tui.background import in_background
 from tui.dialogs.ask import Ask
+from tui.header import Header
 from tui.keys import key
-from tui.place import Place
 from tui.screens.page import Page
 from tui.widgets.fields import Field
 from tui.widgets.prose import Prose
@@ -32,7 +32,7 @@ _TONES: dict[str, list[tuple[re.Pattern[str], Tone]]] = {
 }
 
 
-class Document(Protocol):
+class Viewable(Protocol):
     """A Reading is one. `kind` is yaml, log or note. `text` is redacted, and may be slow."""
 
     @property
@@ -68,8 +68,8 @@ class ViewerScreen(Page):
         key("ctrl+s", "save", "save", "Save the text to a new file"),
     ]
 
-    def __init__(self, documents: Sequence[Document], place: Place | None = None) -> None:
-        super().__init__("", place)
+    def __init__(self, documents: Sequence[Viewable], header: Header | None = None) -> None:
+        super().__init__("", header)
         self._documents, self._index, self._text = documents, 0, ""
         self._field = Field(placeholder="Filter")
         self.prose = Prose(id="document", verbatim=documents[0].kind != "note")
@@ -122,7 +122,7 @@ class ViewerScreen(Page):
         await self.app.push_screen(ask, lambda name: self._save(name) if name else None)
 
     @property
-    def _document(self) -> Document:
+    def _document(self) -> Viewable:
         return self._documents[self._index]
 
     def _open(self, index: int) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from textual.screen import Screen
 
 from tui.app import Fleetmedic
-from tui.sources import Source
+from tui.sessions import SessionFactory
 
 
 class Training(Fleetmedic):
@@ -14,8 +14,8 @@ class Training(Fleetmedic):
 
     CSS_PATH = ["../app.tcss", "training.tcss"]  # type: ignore[assignment]
 
-    def __init__(self, source: Source, home: Callable[[], Screen[Any]]) -> None:
-        super().__init__(source)
+    def __init__(self, sessions: SessionFactory, home: Callable[[], Screen[Any]]) -> None:
+        super().__init__(sessions)
         self._home = home
 
     def get_default_screen(self) -> Screen[Any]:

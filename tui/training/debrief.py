@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from textual.widget import Widget
 
+from runbooks.report.narration import BLANK
 from runbooks.training.debrief import debrief, debrief_markdown
 from runbooks.training.drill import Drill
 from tui.keys import key
 from tui.screens.page import Page
 from tui.screens.viewer import Note, ViewerScreen
-from tui.widgets.prose import BLANK, Prose
+from tui.widgets.prose import Prose
 
 
 class DebriefScreen(Page):
@@ -43,4 +44,4 @@ class DebriefScreen(Page):
     async def action_export(self) -> None:
         drill = self._drill
         note = Note(f"Debrief {drill.scenario.name}", drill.command, debrief_markdown(drill))
-        await self.app.push_screen(ViewerScreen([note], self.place_bar.place))
+        await self.app.push_screen(ViewerScreen([note], self.header_bar.header))

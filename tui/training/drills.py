@@ -13,11 +13,11 @@ from runbooks.training.questions import new_seed
 from tui.background import in_background
 from tui.keys import key
 from tui.screens.listing import Listing
+from tui.training.browser import BrowserScreen
 from tui.training.debrief import DebriefScreen
 from tui.training.lesson import LessonScreen
-from tui.training.look import LookScreen
 from tui.training.run import DrillRunScreen
-from tui.training.sources import Drills
+from tui.training.sessions import DrillSessions
 from tui.widgets.table import Item
 
 Exercise = Scenario | Literal["lesson", "mystery"]
@@ -48,22 +48,26 @@ class DrillsScreen(Listing):
     COLUMNS = ("DRILL", "BEST", "THE PAGE")
     BINDINGS = [key("enter", "open", "start", "Start this drill")]
 
-    def __init__(self, source: Drills, seed: int | None, first: Exercise | None = None) -> None:
+    def __init__(
+        self, sessions: DrillSessions, seed: int | None, first: Exercise | None = None
+    ) -> None:
         super().__init__("Training")
-        self._source, self._seed, self._first = source, seed, first
+        self._sessions, self._seed, self._first = sessions, seed, first
         self._scenarios: list[Scenario] = []
         self._attempts: dict[str, list[roster.Attempt]] = {}
 
     def on_mount(self) -> None:
         self.caption("Loading…")
         self.fill()
-        setup = self._source.setup
-        self.later("drills", lambda: roster.drills(setup.catalog), self._loaded)
+        settings = self._sessions.settings
+        self.later("drills", lambda: roster.drills(settings.catalog), self._loaded)
         if self._first:
             self.call_after_refresh(self._start, self._first)
 
     def on_screen_resume(self) -> None:
-        self.later("scores", lambda: roster.past_attempts(self._source.journal_path), self._scored)
+        self.later(
+            "scores", lambda: roster.past_attempts(self._sessions.journal_path), self._scored
+        )
 
     def items(self, words: str) -> Sequence[Item]:
         items = [Item(x, (x, "", text), x, "heading") for x, (text, _) in _OTHERS.items()]
@@ -107,9 +111,9 @@ class DrillsScreen(Listing):
 
         def prepare() -> Drill:
             if isinstance(exercise, Scenario):
-                return self._source.prepare(exercise, seed)
-            scenarios = self._scenarios or roster.drills(self._source.setup.catalog)
-            return self._source.prepare(roster.mystery(scenarios, seed), seed)
+                return self._sessions.prepare(exercise, seed)
+            scenarios = self._scenarios or roster.drills(self._sessions.settings.catalog)
+            return self._sessions.prepare(roster.mystery(scenarios, seed), seed)
 
         self.title_bar.note = "setting up the clusters…"
         in_background(self, "drill", prepare, self._look, self._failed)
@@ -121,8 +125,8 @@ class DrillsScreen(Listing):
     def _look(self, drill: Drill) -> None:
         self.title_bar.note = ""
         if self.is_active:
-            self._source.drill = drill
-            self.call_later(self.app.push_screen, LookScreen(drill), partial(self._named, drill))
+            self._sessions.drill = drill
+            self.call_later(self.app.push_screen, BrowserScreen(drill), partial(self._named, drill))
 
     def _named(self, drill: Drill, given: object) -> None:
         if given:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from runbooks.core.model import RunRequest
 from runbooks.probes.clusters import locate
 from runbooks.report.narration import Line
 from runbooks.training.coach import Course
-from tui.job import Job
+from tui.header import Header
 from tui.keys import key
-from tui.place import Place
 from tui.screens.listing import Listing
 from tui.training.run import CoachedScreen
 from tui.widgets.table import Item
@@ -23,7 +23,7 @@ class GuideScreen(Listing):
     COLUMNS = ("RUNBOOK", "TITLE")
     BINDINGS = [key("enter", "open", "walk through", "Walk through this runbook, read-only")]
 
-    def __init__(self, seed: int, first: Job | None = None) -> None:
+    def __init__(self, seed: int, first: RunRequest | None = None) -> None:
         super().__init__("Training on a real cluster: choose a runbook")
         self._seed, self._first = seed, first
 
@@ -31,10 +31,10 @@ class GuideScreen(Listing):
         self.fill()
         if self._first:
             self.call_after_refresh(self._walk, self._first)
-        self.later("place", self._locate, self._placed)
+        self.later("header", self._locate, self._located)
 
     def items(self, words: str) -> Sequence[Item]:
-        runbooks = (entry.runbook for entry in self.app.source.setup.catalog)
+        runbooks = (entry.runbook for entry in self.app.sessions.settings.catalog)
         items = (Item(each.id, (each.id, each.title), each) for each in runbooks)
         return [item for item in items if item.matches(words)]
 
@@ -44,14 +44,16 @@ class GuideScreen(Listing):
 
     def action_open(self) -> None:
         if self.table.current and self.is_active:
-            self._walk(Job("run", self.table.current.key))
+            self._walk(RunRequest("run", self.table.current.key))
 
-    def _locate(self) -> Place:
-        session = self.app.source.session(self.app.terminal)
-        return Place.of(session).located(locate(session.clusters))
+    def _locate(self) -> Header:
+        session = self.app.sessions.session(self.app.terminal)
+        return Header.of(session).located(locate(session.clusters))
 
-    def _placed(self, place: Place) -> None:
-        self.app.place = place
+    def _located(self, header: Header) -> None:
+        self.app.header = header
 
-    def _walk(self, job: Job) -> None:
-        self.app.push_screen(CoachedScreen(job, Course(self.app.source.setup.catalog, self._seed)))
+    def _walk(self, request: RunRequest) -> None:
+        self.app.push_screen(
+            CoachedScreen(request, Course(self.app.sessions.settings.catalog, self._seed))
+        )

@@ -43,7 +43,7 @@ class LessonScreen(Page):
         if not question or question.given:
             await self.action_turn(1)
         elif self.is_active:
-            screen = QuestionScreen(self.title_bar.title, question, self.place_bar.place)
+            screen = QuestionScreen(self.title_bar.title, question, self.header_bar.header)
             await self.app.push_screen(screen, self._answered)
 
     async def action_turn(self, by: int) -> None:

@@ -7,12 +7,12 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from runbooks.core.wording import count
-from runbooks.report.narration import Line
+from runbooks.report.narration import BLANK, Line
 from runbooks.training.questions import QuizOption, QuizQuestion
+from tui.header import Header
 from tui.keys import key
-from tui.place import Place
 from tui.screens.page import Page
-from tui.widgets.prose import BLANK, Prose
+from tui.widgets.prose import Prose
 
 MAX_OPTIONS = 9
 
@@ -37,9 +37,9 @@ class QuestionScreen(Page):
     ]
 
     def __init__(
-        self, title: str, question: QuizQuestion, place: Place, context: Sequence[Line] = ()
+        self, title: str, question: QuizQuestion, header: Header, context: Sequence[Line] = ()
     ) -> None:
-        super().__init__(title, place)
+        super().__init__(title, header)
         self.question, self.prose = question, Prose(id="document")
         self._preamble = [*context, BLANK] if context else []
         self._shown = question.given

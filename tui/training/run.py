@@ -3,18 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
+from runbooks.core.model import RunRequest
 from runbooks.engine.frontend import Answer, Frontend, Proceed
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line
 from runbooks.training.coach import Coach, Course, Teaching
 from runbooks.training.drill import Drill
 from runbooks.training.questions import QuizQuestion
-from tui.job import Job
 from tui.keys import key
+from tui.run_model import Finished
 from tui.screens.prompts import Prompt
 from tui.screens.run import RunScreen
-from tui.sitting.front import Finished
-from tui.training.look import LookScreen
+from tui.training.browser import BrowserScreen
 from tui.training.question import QuestionScreen
 
 
@@ -25,8 +25,8 @@ class CoachedScreen(RunScreen):
     )
     LEFT = ""
 
-    def __init__(self, job: Job, course: Course) -> None:
-        super().__init__(job, self._coach)
+    def __init__(self, request: RunRequest, course: Course) -> None:
+        super().__init__(request, self._coach)
         self.course = course
         self._opened: QuizQuestion | None = None
 
@@ -53,7 +53,7 @@ class CoachedScreen(RunScreen):
             title,
             [Line("text", request.text)],
             "answer",
-            dialog=lambda: QuestionScreen(title, request, self.talk.place),
+            dialog=lambda: QuestionScreen(title, request, self.model.header),
             to_answer=lambda _: Answer(),
         )
 
@@ -64,7 +64,7 @@ class CoachedScreen(RunScreen):
         return replace(prompt, lines=[*prompt.lines, tally]) if questions else prompt
 
     def _coach(self, frontend: Frontend) -> Frontend:
-        return Coach(self.course, frontend, self.talk.frontend.decide)
+        return Coach(self.course, frontend, self.model.frontend.decide)
 
 
 class DrillRunScreen(CoachedScreen):
@@ -79,7 +79,7 @@ class DrillRunScreen(CoachedScreen):
 
     def __init__(self, drill: Drill) -> None:
         assert drill.row
-        super().__init__(Job("run", drill.row.runbook.id), drill.course)
+        super().__init__(RunRequest("run", drill.row.runbook.id), drill.course)
         self._drill = drill
 
     def prompt_for(self, request: Any, state: RunState) -> Prompt:
@@ -91,8 +91,8 @@ class DrillRunScreen(CoachedScreen):
         return replace(super().prompt_at_end(state, error), label="debrief")
 
     async def action_go_on(self) -> None:
-        finished = isinstance(self.talk.status, Finished)
+        finished = isinstance(self.model.status, Finished)
         await (self.action_back() if finished else super().action_go_on())
 
     async def action_look(self) -> None:
-        await self.app.push_screen(LookScreen(self._drill))
+        await self.app.push_screen(BrowserScreen(self._drill))

@@ -5,8 +5,8 @@ from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
 
+from tui.header import Header
 from tui.keys import available
-from tui.place import Place
 from tui.widgets.toned import elide, printable, share
 
 TABS = ("Triage", "Clusters", "Library", "History")
@@ -15,29 +15,30 @@ _ROLES = {"management": "management", "downstream": "DOWNSTREAM", "no-fleet": "N
 _MARKS = {"LIVE": "$success", "SIMULATED": "$warning", "PRODUCTION": ""}
 
 
-class PlaceBar(Widget):
-    place = reactive(Place())
+class HeaderBar(Widget):
+    header = reactive(Header())
 
-    def watch_place(self, place: Place) -> None:
-        self.set_class(place.production, "-production")
+    def watch_header(self, header: Header) -> None:
+        self.set_class(header.production, "-production")
 
     def render(self) -> Content:
-        place, width = self.place, self.size.width
+        here, width = self.header.cluster, self.size.width
         marks = Content(" ").join(
             Content.styled(f" {mark} ", f"bold reverse {self._colour(mark)}")
-            for mark in place.marks
+            for mark in self.header.marks
         )
-        fleet = " ".join(filter(None, [place.fleet, _ROLES.get(place.role, "")]))
+        fleet = " ".join(filter(None, [here.fleet, _ROLES.get(here.role, "")]))
         room = width - marks.cell_length - 1
-        first = _facts({"Context": place.context, "Fleet": fleet}, room)
-        who = {"Captured": place.captured_at} if place.captured_at else {"User": place.user}
-        only = {"Only": place.workspace} if place.workspace else {}
-        second = _facts({"Server ": place.server, **who, **only}, width)
+        first = _facts({"Context": here.context, "Fleet": fleet}, room)
+        captured = "unknown" if here.captured_at_is_guess else here.captured_at
+        who = {"Captured": captured} if captured else {"User": here.login or here.user}
+        only = {"Only": here.workspace} if here.workspace else {}
+        second = _facts({"Server ": here.server, **who, **only}, width)
         gap = " " * (width - first.cell_length - marks.cell_length)
         return Content.assemble(first, gap, marks, "\n", second)
 
     def _colour(self, mark: str) -> str:
-        return "" if self.place.production else _MARKS.get(mark, "$primary")
+        return "" if self.header.production else _MARKS.get(mark, "$primary")
 
 
 class TitleBar(Widget):

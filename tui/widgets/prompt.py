@@ -1,18 +1,14 @@
 """The box under a run that says what is going on, and which keys answer it."""
 
-from typing import TYPE_CHECKING
-
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
+from runbooks.report.narration import Line
 from tui.widgets.bars import hint
 from tui.widgets.prose import Prose
 from tui.widgets.toned import printable
-
-if TYPE_CHECKING:
-    from tui.screens.prompts import Prompt
 
 
 class PromptBox(Vertical):
@@ -23,8 +19,8 @@ class PromptBox(Vertical):
     def compose(self) -> ComposeResult:
         yield from (self._prose, self._keys)
 
-    def show(self, prompt: "Prompt", keys: list[tuple[str, str]]) -> None:
-        self.border_title = Content(printable(prompt.title))
-        if prompt.lines != self._prose.lines:
-            self._prose.show(prompt.lines)
+    def show(self, title: str, lines: list[Line], keys: list[tuple[str, str]]) -> None:
+        self.border_title = Content(printable(title))
+        if lines != self._prose.lines:
+            self._prose.show(lines)
         self._keys.update(Content("   ").join(hint(*each) for each in keys))

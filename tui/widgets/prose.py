@@ -11,10 +11,9 @@ from textual.binding import Binding
 from textual.geometry import Size
 from textual.strip import Strip
 
-from runbooks.report.narration import Line
+from runbooks.report.narration import BLANK, Line
 from tui.widgets.toned import Toned, printable
 
-BLANK = Line("text", "")
 MAX_WIDTH = 110
 
 _LIST_MARK = re.compile(r"^[ -]*(\d\. )?")

@@ -11,13 +11,14 @@ import pytest
 
 from kube.live.exchange import Reply
 from runbooks.core.clock import SimulatedClock, parse_time
+from runbooks.core.config import Flags
 from runbooks.simulation import find_scenarios, load_scenario
 from tests.harness import proxy as faults
 from tests.harness.cli import fleetmedic
 from tests.tui.app.driving import drive
 from tui.app import Fleetmedic
-from tui.setup import Flags, Setup
-from tui.sources import Clusters
+from tui.sessions import RealSessions
+from tui.settings import Settings
 
 HOUR = 3600
 
@@ -75,7 +76,7 @@ def test_a_fix_is_verified_by_the_servers_clock(skewed, monkeypatch):
     """This verification wants a registration from after the fix."""
     cluster = skewed("agent-bootstrap-stuck", 2 * HOUR).clock
     laptop = SimpleNamespace(now=lambda: cluster.now() + timedelta(hours=2), sleep=cluster.sleep)
-    monkeypatch.setattr("tui.setup.RealClock", lambda: laptop)
+    monkeypatch.setattr("runbooks.engine.connect.RealClock", lambda: laptop)
     done = fleetmedic(
         *("run", "agent-bootstrap-stuck", "--headless", "--all-contexts"),
         *("--approve", "force-redeploy"),
@@ -90,7 +91,7 @@ def test_the_triage_screen_warns_of_the_clock(skewed):
         await user.sees("as of", "! warning")
         await user.press("slash w a r n enter", "clock is 1h", "behind the server's")
 
-    drive(Fleetmedic(Clusters(Setup(Flags()))), script)
+    drive(Fleetmedic(RealSessions(Settings(Flags()))), script)
 
 
 @pytest.mark.parametrize("date", ["", "soon", "Thu, 01 Jan 1970 00:00:09 GMT", "1 Jan 99999 1:1"])

@@ -6,11 +6,12 @@ import pytest
 
 from kube.objects import Ref
 from runbooks import engine
+from runbooks.core.config import Flags
 from runbooks.core.errors import UserError
 from runbooks.engine.frontend import Acknowledge, Answer, Move, Proceed, Review, Vouch
 from runbooks.journal import events as e
 from tests.runbooks.workshop import Script, cluster, transcript
-from tui.setup import Flags, Setup
+from tui.settings import Settings
 
 PAUSED = """
 management:
@@ -119,7 +120,9 @@ def test_a_dump_cannot_show_what_became_of_a_live_run(paused, tmp_path, sit):
     saved = map(shop.management.peek, [Ref("namespaces", "", "kube-system"), cluster("edge-1")])
     dump.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": list(saved)}))
     shop.run(approving(), targets=FIRST, wait=5, scenario="")
-    setup = Setup(Flags(dumps=(str(dump),), audit_file=shop.journal.path, runbooks=(shop.folder,)))
+    setup = Settings(
+        Flags(dumps=(str(dump),), audit_file=shop.journal.path, runbooks=(shop.folder,))
+    )
     recorded = shop.journal.path.read_bytes()
     with pytest.raises(UserError, match="Leave out --from"):
         sit(setup.session(), approving(), "last")

@@ -10,12 +10,13 @@ from runbooks.authoring.expectations import triage_differences
 from runbooks.authoring.testing import START, check_run
 from runbooks.catalog import Catalog
 from runbooks.core.clock import SimulatedClock
+from runbooks.core.config import Flags
 from runbooks.engine import Session
 from runbooks.journal.file import Journal
 from runbooks.probes.clusters import ClusterSet
 from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.triage import triage
-from tui.setup import Flags, Setup
+from tui.settings import Settings
 
 catalog = cache(Catalog)
 
@@ -36,7 +37,7 @@ def bench_on(played, journal, read_only=False):
     scenario = played.scenario
     contexts = scenario.contexts if scenario.start_on == "management" else ()
     flags = Flags(str(played.kubeconfig), downstream=contexts, read_only=read_only)
-    live = Setup(flags).session()
+    live = Settings(flags).session()
     clusters = ClusterSet(live.clusters.management, played.clock, live.clusters.downstream)
     return Session(
         catalog(), clusters, Journal(journal), live.writers, did_manual=played.did_manual

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from runbooks.catalog import UNEXPLAINED
-from tui.setup import Flags, Setup
+from runbooks.core.config import Flags
+from tui.settings import Settings
 
 LIBRARY = Path(__file__).parent / "library"
 
@@ -19,7 +20,7 @@ def make_setup():
     """With one runbook that has every kind of step, so the library can grow under these tests."""
 
     def make(**flags):
-        setup = Setup(Flags(runbooks=(LIBRARY,), **flags))
+        setup = Settings(Flags(runbooks=(LIBRARY,), **flags))
         entries = setup.catalog._entries
         for name in entries.keys() - {"repo-paused", UNEXPLAINED}:
             del entries[name]

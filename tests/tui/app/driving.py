@@ -9,16 +9,16 @@ from textual import events
 from runbooks.core.clock import SimulatedClock
 from runbooks.journal.history import load_run
 from tui.app import Fleetmedic
-from tui.sources import Demo, scenario_named
+from tui.sessions import DemoSessions, scenario_named
 
 NOW = datetime(2026, 3, 14, 3, 7, tzinfo=UTC)
 # Only a failing test waits this long.
 PATIENCE = 60
 
 
-def demo(setup, scenario, job=None, clock=None):
+def demo(setup, scenario, request=None, clock=None):
     return Fleetmedic(
-        Demo(setup, scenario_named(setup, scenario), clock or SimulatedClock(NOW)), job
+        DemoSessions(setup, scenario_named(setup, scenario), clock or SimulatedClock(NOW)), request
     )
 
 
@@ -28,7 +28,7 @@ def drive(app, script, size=(80, 24)):
     async def main():
         async with app.run_test(size=size, notifications=True) as pilot:
             await script(User(pilot))
-        for frontend in app.fronts:
+        for frontend in app.frontends:
             frontend.stop()
             frontend.join()
 
@@ -46,7 +46,7 @@ class User:
     @property
     def run(self):
         """The latest run, from the audit file."""
-        return load_run(self.app.source.journal_path, "last")
+        return load_run(self.app.sessions.journal_path, "last")
 
     async def until(self, condition, what="the condition"):
         deadline = time.monotonic() + PATIENCE

@@ -6,11 +6,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 from runbooks.core.clock import SimulatedClock
+from runbooks.core.config import Flags
 from tests.harness.merging import merged
 from tests.tui.app.driving import NOW, drive
 from tui.app import Fleetmedic
-from tui.setup import Flags, Setup
-from tui.sources import Demo, scenario_named
+from tui.sessions import DemoSessions, scenario_named
+from tui.settings import Settings
 
 FOLDER = Path(__file__).parents[3] / "docs" / "screenshots"
 SIZE = (120, 32)
@@ -42,9 +43,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder, patch("secrets.token_hex", lambda _: "7c41e9a2"):
         config = Path(folder, "config.yaml")
         config.touch()
-        setup = Setup(Flags(audit_file=Path(folder, "audit.jsonl"), config=config))
+        setup = Settings(Flags(audit_file=Path(folder, "audit.jsonl"), config=config))
         scenario = merged(*(scenario_named(setup, name) for name in INCIDENTS))
-        drive(Fleetmedic(Demo(setup, scenario, SimulatedClock(NOW))), tour, SIZE)
+        drive(Fleetmedic(DemoSessions(setup, scenario, SimulatedClock(NOW))), tour, SIZE)
 
 
 if __name__ == "__main__":

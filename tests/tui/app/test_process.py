@@ -21,7 +21,7 @@ from tests.tui.app.conftest import LIBRARY
 from tests.tui.app.driving import PATIENCE, drive
 from tui import locations
 from tui.app import Fleetmedic
-from tui.sources import Clusters, scenario_named
+from tui.sessions import RealSessions, scenario_named
 
 ESCAPES = re.compile(r"\x1b\[[0-9;?<>$]*[a-zA-Z]")
 DOWN, ENTER, CTRL_C = "j", "\r", "\x03"
@@ -152,7 +152,7 @@ def test_production_is_marked_and_asks_for_the_name(played, make_setup, tmp_path
         await user.press("x", "Switch to context")
         await user.press("m a n enter", "Context management", "READ-ONLY", "2 findings")
 
-    drive(Fleetmedic(Clusters(setup)), script)
+    drive(Fleetmedic(RealSessions(setup)), script)
     assert played.kubeconfig.read_bytes() == before
 
 

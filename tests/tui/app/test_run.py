@@ -5,17 +5,18 @@ import threading
 from textual import events
 
 from runbooks.core.clock import SimulatedClock
+from runbooks.core.config import Flags
+from runbooks.core.model import RunRequest
 from runbooks.engine.frontend import Follow, Proceed, Vouch
 from runbooks.journal import events as e
 from runbooks.report.narration import Line
 from tests.tui.app.driving import NOW, demo, drive
-from tui.job import Job
 from tui.screens.prompts import Prompt
 from tui.screens.run import RunScreen
-from tui.setup import Flags, Setup
+from tui.settings import Settings
 
-SHOP = Job("run", "repo-paused", ("fleet-default/shop",))
-BOTH = Job("run", "repo-paused")
+SHOP = RunRequest("run", "repo-paused", ("fleet-default/shop",))
+BOTH = RunRequest("run", "repo-paused")
 
 
 def decisions(user):
@@ -195,4 +196,4 @@ def test_a_long_change_keeps_its_value_in_one_piece():
         await user.press("enter", '-   "rancher/fleet-agent:v0.9.5"')
 
     name = "cluster-agent-wrong-image"
-    drive(demo(Setup(Flags()), name, Job("run", name)), script)
+    drive(demo(Settings(Flags()), name, RunRequest("run", name)), script)

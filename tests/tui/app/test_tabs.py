@@ -4,7 +4,7 @@ import pytest
 
 from tests.tui.app.driving import demo, drive
 from tui.app import Fleetmedic
-from tui.sources import Clusters, Demo
+from tui.sessions import DemoSessions, RealSessions
 
 
 def test_a_row_expands_and_opens_on_its_marked_targets(setup):
@@ -117,7 +117,7 @@ def test_without_a_kubeconfig_it_offers_the_demo(setup):
         await user.press("G enter", "> repo-paused", "Nothing has been deployed")
         await user.press("enter", "SIMULATED", "2 findings")
 
-    drive(Fleetmedic(Clusters(setup)), script)
+    drive(Fleetmedic(RealSessions(setup)), script)
 
 
 def test_the_demo_opens_on_its_picker_and_reads_no_kubeconfig(setup, monkeypatch):
@@ -132,4 +132,4 @@ def test_the_demo_opens_on_its_picker_and_reads_no_kubeconfig(setup, monkeypatch
         await user.press("escape colon q enter")
         await user.until(lambda: user.app.return_code == 0)
 
-    drive(Fleetmedic(Demo(setup)), script)
+    drive(Fleetmedic(DemoSessions(setup)), script)

@@ -9,16 +9,17 @@ import pytest
 from kube.kubeconfig import Kubeconfig
 from kube.live import Connection
 from runbooks.core.clock import RealClock
+from runbooks.core.config import Flags
 from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training.lesson import first_lesson
 from tests.harness.cli import fleetmedic
 from tests.tui.app.driving import drive
 from tui.cli.training import guided
-from tui.setup import Flags, Setup
-from tui.sources import scenario_named
+from tui.sessions import scenario_named
+from tui.settings import Settings
 from tui.training.app import Training
 from tui.training.drills import DrillsScreen
-from tui.training.sources import Drills
+from tui.training.sessions import DrillSessions
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def train(monkeypatch):
     monkeypatch.delattr(Kubeconfig, "load")
 
     def app(first):
-        source = Drills(setup := Setup(Flags(read_only=True)), speed=None)
+        source = DrillSessions(setup := Settings(Flags(read_only=True)), speed=None)
         first = first if first in ("lesson", "mystery") else scenario_named(setup, first)
         return Training(source, lambda: DrillsScreen(source, 5, first))
 
@@ -95,7 +96,7 @@ def test_a_healthy_installation_goes_straight_to_the_debrief(train):
 def test_a_mystery_does_not_give_its_name_away(train):
     async def script(user):
         await user.sees("You are paged", "get gitrepos")
-        scenario = user.app.source.drill.scenario
+        scenario = user.app.sessions.drill.scenario
         assert scenario.name not in user.text and scenario.title not in user.text
 
     drive(train("mystery"), script)
@@ -120,7 +121,7 @@ def test_live_teaches_on_a_real_server_and_never_makes_a_writer(stage, monkeypat
     scenario = load_scenario(find_scenarios()["gitrepo-status-shape"])
     played = stage(replace(scenario, given_contexts=()), RealClock())
     monkeypatch.delattr(Connection, "writer")
-    setup = Setup(Flags(kubeconfig=str(played.kubeconfig)))
+    setup = Settings(Flags(kubeconfig=str(played.kubeconfig)))
 
     async def script(user):
         await user.next_until("1-9 answer")

@@ -1,13 +1,13 @@
 from pathlib import Path
 
-from tui.config import ContextConfig
-from tui.setup import Flags, Setup
+from runbooks.core.config import ContextConfig, Flags
+from tui.settings import Settings
 
 HERE = Path(__file__).parent
 
 
 def test_a_config_of_format_1_reads_whole():
-    setup = Setup(Flags(config=HERE / "config-v1.yaml"))
+    setup = Settings(Flags(config=HERE / "config-v1.yaml"))
     assert (setup.read_only, setup.config.request_timeout) == (False, "10s")
     assert (setup.runbook_folders, setup.audit_path) == (
         [HERE / "team"],

@@ -34,7 +34,7 @@ def contexts_of(simulation: Simulation) -> list[str]:
     return [simulation.scenario.start_on, *others]
 
 
-class Lookout:
+class Browser:
     """Reads raise KubeError where the scenario forbids them, or cuts the cluster off."""
 
     def __init__(self, simulation: Simulation, context: str) -> None:

@@ -11,11 +11,11 @@ from runbooks.core.clock import format_time
 from runbooks.core.errors import UserError
 from runbooks.core.wording import count
 from tui.cli.audit import journal_path, simulated_option
-from tui.cli.options import common_options, setup
+from tui.cli.options import common_options, read_settings
 from tui.cli.output import print_json, say, warn
 
 if TYPE_CHECKING:
-    from tui.setup import Setup
+    from tui.settings import Settings
 
 _force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
 
@@ -31,15 +31,15 @@ def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
     from runbooks.journal.history import load_run
     from runbooks.report.note import incident_note
 
-    chosen = setup("json", "markdown")
-    state = load_run(journal_path(chosen, simulated), run)
+    settings = read_settings("json", "markdown")
+    state = load_run(journal_path(settings, simulated), run)
     note = incident_note(state)
     saved = file if file and str(file) != "-" else None
     if saved:
-        _check_destination(saved, chosen, force)
+        _check_destination(saved, settings, force)
         _write(saved, note)
         say(f"Saved the note of run {state.id} to {saved}.", err=True)
-    if chosen.flags.output == "json":
+    if settings.flags.output == "json":
         print_json({"run": state.id, "file": saved and str(saved), "note": note})
     elif not saved:
         click.echo(note, nl=False)
@@ -53,15 +53,15 @@ def snapshot(file: Path, force: bool) -> None:
     """Save redacted evidence. Someone without access reads it with --from."""
     from runbooks.triage.snapshot import take_snapshot
 
-    chosen = setup("json")
+    settings = read_settings("json")
     if str(file) == "-":
         raise UserError("A snapshot needs a file. Name one, such as fleet.json.gz.")
-    _check_destination(file, chosen, force)
-    session = chosen.session()
-    warn([*chosen.catalog.problems, *chosen.warnings])
+    _check_destination(file, settings, force)
+    session = settings.session()
+    warn([*settings.catalog.problems, *settings.warnings])
     taken = take_snapshot(session.clusters, session.catalog, file)
     warn(f"not in the snapshot: {reason}" for reason in taken.unchecked)
-    if chosen.flags.output == "json":
+    if settings.flags.output == "json":
         print_json({"file": str(file), **taken._asdict()})
         return
     held = f"{count(taken.objects, 'object')} and {count(taken.logs, 'log')}"
@@ -69,9 +69,9 @@ def snapshot(file: Path, force: bool) -> None:
     say(f"Secrets are redacted; names, URLs and log lines are not. Read {file} before sending it.")
 
 
-def _check_destination(path: Path, chosen: "Setup", force: bool) -> None:
+def _check_destination(path: Path, settings: "Settings", force: bool) -> None:
     try:
-        for audit in (chosen.audit_path, chosen.simulated_path):
+        for audit in (settings.audit_path, settings.simulated_path):
             linked = path.exists() and audit.exists() and path.samefile(audit)
             if linked or path.resolve() == audit.resolve():
                 raise UserError(f"{path} is the audit file, which is never replaced. Name another.")

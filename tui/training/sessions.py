@@ -1,4 +1,4 @@
-"""Where training gets its clusters. Neither source can give a Writer to a real one."""
+"""Where training gets its clusters. Neither factory can give a Writer to a real one."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from runbooks.core.clock import SimulatedClock
 from runbooks.core.errors import UserError
+from runbooks.core.model import ClusterInfo, RunRequest
 from runbooks.engine import Session
 from runbooks.journal.file import Journal
 from runbooks.simulation import Scenario
 from runbooks.training.coach import without_writers
 from runbooks.training.drill import Drill
-from tui.job import Job
-from tui.place import Place
-from tui.setup import Setup
-from tui.sources import Clusters, Source
+from tui.header import Header
+from tui.sessions import RealSessions, SessionFactory
+from tui.settings import Settings
 
 if TYPE_CHECKING:
     from kube.live import Terminal
@@ -23,26 +23,26 @@ if TYPE_CHECKING:
 DRILL_SPEED = 60
 
 
-class Drills(Source):
+class DrillSessions(SessionFactory):
     """The clusters of the `drill` being played. Without a `speed`, no time is waited for."""
 
     simulated = True
 
-    def __init__(self, setup: Setup, speed: float | None = DRILL_SPEED) -> None:
-        super().__init__(setup)
+    def __init__(self, settings: Settings, speed: float | None = DRILL_SPEED) -> None:
+        super().__init__(settings)
         self.drill: Drill | None = None
         self._speed = speed
 
     @property
-    def place(self) -> Place:
+    def header(self) -> Header:
         """Read-only is about real clusters. Whoever has it set must still be able to practise."""
-        return Place("none", "none: no cluster is touched", simulated=True)
+        return Header(ClusterInfo("none", "none: no cluster is touched"), simulated=True)
 
     def prepare(self, scenario: Scenario, seed: int) -> Drill:
         clock = SimulatedClock(datetime.now(UTC), speed=self._speed)
-        return Drill(scenario, self.setup.catalog, Journal(self.journal_path), clock, seed)
+        return Drill(scenario, self.settings.catalog, Journal(self.journal_path), clock, seed)
 
-    def session_for(self, job: Job, terminal: "Terminal | None") -> Session:
+    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> Session:
         return self._open(terminal)
 
     def _open(self, terminal: "Terminal | None") -> Session:
@@ -51,11 +51,11 @@ class Drills(Source):
         return self.drill.session
 
 
-class Guided(Clusters):
+class GuidedSessions(RealSessions):
     """Real clusters, for which no Writer is ever made."""
 
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(Setup(replace(setup.flags, read_only=True)))
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(Settings(replace(settings.flags, read_only=True)))
 
-    def session_for(self, job: Job, terminal: "Terminal | None") -> Session:
-        return without_writers(super().session_for(job, terminal))
+    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> Session:
+        return without_writers(super().session_for(request, terminal))

@@ -8,10 +8,10 @@ import threading
 from contextlib import suppress
 from typing import NoReturn
 
+from runbooks.journal.state import exit_code
 from tui.app import Fleetmedic
 from tui.cli.output import say
 from tui.crash import report_crash
-from tui.job import exit_code
 
 FAILED = 2
 
@@ -52,13 +52,13 @@ def _hang_up(app: Fleetmedic, number: int) -> None:
 
 def _settle(app: Fleetmedic) -> None:
     app.stop_runs()
-    for frontend in app.fronts:
+    for frontend in app.frontends:
         frontend.join()
 
 
 def _part(app: Fleetmedic) -> None:
     """The screen is gone, so this is what stays in the terminal."""
-    latest = {state.id: state for frontend in app.fronts for state in frontend.states}
+    latest = {state.id: state for frontend in app.frontends for state in frontend.states}
     for state in latest.values():
         outcome = state.ended.outcome.words if state.ended else "unfinished"
         writes = [write.outcome for write in state.writes.values()]
@@ -69,19 +69,19 @@ def _part(app: Fleetmedic) -> None:
         say(" ".join(parts), err=True)
         verb = "resume" if state.can_resume and not state.read_only else "export"
         words = f"export {state.id} --simulated" if state.simulated else f"{verb} {state.id}"
-        command = app.source.setup.with_flags(f"fleetmedic {words}")
+        command = app.sessions.settings.with_flags(f"fleetmedic {words}")
         say(f"Next: {command}", "command", indent=2, err=True)
     if app.crash:
         say(report_crash(app.crash), "bad", err=True)
-    elif app.job and app.fronts and app.fronts[0].error:
-        say(f"fleetmedic: {app.fronts[0].error}", "bad", err=True)
+    elif app.request and app.frontends and app.frontends[0].error:
+        say(f"fleetmedic: {app.frontends[0].error}", "bad", err=True)
 
 
 def _code(app: Fleetmedic) -> int:
     """With a job, that of a headless run."""
-    if app.crash or (app.job and app.fronts and app.fronts[0].error):
+    if app.crash or (app.request and app.frontends and app.frontends[0].error):
         return FAILED
-    if app.return_code or not app.job:
+    if app.return_code or not app.request:
         return app.return_code or 0
-    states = [state for frontend in app.fronts for state in frontend.states]
+    states = [state for frontend in app.frontends for state in frontend.states]
     return exit_code([state for state in reversed(states) if state.id == states[0].id])

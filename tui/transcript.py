@@ -5,8 +5,7 @@ from collections import Counter
 from runbooks.core.wording import count
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.report.narration import Line, narrate
-from tui.widgets.prose import BLANK
+from runbooks.report.narration import BLANK, Line, narrate
 
 MAX_ALIKE = 8
 MAX_LINES = 40

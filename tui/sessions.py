@@ -1,6 +1,6 @@
 """Where the app's clusters come from: a kubeconfig or dump, or a simulation.
 
-A bench is slow to make, as it imports the Kubernetes client. Ask for it in the background.
+A session is slow to make, as it imports the engine or the simulator. Ask for it in the background.
 """
 
 import threading
@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from runbooks.core.clock import Clock, SimulatedClock
 from runbooks.core.errors import UserError, suggest
-from tui.job import Job
-from tui.place import Place
-from tui.setup import Setup
+from runbooks.core.model import RunRequest
+from runbooks.journal.file import Journal
+from tui.header import Header
+from tui.settings import Settings
 
 if TYPE_CHECKING:
     from kube.live import Terminal
@@ -25,25 +26,25 @@ if TYPE_CHECKING:
 DEMO_SPEED = 10
 
 
-class Source(ABC):
+class SessionFactory(ABC):
     """`runs` are the ids of the runs worked on it. `page` is what the engineer was told."""
 
     simulated = False
     page = ""
 
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self.runs: set[str] = set()
         self._session: Session | None = None
         self._lock = threading.Lock()
 
     @property
     def journal_path(self) -> Path:
-        return self.setup.simulated_path if self.simulated else self.setup.audit_path
+        return self.settings.simulated_path if self.simulated else self.settings.audit_path
 
     @property
-    def place(self) -> Place:
-        return Place(simulated=self.simulated, read_only=self.setup.read_only)
+    def header(self) -> Header:
+        return Header(simulated=self.simulated, read_only=self.settings.read_only)
 
     def reaches(self, state: "RunState") -> bool:
         """A simulated run's clusters last only as long as its demo."""
@@ -55,42 +56,41 @@ class Source(ABC):
             return self._session
 
     @abstractmethod
-    def session_for(self, job: Job, terminal: "Terminal | None") -> "Session": ...
+    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> "Session": ...
 
     @abstractmethod
     def _open(self, terminal: "Terminal | None") -> "Session": ...
 
 
-class Clusters(Source):
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
-        self._context = setup.flags.context
-
-    def session_for(self, job: Job, terminal: "Terminal | None") -> "Session":
-        return self.session(terminal) if job.verb == "run" else job.session(self.setup, terminal)
+class RealSessions(SessionFactory):
+    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> "Session":
+        return (
+            self.session(terminal)
+            if request.verb == "run"
+            else self.settings.session(request, terminal)
+        )
 
     def _open(self, terminal: "Terminal | None") -> "Session":
-        return self.setup.session(self._context, terminal=terminal)
+        return self.settings.session(terminal=terminal)
 
 
-class Demo(Source):
+class DemoSessions(SessionFactory):
     """Without a `scenario`, one is still to be chosen."""
 
     simulated = True
 
     def __init__(
-        self, setup: Setup, scenario: "Scenario | None" = None, clock: Clock | None = None
+        self, settings: Settings, scenario: "Scenario | None" = None, clock: Clock | None = None
     ) -> None:
-        super().__init__(setup)
+        super().__init__(settings)
         self.scenario = scenario
         self.page = scenario.page if scenario else ""
         self._clock = clock or SimulatedClock(datetime.now(UTC), speed=DEMO_SPEED)
 
-    def session_for(self, job: Job, terminal: "Terminal | None") -> "Session":
+    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> "Session":
         return self.session(terminal)
 
     def _open(self, terminal: "Terminal | None") -> "Session":
-        from runbooks.journal.file import Journal
         from runbooks.simulation import Simulation
         from runbooks.simulation.loader import scenario_warnings
         from runbooks.simulation.session import simulated_session
@@ -98,21 +98,23 @@ class Demo(Source):
         if not self.scenario:
             raise UserError("No scenario is playing. Choose one.")
         simulation, journal = Simulation(self.scenario, self._clock), Journal(self.journal_path)
-        setup = self.setup
-        setup.warnings += scenario_warnings([self.scenario.path], setup.runbook_folders)
-        return simulated_session(simulation, setup.catalog, journal, read_only=setup.read_only)
+        settings = self.settings
+        settings.warnings += scenario_warnings([self.scenario.path], settings.runbook_folders)
+        return simulated_session(
+            simulation, settings.catalog, journal, read_only=settings.read_only
+        )
 
 
-def scenario_paths(setup: Setup) -> dict[str, Path]:
+def scenario_paths(settings: Settings) -> dict[str, Path]:
     from runbooks.simulation import find_scenarios
 
-    return find_scenarios(setup.catalog.directories)
+    return find_scenarios(settings.catalog.directories)
 
 
-def scenario_named(setup: Setup, name: str) -> "Scenario":
+def scenario_named(settings: Settings, name: str) -> "Scenario":
     from runbooks.simulation import load_scenario
 
-    paths = scenario_paths(setup)
+    paths = scenario_paths(settings)
     if name.strip() not in paths:
         raise UserError(f"There is no scenario `{name[:80]}`. {suggest(name, paths)}")
-    return load_scenario(paths[name.strip()], setup.runbook_folders)
+    return load_scenario(paths[name.strip()], settings.runbook_folders)

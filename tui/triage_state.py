@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from tui.background import explain
-from tui.place import Place
-from tui.sources import Source
+from tui.header import Header
+from tui.sessions import SessionFactory
 
 if TYPE_CHECKING:
     from kube.live import Terminal
@@ -22,19 +22,19 @@ class _Superseded(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
-    place: Place | None = None
+class TriageState:
+    header: Header | None = None
     report: "Report | None" = None
     busy: bool = True
     verdict: str = ""
     warnings: tuple[str, ...] = ()
     error: str = ""
 
-    def again(self) -> "Survey":
-        return Survey(self.place)
+    def again(self) -> "TriageState":
+        return TriageState(self.header)
 
-    def failed(self, error: str) -> "Survey":
-        return Survey(self.place, busy=False, error=error)
+    def failed(self, error: str) -> "TriageState":
+        return TriageState(self.header, busy=False, error=error)
 
     @property
     def headline(self) -> str:
@@ -67,32 +67,33 @@ def _hidden_from_the_collector() -> Iterator[None]:
 
 
 @_hidden_from_the_collector()
-def surveyed(
-    source: Source, terminal: "Terminal | None", progress: Callable[[Survey], bool]
-) -> Survey:
+def run_triage(
+    sessions: SessionFactory, terminal: "Terminal | None", progress: Callable[[TriageState], bool]
+) -> TriageState:
     """Blocks. It gives up once `progress` returns False."""
-    survey = Survey()
+    state = TriageState()
 
     def advance(report: "Report") -> None:
-        if not progress(_with_report(survey, report)):
+        if not progress(_with_report(state, report)):
             raise _Superseded
 
     try:
-        session = source.session(terminal)
-        warnings = dict.fromkeys(map(str, [*session.catalog.problems, *source.setup.warnings]))
-        survey = Survey(Place.of(session), warnings=tuple(warnings))
-        progress(survey)
+        session = sessions.session(terminal)
+        warnings = dict.fromkeys(map(str, [*session.catalog.problems, *sessions.settings.warnings]))
+        state = TriageState(Header.of(session), warnings=tuple(warnings))
+        progress(state)
+        # Imported here, after the first frame.
         from runbooks.report.findings import verdict
         from runbooks.triage import triage
 
         with suppress(_Superseded):
             report = triage(session.clusters, session.catalog, advance)
-            survey = replace(_with_report(survey, report), busy=False, verdict=verdict(report))
+            state = replace(_with_report(state, report), busy=False, verdict=verdict(report))
     except Exception as error:
-        return survey.failed(explain(error))
-    return survey
+        return state.failed(explain(error))
+    return state
 
 
-def _with_report(survey: Survey, report: "Report") -> Survey:
-    assert survey.place
-    return replace(survey, place=survey.place.located(report.here), report=report)
+def _with_report(state: TriageState, report: "Report") -> TriageState:
+    assert state.header
+    return replace(state, header=state.header.located(report.here), report=report)

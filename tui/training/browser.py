@@ -11,12 +11,12 @@ from kube.errors import KubeError
 from runbooks.core.clock import format_time
 from runbooks.probes.readings import Reading
 from runbooks.report.narration import Line
+from runbooks.training.browsing import Browser, Listed, contexts_of
 from runbooks.training.columns import columns_of
 from runbooks.training.drill import Drill
-from runbooks.training.looking import Listed, Lookout, contexts_of
 from tui.background import explain
+from tui.header import Header
 from tui.keys import key
-from tui.place import Place
 from tui.screens.listing import Listing
 from tui.screens.viewer import ViewerScreen
 from tui.training.question import QuestionScreen
@@ -44,7 +44,7 @@ class Kinds(Widget):
         return row.truncate(self.size.width, ellipsis=True)
 
 
-class LookScreen(Listing):
+class BrowserScreen(Listing):
     """Closes with True once the cause has been named. After that it is only for looking."""
 
     ABOUT = (
@@ -68,7 +68,7 @@ class LookScreen(Listing):
         self._drill, self._kinds = drill, Kinds()
         self._page = Line("warning", f"You are paged: {drill.scenario.page.strip()}")
         self._contexts = contexts_of(drill.simulation)
-        self._lookout = Lookout(drill.simulation, self._contexts[0])
+        self._browser = Browser(drill.simulation, self._contexts[0])
         self._resource, self._failure = "", ""
         self._rows: list[Listed] = []
 
@@ -88,7 +88,7 @@ class LookScreen(Listing):
         if self._failure:
             self.show_failure(self._failure)
         elif item:
-            lines = list(self._lookout.describe(item.value))
+            lines = list(self._browser.describe(item.value))
             nothing = [Line("quiet", "No conditions and no events. Press y for its YAML.")]
             self.show_detail(item.key, lines or nothing)
         else:
@@ -102,8 +102,8 @@ class LookScreen(Listing):
         return super().check_action(action, parameters)
 
     async def action_answer(self) -> None:
-        place = self.place_bar.place
-        question = QuestionScreen("Drill", self._drill.cause, place, [self._page])
+        header = self.header_bar.header
+        question = QuestionScreen("Drill", self._drill.cause, header, [self._page])
         await self.app.push_screen(question, self._answered)
 
     async def action_hint(self) -> None:
@@ -115,20 +115,20 @@ class LookScreen(Listing):
         self._list(resources[(current + by) % len(resources)])
 
     async def action_resource(self) -> None:
-        await self.pick("Kind", [Item(x, (x,), x) for x in self._lookout.resources], self._list)
+        await self.pick("Kind", [Item(x, (x,), x) for x in self._browser.resources], self._list)
 
     async def action_switch(self) -> None:
         await self.pick("Cluster", [Item(x, (x,), x) for x in self._contexts], self._switch)
 
     def action_open(self) -> None:
         if item := self.table.current:
-            self._view(lambda: [self._lookout.yaml(item.value)])
+            self._view(lambda: [self._browser.yaml(item.value)])
 
     def action_logs(self) -> None:
         if self._resource != "pods":
             self._list("pods")
         elif item := self.table.current:
-            self._view(lambda: self._lookout.logs(item.value))
+            self._view(lambda: self._browser.logs(item.value))
 
     def _view(self, read: Callable[[], list[Reading]]) -> None:
         try:
@@ -137,26 +137,26 @@ class LookScreen(Listing):
             self.complain(explain(error))
             return
         if readings and self.is_active:
-            self.app.push_screen(ViewerScreen(readings, self.place_bar.place))
+            self.app.push_screen(ViewerScreen(readings, self.header_bar.header))
 
     def _answered(self, given: object) -> None:
         if given:
             self.dismiss(True)
 
     def _switch(self, context: str) -> None:
-        self._lookout = lookout = Lookout(self._drill.simulation, context)
-        self.place_bar.place = Place(simulated=True).located(lookout.here)
-        self._list(self._resource if self._resource in lookout.resources else lookout.resources[0])
+        self._browser = browser = Browser(self._drill.simulation, context)
+        self.header_bar.header = Header(simulated=True).located(browser.here)
+        self._list(self._resource if self._resource in browser.resources else browser.resources[0])
 
     def _list(self, resource: str) -> None:
         self.title_bar.note = f"simulated time {format_time(self._drill.simulation.clock.now())}"
         # The last object of a kind may have gone while a fix was verified.
-        resources = tuple(dict.fromkeys([*self._lookout.resources, resource]))
+        resources = tuple(dict.fromkeys([*self._browser.resources, resource]))
         self._resource, self._kinds.state = resource, (resources, resources.index(resource))
         try:
-            self._rows, self._failure = self._lookout.rows(resource), ""
+            self._rows, self._failure = self._browser.rows(resource), ""
         except KubeError as error:
             self._rows, self._failure = [], explain(error)
         self.table.columns = tuple(columns_of(resource))
-        self.caption(self._lookout.command(resource))
+        self.caption(self._browser.command(resource))
         self.fill(from_top=True)

@@ -1,5 +1,10 @@
-"""The config file. A mistake in it stops every command, since it may hold a read-only mark."""
+"""What the user has chosen: the flags, and the config file.
 
+A mistake in the file stops every command, since it may hold a read-only mark.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -44,3 +49,27 @@ def load_config(path: Path, warnings: list[str] | None = None) -> Config:
     if warnings is not None:
         warnings += document.warnings
     return Config() if document.data is None else load_strict(document, Config)
+
+
+@dataclass(frozen=True)
+class Flags:
+    """The options that every command takes, with their environment variables worked in."""
+
+    kubeconfig: str | None = None
+    context: str | None = None
+    downstream: tuple[str, ...] = ()
+    all_contexts: bool = False
+    namespace: str | None = None
+    dumps: tuple[str, ...] = ()
+    read_only: bool = False
+    audit_file: Path | None = None
+    runbooks: tuple[Path, ...] = ()
+    request_timeout: float | None = None
+    config: Path | None = None
+    output: str = "table"
+    captured_at: datetime | None = None
+
+    @property
+    def kubeconfig_path(self) -> str:
+        """In full, as a command may be pasted in another folder."""
+        return str(Path(self.kubeconfig).absolute()) if self.kubeconfig else ""

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from runbooks.core.wording import count, listing, sentence
-from runbooks.report.narration import Line, Tone
-from tui.sources import Source
-from tui.survey import Survey
-from tui.widgets.prose import BLANK
+from runbooks.report.narration import BLANK, Line, Tone
+from tui.sessions import SessionFactory
+from tui.triage_state import TriageState
 from tui.widgets.table import Item
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ _SIGNS = {"confirmed": "✗", "likely": "!"}
 
 
 @dataclass(frozen=True)
-class Picked:
+class FindingsRow:
     """A row of findings. `of_many` is true of one that expands, and of each `child` under it."""
 
     runbook: "Runbook"
@@ -46,23 +45,23 @@ class Offer:
 
 
 def triage_items(
-    survey: Survey, source: Source, words: str, expanded: set[str], marked: set[str]
+    triage: TriageState, sessions: SessionFactory, words: str, expanded: set[str], marked: set[str]
 ) -> list[Item]:
-    report, items = survey.report, list[Item]()
+    report, items = triage.report, list[Item]()
     for row in report.rows if report else ():
         items += _row_items(row, words, expanded, marked)
-    others = list(_other_items(report) if report and not survey.busy else ())
-    if survey.warnings:
-        offer = Offer("Warnings", [Line("warning", each) for each in survey.warnings])
+    others = list(_other_items(report) if report and not triage.busy else ())
+    if triage.warnings:
+        offer = Offer("Warnings", [Line("warning", each) for each in triage.warnings])
         others.append(Item("warnings", ("! warning", count(offer.lines, "note")), offer, "warning"))
-    if survey.error:
-        others += _ways_out(survey.error, source)
+    if triage.error:
+        others += _ways_out(triage.error, sessions)
     elif report and report.here.role in ("no-fleet", "downstream"):
-        others += _ways_out(" ".join(sentence(x.reason) for x in report.unchecked[:1]), source)
+        others += _ways_out(" ".join(sentence(x.reason) for x in report.unchecked[:1]), sessions)
     return items + [item for item in others if item.matches(words)]
 
 
-def describe_findings(picked: Picked, command: str, source: Source) -> list[Line]:
+def describe_findings(picked: FindingsRow, command: str, sessions: SessionFactory) -> list[Line]:
     from runbooks.report.findings import remarks
 
     lines = []
@@ -75,10 +74,10 @@ def describe_findings(picked: Picked, command: str, source: Source) -> list[Line
     if picked.impact:
         lines.append(Line("text", f"It affects {picked.impact}."))
     lines += [BLANK, Line("text", picked.runbook.summary.strip()), BLANK]
-    if not source.simulated:
+    if not sessions.simulated:
         lines.append(Line("command", command))
-    elif source.page:
-        lines.append(Line("quiet", f"You were paged: {source.page}"))
+    elif sessions.page:
+        lines.append(Line("quiet", f"You were paged: {sessions.page}"))
     return lines
 
 
@@ -100,11 +99,13 @@ def _row_items(row: "Row", words: str, expanded: set[str], marked: set[str]) -> 
         target = f"{'▾' if is_open else '▸'} {count(findings, 'target')}"
     impact = row.impact if len(findings) == len(row.findings) else ""
     cells = (_word(row.confidence), runbook.id, target, impact or "-")
-    yield Item(runbook.id, cells, Picked(runbook, findings, impact, many), _TONES[row.confidence])
+    yield Item(
+        runbook.id, cells, FindingsRow(runbook, findings, impact, many), _TONES[row.confidence]
+    )
     for each in findings if many and is_open else ():
         key = f"{runbook.id} {each.target.key}"
         name = f"{'●' if key in marked else ' '} {each.target.ref.path}"
-        picked = Picked(runbook, [each], of_many=True, child=True)
+        picked = FindingsRow(runbook, [each], of_many=True, child=True)
         yield Item(key, (f"  {each.confidence}", "", name), picked, _TONES[each.confidence])
 
 
@@ -131,9 +132,9 @@ def _other_items(report: "Report") -> Iterator[Item]:
         yield Item("clear", cells, Offer("These runbooks found nothing", lines), "quiet")
 
 
-def _ways_out(problem: str, source: Source) -> Iterator[Item]:
+def _ways_out(problem: str, sessions: SessionFactory) -> Iterator[Item]:
     ways = {"switch": "Choose a scenario"}
-    if not source.simulated:
+    if not sessions.simulated:
         ways = {"refresh": "Try again", "switch": "Choose another context"}
         ways["demo"] = "Try the demo, which needs no cluster"
     for action, label in ways.items():

@@ -1,0 +1,204 @@
+"""A run for its screen. The engine gets a thread, and never waits for a redraw."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any
+
+from runbooks.core.model import RunRequest
+from runbooks.engine import Session, carry_out
+from runbooks.engine.frontend import Answer, Frontend, Move, Proceed, Progress, Review
+from runbooks.journal import events as e
+from runbooks.journal.events import Record, StepEnded
+from runbooks.journal.state import RunState
+from runbooks.probes.readings import Reading
+from tui.background import explain
+from tui.header import Header
+from tui.sessions import SessionFactory
+from tui.transcript import Transcript
+
+# How long a quit waits for a run that is only reading to record its end.
+PARTING_SECONDS = 1.5
+
+_STOP = Answer(Move.STOP, how="left the screen")
+if TYPE_CHECKING:
+    from kube.live import Terminal
+
+Wrap = Callable[[Frontend], Frontend]
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The engine waits for `ScreenFrontend.answer`."""
+
+    request: Any
+
+
+@dataclass(frozen=True)
+class Finished:
+    error: str = ""
+
+
+class ScreenFrontend:
+    """The screen takes what happens from `news`, in order, whenever `wake` is called.
+
+    `applying` is true from an approval until its writes are recorded.
+    """
+
+    def __init__(self, wake: Callable[[], object]) -> None:
+        self.news: deque[Session | Record | list[Reading] | Progress | Asked | Finished] = deque()
+        self.states: list[RunState] = []
+        self.error = ""
+        self.applying = False
+        self._wake = wake
+        self._answers = SimpleQueue[Answer]()
+        self._stop, self._cancel, self._ended = (threading.Event() for _ in range(3))
+        self._told = 0
+
+    def start(self, work: Callable[[], list[RunState]]) -> None:
+        threading.Thread(target=self._work, args=(work,), name="engine", daemon=True).start()
+
+    def answer(self, answer: Answer) -> None:
+        self._answers.put(answer)
+
+    def cancel_wait(self) -> None:
+        self._cancel.set()
+
+    def stop(self) -> None:
+        """No further write is begun. One in flight is finished and recorded."""
+        self._stop.set()
+        self._answers.put(_STOP)
+
+    def join(self) -> None:
+        """Call after `stop`. A write is bounded by the request timeout, so this is too."""
+        self._ended.wait(PARTING_SECONDS)
+        while self.applying:
+            self._ended.wait(0.1)
+
+    def tell(self, news: "Session | Record | list[Reading] | Progress | Asked | Finished") -> None:
+        self.news.append(news)
+        self._wake()
+
+    def show(self, record: Record, state: RunState) -> None:
+        if not self.states or self.states[-1] is not state:
+            self.states.append(state)
+            self._told = 0
+        if isinstance(record.event, StepEnded):
+            self.applying = False
+        # A resumed run comes with its past.
+        self.news.extend(state.records[self._told :])
+        self._told = len(state.records)
+        self._wake()
+
+    def show_readings(self, step: str, readings: list[Reading]) -> None:
+        self.tell(readings)
+
+    def keep_waiting(self, progress: Progress) -> bool:
+        self.applying = False
+        self.tell(progress)
+        return not self._cancel.is_set()
+
+    def interrupted(self) -> bool:
+        return self._stop.is_set()
+
+    def decide(self, request: Any) -> Answer:
+        self.applying = False
+        self._cancel.clear()
+        if self.interrupted():
+            return _STOP
+        self.tell(Asked(request))
+        answer = self._answers.get()
+        self.applying = isinstance(request, Review) and answer.move is Move.ON
+        return answer
+
+    def _work(self, work: Callable[[], list[RunState]]) -> None:
+        try:
+            states = work()
+            if not self.states:
+                # There was nothing left to do, so nothing was shown.
+                self.show(states[0].records[-1], states[0])
+        except Exception as error:
+            self.error = explain(error)
+        finally:
+            self.applying = False
+            self._ended.set()
+            self.tell(Finished(self.error))
+
+
+class RunModel:
+    """`status` is None while the engine works. Lines before `unread` predate the last answer."""
+
+    def __init__(
+        self, sessions: SessionFactory, header: Header, wake: Callable[[], object]
+    ) -> None:
+        self.frontend = ScreenFrontend(wake)
+        self.header = header
+        self.session: Session | None = None
+        self.transcript: Transcript | None = None
+        self.readings: dict[str, Reading] = {}
+        self.status: Asked | Progress | Finished | None = None
+        # Counts the writes since an approval, while they are being sent.
+        self.sent: int | None = None
+        self.unread = 0
+        self._sessions = sessions
+        self._going_back = False
+
+    def start(self, request: RunRequest, terminal: "Terminal | None", wrap: Wrap) -> None:
+        def work() -> list[RunState]:
+            self.frontend.tell(session := self._sessions.session_for(request, terminal))
+            return carry_out(session, wrap(self.frontend), request)
+
+        self.frontend.start(work)
+
+    def catch_up(self) -> None:
+        while self.frontend.news:
+            match news := self.frontend.news.popleft():
+                case Session():
+                    self.session, self.header = news, Header.of(news)
+                case e.Record():
+                    self._record(news)
+                case list():
+                    # The latest readings come first, and those of earlier steps stay in reach.
+                    fresh = {each.command: each for each in news}
+                    self.readings = fresh | self.readings | fresh
+                case Asked(request=Proceed() as pause) if self._needs_no_reading(pause):
+                    self.frontend.answer(Answer())
+                case _:
+                    self.status, self.sent = news, None
+
+    def answer(self, answer: Answer) -> None:
+        """Does nothing unless the engine is waiting, so no key is kept for a later request."""
+        if isinstance(self.status, Asked) and self.transcript:
+            approved = isinstance(self.status.request, Review) and answer.move is Move.ON
+            self.sent = 0 if approved else None
+            self.status, self.unread = None, len(self.transcript.lines)
+            self._going_back = answer.move in (Move.BACK, Move.AGAIN)
+            self.frontend.answer(answer)
+
+    def _record(self, record: e.Record) -> None:
+        if isinstance(record.event, e.RunStarted) or not self.transcript:
+            self.transcript, known = Transcript(record, reviewed=True), 0
+            self._sessions.runs.add(record.run)
+        else:
+            known = len(self.transcript.lines)
+            self.transcript.add(record)
+        match record.event:
+            case e.RunStarted(cluster=here, mode=mode) | e.Resumed(cluster=here, mode=mode):
+                self.header = replace(self.header.located(here), read_only=mode == "read-only")
+                self.unread = known
+            case e.WriteIntended() if self.sent is not None:
+                self.sent += 1
+            case e.Verified():
+                self.status = None
+
+    def _needs_no_reading(self, pause: Proceed) -> bool:
+        """After one's own answer, a step that did not apply, or just before "resolved"."""
+        if self._going_back or pause.waiting or not (pause.step and self.transcript):
+            return False
+        state = self.transcript.state
+        if pause.last:
+            return state.outcome() is e.Outcome.RESOLVED
+        kind = next(step.kind for step in state.steps if step.id == pause.step)
+        return pause.result == "skipped" or kind in ("ask", "choose")

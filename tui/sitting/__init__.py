@@ -1,1 +1,0 @@
-"""Between the engine, on its thread, and the screens that show a run."""
