@@ -44,7 +44,7 @@ class Layout(Protocol):
         """The `apiVersion` and `kind` of the objects in this member, if it is of this layout."""
 
     def conclude(self, source: "DumpSource") -> None:
-        """Say, in `source.capture`, which lists the members add up to. Called for every source."""
+        """Say, in `source.capture`, which lists the members add up to. Called forevery source."""
 
 
 class DumpSource:

@@ -1,6 +1,6 @@
 """Running a kubeconfig's exec plugin.
 
-The official client would wait for ever, share the TUI's terminal, and go on without credentials
+The official client would wait forever, share the TUI's terminal, and go on without credentials
 when the plugin fails.
 """
 

@@ -10,12 +10,20 @@ from runbooks.actions.fields import path_text, value_at, value_text
 from runbooks.core.model import Change
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.language.expressions import NOT_SEEN
+from runbooks.language.expressions import NOT_CHECKED
 from runbooks.report.findings import remarks
 from runbooks.report.narration import narrate
 from runbooks.simulation.model import Expect, ExpectedRun, ExpectedWrite
 from runbooks.triage import Finding, Report
 from runbooks.triage.report import ALL_RUNBOOKS
+
+# The engine's earlier words, which teams' scenarios may quote, and today's.
+_REWORDED = (
+    ("Not seen", "Failed"),
+    ("Not seen", "Could not check"),
+    ("not seen", "could not check"),
+    ("Seen:", "Passed:"),
+)
 
 # What `unexpected` says. In a scenario it can only be the runbook's own mistake.
 _BROKEN = "a field has an unexpected type or form"
@@ -50,7 +58,7 @@ def triage_differences(
             one, evidence = expected[name], " ".join(finding.evidence)
             if one.confidence not in (None, finding.confidence):
                 yield " ".join([f"{name}: not {one.confidence}.", *remarks(finding)])
-            if not _mentions(evidence, one.evidence) or NOT_SEEN in evidence:
+            if not _mentions(evidence, one.evidence) or NOT_CHECKED in evidence:
                 kind = LibraryChange if one.runbook in built_in else str
                 yield kind(f"{name}: expected evidence with `{one.evidence}`, got: {evidence}")
     unchecked = sorted({each.runbook for each in report.unchecked if not each.downstream})
@@ -109,7 +117,8 @@ def _why_not_found(runbooks: set[str], report: Report) -> Iterator[str]:
 
 
 def _mentions(text: str, part: str) -> bool:
-    return " ".join(part.split()) in " ".join(text.split())
+    forms = (part, *(part.replace(old, new) for old, new in _REWORDED))
+    return any(" ".join(each.split()) in " ".join(text.split()) for each in forms)
 
 
 def _write_differences(state: RunState, expected: list[ExpectedWrite]) -> Iterator[str]:

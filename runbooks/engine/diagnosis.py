@@ -64,9 +64,10 @@ def _swept(runbook: Runbook, base: Scope, doubts: list[Unknown]) -> Diagnosis:
         else:
             # Only a finding or an explicit --target may lead to a fix.
             unseen.setdefault(str(each.unseen[0]), []).append(ref.path)
+    rest = f"other {runbook.target}" if result.found else runbook.target
     for reason, paths in unseen.items():
         what = paths[0] if len(paths) == 1 else count(paths, "target")
-        result.unchecked.append(e.Unchecked(what if paths else runbook.target, reason))
+        result.unchecked.append(e.Unchecked(what if paths else rest, reason))
     view = base.view
     if (
         runbook.about_fleet

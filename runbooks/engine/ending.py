@@ -48,7 +48,9 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
     reasons += [f"Go on with {each.runbook}." for each in state.handovers[:1]]
     if outcome is Outcome.COULD_NOT_TELL:
         unseen = (reason for each in state.targets.values() for reason in each.diagnosis.unseen)
-        reasons += first_few((f"Not seen: {sentence(x)}" for x in unseen), MAX_REASONS, "check")
+        reasons += first_few(
+            (f"Could not check: {sentence(x)}" for x in unseen), MAX_REASONS, "check"
+        )
     if state.started.mode == "read-only":
         reasons.append("This was a read-only run: nothing was changed.")
     left = len(state.targets) - len(resolved) - len(dropped)

@@ -119,7 +119,7 @@ class _StepPlanner:
             self.reread()
         drafts = self._drafts(earlier.targets)
         # The first write to a target may itself set off a warning.
-        unwritten = (key for key in drafts if key in self._warned and self._owed(key) is None)
+        unwritten = (key for key in drafts if key in self._warned and self._unwritten(key) is None)
         if any(drafts[key].warnings.keys() - self._warned[key] for key in unwritten):
             return None
         found = next((plan for plan in plans_in(drafts) if plan.place == earlier.place), None)
@@ -127,12 +127,12 @@ class _StepPlanner:
 
     def before_write(self, plan: Plan) -> None:
         for key in plan.targets:
-            if self._owed(key) is None:
+            if self._unwritten(key) is None:
                 remember(self._run, self._step, key, self._scopes[key])
 
     def verify(self, keys: list[str]) -> set[str]:
         """Returns the targets that it looked at."""
-        if written := [key for key in keys if self._owed(key) == set()]:
+        if written := [key for key in keys if self._unwritten(key) == set()]:
             recovered = verify(self._run, self._step, written, self._outcome)
             self.helped |= {key: key in recovered for key in written}
         return set(written)
@@ -141,8 +141,8 @@ class _StepPlanner:
         """Targets that change the same object share one plan."""
         drafts, plans = {key: self._draft(key) for key in keys}, dict[tuple[str, str, str], Plan]()
         for key, draft in drafts.items():
-            owed = self._owed(key)
-            own = [plan for plan in draft.plans if owed is None or plan.write.uid in owed]
+            left = self._unwritten(key)
+            own = [plan for plan in draft.plans if left is None or plan.write.uid in left]
             if any(not plans.get(plan.place, plan).same_change(plan) for plan in own):
                 reason = "Another target needs a different change to the same object. Run it alone."
                 draft.refusal, own = Refusal(reason), []
@@ -218,7 +218,7 @@ class _StepPlanner:
                 risks.append(refusal)
         return next(iter(risks), None)
 
-    def _owed(self, key: str) -> set[str] | None:
+    def _unwritten(self, key: str) -> set[str] | None:
         """The uids still to write once the target's first write has been made. None before.
 
         Objects that came later, such as the pods that replace deleted ones, are never among them.
@@ -239,7 +239,7 @@ class _StepPlanner:
         own = [each for each in self._run.state.events(e.Verified) if each.step == self._step.id]
         latest = {key: each.result for each in own for key in each.targets}
         failed = (key for key in latest if latest[key] != "seen" and key not in keys)
-        return [key for key in failed if self._owed(key) == set()]
+        return [key for key in failed if self._unwritten(key) == set()]
 
 
 def _not_checked(what: str, error: Unknown) -> Refusal:

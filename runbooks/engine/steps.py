@@ -8,6 +8,7 @@ from kube.shell import with_kubeconfig
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Seen
 from runbooks.core.paths import items_of
+from runbooks.core.wording import sentence
 from runbooks.engine import questions
 from runbooks.engine.fix_step import run_fix
 from runbooks.engine.frontend import Answer, ManualStep, Move, Proceed
@@ -147,7 +148,7 @@ def _outcome(step: Step, scope: Scope) -> tuple[Seen, str, str]:
     except Unknown as error:
         seen, reason = "unknown", str(error)
     branch = step.branches.get(seen)
-    return seen, render(branch.say, scope) if branch else f"{step.heading}: not seen.", reason
+    return seen, render(branch.say, scope) if branch else sentence(step.heading), reason
 
 
 def _handover(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:

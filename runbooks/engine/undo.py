@@ -52,7 +52,7 @@ def _undo_step(run: Run, step: str, writes: list[WriteState]) -> e.RunEnded | No
         return e.RunEnded(Outcome.UNRESOLVED, problems["failed"], again)
     if different := [key for key, is_back in planner.helped.items() if not is_back]:
         obj = run.state.writes[int(different[0])].intent.change.object
-        reason = f"The undo was accepted, but {obj} is not seen as before."
+        reason = f"The undo was accepted, but {obj} does not hold its earlier values."
         return e.RunEnded(Outcome.UNRESOLVED, reason)
     return e.RunEnded(Outcome.REFUSED, problems["refused"]) if "refused" in problems else None
 

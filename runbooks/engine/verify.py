@@ -299,7 +299,7 @@ def _why_not(sight: _Sight, goal: _Goal) -> str:
     if not (stage := sight.missing):
         return f"It looks recovered, but has not held for {format_age(goal.hold)}."
     what = stage.see.rstrip(".") + (f" ({stage.reason})" if stage.reason else "")
-    verdict = "Could not check" if stage.seen == "unknown" else "Not seen"
+    verdict = "Could not check" if stage.seen == "unknown" else "Failed"
     return " ".join([f"{verdict}: {what}.", *map(sentence, sight.errors[:1])])
 
 

@@ -96,7 +96,7 @@ def blocked_by(reader: CachedReader, *, deployment: Object) -> dependencies.Bloc
 
 
 def blockers_of(reader: CachedReader, *, deployment: Object) -> list[Object]:
-    """The objects to mend before a BundleDeployment can go on: the causes of `blocked_by`.
+    """The objects to fix before a BundleDeployment can go on: the causes of `blocked_by`.
 
     A dependency that does not target the cluster is given as its Bundle. For any other missing
     one, it is the BundleDeployment that asks for it.

@@ -39,7 +39,9 @@ class Check(Strict):
 
     def __post_init__(self) -> None:
         if self.unknown and self.unknown.end == "not-present":
-            raise ValueError("what was not seen cannot end as `not-present`. Use `could-not-tell`.")
+            raise ValueError(
+                "what could not be checked cannot end as `not-present`. Use `could-not-tell`."
+            )
 
 
 class Option(Strict):

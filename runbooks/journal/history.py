@@ -74,7 +74,7 @@ def contents(path: Path) -> Iterator[bytes]:
     They are copied, since the system kills a process whose mapped file is cut.
     """
     try:
-        if not S_ISREG(path.stat().st_mode):  # Opening a pipe would wait for ever.
+        if not S_ISREG(path.stat().st_mode):  # Opening a pipe would wait forever.
             raise ValueError
         file = path.open("rb")
     except FileNotFoundError:

@@ -35,7 +35,7 @@ class Names(Facts):
 
 Test = Callable[[Any, Names], bool]
 
-# A condition without a time never ages, so a rule that waited for it would stay quiet for ever.
+# A condition without a time never ages, so a rule that waited for it would stay quiet forever.
 _LONG_AGO = "1970-01-01T00:00:00Z"
 
 _SHAPES: dict[str, Callable[[Any], bool]] = {

@@ -12,7 +12,7 @@ from runbooks.core.paths import Facts, dig
 from runbooks.language.filters import as_text
 from runbooks.language.partial import not_whole
 
-NOT_SEEN = "(not seen)"
+NOT_CHECKED = "(could not check)"
 
 _PATH = (
     r"""(?!(?i:true|false|none)\b)[A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\["[\w./-]+"\]|\['[\w./-]+'\])*"""
@@ -125,7 +125,7 @@ def _render(source: str, scope: Facts, finish: Callable[[Any], str]) -> str:
         try:
             parts.append(_text(piece, scope, finish))
         except Unknown:
-            parts.append(finish(NOT_SEEN))
+            parts.append(finish(NOT_CHECKED))
     return "".join(parts).strip("\n").rstrip()
 
 

@@ -16,7 +16,7 @@ from runbooks.core.versions import in_ranges
 from runbooks.format.common import listed
 from runbooks.format.runbook import Rule, Runbook
 from runbooks.language.conditions import holds
-from runbooks.language.expressions import NOT_SEEN, evaluate, fill, render
+from runbooks.language.expressions import NOT_CHECKED, evaluate, fill, render
 from runbooks.probes.scope import MISSING, Scope
 from runbooks.probes.view import View
 
@@ -58,7 +58,7 @@ class Detection:
             return []
         confirmed = [] if self.unconfirmed else listed(self.rule.confirmed)
         lines = [render(each, self.scope) for each in (*listed(self.rule.evidence), *confirmed)]
-        seen = [line for line in lines if NOT_SEEN not in line]
+        seen = [line for line in lines if NOT_CHECKED not in line]
         return [line for line in seen or lines if line]
 
     def reached(self) -> list[Object]:

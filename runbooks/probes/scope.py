@@ -153,7 +153,7 @@ class Scope(ProbeScope):
     @property
     def before(self) -> Facts:
         values = self.remembered[1] if self.remembered else {}
-        return _Lookup(lambda name: _known(values, name, "was not seen before the fix"))
+        return _Lookup(lambda name: _known(values, name, "could not be read before the fix"))
 
     @property
     def fixed_at(self) -> str:

@@ -29,12 +29,16 @@ def verdict(report: Report) -> str:
     clear = f"{count(report.clear, 'runbook')} found nothing"
     if report.exit_code:
         return f"Could not tell: {clear}, but some checks could not be made."
-    return f"{clear}; some downstream clusters were not seen." if report.unchecked else f"{clear}."
+    return (
+        f"{clear}; some downstream clusters could not be checked."
+        if report.unchecked
+        else f"{clear}."
+    )
 
 
 def remarks(finding: Finding) -> list[str]:
-    """What goes with the evidence: what was not seen, what it may be, and what it explains."""
-    lines = [f"Not seen: {sentence(reason)}" for reason in finding.unseen]
+    """What goes with the evidence: what could not be checked, what it may be, and what it explains."""
+    lines = [f"Could not check: {sentence(reason)}" for reason in finding.unseen]
     if finding.could_be:
         causes = listing(finding.could_be, 8)
         lines.append(f"It could be: {causes}. A --downstream-context would tell.")

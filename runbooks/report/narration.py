@@ -17,7 +17,7 @@ Tone = Literal["heading", "text", "quiet", "good", "warning", "bad", "command", 
 MAX_FIELDS = 12
 MAX_NAMES = 20
 
-SEEN_WORDS = {"present": "seen", "absent": "not seen", "unknown": "could not check"}
+CHECK_WORDS = {"present": "passed", "absent": "failed", "unknown": "could not check"}
 _VERDICTS: dict[Verdict, tuple[Tone, str]] = {
     "confirmed": ("bad", "Confirmed"),
     "likely": ("warning", "Likely"),
@@ -130,7 +130,7 @@ def preview_lines(preview: e.Previewed) -> Iterator[Line]:
     if preview.disrupts:
         yield Line("warning", f"Disrupts: {preview.disrupts}")
     yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
-    yield from (Line("warning", f"Not seen: {sentence(each)}") for each in preview.unseen)
+    yield from (Line("warning", f"Could not check: {sentence(each)}") for each in preview.unseen)
     if preview.unproven:
         yield Line("warning", preview.unproven)
     final = dict.fromkeys(change.no_undo for change in preview.changes if change.no_undo)
@@ -156,7 +156,7 @@ def _diagnosis(event: e.Diagnosed, state: RunState) -> Iterator[Line]:
     reach = f" (affects {event.impact})" if event.impact else ""
     yield Line(tone, f"{word}: {event.target}{reach}")
     yield from (Line("text", each) for each in event.evidence)
-    yield from (Line("warning", f"Not seen: {sentence(each)}") for each in event.unseen)
+    yield from (Line("warning", f"Could not check: {sentence(each)}") for each in event.unseen)
     if event.verdict == "absent" and state.started.mode == "read-only":
         yield Line(
             "quiet", "The steps follow for study. They describe the incident, not this target."
@@ -175,7 +175,7 @@ def _write_ended(event: e.WriteEnded, state: RunState) -> Line:
 def _verified(event: e.Verified, about: str) -> Iterator[Line]:
     for stage in event.stages:
         reason = f" ({stage.reason})" if stage.reason else ""
-        yield Line("quiet", f"{SEEN_WORDS[stage.seen].capitalize()}: {stage.see}{reason}")
+        yield Line("quiet", f"{CHECK_WORDS[stage.seen].capitalize()}: {stage.see}{reason}")
     yield from (Line("bad", each) for each in event.errors)
     took = format_age(event.seconds)
     if event.result == "seen":

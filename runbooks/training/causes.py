@@ -58,7 +58,7 @@ def _why(row: Row) -> str:
 
 def _why_not(rival: Runbook, row: Row | None) -> str:
     if row and any(rival.id in each.explains for each in row.findings):
-        return "That is present, but as a symptom. It will not clear until its cause is mended."
+        return "That is present, but as a symptom. It will not clear until its cause is fixed."
     if sign := row and _sign(rival, row.runbook):
         return (
             f"It looks alike, but is not found here. Suspect it when you see this: {sentence(sign)}"

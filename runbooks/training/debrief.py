@@ -85,7 +85,7 @@ def _work(drill: Drill) -> Iterator[Line]:
         marks = f" ({RECOVERY_WORTH} of {RECOVERY_WORTH})" if drill.can_recover else ""
         yield Line("good", f"Recovery was seen.{marks}")
     elif drill.can_recover:
-        yield Line("bad", f"Recovery was not seen. (0 of {RECOVERY_WORTH})")
+        yield Line("bad", f"The incident was not resolved. (0 of {RECOVERY_WORTH})")
 
 
 def _lessons(row: Row) -> Iterator[Line]:

@@ -93,7 +93,7 @@ TEXTS = {
     "{{ target.spec.repo | capture('com/(.+)/') }}": "acme",
     "{{ 'mirror.example.com:5000/a/fleet:v0.12.1-rc.1' | version }}": "0.12.1",
     "{% for each in bundles %}[{{ each.metadata.name }}]{% endfor %}": "[shop-api][shop-web]",
-    "There are {{ hidden | length }} jobs.": "There are (not seen) jobs.",
+    "There are {{ hidden | length }} jobs.": "There are (could not check) jobs.",
     "{{ target.__class__ }} {{ target.items }}": "none none",
 }
 

@@ -102,5 +102,19 @@ def test_a_condition_says_no_more_than_the_known_items_show(run, number, case):
     assert "not in the dump" in probed.get("reason", "not in the dump")
 
 
+def test_the_outcome_says_that_only_the_other_targets_are_in_doubt(shop, tmp_path):
+    shop.runbook(
+        "target: pods\ndetect: {where: [{expr: 'true'}], evidence: Bad.}\nsteps: [{id: a, explain: A}]"
+    )
+    metadata = {"namespace": "shop", "name": "web"}
+    (tmp_path / "pod.json").write_text(
+        json.dumps({"apiVersion": "v1", "kind": "Pod", "metadata": metadata})
+    )
+    done = fleetmedic(
+        "run", "case", "--headless", "--from", tmp_path / "pod.json", "--runbooks", shop.folder
+    )
+    assert "Could not check other pods" in done.out
+
+
 def test_a_count_for_people_says_that_there_may_be_more(run):
     assert run["targets"][0]["evidence"] == ["at least 1 pod"]

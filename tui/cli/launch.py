@@ -44,7 +44,7 @@ def _ask_to_quit(app: Fleetmedic, number: int) -> None:
 
 
 def _hang_up(app: Fleetmedic, number: int) -> None:
-    """There is no terminal to restore, and Textual would block for ever in drawing on it."""
+    """There is no terminal to restore, and Textual would block forever in drawing on it."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     _settle(app)
     os._exit(128 + number)

@@ -32,7 +32,7 @@ class ClustersScreen(Tab):
     COLUMNS = ("STATE", "CLUSTER", "LAST SEEN", "BUNDLES", "FINDING")
     BINDINGS = [
         key("enter", "open", "open", "Open the runbook of this cluster's finding"),
-        key("ctrl+r,r", "refresh", "refresh", "Look again"),
+        key("ctrl+r,r", "refresh", "refresh", "Read the cluster again"),
     ]
 
     def __init__(self, triage_screen: TriageScreen) -> None:
@@ -69,7 +69,7 @@ class ClustersScreen(Tab):
         self._items = [_item(x, by_target.get(f"Cluster/{x.namespace}/{x.name}")) for x in clusters]
         self.title_bar.note = triage.status
         self.caption(count(clusters, "cluster") if clusters else triage.headline)
-        nothing = triage.error or ("" if triage.busy else "No Cluster could be seen from here.")
+        nothing = triage.error or ("" if triage.busy else "No Cluster could be read from here.")
         self.show_detail("By state", _totals(clusters) or [Line("quiet", nothing)])
         self.fill()
 

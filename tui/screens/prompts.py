@@ -11,7 +11,7 @@ from runbooks.core.wording import count, target_names
 from runbooks.engine import frontend as f
 from runbooks.engine.frontend import Answer, Move
 from runbooks.journal.state import RunState
-from runbooks.report.narration import SEEN_WORDS, Line, Tone
+from runbooks.report.narration import CHECK_WORDS, Line, Tone
 from tui.dialogs.ask import Ask
 from tui.dialogs.confirm import Confirm
 from tui.dialogs.menu import Menu
@@ -64,7 +64,7 @@ def prompt_for(request: f.Request, state: RunState, header: Header) -> Prompt:
             items = [Item(each.goto, (each.label,), each.goto) for each in options]
             if state.started.mode == "read-only":
                 items.append(Item("", ("Walk through every one",), ""))
-            return _menu("There are several ways on", items)
+            return _menu("Choose what to do", items)
         case f.ManualStep(checked=checked):
             check = "It is then checked." if checked else "Nothing here can check it."
             lines = [Line("text", f"Do this outside fleetmedic, and then say so. {check}")]
@@ -109,7 +109,7 @@ def verifying(progress: f.Progress) -> Prompt:
     if progress.targets > 1:
         lines.append(Line("quiet", f"Waiting for {target_names(progress.waiting_for, 3)}"))
     for stage in progress.stages:
-        unknown = f"{SEEN_WORDS[stage.seen]} ({stage.reason})" if stage.seen == "unknown" else ""
+        unknown = f"{CHECK_WORDS[stage.seen]} ({stage.reason})" if stage.seen == "unknown" else ""
         detail = stage.reason and f": {unknown or stage.reason}"
         dot = "· " if stage.seen == "absent" else ""
         lines.append(Line(_SEEN[stage.seen], dot + stage.see + detail))
@@ -123,9 +123,9 @@ def _proceed(request: f.Proceed, state: RunState) -> Prompt:
     label = "finish" if request.last else "next"
     if not request.waiting:
         return Prompt("Paused", lines, label, _AROUND if request.step else frozenset())
-    stay = Line("warning", f"{count(request.waiting, 'target')} did not get past this step.")
+    stay = Line("warning", f"{count(request.waiting, 'target')} did not finish this step.")
     lines = [stay, *lines] if upcoming else [stay]
-    return Prompt("Held up", lines, label, _AROUND | {Move.SKIP})
+    return Prompt("Blocked", lines, label, _AROUND | {Move.SKIP})
 
 
 def _question(question: f.Question) -> Prompt:

@@ -92,7 +92,7 @@ def _cautions(preview: Previewed, review: Review | None) -> Iterator[Line]:
     if preview.disrupts:
         yield Line("warning", f"Disrupts: {preview.disrupts}")
     yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
-    yield from (Line("warning", f"Not seen: {sentence(each)}") for each in preview.unseen)
+    yield from (Line("warning", f"Could not check: {sentence(each)}") for each in preview.unseen)
     if preview.unproven:
         yield Line("warning", preview.unproven)
     if not (final or preview.undo):

@@ -31,7 +31,7 @@ class TriageScreen(Tab):
         key("space", "expand", "expand", "List a row's targets, or mark one of them"),
         key("y", "view('yaml')", "yaml", "The objects behind this finding"),
         key("l", "view('log')", "logs", "The logs behind this finding"),
-        key("ctrl+r,r", "refresh", "refresh", "Look again"),
+        key("ctrl+r,r", "refresh", "refresh", "Read the cluster again"),
         key("c", "copy", "copy", "Copy the command that opens this runbook", show=False),
     ]
 

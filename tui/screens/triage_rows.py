@@ -128,7 +128,7 @@ def _other_items(report: "Report") -> Iterator[Item]:
         lines += [
             Line("quiet", f"- {k} does not apply: {v}") for k, v in report.not_applicable.items()
         ]
-        cells = ("✓ not found", count(report.clear, "runbook"))
+        cells = ("✓ passed", count(report.clear, "runbook"))
         yield Item("clear", cells, Offer("These runbooks found nothing", lines), "quiet")
 
 

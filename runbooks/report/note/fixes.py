@@ -1,4 +1,4 @@
-"""What was written, what was not, how to take it back, and what is still owed."""
+"""What was written, what was not, how to take it back, and what is still to do."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from runbooks.core.wording import count, sentence
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState, WriteState
 from runbooks.report import markdown as md
-from runbooks.report.narration import MAX_FIELDS, SEEN_WORDS, diff_lines
+from runbooks.report.narration import CHECK_WORDS, MAX_FIELDS, diff_lines
 from runbooks.report.note.parts import audit_command, by_target, capped, names, section
 
 MAX_IN_FULL = 3
@@ -73,17 +73,17 @@ def undoing(state: RunState) -> list[str]:
 
 
 def follow_ups(state: RunState) -> list[str]:
-    owed = capped(
+    todo = capped(
         filter(None, (md.text(w.intent.follow_up) for w in state.standing_writes)), "item"
     )
-    owed += [
+    todo += [
         f"Go on with the runbook {md.code(runbook)}."
         for runbook in dict.fromkeys(each.runbook for each in state.handovers)
     ]
     seen = any(not each.absent for each in state.targets.values())
     if state.started.cure and seen:
-        owed.append(f"The permanent cure: {md.text(state.started.cure)}")
-    return section("Follow-ups", md.bullets(owed))
+        todo.append(f"The permanent cure: {md.text(state.started.cure)}")
+    return section("Follow-ups", md.bullets(todo))
 
 
 def _surroundings(state: RunState) -> tuple[dict[int, str], dict[int, e.Verified]]:
@@ -115,14 +115,14 @@ def _in_full(write: WriteState, approval: str, check: e.Verified | None) -> list
     intent, change, end = write.intent, write.intent.change, write.end
     what = f"Undo of write {intent.undoes}" if intent.undoes else md.code(intent.step)
     answer = end.answer if end else "None was recorded: the run was cut off."
-    stages = "; ".join(f"{x.see}: {SEEN_WORDS[x.seen]}" for x in (check.stages if check else ()))
+    stages = "; ".join(f"{x.see}: {CHECK_WORDS[x.seen]}" for x in (check.stages if check else ()))
     rechecked = sentence(_check_words(write, check))
     if write.outcome == "applied":
         rechecked += f" {sentence(stages)}"
     user = f" as {md.code(intent.user)}" if intent.user else ""
     undone = ", undone" if write.undone else ""
     facts = {
-        "Object": f"{md.code(change.object)}, uid {md.code(change.object.uid or 'not seen')}",
+        "Object": f"{md.code(change.object)}, uid {md.code(change.object.uid or 'unknown')}",
         "Cluster": f"{md.code(change.context)} ({md.code(change.server)})",
         "Confirmed by": md.text(approval),
         "Sent": format_time(write.time) + user,

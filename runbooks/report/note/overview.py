@@ -39,12 +39,12 @@ def setting(state: RunState) -> list[str]:
         "Context": [each.context for each in places],
         "Server": [each.server for each in places],
         "Role of the cluster": [each.role for each in places],
-        "User": [each.user or "not seen" for each in places],
+        "User": [each.user or "unknown" for each in places],
         "Local account": [each.login for each in state.records],
         "Downstream contexts": started.downstream or ["none"],
         "Workspace": [started.namespace],
-        "Fleet": [each.fleet or "not seen" for each in places],
-        "Kubernetes": [each.kubernetes or "not seen" for each in places],
+        "Fleet": [each.fleet or "unknown" for each in places],
+        "Kubernetes": [each.kubernetes or "unknown" for each in places],
         "fleetmedic": [started.fleetmedic],
         "Runbook": [f"{started.runbook} {digest[:12]}" for digest in digests],
         "Handed over by run": [started.parent],
@@ -94,7 +94,7 @@ def _present(state: RunState) -> list[e.Diagnosed]:
 def _symptom(state: RunState) -> str:
     """What was seen on the first target. The findings have the others."""
     if not (present := _present(state)):
-        return "This incident was not seen."
+        return "This incident was not found."
     seen = " ".join(map(sentence, present[0].evidence[:MAX_EVIDENCE])) or state.started.title
     if others := present[1:]:
         seen += f" See the findings for {count(others, 'more target')}."
@@ -111,7 +111,7 @@ def _cause(state: RunState) -> str:
 
 def _impact(state: RunState) -> str:
     if not (present := _present(state)):
-        return "None was seen."
+        return "None was found."
     kinds = Counter(each.target.kind for each in present)
     counted = ", ".join(count(number, kind) for kind, number in kinds.items())
     impact = present[0].impact if len(present) == 1 else ""
@@ -151,7 +151,7 @@ def _next(state: RunState) -> str:
     if state.ended.next:
         return f"Go on with {md.code(state.ended.next)}."
     if state.ended.outcome is e.Outcome.RESOLVED:
-        return f"See to any follow-ups below, and run {again} for what else is wrong."
+        return f"Do the follow-ups below. Then run {again} to look for other faults."
     if state.ended.outcome is e.Outcome.COULD_NOT_TELL:
         return "Get access to what could not be checked, and run the runbook again."
     if state.ended.outcome is e.Outcome.UNDONE:

@@ -98,7 +98,7 @@ class _Page:
         if step.verify:
             yield from self._verify(step.verify)
         if step.otherwise:
-            yield f"If that is not seen: {self._go(step.otherwise)}"
+            yield f"If that fails: {self._go(step.otherwise)}"
         if step.handover:
             yield _hand_over(step.handover)
         if step.then:

@@ -68,7 +68,7 @@ def test_many_targets_get_one_review_and_a_result_each(paused):
     assert [review.targets for review in frontend.asked(Review)] == [3]
     assert [each.resolved for each in state.targets.values()] == [True, False, True]
     assert outcome(state) == "applied-not-resolved"
-    assert "Not seen: It is back" in state.ended.reason
+    assert "Failed: It is back" in state.ended.reason
 
 
 def test_a_disruptive_fix_reaches_the_rest_only_after_the_first_recovers(paused):

@@ -125,7 +125,7 @@ def test_giving_up_never_scores_better_than_trying(drill):
     assert gave_up.score.out_of == tried.score.out_of
     assert gave_up.score.points == gave_up.cause.worth
     assert tried.score.points == gave_up.score.points + RECOVERY_WORTH > gave_up.score.points
-    assert "Recovery was not seen" in debrief_markdown(gave_up)
+    assert "The incident was not resolved" in debrief_markdown(gave_up)
 
 
 def test_scores_are_read_from_the_journal(drill):

@@ -127,7 +127,7 @@ def test_the_demo_opens_on_its_picker_and_reads_no_kubeconfig(setup, monkeypatch
         await user.sees("choose an incident", "SIMULATED", "> repo-paused")
         assert "repo-paused-frozen" not in user.text
         await user.press("enter", "2 findings")
-        await user.press("question_mark", "Causes come before", "ctrl+r  Look again")
+        await user.press("question_mark", "Causes come before", "ctrl+r  Read the cluster again")
         await user.press("escape colon c t x enter", "choose an incident")
         await user.press("escape colon q enter")
         await user.until(lambda: user.app.return_code == 0)
