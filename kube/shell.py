@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from kube.access import Endpoint
 from kube.text.redaction import MARK, redact_text
@@ -16,6 +17,22 @@ _PROGRAM = re.compile(
                     | \b(?:kubectl|helm) {_CONTEXT} )""",
     re.VERBOSE | re.MULTILINE,
 )
+
+
+@dataclass(frozen=True)
+class Kubectl:
+    """The start of a command. It is the one value that stands for several words."""
+
+    context: str
+    namespace: str = ""
+
+    @property
+    def words(self) -> list[str]:
+        namespace = ["-n", operand(self.namespace)] if self.namespace else []
+        return ["kubectl", "--context", operand(self.context), *namespace]
+
+    def __str__(self) -> str:
+        return join(self.words)
 
 
 def operand(value: str) -> str:

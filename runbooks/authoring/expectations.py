@@ -30,16 +30,19 @@ _BROKEN = "a field has an unexpected type or form"
 
 
 class LibraryChange(str):
-    """A difference that a newer built-in library can cause. In a team's scenario it only warns."""
+    """A difference that a change to another part of the library can cause. It only warns."""
 
 
 def triage_differences(
-    report: Report, expect: Expect, built_in: Collection[str] = ()
+    report: Report, expect: Expect, built_in: Collection[str] = (), unrelated: Collection[str] = ()
 ) -> Iterator[str]:
-    """`built_in` are the ids of the runbooks that the scenario's author does not control."""
+    """The scenario's author does not control the `built_in` runbooks, nor think of the `unrelated`."""
     wanted = [f"{each.runbook} {each.target}" for each in expect.findings]
-    extras = [f for f in report.findings if f.runbook.id in built_in and _name(f) not in wanted]
-    yield from (LibraryChange(f"the built-in library also finds {_name(f)}") for f in extras)
+    others = {*built_in, *unrelated}
+    extras = [f for f in report.findings if f.runbook.id in others and _name(f) not in wanted]
+    for extra in extras:
+        finder = "the built-in library" if extra.runbook.id in built_in else "triage"
+        yield LibraryChange(f"{finder} also finds {_name(extra)}")
     findings = [each for each in report.findings if each not in extras]
     found = list(map(_name, findings))
     folded = {runbook for each in extras for runbook in each.explains}
@@ -47,19 +50,21 @@ def triage_differences(
     expected = {name: one for name, one in pairs if name in found or one.runbook not in folded}
     wanted = [name for name in wanted if name in expected]
     if wanted != found:
-        extra = (f for f, name in zip(findings, found, strict=True) if name not in wanted)
-        why = [f"{f.runbook.id} says: {' '.join([*f.evidence, *remarks(f)])}" for f in extra]
+        surplus = (f for f, name in zip(findings, found, strict=True) if name not in wanted)
+        why = [f"{f.runbook.id} says: {' '.join([*f.evidence, *remarks(f)])}" for f in surplus]
         missed = {each.runbook for each in expect.findings}
         missed -= {each.runbook.id for each in report.findings}
         why += _why_not_found(missed, report)
         yield "\n".join([_difference("findings", wanted, found), *why[:3]])
     else:
         for name, finding in zip(wanted, findings, strict=True):
-            one, evidence = expected[name], " ".join(finding.evidence)
+            one, evidence = expected[name], " ".join(finding.statements)
+            kind = LibraryChange if one.runbook in built_in else str
+            if one.cause not in ("", cause := finding.cause.id if finding.cause else "none"):
+                yield kind(f"{name}: expected the cause {one.cause}, got {cause}")
             if one.confidence not in (None, finding.confidence):
                 yield " ".join([f"{name}: not {one.confidence}.", *remarks(finding)])
             if not _mentions(evidence, one.evidence) or NOT_CHECKED in evidence:
-                kind = LibraryChange if one.runbook in built_in else str
                 yield kind(f"{name}: expected evidence with `{one.evidence}`, got: {evidence}")
     unchecked = sorted({each.runbook for each in report.unchecked if not each.downstream})
     on_any_side = {each.runbook for each in report.unchecked}

@@ -1,11 +1,18 @@
-"""Mistakes between files: ids that lead nowhere, and circles."""
+"""Mistakes between files: ids that lead nowhere, circles, and cases that hide one another."""
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 from pathlib import Path
 
 from runbooks.authoring.testing import BAD_INPUT
-from runbooks.catalog import Catalog
+from runbooks.catalog import Catalog, Entry
+from runbooks.catalog.search import recognise
+from runbooks.language.filters import excerpt
+from runbooks.probes.logs import unescape
 from runbooks.catalog.references import Mistakes
+from runbooks.catalog.written import texts_in
 from runbooks.core.errors import suggest
 from runbooks.core.strict import KeyPath
 from runbooks.format.runbook import Runbook
@@ -37,6 +44,11 @@ class Links:
             if way := _way(self._handovers, other, runbook.id):
                 circle = " -> ".join([runbook.id, *way])
                 yield path, f"hand-overs loop: {circle}. End one of them with a plain message."
+        for index, other in enumerate(runbook.cases_after):
+            yield from self._missing(("cases_after", index), other)
+        for text in texts_in(runbook):
+            if text.language == "runbook":
+                yield from self._missing(text.path, text.source)
         for key, ids in (("causes", runbook.causes), ("after", runbook.after)):
             for index, other in enumerate(ids):
                 yield from self._missing((key, index), other)
@@ -46,6 +58,34 @@ class Links:
                 if not folds_itself and (way := _way(self._later, second, first)):
                     circle = " -> ".join([first, *way])
                     yield (key, index), f"`causes` and `after` form a circle: {circle}. Break it."
+
+    def of_examples(self, entry: Entry) -> Mistakes:
+        """Each must reach its own case first. Only runbooks of the same folder can be in its way."""
+        runbook, cases = entry.runbook, self._catalog.library.cases
+        beside = [each for each in self._catalog if each.path.parent == entry.path.parent]
+        for index, case in enumerate(runbook.cases):
+            for example in map(unescape, case.examples if case.matches else ()):
+                matching = cases.matching(runbook.id, example)
+                before = takewhile(partial(is_not, case), matching)
+                taken = cases.taken_by(runbook.id, example)
+                first = next(iter(recognise(self._catalog, beside, example)), None)
+                if case not in matching:
+                    problem = "does not match this case. Correct the pattern or the example."
+                elif rival := next((each for each in before if each.by_text_alone), None):
+                    problem = f"reaches `{rival.id}` first. Move this case up, or narrow that one."
+                elif taken and any(each.runbook.id == taken[0] for each in beside):
+                    problem = (
+                        f"reaches `{taken[1].id}` of {taken[0]} first. Narrow that case,"
+                        f" or name {runbook.id} in its `cases_after`."
+                    )
+                elif first and first.entry is not entry and entry in beside and not taken:
+                    problem = (
+                        f"makes `search` rank {first.entry.runbook.id} first."
+                        " Match more of the message, or add a symptom that is typical of it."
+                    )
+                else:
+                    continue
+                yield ("cases", index, "example"), f"`{excerpt(example, 60)}` {problem}"
 
     def of_expectations(self, expect: Expect) -> Mistakes:
         for index, finding in enumerate(expect.findings):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from kube.text.documents import Document, DocumentError, read_document
@@ -40,7 +41,7 @@ def lint(selection: Selection) -> Lint:
         result.errors |= {problem_at(scenario.document, *each) for each in mistakes}
     expected = {x.runbook for each in scenarios for x in each.expect.findings}
     for entry in (each for each in _entries(catalog) if each.path in files):
-        mistakes = links.of_runbook(entry.runbook)
+        mistakes = chain(links.of_runbook(entry.runbook), links.of_examples(entry))
         result.errors |= {problem_at(entry.document, *each) for each in mistakes}
         if entry.runbook.id in expected:
             _spell(entry.document, Runbook, catalog, samples, result)

@@ -24,6 +24,8 @@ class Selection:
 
     libraries: list[Path]
     files: dict[Path, Kind] = field(default_factory=dict)
+    # The ids of the runbooks that were named, if nothing else was.
+    only: list[str] = field(default_factory=list)
 
     def of_kind(self, *kinds: Kind) -> list[Path]:
         return [path for path, kind in self.files.items() if kind in kinds]
@@ -76,6 +78,8 @@ def select(paths: Sequence[Path], libraries: Sequence[Path]) -> Selection:
             library = _library(path, kind)
             if library and library not in (BUILT_IN, *selection.libraries):
                 selection.libraries.append(library)
+    if all(selection.files.get(_absolute(each)) == "runbook" for each in paths):
+        selection.only = [_id_of(each) for each in paths]
     return selection
 
 

@@ -2,9 +2,10 @@
 
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from runbooks.authoring.testing import Comparison, check_scenario
@@ -28,23 +29,24 @@ class Result:
         return not any(check.differences for check in self.checks)
 
 
-def run_scenarios(paths: Sequence[Path], catalog: Catalog, seed: int | None) -> Iterator[Result]:
-    """In the order given."""
+def run_scenarios(paths: Sequence[Path], catalog: Catalog, seed: int | None, tested: Collection[str] = ()) -> Iterator[Result]:
+    """In the order given. `tested` are the runbooks whose files were named, if not a folder."""
     workers = min(os.cpu_count() or 1, MAX_WORKERS, len(paths) // SCENARIOS_PER_WORKER)
     if workers < 2:
-        yield from (run_scenario(path, catalog, seed) for path in paths)
+        yield from (run_scenario(path, catalog, seed, tested) for path in paths)
         return
     pool = ProcessPoolExecutor(workers, initializer=_prepare, initargs=(catalog.directories,))
     try:
-        yield from pool.map(_run_in_worker, paths, [seed] * len(paths), chunksize=4)
+        yield from pool.map(partial(_run_in_worker, seed, tested), paths, chunksize=4)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def run_scenario(path: Path, catalog: Catalog, seed: int | None = None) -> Result:
+def run_scenario(path: Path, catalog: Catalog, seed: int | None = None, tested: Collection[str] = ()) -> Result:
     checks: list[Comparison] = []
     try:
-        for check in check_scenario(load_scenario(path, catalog.directories), catalog, seed):
+        scenario = load_scenario(path, catalog.directories)
+        for check in check_scenario(scenario, catalog, seed, tested):
             checks.append(check)
     except UserError as error:
         checks.append(Comparison("scenario", [str(error)]))
@@ -57,5 +59,5 @@ def _prepare(directories: list[Path]) -> None:
     _worker_catalog[:] = [Catalog(directories)]
 
 
-def _run_in_worker(path: Path, seed: int | None) -> Result:
-    return run_scenario(path, _worker_catalog[0], seed)
+def _run_in_worker(seed: int | None, tested: Collection[str], path: Path) -> Result:
+    return run_scenario(path, _worker_catalog[0], seed, tested)

@@ -48,18 +48,25 @@ class Comparison:
 
 
 def check_scenario(
-    scenario: Scenario, catalog: Catalog, seed: int | None = None
+    scenario: Scenario, catalog: Catalog, seed: int | None = None, tested: Collection[str] = ()
 ) -> Iterator[Comparison]:
-    """Raises UserError if the scenario cannot be built. With a seed it plays under other names."""
+    """Raises UserError if the scenario cannot be built. With a seed it plays under other names.
+
+    With `tested`, triage leaves out the runbooks that have nothing to do with those or with the
+    scenario, so that the time does not grow with the library.
+    """
 
     def line(*keys: str | int) -> int:
         return scenario.document.line_of(("expect", *keys))
 
     simulation = Simulation(scenario, SimulatedClock(START), seed=seed)
     expect = simulation.scenario.expect
-    report = triage(simulated_clusters(simulation), catalog)
+    related = _related({*tested, *_named_in(scenario)}, catalog)
+    report = triage(simulated_clusters(simulation), catalog, only=related if tested else None)
+    # A scenario that expects no finding says that of every runbook.
+    unrelated = {x.runbook.id for x in catalog} - related if expect.findings else set()
     built_in = _out_of_the_authors_hands(scenario, catalog)
-    check = Comparison.of("triage", triage_differences(report, expect, built_in))
+    check = Comparison.of("triage", triage_differences(report, expect, built_in, unrelated))
     yield replace(check, line=line("findings"))
     with TemporaryDirectory() as folder:
         for number, expected in enumerate(expect.runs, 1):
@@ -70,6 +77,22 @@ def check_scenario(
             check = check_run(f"run {number} ({expected.runbook})", session, expected, built_in)
             check.differences.extend(map(str, simulation.misses))
             yield replace(check, line=line("runs", number - 1))
+
+
+def _named_in(scenario: Scenario) -> set[str]:
+    expect, folder = scenario.expect, Path(scenario.document.name).parent.name
+    named = (each.runbook for each in (*expect.findings, *expect.runs))
+    return {folder, *named, *(expect.unchecked or ())}
+
+
+def _related(ids: set[str], catalog: Catalog) -> set[str]:
+    """With their symptoms and the causes of both, since those decide what is folded."""
+    causes = {entry.runbook.id: set(entry.runbook.causes) for entry in catalog}
+    if UNEXPLAINED in ids:
+        return {*ids, *causes}
+    while symptoms := {name for each in ids for name in causes.get(each, ())} - ids:
+        ids = ids | symptoms
+    return {UNEXPLAINED, *ids, *(key for key, effects in causes.items() if effects & ids)}
 
 
 def _out_of_the_authors_hands(scenario: Scenario, catalog: Catalog) -> set[str]:

@@ -1,13 +1,18 @@
 """The mistakes that a file's shape does not show. A file with any of them is not loaded."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import chain, islice
 
 from kube.text.documents import Document
-from runbooks.catalog.references import Mistakes, check_probes, check_texts
+from runbooks.catalog.references import Mistakes, check_probes, check_texts, names_read
+from runbooks.catalog.written import texts_in
+from runbooks.format.cases import Case
+from runbooks.format.conditions import Condition
+from runbooks.language.cases import groups
 from runbooks.catalog.sharing import Shared
-from runbooks.core.errors import FormatError, suggest
-from runbooks.core.strict import MAX_MISTAKES, problem_at
+from runbooks.core.errors import FormatError, Unknown, suggest
+from runbooks.core.strict import MAX_MISTAKES, KeyPath, problem_at
 from runbooks.format.flow import jumps, reachable
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
@@ -21,7 +26,8 @@ def check_runbook(document: Document, runbook: Runbook, shared: Shared) -> None:
     _report(
         document,
         check_texts(runbook, runbook.probes, members),
-        check_probes(runbook.probes, shared=False),
+        check_probes(runbook.probes, shared=False, beside=_cause_as_probes(runbook)),
+        _check_cases(runbook),
         _check_names(runbook, shared),
         _check_flow(runbook),
     )
@@ -48,11 +54,40 @@ def _report(document: Document, *checks: Mistakes) -> None:
         raise FormatError(problems)
 
 
+def _cause_as_probes(runbook: Runbook) -> dict[str, Probe]:
+    """What finding the cause reads, so that a circle through `cause` or `match` is found too."""
+    conditions = [Condition(expr=each) for each in runbook.messages]
+    conditions += [each for case in runbook.cases for each in case.when or ()]
+    return dict.fromkeys(("cause", "match"), Probe(holds=conditions))
+
+
+def _check_cases(runbook: Runbook) -> Mistakes:
+    ids = [case.id for case in runbook.cases]
+    for index, case in enumerate(runbook.cases):
+        at = ("cases", index)
+        if case.id in ids[:index]:
+            yield (*at, "id"), f"`{case.id}` is used twice. Rename one."
+        # A pattern or template that does not compile has its own report.
+        with suppress(Unknown, ValueError):
+            yield from _check_case(case, at, has_match="match" not in runbook.probes)
+
+
+def _check_case(case: Case, at: KeyPath, *, has_match: bool) -> Mistakes:
+    captured = groups(case)
+    for text in texts_in(case, at):
+        for name, *key in names_read(text) if has_match else ():
+            if name == "match" and key and key[0] not in captured:
+                advice = f"Add (?P<{key[0]}>...) to `matches`."
+                yield text.path, f"`match.{key[0]}` is not captured. {advice}"
+
+
 def _check_names(runbook: Runbook, shared: Shared) -> Mistakes:
     for index, step in enumerate(runbook.steps):
         if step.use and step.use not in shared.fixes:
             advice = suggest(step.use, shared.fixes)
             yield ("steps", index, "use"), f"there is no shared fix `{step.use}`. {advice}"
+        elif step.use and shared.fixes[step.use].manual and (step.guards or step.warnings):
+            yield ("steps", index, "use"), "a manual step takes no `guards` or `warnings`."
         if step.ask and step.ask not in runbook.inputs:
             advice = suggest(step.ask, runbook.inputs)
             yield ("steps", index, "ask"), f"there is no input `{step.ask}`. {advice}"
@@ -85,7 +120,7 @@ def _check_shared_names(file: SharedFile, shared: Shared) -> Mistakes:
     for index, step in enumerate(file.fixes):
         if step.id in shared.fixes:
             yield ("fixes", index, "id"), f"`{step.id}` is already shared. Choose another id."
-        if not step.fix:
-            yield ("fixes", index), "only a step with `fix` can be shared."
+        if not (step.fix or step.manual):
+            yield ("fixes", index), "only a step with `fix` or `manual` can be shared."
         if step.when or any(jumps(step)):
             yield ("fixes", index), "`when`, `then` and `goto` belong to the step that uses this."

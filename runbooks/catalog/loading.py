@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +14,8 @@ from runbooks.core.errors import FormatError, Problem, UserError, suggest
 from runbooks.core.strict import load_strict, problem_at
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
+from runbooks.language.cases import CaseIndex
+from runbooks.probes.scope import Library
 
 T = TypeVar("T")
 
@@ -56,6 +58,8 @@ class Catalog:
         # About files that did load.
         self.warnings: list[str] = []
         self._entries: dict[str, Entry] = {}
+        # By id: the folder in whose tables the cases stand, and the runbook that has them.
+        self._with_cases: dict[str, tuple[Path, Runbook]] = {}
         for directory in self.directories:
             if not directory.is_dir():
                 raise UserError(f"{directory} is not a folder. Name a folder of runbooks.")
@@ -66,6 +70,12 @@ class Catalog:
                         add(path, check)
                     except FormatError as error:
                         self.problems += error.problems
+
+    @cached_property
+    def library(self) -> Library:
+        owners = self._with_cases.values()
+        tables = ([x for home, x in owners if home == folder] for folder in self.directories)
+        return Library(self.shared.probes, CaseIndex(tables))
 
     def __iter__(self) -> Iterator[Entry]:
         return (self._entries[key] for key in sorted(self._entries) if key != UNEXPLAINED)
@@ -114,6 +124,11 @@ class Catalog:
         warnings = tuple(warning for source in sources for warning in source.warnings)
         runbook = self.shared.resolve(written)
         self._entries[written.id] = Entry(runbook, path, digest, document, warnings)
+        # A replacement stands where the original stood. If it has no cases, the original's stay,
+        # since shared probes ask about them.
+        if runbook.cases:
+            home, _ = self._with_cases.get(runbook.id, (path.parent, runbook))
+            self._with_cases[runbook.id] = home, runbook
         self.warnings += document.warnings
 
 

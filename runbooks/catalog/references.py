@@ -13,8 +13,10 @@ from runbooks.core.versions import parse_range
 from runbooks.fleet.functions import FUNCTIONS
 from runbooks.fleet.installation import Installation
 from runbooks.format.probes import Probe
+from runbooks.format.runbook import SharedFile
 from runbooks.language.expressions import references
 from runbooks.language.patterns import compile_pattern
+from runbooks.probes.causes import FoundCase
 from runbooks.probes.scope import Agent, Scope
 
 Mistakes = Iterator[tuple[KeyPath, str]]
@@ -24,6 +26,7 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "path": parse_path,
     "pattern": compile_pattern,
     "range": parse_range,
+    "runbook": str,
 }
 # Each link takes some twenty frames of Python's stack.
 MAX_CHAIN = 25
@@ -35,10 +38,11 @@ def check_texts(
 ) -> Mistakes:
     """`members` gives the keys of `shared`, `inputs` and `before`."""
     names = {*Scope.NAMES, *probes}
-    members = {"fleet": Installation.NAMES, "agent": Agent.NAMES, **members}
+    own = {"fleet": Installation.NAMES, "agent": Agent.NAMES, "cause": FoundCase.NAMES}
+    members = {name: keys for name, keys in own.items() if name not in probes} | dict(members)
     for text in texts_in(file):
         try:
-            used = _read(text)
+            used = names_read(text)
         except (Unknown, ValueError) as error:
             yield text.path, str(error)
             continue
@@ -48,19 +52,23 @@ def check_texts(
             elif key and name in members and key[0] not in members[name]:
                 advice = suggest(key[0], members[name])
                 yield text.path, f"`{name}.{key[0]}` is not defined. {advice}"
-            elif text.path[0] == "detect" and name in ("inputs", "before", "fixed_at"):
-                yield text.path, f"`{name}` has no value yet in `detect`. Use it in a step."
+            elif text.path[0] in ("detect", "cases") and name in ("inputs", "before", "fixed_at"):
+                yield text.path, f"`{name}` has no value yet in `{text.path[0]}`. Use it in a step."
+            elif name in ("cause", "match") and name not in probes and isinstance(file, SharedFile):
+                yield text.path, f"`{name}` belongs to one runbook. Use it there."
 
 
 def check_probes(
     probes: Mapping[str, Probe], *, shared: bool, beside: Mapping[str, Probe] | None = None
 ) -> Mistakes:
     for name, probe in probes.items():
-        if name in Scope.NAMES:
+        if name in Scope.RESERVED:
             yield ("probes", name), f"`{name}` is a built-in name. Choose another."
-        if probe.call and (problem := _call_problem(probe.call, probe.with_ or {})):
-            yield ("probes", name, "call"), problem
-    known, needs, pending = {**(beside or {}), **probes}, {}, list(probes)
+        if probe.when or probe.if_:
+            yield ("probes", name), "`when` and `if` belong to a row of `first`. Move them there."
+        yield from _check_calls(probe, ("probes", name))
+    known, needs = {**(beside or {}), **probes}, {}
+    pending = [*probes, *(() if shared else known)]
     for name in pending:
         if name in known and name not in needs:
             needs[name] = _probes_read_by(known[name], shared)
@@ -82,7 +90,7 @@ def check_probes(
             yield ("probes", name), problem
 
 
-def _read(text: Text) -> set[tuple[str, ...]]:
+def names_read(text: Text) -> set[tuple[str, ...]]:
     if parse := _PARSERS.get(text.language):
         parse(text.source)
         return set()
@@ -93,10 +101,17 @@ def _read(text: Text) -> set[tuple[str, ...]]:
 
 def _probes_read_by(probe: Probe, shared: bool) -> set[str]:
     try:
-        used = [reference for text in texts_in(probe) for reference in _read(text)]
+        used = [reference for text in texts_in(probe) for reference in names_read(text)]
     except (Unknown, ValueError):
         return set()
     return {each[-1] if shared and each[0] == "shared" else each[0] for each in used}
+
+
+def _check_calls(probe: Probe, at: KeyPath) -> Mistakes:
+    if probe.call and (problem := _call_problem(probe.call, probe.with_ or {})):
+        yield (*at, "call"), problem
+    for index, row in enumerate(probe.first or ()):
+        yield from _check_calls(row, (*at, "first", index))
 
 
 def _call_problem(name: str, arguments: Collection[str]) -> str:

@@ -3,12 +3,17 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 from math import log
 
 from kube.text.redaction import redact_text
 from runbooks.catalog import Catalog, Entry
 from runbooks.core.errors import Unknown
+from runbooks.format.cases import Case
+from runbooks.format.runbook import Runbook
+from runbooks.language.cases import CaseIndex, find, find_anywhere
 from runbooks.language import patterns
 from runbooks.probes.logs import unescape
 
@@ -16,6 +21,9 @@ MAX_TEXT = 16 * 1024 * 1024
 # More than this is pasted text, in which a stray word means nothing.
 MAX_QUERY_WORDS = 12
 MAX_LINE = 240
+# Up to this length, a text is one message. In a longer one, each line is.
+MAX_MESSAGE = 4000
+CASE_BONUS = 100
 
 _WORD = re.compile(r"[^\W_]{2,}")
 _TYPESET = str.maketrans(
@@ -23,35 +31,77 @@ _TYPESET = str.maketrans(
 )
 # With the plain spaces beside them: a non-breaking one is also added to keep a gap open.
 _ODD_SPACES = re.compile(r" ?[\xa0\u2000-\u200a\u202f\u3000][ \xa0]*")
+_TIMES_AND_IDS = re.compile(r"\d[\d:.TZ-]{5,}|[0-9a-f-]{12,}")
 _COMMON = frozenset(["an", "and", "are", "for", "in", "is", "it", "my", "of", "on", "the", "to"])
 
 
 @dataclass(frozen=True)
 class Hit:
-    """`line` is the line that matched a symptom, or is empty if only words did."""
+    """`line` is the line that matched a case or a symptom, or is empty if only words did.
+
+    `match` holds the groups of the case's pattern, taken from the redacted text.
+    """
 
     entry: Entry
     score: float
     line: str = ""
+    case: Case | None = None
+    match: dict[str, str] = field(default_factory=dict)
+
+
+class _Sign(NamedTuple):
+    line: str
+    part: str
+    case: Case | None = None
 
 
 def search(catalog: Catalog, text: str) -> list[Hit]:
-    """Best first. Any symptom outranks any words, and one that few runbooks share counts more."""
-    text = "\n".join(map(unescape, _as_printed(text[-MAX_TEXT:]).splitlines()))
-    entries = list(catalog)
-    matches = [_symptoms(entry, text) for entry in entries]
-    sharing = Counter(line for found in matches for line in {line for line, _ in found})
-    words = _words(text[:2000])
-    word_scores = _word_scores(entries, words)
+    """Best first. A case or a symptom outranks any words."""
+    text = "\n".join(map(unescape, _unrepeated(_as_printed(text[-MAX_TEXT:]).splitlines())))
+    entries, words = list(catalog), _words(text[:2000])
+    recognised = {hit.entry.runbook.id: hit for hit in recognise(catalog, entries, text)}
     hits = []
-    for entry, found, word_score in zip(entries, matches, word_scores, strict=True):
-        if found:
-            score = sum(100 + min(len(part), 80) + 100 / sharing[line] for line, part in found)
-            line, part = max(found, key=lambda each: len(each[1]))
-            hits.append(Hit(entry, score + word_score / 10, _excerpt(line, part)))
+    for entry, word_score in zip(entries, _word_scores(entries, words), strict=True):
+        if hit := recognised.get(entry.runbook.id):
+            hits.append(replace(hit, score=hit.score + word_score / 1000))
         elif word_score and len(words) <= MAX_QUERY_WORDS:
             hits.append(Hit(entry, min(word_score, 99)))
     return sorted(hits, key=lambda hit: -hit.score)
+
+
+def recognise(catalog: Catalog, entries: Sequence[Entry], text: str) -> list[Hit]:
+    """Best first. A long match counts more, and so does a line that few runbooks share."""
+    cases = catalog.library.cases
+    signs = [[*_case(cases, each.runbook, text), *_symptoms(each, text)] for each in entries]
+    sharing = Counter(line for found in signs for line in {each.line for each in found})
+    hits = []
+    for entry, found in zip(entries, signs, strict=True):
+        if not found:
+            continue
+        score = sum(100 + min(len(each.part), 80) + 100 / sharing[each.line] for each in found)
+        line, part, case = max(found, key=lambda each: (bool(each.case), len(each.part)))
+        shown = case and find(case, redact_text(line))
+        groups = {key: value for key, value in shown.groupdict().items() if value} if shown else {}
+        bonus = CASE_BONUS if case else 0
+        hits.append(Hit(entry, score + bonus, _excerpt(line, part), case, groups))
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _case(cases: CaseIndex, runbook: Runbook, text: str) -> list[_Sign]:
+    """The one that triage would name. If that depends on the cluster, the first that may be it."""
+    signs = []
+    for case in runbook.cases:
+        with suppress(Unknown):
+            if match := find_anywhere(case, text):
+                line = _whole_lines(text, *match.span())
+                if case in cases.candidates(runbook.id, text if len(text) <= MAX_MESSAGE else line):
+                    signs.append(_Sign(line, match[0], case))
+    return sorted(signs, key=lambda each: not (each.case and each.case.by_text_alone))[:1]
+
+
+def _unrepeated(lines: list[str]) -> Iterable[str]:
+    """A log says the same few things at many times. Each pattern then reads far less."""
+    return {_TIMES_AND_IDS.sub("", line): line for line in lines}.values()
 
 
 def _as_printed(text: str) -> str:
@@ -59,13 +109,12 @@ def _as_printed(text: str) -> str:
     return _ODD_SPACES.sub(" ", text.translate(_TYPESET))
 
 
-def _symptoms(entry: Entry, text: str) -> list[tuple[str, str]]:
-    """The line and the matching part, for each symptom that is in the text."""
+def _symptoms(entry: Entry, text: str) -> list[_Sign]:
     found = []
     for pattern in entry.runbook.symptoms:
         with suppress(Unknown):
             if match := patterns.search(f"(?im){pattern}", text):
-                found.append((_whole_lines(text, *match.span()), match[0]))
+                found.append(_Sign(_whole_lines(text, *match.span()), match[0]))
     return found
 
 
@@ -93,7 +142,8 @@ def _word_scores(entries: list[Entry], words: list[str]) -> list[float]:
 
 def _weight(entry: Entry, stem: str) -> int:
     runbook = entry.runbook
-    body = " ".join([runbook.summary, runbook.cure, *runbook.symptoms])
+    examples = (example for case in runbook.cases for example in case.examples)
+    body = " ".join([runbook.summary, runbook.cure, *runbook.symptoms, *examples])
     places = ((3, f"{runbook.id} {runbook.title}"), (1, body))
     return next((weight for weight, text in places if re.search(rf"\b{stem}", text.lower())), 0)
 

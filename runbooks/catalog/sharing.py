@@ -1,4 +1,4 @@
-"""Probes and fixes that are written once, in a library's `shared` folder."""
+"""Probes and steps that are written once, in a library's `shared` folder."""
 
 from msgspec.structs import replace
 
@@ -53,6 +53,7 @@ class Shared:
             step,
             use=None,
             fix=shared.fix,
+            manual=shared.manual,
             title=step.title or shared.title,
             explain="\n\n".join(filter(None, [step.explain.strip(), shared.explain])),
             guards=[*step.guards, *shared.guards],

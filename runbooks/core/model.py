@@ -60,6 +60,13 @@ class Target(Part, frozen=True):
         return f"{self.kind} {self.ref.path}"
 
 
+class Cause(Part, frozen=True):
+    """The case that applies to a target, in its words for that target."""
+
+    id: str
+    text: str
+
+
 class FieldChange(Part, frozen=True):
     """A field that is absent before or after is UNSET. A list item is `[name]` or an index."""
 

@@ -1,8 +1,9 @@
 """Phrases that runs, triage and notes have in common."""
 
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Sequence, Sized
 
 from kube import shell
+from runbooks.core.model import Cause
 
 
 def count(items: Sized | int, noun: str, plural: str = "") -> str:
@@ -41,3 +42,7 @@ def sentence(text: str) -> str:
 def run_command(runbook: str, targets: Iterable[str] = (), flags: Iterable[str] = ()) -> str:
     named = (word for target in targets for word in ("--target", target))
     return shell.join(["fleetmedic", "run", runbook, *named, *flags])
+
+
+def with_cause(evidence: Sequence[str], cause: Cause | None) -> list[str]:
+    return [*evidence, f"Cause: {cause.text}"] if cause else list(evidence)

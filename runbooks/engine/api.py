@@ -47,7 +47,7 @@ def start(
     inputs = checked_inputs(runbook, options.inputs)
     reader = CachedReader(clusters.management, bulk=not 0 < len(targets) <= BULK_TARGETS)
     here = locate(clusters, reader)
-    base = Scope(View(clusters, reader), runbook.probes, session.catalog.shared.probes)
+    base = Scope(View(clusters, reader), runbook, session.catalog.library)
     diagnosis = diagnose(runbook, base, here, targets, study=session.mode == "read-only")
     started = e.RunStarted(
         runbook=runbook.id,

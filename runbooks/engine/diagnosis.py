@@ -9,6 +9,8 @@ from runbooks.core.errors import Unknown, UserError, suggest
 from runbooks.core.model import ClusterInfo, Target
 from runbooks.core.wording import count, impact
 from runbooks.fleet.lineage import affected
+from runbooks.format.cases import Manual
+from runbooks.probes.causes import Instructions, instructions
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.probes import detection
@@ -142,6 +144,18 @@ def _diagnosed(found: Detection) -> e.Diagnosed:
     if found.found and found.scope.obj:
         reach = impact(*affected(found.reached(), found.scope.view.management))
     unseen = list(dict.fromkeys(map(str, found.unseen)))
+    cause, advice = found.cause(), Instructions("", (), "")
+    if cause and not found.scope.runbook.advises_in_a_step:
+        advice = instructions(Manual(with_cause=True), found.scope)
     return e.Diagnosed(
-        found.target, found.verdict, found.evidence(), unseen, reach, found.needs_context
+        found.target,
+        found.verdict,
+        found.evidence(),
+        unseen,
+        reach,
+        downstream=found.needs_context,
+        cause=cause,
+        advice=advice.text,
+        commands=list(advice.commands),
+        snippet=advice.snippet,
     )

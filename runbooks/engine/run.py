@@ -111,7 +111,7 @@ class Run:
 
     def _base_scope(self, view: View) -> Scope:
         return Scope(
-            view, self.runbook.probes, self.session.catalog.shared.probes, self.state.inputs
+            view, self.runbook, self.session.catalog.library, self.state.inputs
         )
 
     def scope(self, key: str, view: View, step: str = "") -> Scope:

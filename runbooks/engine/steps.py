@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from kube.objects import is_object, ref_of
-from kube.shell import with_kubeconfig
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Seen
 from runbooks.core.paths import items_of
@@ -19,7 +18,8 @@ from runbooks.format.flow import following
 from runbooks.format.steps import END, Branch, Handover, Step
 from runbooks.journal import events as e
 from runbooks.language.conditions import holds
-from runbooks.language.expressions import evaluate, render, render_command
+from runbooks.language.expressions import evaluate, render
+from runbooks.probes.causes import instructions
 from runbooks.probes.readings import distinct
 from runbooks.probes.scope import Scope
 
@@ -177,15 +177,6 @@ def _manual(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
     manual = step.manual
     assert manual
 
-    def instructions(scope: Scope) -> tuple[str, tuple[str, ...], str]:
-        file = run.session.clusters.management.endpoint.kubeconfig
-        commands = (with_kubeconfig(render_command(each, scope), file) for each in manual.commands)
-        return (
-            render(manual.do, scope),
-            tuple(filter(None, commands)),
-            render(manual.snippet, scope),
-        )
-
     repeated = any(each.step == step.id for each in run.state.events(e.Instructed))
     done = [key for key, scope in scopes.items() if _only_check_is_left(run, step, key, scope)]
     if done:
@@ -193,7 +184,7 @@ def _manual(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
             "The incident is no longer detected. Do not repeat this step: only its check is left."
         )
         run.emit(e.NothingToChange(step.id, done, text))
-    todo = ((key, instructions(scope)) for key, scope in scopes.items() if key not in done)
+    todo = ((key, instructions(manual, x)) for key, x in scopes.items() if key not in done)
     for (text, commands, snippet), keys in grouped(todo):
         run.emit(e.Instructed(step.id, keys, text, list(commands), snippet))
     if run.studying:

@@ -12,13 +12,14 @@ T = TypeVar("T")
 class Written:
     """Marks the language of a string, so that `runbooks.catalog.references` can try each one."""
 
-    language: Literal["duration", "expression", "path", "pattern", "range", "template"]
+    language: Literal["duration", "expression", "path", "pattern", "range", "runbook", "template"]
 
 
 Duration = Annotated[str, Written("duration")]
 Expression = Annotated[str, Written("expression")]
 FieldPath = Annotated[str, Written("path")]
 Pattern = Annotated[str, Written("pattern")]
+RunbookId = Annotated[str, Written("runbook")]
 VersionRange = Annotated[str, Written("range")]
 Template = Annotated[str, Written("template")]
 # Any data, in which each string is a template.

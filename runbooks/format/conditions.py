@@ -8,6 +8,7 @@ from runbooks.core.strict import Strict
 from runbooks.format.common import (
     Expression,
     FieldPath,
+    RunbookId,
     Pattern,
     Template,
     Templated,
@@ -23,6 +24,8 @@ TESTS = (
     "not_equals",
     "in_",
     "matches",
+    "explained_by",
+    "matches_cases_of",
     "differs_from",
     "older_than",
     "newer_than",
@@ -31,6 +34,8 @@ TESTS = (
     "below",
     "version",
 )
+MESSAGE_TESTS = ("matches", "explained_by", "matches_cases_of")
+TIME_TESTS = ("older_than", "newer_than", "after")
 Shape = Literal["set", "unset", "absent", "list", "map", "loopback"]
 
 
@@ -47,6 +52,7 @@ class Condition(Strict, dict=True):
     not_: "Condition | None" = field(default=None, name="not")
     expr: Expression | None = None
 
+    if_unknown: bool | None = None
     of: Expression | None = None
     status: str | bool | None = None
     where: "Conditions | None" = None
@@ -56,6 +62,8 @@ class Condition(Strict, dict=True):
     not_equals: Templated = None
     in_: list[Templated] | Template | None = field(default=None, name="in")
     matches: Pattern | list[Pattern] | None = None
+    explained_by: RunbookId | None = None
+    matches_cases_of: RunbookId | None = None
     differs_from: Expression | None = None
     older_than: Template | None = None
     newer_than: Template | None = None
@@ -80,7 +88,7 @@ Conditions = Annotated[list[Condition], Meta(min_length=1)]
 
 _OPTIONS = {
     "field_": ("of", *TESTS),
-    "condition": ("of", "status", "matches", "older_than", "newer_than", "after"),
+    "condition": ("of", "status", *MESSAGE_TESTS, *TIME_TESTS),
     "age": ("of",),
     "some": ("where",),
     "none": ("where",),

@@ -2,7 +2,9 @@
 
 from functools import cached_property
 
-from msgspec import field
+from typing import Annotated
+
+from msgspec import Meta, field
 
 from runbooks.core.strict import Strict
 from runbooks.format.common import (
@@ -27,11 +29,13 @@ _OPTIONS = {
     "call": ("with_",),
     "value": ("where",),
     "holds": (),
+    "text": (),
+    "first": (),
 }
 
 
 class Probe(Strict, dict=True):
-    """A named value, read when it is first used."""
+    """A named value, read when it is first used. `when` and `if` are for a row of `first`."""
 
     get: Resource | None = None
     list_: Resource | None = field(default=None, name="list")
@@ -40,7 +44,12 @@ class Probe(Strict, dict=True):
     call: Name | None = None
     value: Expression | None = None
     holds: Conditions | None = None
+    text: Template | None = None
+    first: "list[Probe] | None" = None
 
+    when: Conditions | None = None
+    if_: str = field(default="", name="if")
+    placeholder: Annotated[str, Meta(pattern=r"^[A-Z][A-Z0-9_/]*$")] | None = None
     side: Side = "management"
     namespace: Template | None = None
     name: Template | None = None

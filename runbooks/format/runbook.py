@@ -1,10 +1,12 @@
 """A runbook file, and a file of what runbooks share."""
 
+from collections.abc import Callable, Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
 from runbooks.core.strict import Strict
+from runbooks.format.cases import Case
 from runbooks.format.common import (
     Expression,
     Id,
@@ -94,6 +96,21 @@ class Runbook(Strict):
     replaces: bool = False
     inputs: dict[Name, Input] = {}
     probes: dict[Name, Probe] = {}
+    message: Expression | list[Expression] = "errors"
+    cases: list[Case] = []
+    cases_after: list[Id] = []
+
+    @property
+    def messages(self) -> list[str]:
+        return listed(self.message)
+
+    @property
+    def advises_in_a_step(self) -> bool:
+        return any(step.manual and step.manual.with_cause for step in self.steps)
+
+    @property
+    def applies_everywhere(self) -> bool:
+        return self.requires == Requires()
 
     @property
     def rules(self) -> list[Rule]:
@@ -120,8 +137,24 @@ class Runbook(Strict):
         return next(step for step in self.steps if step.id == step_id)
 
 
+def in_order(
+    runbooks: Iterable[Runbook], is_before: Callable[[Runbook, Runbook], bool]
+) -> list[Runbook]:
+    """Otherwise by id. A circle is cut at its first id."""
+    by_id = {runbook.id: runbook for runbook in runbooks}
+    earlier = {
+        key: {other.id for other in by_id.values() if other.id != key and is_before(other, runbook)}
+        for key, runbook in by_id.items()
+    }
+    ordered = []
+    while by_id:
+        free = [key for key in by_id if earlier[key].isdisjoint(by_id)] or [min(by_id)]
+        ordered += [by_id.pop(key) for key in sorted(free)]
+    return ordered
+
+
 class SharedFile(Strict):
-    """Probes that runbooks read as `shared.NAME`, and fixes that they name with `use`."""
+    """Probes that runbooks read as `shared.NAME`, and steps that they name with `use`."""
 
     format: Literal[1]
     probes: dict[Name, Probe] = {}

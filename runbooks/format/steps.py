@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from runbooks.core.strict import Strict
+from runbooks.format.cases import Manual
 from runbooks.format.common import Expression, Id, Name, Template, exactly_one, given
 from runbooks.format.conditions import Conditions
 from runbooks.format.fixes import Fix, Guard, Notice, Verify
@@ -50,12 +51,6 @@ class Option(Strict):
     when: Conditions | None = None
 
 
-class Manual(Strict):
-    do: Template
-    commands: list[Template] = []
-    snippet: Template = ""
-
-
 class WrongAnswer(Strict):
     """In a drill, its `fix` is applied to the simulated cluster to show what would happen."""
 
@@ -75,6 +70,7 @@ class Step(Strict):
     id: Id
     title: str = ""
     when: Conditions | None = None
+    if_: str = field(default="", name="if")
     explain: Template = ""
 
     probe: Check | None = None

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from runbooks.core.model import (
+    Cause,
     Change,
     ClusterInfo,
     Mode,
@@ -106,7 +107,8 @@ class Revised(_Event, frozen=True, tag="revised"):
 class Diagnosed(_Event, frozen=True, tag="diagnosed"):
     """With `downstream` it was seen through a context, and only one can show that it is over.
 
-    It is None in the records of releases that did not note this.
+    It is None in the records of releases that did not note this. The advice is that of the
+    cause, if no step gives it.
     """
 
     target: Target
@@ -115,6 +117,10 @@ class Diagnosed(_Event, frozen=True, tag="diagnosed"):
     unseen: list[str] = []
     impact: str = ""
     downstream: bool | None = None
+    cause: Cause | None = None
+    advice: str = ""
+    commands: list[str] = []
+    snippet: str = ""
 
 
 class Dropped(_Event, frozen=True, tag="dropped"):

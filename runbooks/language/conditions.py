@@ -10,15 +10,16 @@ from typing import Any, Self, TypeVar
 
 from kube.access import PartialList
 from runbooks.core.booleans import is_same
-from runbooks.core.clock import parse_duration, parse_time
-from runbooks.core.errors import Unknown
+from runbooks.core.clock import Undated, parse_duration, parse_time
+from runbooks.core.errors import LanguageError, Unknown
 from runbooks.core.paths import Facts, dig, items_of, values_at
 from runbooks.core.status import is_leftover
 from runbooks.core.versions import in_ranges
 from runbooks.format.common import given, listed
-from runbooks.format.conditions import TESTS, Condition
+from runbooks.format.conditions import MESSAGE_TESTS, TESTS, TIME_TESTS, Condition
 from runbooks.language import patterns
 from runbooks.language.addresses import is_loopback
+from runbooks.language.cases import CaseIndex
 from runbooks.language.expressions import evaluate, fill, unexpected
 from runbooks.language.filters import as_text
 from runbooks.language.partial import not_whole
@@ -28,6 +29,8 @@ T = TypeVar("T")
 
 class Names(Facts):
     """What conditions need of a scope."""
+
+    cases: CaseIndex
 
     def about(self, item: Any) -> Self:
         raise NotImplementedError
@@ -106,8 +109,20 @@ def _compile(condition: Condition) -> Test:
             subject = evaluate(of, scope)
             return inner(subject, scope) or _false_if_whole(subject, of)
 
+    if condition.if_unknown is not None:
+        test = partial(_or_else, test, condition.if_unknown)
     condition.__dict__["test"] = test
     return test
+
+
+def _or_else(test: Test, if_unknown: bool, subject: Any, scope: Names) -> bool:
+    """An age that is only a guess, and a mistake in the runbook, are never passed over."""
+    try:
+        return test(subject, scope)
+    except (Undated, LanguageError):
+        raise
+    except Unknown:
+        return if_unknown
 
 
 def _build(c: Condition) -> Test:
@@ -172,8 +187,8 @@ def _field(condition: Condition) -> Test:
 def _status_condition(condition: Condition) -> Test:
     kinds = listed(condition.condition)
     status = None if condition.status is None else str(condition.status).capitalize()
-    of_message = _tests(condition, "matches")
-    of_time = _tests(condition, "older_than", "newer_than", "after")
+    of_message = _tests(condition, *MESSAGE_TESTS)
+    of_time = _tests(condition, *TIME_TESTS)
 
     def test(subject: Any, scope: Names) -> bool:
         for each in dig(subject, "status", "conditions") or ():
@@ -210,6 +225,15 @@ def _matches(wanted: str | list[str], value: Any, _: Names) -> bool:
     return value is not None and any(patterns.search(p, as_text(value)) for p in listed(wanted))
 
 
+def _explained_by(runbook: str, value: Any, scope: Names) -> bool:
+    cases = scope.cases.candidates(runbook, as_text(value)) if value else []
+    return any(case.by_text_alone for case in cases)
+
+
+def _matches_cases_of(runbook: str, value: Any, scope: Names) -> bool:
+    return bool(value and scope.cases.matching(runbook, as_text(value)))
+
+
 def _is_older(limit: str, time: str, scope: Names) -> bool:
     wanted = fill(limit, scope) if "{" in limit else limit
     seconds = parse_duration(wanted) if isinstance(wanted, str) else float(wanted)
@@ -235,6 +259,8 @@ _TESTS: dict[str, Callable[[Any, Any, Names], bool]] = {
     "not_equals": lambda wanted, value, scope: not _equals(wanted, value, scope),
     "in_": _is_in,
     "matches": _matches,
+    "explained_by": _explained_by,
+    "matches_cases_of": _matches_cases_of,
     "differs_from": _differs_from,
     "older_than": _older_than,
     "newer_than": _newer_than,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from kube import shell
@@ -110,13 +110,20 @@ def render(source: str, scope: Facts) -> str:
     return _render(source, scope.redacted, as_text)
 
 
+def render_whole(source: str, scope: Facts) -> str:
+    """As `render`, but it is unknown if any part is."""
+    return "".join(_text(piece, scope.redacted, as_text) for piece in _template(source)).strip()
+
+
 def render_command(source: str, scope: Facts) -> str:
     """As `render`, with every value quoted for a POSIX shell."""
 
-    def word(value: Any) -> str:
-        return shell.operand(value) if isinstance(value, str) else as_text(value)
+    def quoted(quote: Callable[[str], str], value: Any) -> str:
+        if isinstance(value, shell.Kubectl):
+            return " ".join(map(quote, value.words))
+        return quote(shell.operand(value) if isinstance(value, str) else as_text(value))
 
-    return shell.command(lambda quote: _render(source, scope.redacted, lambda v: quote(word(v))))
+    return shell.command(lambda quote: _render(source, scope.redacted, partial(quoted, quote)))
 
 
 def _render(source: str, scope: Facts, finish: Callable[[Any], str]) -> str:

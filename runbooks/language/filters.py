@@ -7,6 +7,7 @@ from typing import Any
 import regex
 import yaml
 
+from kube.shell import Kubectl
 from kube.text.redaction import redact_text
 from runbooks.core.clock import format_age, parse_duration
 from runbooks.core.errors import LanguageError
@@ -33,8 +34,8 @@ def _to_json(value: Any) -> str:
 
 
 def as_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
+    if isinstance(value, str | Kubectl):
+        return str(value)
     return "none" if value is None else _to_json(value)
 
 
@@ -176,6 +177,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "join": _join,
     "keys": lambda mapping: list(mapping or ()),
     "listing": _listing,
+    "namespace": lambda kubectl, name=None: Kubectl(kubectl.context, as_text(name or "")),
     "path": _path,
     "pointers": _pointers,
     "regex_escape": lambda text: regex.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text),

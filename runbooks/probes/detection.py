@@ -9,7 +9,7 @@ from kube.access import PartialList
 from kube.objects import Object, Ref, is_object, ref_of, resource_for, uid_of
 from kube.store import labels_of, selector_of
 from runbooks.core.errors import Unknown
-from runbooks.core.model import Target, Verdict
+from runbooks.core.model import Cause, Target, Verdict
 from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLE_NAMESPACE_LABEL
 from runbooks.core.paths import items_of
 from runbooks.core.versions import in_ranges
@@ -60,6 +60,13 @@ class Detection:
         lines = [render(each, self.scope) for each in (*listed(self.rule.evidence), *confirmed)]
         seen = [line for line in lines if NOT_CHECKED not in line]
         return [line for line in seen or lines if line]
+
+    def cause(self) -> Cause | None:
+        """A finding that is only a guess has none."""
+        with suppress(Unknown):
+            if self.found and not self.unconfirmed and (found := self.scope.cause):
+                return Cause(found.id, found.text)
+        return None
 
     def reached(self) -> list[Object]:
         """The target, and whatever else its fault reaches."""

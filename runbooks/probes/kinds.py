@@ -15,11 +15,12 @@ from runbooks.fleet.functions import FUNCTIONS
 from runbooks.format.common import Side, listed
 from runbooks.format.probes import Probe
 from runbooks.language.conditions import Names, holds, select
-from runbooks.language.expressions import evaluate, fill, unexpected
+from runbooks.language.expressions import evaluate, fill, render_whole, unexpected
 from runbooks.probes.logs import DEFAULT_SINCE, LogQuery, read_logs
 from runbooks.probes.readings import Reading
 
 _AS_YAML = ("-o", "yaml")
+_NOTHING = Probe(text="")
 
 
 class ProbeScope(Names):
@@ -33,6 +34,16 @@ class ProbeScope(Names):
     @property
     def subject(self) -> Any:
         """What a condition's `field` is read from."""
+        raise NotImplementedError
+
+    @property
+    def cause(self) -> Any:
+        """The case that applies to the target, or None."""
+        raise NotImplementedError
+
+    @property
+    def kubeconfig(self) -> str:
+        """The file that commands to paste must read, if it is not the default one."""
         raise NotImplementedError
 
     def reader(self, side: Side) -> CachedReader:
@@ -159,6 +170,14 @@ def _value(probe: Probe, scope: ProbeScope) -> Any:
     return select(items_of(value), probe.where, scope) if probe.where else value
 
 
+def chosen_row(probe: Probe, scope: ProbeScope) -> Probe:
+    """The probe itself, or the first of its rows whose `when` holds."""
+    while probe.first is not None:
+        rows = (row for row in probe.first if holds(row.when, scope.subject, scope))
+        probe = next(rows, _NOTHING)
+    return probe
+
+
 _KINDS: dict[str, Callable[[Probe, ProbeScope], Any]] = {
     "get": _get,
     "list_": _list,
@@ -167,4 +186,6 @@ _KINDS: dict[str, Callable[[Probe, ProbeScope], Any]] = {
     "call": _call,
     "value": _value,
     "holds": lambda probe, scope: holds(probe.holds, scope.subject, scope),
+    "text": lambda probe, scope: render_whole(probe.text or "", scope),
+    "first": lambda probe, scope: run_probe(chosen_row(probe, scope), scope),
 }

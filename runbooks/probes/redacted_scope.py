@@ -15,7 +15,7 @@ from runbooks.fleet.secrets import redact_part
 from runbooks.format.probes import Probe
 from runbooks.language.conditions import select
 from runbooks.language.expressions import evaluate
-from runbooks.probes.kinds import ProbeScope
+from runbooks.probes.kinds import ProbeScope, chosen_row
 
 
 class RedactedScope(Facts):
@@ -27,11 +27,13 @@ class RedactedScope(Facts):
         if name == "shared":
             return _RedactedShared(scope)
         probe = scope.probes.get(name)
+        if not probe and name == "match":
+            return scope.cause.match(self) if scope.cause else {}
         if not probe:
             return _redacted(scope[name])
         key = "shown", id(probe)
         if key not in scope.values:
-            scope.values[key] = self._probed(probe, scope[name])
+            scope.values[key] = self._probed(chosen_row(probe, scope.about(None)), scope[name])
         return scope.values[key]
 
     @property

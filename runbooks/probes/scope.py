@@ -1,21 +1,25 @@
 """The names that a runbook's expressions can use, for one target at one moment."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import datetime
-from typing import Any, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
 from kube.objects import Object, ref_of, resource_for
-from kube.shell import operand
+from kube.shell import Kubectl, operand
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Present, Undated, format_time
 from runbooks.core.errors import LanguageError, Unknown, suggest
 from runbooks.core.paths import Facts
-from runbooks.core.status import without_leftovers
+from runbooks.core.status import errors_of, without_leftovers
 from runbooks.fleet.identity import through_rancher
 from runbooks.fleet.lineage import lineage
 from runbooks.format.common import Side
 from runbooks.format.probes import Probe
+from runbooks.format.runbook import Runbook
+from runbooks.language.cases import CaseIndex
+from runbooks.probes.causes import FoundCase, find_case
 from runbooks.probes.kinds import ProbeScope, run_probe
 from runbooks.probes.readings import Reading
 from runbooks.probes.redacted_scope import RedactedScope
@@ -28,27 +32,38 @@ MISSING = "fleetmedic/missing"
 Answers = dict[tuple[View, int, int], tuple[Any, list[Reading]]]
 
 
+class Library(NamedTuple):
+    """What every runbook can draw on."""
+
+    shared: Mapping[str, Probe]
+    cases: CaseIndex
+
+
 class Scope(ProbeScope):
     """It has no target until `on` gives it one. `obj` stays None on a downstream cluster.
 
     Scopes that are given the same `answers` run each shared probe once for a target.
     """
 
-    NAMES = frozenset(
+    RESERVED = frozenset(
         {"target", "cluster", "bundle", "gitrepo", "fleet", "agent", "shared", "inputs", "item"}
         | {"context", "now", "before", "fixed_at"}
     )
+    # A runbook that is older than one of these may have a probe of that name, which then wins.
+    NAMES = RESERVED | {"cause", "match", "errors", "kubectl"}
 
     def __init__(
         self,
         view: View,
-        probes: Mapping[str, Probe],
-        shared: Mapping[str, Probe],
+        runbook: Runbook,
+        library: Library,
         inputs: Mapping[str, str] | None = None,
         answers: Answers | None = None,
     ) -> None:
-        self.view, self.moment, self.probes = view, view.moment, probes
-        self._shared, self._inputs, self._answers = shared, inputs, answers
+        self.view, self.moment, self.probes = view, view.moment, runbook.probes
+        self.runbook, self._library = runbook, library
+        self._shared, self.cases = library
+        self._inputs, self._answers = inputs, answers
         self.obj: Object | None = None
         self.item: Any = None
         self.remembered: tuple[datetime, dict[str, Any]] | None = None
@@ -57,8 +72,10 @@ class Scope(ProbeScope):
 
     def on(self, obj: Object | None, view: View | None = None) -> Self:
         """A new scope for the same runbook, in which nothing has been read yet."""
-        new = type(self)(view or self.view, self.probes, self._shared, self._inputs, self._answers)
-        new.obj = obj
+        new = type(self)(
+            view or self.view, self.runbook, self._library, self._inputs, self._answers
+        )
+        new.obj, new.probes = obj, self.probes
         return new
 
     def __getitem__(self, name: str) -> Any:
@@ -166,6 +183,28 @@ class Scope(ProbeScope):
         return self.view.clusters.management.endpoint.context_to_type
 
     @property
+    def kubectl(self) -> Kubectl:
+        return Kubectl(self.context, ref_of(self.obj).namespace if self.obj else "")
+
+    @property
+    def kubeconfig(self) -> str:
+        return self.view.clusters.management.endpoint.kubeconfig
+
+    @property
+    def errors(self) -> list[str]:
+        return [each["message"] for each in errors_of(self.target)]
+
+    @property
+    def cause(self) -> FoundCase | None:
+        if "cause" not in self.values:
+            self.values["cause"] = _or_unknown(lambda: find_case(self.runbook, self.about(None)))
+        return cast(FoundCase | None, _raising(self.values["cause"]))
+
+    @property
+    def match(self) -> dict[str, Any]:
+        return self.cause.match(self) if self.cause else {}
+
+    @property
     def now(self) -> str:
         if not self.view.now:
             raise Undated
@@ -194,20 +233,17 @@ class Scope(ProbeScope):
     def _probed(self, probe: Probe) -> Any:
         if id(probe) not in self.values:
             self.values[id(probe)] = self._answer(probe)
-        value = self.values[id(probe)]
-        if isinstance(value, Unknown):
-            raise value.with_traceback(None)
-        return value
+        return _raising(self.values[id(probe)])
 
     def _answer(self, probe: Probe) -> Any:
         answers = self._answers
         if answers is None or self.probes is not self._shared:
-            return _value_or_unknown(probe, self.about(None))
+            return _or_unknown(lambda: run_probe(probe, self.about(None)))
         key = self.view, id(self.obj), id(probe)
         if key not in answers:
             # A scope of its own tells which readings belong to this probe.
             alone = self.on(self.obj)
-            answers[key] = _value_or_unknown(probe, alone), alone.readings
+            answers[key] = _or_unknown(lambda: run_probe(probe, alone)), alone.readings
         value, readings = answers[key]
         self.readings += readings
         return value
@@ -216,7 +252,7 @@ class Scope(ProbeScope):
 class Agent(Facts):
     """Where the agent of the target's cluster runs."""
 
-    NAMES = frozenset({"namespace", "context", "direct"})
+    NAMES = frozenset({"namespace", "context", "direct", "kubectl"})
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
@@ -228,6 +264,16 @@ class Agent(Facts):
     @property
     def context(self) -> str:
         return self._scope.reader("downstream").endpoint.context_to_type
+
+    @property
+    def kubectl(self) -> Kubectl:
+        """A context or namespace that is not known is left for the engineer to fill in."""
+        context, namespace = "DOWNSTREAM", "AGENT_NAMESPACE"
+        with suppress(Unknown):
+            context = self.context
+        with suppress(Unknown):
+            namespace = self.namespace
+        return Kubectl(context, namespace)
 
     @property
     def direct(self) -> bool:
@@ -247,11 +293,17 @@ class _OutOfReach(Facts):
         raise Unknown("this is a downstream cluster; the management cluster was not read")
 
 
-def _value_or_unknown(probe: Probe, scope: Scope) -> Any:
+def _or_unknown(work: Callable[[], Any]) -> Any:
     try:
-        return run_probe(probe, scope)
+        return work()
     except Unknown as error:
         return error.with_traceback(None)
+
+
+def _raising(value: Any) -> Any:
+    if isinstance(value, Unknown):
+        raise value.with_traceback(None)
+    return value
 
 
 def _known(values: Mapping[str, Any], name: str, otherwise: str) -> Any:

@@ -37,7 +37,7 @@ def verdict(report: Report) -> str:
 
 
 def remarks(finding: Finding) -> list[str]:
-    """What goes with the evidence: what could not be checked, what it may be, and what it explains."""
+    """What could not be checked, what the finding may be, and what it explains."""
     lines = [f"Could not check: {sentence(reason)}" for reason in finding.unseen]
     if finding.could_be:
         causes = listing(finding.could_be, 8)
@@ -72,7 +72,7 @@ def _row(row: Row, flags: list[str]) -> Iterator[str]:
     yield f"Runbook {md.code(row.runbook.id)}{reach}."
     yield md.bullets(
         f"{md.code(each.target)}, {each.confidence}\n"
-        + md.bullets(map(md.text, (*each.evidence, *remarks(each))))
+        + md.bullets(map(md.text, (*each.statements, *remarks(each))))
         for each in row.findings[:MAX_TARGETS]
     )
     if rest := row.findings[MAX_TARGETS:]:

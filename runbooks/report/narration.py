@@ -8,7 +8,7 @@ from msgspec import UNSET
 from runbooks.actions.fields import path_text, value_text
 from runbooks.core.clock import format_age, format_time, skew_warning
 from runbooks.core.model import Change, ClusterInfo, Verdict
-from runbooks.core.wording import count, sentence, target_names
+from runbooks.core.wording import count, sentence, target_names, with_cause
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 
@@ -155,7 +155,10 @@ def _diagnosis(event: e.Diagnosed, state: RunState) -> Iterator[Line]:
     tone, word = _VERDICTS[event.verdict]
     reach = f" (affects {event.impact})" if event.impact else ""
     yield Line(tone, f"{word}: {event.target}{reach}")
-    yield from (Line("text", each) for each in event.evidence)
+    yield from (Line("text", each) for each in with_cause(event.evidence, event.cause))
+    if event.advice:
+        yield Line("text", f"What to do: {event.advice}")
+    yield from (Line("command", each) for each in (event.snippet, *event.commands) if each)
     yield from (Line("warning", f"Could not check: {sentence(each)}") for each in event.unseen)
     if event.verdict == "absent" and state.started.mode == "read-only":
         yield Line(

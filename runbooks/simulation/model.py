@@ -176,6 +176,7 @@ class ExpectedFinding(Strict):
     target: str
     confidence: Literal["confirmed", "likely"] | None = None
     evidence: str = ""
+    cause: str = ""
 
 
 class ExpectedWrite(Strict):

@@ -50,7 +50,7 @@ def debrief_markdown(drill: Drill) -> str:
 def _evidence(row: Row) -> Iterator[Line]:
     yield Line("heading", "The evidence that decided it")
     for finding in row.findings[:MAX_FINDINGS]:
-        yield Line("text", " ".join([f"{finding.target}:", *map(sentence, finding.evidence)]))
+        yield Line("text", " ".join([f"{finding.target}:", *map(sentence, finding.statements)]))
     if len(row.findings) > MAX_FINDINGS:
         yield Line("quiet", f"And {count(len(row.findings) - MAX_FINDINGS, 'more target')}.")
     yield from (Line("command", x.command) for x in row.findings[0].readings[:MAX_COMMANDS])

@@ -69,8 +69,8 @@ def _plans(
     reader = CachedReader(clusters.management)
     if not (obj := target.resource and reader.get(target.ref)):
         raise Unknown(f"{target} is not there")
-    probes = catalog.working(state.started.runbook).runbook.probes
-    base = Scope(View(clusters, reader), probes, catalog.shared.probes, state.inputs)
+    runbook = catalog.working(state.started.runbook).runbook
+    base = Scope(View(clusters, reader), runbook, catalog.library, state.inputs)
     return plans_of(fix, key, base.on(obj))
 
 

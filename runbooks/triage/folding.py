@@ -10,7 +10,7 @@ from kube.objects import Object, Ref, ref_of
 from runbooks.catalog import UNEXPLAINED
 from runbooks.core.names import BUNDLE_DEPLOYMENTS, CLUSTERS
 from runbooks.fleet.lineage import lineage
-from runbooks.format.runbook import Runbook
+from runbooks.format.runbook import Runbook, in_order
 from runbooks.probes.detection import Detection
 
 _FROM_AGENTS = (BUNDLE_DEPLOYMENTS, CLUSTERS)
@@ -31,17 +31,8 @@ class Candidate:
 
 
 def causes_first(runbooks: Iterable[Runbook]) -> list[Runbook]:
-    """Each after those that cause it or must be fixed first. A circle is cut at its first id."""
-    by_id = {runbook.id: runbook for runbook in runbooks}
-    earlier = {key: set(runbook.after) for key, runbook in by_id.items()}
-    for runbook in by_id.values():
-        for symptom in {*runbook.causes, UNEXPLAINED} & by_id.keys() - {runbook.id}:
-            earlier[symptom].add(runbook.id)
-    ordered = []
-    while by_id:
-        free = [key for key in by_id if earlier[key].isdisjoint(by_id)] or [min(by_id)]
-        ordered += [by_id.pop(key) for key in sorted(free)]
-    return ordered
+    """Each after those that cause it or must be fixed first."""
+    return in_order(runbooks, lambda a, b: b.id in (*a.causes, UNEXPLAINED) or a.id in b.after)
 
 
 def fold(findings: Sequence[Candidate]) -> list[Candidate]:

@@ -8,8 +8,8 @@ from itertools import groupby
 from msgspec import Struct
 
 from kube.objects import Ref
-from runbooks.core.model import ClusterInfo, Target, Verdict
-from runbooks.core.wording import impact, run_command
+from runbooks.core.model import Cause, ClusterInfo, Target, Verdict
+from runbooks.core.wording import impact, run_command, with_cause
 from runbooks.format.runbook import Runbook
 from runbooks.probes.readings import Reading
 
@@ -30,6 +30,7 @@ class Finding:
     runbook: Runbook
     target: Target
     confidence: Verdict
+    cause: Cause | None
     evidence: list[str]
     unseen: list[str]
     clusters: frozenset[Ref]
@@ -37,6 +38,11 @@ class Finding:
     readings: list[Reading]
     explains: dict[str, int] = field(default_factory=dict)
     could_be: list[str] = field(default_factory=list)
+
+    @property
+    def statements(self) -> list[str]:
+        """The evidence, then the cause that follows from it."""
+        return with_cause(self.evidence, self.cause)
 
     @property
     def run_targets(self) -> list[str]:

@@ -162,11 +162,13 @@ def _frozen(candidate: Candidate) -> Finding:
     detection, scope = candidate.detection, candidate.detection.scope
     clusters, bundles = affected(candidate.objects, scope.view.management)
     unseen = [str(each) for each in detection.unseen]
-    target, evidence, unseen = redact_fields((detection.target, detection.evidence(), unseen))
+    told = detection.target, detection.cause(), detection.evidence(), unseen
+    target, cause, evidence, unseen = redact_fields(told)
     return Finding(
         runbook=candidate.runbook,
         target=target,
         confidence=detection.verdict,
+        cause=cause,
         evidence=evidence,
         unseen=list(dict.fromkeys(unseen)),
         clusters=frozenset(clusters),

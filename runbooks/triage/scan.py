@@ -1,7 +1,7 @@
 """Runs every runbook's `detect` over one shared read, then looks at the downstream contexts."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -30,11 +30,18 @@ _LARGE_KINDS = (names.BUNDLE_DEPLOYMENTS, names.BUNDLES, names.CLUSTERS, names.G
 
 
 def triage(
-    clusters: ClusterSet, catalog: Catalog, progress: Callable[[Report], None] | None = None
+    clusters: ClusterSet,
+    catalog: Catalog,
+    progress: Callable[[Report], None] | None = None,
+    only: Collection[str] | None = None,
 ) -> Report:
-    """Raises NoConnection. `progress` gets a report so far; what it raises ends the triage."""
+    """Raises NoConnection. `progress` gets a report so far; what it raises ends the triage.
+
+    `only` names the runbooks to apply, if not all.
+    """
     reader = CachedReader(clusters.management, bulk=True, cached=True, budget=SINGLE_READS)
     runbooks = causes_first(each.runbook for each in (*catalog, catalog.working(UNEXPLAINED)))
+    runbooks = [each for each in runbooks if only is None or each.id in only]
     pool = ThreadPoolExecutor(PARALLEL_READS)
     try:
         user = user_of(clusters.management)
@@ -46,7 +53,7 @@ def triage(
         report_progress()
         answers: Answers = {}
         for each in results.by_runbook:
-            base = Scope(view, each.runbook.probes, catalog.shared.probes, answers=answers)
+            base = Scope(view, each.runbook, catalog.library, answers=answers)
             _detect(each, base, results.here)
             results.done += 1
             report_progress()

@@ -47,7 +47,7 @@ def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapsho
         clusters, CachedReader(clusters.management, bulk=True, cached=True, budget=SINGLE_READS)
     )
     for runbook in (catalog.working(each).runbook for each in _involved(report)):
-        base = Scope(view, runbook.probes, catalog.shared.probes)
+        base = Scope(view, runbook, catalog.library)
         _read_for_steps(runbook, base, on_downstream=report.here.role == "downstream")
     basis = clusters.clock.basis if isinstance(clusters.clock, DumpClock) else "exact"
     write_snapshot(path, recorders, report.time, redact_object, basis)

@@ -96,7 +96,7 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
     as_json, results = settings.flags.output == "json", []
     for each in () if as_json else errors:
         say(str(each), "bad")
-    for result in run_scenarios(selection.scenarios, catalog, seed):
+    for result in run_scenarios(selection.scenarios, catalog, seed, selection.only):
         results.append(result)
         if not as_json:
             _print_result(result, verbose)

@@ -29,6 +29,7 @@ def run_json(state: RunState) -> dict[str, Any]:
             {
                 **target_json(each.target),
                 "verdict": each.diagnosis.verdict,
+                "cause": each.diagnosis.cause,
                 "evidence": each.diagnosis.evidence,
                 "unseen": each.diagnosis.unseen,
                 "resolved": each.resolved,

@@ -32,7 +32,7 @@ def _print_text(report: Report, flags: list[str]) -> None:
         say(f"\n{row.runbook.id} - {row.runbook.title}", "heading")
         for finding in row.findings[:MAX_DETAILED]:
             say(f"{finding.target} ({finding.confidence})", indent=2)
-            for line in (*finding.evidence, *remarks(finding)):
+            for line in (*finding.statements, *remarks(finding)):
                 say(line, indent=4)
         if rest := row.findings[MAX_DETAILED:]:
             say(f"and {count(rest, 'more target')} (-o json lists them all)", indent=2)
@@ -74,6 +74,7 @@ def _finding_json(finding: Finding, flags: list[str]) -> dict[str, Any]:
         "title": finding.runbook.title,
         "confidence": finding.confidence,
         "target": target_json(finding.target),
+        "cause": finding.cause,
         "evidence": finding.evidence,
         "next": run_command(finding.runbook.id, finding.run_targets, flags),
         "affects": {"clusters": len(finding.clusters), "bundles": len(finding.bundles)},

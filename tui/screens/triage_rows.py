@@ -67,7 +67,7 @@ def describe_findings(picked: FindingsRow, command: str, sessions: SessionFactor
     lines = []
     for finding in picked.findings[:MAX_DETAILED]:
         lines.append(Line(_TONES[finding.confidence], f"{finding.target} ({finding.confidence})"))
-        lines += [Line("text", f"  {each}") for each in finding.evidence]
+        lines += [Line("text", f"  {each}") for each in finding.statements]
         lines += [Line("quiet", f"  {each}") for each in remarks(finding)]
     if rest := picked.findings[MAX_DETAILED:]:
         lines.append(Line("quiet", f"and {count(rest, 'more target')}. Space lists them."))

@@ -102,11 +102,13 @@ def _symptom(state: RunState) -> str:
 
 
 def _cause(state: RunState) -> str:
-    """The runbook's summary describes the incident, so it is only quoted for one that was seen."""
+    """The cases that were found, or else the runbook's summary of an incident that was seen."""
     if not (present := _present(state)):
         return ""
     hedge = "Likely, not confirmed. " if all(each.verdict == "likely" for each in present) else ""
-    return md.text(hedge + (state.started.summary or state.started.title))
+    causes = {each.cause.id: each.cause.text for each in reversed(present) if each.cause}
+    found = " ".join(map(sentence, reversed(causes.values())))
+    return md.text(hedge + (found or state.started.summary or state.started.title))
 
 
 def _impact(state: RunState) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 
 from runbooks.core.clock import format_time
-from runbooks.core.wording import count, sentence
+from runbooks.core.wording import with_cause, count, sentence
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.report import markdown as md
@@ -78,8 +78,8 @@ def _finding(time: datetime, found: e.Diagnosed) -> str:
     text = f"{md.code(found.target)}: {found.verdict} at {format_time(time)}"
     if found.impact:
         text += md.text(f", affecting {found.impact}")
-    if found.evidence:
-        text += f"\n{md.bullets(map(md.text, found.evidence))}"
+    if statements := with_cause(found.evidence, found.cause):
+        text += f"\n{md.bullets(map(md.text, statements))}"
     return text
 
 
