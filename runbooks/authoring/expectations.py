@@ -36,7 +36,7 @@ class LibraryChange(str):
 def triage_differences(
     report: Report, expect: Expect, built_in: Collection[str] = (), unrelated: Collection[str] = ()
 ) -> Iterator[str]:
-    """The scenario's author does not control the `built_in` runbooks, nor think of the `unrelated`."""
+    """The author does not control the `built_in` runbooks, nor think of the `unrelated`."""
     wanted = [f"{each.runbook} {each.target}" for each in expect.findings]
     others = {*built_in, *unrelated}
     extras = [f for f in report.findings if f.runbook.id in others and _name(f) not in wanted]

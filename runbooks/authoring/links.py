@@ -8,15 +8,15 @@ from pathlib import Path
 
 from runbooks.authoring.testing import BAD_INPUT
 from runbooks.catalog import Catalog, Entry
-from runbooks.catalog.search import recognise
-from runbooks.language.filters import excerpt
-from runbooks.probes.logs import unescape
 from runbooks.catalog.references import Mistakes
+from runbooks.catalog.search import recognise
 from runbooks.catalog.written import texts_in
 from runbooks.core.errors import suggest
 from runbooks.core.strict import KeyPath
 from runbooks.format.runbook import Runbook
 from runbooks.journal.events import Outcome
+from runbooks.language.filters import excerpt
+from runbooks.probes.logs import unescape
 from runbooks.simulation.model import Expect, ExpectedRun
 
 
@@ -48,7 +48,7 @@ class Links:
             yield from self._missing(("cases_after", index), other)
         for text in texts_in(runbook):
             if text.language == "runbook":
-                yield from self._missing(text.path, text.source)
+                yield from self._missing_case(text.path, *text.source.split("/", 1))
         for key, ids in (("causes", runbook.causes), ("after", runbook.after)):
             for index, other in enumerate(ids):
                 yield from self._missing((key, index), other)
@@ -60,7 +60,7 @@ class Links:
                     yield (key, index), f"`causes` and `after` form a circle: {circle}. Break it."
 
     def of_examples(self, entry: Entry) -> Mistakes:
-        """Each must reach its own case first. Only runbooks of the same folder can be in its way."""
+        """Each must reach its own case first. Only its own folder can be in its way."""
         runbook, cases = entry.runbook, self._catalog.library.cases
         beside = [each for each in self._catalog if each.path.parent == entry.path.parent]
         for index, case in enumerate(runbook.cases):
@@ -96,6 +96,14 @@ class Links:
             yield from self._missing(("expect", "runs", index, "runbook"), run.runbook)
             for path, message in _run_mistakes(run, self._runbooks.get(run.runbook)):
                 yield ("expect", "runs", index, *path), message
+
+    def _missing_case(self, path: KeyPath, other: str, case: str = "") -> Mistakes:
+        yield from self._missing(path, other)
+        ids = [each.id for each in self._catalog.library.cases.of(other)]
+        if other in self._catalog and not ids:
+            yield path, f"{other} has no cases. Add one there, or use `matches`."
+        elif ids and case and case not in ids:
+            yield path, f"{other} has no case `{case}`. {suggest(case, ids)}"
 
     def _missing(self, path: KeyPath, other: str) -> Mistakes:
         if other not in self._catalog and other not in self._broken:

@@ -29,7 +29,9 @@ class Result:
         return not any(check.differences for check in self.checks)
 
 
-def run_scenarios(paths: Sequence[Path], catalog: Catalog, seed: int | None, tested: Collection[str] = ()) -> Iterator[Result]:
+def run_scenarios(
+    paths: Sequence[Path], catalog: Catalog, seed: int | None, tested: Collection[str] = ()
+) -> Iterator[Result]:
     """In the order given. `tested` are the runbooks whose files were named, if not a folder."""
     workers = min(os.cpu_count() or 1, MAX_WORKERS, len(paths) // SCENARIOS_PER_WORKER)
     if workers < 2:
@@ -42,7 +44,9 @@ def run_scenarios(paths: Sequence[Path], catalog: Catalog, seed: int | None, tes
         pool.shutdown(cancel_futures=True)
 
 
-def run_scenario(path: Path, catalog: Catalog, seed: int | None = None, tested: Collection[str] = ()) -> Result:
+def run_scenario(
+    path: Path, catalog: Catalog, seed: int | None = None, tested: Collection[str] = ()
+) -> Result:
     checks: list[Comparison] = []
     try:
         scenario = load_scenario(path, catalog.directories)

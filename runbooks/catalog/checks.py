@@ -6,17 +6,17 @@ from itertools import chain, islice
 
 from kube.text.documents import Document
 from runbooks.catalog.references import Mistakes, check_probes, check_texts, names_read
-from runbooks.catalog.written import texts_in
-from runbooks.format.cases import Case
-from runbooks.format.conditions import Condition
-from runbooks.language.cases import groups
 from runbooks.catalog.sharing import Shared
+from runbooks.catalog.written import texts_in
 from runbooks.core.errors import FormatError, Unknown, suggest
 from runbooks.core.strict import MAX_MISTAKES, KeyPath, problem_at
+from runbooks.format.cases import Case
+from runbooks.format.conditions import Condition
 from runbooks.format.flow import jumps, reachable
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.format.steps import END
+from runbooks.language.cases import groups
 
 
 def check_runbook(document: Document, runbook: Runbook, shared: Shared) -> None:

@@ -2,19 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 from math import log
+from typing import NamedTuple
 
 from kube.text.redaction import redact_text
 from runbooks.catalog import Catalog, Entry
 from runbooks.core.errors import Unknown
 from runbooks.format.cases import Case
 from runbooks.format.runbook import Runbook
-from runbooks.language.cases import CaseIndex, find, find_anywhere
 from runbooks.language import patterns
+from runbooks.language.cases import CaseIndex, find, find_anywhere
 from runbooks.probes.logs import unescape
 
 MAX_TEXT = 16 * 1024 * 1024
@@ -82,7 +82,7 @@ def recognise(catalog: Catalog, entries: Sequence[Entry], text: str) -> list[Hit
         line, part, case = max(found, key=lambda each: (bool(each.case), len(each.part)))
         shown = case and find(case, redact_text(line))
         groups = {key: value for key, value in shown.groupdict().items() if value} if shown else {}
-        bonus = CASE_BONUS if case else 0
+        bonus = CASE_BONUS * (1 + 3 * _likeness(line, entry.runbook)) if case else 0
         hits.append(Hit(entry, score + bonus, _excerpt(line, part), case, groups))
     return sorted(hits, key=lambda hit: -hit.score)
 
@@ -97,6 +97,13 @@ def _case(cases: CaseIndex, runbook: Runbook, text: str) -> list[_Sign]:
                 if case in cases.candidates(runbook.id, text if len(text) <= MAX_MESSAGE else line):
                     signs.append(_Sign(line, match[0], case))
     return sorted(signs, key=lambda each: not (each.case and each.case.by_text_alone))[:1]
+
+
+def _likeness(line: str, runbook: Runbook) -> float:
+    """From 0 to 1. Git, Helm and agents all say "timeout"; the other words tell which it was."""
+    words = set(_words(line[:MAX_MESSAGE]))
+    examples = (set(_words(each)) for case in runbook.cases for each in case.examples)
+    return max(len(words & each) / max(len(words | each), 1) for each in examples)
 
 
 def _unrepeated(lines: list[str]) -> Iterable[str]:

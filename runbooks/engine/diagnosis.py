@@ -10,10 +10,10 @@ from runbooks.core.model import ClusterInfo, Target
 from runbooks.core.wording import count, impact
 from runbooks.fleet.lineage import affected
 from runbooks.format.cases import Manual
-from runbooks.probes.causes import Instructions, instructions
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.probes import detection
+from runbooks.probes.causes import Instructions, instructions
 from runbooks.probes.clusters import empty_workspace
 from runbooks.probes.detection import Detection
 from runbooks.probes.scope import Scope

@@ -110,9 +110,7 @@ class Run:
         return View(self.session.clusters, reader, vouched=vouched, check_identity=to_write)
 
     def _base_scope(self, view: View) -> Scope:
-        return Scope(
-            view, self.runbook, self.session.catalog.library, self.state.inputs
-        )
+        return Scope(view, self.runbook, self.session.catalog.library, self.state.inputs)
 
     def scope(self, key: str, view: View, step: str = "") -> Scope:
         """Raises Unknown if the target cannot be read, or is no longer the one diagnosed."""

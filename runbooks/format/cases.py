@@ -45,6 +45,8 @@ class Case(Advice, kw_only=True):
     when: Conditions | None = None
     fleet: VersionRange | list[VersionRange] | None = None
     example: str | list[str] | None = None
+    bug: str = ""
+    fixed_in: str | list[str] | None = None
 
     def __post_init__(self) -> None:
         if not self.do:
@@ -59,6 +61,15 @@ class Case(Advice, kw_only=True):
     @property
     def examples(self) -> list[str]:
         return listed(self.example)
+
+    @property
+    def full_cause(self) -> str:
+        """The template of the cause, with what is known about a bug behind it."""
+        if not (self.bug or self.fixed_in):
+            return self.cause
+        link = f" ({self.bug})" if self.bug else ""
+        cure = f", fixed in Fleet {' and '.join(listed(self.fixed_in))}" if self.fixed_in else ""
+        return f"{self.cause} This is a known bug{link}{cure}."
 
     @property
     def by_text_alone(self) -> bool:

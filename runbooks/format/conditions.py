@@ -8,8 +8,8 @@ from runbooks.core.strict import Strict
 from runbooks.format.common import (
     Expression,
     FieldPath,
-    RunbookId,
     Pattern,
+    RunbookId,
     Template,
     Templated,
     VersionRange,

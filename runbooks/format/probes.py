@@ -2,9 +2,7 @@
 
 from functools import cached_property
 
-from typing import Annotated
-
-from msgspec import Meta, field
+from msgspec import field
 
 from runbooks.core.strict import Strict
 from runbooks.format.common import (
@@ -49,7 +47,7 @@ class Probe(Strict, dict=True):
 
     when: Conditions | None = None
     if_: str = field(default="", name="if")
-    placeholder: Annotated[str, Meta(pattern=r"^[A-Z][A-Z0-9_/]*$")] | None = None
+    placeholder: str = ""
     side: Side = "management"
     namespace: Template | None = None
     name: Template | None = None

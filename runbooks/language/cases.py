@@ -29,8 +29,11 @@ class CaseIndex:
         # Thousands of targets can report the same message.
         self.matching = lru_cache(maxsize=8192)(self._matching)
 
+    def of(self, runbook_id: str) -> list[Case]:
+        return self._cases.get(runbook_id, [])
+
     def _matching(self, runbook_id: str, message: str) -> list[Case]:
-        return [case for case in self._cases.get(runbook_id, ()) if find(case, message)]
+        return [case for case in self.of(runbook_id) if find(case, message)]
 
     def taken_by(self, runbook_id: str, message: str) -> tuple[str, Case] | None:
         """The sibling, and its case, that matches before any case of this runbook is tried."""

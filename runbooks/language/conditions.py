@@ -225,13 +225,16 @@ def _matches(wanted: str | list[str], value: Any, _: Names) -> bool:
     return value is not None and any(patterns.search(p, as_text(value)) for p in listed(wanted))
 
 
-def _explained_by(runbook: str, value: Any, scope: Names) -> bool:
+def _explained_by(wanted: str, value: Any, scope: Names) -> bool:
+    runbook, _, case_id = wanted.partition("/")
     cases = scope.cases.candidates(runbook, as_text(value)) if value else []
-    return any(case.by_text_alone for case in cases)
+    return any(case.by_text_alone and case_id in ("", case.id) for case in cases)
 
 
-def _matches_cases_of(runbook: str, value: Any, scope: Names) -> bool:
-    return bool(value and scope.cases.matching(runbook, as_text(value)))
+def _matches_cases_of(wanted: str, value: Any, scope: Names) -> bool:
+    runbook, _, case_id = wanted.partition("/")
+    cases = scope.cases.matching(runbook, as_text(value)) if value else []
+    return any(case_id in ("", case.id) for case in cases)
 
 
 def _is_older(limit: str, time: str, scope: Names) -> bool:

@@ -81,6 +81,12 @@ def _path(obj: Any) -> str:
     return "/".join(filter(None, [child(metadata, "namespace"), child(metadata, "name")]))
 
 
+def _object(obj: Any) -> str:
+    """`Deployment shop/web`, also of an entry in a status that only names the object."""
+    names = obj if child(obj, "metadata") else {"metadata": obj}
+    return f"{child(obj, 'kind')} {_path(names)}"
+
+
 def _field(value: Any, path: str) -> list[Any]:
     found = values_at(path)
     return [each for item in items_of(value) for each in found(item) if each is not None]
@@ -178,6 +184,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "keys": lambda mapping: list(mapping or ()),
     "listing": _listing,
     "namespace": lambda kubectl, name=None: Kubectl(kubectl.context, as_text(name or "")),
+    "object": _object,
     "path": _path,
     "pointers": _pointers,
     "regex_escape": lambda text: regex.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text),

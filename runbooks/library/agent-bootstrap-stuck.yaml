@@ -6,10 +6,7 @@ summary: |
 versions: All. On 0.10 and 0.11 the error is in the init container fleet-agent-register.
 cure: Find out what kept the agent from starting for 12 hours, such as a cluster that was off or an image that could not be pulled.
 sources: [https://github.com/rancher/fleet/issues/3260]
-symptoms:
-  - 'cannot create clusterregistration on management cluster.*Unauthorized'
-  - 'Failed to register agent.*(Unauthorized|provide credentials)'
-  - Cannot find fleet-agent secret
+symptoms: [Cannot find fleet-agent secret]
 look_alikes:
   - {sign: The same log line ends in an x509 error., runbook: agent-tls-untrusted}
   - {sign: "The log line ends in a timeout, a refused connection or an unknown host.", runbook: agent-cannot-reach-manager}
@@ -20,17 +17,27 @@ target: clusters.fleet.cattle.io
 causes: [cluster-offline, stale-cluster-registrations]
 after: [cluster-namespace-missing, cluster-agent-wrong-image, gitrepo-status-shape]
 
+message: attempts[-1].text
+cases:
+  - id: token-rejected
+    matches: 'Unauthorized|asked for the client to provide credentials'
+    and_matches: &registering '(?i)failed to register agent|Waiting for secret|cannot create clusterregistration'
+    unless: 'fleet-agent-bootstrap" not found'
+    example: >-
+      Failed to register agent: registration failed: cannot create clusterregistration on management cluster
+      for cluster id 'x7': Unauthorized
+    cause: The management cluster rejects the agent's bootstrap token. It has expired or was revoked.
+    do: Give the agent a new token. A redeploy does that for an agent that Fleet installed.
+
 probes:
   attempts:
     logs: app=fleet-agent
     side: downstream
     namespace: "{{ agent.namespace }}"
-    matches: '(?i)failed to register agent|Waiting for secret|cannot create clusterregistration'
+    matches: *registering
   # Only the latest attempt counts: an earlier one may have failed for another reason.
   refused:
-    holds:
-      - {field: text, of: "attempts[-1]", matches: 'Unauthorized|asked for the client to provide credentials'}
-      - {not: {field: text, of: "attempts[-1]", matches: 'fleet-agent-bootstrap" not found'}}
+    holds: [{field: text, of: "attempts[-1]", matches_cases_of: agent-bootstrap-stuck}]
   unregistered:
     holds: [{some: shared.agent_bootstrap}, {none: shared.agent_credential}]
 
@@ -106,34 +113,4 @@ steps:
 
   - id: new-token
     title: Give the agent a new token
-    manual:
-      do: |
-        {{ shared.warning_if_a_reconnect_would_uninstall }}
-        {{ shared.rejoin_advice }}
-      snippet: |
-        apiVersion: fleet.cattle.io/v1alpha1
-        kind: ClusterRegistrationToken
-        metadata:
-          name: {{ shared.rejoin_name | to_yaml }}
-          namespace: {{ target.metadata.namespace | to_yaml }}
-        spec:
-          ttl: 1h
-      commands:
-        - kubectl --context {{ context }} apply -f rejoin.yaml
-        - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} wait clusterregistrationtokens.fleet.cattle.io
-          {{ shared.rejoin_name }} --for {{ "jsonpath={.status.secretName}=" ~ shared.rejoin_name }}
-        # The Secret's other values can be empty, and would replace the release's address and CA.
-        - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} get secret {{ shared.rejoin_name }}
-          -o 'jsonpath={.data.values}' | base64 -d | (umask 077; grep '^token' > rejoin-values.yaml)
-        # --reuse-values would keep the old chart's defaults and image. The agent's Bundle may own its workload.
-        - >-
-          helm --kube-context {{ agent.context if agent.context is seen else "DOWNSTREAM" }} -n {{ agent.namespace }}
-          upgrade fleet-agent fleet/fleet-agent --version {{ fleet.version if fleet.version is seen else "VERSION" }}
-          --reset-then-reuse-values --take-ownership --values rejoin-values.yaml
-    remember: {last_seen: target.status.agent.lastSeen}
-    verify:
-      stages:
-        - see: The agent has checked in
-          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+    use: rejoin

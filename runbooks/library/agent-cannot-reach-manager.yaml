@@ -9,8 +9,7 @@ sources:
   - https://github.com/rancher/fleet/issues/1883
   - https://github.com/rancher/rancher/issues/29883
 symptoms:
-  - '(Failed to register agent|Current credential failed|failed to report .*status).*(dial tcp|proxyconnect|timeout)'
-  - 'handler import-cluster.*(dial tcp|proxyconnect|timeout)'
+  - '(Failed to register agent|Current credential failed|failed to report .*status|handler import-cluster).*(dial tcp|proxyconnect|timeout)'
 look_alikes:
   - {sign: The line ends in an x509 error. The server was reached., runbook: agent-tls-untrusted}
   - {sign: The line ends in Unauthorized. The server was reached., runbook: agent-bootstrap-stuck}
@@ -21,33 +20,51 @@ target: clusters.fleet.cattle.io
 causes: [cluster-offline, fleet-pod-failing, stale-cluster-registrations]
 after: [cluster-namespace-missing, server-url-missing]
 
+message: error
+cases_after: [agent-tls-untrusted]
+cases:
+  - id: proxy-refuses
+    matches: 'proxyconnect|": (Forbidden|Bad Gateway|Service Unavailable|Proxy Authentication Required)'
+    example: 'Failed to register agent: Post "https://rancher.example.com/apis/fleet.cattle.io/v1alpha1": proxyconnect tcp: EOF'
+    cause: The proxy is down, or refuses this address.
+    do: Check the proxy, and whether this address belongs in NO_PROXY.
+  - id: name-not-resolved
+    matches: 'dial tcp:? .*lookup '
+    example: 'Failed to register agent: Post "https://rancher.example.com/apis/fleet.cattle.io/v1alpha1": dial tcp: lookup rancher.example.com: no such host'
+    cause: The name does not resolve.
+    do: Check the cluster's DNS and its upstream servers.
+  - id: connection-refused
+    matches: 'dial tcp.*refused|connection reset by peer|": EOF'
+    example: 'Current credential failed, falling back to reregistering: dial tcp 192.0.2.1:443: connect: connection refused'
+    cause: The port is closed or the connection is cut.
+    do: Check the address and the load balancer.
+  - id: no-answer
+    matches: 'dial tcp|i/o timeout|TLS handshake timeout|Client\.Timeout|context deadline exceeded|client connection lost'
+    example: 'handler import-cluster: Get "https://192.0.2.9:6443/version?timeout=15s": dial tcp 192.0.2.9:6443: i/o timeout'
+    cause: The server does not answer.
+    do: Check firewalls, routes and NetworkPolicies, and whether a proxy is needed.
+
 probes:
   agent_cut_off:
     holds:
       - {not: {expr: shared.agent_absent}}
-      - field: "."
-        of: shared.agent_error
-        matches: &network >-
-          dial tcp|proxyconnect|i/o timeout|TLS handshake timeout|Client\.Timeout|context deadline exceeded|connection reset by peer|client connection lost|": (EOF|Forbidden|Bad Gateway|Service Unavailable|Proxy Authentication Required)
-      - {not: {field: ".", of: shared.agent_error, matches: "x509: "}}
+      - {field: ., of: shared.agent_error, explained_by: agent-cannot-reach-manager}
   import_cut_off:
     holds:
-      - {condition: Imported, status: false, matches: *network}
+      - {condition: Imported, status: false, explained_by: agent-cannot-reach-manager}
       # Rancher answers in these words for a cluster whose tunnel is down.
-      - {not: {condition: Imported, matches: 'x509: |error trying to reach service|cluster agent disconnected'}}
-  error: {value: shared.import_error if import_cut_off is seen and import_cut_off else shared.agent_error}
+      - {not: {condition: Imported, matches: 'error trying to reach service|cluster agent disconnected'}}
+  error:
+    first:
+      - {when: [{expr: import_cut_off, if_unknown: false}], value: shared.import_error}
+      - {value: shared.agent_error}
   # The start of the line holds the cluster's clientID.
-  reason: {value: 'error | capture("https?://\\S+ ([^\"]*)|((?:dial|read|proxyconnect) tcp[^\"]*)") | default(error) | excerpt'}
+  end_of_error: {value: 'error | capture("https?://\\S+ ([^\"]*)|((?:dial|read|proxyconnect) tcp[^\"]*)")'}
+  reason: {value: end_of_error | default(error) | excerpt}
   server: {value: 'error | capture("https?://[^\\s\"]+") | host | default("the server")'}
-  suspect:
-    value: >-
-      "The proxy is down, or refuses this address."
-      if error is matching('proxyconnect|: (Forbidden|Bad Gateway|Service Unavailable|Proxy Auth)') else
-      "The name does not resolve. Check the cluster's DNS and its upstream servers."
-      if error is matching("lookup ") else
-      "The port is closed or the connection is cut. Check the address and the load balancer."
-      if error is matching("refused|reset|EOF") else
-      "The server does not answer. Check firewalls, routes and NetworkPolicies, and whether a proxy is needed."
+  proxy_names:
+    value: proxy_variables | field("name") | listing if proxy_variables else "no proxy variables"
+    placeholder: the variables under spec.agentEnvVars
   proxy_variables:
     value: target.spec.agentEnvVars
     where: [{field: name, matches: '(?i)^(https?|no)_proxy$'}]
@@ -70,7 +87,7 @@ steps:
     title: Does the management cluster fail to reach the downstream cluster?
     probe:
       that: [{expr: import_cut_off}]
-      present: {say: "Yes, at {{ server }}. {{ suspect }}", goto: open-import-path}
+      present: {say: "Yes, at {{ server }}. {{ cause.text }}", goto: open-import-path}
       absent: {say: No import is failing with a network error.}
     teach: |
       The condition Imported reports on the connection to the downstream cluster, which is only used to install the agent. The agent's log reports on the connection to the management cluster, which carries everything else.
@@ -86,7 +103,7 @@ steps:
     title: Does the agent fail to reach the management cluster?
     probe:
       that: [{expr: agent_cut_off}]
-      present: {say: "Yes, at {{ server }}. {{ suspect }}"}
+      present: {say: "Yes, at {{ server }}. {{ cause.text }}"}
       absent: {say: The agent's latest error is not a network error. Run triage again., end: could-not-tell}
       unknown: {say: Could not check the agent's log. A certificate error or an expired token would cause the same symptoms.}
 
@@ -96,19 +113,22 @@ steps:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
         Pods in {{ agent.namespace }} on {{ target.metadata.name }} must reach {{ server if agent_cut_off is seen else "the management cluster" }}. Fix that, and the agent retries by itself. A redeploy does not help.
-        The Cluster gives its agent {{ proxy_variables | field("name") | listing if proxy_variables else "no proxy variables" }}. If it needs a proxy, complete the entries below. NO_PROXY must cover the cluster's own node, pod and service networks.
-        {% if target.metadata.labels["management.cattle.io/cluster-name"] %}Rancher owns this field, as the cluster's agent environment variables. Change them only in a maintenance window: that restarts cattle-cluster-agent, and on a cluster that Rancher provisioned it restarts RKE2 or K3s on every node, which then uses the proxy too.
-        {% else %}Add them to {{ shared.pod_settings_home }}. {{ shared.pod_settings_reach }}
-        {% endif %}
+        The Cluster gives its agent {{ proxy_names }}. If it needs a proxy, complete the entries below. NO_PROXY must cover the cluster's own node, pod and service networks.
       snippet: |
         spec:
           agentEnvVars:
             - {name: HTTPS_PROXY, value: "http://PROXY:PORT"}
             - {name: NO_PROXY, value: "127.0.0.0/8,NODE_CIDR,POD_CIDR,SERVICE_CIDR,.svc,.cluster.local"}
-      commands:
-        - >-
-          kubectl --context {{ agent.context if agent.context is seen else "DOWNSTREAM" }}
-          -n {{ agent.namespace }} get networkpolicies
+      commands: ["{{ agent.kubectl }} get networkpolicies"]
+      with_cause: true
+      either:
+        - if: Rancher manages the cluster
+          when: [{field: 'metadata.labels["management.cattle.io/cluster-name"]', is: set}]
+          do: >-
+            Rancher owns spec.agentEnvVars, as the cluster's agent environment variables. Change them only in a maintenance
+            window: that restarts cattle-cluster-agent, and on a cluster that Rancher provisioned it restarts RKE2 or K3s
+            on every node, which then uses the proxy too.
+        - do: Add the entries to {{ shared.pod_settings_home }}. {{ shared.pod_settings_reach }}
     remember: {last_seen: target.status.agent.lastSeen}
     verify:
       within: 20m
@@ -136,7 +156,8 @@ steps:
         {{ shared.warning_if_a_reconnect_would_uninstall }}
         The pod fleet-controller in {{ fleet.namespace }} must reach {{ server }}, the address in the Secret {{ target.spec.kubeConfigSecret }}. Behind a proxy, add an internal address to noProxy in the Helm values of {{ "Rancher" if fleet.rancher else "Fleet" }}, and keep the entries that are there. That restarts {{ "Rancher and " if fleet.rancher else "" }}Fleet's controllers. Fleet retries by itself, at intervals of up to 10 minutes.
       commands:
-        - kubectl --context {{ context }} -n {{ fleet.namespace }} get networkpolicies
+        - "{{ kubectl | namespace(fleet.namespace) }} get networkpolicies"
+      with_cause: true
     remember: {last_seen: target.status.agent.lastSeen}
     verify:
       within: 15m

@@ -10,10 +10,7 @@ sources:
   - https://github.com/rancher/fleet/issues/4131
   - https://github.com/rancher/fleet/pull/3536
 symptoms:
-  - 'agent\.\(\*FleetAgent\)\.Run'
   - invalid memory address or nil pointer dereference
-  - leaseDuration must be greater than renewDeadline
-  - 'CATTLE_ELECTION_\w+ not set'
   - 'fleet-agent-0 .*Init:(CrashLoopBackOff|Error)'
 look_alikes:
   - {sign: The init container runs and logs registration errors., runbook: agent-bootstrap-stuck}
@@ -24,22 +21,37 @@ target: clusters.fleet.cattle.io
 causes: [cluster-offline, fleet-pod-failing, rollout-stalled]
 after: [gitrepo-status-shape, cluster-namespace-missing, cluster-agent-wrong-image]
 
+message: crashes[-1].text
+cases:
+  - id: panics-without-variables
+    matches: &crash
+      - leaseDuration must be greater than renewDeadline
+      - 'CATTLE_ELECTION_\w+ not set'
+      - 'agent\.\(\*FleetAgent\)\.Run\('
+    example:
+      - 'panic: leaseDuration must be greater than renewDeadline'
+      - 'Error: environment variable CATTLE_ELECTION_LEASE_DURATION not set'
+      - github.com/rancher/fleet/internal/cmd/agent.(*FleetAgent).Run(0x4000b2fa40)
+    cause: &old-template A new agent image runs in an old pod template, which lacks the CATTLE_ELECTION variables.
+    do: &redeploy Redeploy the agent, once the controller has been upgraded.
+  - {id: variables-missing, when: [{some: unconfigured}], cause: *old-template, do: *redeploy}
+
 probes:
   stateful_set: {get: statefulsets.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
   deployment: {get: deployments.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
   # A StatefulSet left beside a working Deployment does no harm. Many dumps have only the pods.
   workloads:
-    value: >-
-      [deployment] if deployment is seen and deployment.status.availableReplicas
-      else [stateful_set is seen and stateful_set, deployment is seen and deployment] | select | list
+    first:
+      - {when: [{field: status.availableReplicas, of: deployment, is: set, if_unknown: false}], value: "[deployment]"}
+      - {value: "[stateful_set is seen and stateful_set, deployment is seen and deployment] | select | list"}
   specs:
-    value: >-
-      workloads | field("spec.template.spec") if workloads and (stateful_set is seen or deployment.status.availableReplicas)
-      else shared.agent_pods | field("spec")
+    first:
+      - when: [{some: workloads}, {expr: stateful_set is seen or deployment.status.availableReplicas}]
+        value: workloads | field("spec.template.spec")
+      - value: shared.agent_pods | field("spec")
+  register_containers: {value: 'specs | field("initContainers[name=fleet-agent-register]")'}
   unconfigured:
-    value: >-
-      (specs | field("initContainers[name=fleet-agent-register]") + specs | field("containers[name=fleet-agent]"))
-      | select | list
+    value: (register_containers + specs | field("containers[name=fleet-agent]")) | select | list
     where:
       - {field: envFrom, is: unset}
       - any:
@@ -50,7 +62,7 @@ probes:
     logs: app=fleet-agent
     side: downstream
     namespace: "{{ agent.namespace }}"
-    matches: 'leaseDuration must be greater than renewDeadline|CATTLE_ELECTION_\w+ not set|agent\.\(\*FleetAgent\)\.Run\('
+    matches: *crash
   # The log decides where the image's tag gives no version.
   doomed:
     holds:
@@ -70,7 +82,7 @@ probes:
 detect:
   where:
     - expr: shared.agent_silent
-    - expr: not (old_controller is seen and old_controller)
+    - {not: {expr: old_controller}, if_unknown: true}
     - any: [{field: status.agent.lastSeen, is: set}, {not: {field: status.agentDeployedGeneration, is: absent}}]
   confirm: [{expr: doomed}]
   confirm_suffices: true
@@ -78,7 +90,7 @@ detect:
   evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
   confirmed:
     - "Container {{ unconfigured[0].name }} runs {{ unconfigured[0].image }} without the CATTLE_ELECTION variables."
-    - "{% if crashes %}{{ 'Its panic comes from' if 'FleetAgent' in crashes[-1].text else 'It logs' }}: {{ crashes[-1].text | excerpt }}{% endif %}"
+    - "{% if crashes %}It logs: {{ crashes[-1].text | excerpt }}{% endif %}"
 
 steps:
   - id: check-workload
@@ -114,7 +126,7 @@ steps:
         otherwise: "{{ target | path }} registered itself, so a redeploy would do nothing. Upgrade its Helm release."
         goto: upgrade-agent
       - checks: the controller has been upgraded
-        that: [{expr: not (old_controller is seen and old_controller)}]
+        that: [{not: {expr: old_controller}, if_unknown: true}]
         otherwise: The controller still runs {{ fleet.version }}, and would install the old template again. Let its upgrade finish.
     warnings:
       - when: [{expr: lists_unreadable}]
@@ -133,35 +145,6 @@ steps:
 
   - id: upgrade-agent
     title: Upgrade the agent's Helm release
-    manual:
-      do: |
-        {{ shared.warning_if_a_reconnect_would_uninstall }}
-        The new chart has the variables. The agent also needs a new token. If the release's values pin an image, the agent keeps that image.
-        {{ shared.rejoin_advice }}
-      snippet: |
-        apiVersion: fleet.cattle.io/v1alpha1
-        kind: ClusterRegistrationToken
-        metadata:
-          name: {{ shared.rejoin_name | to_yaml }}
-          namespace: {{ target.metadata.namespace | to_yaml }}
-        spec:
-          ttl: 1h
-      commands:
-        - kubectl --context {{ context }} apply -f rejoin.yaml
-        - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} wait clusterregistrationtokens.fleet.cattle.io
-          {{ shared.rejoin_name }} --for {{ "jsonpath={.status.secretName}=" ~ shared.rejoin_name }}
-        # The Secret's other values can be empty, and would replace the release's address and CA.
-        - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} get secret {{ shared.rejoin_name }}
-          -o 'jsonpath={.data.values}' | base64 -d | (umask 077; grep '^token' > rejoin-values.yaml)
-        # --reuse-values would keep the old chart's defaults and image. The agent's Bundle may own its workload.
-        - >-
-          helm --kube-context {{ agent.context if agent.context is seen else "DOWNSTREAM" }} -n {{ agent.namespace }}
-          upgrade fleet-agent fleet/fleet-agent --version {{ fleet.version if fleet.version is seen else "VERSION" }}
-          --reset-then-reuse-values --take-ownership --values rejoin-values.yaml
-    remember: {last_seen: target.status.agent.lastSeen}
-    verify:
-      stages:
-        - see: The agent has checked in
-          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
+    explain: |
+      The new chart has the variables. The agent also needs a new token. If the release's values pin an image, the agent keeps that image.
+    use: rejoin

@@ -9,9 +9,7 @@ sources:
   - https://github.com/rancher/fleet/issues/687
   - https://github.com/rancher/fleet/issues/3370
 symptoms:
-  - '(Failed to register agent|Current credential failed|failed to report .*status).*x509'
-  - failed to load system roots and no roots provided
-  - 'handler import-cluster.*x509'
+  - '(Failed to register agent|Current credential failed|failed to report .*status|handler import-cluster).*x509'
 look_alikes:
   - {sign: The x509 error is on a GitRepo or in a git job., runbook: repo-ca-untrusted}
   - {sign: The line ends in Unauthorized. The certificate was accepted., runbook: agent-bootstrap-stuck}
@@ -21,27 +19,61 @@ target: clusters.fleet.cattle.io
 causes: [cluster-offline, fleet-pod-failing, stale-cluster-registrations]
 after: [cluster-namespace-missing]
 
+message: error
+cases:
+  - id: wrong-dates
+    matches: 'x509: .*(has expired|not yet valid)'
+    example: 'Failed to register agent: tls: failed to verify certificate: x509: certificate has expired or is not yet valid'
+    cause: The certificate has expired, or a clock is wrong.
+    do: Renew the certificate. Adding a CA does not help.
+  - id: wrong-name
+    matches: 'x509: .*(is valid for|not valid for any|IP SANs|legacy Common Name)'
+    example: 'Failed to register agent: tls: failed to verify certificate: x509: certificate is valid for ingress.local, not rancher.example.com'
+    cause: The certificate is for another host name.
+    do: Give the server a certificate with this name. Adding a CA does not help.
+  - id: no-ca
+    matches: failed to load system roots and no roots provided
+    example: 'Failed to register agent: tls: failed to verify certificate: x509: failed to load system roots and no roots provided'
+    cause: The agent has no CA at all, so it trusts no certificate.
+    do: &publish Publish the CA that signed the certificate. Get it from its owner, never from the connection.
+  - id: unknown-authority
+    matches: 'x509: .*'
+    example: 'Failed to register agent: tls: failed to verify certificate: x509: certificate signed by unknown authority'
+    cause: The CA that signed the certificate is not trusted.
+    do: *publish
+
 probes:
   agent_refuses:
-    holds: [{not: {expr: shared.agent_absent}}, {field: ".", of: shared.agent_error, matches: "x509: "}]
+    holds:
+      - {not: {expr: shared.agent_absent}}
+      - {field: ., of: shared.agent_error, explained_by: agent-tls-untrusted}
   import_refuses:
-    holds: [{condition: Imported, status: false, matches: "x509: "}]
-  error: {value: shared.import_error if import_refuses is seen and import_refuses else shared.agent_error}
+    holds: [{condition: Imported, status: false, explained_by: agent-tls-untrusted}]
+  error:
+    first:
+      - {when: [{expr: import_refuses, if_unknown: false}], value: shared.import_error}
+      - {value: shared.agent_error}
   # The start of the line holds the cluster's clientID.
   reason: {value: 'error | capture("x509: [^\"]*") | excerpt'}
   server: {value: 'error | capture("https://[^\\s\"]+") | host | default("the management cluster")'}
   address:
-    value: >-
-      server if error is seen and "https://" in error
-      else cluster.status.apiServerURL | default(fleet.config.apiServerURL) | host
+    first:
+      - {when: [{field: ., of: error, matches: "https://", if_unknown: false}], value: server}
+      - {value: cluster.status.apiServerURL | default(fleet.config.apiServerURL) | host}
+  address_with_port: {value: 'address if address is matching(":\\d+$") else address ~ ":443"', placeholder: "HOST:PORT"}
   # macOS's openssl sends no name unless it is told to, and an IP address is not a name.
-  host_name: {value: 'address | capture("^([^:]*[A-Za-z][^:]*)(?::\\d+)?$") | default("")'}
-  standalone_advice:
-    value: >-
-      "Append it to apiServerCA in the Helm release fleet, and keep the CAs that are there. That restarts Fleet's
-      controllers, and redeploys every agent that Fleet installed with it." if target.spec.kubeConfigSecret else
-      "Set it as apiServerCA in the cluster's Helm release fleet-agent, with the token and tokenName of a new
-      ClusterRegistrationToken. Upgrade with --reset-then-reuse-values, which keeps the clientID. Only this agent restarts."
+  host_name: {value: 'address | capture("^([^:]*[A-Za-z][^:]*)(?::\\d+)?$") | default("")', placeholder: HOST}
+  ca_setting:
+    first:
+      - {when: [{expr: fleet.config is not seen}], text: ""}
+      - when: [{field: agentTLSMode, of: fleet.config, equals: strict}, {field: apiServerCA, of: fleet.config, is: unset}]
+        text: >-
+          Fleet gives new agents no CA, in the TLS mode strict. In strict mode without a CA, an agent trusts
+          nothing, not even a public certificate.
+      - text: >-
+          Fleet gives new agents {{ "a CA" if fleet.config.apiServerCA else "no CA" }}, in the TLS mode
+          {{ fleet.config.agentTLSMode | default("system-store") }}.
+    placeholder: Fleet gives new agents the apiServerCA and agentTLSMode of its ConfigMap fleet-controller.
 
 detect:
   - where: [{expr: shared.agent_silent}]
@@ -50,7 +82,7 @@ detect:
     evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
     confirmed: "The agent rejects the certificate of {{ server }}: {{ reason }}"
   - where:
-      - {condition: Imported, status: false, matches: "x509: "}
+      - {condition: Imported, status: false, explained_by: agent-tls-untrusted}
       - expr: shared.import_keeps_failing
     if_named: [{expr: import_refuses}]
     evidence: "Fleet cannot install the agent of {{ target | path }}. It rejects the certificate of {{ server }}: {{ reason }}"
@@ -75,6 +107,7 @@ steps:
 
   - id: renew-internal-certificate
     title: Repair Rancher's internal certificate
+    if: Rancher manages the cluster, and the error is in the Cluster's Imported condition
     when:
       - expr: import_refuses
       - {field: 'metadata.labels["management.cattle.io/cluster-name"]', is: set}
@@ -108,7 +141,7 @@ steps:
   - id: check-kind
     title: Is the certificate itself wrong?
     probe:
-      that: [{field: ".", of: error, matches: 'has expired|not yet valid|is valid for|not valid for any|IP SANs|legacy Common Name'}]
+      that: [{field: id, of: cause, in: [wrong-dates, wrong-name]}]
       present: {say: "Yes. Its dates or host names are wrong. Adding a CA does not fix that.", goto: renew-certificate}
       absent: {say: No. The CA that signed it is not trusted.}
       unknown: {say: Could not check this.}
@@ -116,7 +149,8 @@ steps:
   - id: which-side
     title: Does Fleet give agents the right CA?
     explain: |
-      {% if fleet.config is seen %}Fleet gives new agents {{ "a CA" if fleet.config.apiServerCA else "no CA" }}, in the TLS mode {{ fleet.config.agentTLSMode | default("system-store") }}.{% if fleet.config.agentTLSMode == "strict" and not fleet.config.apiServerCA %} In strict mode without a CA, an agent trusts nothing, not even a public certificate.{% endif %} {% endif %}An installed agent keeps the CA that it was installed with. You must decide which CA to trust.
+      {{ ca_setting }}
+      An installed agent keeps the CA that it was installed with. You must decide which CA to trust.
     choose:
       - {label: Compare the CA with the server's and correct it, goto: publish-ca}
       - label: The CA is correct now. Give it to this agent
@@ -134,17 +168,29 @@ steps:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
         Check who issued the certificate, from the cluster's network if you can. A load balancer or proxy may present its own certificate, or leave out an intermediate one. Get the CA from its owner, never from the connection.
-        {% if import_refuses is seen and import_refuses %}Add it to the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}. Fleet then reinstalls only this agent.
-        {% elif fleet.rancher %}This affects every cluster, so follow Rancher's guide "Updating the Rancher Certificate" to its end. If only one site's proxy presents this CA, take Rancher's address out of that proxy's TLS inspection instead.
-        1. Append the CA to cacerts.pem in the Secret cattle-system/tls-ca. Keep the CAs that are there: other clusters rely on them.
-        2. Upgrade Rancher's chart at its current version with privateCA=true, and restart Rancher. Every Fleet agent is then redeployed.
-        3. While the clusters are still connected, annotate every clusters.management.cattle.io with io.cattle.agent.force.deploy=true. That restarts cattle-cluster-agent with the new CA's checksum. A cluster that you leave out disconnects from Rancher when that agent next restarts.
-        For a public CA you can set the Setting agent-tls-mode to system-store instead. Every agent is then redeployed, and trusts every public CA. If Rancher's chart has the value agentTLSMode, change that: it overrides the Setting.
-        {% else %}{{ standalone_advice }}
-        {% endif %}
+      either:
+        - if: the error is in the Cluster's Imported condition
+          when: [{expr: import_refuses, if_unknown: false}]
+          do: Add it to the kubeconfig in the Secret {{ target.spec.kubeConfigSecret }}. Fleet then reinstalls only this agent.
+        - if: Fleet runs under Rancher
+          when: [{expr: fleet.rancher}]
+          do: |
+            This affects every cluster, so follow Rancher's guide "Updating the Rancher Certificate" to its end. If only one site's proxy presents this CA, take Rancher's address out of that proxy's TLS inspection instead.
+            1. Append the CA to cacerts.pem in the Secret cattle-system/tls-ca. Keep the CAs that are there: other clusters rely on them.
+            2. Upgrade Rancher's chart at its current version with privateCA=true, and restart Rancher. Every Fleet agent is then redeployed.
+            3. While the clusters are still connected, annotate every clusters.management.cattle.io with io.cattle.agent.force.deploy=true. That restarts cattle-cluster-agent with the new CA's checksum. A cluster that you leave out disconnects from Rancher when that agent next restarts.
+            For a public CA you can set the Setting agent-tls-mode to system-store instead. Every agent is then redeployed, and trusts every public CA. If Rancher's chart has the value agentTLSMode, change that: it overrides the Setting.
+        - if: Fleet installed the agent
+          when: [{field: spec.kubeConfigSecret, is: set}]
+          do: >-
+            Append it to apiServerCA in the Helm release fleet, and keep the CAs that are there. That restarts Fleet's
+            controllers, and redeploys every agent that Fleet installed with it.
+        - do: >-
+            Set it as apiServerCA in the cluster's Helm release fleet-agent, with the token and tokenName of a new
+            ClusterRegistrationToken. Upgrade with --reset-then-reuse-values, which keeps the clientID. Only this agent restarts.
       commands: &show-certificate
         - >-
-          openssl s_client -connect {{ address if address is matching(":\\d+$") else address ~ ":443" }}
+          openssl s_client -connect {{ address_with_port }}
           {% if host_name %}-servername {{ host_name }} {% endif %}</dev/null
           | openssl x509 -noout -text | grep -E 'Issuer:|Not Before|Not After|DNS:|IP Address:'
     remember: {last_seen: target.status.agent.lastSeen}

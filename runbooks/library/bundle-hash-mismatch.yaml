@@ -8,7 +8,6 @@ cure: Upgrade to Fleet 0.12.6 or 0.13.1 (Rancher 2.11.5 or 2.12.1), or later.
 sources:
   - https://github.com/rancher/fleet/issues/3807
   - https://github.com/rancher/fleet/pull/3917
-symptoms: [content does not match hash]
 look_alikes:
   - {sign: The hash mismatch is between a secret and a bundledeployment., runbook: options-secret-out-of-sync}
   - {sign: The message is "invalid or corrupt manifest". That bundle is in an OCI registry.}
@@ -16,34 +15,59 @@ look_alikes:
 target: bundles.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled]
 
+message: [errors, 'rejecting | field("status.conditions[type=Deployed].message")']
+cases:
+  - id: agent-bug
+    when: [{field: ., of: verdict, equals: agent-bug}]
+    cause: The content is intact. The agent left out the last of {{ proof.size }} bytes.
+    bug: https://github.com/rancher/fleet/issues/3807
+    fixed_in: [0.12.6, 0.13.1]
+    do: Change the bundle's size, for example with a comment in a manifest.
+  - id: content-damaged
+    when: [{field: ., of: verdict, equals: damaged}]
+    cause: The stored content is really damaged.
+    do: Change any manifest of the bundle, so that Fleet stores it again.
+  - id: hash-differs
+    matches: content does not match hash
+    example: content does not match hash got 9f2c, expected 41aa
+    cause: The hash that the agent computes differs from the stored one.
+    do: Change any manifest of the bundle. That helps against both the agent's bug and real damage.
+
 probes:
   deployments: {call: deployments_of, with: {owner: target}}
   rejecting:
     value: deployments
-    where: [&rejects {condition: Deployed, status: false, matches: content does not match hash}]
+    where: [&rejects {condition: Deployed, status: false, matches_cases_of: bundle-hash-mismatch}]
   bundle_shows_it:
     holds: [{condition: Ready, status: false, of: bundle}]
   proof: {call: content_proof, with: {deployment: "rejecting[0]"}}
   verdict:
     value: proof.verdict if rejecting else "none"
+  not_damaged:
+    first:
+      - when: [{field: ., of: verdict, equals: agent-bug}]
+        text: No. The agent hashed the content without the last of its {{ proof.size }} bytes, which proves the agent bug.
+      - when: [{field: ., of: verdict, equals: intact}]
+        text: >-
+          No, but the agent's hash is not the one that the known bug gives. Something may change the data on its
+          way to the agent.
+      - {when: [{none: rejecting}], text: No agent rejects it any more.}
+      - {text: There is no stored content to check.}
+    placeholder: No. The content has the expected hash, so the agent's bug is the likely cause.
 
 detect:
   - where: [{condition: Ready, status: false}, {some: rejecting}]
     affects: rejecting
     evidence:
       - "{{ target | path }} is rejected on {{ rejecting | count('cluster') }}: content does not match hash."
-      - &verdict >-
-        {% if verdict == "agent-bug" %}Its content is intact. The agent left out the last of
-        {{ proof.size }} bytes, which is a known bug.{% elif verdict == "damaged" %}The stored content
-        is really damaged.{% endif %}
   # Where only the Bundle can be read.
-  - where: [{condition: Ready, status: false, matches: content does not match hash}]
+  - where: [{condition: Ready, status: false, matches_cases_of: bundle-hash-mismatch}]
     confirm: [{some: rejecting}]
     evidence: "{{ target | path }} reports that its content does not match its hash."
   # Where the Bundle does not show it, or cannot be read.
   - target: bundledeployments.fleet.cattle.io
-    where: [*rejects, {expr: not (bundle_shows_it is seen and bundle_shows_it)}]
-    evidence: ["The agent rejects {{ target | path }}: content does not match hash.", *verdict]
+    where: [*rejects, {not: {expr: bundle_shows_it}, if_unknown: true}]
+    evidence: "The agent rejects {{ target | path }}: content does not match hash."
 
 steps:
   - id: check-damage
@@ -55,13 +79,7 @@ steps:
       present:
         say: Yes. Content {{ proof.content }} does not have the expected hash. This is not the agent bug.
         goto: replace-content
-      absent:
-        say: >-
-          {% if verdict == "agent-bug" %}No. The agent hashed the content without the last of its
-          {{ proof.size }} bytes, which proves the agent bug.{% elif verdict == "intact" %}No, but the
-          agent's hash is not the one that the known bug gives. Something may change the data on its
-          way to the agent.{% elif verdict == "none" %}No agent rejects it any more.{% else %}There is no stored
-          content to check.{% endif %}
+      absent: {say: "{{ not_damaged }}"}
       unknown: {say: "Could not check the content, so it may really be damaged. A new commit replaces it in both cases."}
     teach: |
       The agent hashes what its JSON decoder has read. When the closing brace ends a buffer, the final newline is never read. That happens at 513, 1537, 3585 bytes and so on.

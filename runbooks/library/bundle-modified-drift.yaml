@@ -14,7 +14,6 @@ symptoms:
   - 'Modified\(\d+\)'
   - '\S+\.\S+ \S+ modified \{'
   - '\w\.[\w.]+ \S+ (missing|extra|is not owned by us)\W*$'
-  - 'Apply failed with \d+ conflicts?: conflicts? with'
 look_alikes:
   - {sign: Helm refuses to install because an object belongs to another release., runbook: helm-ownership-conflict}
   - {sign: The state is NotReady and nothing is modified. The workload itself is unhealthy.}
@@ -22,6 +21,35 @@ look_alikes:
 target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked]
 after: [cluster-offline]
+
+message: agent_conflicts[-1].text if waiting else []
+cases:
+  - id: other-owner
+    when: [{some: taken}]
+    cause: Another bundle or tool also manages {{ taken | field("name") | listing }}.
+    do: Keep the object in only one of the two.
+  - id: field-conflict
+    matches: &conflict 'Apply failed with \d+ conflict'
+    when: [{some: conflicts}]
+    example: 'Apply failed with 1 conflict: conflict with "kubectl-edit" using v1: .data.colour'
+    cause: Helm 4 refuses to change a field that another manager owns.
+    do: Give the field back to Helm before you force a sync.
+  - id: field-changed
+    when: [{some: changed}]
+    cause: A controller or a person changed a field after Fleet had deployed it.
+    do: If a controller did, tell Fleet to ignore the field. If a person did, ask why before you undo it.
+  - id: job-removed
+    when: [{some: finished_jobs}]
+    cause: A Job of the bundle was removed, as finished Jobs often are.
+    do: Tell Fleet to ignore the Job.
+  - id: object-missing
+    when: [{some: missing}]
+    cause: An object of the bundle was deleted from the cluster.
+    do: Deploy the bundle again.
+  - id: object-left-over
+    when: [{some: extra}]
+    cause: The cluster has an object that the bundle no longer contains.
+    do: Delete the object if nothing uses it.
 
 probes:
   changed: {value: target.status.modifiedStatus, where: [{field: patch, is: set}]}
@@ -33,9 +61,13 @@ probes:
     value: missing
     where:
       - {field: kind, equals: Job}
-      - expr: fleet.version is seen
-      - {field: version, of: fleet, version: ">=0.12.0"}
+      - {field: version, of: fleet, version: ">=0.12.0", if_unknown: false}
   has_lists: {holds: [{some: changed, where: [{field: patch, matches: '":\s*\['}]}]}
+  editors:
+    text: >-
+      {% for each in edited[:3] %}{% for edit in each.edits %}{{ edit.manager }} changed {{ edit.fields | listing }}
+      of {{ each.kind }} {{ each.metadata.name }} {{ edit.time | age }} ago. {% endfor %}{% endfor %}
+    placeholder: The object's metadata.managedFields show who changed a field, and when.
   edited: {call: edited_objects, side: downstream, with: {deployment: target}}
   conflicts: {value: edited, where: [{field: conflict, is: set}]}
   may_conflict:
@@ -46,7 +78,7 @@ probes:
     logs: app=fleet-agent
     side: downstream
     namespace: "{{ agent.namespace }}"
-    matches: 'Apply failed with \d+ conflict'
+    matches: *conflict
   new_conflicts:
     value: agent_conflicts
     where:
@@ -71,16 +103,12 @@ detect:
     evidence:
       - &difference >-
         {{ shared.deployment_name }} is Modified.
-        {%- for each in target.status.modifiedStatus[:3] %}
-        {{ each.kind }} {{ each.namespace ~ "/" if each.namespace else "" }}{{ each.name }}
-        {% if each.patch %}differs at {{ each.patch | from_json | pointers | listing }}
-        {%- elif each.exist %}belongs to something else
-        {%- elif each.missing %}is missing{% else %}is left over{% endif %}.
-        {%- endfor %}
-        {%- if target.status.modifiedStatus[3:] %} There are more.{% endif %}
-      - &editors >-
-        {% for each in edited[:3] %}{% for edit in each.edits %}{{ edit.manager }} changed
-        {{ edit.fields | listing }} of {{ each.kind }} {{ each.metadata.name }} {{ edit.time | age }} ago. {% endfor %}{% endfor %}
+        {%- for each in changed[:3] %} {{ each | object }} differs at {{ each.patch | from_json | pointers | listing }}.{% endfor %}
+        {%- for each in taken[:3] %} {{ each | object }} belongs to something else.{% endfor %}
+        {%- for each in missing[:3] %} {{ each | object }} is missing.{% endfor %}
+        {%- for each in extra[:3] %} {{ each | object }} is left over.{% endfor %}
+        {%- if changed[3:] or taken[3:] or missing[3:] or extra[3:] %} There are more.{% endif %}
+      - &editors "{{ editors }}"
   # Fleet takes the conflict for one that passes, so no condition reports it.
   - where:
       - {field: "status.modifiedStatus[].patch", is: set}
@@ -88,7 +116,7 @@ detect:
       - {field: spec.paused, is: unset}
       - {field: spec.offSchedule, is: unset}
       - {not: {condition: Deployed, status: false}}
-      - expr: shared.helm_keeps_edits is not seen or shared.helm_keeps_edits
+      - {expr: shared.helm_keeps_edits, if_unknown: true}
     confirm: [{some: conflicts}]
     evidence:
       - *difference
@@ -110,9 +138,7 @@ steps:
   - id: decide
     title: Who changed the objects?
     explain: |
-      {% if edited is seen %}{% for each in edited %}{% for edit in each.edits %}
-      {{ edit.manager }} changed {{ edit.fields | listing }} of {{ each.kind }} {{ each.metadata.name }} {{ edit.time | age }} ago.
-      {% endfor %}{% endfor %}{% endif %}
+      {{ editors if editors is seen else "" }}
       If a controller made the change, tell Fleet to ignore it. If a person did, ask why before you undo it: it may be an urgent hotfix.
     choose:
       - label: A controller did, or the change should stay. Ignore it
@@ -141,12 +167,15 @@ steps:
     manual:
       do: |
         Add this to {{ shared.deployment_options_file }}, and keep any existing entries. Fleet will no longer report changes to these fields, whoever makes them.
-        {% if has_lists %}
-        Fleet reports a changed list as a whole, so this ignores all of it. If you know the item and the field, narrow the path, as in /webhooks/0/clientConfig/caBundle.
-        {% endif %}
-        {% if target.status.incompleteState %}
-        Fleet lists only ten objects, so more may have changed.
-        {% endif %}
+      also:
+        - if: a list has changed
+          when: [{expr: has_lists}]
+          do: >-
+            Fleet reports a changed list as a whole, so this ignores all of it. If you know the item and the field,
+            narrow the path, as in /webhooks/0/clientConfig/caBundle.
+        - if: status.incompleteState is set
+          when: [{field: status.incompleteState, is: set}]
+          do: Fleet lists only ten objects, so more may have changed.
       snippet: |
         diff:
           comparePatches:
@@ -185,7 +214,8 @@ steps:
 
   - id: release-fields
     title: Give Helm ownership of the fields again
-    when: [{expr: may_conflict is seen and may_conflict}]
+    if: Fleet is 0.15 or later, and another manager owns a changed field
+    when: [{expr: may_conflict, if_unknown: false}]
     explain: |
       Fleet {{ fleet.version }} uses Helm 4, which refuses to change a field that another manager owns. A forced sync alone would fail, and so would every later commit. This step only removes the changed fields from that manager's entry in metadata.managedFields. It changes no value.
     fix:
@@ -211,6 +241,7 @@ steps:
 
   - id: await-retry
     title: Wait for the agent to retry
+    if: a deployment is waiting
     when: [{expr: waiting}]
     verify: {within: 1m, hold: 30s, stages: [*unmodified]}
     then: end
@@ -221,7 +252,7 @@ steps:
     guards:
       - &no-conflict
         checks: no other manager owns a changed field
-        that: [{expr: not (may_conflict is seen and may_conflict)}]
+        that: [{not: {expr: may_conflict}, if_unknown: true}]
         otherwise: >-
           Helm would refuse this deployment and every later one, because another manager owns a field of
           {{ conflicts | listing }}. Apply the step release-fields first.
@@ -252,11 +283,9 @@ steps:
         From 0.15, Fleet uses Helm 4, which refuses to change a field that another manager owns. For each modified object, the first command lists its managers. The second removes one manager from the list, and changes no value. Replace INDEX with its position, counted from 0, and MANAGER with its name. Leave fleetagent on the list.
       commands:
         - >-
-          kubectl --context {{ shared.deployment_context }}{% if changed[0].namespace %} -n {{ changed[0].namespace }}{% endif %}
-          get {{ changed[0].kind | lower }} {{ changed[0].name }} --show-managed-fields -o yaml
+          {{ agent.kubectl | namespace(changed[0].namespace) }}          get {{ changed[0].kind | lower }} {{ changed[0].name }} --show-managed-fields -o yaml
         - >-
-          kubectl --context {{ shared.deployment_context }}{% if changed[0].namespace %} -n {{ changed[0].namespace }}{% endif %}
-          patch {{ changed[0].kind | lower }} {{ changed[0].name }} --type json
+          {{ agent.kubectl | namespace(changed[0].namespace) }}          patch {{ changed[0].kind | lower }} {{ changed[0].name }} --type json
           -p '[{"op":"test","path":"/metadata/managedFields/INDEX/manager","value":"MANAGER"},{"op":"remove","path":"/metadata/managedFields/INDEX"}]'
 
   - id: sync-after-release
@@ -269,9 +298,16 @@ steps:
   - id: mend-objects
     title: Fix the objects by hand
     manual:
-      do: |
-        {% if extra %}The bundle no longer contains {{ extra | field("name") | listing }}. If nothing uses it, delete it from the cluster; otherwise put it back into the bundle. {% endif %}
-        {%- if missing %}Deploy the bundle again to recreate {{ missing | field("name") | listing }}.{% endif %}
+      do: Make the cluster match the bundle.
+      also:
+        - if: an object is left over
+          when: [{some: extra}]
+          do: >-
+            The bundle no longer contains {{ extra | field("name") | listing }}. If nothing uses it, delete it from the
+            cluster; otherwise put it back into the bundle.
+        - if: an object is missing
+          when: [{some: missing}]
+          do: Deploy the bundle again to recreate {{ missing | field("name") | listing }}.
     verify: {within: 10m, hold: 2m, stages: [*unmodified]}
     then: end
 
@@ -282,8 +318,7 @@ steps:
         The annotation meta.helm.sh/release-name on the object names the other owner. Keep the object in only one of the two, then deploy that one again. Helm deletes an object that leaves its release, so first give it the annotation helm.sh/resource-policy: keep.
       commands:
         - >-
-          kubectl --context {{ shared.deployment_context }}
-          {%- if taken[0].namespace %} -n {{ taken[0].namespace }}{% endif %}
+          {{ agent.kubectl | namespace(taken[0].namespace) }}
           get {{ taken[0].kind | lower }} {{ taken[0].name }}
           -o 'jsonpath={.metadata.annotations.meta\.helm\.sh/release-name}'
     verify: {within: 10m, hold: 2m, stages: [*unmodified]}

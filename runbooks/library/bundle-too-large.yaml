@@ -10,15 +10,28 @@ sources:
   - https://github.com/rancher/fleet/issues/1650
   - https://github.com/rancher/fleet/issues/2388
   - https://github.com/rancher/fleet/issues/3482
-symptoms:
-  - 'Request entity too large: limit is \d+'
-  - 'etcdserver: request is too large'
-  - 'ResourceExhausted.*message larger than max'
 look_alikes:
   - {sign: A BundleDeployment says that Helm's release Secret is "Too long". That limit is on the downstream cluster.}
   - {sign: etcd says "database space exceeded". All of etcd is full., runbook: git-job-failed}
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing]
+
+message: shared.fetch_messages
+cases:
+  - id: over-api-server-limit
+    matches: request entity too large
+    example: 'Job Failed. failed: 1/1time="2030-01-15T02:58:00Z" level=fatal msg="Request entity too large: limit is 3145728"'
+    cause: The Bundle is larger than the API server accepts.
+    do: &shrink Leave out files that are not deployed, or keep the chart out of the Bundle.
+  - id: over-etcd-limit
+    matches: &etcd-refuses 'etcdserver: request is too large|message larger than max'
+    example: 'level=fatal msg="etcdserver: request is too large"'
+    cause: The Bundle is larger than etcd accepts.
+    do: *shrink
+  - id: too-large-with-status
+    when: [{field: kind, equals: Bundle}]
+    cause: The Bundle fits into etcd, but its status does not fit too.
+    do: *shrink
 
 probes:
   behind:
@@ -28,14 +41,15 @@ probes:
     logs: app=fleet-controller
     namespace: "{{ fleet.namespace }}"
     container: fleet-controller
-    matches: 'etcdserver: request is too large|message larger than max'
+    matches: *etcd-refuses
   own_refusals:
     value: refusals
     where:
       - {field: text, matches: '"controller": ?"bundle"'}
       - expr: >-
           item.text is matching('"name": ?"' ~ (target.metadata.name | regex_escape) ~ '"')
-          and item.text is matching('"namespace": ?"' ~ target.metadata.namespace ~ '"')
+      - expr: >-
+          item.text is matching('"namespace": ?"' ~ target.metadata.namespace ~ '"')
 
 detect:
   - where:
@@ -52,6 +66,7 @@ detect:
 steps:
   - id: find-bundle
     title: Which Bundle is it?
+    if: the error is on a GitRepo
     when: [{field: kind, equals: GitRepo}]
     probe:
       that: [{some: behind}]

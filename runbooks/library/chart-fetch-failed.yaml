@@ -11,12 +11,6 @@ sources:
   - https://github.com/rancher/fleet/issues/4718
   - https://github.com/rancher/fleet/issues/5286
   - https://github.com/rancher/fleet/blob/v0.16.1/internal/bundlereader/resources.go
-symptoms:
-  - 'failed to read helm repo from|failed to resolve URL of repo='
-  - 'bad response code: \d+|helm chart download|basic credential not found'
-  - 'no chart (name|version) found|gzip: invalid header'
-  - helmRepoURLRegex is empty
-  - 'could not get a chart version|chart version cannot be deployed|helm options invalid'
 look_alikes:
   - {sign: The message ends in x509., runbook: repo-ca-untrusted}
   - {sign: The Git server rejects the login., runbook: git-auth-failed}
@@ -25,23 +19,74 @@ look_alikes:
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing]
 
+message: shared.fetch_messages
+cases_after: [git-host-key-rejected, repo-ca-untrusted]
+cases:
+  - id: credentials-withheld
+    matches: &denied
+      - 'code:? 40[13]\b|unauthorized|forbidden|denied|authentication required'
+      - &no-login credential not found|helmRepoURLRegex is empty|could not read Helm auth
+    and_matches: &about-a-chart
+      - 'failed to (resolve URL of|add directory for chart|read helm repo)|loading directory \.chart/'
+      - helm chart download|downloading OCI chart|updating helm dependencies
+      - 'retrieving file from \\?"(\w+::|\w+://|git@)|bad response code: \d+|could not get a chart version'
+      - 'https?://\S+(/index\.yaml|\.tgz|/v2/\S+/(tags/list|manifests/))'
+      - *no-login
+      - &no-chart 'no chart (name|version) found|no URLs found for chart|could not find protocol handler|gzip: invalid header|helm options invalid'
+    when: [{expr: withheld}]
+    example: &refused 'failed to read helm repo from https://charts.example.com/index.yaml, error code: 401'
+    cause: >-
+      spec.helmRepoURLRegex {{ "does not match" if target.spec.helmRepoURLRegex else "is empty" }}, so
+      {{ shared.refusing_host }} does not get the login from {{ shared.chart_secret_name }}.
+    do: Set spec.helmRepoURLRegex so that it matches this server and no other.
+  - id: login-rejected
+    matches: *denied
+    and_matches: *about-a-chart
+    when: [{expr: shared.chart_secret_name}]
+    example: *refused
+    cause: "{{ shared.refusing_host }} refuses the download, although {{ shared.chart_secret_name }} is set."
+    do: >-
+      Put a login that {{ shared.refusing_host }} accepts into the Secret {{ shared.chart_secret_name }}.
+      Some servers also refuse a chart that does not exist, so check its URL too.
+  - id: login-needed
+    matches: *denied
+    and_matches: *about-a-chart
+    example: *refused
+    cause: The download needs a login.
+    do: >-
+      Create a Secret with username and password, and put its name in spec.helmSecretName of the
+      {% if target.kind == "GitRepo" %}GitRepo, and set spec.helmRepoURLRegex to {{ proposal }}{% else %}HelmOp.{% endif %}
+  - id: chart-not-found
+    matches: [*no-chart, 'code:? 404\b|not found|could not find tag']
+    and_matches: *about-a-chart
+    example:
+      - 'failed to resolve URL of repo=https://charts.example.com chart=web version=9.9.9: no chart version found for web-9.9.9'
+      - 'failed to read helm repo from https://charts.example.com/index.yaml, error code: 404'
+    cause: Fleet finds no chart with this name and version at {{ shared.refusing_host }}.
+    do: >-
+      Check that {{ shared.refusing_host }} has this chart in this version, and correct
+      {{ "fleet.yaml" if target.kind == "GitRepo" else "spec.helm of the HelmOp" }}. Write the chart's name without a repository prefix.
+      {% if target.kind == "GitRepo" %}An oci:// URL under chart, with no repo, works in every version that supports
+      OCI.{% else %}An oci:// URL goes under repo, with no chart.{% endif %}
+  - id: download-failed
+    matches: *about-a-chart
+    example: >-
+      failed to resolve URL of repo=https://charts.example.com chart=web version=1.0.0:
+      Get "https://charts.example.com/index.yaml": dial tcp 192.0.2.8:443: i/o timeout
+    cause: The download from {{ shared.refusing_host }} fails.
+    do: >-
+      Check that {{ shared.refusing_host }} is up, and that DNS, the firewall and the proxy let Fleet reach it.
+      If it is reachable again, continue.
+
 probes:
   not_about_trust: {holds: [{not: {expr: shared.ca_error}}, {not: {expr: shared.host_key_error}}]}
-  denied:
-    holds:
-      - field: .
-        of: shared.fetch_error
-        matches: '(?i)code:? 40[13]\b|unauthorized|forbidden|denied|credential not found|authentication required|helmRepoURLRegex is empty|could not read Helm auth'
-  missing:
-    holds:
-      - field: .
-        of: shared.fetch_error
-        matches: 'code:? 404\b|not found|no chart (name|version) found|no URLs found|could not find tag|protocol handler|invalid header|helm options invalid'
+  denied: {holds: [{field: "[]", of: shared.fetch_messages, matches_cases_of: chart-fetch-failed/login-needed}]}
   regex_required:
     holds:
       - any:
-          - {field: ., of: shared.fetch_error, matches: helmRepoURLRegex is empty}
+          - {field: ., of: shared.fetch_error, matches: Regex is empty}
           - {field: version, of: fleet, version: [">=0.12.15,<0.13", ">=0.13.11,<0.14", ">=0.14.6,<0.15", ">=0.15.2"]}
+  regex_in_force: {value: '("^(?:" if regex_required else "(?:") ~ target.spec.helmRepoURLRegex ~ ")"'}
   withheld:
     holds:
       - {field: kind, equals: GitRepo}
@@ -50,19 +95,18 @@ probes:
           - all: [{field: spec.helmRepoURLRegex, is: unset}, {expr: regex_required}]
           - all:
               - expr: target.spec.helmRepoURLRegex and shared.chart_source
-              - expr: >-
-                  shared.chart_source is not matching(
-                  ("^(?:" if regex_required else "(?:") ~ target.spec.helmRepoURLRegex ~ ")")
+              - expr: shared.chart_source is not matching(regex_in_force)
   # A registry's errors show its https API, while fleet.yaml says oci://.
   scheme:
-    value: >-
-      "oci://" if not shared.chart_source and shared.chart_url is matching("/v2/.+/(tags|manifests)/")
-      else shared.chart_url | capture("^(\\w+://|git@)") | default("https://")
+    first:
+      - when: [{not: {expr: shared.chart_source}}, {field: ., of: shared.chart_url, matches: /v2/.+/(tags|manifests)/}]
+        text: oci://
+      - value: shared.chart_url | capture("^(\\w+://|git@)") | default("https://")
+  host_pattern: {value: shared.chart_url | host | default("CHART_HOST") | regex_escape}
+  server_pattern: {value: '"^" ~ scheme ~ host_pattern ~ (":" if scheme == "git@" else "(/|$)")'}
   proposal:
-    value: >-
-      (target.spec.helmRepoURLRegex ~ "|" if target.spec.helmRepoURLRegex else "")
-      ~ "^" ~ scheme ~ (shared.chart_url | host | default("CHART_HOST") | regex_escape)
-      ~ (":" if scheme == "git@" else "(/|$)")
+    value: '[target.spec.helmRepoURLRegex, server_pattern] | select | join("|")'
+    placeholder: ^https://HOST(/|$)
 
 detect:
   - where:
@@ -83,13 +127,12 @@ detect:
 steps:
   - id: check-regex
     title: Does helmRepoURLRegex stop Fleet from sending the credentials?
+    if: the server refuses the download, and the GitRepo has a Helm Secret
     when: [{field: kind, equals: GitRepo}, {expr: denied and shared.chart_secret_name}]
     probe:
       that: [{expr: withheld}]
       present:
-        say: >-
-          Yes. spec.helmRepoURLRegex {{ "does not match" if target.spec.helmRepoURLRegex else "is empty" }}, so
-          {{ shared.refusing_host }} does not get the login from {{ shared.chart_secret_name }}.
+        say: Yes. Fleet sends the login only to URLs that match spec.helmRepoURLRegex.
         goto: allow-host
       absent: {say: "There is no sign of that. The login in {{ shared.chart_secret_name }} is the likely cause."}
       unknown: {say: "Could not check this. Make sure that spec.helmRepoURLRegex matches the chart's URL, as in {{ proposal }}"}
@@ -106,19 +149,13 @@ steps:
   - id: mend-chart
     title: Fix the chart's reference or login
     manual:
-      do: |
-        {% if target.kind == "BundleDeployment" %}
-        The agent of {{ cluster | path }} downloads a HelmOp's chart itself, so that cluster must be able to reach {{ shared.refusing_host }}.
-        {% endif %}
-        {% if denied and shared.chart_secret_name %}
-        Put a login that {{ shared.refusing_host }} accepts into the Secret {{ shared.chart_secret_name }}. Some servers also refuse a chart that does not exist, so check its URL too.
-        {% elif denied %}
-        The download needs a login. Create a Secret with username and password, and put its name in spec.helmSecretName of the {% if target.kind == "GitRepo" %}GitRepo, and set spec.helmRepoURLRegex to {{ proposal }}{% else %}HelmOp.{% endif %}
-        {% elif missing %}
-        Check that {{ shared.refusing_host }} has this chart in this version, and correct {{ "fleet.yaml" if target.kind == "GitRepo" else "spec.helm of the HelmOp" }}. Write the chart's name without a repository prefix. {% if target.kind == "GitRepo" %}An oci:// URL under chart, with no repo, works in every version that supports OCI.{% else %}An oci:// URL goes under repo, with no chart.{% endif %}
-        {% else %}
-        Check that {{ shared.refusing_host }} is up, and that DNS, the firewall and the proxy let Fleet reach it. If it is reachable again, continue.
-        {% endif %}
+      with_cause: true
+      also:
+        - if: the error is on a BundleDeployment
+          when: [{field: kind, equals: BundleDeployment}]
+          do: >-
+            The agent of {{ cluster | path }} downloads a HelmOp's chart itself, so that cluster must be able to
+            reach {{ shared.refusing_host }}.
     verify:
       within: 2m
       hold: 20s
@@ -138,7 +175,7 @@ steps:
         {{ {"spec": {"helmRepoURLRegex": proposal} } | to_yaml }}
       commands:
         - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch gitrepos.fleet.cattle.io
+          {{ kubectl }} patch gitrepos.fleet.cattle.io
           {{ target.metadata.name }} --type=merge -p {{ {"spec": {"helmRepoURLRegex": proposal} } | to_json }}
     verify:
       hold: 20s
@@ -157,6 +194,7 @@ steps:
 
   - id: force-sync
     use: force-sync
+    if: the chart belongs to a GitRepo
     when: [{field: kind, equals: GitRepo}]
     explain: Fleet has not recovered by itself. It does not retry a failed job when only the server or, before 0.15, the Secret has changed.
     verify:

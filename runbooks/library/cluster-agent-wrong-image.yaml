@@ -6,14 +6,28 @@ summary: |
 versions: Any Rancher. No Fleet release causes or fixes it.
 cure: Find out what set the image, such as an edit by hand, an override in Rancher or a wrong tag in a mirror.
 sources: [https://github.com/rancher/fleet/issues/3260]
-symptoms:
-  - --namespace or env NAMESPACE is required to be set
-  - 'cattle-cluster-agent.*CrashLoopBackOff'
+symptoms: ['cattle-cluster-agent.*CrashLoopBackOff']
 look_alikes:
   - {sign: The same message comes from the workload fleet-agent., runbook: fleet-pod-failing}
   - {sign: "cattle-cluster-agent logs a DNS or CA checksum error, or cannot pull its image.", runbook: cluster-offline}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, agent-cannot-reach-manager]
+
+message: usage_errors[-1].text
+cases:
+  - id: override-in-rancher
+    when: [{expr: bad_override}]
+    cause: An override on the cluster in Rancher names Fleet's image.
+    do: Clear the override, and then set the right image on the Deployment.
+  - id: deployment-names-fleet
+    when: [{expr: fleet_image}]
+    cause: The Deployment names Fleet's image.
+    do: &set-image Set the rancher-agent image on the Deployment, through a kubeconfig that does not go through Rancher.
+  - id: runs-fleet-agent
+    matches: &usage --namespace or env NAMESPACE is required
+    example: level=fatal msg="--namespace or env NAMESPACE is required to be set"
+    cause: The image that cattle-cluster-agent runs holds Fleet's agent.
+    do: *set-image
 
 inputs:
   image:
@@ -26,13 +40,14 @@ probes:
   pods: {list: pods, side: downstream, namespace: cattle-system, labels: app=cattle-cluster-agent}
   image:
     value: deployment | field("spec.template.spec.containers[name=cluster-register].image") | first | default("")
+    placeholder: IMAGE
   fleet_image:
     holds: [{field: ., of: image, matches: &fleet_image '(^|[/-])fleet(-agent)?(:[^/]*|@.*)?$'}]
   usage_errors:
     logs: app=cattle-cluster-agent
     side: downstream
     namespace: cattle-system
-    matches: --namespace or env NAMESPACE is required
+    matches: *usage
   wrong:
     holds:
       - some: deployment
@@ -44,25 +59,26 @@ probes:
     name: '{{ target.metadata.labels["management.cattle.io/cluster-name"] }}'
   disconnected:
     holds: [{condition: [Ready, Connected], status: false, of: rancher_cluster}]
-  override:
-    value: >-
-      rancher_cluster.spec.agentImageOverride
-      or (rancher_cluster.spec.desiredAgentImage != "fixed" and rancher_cluster.spec.desiredAgentImage) or ""
+  desired_image: {value: rancher_cluster.spec.desiredAgentImage != "fixed" and rancher_cluster.spec.desiredAgentImage}
+  override: {value: rancher_cluster.spec.agentImageOverride or desired_image or "", placeholder: IMAGE}
   bad_override:
     holds: [{field: ., of: override, matches: *fleet_image}]
   agent_setting: {get: settings.management.cattle.io, name: agent-image}
   registry_setting: {get: settings.management.cattle.io, name: system-default-registry}
   default_image: {value: agent_setting.value or agent_setting.default or ""}
-  registry:
-    value: (rancher_cluster is seen and rancher_cluster.spec.importedConfig.privateRegistryURL) or registry_setting.value or ""
+  own_registry: {value: rancher_cluster is seen and rancher_cluster.spec.importedConfig.privateRegistryURL}
+  registry: {value: own_registry or registry_setting.value or ""}
   prefix: {value: 'registry ~ "/" if registry and registry not in default_image else ""'}
   expected_image:
-    value: override if override is seen and override and not bad_override else default_image and prefix ~ default_image
+    first:
+      - {when: [{expr: override, if_unknown: false}, {not: {expr: bad_override}}], value: override}
+      - {value: default_image and prefix ~ default_image}
+    placeholder: the image of the Setting agent-image
 
 detect:
   where:
     - expr: shared.agent_silent
-    - expr: disconnected is seen and disconnected
+    - {expr: disconnected, if_unknown: false}
   confirm: [{expr: wrong}]
   confirm_suffices: true
   # Fleet's agent does not use the tunnel, so its check-ins rule nothing out.
@@ -92,7 +108,8 @@ steps:
 
   - id: clear-override
     title: Correct the override in Rancher
-    when: [{expr: bad_override is seen and bad_override}]
+    if: the cluster in Rancher has an agentImageOverride or desiredAgentImage that names Fleet's image
+    when: [{expr: bad_override, if_unknown: false}]
     manual:
       do: |
         An override in Rancher sets the image to {{ override }}, so Rancher would undo your change. Clear the override first, also in any tool that manages this cluster. Rancher then deploys cattle-cluster-agent with its default image.
@@ -118,7 +135,7 @@ steps:
         that: [{not: {field: ., of: inputs.image, matches: *fleet_image}}]
         otherwise: "{{ inputs.image }} is Fleet's image too. Give the rancher-agent image of your Rancher version."
       - checks: Rancher will not put the wrong image back
-        that: [{expr: not (bad_override is seen and bad_override)}]
+        that: [{not: {expr: bad_override}, if_unknown: true}]
         otherwise: Rancher still asks for {{ override }}. Clear that override first.
       - checks: the image changes
         that: [{any: [{expr: inputs.image != image}, {not: {expr: wrong}}]}]

@@ -9,8 +9,6 @@ sources:
   - https://github.com/rancher/fleet/issues/3830
   - https://github.com/rancher/fleet/pull/4736
 symptoms:
-  - 'namespaces "cluster-\S+" not found'
-  - 'namespace cluster-\S+ because it is being terminated'
   - failed to create or update bundledeployment
   - Cleaning up fleet-managed namespace
 look_alikes:
@@ -21,20 +19,39 @@ look_alikes:
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, rollout-stalled, restore-agents-disconnected, stale-cluster-registrations]
 
+cases:
+  - id: agent-locked-out
+    when: [{field: status.phase, of: shared.cluster_namespace, equals: Active}]
+    cause: The namespace was deleted and recreated, and the agent's ServiceAccount went with the old one.
+    do: Redeploy the agent, once every Bundle has its BundleDeployment again.
+  - id: namespace-terminating
+    when: [{expr: terminating}]
+    cause: &deleted The cluster's namespace was deleted, and Fleet only creates it again when the Cluster changes.
+    do: Wait until the old namespace is gone, and then put a new annotation on the Cluster.
+  - id: namespace-deleted
+    when: [{none: shared.cluster_namespace}]
+    cause: *deleted
+    do: &annotate Put a new annotation on the Cluster. Do not redeploy the agent before its BundleDeployments are back.
+  - id: write-refused
+    matches: ['namespaces "cluster-\S+" not found', 'namespace cluster-\S+ because it is being terminated']
+    example: 'Reconcile failed to create or update bundledeployment: namespaces "cluster-fleet-default-edge-2-fa259f31fe95" not found'
+    cause: Fleet cannot write to a cluster's namespace, because it was deleted.
+    do: *annotate
+
 probes:
   terminating:
     holds: [{field: status.phase, of: shared.cluster_namespace, equals: Terminating}]
   blocked:
     call: blocked_by_namespace
-    with: {cluster: target, only_with_values: stops_for_values is seen and stops_for_values}
+    with: {cluster: target, only_with_values: stops_for_values}
   # Older releases apply all of a Bundle's deployments, whichever of them fail.
   carries_on:
-    holds: [{field: version, of: fleet, version: ["<0.10.0", ">=0.13.5,<0.14.1"]}]
+    holds: [{field: version, of: fleet, version: ["<0.10.0", ">=0.13.5,<0.14.1"], if_unknown: false}]
   # Newer ones first write the values to a Secret in the namespace, and stop if that fails.
   stops_for_values:
-    holds: [{field: version, of: fleet, version: ">=0.14.1"}]
+    holds: [{field: version, of: fleet, version: ">=0.14.1", if_unknown: false}]
   waiting:
-    value: "[] if carries_on is seen and carries_on else blocked.clusters"
+    value: "[] if carries_on else blocked.clusters"
   # A silent cluster among them has a fault of its own.
   starved:
     value: waiting
@@ -84,14 +101,15 @@ detect:
 steps:
   - id: who-waits
     title: Which other clusters are blocked?
+    if: the namespace is missing or Terminating
     when: [{none: shared.cluster_namespace, where: [{field: status.phase, equals: Active}]}]
     probe:
       that: [{some: waiting}]
       present:
         say: >-
           {{ waiting | count("cluster") }}: {{ waiting | listing(20) }}. Fleet updates a Bundle's clusters in
-          name order, and stops at {{ target.metadata.name }}{{ " if the Bundle has Helm values for it"
-          if stops_for_values is seen and stops_for_values else "" }}. The later ones look ready but
+          name order, and stops at {{ target.metadata.name }}{% if stops_for_values %} if the Bundle has Helm values
+          for it{% endif %}. The later ones look ready but
           get no new commits.
       absent: {say: "No other cluster is blocked by {{ target.metadata.name }}."}
       unknown: {say: Could not check the Bundles and their targets. Clusters whose names sort after this one may get no new commits.}
@@ -107,11 +125,12 @@ steps:
 
   - id: nudge-cluster
     title: Make Fleet create the namespace again
+    if: the namespace or a BundleDeployment is missing
     when:
       - any:
           - {none: shared.cluster_namespace, where: [{field: status.phase, equals: Active}]}
           - expr: shared.cluster_namespace is not seen or not agent_locked_out
-          - expr: shared.gaps is seen and shared.gaps.bundles
+          - {some: shared.gaps.bundles, if_unknown: false}
     explain: |
       Any change to the Cluster triggers a reconcile. An annotation is the safe change, because labels decide what is deployed where.
     guards:
@@ -119,12 +138,12 @@ steps:
         that: [{field: metadata.deletionTimestamp, is: unset}]
         otherwise: "{{ target | path }} is being deleted, and its namespace is deleted with it."
       - checks: the old namespace is gone
-        that: [{expr: not (terminating is seen and terminating)}]
+        that: [{not: {expr: terminating}, if_unknown: true}]
         otherwise: >-
           {{ target.status.namespace }} is still being deleted, and cannot be recreated until it is
           gone. If that takes more than a few minutes, run deletion-stuck.
       - checks: Fleet manages this cluster
-        that: [{expr: not (shared.managed_elsewhere is seen and shared.managed_elsewhere)}]
+        that: [{not: {expr: shared.managed_elsewhere}, if_unknown: true}]
         otherwise: >-
           The label fleet.cattle.io/cluster-management tells Fleet not to manage {{ target | path }}.
           Create the namespace with the tool that manages the cluster.

@@ -29,7 +29,19 @@ causes:
   - manifest-rejected
   - rollout-stalled
 
+cases:
+  - id: cluster-disconnected
+    when: [{expr: shared.rancher_lost_cluster}]
+    cause: The cluster is off or cut off, because Rancher has lost it too.
+    do: Bring the cluster back online. A redeploy of the agent could not reach it.
+  - id: agent-missing
+    when: [{expr: shared.agent_absent}]
+    cause: The cluster has no fleet-agent pod.
+    do: Redeploy the agent.
+
 probes:
+  # The start of the line holds the cluster's clientID.
+  network_error: {value: 'shared.agent_error | capture("(?:x509|dial tcp|proxyconnect|https?://).*")'}
   waiting:
     value: shared.cluster_deployments
     where:
@@ -41,7 +53,7 @@ probes:
 detect:
   where: [{expr: shared.agent_silent}]
   if_named:
-    - any: [{field: status.agent.lastSeen, is: unset}, {expr: shared.rancher_lost_cluster is seen and shared.rancher_lost_cluster}]
+    - any: [{field: status.agent.lastSeen, is: unset}, {expr: shared.rancher_lost_cluster, if_unknown: false}]
     - {not: {expr: shared.agent_disabled}}
   evidence:
     - "The agent of {{ target | path }} {{ shared.last_check_in }}."
@@ -52,6 +64,7 @@ detect:
 steps:
   - id: check-tunnel
     title: Is the cluster also disconnected from Rancher?
+    if: Rancher manages the cluster
     when: [{field: 'metadata.labels["management.cattle.io/cluster-name"]', is: set}]
     explain: |
       Rancher has a connection of its own, the tunnel of cattle-cluster-agent. Fleet needs that tunnel to install an agent.
@@ -86,11 +99,14 @@ steps:
   - id: check-log
     title: Does the agent fail to connect?
     probe:
-      that: [{field: ".", of: shared.agent_error, matches: 'x509|dial tcp|proxyconnect'}]
+      that:
+        - any:
+            - {field: ., of: shared.agent_error, matches_cases_of: agent-tls-untrusted}
+            - {field: ., of: shared.agent_error, matches_cases_of: agent-cannot-reach-manager}
       present:
         say: >-
           Yes, and a new agent would fail in the same way. Run triage for the cause:
-          {{ shared.agent_error | capture("(?:x509|dial tcp|proxyconnect).*") | excerpt }}
+          {{ network_error | default("see the agent's log") | excerpt }}
         end: unresolved
       absent: {say: Its log shows no network or certificate error.}
       unknown: {say: Could not check the agent's log.}

@@ -17,6 +17,24 @@ look_alikes:
   - {sign: Its child objects are still being deleted. A large deletion takes a while.}
 target: gitrepos.fleet.cattle.io
 
+cases:
+  - id: foreign-finalizer
+    when: [{none: own_finalizers}, {some: other_finalizers}]
+    cause: A finalizer of another controller blocks the deletion.
+    do: Get that controller running, or ask its owners what it waits for.
+  - id: controller-missing
+    when: [{none: controller}]
+    cause: The controller that should remove Fleet's finalizer is not installed.
+    do: Install it again. Remove the finalizer by hand only as a last resort.
+  - id: controller-down
+    when: [{field: status.readyReplicas, of: controller, is: unset}]
+    cause: The controller that should remove Fleet's finalizer has no ready pod.
+    do: Get the controller running.
+  - id: deletion-missed
+    when: [{field: status.readyReplicas, of: controller, is: set}]
+    cause: The controller runs, but has not removed Fleet's finalizer.
+    do: Restart the controller.
+
 probes:
   deployments: {call: deployments_of, with: {owner: target}}
   bundles:
@@ -24,20 +42,27 @@ probes:
     namespace: "{{ target.metadata.namespace }}"
     labels: fleet.cattle.io/{{ "repo-name" if target.kind == "GitRepo" else "fleet-helm-name" }}={{ target.metadata.name }}
   children:
-    value: >-
-      [] if target.kind == "BundleDeployment" else deployments if target.kind in ["Bundle", "Cluster"]
-      else bundles + deployments
+    first:
+      - {when: [{field: kind, equals: BundleDeployment}], value: "[]"}
+      - {when: [{field: kind, in: [Bundle, Cluster]}], value: deployments}
+      - {value: bundles + deployments}
   own_finalizers: {value: target.metadata.finalizers, where: [{field: ".", matches: &fleet '^fleet\.cattle\.io/'}]}
-  other_finalizers: {value: target.metadata.finalizers, where: [{not: {field: ".", matches: *fleet}}]}
+  other_finalizers: {value: target.metadata.finalizers, where: [{not: {field: ".", matches: *fleet}}], placeholder: OTHER_FINALIZERS}
   shard: {value: 'target.metadata.labels["fleet.cattle.io/shard-ref"] | default("")'}
   app:
-    value: >-
-      "gitjob" if target.kind == "GitRepo" else "helmops" if target.kind == "HelmOp" else "fleet-controller"
+    first:
+      - {when: [{field: kind, equals: GitRepo}], value: '"gitjob"'}
+      - {when: [{field: kind, equals: HelmOp}], value: '"helmops"'}
+      - {value: '"fleet-controller"'}
   controller:
     get: deployments.apps
     namespace: "{{ fleet.namespace }}"
     name: '{{ app ~ ("-shard-" ~ shard if shard else "") }}'
-  resource: {value: (target.kind | lower) ~ "s.fleet.cattle.io"}
+  removal:
+    value: >-
+      [same_object, same_list, {"op": "replace", "path": "/metadata/finalizers", "value": other_finalizers}]
+  same_object: {value: '{"op": "test", "path": "/metadata/uid", "value": target.metadata.uid}'}
+  same_list: {value: '{"op": "test", "path": "/metadata/finalizers", "value": target.metadata.finalizers}'}
 
 detect:
   # A parent waits for its children, so only the innermost object is the incident.
@@ -117,14 +142,20 @@ steps:
     manual:
       do: |
         The safe fix is to get {{ app }} working again. Its log may show why it fails. Without it, nothing cleans up after this object.
-        {% if children %}First delete its child objects: {{ children | field("metadata.name") | unique | list | listing }}. That uninstalls their workloads. If you leave them, nothing manages those workloads.
-        {% endif %}{% if target.metadata.uid %}As a last resort, the command removes Fleet's finalizer and no other. It fails if the list has changed.{% else %}The object itself is gone, so there is no finalizer to remove.{% endif %}
-      commands:
-        - >-
-          {% if target.metadata.uid %}kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch {{ resource }} {{ target.metadata.name }} --type json -p
-          {{ [{"op": "test", "path": "/metadata/uid", "value": target.metadata.uid},
-              {"op": "test", "path": "/metadata/finalizers", "value": target.metadata.finalizers},
-              {"op": "replace", "path": "/metadata/finalizers", "value": other_finalizers}] | to_json }}{% endif %}
+      also:
+        - if: it has child objects
+          when: [{some: children}]
+          do: >-
+            First delete its child objects: {{ children | field("metadata.name") | unique | list | listing }}. That
+            uninstalls their workloads. If you leave them, nothing manages those workloads.
+        - if: the object still exists
+          when: [{field: metadata.uid, is: set}]
+          do: As a last resort, the command removes Fleet's finalizer and no other. It fails if the list has changed.
+          commands:
+            - "{{ kubectl }} patch {{ shared.target_resource }} {{ target.metadata.name }} --type json -p {{ removal | to_json }}"
+        - if: only its child objects are left
+          when: [{field: metadata.uid, is: unset}]
+          do: The object itself is gone, so there is no finalizer to remove.
     verify: *gone
     then: end
 
@@ -135,5 +166,5 @@ steps:
         The deletion is blocked by {{ other_finalizers | listing }}. Get the controller that owns that finalizer running, or ask its owners what it waits for.
         {% if "foregroundDeletion" in other_finalizers %}foregroundDeletion is a Kubernetes finalizer. It waits for the objects that name this one as their owner.{% endif %}
       commands:
-        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} describe {{ resource }} {{ target.metadata.name }}
+        - "{{ kubectl }} describe {{ shared.target_resource }} {{ target.metadata.name }}"
     verify: *gone

@@ -10,9 +10,6 @@ sources:
   - https://github.com/rancher/fleet/issues/1506
   - https://github.com/rancher/fleet/issues/2552
   - https://github.com/rancher/fleet/issues/4797
-symptoms: &wordings
-  - 'dependent bundle\(s\) are not ready'
-  - &absent no bundles matching labels
 look_alikes:
   - {sign: 'A first rollout, in which each bundle waits a few minutes for the one before.'}
   - {sign: The dependency runs well and is only Modified., runbook: bundle-modified-drift}
@@ -22,33 +19,92 @@ target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled]
 after: [cluster-offline]
 
+message: shared.deployment_error
+cases:
+  - id: dependency-unready
+    when: [{some: blockage.roots}]
+    cause: The dependency {{ root.name }} is {{ root.state }}.
+    do: >-
+      Get {{ blockage.roots | field("name") | listing }} ready. Do not change the waiting bundles: they then
+      deploy automatically.
+    commands:
+      - "{{ kubectl | namespace(root.namespace) }} describe bundledeployments.fleet.cattle.io {{ root.name }}"
+  - id: no-such-bundle
+    when: [{field: reason, of: gap, equals: no-such-bundle}]
+    cause: No Bundle matches {{ gap.wanted }}.
+    do: >-
+      Correct dependsOn in the fleet.yaml of {{ gap.wanted_by }}. A Bundle is named after its GitRepo and its
+      path.{% if gap.nearest %} Similar names: {{ gap.nearest | listing }}.{% endif %}
+    snippet: &nearest |
+      {% if gap.nearest %}dependsOn:
+        - name: {{ gap.nearest[0] | to_yaml }}{% endif %}
+  - id: not-targeted
+    when: [{field: reason, of: gap, equals: not-targeted}]
+    cause: "{{ gap.nearest | listing }} exists, but is not deployed to this cluster."
+    do: >-
+      Add the cluster to its targets, or keep {{ gap.wanted_by }} off this cluster, which uninstalls any earlier
+      version of it there.
+  - id: labels-differ
+    when: [{field: reason, of: gap, equals: labels-differ}]
+    cause: "{{ gap.nearest | listing }} is on this cluster, but its BundleDeployment lacks the labels {{ gap.wanted }}."
+    do: In the fleet.yaml of {{ gap.wanted_by }}, depend on it by name.
+    snippet: *nearest
+  - id: invalid-selector
+    when: [{field: reason, of: gap, equals: invalid-selector}]
+    cause: The selector {{ gap.wanted }} is not valid.
+    do: Correct the selector under dependsOn in the fleet.yaml of {{ gap.wanted_by }}.
+  - id: not-on-cluster
+    when: [{expr: gap}]
+    cause: Nothing on this cluster matches {{ gap.wanted }}.
+    do: Check dependsOn in the fleet.yaml of {{ gap.wanted_by }}, and the targets of the dependency.
+    snippet: *nearest
+  - id: cycle
+    when: [{some: blockage.cycle}]
+    cause: "These bundles wait for each other: {{ blockage.cycle[1:] | listing }}."
+    do: Remove the dependsOn entry of the one that must be deployed first.
+  - id: waits
+    matches: 'dependent bundle\(s\) are not ready'
+    example: 'dependent bundle(s) are not ready: [platform-crds]'
+    cause: A bundle that this one depends on is not ready.
+    do: Follow dependsOn to the first bundle that is not ready by its own fault, and fix that one.
+  - id: finds-no-dependency
+    matches: no bundles matching labels
+    example: 'list bundledeployments: no bundles matching labels fleet.cattle.io/bundle-name=crds in namespace a'
+    cause: A bundle that this one depends on is not on this cluster.
+    do: Check the name under dependsOn, and the targets of the dependency.
+
 probes:
   blockage: {call: blocked_by, with: {deployment: target}}
   blockers: {call: blockers_of, with: {deployment: target}}
   root: {value: "blockage.roots[0]"}
   gap: {value: "blockage.missing[0]"}
+  obstacle:
+    first:
+      - when: [{expr: root}]
+        text: >-
+          waits for {{ blockage.chain[1:] | join(", which waits for ") }},
+          which is {{ root.state }}{{ ": " ~ (root.message | excerpt) if root.message else "." }}
+      - when: [{expr: gap}]
+        text: "is blocked: {{ gap.wanted_by }} depends on {{ gap.wanted }}, which is not on that cluster."
+      - text: 'is blocked by a dependency cycle: {{ blockage.cycle | join(" waits for ") }}.'
+    placeholder: waits for a dependency.
   waiting:
     value: shared.deployment_neighbours
-    where: [{condition: Deployed, status: false, matches: *wordings}]
+    where: [{condition: Deployed, status: false, matches_cases_of: dependency-blocked}]
 
 detect:
   where:
-    - {condition: Deployed, status: false, matches: *wordings, older_than: 2m}
+    - {condition: Deployed, status: false, matches_cases_of: dependency-blocked, older_than: 2m}
     - {field: blocked, of: blockage, is: set}
     - any:
         - {condition: Deployed, status: false, older_than: 10m}
-        - {condition: Deployed, status: false, matches: *absent}
+        - {condition: Deployed, status: false, matches_cases_of: dependency-blocked/finds-no-dependency}
         - some: blockage.cycle
-  if_named: [{condition: Deployed, status: false, matches: *wordings}, {field: blocked, of: blockage, is: set}]
+  if_named: [{condition: Deployed, status: false, matches_cases_of: dependency-blocked}, {field: blocked, of: blockage, is: set}]
   affects: blockers
   behind: blockers
   evidence:
-    - >-
-      {% if root %}{{ shared.deployment_name }} waits for {{ blockage.chain[1:] | join(", which waits for ") }},
-      which is {{ root.state }}{{ ": " ~ (root.message | excerpt) if root.message else "." }}
-      {%- elif gap %}{{ shared.deployment_name }} is blocked: {{ gap.wanted_by }} depends on {{ gap.wanted }},
-      which is not on that cluster.
-      {%- else %}{{ shared.deployment_name }} is blocked by a dependency cycle: {{ blockage.cycle | join(" waits for ") }}.{% endif %}
+    - "{{ shared.deployment_name }} {{ obstacle }}"
     - "{% if waiting[1:] %}{{ waiting | count('bundle') }} wait on that cluster: {{ waiting | listing }}.{% endif %}"
 
 steps:
@@ -71,17 +127,14 @@ steps:
 
   - id: mend-drift
     title: Fix the dependency's drift
+    if: the dependency is Modified
     when: [{field: state, of: root, equals: Modified}]
     explain: Modified does not count as ready, even if the workload runs well.
     handover: {runbook: bundle-modified-drift, target: "blockers[0]"}
 
   - id: mend-root
     title: Fix the dependency
-    manual:
-      do: |
-        Get {{ blockage.roots | field("name") | listing }} ready. Do not change the waiting bundles: they then deploy automatically.
-      commands:
-        - kubectl --context {{ context }} -n {{ root.namespace }} describe bundledeployments.fleet.cattle.io {{ root.name }}
+    manual: {with_cause: true}
     verify: &deployed
       within: 10m
       stages:
@@ -90,24 +143,7 @@ steps:
 
   - id: correct-dependency
     title: Correct the dependency
-    manual:
-      do: |
-        {% if not gap -%}
-        These bundles wait for each other: {{ blockage.cycle[1:] | listing }}. Remove the dependsOn entry of the one that must be deployed first.
-        {%- elif gap.reason == "no-such-bundle" -%}
-        No Bundle matches {{ gap.wanted }}. Correct dependsOn in the fleet.yaml of {{ gap.wanted_by }}. A Bundle is named after its GitRepo and its path.{% if gap.nearest %} Similar names: {{ gap.nearest | listing }}.{% endif %}
-        {%- elif gap.reason == "not-targeted" -%}
-        {{ gap.nearest | listing }} exists, but is not deployed to this cluster. Add the cluster to its targets, or keep {{ gap.wanted_by }} off this cluster, which uninstalls any earlier version of it there.
-        {%- elif gap.reason == "labels-differ" -%}
-        {{ gap.nearest | listing }} is on this cluster, but its BundleDeployment lacks the labels {{ gap.wanted }}. In the fleet.yaml of {{ gap.wanted_by }}, depend on it by name.
-        {%- elif gap.reason == "invalid-selector" -%}
-        Correct the selector under dependsOn in the fleet.yaml of {{ gap.wanted_by }}: {{ gap.wanted }}.
-        {%- else -%}
-        Nothing on this cluster matches {{ gap.wanted }}. Check dependsOn in the fleet.yaml of {{ gap.wanted_by }}, and the targets of the dependency.
-        {%- endif %}
-      snippet: |
-        {% if gap.nearest and gap.reason != "not-targeted" %}dependsOn:
-          - name: {{ gap.nearest[0] | to_yaml }}{% endif %}
+    manual: {with_cause: true}
     verify: *deployed
     quiz:
       question: The GitRepo infra has a folder crds. A bundle depends on the name crds, and finds "no bundles matching labels". Why?

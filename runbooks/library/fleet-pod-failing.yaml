@@ -9,7 +9,6 @@ sources: [https://github.com/rancher/fleet/blob/v0.16.1/charts/fleet/values.yaml
 symptoms:
   - '(fleet-agent|fleet-controller|gitjob|helmops).*(ImagePullBackOff|ErrImagePull|CrashLoopBackOff|OOMKilled)'
   - '(pulling|pull) image \S*/fleet(-agent)?:'
-  - leader ?election lost
 look_alikes:
   - {sign: The agent panics about its leader election after an upgrade to 0.12., runbook: agent-leader-election-panic}
   - {sign: gitjob cannot unmarshal perClusterState., runbook: gitrepo-status-shape}
@@ -19,6 +18,38 @@ look_alikes:
   - {sign: "The restarts are old, or there was only one."}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, stale-cluster-registrations, gitrepo-not-syncing, deletion-stuck]
+
+message: crash_lines[-1].text if faults else []
+cases:
+  - id: image-not-pulled
+    when: [{field: cause, of: fault, equals: image}]
+    cause: The registry does not have the image, or the node cannot reach the registry or log in to it.
+    do: Copy the image to that registry, or give the nodes access to it.
+  - id: out-of-memory
+    when: [{field: cause, of: fault, equals: memory}]
+    cause: The container is killed because it uses too much memory.
+    do: Raise its memory limit where the pod's settings are kept.
+  - id: lease-lost
+    matches: &lease-lost leader ?election lost|stopped leading
+    example: 'level=fatal msg="leaderelection lost for fleet-agent-lock"'
+    cause: It could not renew its Lease in time.
+    do: Look for a slow API server or etcd, or too little CPU. The chart's leaderElection values allow it more time.
+  - id: cannot-start
+    when: [{field: cause, of: fault, equals: config}]
+    cause: Kubernetes cannot create the container.
+    do: Correct the Secret, ConfigMap or setting that the message names.
+  - id: no-deployment
+    when: [{expr: is_missing}]
+    cause: The controller's Deployment was deleted, or is disabled in Fleet's chart.
+    do: Install Fleet's chart again, at the same revision.
+  - id: scaled-to-zero
+    when: [{field: kind, equals: Deployment}, {expr: target.spec.replicas == 0}]
+    cause: Somebody stopped this controller.
+    do: Find out why, and then start it.
+  - id: pod-refused
+    when: [{field: kind, equals: Deployment}, {expr: refusal}]
+    cause: A quota, a policy or a missing ServiceAccount keeps Kubernetes from creating the pod.
+    do: Correct what the message names.
 
 inputs:
   memory_limit: {ask: "Which memory limit should the agent have? Twice the current limit is a good start.", type: quantity, pattern: '[1-9]\d{2,4}Mi|[1-9]\d?Gi'}
@@ -32,16 +63,20 @@ probes:
   lasting:
     holds: [{some: faults, where: [{field: created, older_than: 3m}]}]
   fault: {value: "faults[0]"}
-  doubled_limit: {value: '(((fault.memory_limit | bytes) / 524288) | int) ~ "Mi"'}
+  doubled_limit: {value: '(((fault.memory_limit | bytes) / 524288) | int) ~ "Mi"', placeholder: DOUBLED_LIMIT}
   unfinished_restores: {value: shared.restores, where: [{not: {condition: Ready, status: true}}]}
-  description:
-    value: >-
-      "The container " ~ fault.container ~ " of the pod " ~ fault.pod ~ (
-      " cannot pull " ~ fault.image ~ " (" ~ fault.reason ~ ")." if fault.cause == "image" else
-      " cannot be started: " ~ (fault.message | default(fault.reason) | excerpt) if fault.cause == "config" else
-      " runs out of memory, with " ~ ("a limit of " ~ fault.memory_limit if fault.memory_limit else "no limit")
-      ~ " and " ~ (fault.restarts | count("restart")) ~ "." if fault.cause == "memory" else
-      " keeps exiting, with " ~ (fault.restarts | count("restart")) ~ ".")
+  description: {text: "The container {{ fault.container }} of the pod {{ fault.pod }} {{ trouble }}"}
+  trouble:
+    first:
+      - {when: [{field: cause, of: fault, equals: image}], text: "cannot pull {{ fault.image }} ({{ fault.reason }})."}
+      - when: [{field: cause, of: fault, equals: config}]
+        text: "cannot be started: {{ fault.message | default(fault.reason) | excerpt }}"
+      - when: [{field: cause, of: fault, equals: memory}]
+        text: >-
+          runs out of memory, with {{ "a limit of " ~ fault.memory_limit if fault.memory_limit else "no limit" }}
+          and {{ fault.restarts | count("restart") }}.
+      - text: keeps exiting, with {{ fault.restarts | count("restart") }}.
+    placeholder: cannot pull its image, cannot start, runs out of memory or keeps exiting.
   missing_controllers: {call: missing_controllers}
   is_missing:
     holds: [{field: kind, equals: Deployment}, {field: spec, is: absent}]
@@ -68,7 +103,7 @@ probes:
   controller_errors:
     logs: app={{ target.spec.template.metadata.labels.app }}
     namespace: "{{ target.metadata.namespace }}"
-    matches: &last-words '^panic|^Error: |level=fatal|^F\d{4} |leader ?election lost|stopped leading|failed to start|problem running manager'
+    matches: &last-words ['^panic|^Error: |level=fatal|^F\d{4} |failed to start|problem running manager', *lease-lost]
   agent_errors: {logs: app=fleet-agent, side: downstream, namespace: "{{ agent.namespace }}", matches: *last-words}
   crash_lines:
     value: agent_errors if shared.about_agent else controller_errors
@@ -95,7 +130,7 @@ detect:
     where:
       - {field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}
       - expr: unavailable_for_minutes
-      - expr: not (unscheduled is seen and unscheduled)
+      - {not: {expr: unscheduled}, if_unknown: true}
     if_named: [{field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}, {expr: unavailable}]
     affects: shared.controller_work
     evidence:
@@ -124,7 +159,8 @@ detect:
 steps:
   - id: reinstall-controller
     title: Reinstall the controller
-    when: [{expr: target is seen and is_missing}]
+    if: the controller's Deployment does not exist
+    when: [{expr: is_missing, if_unknown: false}]
     manual:
       do: |
         Fleet's Helm chart creates this Deployment. Find out who removed it, because the chart's values gitops.enabled and helmops.enabled can also disable it. If they do, correct {{ shared.chart_values_home }}.
@@ -141,22 +177,25 @@ steps:
 
   - id: unblock-controller
     title: Fix what blocks the controller's pod
-    when: [{expr: target is seen and unavailable}, {expr: not (faults is seen and faults)}]
+    if: the controller has no available pod, and no container fails
+    when: [{expr: unavailable, if_unknown: false}, {not: {expr: faults}, if_unknown: true}]
     manual:
       do: |
         No container of {{ target | path }} crashes, but it has no available pod. The commands show Kubernetes' reason, and change nothing.
-        {% if refusal %}
-        Kubernetes cannot create the pod: {{ refusal | excerpt }}
-        Raise the quota, or correct the policy or ServiceAccount that this message names. Kubernetes can take 15 minutes to try again.
-        {% elif stuck_pods is seen and stuck_pods %}
-        The pod {{ stuck_pods | listing }} is stuck in Terminating. Check that its node {{ stuck_pods[0].spec.nodeName }} is ready.
-        {% else %}
-        Look for a volume that does not mount, a network plugin that fails, or a failing readiness probe.
-        {% endif %}
-        When the controller is back, it applies every commit and every deletion since it stopped.
+      either:
+        - if: the Deployment has the condition ReplicaFailure
+          when: [{expr: refusal}]
+          do: |
+            Kubernetes cannot create the pod: {{ refusal | excerpt }}
+            Raise the quota, or correct the policy or ServiceAccount that this message names. Kubernetes can take 15 minutes to try again.
+        - if: a pod is Terminating
+          when: [{some: stuck_pods, if_unknown: false}]
+          do: The pod {{ stuck_pods | listing }} is stuck in Terminating. Check that its node {{ stuck_pods[0].spec.nodeName }} is ready.
+        - do: Look for a volume that does not mount, a network plugin that fails, or a failing readiness probe.
+      also: [{do: "When the controller is back, it applies every commit and every deletion since it stopped."}]
       commands:
-        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} describe deployment {{ target.metadata.name }}
-        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get events --field-selector type=Warning
+        - "{{ kubectl }} describe deployment {{ target.metadata.name }}"
+        - "{{ kubectl }} get events --field-selector type=Warning"
     verify: *available
     then: end
 
@@ -179,17 +218,25 @@ steps:
 
   - id: mend-image
     title: Make the image available
+    if: the image cannot be pulled
     when: [{field: cause, of: fault, equals: image}]
     manual:
       do: |
-        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
+        {{ shared.warning_for_an_agent }}
         {% if pull_error is seen and pull_error %}The node reports: {{ pull_error | excerpt }}
         {% endif %}Copy {{ fault.image }} to that registry, or give the nodes access to it. That restarts nothing, and the node retries within five minutes. An edit of the workload would be overwritten.
-        {% if fleet.rancher %}Change the registry only in a maintenance window. Rancher's setting system-default-registry restarts every provisioned RKE2 or K3s cluster that has no registry of its own, node by node, and drains the nodes if the cluster is configured to drain. Changing a provisioned cluster's own registry does the same to that cluster.
-        {% else %}If the registry is wrong, the Cluster's privateRepoURL changes it for one agent. global.cattle.systemDefaultRegistry in Fleet's chart changes it for all, and restarts the controllers and the agents.
-        {% endif %}
+      either:
+        - if: Fleet runs under Rancher
+          when: [{expr: fleet.rancher}]
+          do: >-
+            Change the registry only in a maintenance window. Rancher's setting system-default-registry restarts every
+            provisioned RKE2 or K3s cluster that has no registry of its own, node by node, and drains the nodes if the
+            cluster is configured to drain. Changing a provisioned cluster's own registry does the same to that cluster.
+        - do: >-
+            If the registry is wrong, the Cluster's privateRepoURL changes it for one agent.
+            global.cattle.systemDefaultRegistry in Fleet's chart changes it for all, and restarts the controllers and the agents.
       commands:
-        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe pod {{ fault.pod }}
+        - "{{ shared.pods_kubectl }} describe pod {{ fault.pod }}"
     remember: &last-seen {last_seen: target.status.agent.lastSeen}
     verify: &recovered
       within: 20m
@@ -220,22 +267,24 @@ steps:
 
   - id: read-crash
     title: Fix the cause of the crashes
+    if: the container exits or cannot be created
     when: [{field: cause, of: fault, in: [crash, config]}]
     manual:
       do: |
-        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
+        {{ shared.warning_for_an_agent }}
         {% if crash_lines is seen and crash_lines %}Its last error: {{ crash_lines[-1].text | excerpt }}
-        {% if crash_lines[-1].text is matching("election lost|stopped leading") %}It could not renew its Lease in time. Look for a slow API server or etcd, or too little CPU. The chart's leaderElection values allow it more time.
-        {% endif %}{% endif %}Read the pod's events and the log of its previous run, and fix the errors in them. You can pipe that log into `fleetmedic search -`. Kubernetes restarts the container by itself.
+        {% endif %}Read the pod's events and the log of its previous run, and fix the errors in them. You can pipe that log into `fleetmedic search -`. Kubernetes restarts the container by itself.
+      with_cause: true
       commands:
-        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe pod {{ fault.pod }}
-        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} logs {{ fault.pod }} -c {{ fault.container }} --previous
+        - "{{ shared.pods_kubectl }} describe pod {{ fault.pod }}"
+        - "{{ shared.pods_kubectl }} logs {{ fault.pod }} -c {{ fault.container }} --previous"
     remember: *last-seen
     verify: *recovered
     then: end
 
   - id: give-agent-memory
     title: Give the agent more memory, in two places
+    if: an agent that registered itself reaches its memory limit
     when: [{field: memory_limit, of: fault, is: set}, {expr: shared.agent_registered_itself}]
     manual:
       do: |
@@ -244,10 +293,10 @@ steps:
         {% if fault.pod == "fleet-agent-0" %}Then delete the pod fleet-agent-0. A StatefulSet does not replace a pod that is not ready.{% endif %}
       commands:
         - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch clusters.fleet.cattle.io {{ target.metadata.name }}
+          {{ kubectl }} patch clusters.fleet.cattle.io {{ target.metadata.name }}
           --type merge -p {{ "spec: {agentResources: {limits: {memory: " ~ doubled_limit ~ "} } }" }}
         - >-
-          kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} set resources {{ shared.agent_workload_name }}
+          {{ shared.pods_kubectl }} set resources {{ shared.agent_workload_name }}
           --limits memory={{ doubled_limit }}
     remember: *last-seen
     verify: *recovered
@@ -285,17 +334,23 @@ steps:
   - id: give-memory
     title: Give the container more memory
     manual:
-      do: |
-        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
-        {% if fault.memory_limit %}Raise the limit from {{ fault.memory_limit }} in {{ shared.pod_settings_home }}. If it is not set there, look for a LimitRange in {{ shared.pods_namespace }}. {{ shared.pod_settings_reach }}{% else %}The container has no limit, so its node ran out of memory. Free memory on that node, or add a larger node.{% endif %}
+      do: "{{ shared.warning_for_an_agent }}"
+      either:
+        - if: the container has a memory limit
+          when: [{field: memory_limit, of: fault, is: set}]
+          do: >-
+            Raise the limit from {{ fault.memory_limit }} in {{ shared.pod_settings_home }}. If it is not set there, look
+            for a LimitRange in {{ shared.pods_namespace }}. {{ shared.pod_settings_reach }}
+        - do: The container has no limit, so its node ran out of memory. Free memory on that node, or add a larger node.
       commands:
-        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} describe limitranges
+        - "{{ shared.pods_kubectl }} describe limitranges"
     remember: *last-seen
     verify: *recovered
     then: end
 
   - id: scale-up
     title: Start the controller
+    if: the controller is scaled to zero
     when: [{field: kind, equals: Deployment}, {field: spec.replicas, equals: 0}]
     explain: |
       Somebody stopped this controller, and nothing starts it by itself. Find out why before you start it.

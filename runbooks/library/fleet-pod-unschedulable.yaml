@@ -9,13 +9,31 @@ sources:
   - https://github.com/rancher/rancher/issues/35834
   - https://github.com/rancher/fleet/issues/2783
   - https://github.com/rancher/fleet/issues/3180
-symptoms: [FailedScheduling, '0/\d+ nodes are available', "untolerated taint|that the pod didn't tolerate"]
+symptoms: [FailedScheduling]
 look_alikes:
   - {sign: The pod is Pending on a node and cannot pull its image., runbook: fleet-pod-failing}
   - {sign: The git job ran and failed., runbook: git-job-failed}
   - {sign: The pod is a few minutes old. An autoscaler may be adding a node.}
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, gitrepo-not-syncing, deletion-stuck]
+
+message: verdict if pending else []
+cases:
+  - id: taint-not-tolerated
+    matches: untolerated taint|that the pod didn't tolerate
+    example: '0/3 nodes are available: 3 node(s) had untolerated taint {dedicated: apps}.'
+    cause: Nodes have a taint that the pod does not tolerate.
+    do: Add a toleration where the pod's settings are kept. If Kubernetes set the taint, repair the node.
+  - id: nodes-full
+    matches: '0/\d+ nodes are available.*(Insufficient|Too many pods)'
+    example: '0/3 nodes are available: 3 Insufficient memory.'
+    cause: No node has enough room for the pod.
+    do: Add a node, or free the resource that the message names.
+  - id: no-node-fits
+    matches: '0/\d+ nodes are available'
+    example: "0/3 nodes are available: 3 node(s) didn't match Pod's node affinity/selector."
+    cause: Every node is cordoned, or is excluded by the pod's own rules.
+    do: Uncordon a node, or correct the pod's selector or affinity.
 
 inputs:
   taint: {ask: "Which taint should the agent tolerate?", choices: taint_keys}
@@ -27,9 +45,9 @@ probes:
   lasting:
     holds: [{some: pending, where: [{age: "> 5m"}]}]
   description:
-    value: >-
-      "The pod " ~ pending[0].metadata.name ~ " has had no node for " ~ (pending[0].metadata.creationTimestamp | age)
-      ~ ": " ~ (verdict | excerpt)
+    text: >-
+      The pod {{ pending[0].metadata.name }} has had no node for {{ pending[0].metadata.creationTimestamp | age }}:
+      {{ verdict | excerpt }}
   # What follows the first sentence is about preemption, and the same every time.
   verdict:
     value: '(pending[0] | condition("PodScheduled")).message | default("no reason given") | split(". ") | first'
@@ -42,7 +60,12 @@ probes:
       - {field: effect, in: [NoSchedule, NoExecute]}
       - {not: {field: key, matches: '^node\.kubernetes\.io/'}}
       - {not: {field: key, in: '{{ pending[0] | field("spec.tolerations[].key") }}'}}
-  taint_keys: {value: taints | field("key") | unique | sort}
+  taint_keys: {value: taints | field("key") | unique | sort, placeholder: TAINT_KEY}
+  tolerations_key:
+    first:
+      - {when: [{not: {expr: shared.about_agent}}], text: tolerations}
+      - {when: [{field: 'metadata.labels["management.cattle.io/cluster-name"]', is: set}], text: appendTolerations}
+      - {text: agentTolerations}
   chosen_effects:
     value: taints | selectattr("key", "eq", inputs.taint) | list | field("effect") | unique | list
 
@@ -97,17 +120,17 @@ steps:
 
   - id: add-toleration-twice
     title: Add a toleration, in two places
+    if: the pod is an agent that registered itself
     when: [{expr: shared.agent_registered_itself}]
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
         This agent registered itself. Keep the entries below for the nodes that may run it, and add them in both places. Only the agent restarts.
         1. Add them to spec.agentTolerations of the Cluster. Without them there, the agent loses them again at its first check-in.
-        2. Add them to spec.template.spec.tolerations of its workload, so that it starts. {{ "Then delete the pod fleet-agent-0. A StatefulSet does not replace a pod that is Pending." if pending[0].metadata.name == "fleet-agent-0" else "" }}
-        Later, add them to fleetAgent.tolerations in the values of its Helm release too, for the next install.
+        2. Add them to spec.template.spec.tolerations of its workload, so that it starts. {% if pending[0].metadata.name == "fleet-agent-0" %}Then delete the pod fleet-agent-0. A StatefulSet does not replace a pod that is Pending. {% endif %}Later, add them to fleetAgent.tolerations in the values of its Helm release too, for the next install.
       commands:
-        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} edit clusters.fleet.cattle.io {{ target.metadata.name }}
-        - kubectl --context {{ shared.pods_context }} -n {{ shared.pods_namespace }} edit {{ shared.agent_workload_name }}
+        - "{{ kubectl }} edit clusters.fleet.cattle.io {{ target.metadata.name }}"
+        - "{{ shared.pods_kubectl }} edit {{ shared.agent_workload_name }}"
       snippet: |
         {% for key in taint_keys %}- {key: {{ key | to_json }}, operator: Exists}
         {% endfor %}
@@ -177,11 +200,11 @@ steps:
     title: Add a toleration
     manual:
       do: |
-        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
+        {{ shared.warning_for_an_agent }}
         Keep the entries below for the nodes that may run this pod, and add them to {{ shared.pod_settings_home }}. {{ shared.pod_settings_reach }}
         {% if target.kind == "GitRepo" %}A git job copies the controller's tolerations when it is created, so force a sync afterwards. On releases from before 2025 it copies none, and needs an untainted node.{% endif %}
       snippet: |
-        {{ "tolerations" if not shared.about_agent else "appendTolerations" if target.metadata.labels["management.cattle.io/cluster-name"] else "agentTolerations" }}:
+        {{ tolerations_key }}:
         {% for key in taint_keys %}  - {key: {{ key | to_json }}, operator: Exists}
         {% endfor %}
     remember: *last-seen
@@ -192,7 +215,7 @@ steps:
     title: Make room on a node
     manual:
       do: |
-        {{ shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else "" }}
+        {{ shared.warning_for_an_agent }}
         Add a Linux node, repair or uncordon one, or free the resource that the scheduler reports as insufficient. The scheduler retries by itself.
         If the pod's own selector, affinity, tolerations or requests are wrong, correct them in {{ shared.pod_settings_home }}. {{ shared.pod_settings_reach }}
       commands:

@@ -9,11 +9,6 @@ sources:
   - https://github.com/rancher/fleet/issues/118
   - https://github.com/rancher/fleet/issues/238
   - https://github.com/rancher/dashboard/issues/5652
-symptoms:
-  - 'authentication required|authorization failed|invalid auth method'
-  - 'ssh: unable to authenticate|Permission denied \(publickey'
-  - 'could not read Username|HTTP Basic: Access denied'
-  - 'SSH private key file is required|private key is passphrase protected|ssh: no key found'
 look_alikes:
   - {sign: The Secret does not exist., runbook: gitrepo-secret-missing}
   - {sign: The handshake fails on knownhosts., runbook: git-host-key-rejected}
@@ -21,19 +16,55 @@ look_alikes:
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 
+message: shared.fetch_messages
+cases_after: [chart-fetch-failed, git-host-key-rejected]
+cases:
+  - id: key-unusable
+    matches:
+      - 'Load key .*: (invalid format|error in libcrypto)'
+      - 'ssh: (no key found|this private key is passphrase protected|cannot decode encrypted private keys)'
+    example: 'ssh: this private key is passphrase protected'
+    cause: Fleet cannot read the SSH key. It is damaged, or locked with a passphrase.
+    do: Put a key without a passphrase into the GitRepo's Secret.
+  - id: no-credential-for-url
+    matches: invalid auth method|SSH private key file is required|error creating SSH agent|could not read (Username|Password)
+    example:
+      - invalid auth method
+      - "exit status 128, detail: fatal: could not read Username for 'https://git.example.com': terminal prompts disabled"
+    cause: Fleet has no credential of the type that this URL needs.
+    do: Set spec.clientSecretName to a Secret of type {{ wanted_type }}.
+  - id: key-rejected
+    matches: unable to authenticate|Permission denied \(publickey
+    example: 'ssh: handshake failed: ssh: unable to authenticate, attempted methods [none publickey]'
+    cause: "{{ target.spec.repo | host }} does not accept the SSH key."
+    do: Give the key read access to the repository, or replace the key.
+  - id: app-rejected
+    matches: could not refresh installation id
+    example: "could not refresh installation id 41's token: received non 2xx response status \"401 Unauthorized\""
+    cause: GitHub does not give the GitHub App a token.
+    do: Check that the app is installed for this repository, or replace its private key.
+  - id: login-rejected
+    matches:
+      - 'authentication (required|failed)|authorization failed|HTTP Basic: Access denied'
+      - 'The requested URL returned error: 40[13]|could not get latest commit from .* error code: 401'
+    unless: proxy authentication required
+    example: 'authentication required: Invalid username or token.'
+    cause: "{{ target.spec.repo | host }} does not accept the login, or Fleet sends none."
+    do: Put a token that can read the repository into the GitRepo's Secret.
+
 probes:
   over_ssh: {holds: [{not: {field: spec.repo, matches: '(?i)^https?://'}}]}
-  wanted_type: {value: '"kubernetes.io/ssh-auth" if over_ssh else "kubernetes.io/basic-auth"'}
+  wanted_type: {value: '"kubernetes.io/ssh-auth" if over_ssh else "kubernetes.io/basic-auth"', placeholder: SECRET_TYPE}
   github_app: {holds: [{field: "keys[]", of: shared.git_secret, equals: github_app_id}]}
   # A Secret's type cannot be changed, so the wrong one needs a new Secret.
   renewable:
     holds:
       - {field: spec.clientSecretName, is: set}
       - expr: shared.git_secret is not seen or shared.git_secret.type == wanted_type or github_app
-  secret_name:
-    value: >-
-      target.spec.clientSecretName if renewable
-      else target.metadata.name ~ ("-ssh-auth" if over_ssh else "-basic-auth")
+  new_secret_name: {value: 'target.metadata.name ~ ("-ssh-auth" if over_ssh else "-basic-auth")'}
+  secret_name: {value: target.spec.clientSecretName if renewable else new_secret_name, placeholder: SECRET}
+  renew_app:
+    holds: [{expr: renewable}, {expr: github_app, if_unknown: false}]
 
 detect:
   where:
@@ -45,6 +76,7 @@ detect:
 steps:
   - id: check-secret
     title: Does the Secret exist?
+    if: spec.clientSecretName is set
     when: [{field: spec.clientSecretName, is: set}]
     probe:
       that: [{some: shared.git_secret}]
@@ -81,27 +113,48 @@ steps:
   - id: replace-credential
     title: Replace the credential
     manual:
-      do: |
-        {% if renewable and github_app is seen and github_app %}
-        {{ secret_name }} holds a GitHub App. Check that the app is installed for this repository, or save a new private key of the app in a file named github_app_private_key.
-        {% elif over_ssh %}
-        Create a key without a passphrase in a file named ssh-privatekey. Give its public key read access to the repository on {{ target.spec.repo | host }}.
-        {% else %}
-        Get a token from {{ target.spec.repo | host }} that can read the repository. Save it in a file named password, with no newline at the end. Replace USER with the token's user name.
-        {% endif %}
-        {% if renewable %}The command keeps the Secret's other keys, and other GitRepos that use it get the new credential too.{% else %}The commands create a new Secret and set it in the GitRepo.{% endif %} Delete the file afterwards.
-      commands:
-        - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} create secret generic {{ secret_name }}
-          {% if renewable and github_app is seen and github_app %}--from-file=github_app_private_key{% elif over_ssh
-          %}--type=kubernetes.io/ssh-auth --from-file=ssh-privatekey{% else
-          %}--type=kubernetes.io/basic-auth --from-literal=username=USER --from-file=password{% endif %}{% if renewable %}
-          --dry-run=client -o json | kubectl --context {{ context }} -n {{ target.metadata.namespace }}
-          patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin{% endif %}
-        - >-
-          {% if not renewable %}kubectl --context {{ context }} -n {{ target.metadata.namespace }}
-          patch gitrepos.fleet.cattle.io {{ target.metadata.name }} --type=merge
-          -p {{ {"spec": {"clientSecretName": secret_name} } | to_json }}{% endif %}
+      either:
+        - if: the Secret holds a GitHub App
+          when: [{expr: renew_app}]
+          do: >-
+            {{ secret_name }} holds a GitHub App. Check that the app is installed for this repository, or save a new
+            private key of the app in a file named github_app_private_key.
+          commands:
+            - >-
+              {{ kubectl }} create secret generic {{ secret_name }} --from-file=github_app_private_key --dry-run=client -o json
+              | {{ kubectl }} patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin
+        - if: the URL uses SSH
+          when: [{expr: over_ssh}]
+          do: >-
+            Create a key without a passphrase in a file named ssh-privatekey. Give its public key read access to the
+            repository on {{ target.spec.repo | host }}.
+          commands:
+            - >-
+              {{ kubectl }} create secret generic {{ secret_name }} --type=kubernetes.io/ssh-auth --from-file=ssh-privatekey
+              {%- if renewable %} --dry-run=client -o json
+              | {{ kubectl }} patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin{% endif %}
+        - do: >-
+            Get a token from {{ target.spec.repo | host }} that can read the repository. Save it in a file named
+            password, with no newline at the end. Replace USER with the token's user name.
+          commands:
+            - >-
+              {{ kubectl }} create secret generic {{ secret_name }} --type=kubernetes.io/basic-auth
+              --from-literal=username=USER --from-file=password
+              {%- if renewable %} --dry-run=client -o json
+              | {{ kubectl }} patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin{% endif %}
+      also:
+        - if: the GitRepo has a Secret of the right type
+          when: [{expr: renewable}]
+          do: >-
+            The command patches that Secret. It keeps the Secret's other keys, and other GitRepos that use it get the
+            new credential too. Delete the file afterwards.
+        - if: the GitRepo has no Secret of the right type
+          when: [{not: {expr: renewable}}]
+          do: The commands create a new Secret and set it in the GitRepo. Delete the file afterwards.
+          commands:
+            - >-
+              {{ kubectl }} patch gitrepos.fleet.cattle.io {{ target.metadata.name }} --type=merge
+              -p {{ {"spec": {"clientSecretName": secret_name} } | to_json }}
     verify:
       within: 90s
       hold: 20s

@@ -8,10 +8,6 @@ cure: Keep the keys of your own Git servers in each Secret's known_hosts, or in 
 sources:
   - https://github.com/rancher/fleet/pull/3523
   - https://github.com/rancher/fleet/blob/v0.16.1/internal/ssh/knownhosts.go
-symptoms:
-  - 'knownhosts: key (is unknown|mismatch)'
-  - no known_hosts data was found
-  - 'Host key verification failed|REMOTE HOST IDENTIFICATION HAS CHANGED'
 look_alikes:
   - {sign: The handshake fails with "unable to authenticate"., runbook: git-auth-failed}
   - {sign: There is no matching host key type. The server offers only old algorithms., runbook: git-job-failed}
@@ -19,14 +15,30 @@ look_alikes:
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 
+message: shared.fetch_messages
+cases:
+  - id: key-changed
+    matches: 'knownhosts: key (mismatch|is revoked)|ssh: host key mismatch|REMOTE HOST IDENTIFICATION HAS CHANGED'
+    example: 'ssh: handshake failed: knownhosts: key mismatch'
+    cause: The key of {{ entry }} differs from the one that Fleet knows.
+    do: Ask the server's owner whether the key was replaced, before you trust the new one.
+  - id: key-unknown
+    matches:
+      - 'knownhosts: |no known_hosts data was found|unable to find any valid known_hosts file'
+      - Host key verification failed
+    example: 'ssh: handshake failed: knownhosts: key is unknown'
+    cause: Fleet has no usable host key for {{ entry }}.
+    do: Get the key from the server's owner, and add it to known_hosts.
+
 probes:
-  changed: {holds: [{field: ., of: shared.fetch_error, matches: 'key mismatch|HAS CHANGED|is revoked'}]}
   server: {value: 'shared.refusing_host | capture("^\\[?(?P<name>.+?)\\]?(?::(?P<port>\\d+))?$")'}
   entry:
     value: '"[" ~ server.name ~ "]:" ~ server.port if server.port and server.port != "22" else server.name'
+    placeholder: HOST
   # The job has one list for Git and for charts. Fleet never reads it from the Helm Secret.
-  secret_name: {value: target.spec.clientSecretName | default("gitcredential")}
-  no_secret: {value: not target.spec.clientSecretName and shared.git_secret is seen and not shared.git_secret}
+  secret_name: {value: target.spec.clientSecretName | default("gitcredential"), placeholder: SECRET}
+  no_secret:
+    holds: [{field: spec.clientSecretName, is: unset}, {none: shared.git_secret, if_unknown: false}]
 
 detect:
   where:
@@ -39,7 +51,7 @@ steps:
   - id: check-change
     title: Has the key changed?
     probe:
-      that: [{expr: changed}]
+      that: [{field: id, of: cause, equals: key-changed}]
       present:
         say: >-
           Fleet has a different key for {{ entry }}. Ask the server's owner whether it was replaced.
@@ -76,6 +88,7 @@ steps:
 
   - id: trust-key-everywhere
     title: Add the verified host key to Fleet's own list
+    if: the GitRepo has no Git Secret
     when: [{expr: no_secret}]
     manual:
       do: |
@@ -103,12 +116,12 @@ steps:
         {{ entry }} KEY_TYPE PUBLIC_KEY
       commands:
         - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} get secret {{ secret_name }}
+          {{ kubectl }} get secret {{ secret_name }}
           -o 'jsonpath={.data.known_hosts}' | base64 -d > known_hosts
         - ssh-keygen -l -f known_hosts
         - >-
           kubectl --context {{ context }} create secret generic {{ secret_name }} --from-file=known_hosts --dry-run=client -o json |
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }}
+          {{ kubectl }}
           patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin
     verify: *accepted
     then: end

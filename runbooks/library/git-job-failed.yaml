@@ -9,13 +9,8 @@ sources:
   - https://github.com/rancher/fleet/issues/315
   - https://github.com/rancher/fleet/issues/595
   - https://github.com/rancher/fleet/blob/v0.16.1/internal/cmd/cli/apply/apply.go
-symptoms:
-  - no resource found at the following paths to deploy
-  - 'commit not found for (branch|revision)'
-  - 'reading fleet\.yaml.*'
-  - 'disallowed (repo|serviceAccount|targetNamespace|clientSecretName)|empty targetNamespace denied'
-  # These also wrap the errors of other runbooks. A short match lets those come first.
-  - 'Job Failed\.|process bundle|ls-remote'
+# These also wrap the errors of other runbooks, whose cases then rank higher.
+symptoms: ['Job Failed\.|process bundle|ls-remote']
 look_alikes:
   - {sign: The server rejects the login., runbook: git-auth-failed}
   - {sign: The message is about a chart., runbook: chart-fetch-failed}
@@ -26,6 +21,61 @@ look_alikes:
 target: gitrepos.fleet.cattle.io
 causes: [gitrepo-not-syncing, webhook-not-triggering]
 
+message: shared.fetch_messages
+cases:
+  - id: forbidden-by-policy
+    matches: &forbidden 'disallowed |targetNamespace denied|required by Policy'
+    and_matches: '\bpolic(y|ies)\b'
+    example: serviceAccount is required by Policy but is not set
+    cause: A Policy in {{ target.metadata.namespace }} forbids this GitRepo.
+    do: &follow-the-rule >-
+      Change the GitRepo to follow the rule, or ask whoever set the rule. Do not delete the rule: it isolates tenants.
+    commands:
+      - &list-restrictions "{{ kubectl }} get gitreporestrictions.fleet.cattle.io -o yaml"
+      - &list-policies "{{ kubectl }} get policies.fleet.cattle.io -o yaml"
+  - id: forbidden-by-restriction
+    matches: *forbidden
+    example: 'disallowed repo https://git.example.com/acme/shop: https://git.example.com/acme/shop not in allowed set [https://git.example.com/ops/.*]'
+    cause: A GitRepoRestriction or Policy in {{ target.metadata.namespace }} forbids this GitRepo.
+    do: *follow-the-rule
+    commands: [*list-restrictions]
+  - id: repository-not-found
+    matches: repository not found|remote repository is empty
+    example: 'repository not found: Repository not found.'
+    cause: The Git server does not have {{ target.spec.repo }}, or the repository is empty.
+    do: &check-the-source >-
+      Check that {{ target.spec.repo }} exists and has {{ wanted_ref }}. Push it, or correct the GitRepo.
+      Some servers also say "not found" to an account that is not allowed to read the repository.
+    commands: [&edit "{{ kubectl }} edit gitrepos.fleet.cattle.io {{ target.metadata.name }}"]
+  - id: ref-not-found
+    matches: commit not found|couldn't find remote ref|reference not found|invalid branch name
+    example: 'commit not found for branch: master'
+    cause: Fleet cannot find {{ wanted_ref }}.
+    do: *check-the-source
+    commands: [*edit]
+  - id: paths-empty
+    matches: no resource found at the following paths
+    example: 'no resource found at the following paths to deploy: [apps]'
+    cause: The commit has nothing to deploy under {{ target.spec.paths | default(["its root"]) | listing }}.
+    do: >-
+      Put the files back, or correct spec.paths. Act quickly if this GitRepo had workloads: Fleet deletes the
+      Bundles of paths that are gone, and that uninstalls them unless keepResources is set.
+    commands: [*edit]
+  - id: fleet-yaml-invalid
+    matches: 'reading fleet\.yaml.*'
+    example: 'failed to process bundle: reading fleet.yaml: error converting YAML to JSON: yaml: line 1'
+    cause: Fleet cannot read a fleet.yaml of this commit.
+    do: Correct the file, and push the change. The new commit starts a new job.
+  - id: server-unreachable
+    matches:
+      - 'timeout|timed out|deadline exceeded|connection (refused|reset)|no such host|could not resolve host'
+      - '\bEOF\b|no route to host|server misbehaving|(status code|returned error): (429|5\d\d)'
+    example:
+      - 'Get "https://git.example.com/acme/shop/info/refs?service=git-upload-pack": dial tcp 192.0.2.7:443: i/o timeout'
+      - 'git ls-remote git@git.example.com:acme/shop refs/heads/main error: exit status 128, detail: ssh: Operation timed out'
+    cause: The management cluster could not reach {{ target.spec.repo | host }}.
+    do: Check the server, DNS, the firewall and Fleet's proxy settings. If it is reachable again, continue.
+
 probes:
   last_job: {value: 'shared.git_jobs | sort(attribute="metadata.creationTimestamp") | last'}
   last_words:
@@ -35,31 +85,30 @@ probes:
     since: 30d
   no_cause_given:
     holds: [{field: ., of: shared.fetch_error, matches: '^(no message|Unknown error|Job Failed\. failed: \d+/\d+)\s*$'}]
-  restricted:
-    holds: [{condition: Accepted, status: false, matches: 'disallowed |targetNamespace denied|required by Policy'}]
-  by_policy:
-    holds: [{condition: Accepted, status: false, matches: '(?i)\bpolic(y|ies)\b'}]
+  wanted_ref:
+    first:
+      - {when: [{field: spec.revision, is: set}], text: "the revision {{ target.spec.revision }}"}
+      - {when: [{field: spec.branch, is: set}], text: "the branch {{ target.spec.branch }}"}
+      - {text: "the branch master, which is Fleet's default"}
+    placeholder: the branch or revision
+  stage:
+    first:
+      - if: Accepted is False
+        when: [{condition: Accepted, status: false}]
+        text: Fleet did not accept the GitRepo, so no job was started.
+      - if: GitPolling is False
+        when: [{condition: GitPolling, status: false}]
+        text: Fleet could not get the newest commit from the Git server.
+      - text: The job that builds the Bundles failed.
   has_policies:
-    holds: [{any: [{expr: by_policy}, {field: version, of: fleet, version: [">=0.12.15,<0.13", ">=0.13.11,<0.14", ">=0.14.6,<0.15", ">=0.15.2"]}]}]
-  ref_missing:
-    holds:
-      - field: .
-        of: shared.fetch_error
-        matches: "commit not found|couldn't find remote ref|reference not found|invalid branch name|(?i:repository not found|remote repository is empty)"
-  paths_empty:
-    holds: [{field: ., of: shared.fetch_error, matches: no resource found at the following paths}]
-  unreachable:
-    holds:
-      - field: .
-        of: shared.fetch_error
-        matches:
-          - '(?i)timeout|timed out|deadline exceeded|connection (refused|reset)|no such host|could not resolve host'
-          - '\bEOF\b|no route to host|server misbehaving|(status code|returned error): (429|5\d\d)'
+    holds: [{field: version, of: fleet, version: [">=0.12.15,<0.13", ">=0.13.11,<0.14", ">=0.14.6,<0.15", ">=0.15.2"]}]
   # A message with a local port in it is new at every poll, so its time says nothing.
   blip:
     holds:
       - {field: status.gitJobStatus, not_equals: Failed}
-      - any: [{expr: unreachable}, {field: ., of: shared.fetch_error, matches: the object has been modified}]
+      - any:
+          - {field: id, of: cause, equals: server-unreachable}
+          - {field: ., of: shared.fetch_error, matches: the object has been modified}
       - none: shared.fetch_errors
         where: [{any: [{not: {field: lastUpdateTime, newer_than: 1m}}, {field: message, matches: ':\d+->'}]}]
 
@@ -78,13 +127,12 @@ detect:
 steps:
   - id: find-stage
     title: Where did the sync stop?
-    explain: |
-      {% if (target | condition("Accepted")).status == "False" %}Fleet did not accept the GitRepo, so no job was started.{% elif (target | condition("GitPolling")).status == "False" %}Fleet could not get the newest commit from the Git server.{% else %}The job that builds the Bundles failed.{% endif %}
+    explain: "{{ stage }}"
     probe:
       that:
-        - expr: >-
-            shared.host_key_error or shared.ca_error or shared.git_login_error
-            or shared.size_error or shared.chart_error
+        - any:
+            - expr: shared.host_key_error or shared.ca_error or shared.git_login_error
+            - expr: shared.size_error or shared.chart_error
       present: {say: Another runbook covers this error.}
       absent: {say: "The error is not about a login, a host key, a CA, a chart or a size limit.", goto: read-log}
     teach: |
@@ -98,27 +146,33 @@ steps:
         - {answer: An agent is offline, why: The git job runs on the management cluster and needs no agent.}
   - id: host-key
     title: A rejected host key
+    if: the message is about an SSH host key
     when: [{expr: shared.host_key_error}]
     handover: {runbook: git-host-key-rejected}
   - id: certificate
     title: An untrusted certificate
+    if: the message is about an unknown certificate authority
     when: [{expr: shared.ca_error}]
     handover: {runbook: repo-ca-untrusted}
   - id: login
     title: A refused login
+    if: the Git server refuses the login
     when: [{expr: shared.git_login_error}]
     handover: {runbook: git-auth-failed}
   - id: size
     title: A Bundle that is too large
+    if: the message says that a request is too large
     when: [{expr: shared.size_error}]
     handover: {runbook: bundle-too-large}
   - id: chart
     title: A chart that does not download
+    if: the message is about a Helm chart
     when: [{expr: shared.chart_error}]
     handover: {runbook: chart-fetch-failed}
 
   - id: read-log
     title: What did the job log?
+    if: the GitRepo's message gives no cause
     when: [{expr: no_cause_given}]
     probe:
       that: [{expr: last_job}, {some: last_words}]
@@ -129,26 +183,17 @@ steps:
   - id: mend-cause
     title: Fix the cause
     manual:
-      do: |
-        {% if restricted %}
-        A GitRepoRestriction or Policy in {{ target.metadata.namespace }} forbids this GitRepo. Change the GitRepo to follow the rule, or ask whoever set the rule. Do not delete the rule: it isolates tenants.
-        {% elif ref_missing %}
-        Check that {{ target.spec.repo }} exists and has {% if target.spec.revision %}the revision {{ target.spec.revision }}{% else %}the branch {{ target.spec.branch | default("master, which is Fleet's default") }}{% endif %}. Push it, or correct the GitRepo. Some servers also say "not found" to an account that is not allowed to read the repository.
-        {% elif paths_empty %}
-        The commit has nothing to deploy under {{ target.spec.paths | default(["its root"]) | listing }}. Put the files back, or correct spec.paths. Act quickly if this GitRepo had workloads: Fleet deletes the Bundles of paths that are gone, and that uninstalls them unless keepResources is set.
-        {% elif unreachable %}
-        The management cluster could not reach {{ target.spec.repo | host }}. Check the server, DNS, the firewall and Fleet's proxy settings. If it is reachable again, continue.
-        {% else %}
-        Fix the error in the message, and push the change. A new commit or a change to the GitRepo's spec starts a new job. If the cause was elsewhere and is fixed, continue.
-        {% endif %}
-      commands:
-        - >-
-          {% if restricted %}kubectl --context {{ context }} -n {{ target.metadata.namespace }}
-          get gitreporestrictions.fleet.cattle.io -o yaml{% else %}kubectl --context {{ context }}
-          -n {{ target.metadata.namespace }} edit gitrepos.fleet.cattle.io {{ target.metadata.name }}{% endif %}
-        - >-
-          {% if restricted and has_policies is seen and has_policies %}kubectl --context {{ context }}
-          -n {{ target.metadata.namespace }} get policies.fleet.cattle.io -o yaml{% endif %}
+      with_cause: true
+      also:
+        - if: a restriction forbids the GitRepo, and this Fleet has Policies
+          when: [{field: id, of: cause, equals: forbidden-by-restriction}, {expr: has_policies, if_unknown: false}]
+          commands: [*list-policies]
+        - if: the cause is not in the table
+          when: [{not: {expr: cause}}]
+          do: >-
+            Fix the error in the message, and push the change. A new commit or a change to the GitRepo's spec
+            starts a new job. If the cause was elsewhere and is fixed, continue.
+          commands: [*edit]
     verify:
       within: 2m
       hold: 20s
@@ -175,7 +220,11 @@ steps:
     explain: Fleet has not recovered by itself. If the cause is gone, the job must run again.
     guards:
       - checks: a new job could succeed
-        that: [{not: {expr: restricted or ref_missing or paths_empty}}]
+        that:
+          - not:
+              field: id
+              of: cause
+              in: [forbidden-by-policy, forbidden-by-restriction, repository-not-found, ref-not-found, paths-empty]
         otherwise: "The same job would fail in the same way: {{ shared.fetch_error | excerpt }}"
     verify:
       hold: 20s

@@ -18,6 +18,20 @@ look_alikes:
   - {sign: "The Bundles have the commit, but the clusters do not.", runbook: rollout-stalled}
 target: gitrepos.fleet.cattle.io
 
+cases:
+  - id: never-reconciled
+    when: [{expr: never_seen}]
+    cause: The git controller (gitjob) has not picked up this GitRepo.
+    do: &wake Check that gitjob runs. Then trigger a reconcile, or restart it.
+  - id: polling-stopped
+    when: [{expr: polling_stalled}]
+    cause: The git controller (gitjob) no longer polls this GitRepo.
+    do: *wake
+  - id: job-lost
+    when: [{expr: commit_unbuilt}]
+    cause: Fleet recorded the commit, but its job never ran to the end.
+    do: Force a sync.
+
 probes:
   overdue_after: {value: '(target.spec.pollingInterval | default("15s") | seconds) * 3 + 300'}
   polling_stalled:
@@ -94,6 +108,7 @@ steps:
 
   - id: nudge-gitrepo
     title: Trigger a reconcile of this GitRepo
+    if: this GitRepo is not polled, but others are
     when: [{expr: polling_stalled or never_seen}, {some: polled_lately}]
     explain: |
       Other GitRepos are being polled, so only this one's polling timer has stopped. A changed annotation makes the controller reconcile it.
@@ -114,6 +129,7 @@ steps:
 
   - id: restart-gitjob
     title: Restart the git controller
+    if: the GitRepo is still not polled
     when: [{expr: polling_stalled or never_seen}]
     explain: |
       After a restart, the controller starts a new polling timer for each of its GitRepos.

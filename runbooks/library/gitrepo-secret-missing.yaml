@@ -9,10 +9,7 @@ sources:
   - https://github.com/rancher/backup-restore-operator/issues/163
   - https://github.com/rancher/fleet/issues/340
   - https://github.com/rancher/fleet/issues/1449
-symptoms:
-  - 'failed to look up \w*secret\w*.*not found'
-  - FailedValidatingSecret
-  - error validating external secrets
+symptoms: [FailedValidatingSecret, error validating external secrets]
 look_alikes:
   - {sign: The Secret exists and the Git server rejects it., runbook: git-auth-failed}
   - {sign: The Secret exists and the chart repository rejects it., runbook: chart-fetch-failed}
@@ -21,24 +18,42 @@ look_alikes:
 target: gitrepos.fleet.cattle.io
 causes: [git-auth-failed, git-host-key-rejected, git-job-failed, chart-fetch-failed, gitrepo-not-syncing]
 
+message: shared.fetch_messages
+cases:
+  - id: secret-missing
+    when: [{some: missing}]
+    cause: The Secret {{ missing | listing }} was deleted, never created, or left out of a backup.
+    do: Create the Secret in {{ target.metadata.namespace }}, and then force a sync.
+  - id: lookup-failed
+    matches: &lookup_failed '(?i)failed to look up \w*secret\w*.*not found'
+    example: 'failed to look up helmSecretName, error: secrets "helm-login" not found'
+    cause: A Secret was missing when Fleet last tried to sync.
+    do: Make sure that the Secret exists, and then force a sync.
+  - id: not-retried
+    when: [{some: recreated}]
+    cause: The Secret is back, but Fleet does not try the same commit again.
+    do: Force a sync.
+
 probes:
   restrictions:
     list: gitreporestrictions.fleet.cattle.io
     namespace: "{{ target.metadata.namespace }}"
     where: [{field: defaultClientSecretName, is: set}]
   git_name:
-    value: target.spec.clientSecretName or (restrictions is seen and restrictions[0].defaultClientSecretName) or ""
+    value: target.spec.clientSecretName or default_git_name or ""
+    placeholder: GIT_SECRET
+  default_git_name:
+    first: [{when: [{some: restrictions, if_unknown: false}], value: "restrictions[0].defaultClientSecretName"}]
   # Fleet ignores helmSecretName when there is one for paths.
-  helm_name: {value: target.spec.helmSecretNameForPaths or target.spec.helmSecretName or ""}
+  helm_name: {value: target.spec.helmSecretNameForPaths or target.spec.helmSecretName or "", placeholder: HELM_SECRET}
+  oci_name: {value: target.spec.ociRegistrySecret or "", placeholder: OCI_SECRET}
   git_secret: {get: secrets, namespace: "{{ target.metadata.namespace }}", name: "{{ git_name }}"}
   helm_secret: {get: secrets, namespace: "{{ target.metadata.namespace }}", name: "{{ helm_name }}"}
-  oci_secret: {get: secrets, namespace: "{{ target.metadata.namespace }}", name: "{{ target.spec.ociRegistrySecret }}"}
-  missing:
-    value: >-
-      [git_name and not git_secret and git_name,
-       helm_name and not helm_secret and helm_name,
-       target.spec.ociRegistrySecret and not oci_secret and target.spec.ociRegistrySecret]
-      | select | unique | list
+  oci_secret: {get: secrets, namespace: "{{ target.metadata.namespace }}", name: "{{ oci_name }}"}
+  missing_git: {value: git_name and not git_secret and git_name}
+  missing_helm: {value: helm_name and not helm_secret and helm_name}
+  missing_oci: {value: oci_name and not oci_secret and oci_name}
+  missing: {value: "[missing_git, missing_helm, missing_oci] | select | unique | list", placeholder: SECRET}
   # A list of Secrets has no dates, so these are only read for a GitRepo that is behind.
   dated_git_secret: {get: secrets, keys: true, namespace: "{{ target.metadata.namespace }}", name: "{{ git_name }}"}
   dated_helm_secret: {get: secrets, keys: true, namespace: "{{ target.metadata.namespace }}", name: "{{ helm_name }}"}
@@ -47,13 +62,7 @@ probes:
     where: [{age: "< 1d"}, {field: metadata.creationTimestamp, after: target.metadata.creationTimestamp}]
   complaints:
     value: target.status.conditions
-    where: [{field: message, matches: &lookup_failed '(?i)failed to look up \w*secret\w*.*not found'}]
-  failures:
-    value: target.status.conditions
-    where:
-      - any:
-          - all: [{field: type, equals: Stalled}, {field: status, equals: "True"}]
-          - all: [{field: type, in: [Accepted, GitPolling]}, {field: status, equals: "False"}]
+    where: [{field: message, matches: *lookup_failed}]
 
 detect:
   - where:
@@ -71,14 +80,14 @@ detect:
       - {field: status.conditions, is: set}
       - {field: status.gitJobStatus, not_equals: InProgress}
       - {field: metadata.deletionTimestamp, is: unset}
-      - any: [{some: failures}, {not: {expr: shared.repo_synced}}]
-      - expr: recreated is seen and recreated
+      - any: [{some: shared.fetch_errors}, {not: {expr: shared.repo_synced}}]
+      - {expr: recreated, if_unknown: false}
       - any:
-          - all: [{none: failures}, {field: status.commit, is: set}, {age: "> 2m"}]
+          - all: [{none: shared.fetch_errors}, {field: status.commit, is: set}, {age: "> 2m"}]
           - all:
               - {age: "< 5m", of: "recreated[0]"}
-              - some: failures
-              - {none: failures, where: [{field: lastUpdateTime, after: "recreated[0].metadata.creationTimestamp"}]}
+              - some: shared.fetch_errors
+              - {none: shared.fetch_errors, where: [{field: lastUpdateTime, after: "recreated[0].metadata.creationTimestamp"}]}
     confidence: likely
     evidence: >-
       The Secret {{ recreated[0].metadata.name }} was created
@@ -106,30 +115,34 @@ steps:
     title: Create the Secret again
     manual:
       do: |
-        Restore {{ missing | listing }} from where you keep credentials, or use the commands below. They read each value from a file named after its key, so make sure that there is no newline after a name or password. The label includes a Secret in future backups.
-        {% if missing | select("matching", "/") | list %}
-        A Secret's name cannot contain a slash. Remove the namespace from the name in the GitRepo instead.
-        {% endif %}
-      commands:
-        - >-
-          {% if git_name in missing %}kubectl --context {{ context }} -n {{ target.metadata.namespace }}
-          create secret generic {{ git_name }}
-          {% if target.spec.repo is matching("(?i)^https?://") %}--type kubernetes.io/basic-auth
-          --from-file username --from-file password{% else %}--type kubernetes.io/ssh-auth
-          --from-file ssh-privatekey --from-file known_hosts{% endif %}{% endif %}
-        - >-
-          {% if helm_name in missing and helm_name != git_name %}kubectl --context {{ context }}
-          -n {{ target.metadata.namespace }} create secret generic {{ helm_name }}
-          {% if target.spec.helmSecretNameForPaths %}--from-file secrets-path.yaml{% else %}--from-file
-          username --from-file password{% endif %}{% endif %}
-        - >-
-          {% if target.spec.ociRegistrySecret in missing %}kubectl --context {{ context }}
-          -n {{ target.metadata.namespace }} create secret generic {{ target.spec.ociRegistrySecret }}
-          --type fleet.cattle.io/bundle-oci-storage/v1alpha1 --from-file reference
-          --from-file username --from-file password{% endif %}
-        - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} label secret
-          {% for name in missing %}{{ name }} {% endfor %}resources.cattle.io/backup=true
+        Restore {{ missing | listing }} from where you keep credentials, or use the commands below. They read each value from a file named after its key, so make sure that there is no newline after a name or password.
+      also:
+        - if: the name has a slash
+          when: [{field: "[]", of: missing, matches: /}]
+          do: A Secret's name cannot contain a slash. Remove the namespace from the name in the GitRepo instead.
+        - if: the Git Secret is missing, and the URL uses https
+          when: [{expr: missing_git}, &over-https {field: spec.repo, matches: '(?i)^https?://'}]
+          commands:
+            - "{{ kubectl }} create secret generic {{ git_name }} --type kubernetes.io/basic-auth --from-file username --from-file password"
+        - if: the Git Secret is missing, and the URL uses SSH
+          when: [{expr: missing_git}, {not: *over-https}]
+          commands:
+            - "{{ kubectl }} create secret generic {{ git_name }} --type kubernetes.io/ssh-auth --from-file ssh-privatekey --from-file known_hosts"
+        - if: the Secret of spec.helmSecretNameForPaths is missing
+          when: [&own-helm-secret {expr: missing_helm and helm_name != git_name}, {field: spec.helmSecretNameForPaths, is: set}]
+          commands: ["{{ kubectl }} create secret generic {{ helm_name }} --from-file secrets-path.yaml"]
+        - if: the Secret of spec.helmSecretName is missing
+          when: [*own-helm-secret, {field: spec.helmSecretNameForPaths, is: unset}]
+          commands: ["{{ kubectl }} create secret generic {{ helm_name }} --from-file username --from-file password"]
+        - if: the Secret of spec.ociRegistrySecret is missing
+          when: [{expr: missing_oci}]
+          commands:
+            - >-
+              {{ kubectl }} create secret generic {{ oci_name }} --type fleet.cattle.io/bundle-oci-storage/v1alpha1
+              --from-file reference --from-file username --from-file password
+        - do: The label includes a Secret in future backups.
+          commands:
+            - "{{ kubectl }} label secret {% for name in missing %}{{ name }} {% endfor %}resources.cattle.io/backup=true"
     verify:
       within: 2m
       resolves: false
@@ -151,7 +164,7 @@ steps:
     use: force-sync
     guards:
       - checks: no Secret is missing
-        that: [{expr: not (missing is seen and missing)}]
+        that: [{not: {expr: missing}, if_unknown: true}]
         otherwise: The Secret {{ missing | listing }} is still missing, so the sync would fail. Create it first.
     warnings:
       - when: [{some: missing}]

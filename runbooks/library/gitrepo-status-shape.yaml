@@ -8,9 +8,7 @@ cure: From 0.11, upgrade to 0.12.1 or a later 0.12 release first.
 sources:
   - https://github.com/rancher/fleet/issues/3535
   - https://github.com/rancher/fleet/pull/3542
-symptoms:
-  - 'cannot unmarshal array into Go struct field.*perClusterState'
-  - 'failed to list \*v1alpha1\.GitRepo'
+symptoms: ['failed to list \*v1alpha1\.GitRepo']
 look_alikes:
   - {sign: On Fleet 0.11 and older a list is correct.}
   - {sign: An empty map or null is valid.}
@@ -18,6 +16,20 @@ look_alikes:
 requires: {fleet: ["==0.12.0", ">=0.13.0"]}
 target: gitrepos.fleet.cattle.io
 causes: [gitrepo-not-syncing, fleet-pod-failing]
+
+message: list_errors[-1].text
+cases:
+  - id: list-fails
+    matches: &cannot-decode 'cannot unmarshal array into Go struct field.*perClusterState'
+    example: >-
+      failed to list *v1alpha1.GitRepo: json: cannot unmarshal array into Go struct field
+      Resource.items.status.resources.perClusterState of type v1alpha1.PerClusterState
+    cause: The controller cannot list GitRepos, because one has its status from Fleet 0.11 or older.
+    do: &reset Replace each list in perClusterState with an empty map, through the status subresource.
+  - id: old-status
+    when: [{some: old_entries}]
+    cause: The status was written by Fleet 0.11 or older, and the upgrade did not convert it.
+    do: *reset
 
 probes:
   old_entries:
@@ -39,7 +51,7 @@ probes:
   list_errors:
     logs: app=gitjob
     namespace: "{{ fleet.namespace }}"
-    matches: 'cannot unmarshal array into Go struct field.*perClusterState'
+    matches: *cannot-decode
 
 detect:
   where: [{field: "status.resources[].perClusterState", is: list}]
@@ -65,7 +77,7 @@ steps:
       Each list becomes an empty map, and so does each missing value, because the new schema requires one. Valid entries and the rest of the status stay. Fleet recomputes this data from the BundleDeployments.
     guards:
       - checks: Fleet is 0.12 or newer
-        that: [{expr: not (wants_lists is seen and wants_lists)}]
+        that: [{not: {expr: wants_lists}, if_unknown: true}]
         otherwise: Fleet {{ fleet.version }} expects a list here, and this fix would break it.
     warnings:
       - when: [{expr: wants_lists}]
@@ -114,7 +126,7 @@ steps:
         - see: No GitRepo in any namespace has a list in perClusterState
           that: [{none: affected_repos}]
         - see: No gitjob pod is known to be failing
-          that: [{expr: not (unready_pods is seen and unready_pods)}]
+          that: [{not: {expr: unready_pods}, if_unknown: true}]
         - see: Fleet reconciles the GitRepo again
           that:
             - any:

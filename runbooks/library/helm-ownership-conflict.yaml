@@ -9,9 +9,6 @@ sources:
   - https://github.com/rancher/fleet/issues/502
   - https://github.com/rancher/fleet/issues/1812
   - https://github.com/rancher/fleet/issues/2169
-symptoms: &wordings
-  - cannot be imported into the current release
-  - invalid ownership metadata
 look_alikes:
   - {sign: 'The bundle was installed, and an object "is not owned by us".', runbook: bundle-modified-drift}
   - {sign: The release's name is still in use., runbook: helm-release-pending}
@@ -19,25 +16,53 @@ target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled, manifest-rejected, bundle-modified-drift]
 after: [cluster-offline]
 
+message: shared.deployment_error
+cases:
+  - id: in-two-bundles
+    matches: &refused cannot be imported into the current release|invalid ownership metadata
+    when: [{expr: owner}, {some: rivals}]
+    example: &other-release >-
+      ConfigMap "web" in namespace "shop" exists and cannot be imported into the current release: invalid ownership
+      metadata; annotation validation error: key "meta.helm.sh/release-name" must equal "shop-web": current value is "web"
+    cause: Two bundles contain the same object.
+    do: Keep the object in only one of them.
+  - id: other-release
+    matches: *refused
+    and_matches: 'release-name(space)?" must equal "[^"]*": current value is "[^"]'
+    example: *other-release
+    cause: The object belongs to another Helm release, often an earlier name of this one.
+    do: Decide which release should own the object. Do not uninstall the other release.
+  - id: no-release
+    matches: *refused
+    example: >-
+      Unable to continue with install: ConfigMap "web" in namespace "shop" exists and cannot be imported into the
+      current release: invalid ownership metadata; label validation error: missing key "app.kubernetes.io/managed-by"
+    cause: The object was created by hand or by another tool.
+    do: Let Fleet take it over with helm.takeOwnership, or remove it from the bundle.
+
 probes:
   disputed:
     value: >-
-      shared.deployment_error | capture('(?P<kind>\\w+) "(?P<name>[^"]+)" in namespace "(?P<namespace>[^"]*)" exists')
+      error | capture('(?P<kind>\\w+) "(?P<name>[^"]+)" in namespace "(?P<namespace>[^"]*)" exists')
+  error: {value: shared.deployment_error}
   disputed_name:
-    value: >-
-      disputed.kind ~ " " ~ (disputed.namespace ~ "/" if disputed.namespace else "") ~ disputed.name
-      if disputed else "An object"
+    first:
+      - {when: [{expr: disputed.namespace}], text: "{{ disputed.kind }} {{ disputed.namespace }}/{{ disputed.name }}"}
+      - {when: [{expr: disputed}], text: "{{ disputed.kind }} {{ disputed.name }}"}
+      - {text: An object}
+    placeholder: OBJECT
   # Helm names only those of the two annotations that differ.
   other_name:
     value: >-
-      shared.deployment_error | capture('release-name" must equal "[^"]*": current value is "([^"]+)"')
+      error | capture('release-name" must equal "[^"]*": current value is "([^"]+)"')
   other_namespace:
     value: >-
-      shared.deployment_error | capture('release-namespace" must equal "[^"]*": current value is "([^"]+)"')
-  own_name: {call: helm_release_name, with: {deployment: target}}
-  own_namespace: {value: target.spec.options.namespace or target.spec.options.defaultNamespace or "default"}
-  owner_name: {value: other_name or own_name}
-  owner_namespace: {value: other_namespace or own_namespace}
+      error | capture('release-namespace" must equal "[^"]*": current value is "([^"]+)"')
+    placeholder: OTHER_NAMESPACE
+  own_name: {call: helm_release_name, with: {deployment: target}, placeholder: RELEASE}
+  own_namespace: {value: target.spec.options.namespace or target.spec.options.defaultNamespace or "default", placeholder: RELEASE_NAMESPACE}
+  owner_name: {value: other_name or own_name, placeholder: OTHER_RELEASE}
+  owner_namespace: {value: other_namespace or own_namespace, placeholder: OTHER_NAMESPACE}
   # The agent uninstalls a bundle's release once the bundle names another. Going back to
   # the release that it has is safe.
   has_release:
@@ -45,17 +70,18 @@ probes:
       - any:
           - all: [{field: status.release, is: set}, {expr: (target.status.release | split(":") | first) != owner}]
           - {field: ., of: shared.deployment_error, matches: (?i)unable to continue with update}
-  owner: {value: 'owner_namespace ~ "/" ~ owner_name if other_name or other_namespace else ""'}
+  owner: {value: 'owner_namespace ~ "/" ~ owner_name if other_name or other_namespace else ""', placeholder: OTHER_RELEASE}
   rivals:
     value: shared.deployment_neighbours
     where:
       - {field: metadata.name, differs_from: target.metadata.name}
       - expr: (item.status.release | split(":") | first) == owner
+  namespace_key: {value: '"namespace" if target.spec.options.namespace else "defaultNamespace"'}
 
 detect:
   where:
-    - {condition: [Deployed, Installed], status: false, matches: *wordings}
-    - any: [{condition: Deployed, status: false, matches: *wordings}, {expr: shared.deployment_applied}]
+    - {condition: [Deployed, Installed], status: false, explained_by: helm-ownership-conflict}
+    - any: [{condition: Deployed, status: false, explained_by: helm-ownership-conflict}, {expr: shared.deployment_applied}]
   evidence: >-
     Helm will not install {{ shared.deployment_name }}. {{ disputed_name }} exists and belongs to
     {{ "the release " ~ owner if owner else "no Helm release" }}.
@@ -88,16 +114,19 @@ steps:
 
   - id: move-object
     title: Decide which release owns the object
+    if: the bundle has a release already
     when: [{expr: has_release}]
     manual:
       do: |
         This bundle has a release already, so do not change its releaseName or namespace. The agent would uninstall that release within half an hour, with its PersistentVolumeClaims.
         The safe way is to remove {{ disputed_name }} from the bundle. If the bundle should own it, the command moves that one object to the bundle's release, and Fleet overwrites it at the next sync. The release {{ owner }} still lists it: uninstalling that release, or upgrading it without the object, deletes the object.
-      commands:
-        - >-
-          {% if disputed %}kubectl --context {{ shared.deployment_context }} {% if disputed.namespace %}-n {{ disputed.namespace }} {% endif %}annotate
-          {{ disputed.kind | lower }} {{ disputed.name }} --overwrite {{ "meta.helm.sh/release-name=" ~ own_name }}
-          {{ "meta.helm.sh/release-namespace=" ~ own_namespace }}{% endif %}
+      also:
+        - when: [{expr: disputed}]
+          if: the message names the object
+          commands:
+            - >-
+              {{ agent.kubectl | namespace(disputed.namespace) }} annotate {{ disputed.kind | lower }} {{ disputed.name }}
+              --overwrite {{ "meta.helm.sh/release-name=" ~ own_name }} {{ "meta.helm.sh/release-namespace=" ~ own_namespace }}
     verify: &installed
       within: 5m
       stages:
@@ -107,6 +136,7 @@ steps:
 
   - id: adopt-release
     title: Take over the release
+    if: the bundle has no release yet
     when: [{not: {expr: has_release}}]
     manual:
       do: |
@@ -115,7 +145,7 @@ steps:
       commands:
         - helm --kube-context {{ shared.deployment_context }} -n {{ owner_namespace }} history {{ owner_name }}
       snippet: |
-        {% if other_namespace %}{{ "namespace" if target.spec.options.namespace else "defaultNamespace" }}: {{ other_namespace | to_yaml }}
+        {% if other_namespace %}{{ namespace_key }}: {{ other_namespace | to_yaml }}
         {% endif %}helm:
           releaseName: {{ owner_name | to_yaml }}
     verify: *installed
@@ -152,6 +182,7 @@ steps:
 
   - id: force-sync
     use: force-sync
+    if: the bundle comes from a GitRepo
     when: [{expr: gitrepo}]
     explain: |
       The agent does not retry this error. If you changed the cluster and not Git, it needs a sync.

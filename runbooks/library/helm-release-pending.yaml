@@ -11,10 +11,6 @@ sources:
   - https://github.com/rancher/fleet/issues/637
   - https://github.com/rancher/fleet/pull/4600
   - https://github.com/rancher/rancher/issues/33274
-symptoms: &wordings
-  - 'another operation \(install/upgrade/rollback\) is in progress'
-  - cannot re-?use a name that is still in use
-  - has no deployed releases
 look_alikes:
   - {sign: The operation has not reached its timeout. It may still be running.}
   - {sign: An object belongs to another release., runbook: helm-ownership-conflict}
@@ -23,22 +19,36 @@ target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled, manifest-rejected]
 after: [cluster-offline, fleet-pod-failing]
 
+message: shared.deployment_error
+cases:
+  - id: operation-interrupted
+    matches: 'another operation \(install/upgrade/rollback\) is in progress'
+    example: another operation (install/upgrade/rollback) is in progress
+    cause: The newest revision of the release is pending, probably because the agent stopped in the middle of it.
+    do: &clear Check the age of that revision, and then clear it. Do not uninstall the release.
+  - id: install-interrupted
+    matches: cannot re-?use a name that is still in use|has no deployed releases
+    example: 'failed deploying bundle: cannot re-use a name that is still in use'
+    cause: The release exists but has no deployed revision, probably because its install did not finish.
+    do: *clear
+
 probes:
-  patience: {value: "[target.spec.options.helm.timeoutSeconds | default(0), 600] | max"}
+  patience: {value: "[target.spec.options.helm.timeoutSeconds | default(0), 600] | max", placeholder: TIMEOUT}
   first_release: {call: helm_release_name, with: {deployment: target}}
   release:
     value: target.spec.options.helm.releaseName or (target.status.release | capture("/(.+):")) or first_release
+    placeholder: RELEASE
   release_namespace:
     value: target.spec.options.namespace or target.spec.options.defaultNamespace or "default"
-  # A list of Secrets holds only their names, so the server selects by status.
+    placeholder: RELEASE_NAMESPACE  # A list of Secrets holds only their names, so the server selects by status.
   revisions: &revisions
     list: secrets
     side: downstream
     namespace: "{{ release_namespace }}"
     labels: owner=helm,name={{ release }}
   good: {<<: *revisions, labels: "owner=helm,name={{ release }},status=deployed"}
-  last_number: {value: 'revisions | field("metadata.name") | map("capture", "\\d+$") | map("int") | max'}
-  good_number: {value: 'good | field("metadata.name") | map("capture", "\\d+$") | map("int") | max'}
+  last_number: {value: 'revisions | field("metadata.name") | map("capture", "\\d+$") | map("int") | max', placeholder: LAST}
+  good_number: {value: 'good | field("metadata.name") | map("capture", "\\d+$") | map("int") | max', placeholder: GOOD}
   last:
     get: secrets
     keys: true
@@ -62,8 +72,8 @@ probes:
 
 detect:
   where:
-    - {condition: Deployed, status: false, matches: *wordings, older_than: "{{ patience }}"}
-  if_named: [{condition: Deployed, status: false, matches: *wordings}]
+    - {condition: Deployed, status: false, explained_by: helm-release-pending, older_than: "{{ patience }}"}
+  if_named: [{condition: Deployed, status: false, explained_by: helm-release-pending}]
   evidence: >-
     Helm has refused {{ shared.deployment_name }}{{ " for " ~ (refused_since | age) if refused_since else "" }}:
     {{ shared.deployment_error | excerpt }}
@@ -138,16 +148,23 @@ steps:
   - id: clear-revision
     title: Clear the revision by hand
     manual:
-      do: |
-        {% if good %}Roll back to revision {{ good_number }}, the last that was deployed. That restarts the pods that the interrupted operation changed, deletes the objects that it added, and runs the chart's rollback hooks.
-        {%- else %}No revision is deployed, so there is none to roll back to. Save the Secret of revision {{ last_number }}, then delete it. The workloads stay. The saved file contains the release's values, so keep it private.
-        {%- endif %} The agent tries again within about 17 minutes.
-      commands:
-        - >-
-          {% if good %}helm --kube-context {{ agent.context }} -n {{ release_namespace }} rollback {{ release }} {{ good_number }}
-          {%- else %}(umask 077; kubectl --context {{ agent.context }} -n {{ release_namespace }} get secret
-          {{ last.metadata.name }} -o yaml > {{ last.metadata.name ~ ".yaml" }}) &&
-          kubectl --context {{ agent.context }} -n {{ release_namespace }} delete secret {{ last.metadata.name }}{% endif %}
+      either:
+        - if: an earlier revision is deployed
+          when: [{some: good}]
+          do: >-
+            Roll back to revision {{ good_number }}, the last that was deployed. That restarts the pods that the
+            interrupted operation changed, deletes the objects that it added, and runs the chart's rollback hooks.
+          commands:
+            - helm --kube-context {{ agent.context }} -n {{ release_namespace }} rollback {{ release }} {{ good_number }}
+        - do: >-
+            No revision is deployed, so there is none to roll back to. Save the Secret of revision {{ last_number }},
+            then delete it. The workloads stay. The saved file contains the release's values, so keep it private.
+          commands:
+            - >-
+              (umask 077; {{ agent.kubectl | namespace(release_namespace) }} get secret {{ last.metadata.name }} -o yaml
+              > {{ last.metadata.name ~ ".yaml" }}) &&
+              {{ agent.kubectl | namespace(release_namespace) }} delete secret {{ last.metadata.name }}
+      also: [{do: The agent tries again within about 17 minutes.}]
     verify: {within: 20m, stages: [*deployed]}
     then: end
     quiz:

@@ -8,9 +8,6 @@ cure: Set helm.chart wherever you use valuesFiles, and do not name any other val
 sources:
   - https://github.com/rancher/fleet/issues/3501
   - https://github.com/rancher/fleet/issues/2060
-symptoms:
-  - 'nil pointer evaluating interface'
-  - 'at <\.Values\.'
 look_alikes:
   - {sign: The Bundle has its values.yaml. Then the template asks for a value that nobody set., runbook: manifest-rejected}
   - {sign: "The error is about ${ } in fleet.yaml's own values.", runbook: values-template-error}
@@ -19,14 +16,33 @@ requires: {fleet: [">=0.10.11,<0.11.0", ">=0.11.6"]}
 target: bundles.fleet.cattle.io
 causes: [manifest-rejected, dependency-blocked, rollout-stalled]
 
+message: deployments | field("status.conditions[status=False].message")
+cases:
+  - id: namesake-listed
+    when: [{some: namesakes}]
+    cause: valuesFiles lists another file named values.yaml, so Fleet leaves out the chart's own values.yaml too.
+    do: Rename that file, both in fleet.yaml and on disk.
+  - id: defaults-missing
+    matches: 'nil pointer evaluating|at <.*\.Values|index of (untyped nil|nil pointer)'
+    unless: helm values template
+    example: >-
+      template: web/templates/a.yaml:6:18: executing "web/templates/a.yaml" at <.Values.look.colour>:
+      nil pointer evaluating interface {}.colour
+    cause: The chart renders without its values.yaml.
+    do: &name-the-chart "Add chart: . under helm in fleet.yaml, and commit."
+  - id: values-not-read
+    when: [{expr: defaults_lost}]
+    cause: helm.chart is not set, so Fleet leaves values.yaml out of the Bundle and does not read it.
+    do: *name-the-chart
+
 probes:
   deployments: {call: deployments_of, with: {owner: target}}
   failing:
     value: deployments
     where:
-      - condition: [Deployed, Installed]
-        status: false
-        matches: 'nil pointer evaluating|at <.*\.Values|index of (untyped nil|nil pointer)|execution error at|meet the specifications of the schema'
+      - any:
+          - {condition: [Deployed, Installed], status: false, matches_cases_of: inline-chart}
+          - {condition: [Deployed, Installed], status: false, matches_cases_of: manifest-rejected/value-rejected}
   listed:
     value: target | field("spec.helm.valuesFiles[]") + target | field("spec.targets[].helm.valuesFiles[]")
     where: [{field: ., matches: '(^|/)values\.yaml$'}]
@@ -89,16 +105,19 @@ steps:
     manual:
       do: |
         {% if gitrepo %}In {{ gitrepo.spec.repo }}, open{% else %}Open{% endif %} the fleet.yaml of {{ target.metadata.name }}.
-        {% if namesakes %}
-        Rename {{ namesakes | unique | list | listing }} to a name other than values.yaml, both in fleet.yaml and on disk.
-        {% endif %}
-        {% if for_some_targets %}
-        Remove values.yaml from valuesFiles under targetCustomizations. Helm reads it anyway.
-        {% endif %}
-        Make sure that helm has the line below, and commit. Values files that were ignored until now will take effect, so read them first.
-      snippet: |
-        helm:
-          chart: .
+      also:
+        - if: valuesFiles lists a values.yaml in another folder
+          when: [{some: namesakes}]
+          do: Rename {{ namesakes | unique | list | listing }} to a name other than values.yaml, both in fleet.yaml and on disk.
+        - if: targetCustomizations list values.yaml
+          when: [{expr: for_some_targets}]
+          do: Remove values.yaml from valuesFiles under targetCustomizations. Helm reads it anyway.
+        - do: >-
+            Make sure that helm has the line below, and commit. Values files that were ignored until now will take
+            effect, so read them first.
+          snippet: |
+            helm:
+              chart: .
     remember:
       commit: target.metadata.labels["fleet.cattle.io/commit"]
       deployed: deployments | field("spec.deploymentID") | unique | list

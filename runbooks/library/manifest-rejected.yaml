@@ -11,16 +11,6 @@ sources:
   - https://github.com/rancher/fleet/issues/417
   - https://github.com/rancher/fleet/issues/4356
   - https://github.com/rancher/rancher/issues/36063
-symptoms: &wordings
-  - &unknown_kind 'no matches for kind|resource mapping not found'
-  - &immutable 'is immutable|Forbidden: updates to|may not change once set|cannot change roleRef'
-  - &cluster_scoped invalid cluster scoped object
-  - &kube_version chart requires kubeVersion
-  - &values_from 'use it in valuesFrom|^(?:secrets|configmaps) "[^"]+" not found$'
-  - &yaml 'YAML parse error|MalformedYAMLError|error converting YAML to JSON'
-  - &render 'execution error at|parse error (?:at|in) |executing "[^"]+" at <|meet the specifications of the schema'
-  - &denied 'admission webhook "[^"]+" denied|ValidatingAdmissionPolicy .* denied|is forbidden: (?:exceeded quota|violates PodSecurity)'
-  - &schema 'error validating data|unknown field|field not declared in schema|failed to create typed patch|cannot be handled as a|" is invalid: '
 look_alikes:
   - {sign: The bundle is installed and its pods are unhealthy. The problem is in the workload.}
   - {sign: The chart is in the repository and its values never reach it., runbook: inline-chart}
@@ -30,59 +20,98 @@ target: bundledeployments.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled]
 after: [cluster-offline]
 
+message: shared.deployment_error
+cases:
+  - id: api-removed
+    matches: 'no matches for kind "(?P<kind>[^"]+)" in version "(?P<version>(?:apps|autoscaling|batch|extensions|policy|(?!gateway\.|snapshot\.)[a-z.]+\.k8s\.io)/v\d+(?:alpha|beta)\d+)"'
+    example: 'resource mapping not found for name: "web": no matches for kind "Ingress" in version "extensions/v1beta1"'
+    cause: This version of Kubernetes no longer serves {{ match.kind }} in {{ match.version }}.
+    do: >-
+      Move the manifest or the chart to the current API. If only the installed release still names the old one,
+      the mapkubeapis plugin of Helm corrects its record.
+  - id: crd-missing
+    matches:
+      - 'no matches for kind "(?P<kind>[^"]+)" in version "(?P<version>[^"]+)"'
+      - no matches for kind|resource mapping not found
+    example: 'resource mapping not found for name: "one": no matches for kind "Widget" in version "example.com/v1"'
+    cause: The cluster has no CRD for {{ match.kind ~ " in " ~ match.version if match.kind else "that kind" }}.
+    do: Deploy the CRD as a bundle of its own, and name that bundle under dependsOn in {{ shared.deployment_options_file }}.
+  - id: immutable-field
+    matches: 'is immutable|Forbidden: updates to|may not change once set|cannot change roleRef'
+    example: 'cannot patch "web" with kind Deployment: Deployment.apps "web" is invalid: spec.selector: field is immutable'
+    cause: The change touches a field that cannot change on an existing object.
+    do: >-
+      Revert the change, or rename the object. Renaming deletes the old object, which is fine for a Job or a
+      ConfigMap. You can also delete the object, but that stops it, and a PersistentVolumeClaim may lose its data.
+  - id: cluster-scoped-object
+    matches: invalid cluster scoped object
+    example: 'error while running post render on files: invalid cluster scoped object [name=falco kind=ClusterRole]'
+    cause: The bundle is limited to one namespace but contains a cluster-scoped object.
+    do: >-
+      Use defaultNamespace instead of namespace in fleet.yaml, and remove targetNamespace from the GitRepo. Keep the
+      same namespace, or the agent uninstalls the release in the old one. If that limit isolates a tenant, ask
+      before you remove it.
+  - id: kube-version
+    matches: chart requires kubeVersion
+    example: 'chart requires kubeVersion: < 1.30.0-0 which is incompatible with Kubernetes v1.31.4'
+    cause: The chart does not support this cluster's version of Kubernetes.
+    do: Use a version of the chart that does, or upgrade the cluster.
+  - id: values-source-missing
+    matches: 'use it in valuesFrom|^(?:secrets|configmaps) "[^"]+" not found$'
+    example: secrets "web-values" not found
+    cause: The bundle reads a Secret or a ConfigMap, usually through helm.valuesFrom, and that object or its key is missing.
+    do: Create it. It must be on the downstream cluster, not on the management cluster.
+  - id: invalid-yaml
+    matches: YAML parse error|MalformedYAMLError|error converting YAML to JSON
+    example: 'YAML parse error on web/templates/a.yaml: error converting YAML to JSON: yaml: line 4'
+    cause: A manifest is not valid YAML.
+    do: Correct it. For a chart, the line number refers to the rendered file, which `helm template --debug` shows.
+  - id: value-rejected
+    matches: execution error at|meet the specifications of the schema
+    example: 'execution error at (chat/templates/secret.yaml:31:19): Please specify a password'
+    cause: &does-not-render The chart does not render with the values that it gets.
+    do: &correct-value Supply or correct the value that the message names, and try it with `helm template`.
+  - id: template-fails
+    matches: 'parse error (?:at|in) |executing "[^"]+" at <'
+    example: 'template: web/templates/a.yaml:4:11: executing "web/templates/a.yaml" at <include "web.name" .>: error calling include'
+    cause: *does-not-render
+    do: *correct-value
+  - id: denied-by-policy
+    matches: 'admission webhook "[^"]+" denied|ValidatingAdmissionPolicy .* denied|is forbidden: (?:exceeded quota|violates PodSecurity)'
+    example: 'admission webhook "validate.kyverno.svc-fail" denied the request: require-labels: label app is required'
+    cause: A policy or a quota of the cluster rejects an object.
+    do: Change the object to comply, or ask the policy's owner for an exception.
+  - id: field-rejected
+    matches: 'error validating data|unknown field|field not declared in schema|failed to create typed patch|cannot be handled as a|" is invalid: '
+    example: 'error validating data: ValidationError(Deployment.spec): unknown field "replica" in io.k8s.api.apps.v1.DeploymentSpec'
+    cause: The cluster does not accept a field of an object.
+    do: Correct the field that the message names. If it is new, the CRD on this cluster may be too old for it.
+
+
 probes:
-  error: {value: shared.deployment_error}
-  is_unknown_kind: {holds: [{field: ., of: error, matches: *unknown_kind}]}
-  is_immutable: {holds: [{field: ., of: error, matches: *immutable}]}
-  is_cluster_scoped: {holds: [{field: ., of: error, matches: *cluster_scoped}]}
-  is_kube_version: {holds: [{field: ., of: error, matches: *kube_version}]}
-  is_values_from: {holds: [{field: ., of: error, matches: *values_from}]}
-  is_yaml: {holds: [{field: ., of: error, matches: *yaml}]}
-  is_render: {holds: [{field: ., of: error, matches: *render}]}
-  is_denied: {holds: [{field: ., of: error, matches: *denied}]}
-  wanted:
-    value: >-
-      error | capture('no matches for kind "(?P<kind>[^"]+)" in version "(?P<version>[^"]+)"')
-  is_removed_api:
-    holds:
-      - field: version
-        of: wanted
-        matches: '^(?:apps|autoscaling|batch|extensions|policy|(?!gateway\.|snapshot\.)[a-z.]+\.k8s\.io)/v\d+(?:alpha|beta)\d+$'
+  retry:
+    first:
+      - if: the error is in the condition Installed
+        when: [{expr: shared.deployment_applied}]
+        text: No. The agent counts this attempt as applied, and waits for a change of the bundle or a forced sync.
+      - text: Yes, but it waits longer after each failure.
 
 detect:
   where:
-    - {condition: [Deployed, Installed], status: false, matches: *wordings}
-    - any: [{condition: Deployed, status: false, matches: *wordings}, {expr: shared.deployment_applied}]
+    - {condition: [Deployed, Installed], status: false, explained_by: manifest-rejected}
+    - any: [&refused {condition: Deployed, status: false, explained_by: manifest-rejected}, {expr: shared.deployment_applied}]
     # In a first rollout, another bundle may be about to bring the CRD or the values.
-    - not: {condition: Deployed, status: false, matches: [*unknown_kind, *values_from], newer_than: 2m}
-  if_named: [{condition: Deployed, status: false, matches: *wordings}]
-  evidence: "{{ shared.deployment_name }} was rejected: {{ error | excerpt }}"
+    - not:
+        all:
+          - {condition: Deployed, status: false, newer_than: 2m}
+          - {field: id, of: cause, in: [api-removed, crd-missing, values-source-missing]}
+  if_named: [*refused]
+  evidence: "{{ shared.deployment_name }} was rejected: {{ shared.deployment_error | excerpt }}"
 
 steps:
   - id: what-it-means
-    title: What the error means
-    explain: |
-      {% if is_unknown_kind and is_removed_api -%}
-      This version of Kubernetes no longer serves {{ wanted.kind }} in {{ wanted.version }}. Move the manifest or the chart to the current API. If only the installed release still names the old one, the mapkubeapis plugin of Helm corrects its record.
-      {%- elif is_unknown_kind -%}
-      The cluster has no CRD for {{ wanted.kind ~ " in " ~ wanted.version if wanted else "that kind" }}. Deploy the CRD as a bundle of its own, and name that bundle under dependsOn in {{ shared.deployment_options_file }}.
-      {%- elif is_immutable -%}
-      The change touches a field that cannot change on an existing object. Revert the change, or rename the object. Renaming deletes the old object, which is fine for a Job or a ConfigMap. You can also delete the object, but that stops it, and a PersistentVolumeClaim may lose its data.
-      {%- elif is_cluster_scoped -%}
-      The bundle is limited to one namespace but contains a cluster-scoped object. Use defaultNamespace instead of namespace in fleet.yaml, and remove targetNamespace from the GitRepo. Keep the same namespace, or the agent uninstalls the release in the old one. If that limit isolates a tenant, ask before you remove it.
-      {%- elif is_kube_version -%}
-      The chart does not support this cluster's version of Kubernetes. Use a version of the chart that does, or upgrade the cluster.
-      {%- elif is_values_from -%}
-      The bundle reads a Secret or a ConfigMap, usually through helm.valuesFrom, and that object or its key is missing. It must be on the downstream cluster, not on the management cluster.
-      {%- elif is_yaml -%}
-      A manifest is not valid YAML. For a chart, the line number refers to the rendered file, which `helm template --debug` shows.
-      {%- elif is_render -%}
-      The chart does not render with the values that it gets. Supply or correct the value that the message names, and try it with `helm template`.
-      {%- elif is_denied -%}
-      A policy or a quota of the cluster rejects an object. Change the object to comply, or ask the policy's owner for an exception.
-      {%- else -%}
-      The cluster does not accept a field of an object. Correct the field that the message names. If it is new, the CRD on this cluster may be too old for it.
-      {%- endif %}
+    title: Does the agent try again?
+    explain: "{{ retry }}"
     teach: |
       Most failures show as ErrApplied, and the agent retries them. Validation, YAML and kubeVersion errors count as applied: they show as NotReady with Installed=False, and are not tried again until the bundle changes.
     quiz:
@@ -112,6 +141,7 @@ steps:
 
   - id: force-sync
     use: force-sync
+    if: the bundle comes from a GitRepo
     when: [{expr: gitrepo}]
     explain: |
       The agent retries some of these errors only slowly, and others never. A sync helps after a change to the cluster. It does nothing for a manifest that is still wrong.

@@ -19,6 +19,28 @@ look_alikes:
 target: gitrepos.fleet.cattle.io
 causes: [dependency-blocked]
 
+cases:
+  - id: no-clusters
+    when: [{field: reason, of: "reasons[0]", equals: no-clusters}]
+    cause: The workspace has no Cluster.
+    do: Register a cluster there, or create the {{ target.kind }} in the workspace that has your clusters.
+  - id: wrong-name
+    when: [{field: reason, of: "reasons[0]", in: [no-such-cluster, display-name]}]
+    cause: A target names a Cluster that does not exist under that name.
+    do: Use the metadata.name of the Fleet Cluster.
+  - id: wrong-labels
+    when: [{field: reason, of: "reasons[0]", in: [labels, invalid-selector, combination, empty-target]}]
+    cause: No Cluster matches what the target asks for.
+    do: Correct the target. Changing a cluster's labels can install or remove other bundles there.
+  - id: wrong-group
+    when: [{field: reason, of: "reasons[0]", in: [no-targets, no-such-group, group-labels, empty-group]}]
+    cause: The targets lead to a ClusterGroup that does not exist or has no clusters.
+    do: Name a ClusterGroup that has the clusters, or select them directly.
+  - id: restricted
+    when: [{field: reason, of: "reasons[0]", equals: restricted}]
+    cause: The Bundle's targets name only clusters that the GitRepo's own targets leave out.
+    do: Add the clusters to spec.targets of the GitRepo.
+
 probes:
   chart_bundle: {get: bundles.fleet.cattle.io, namespace: "{{ target.metadata.namespace }}", name: "{{ target.metadata.name }}"}
   bundles:
@@ -27,6 +49,12 @@ probes:
   own_reasons: {call: why_no_targets, with: {owner: target}}
   bundle_reasons: {call: why_no_targets, with: {owner: "bundles[0]"}}
   reasons: {value: own_reasons or bundle_reasons}
+  explanation:
+    text: |
+      {% for each in reasons[:6] -%}
+      {{ each.message }}{{ " Nearest: " ~ (each.nearest | join("; ")) ~ "." if each.nearest else "" }}
+      {% endfor %}
+    placeholder: Compare each target with the names, labels and groups of the Clusters in the same namespace.
   clusters: {call: targeted_clusters, with: {owner: "bundles[0]"}}
   deployments: {call: deployments_of, with: {owner: target}}
 
@@ -52,11 +80,9 @@ detect:
 steps:
   - id: why
     title: Why no cluster matches
+    if: the Clusters and ClusterGroups can be read
     when: [{some: reasons}]
-    explain: |
-      {% for each in reasons[:6] -%}
-      {{ each.message }}{{ " Nearest: " ~ (each.nearest | join("; ")) ~ "." if each.nearest else "" }}
-      {% endfor %}
+    explain: "{{ explanation }}"
     teach: |
       Targets select among the Clusters of the GitRepo's own namespace. Without targets, a GitRepo goes to the ClusterGroup named default. targetCustomizations in fleet.yaml change options and add no cluster.
     quiz:
@@ -70,15 +96,20 @@ steps:
   - id: correct-targets
     title: Correct the targets
     manual:
-      do: |
-        {% if reasons is seen and "other-workspace" in reasons | field("reason") -%}
-        If you meant the clusters of that other workspace, create the {{ target.kind }} there, with its Secrets. Otherwise correct
-        {%- else %}Correct{% endif %} {{ "spec.targets" if own_reasons is not seen or own_reasons else "overrideTargets in fleet.yaml" }}. Fleet then deploys at once to every cluster that matches. Changing a cluster's labels instead can install or remove other bundles there. If the targets are for clusters that do not exist yet, there is nothing to do.
-      commands:
-        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get clusters.fleet.cattle.io --show-labels
-        - >-
-          {% if own_reasons is not seen or own_reasons %}kubectl --context {{ context }} -n {{ target.metadata.namespace }} edit
-          {{ (target.kind | lower) ~ "s.fleet.cattle.io" }} {{ target.metadata.name }}{% endif %}
+      do: >-
+        Fleet deploys at once to every cluster that matches the new targets. Changing a cluster's labels instead can
+        install or remove other bundles there. If the targets are for clusters that do not exist yet, there is nothing to do.
+      commands: ["{{ kubectl }} get clusters.fleet.cattle.io --show-labels"]
+      either:
+        - if: spec.targets match no cluster
+          when: [{some: own_reasons, if_unknown: true}]
+          do: Correct spec.targets.
+          commands: ["{{ kubectl }} edit {{ shared.target_resource }} {{ target.metadata.name }}"]
+        - do: Correct overrideTargets in fleet.yaml.
+      also:
+        - if: the targets match clusters of another workspace
+          when: [{field: "[].reason", of: reasons, equals: other-workspace, if_unknown: false}]
+          do: If you meant the clusters of that other workspace, create the {{ target.kind }} there instead, with its Secrets.
     verify:
       within: 5m
       stages:

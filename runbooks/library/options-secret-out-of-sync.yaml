@@ -9,9 +9,6 @@ sources:
   - https://github.com/rancher/fleet/issues/4253
   - https://github.com/rancher/fleet/issues/4613
   - https://github.com/rancher/fleet/issues/4962
-symptoms: &wordings
-  - failed to get options secret for bundledeployment
-  - hash mismatch between secret and bundledeployment
 look_alikes:
   - {sign: The message shows for a moment during a rollout.}
   - {sign: The agent says that content does not match a hash., runbook: bundle-hash-mismatch}
@@ -20,11 +17,26 @@ target: bundles.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled]
 after: [cluster-namespace-missing]
 
+message: failures | field("message")
+cases:
+  - id: secret-missing
+    matches: &no-secret failed to get options secret for bundledeployment
+    example: 'targeting error: failed to get options secret for bundledeployment cluster-a/shop-web: Secret "shop-web" not found'
+    cause: &lost The Secret with a BundleDeployment's Helm values is missing, and Fleet does not recreate it.
+    do: &restore Restore that Secret. Do not delete the BundleDeployment, and do not create an empty Secret.
+  - {id: waits-for-values, when: [{some: without_secret}], cause: *lost, do: *restore}
+  - id: hash-outdated
+    matches: &wrong-hash hash mismatch between secret and bundledeployment
+    example: retrying, hash mismatch between secret and bundledeployment
+    cause: A BundleDeployment's valuesHash does not match its Secret, because one of the two writes was lost.
+    fixed_in: 0.15.3
+    do: Upgrade Fleet. Do not delete the BundleDeployment.
+
 probes:
-  errors:
+  failures:
     value: target.status.conditions
-    where: [{field: status, equals: "False"}, {field: message, matches: *wordings}]
-  named: {value: 'errors[0].message | capture("for bundledeployment (?P<namespace>[\\w-]+)/(?P<name>[\\w.-]+)")'}
+    where: [{field: status, equals: "False"}, {field: message, matches: &wordings [*no-secret, *wrong-hash]}]
+  named: {value: 'failures[0].message | capture("for bundledeployment (?P<namespace>[\\w-]+)/(?P<name>[\\w.-]+)")'}
   secret: {get: secrets, namespace: "{{ named.namespace }}", name: "{{ named.name }}"}
   deployments: {call: deployments_of, with: {owner: target}}
   waiting: {value: deployments, where: [{field: spec.waitingForValues, is: set}]}
@@ -36,6 +48,7 @@ probes:
           - all: [{field: spec.waitingForValues, is: set}, {field: spec.valuesHash, is: set}]
           - all: [{expr: named}, {field: metadata.namespace, equals: "{{ named.namespace }}"}]
   lost: {value: "without_secret[0]"}
+  lost_metadata: {value: '{"name": lost.metadata.name, "namespace": lost.metadata.namespace}'}
   # The same hash means the same values.
   twins:
     value: deployments
@@ -43,6 +56,7 @@ probes:
       - {field: spec.valuesHash, is: set, equals: "{{ lost.spec.valuesHash }}"}
       - {field: spec.waitingForValues, is: unset}
       - {field: metadata.namespace, differs_from: lost.metadata.namespace}
+  twin_namespace: {value: "twins[0].metadata.namespace", placeholder: OTHER_NAMESPACE}
   unserved: {call: clusters_without_deployment, with: {bundle: target}}
   log:
     logs: app=fleet-controller
@@ -62,8 +76,8 @@ detect:
       - any:
           - {condition: Ready, status: false, older_than: 5m}
           - some: earlier
-    if_named: [{any: [{some: errors}, {some: waiting}]}]
-    evidence: "{{ target | path }} is stuck: {{ errors[0].message | excerpt }}"
+    if_named: [{any: [{some: failures}, {some: waiting}]}]
+    evidence: "{{ target | path }} is stuck: {{ failures[0].message | excerpt }}"
   - where:
       - {condition: Ready, status: false, older_than: 15m}
       - {field: spec.valuesHash, is: set}
@@ -73,6 +87,7 @@ detect:
 steps:
   - id: check-secret
     title: Does the Secret exist?
+    if: the message names a BundleDeployment
     when: [{expr: named}]
     probe:
       that: [{some: secret}]
@@ -91,27 +106,35 @@ steps:
 
   - id: restore-secret
     title: Restore the Secret
+    if: the Secret is missing
     when:
       - some: without_secret
       - expr: not (named and secret is seen and secret)
     manual:
       do: |
         {{ lost | path }} is missing its Secret. No Fleet release up to 0.16.1 recreates it, so an upgrade or a forced sync does not help. What is deployed keeps running. Once the Secret is back, the blocked rollout continues.
-        {% if twins %}Another cluster has exactly the same values, because its valuesHash is the same. The command copies its Secret, and changes nothing else.
-        {% else %}No other cluster has the same values. Restore that one Secret from a backup of etcd, without its ownerReferences. Rancher's backups leave it out.
-        {% endif %}Do not delete the BundleDeployment: that uninstalls the workload. Do not create an empty Secret: that may deploy the workload without its values.
-      commands:
-        - >-
-          {% if twins %}kubectl --context {{ context }} -n {{ twins[0].metadata.namespace }} get secret {{ lost.metadata.name }} -o json
-          | kubectl --context {{ context }} patch --local -f - -o json --type json
-          -p {{ [{"op": "replace", "path": "/metadata", "value": {"name": lost.metadata.name, "namespace": lost.metadata.namespace} }] | to_json }}
-          | kubectl --context {{ context }} create -f -{% endif %}
+        Do not delete the BundleDeployment: that uninstalls the workload. Do not create an empty Secret: that may deploy the workload without its values.
+      either:
+        - if: another BundleDeployment of the Bundle has the same spec.valuesHash
+          when: [{some: twins}]
+          do: >-
+            Another cluster has exactly the same values, because its valuesHash is the same. The command copies its
+            Secret, and changes nothing else.
+          commands:
+            - >-
+              {{ kubectl | namespace(twin_namespace) }} get secret {{ lost.metadata.name }} -o json
+              | kubectl --context {{ context }} patch --local -f - -o json --type json
+              -p {{ [{"op": "replace", "path": "/metadata", "value": lost_metadata}] | to_json }}
+              | kubectl --context {{ context }} create -f -
+        - do: >-
+            No other cluster has the same values. Restore that one Secret from a backup of etcd, without its
+            ownerReferences. Rancher's backups leave it out.
     verify: &recovered
       within: 15m
       hold: 2m
       stages:
         - see: The controller reports no Secret or targeting error
-          that: [{none: errors}, {none: waiting}, {not: {condition: Ready, status: false, matches: "[Tt]argeting error"}}]
+          that: [{none: failures}, {none: waiting}, {not: {condition: Ready, status: false, matches: "[Tt]argeting error"}}]
         - see: Every targeted cluster has a BundleDeployment
           that: [{some: deployments}, {none: unserved}]
     then: end
@@ -150,6 +173,6 @@ steps:
         Check the controller's log to find out why it cannot write the Secret, such as a quota or an admission policy. Do not delete the BundleDeployment: that uninstalls the workload.
       commands:
         - >-
-          kubectl --context {{ context }} -n {{ fleet.namespace }} logs deployment/fleet-controller
+          {{ kubectl | namespace(fleet.namespace) }} logs deployment/fleet-controller
           -c fleet-controller | grep -F {{ target.metadata.name }}
     verify: *recovered

@@ -9,9 +9,6 @@ sources:
   - https://github.com/rancher/fleet/issues/1520
   - https://github.com/rancher/fleet/pull/601
   - https://github.com/rancher/fleet/blob/v0.16.1/pkg/git/fetch.go
-symptoms:
-  - '(info/refs|index\.yaml|\.tgz|/v2/).*x509: certificate signed by unknown authority'
-  - 'SSL certificate problem|server certificate verification failed'
 look_alikes:
   - {sign: An agent logs x509 while it registers., runbook: agent-tls-untrusted}
   - {sign: The certificate has expired or is for another name. Adding a CA does not fix that., runbook: git-job-failed}
@@ -19,15 +16,34 @@ look_alikes:
 target: gitrepos.fleet.cattle.io
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 
+message: shared.fetch_messages
+cases:
+  - id: unknown-authority
+    matches:
+      - 'x509: (certificate signed by unknown authority|failed to load system roots)'
+      - 'SSL certificate problem: (self.signed|unable to get)|server certificate verification failed'
+    unless: failed calling webhook
+    example:
+      - >-
+        Get "https://git.example.com/acme/shop/info/refs?service=git-upload-pack":
+        tls: failed to verify certificate: x509: certificate signed by unknown authority
+      - >-
+        failed to resolve URL of repo=https://charts.example.com chart=web: Get "https://charts.example.com/index.yaml":
+        tls: failed to verify certificate: x509: certificate signed by unknown authority
+    cause: Fleet does not have the CA that signed the certificate of {{ shared.refusing_host }}.
+    do: Put a Git server's CA into spec.caBundle, and a chart server's CA under cacerts in the Helm Secret.
+
 probes:
   helmop:
     get: helmops.fleet.cattle.io
     namespace: '{{ target.metadata.labels["fleet.cattle.io/bundle-namespace"] }}'
     name: '{{ target.metadata.labels["fleet.cattle.io/fleet-helm-name"] }}'
   owner: {value: 'helmop if target.kind == "BundleDeployment" else target'}
-  address: {value: 'shared.refusing_host ~ ("" if shared.refusing_host is matching(":\\d+$") else ":443")'}
+  address:
+    value: shared.refusing_host ~ ("" if shared.refusing_host is matching(":\\d+$") else ":443")
+    placeholder: HOST:PORT
   # macOS's openssl sends no name unless it is told to, and an IP address is not a name.
-  host_name: {value: 'address | capture("^([^:]*[A-Za-z][^:]*):\\d+$") | default("")'}
+  host_name: {value: 'address | capture("^([^:]*[A-Za-z][^:]*):\\d+$") | default("")', placeholder: HOST}
   ca_copy:
     get: secrets
     namespace: "{{ target.metadata.namespace }}"
@@ -38,7 +54,9 @@ probes:
     where:
       - {field: "metadata.ownerReferences[].kind", equals: GitRepo}
       - {field: metadata.creationTimestamp, older_than: 10m}
-  secret_name: {value: 'owner.spec.helmSecretName | default(owner.metadata.name ~ "-chart-ca")'}
+  secret_name: {value: 'owner.spec.helmSecretName | default(owner.metadata.name ~ "-chart-ca")', placeholder: HELM_SECRET}
+  owner_resource: {value: '(owner.kind | lower) ~ "s.fleet.cattle.io"', placeholder: KIND}
+  owner_kubectl: {value: kubectl | namespace(owner.metadata.namespace)}
 
 detect:
   - where:
@@ -85,7 +103,7 @@ steps:
           openssl s_client -verify 9 -verify_return_error -CAfile ca.pem -connect {{ address }}
           {% if host_name %}-servername {{ host_name }} {% endif %}</dev/null >/dev/null && echo Trusted
         - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch gitrepos.fleet.cattle.io
+          {{ kubectl }} patch gitrepos.fleet.cattle.io
           {{ target.metadata.name }} --type=merge -p '{"spec":{"caBundle":"'"$(base64 <ca.pem | tr -d '\n')"'"}}'
     verify:
       within: 2m
@@ -110,12 +128,13 @@ steps:
 
   - id: drop-old-copy
     title: Delete the job's old copy of the CA
+    if: polling works, the job still fails, and its Secret NAME-cabundle is older than 10 minutes
     when: [{condition: GitPolling, status: true}, {expr: shared.ca_error}, {some: old_copy}]
     manual:
       do: |
         Polling now trusts the server, but the job does not. The job reads a copy of the CA, which older versions of Fleet never update. Delete the copy. The next job creates a new one.
       commands:
-        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} delete secret {{ ca_copy.metadata.name }}
+        - "{{ kubectl }} delete secret {{ ca_copy.metadata.name }}"
     verify:
       within: 30s
       resolves: false
@@ -140,24 +159,28 @@ steps:
     manual:
       do: |
         Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. The first command must end in "Trusted".
-        {% if owner.spec.helmSecretNameForPaths %}
-        In the Secret {{ owner.spec.helmSecretNameForPaths }}, set caBundle for this chart's path to the content of ca.pem in base64.
-        {% elif owner.spec.helmSecretName %}
-        The second command sets cacerts in {{ secret_name }} and keeps its other keys. If it has a cacerts already, add those certificates to ca.pem first.
-        {% else %}
-        The other commands create a Secret with the CA, and set it in {{ owner | path }}.
-        {% endif %}
-      commands:
-        - *try-ca
-        - >-
-          {% if not owner.spec.helmSecretNameForPaths %}kubectl --context {{ context }} -n {{ owner.metadata.namespace }}
-          create secret generic {{ secret_name }} --from-file=cacerts=ca.pem{% if owner.spec.helmSecretName %}
-          --dry-run=client -o json | kubectl --context {{ context }} -n {{ owner.metadata.namespace }}
-          patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin{% endif %}{% endif %}
-        - >-
-          {% if not (owner.spec.helmSecretName or owner.spec.helmSecretNameForPaths) %}kubectl --context {{ context }}
-          -n {{ owner.metadata.namespace }} patch {{ (owner.kind | lower) ~ "s.fleet.cattle.io" }} {{ owner.metadata.name }}
-          --type=merge -p {{ {"spec": {"helmSecretName": secret_name} } | to_json }}{% endif %}
+      commands: [*try-ca]
+      either:
+        - if: spec.helmSecretNameForPaths is set
+          when: [{field: spec.helmSecretNameForPaths, of: owner, is: set}]
+          do: >-
+            In the Secret {{ owner.spec.helmSecretNameForPaths }}, set caBundle for this chart's path to the
+            content of ca.pem in base64.
+        - if: spec.helmSecretName is set
+          when: [{field: spec.helmSecretName, of: owner, is: set}]
+          do: >-
+            The second command sets cacerts in {{ secret_name }} and keeps its other keys. If it has a cacerts
+            already, add those certificates to ca.pem first.
+          commands:
+            - >-
+              {{ owner_kubectl }} create secret generic {{ secret_name }} --from-file=cacerts=ca.pem --dry-run=client -o json
+              | {{ owner_kubectl }} patch secret {{ secret_name }} --type=merge --patch-file=/dev/stdin
+        - do: The other commands create a Secret with the CA, and set it in {{ owner | path }}.
+          commands:
+            - "{{ owner_kubectl }} create secret generic {{ secret_name }} --from-file=cacerts=ca.pem"
+            - >-
+              {{ owner_kubectl }} patch {{ owner_resource }} {{ owner.metadata.name }}
+              --type=merge -p {{ {"spec": {"helmSecretName": secret_name} } | to_json }}
     verify:
       within: 90s
       hold: 20s
@@ -168,6 +191,7 @@ steps:
 
   - id: force-sync
     use: force-sync
+    if: the chart belongs to a GitRepo
     when: [{field: kind, equals: GitRepo}]
     explain: Before Fleet 0.15, a changed Secret does not start a new job.
     verify:

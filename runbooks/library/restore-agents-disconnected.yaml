@@ -9,10 +9,6 @@ sources:
   - https://github.com/rancher/backup-restore-operator/issues/164
   - https://github.com/rancher/rancher/issues/33954
   - https://github.com/rancher/rancher/issues/49428
-symptoms:
-  - 'Current credential failed.*Unauthorized'
-  - 'looking up secret \S*fleet-agent-bootstrap.*not found'
-  - 'failed to (list \*v1alpha1\.BundleDeployment|report cluster (node )?status).*Unauthorized'
 look_alikes:
   - {sign: The agent has a bootstrap Secret whose token is rejected., runbook: agent-bootstrap-stuck}
   - {sign: The line before "looking up secret" names a network error., runbook: agent-cannot-reach-manager}
@@ -21,6 +17,24 @@ look_alikes:
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, agent-tls-untrusted, fleet-pod-failing, rollout-stalled, stale-cluster-registrations]
 after: [gitrepo-secret-missing, cluster-namespace-missing, cluster-agent-wrong-image, gitrepo-status-shape, server-url-missing]
+
+message: last_error.text
+cases:
+  - id: credential-rejected
+    matches: &rejected '(?i)Unauthorized|provide credentials|fleet-agent-bootstrap.*not found'
+    # An agent that gets as far as a new request has a bootstrap Secret, seen or not.
+    unless: &has-bootstrap 'cannot create clusterregistration|fleet-agent-bootstrap: Unauthorized|\(post clusterregistrations'
+    example:
+      - 'Current credential failed, failing back to reregistering: Unauthorized'
+      - 'Failed to register agent: looking up secret fleet-system/fleet-agent-bootstrap: secrets "fleet-agent-bootstrap" not found'
+      - 'failed to list *v1alpha1.BundleDeployment: Unauthorized'
+      - 'failed to report cluster node status: Unauthorized'
+    cause: The management cluster rejects the credential that the agent got before the restore.
+    do: &redeploy Wait until Fleet has rebuilt the cluster's BundleDeployments, and only then redeploy the agent.
+  - id: restored-from-backup
+    when: [{expr: restored}]
+    cause: The agent's credential is from before the restore, and a backup does not hold its ServiceAccount.
+    do: *redeploy
 
 probes:
   # A restore creates the Cluster anew, and gives it the status from the backup.
@@ -32,38 +46,37 @@ probes:
     value: shared.restores
     where: [{field: metadata.creationTimestamp, after: target.status.agent.lastSeen or now}]
   restored:
-    holds: [{any: [{expr: recreated}, {expr: later_restores is seen and later_restores}]}]
+    holds: [{any: [{expr: recreated}, {expr: later_restores, if_unknown: false}]}]
   # The closing "looking up secret" line reads the same whatever made the credential fail.
-  errors:
+  log_errors:
     logs: app=fleet-agent
     side: downstream
     namespace: "{{ agent.namespace }}"
-    matches: '(?i)Unauthorized|provide credentials|Current credential failed|x509: |dial tcp|fleet-agent-bootstrap.*not found'
+    matches: [*rejected, '(?i)Current credential failed|x509: |dial tcp']
   reasons:
-    value: errors
+    value: log_errors
     where: [{not: {field: text, matches: "looking up secret"}}]
-  last_error: {value: "(reasons or errors)[-1]"}
+  last_error: {value: "(reasons or log_errors)[-1]"}
   rejected:
     holds:
       - any:
-          - {field: text, of: last_error, matches: "Unauthorized|provide credentials|fleet-agent-bootstrap.*not found"}
+          - {field: text, of: last_error, matches_cases_of: restore-agents-disconnected}
           # The local agent trusts the CA of the cluster that the backup came from.
           - all:
-              - {field: text, of: last_error, matches: "x509: certificate signed by unknown authority"}
+              - {field: text, of: last_error, matches: "x509: .*unknown authority"}
               - {field: metadata.namespace, equals: fleet-local}
               - expr: restored
-      # An agent that gets as far as a new request has a bootstrap Secret, seen or not.
-      - {not: {field: text, of: last_error, matches: "cannot create clusterregistration|fleet-agent-bootstrap: Unauthorized"}}
-      - expr: not (shared.agent_bootstrap is seen and shared.agent_bootstrap)
+      - {not: {field: text, of: last_error, matches: *has-bootstrap}}
+      - {not: {expr: shared.agent_bootstrap}, if_unknown: true}
   # A quiet log proves nothing, since an old agent only complains when it checks in.
   other_cause:
-    holds: [{any: [{some: shared.agent_bootstrap}, {all: [{some: errors}, {not: {expr: rejected}}]}]}]
+    holds: [{any: [{some: shared.agent_bootstrap}, {all: [{some: log_errors}, {not: {expr: rejected}}]}]}]
 
 detect:
   - where:
       - expr: recreated
       - any:
-          - expr: later_restores is seen and later_restores
+          - {expr: later_restores, if_unknown: false}
           - all: [{age: "> 10m"}, {expr: shared.agent_silent}]
           # Its BundleDeployments have been rebuilt, and no agent has touched one.
           - all:
@@ -71,7 +84,7 @@ detect:
               - {age: "> 30s"}
               - some: shared.cluster_deployments
               - {none: shared.cluster_deployments, where: [{field: status.appliedDeploymentID, is: set}]}
-      - expr: not (other_cause is seen and other_cause)
+      - {not: {expr: other_cause}, if_unknown: true}
     evidence:
       - &silent "The agent of {{ target | path }} {{ shared.last_check_in }}."
       - >-
@@ -83,7 +96,7 @@ detect:
       - *silent
       - The management cluster has been restored since.
     confirmed: &logged "The agent logs: {{ last_error.text | excerpt }}"
-  - where: [{expr: recreated}, {expr: rejected is seen and rejected}]
+  - where: [{expr: recreated}, {expr: rejected, if_unknown: false}]
     confirm: [{expr: restored}, {expr: rejected}]
     confirm_suffices: true
     evidence: *restored_since

@@ -19,6 +19,20 @@ look_alikes:
 target: bundles.fleet.cattle.io
 after: [cluster-offline]
 
+cases:
+  - id: paused
+    when: [{field: spec.paused, is: set}]
+    cause: Somebody set spec.paused.
+    do: Find out who paused it, and why, before you unpause it.
+  - id: outside-schedule
+    when: [{expr: off_schedule}]
+    cause: A Schedule lets this cluster deploy only at set times.
+    do: Wait for the next window, or ask the Schedule's owner to widen it.
+  - id: too-many-unavailable
+    when: [{expr: budget_spent}]
+    cause: The rolloutStrategy stops the rollout, because too many clusters are unavailable.
+    do: Fix those clusters, or revert the commit.
+
 probes:
   deployments: {call: deployments_of, with: {owner: target}}
   held: {value: deployments, where: [{field: spec.stagedDeploymentID, differs_from: item.spec.deploymentID}]}
@@ -48,6 +62,10 @@ probes:
           - {field: status.unavailablePartitions, above: "{{ target.status.maxUnavailablePartitions | default(0) }}"}
   first_blocker:
     value: unavailable[0].metadata.labels["fleet.cattle.io/cluster"] | default(unavailable[0].metadata.namespace)
+    placeholder: CLUSTER
+  blockers:
+    value: unavailable | field('metadata.labels["fleet.cattle.io/cluster"]') or first_blocker
+    placeholder: the unavailable clusters
   first_complaint:
     value: unavailable[0] | field("status.conditions[status=False].message") | first | default("")
 
@@ -108,12 +126,13 @@ steps:
 
   - id: wait-for-window
     title: Wait for the schedule
+    if: the cluster is outside its schedule
     when: [{expr: off_schedule}]
     manual:
       do: |
         A Schedule lets this cluster deploy only at set times, and the change is deployed in the next window. If it cannot wait, ask the Schedule's owner to widen it. That deploys every waiting change, on every cluster of that Schedule.
       commands:
-        - kubectl --context {{ context }} -n {{ target.metadata.namespace }} get schedules.fleet.cattle.io -o yaml
+        - "{{ kubectl }} get schedules.fleet.cattle.io -o yaml"
     verify:
       within: 10m
       stages:
@@ -124,10 +143,10 @@ steps:
     title: Fix the unavailable clusters
     manual:
       do: |
-        Get {{ target.metadata.name }} ready on {{ unavailable | field('metadata.labels["fleet.cattle.io/cluster"]') | listing if unavailable[0].metadata.labels["fleet.cattle.io/cluster"] else first_blocker }}, or revert the commit. The rollout then continues automatically. Raise the limits of rolloutStrategy in fleet.yaml only if the new version is not what broke them: the limit protects the other clusters from that version.
+        Get {{ target.metadata.name }} ready on {{ blockers | listing }}, or revert the commit. The rollout then continues automatically. Raise the limits of rolloutStrategy in fleet.yaml only if the new version is not what broke them: the limit protects the other clusters from that version.
       commands:
         - >-
-          kubectl --context {{ context }} -n {{ unavailable[0].metadata.namespace }} describe
+          {{ kubectl | namespace(unavailable[0].metadata.namespace) }} describe
           bundledeployments.fleet.cattle.io {{ target.metadata.name }}
     verify:
       within: 15m
@@ -147,13 +166,15 @@ steps:
   - id: unpause
     title: Unpause the rollout
     manual:
-      do: |
-        Unpausing deploys every change that was made during the pause.
-        {%- if target.kind == "Bundle" %} Remove paused from the Bundle's source too (fleet.yaml, a HelmOp or a ManagedChart), or the pause comes back.
-        {%- else %} If the {{ target.kind }} is itself kept in Git, change it there.{% endif %}
+      do: Unpausing deploys every change that was made during the pause.
+      either:
+        - if: a Bundle is paused
+          when: [{field: kind, equals: Bundle}]
+          do: Remove paused from the Bundle's source too (fleet.yaml, a HelmOp or a ManagedChart), or the pause comes back.
+        - do: If the {{ target.kind }} is itself kept in Git, change it there.
       commands:
         - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} patch
-          {{ (target.kind | lower) ~ "s.fleet.cattle.io" }} {{ target.metadata.name }}
+          {{ kubectl }} patch
+          {{ shared.target_resource }} {{ target.metadata.name }}
           --type=merge -p '{"spec":{"paused":false}}'
     verify: {within: 10m, stages: [*delivered]}

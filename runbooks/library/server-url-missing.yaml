@@ -9,7 +9,6 @@ sources:
   - https://github.com/rancher/dashboard/issues/14559
   - https://github.com/rancher/fleet/issues/3838
 symptoms:
-  - missing apiServerURL in fleet config
   - cannot import cluster
   - CATTLE_SERVER_URL
   - 'server-url.*(empty|not set|localhost)'
@@ -21,15 +20,34 @@ look_alikes:
 target: clusters.fleet.cattle.io
 causes: [cluster-offline, agent-cannot-reach-manager, rollout-stalled]
 
+cases:
+  - id: not-passed-on
+    when: [{expr: usable_setting, if_unknown: false}, {expr: fleet_lacks_url}]
+    cause: Rancher has its server-url, but Fleet has not received it.
+    do: Look for a failed upgrade of Fleet's chart, or a value that overrides the address.
+  - id: loopback-url
+    when: [{field: apiServerURL, of: fleet.config, is: loopback}]
+    cause: Fleet's server URL is a loopback address, which for an agent is its own pod.
+    do: &set-url Set an address that every cluster can reach.
+  - id: import-refused
+    matches: &no-url missing apiServerURL
+    example: "error syncing 'fleet-local/local': handler import-cluster: missing apiServerURL in fleet config for cluster auto registration"
+    cause: Fleet refuses to import the cluster, because it has no server URL.
+    do: *set-url
+  - id: url-empty
+    when: [{expr: fleet_lacks_url}]
+    cause: No server URL was ever set.
+    do: *set-url
+
 inputs:
   server_url:
     ask: What is the Rancher server URL (https)? Without Rancher, enter the Kubernetes API server URL.
     type: url
-    suggest: "{% if usable_setting %}{{ setting_url }}{% elif ingress_host %}https://{{ ingress_host }}{% endif %}"
+    suggest: "{{ suggested_url }}"
 
 probes:
   setting: {get: settings.management.cattle.io, name: server-url}
-  setting_url: {value: setting.value | default(setting.default) | default("")}
+  setting_url: {value: setting.value | default(setting.default) | default(""), placeholder: URL}
   usable_setting:
     holds: [{expr: setting_url}, {not: {field: ., of: setting_url, is: loopback}}]
   usual_rancher: {get: deployments.apps, namespace: cattle-system, name: rancher}
@@ -40,12 +58,16 @@ probes:
     where: [{field: "spec.template.spec.containers[name=rancher]", is: set}]
   rancher: {value: "usual_rancher or renamed_rancher[0]"}
   rancher_env:
-    value: rancher | field("spec.template.spec.containers[name=rancher].env[name=CATTLE_SERVER_URL]") | select | list
+    value: rancher | field("spec.template.spec.containers[name=rancher].env[name=CATTLE_SERVER_URL]")
   ingress:
     get: ingresses.networking.k8s.io
     namespace: cattle-system
     name: '{{ rancher.metadata.name if rancher is seen and rancher else "rancher" }}'
   ingress_host: {value: 'ingress | field("spec.rules[].host") | first | default("")'}
+  suggested_url:
+    first:
+      - {when: [{expr: usable_setting}], value: setting_url}
+      - {when: [{expr: ingress_host}], text: "https://{{ ingress_host }}"}
   fleet_lacks_url:
     holds:
       - any:
@@ -57,7 +79,7 @@ probes:
   on_its_way:
     holds:
       - any:
-          - expr: usable_setting is seen and usable_setting
+          - {expr: usable_setting, if_unknown: false}
           - all: [{field: status.apiServerURL, is: set}, {not: {field: status.apiServerURL, is: loopback}}]
       - {not: {expr: shared.agent_silent}}
   replaces_working_url:
@@ -71,8 +93,8 @@ detect:
           - {field: status.agent.lastSeen, older_than: "{{ fleet.silent_after }}"}
       - &imported_by_fleet
         all: [{field: spec.kubeConfigSecret, is: set}, {field: metadata.deletionTimestamp, is: unset}]
-      - expr: fleet_lacks_url is seen and fleet_lacks_url
-      - expr: own_url is seen and not own_url
+      - {expr: fleet_lacks_url, if_unknown: false}
+      - {not: {expr: own_url}, if_unknown: false}
       - expr: not on_its_way
     evidence: &evidence
       - "{{ target | path }} has no working agent."
@@ -85,16 +107,18 @@ detect:
       - any:
           - expr: fleet_lacks_url
           - expr: fleet_lacks_url is not seen and usable_setting is seen and setting and not usable_setting
-          - {condition: Imported, status: false, matches: missing apiServerURL}
-      - expr: not (own_url is seen and own_url) and not on_its_way
-      - expr: fleet_lacks_url is not seen or fleet_lacks_url
+          - {condition: Imported, status: false, matches: *no-url}
+      - {not: {expr: own_url}, if_unknown: true}
+      - expr: not on_its_way
+      - {expr: fleet_lacks_url, if_unknown: true}
     confidence: likely
     evidence: *evidence
 
 steps:
   - id: check-setting
     title: Does Rancher know its own address?
-    when: [{expr: fleet.rancher is not seen or fleet.rancher}]
+    if: Fleet runs under Rancher
+    when: [{expr: fleet.rancher, if_unknown: true}]
     explain: |
       Ignore TLS handshake errors in Rancher's log, and errors about missing content in Fleet's log. They are not the cause.
     probe:
@@ -142,7 +166,7 @@ steps:
       - checks: the environment does not override the Setting
         that:
           - {field: source, of: setting, not_equals: env}
-          - expr: not (rancher_env is seen and rancher_env)
+          - {not: {expr: rancher_env}, if_unknown: true}
         otherwise: >-
           CATTLE_SERVER_URL in Rancher's environment overrides the Setting, even when it is empty,
           so this change would be ignored or lost at the next start. Change the variable instead,
@@ -237,7 +261,7 @@ steps:
       commands:
         - >-
           helm --kube-context {{ context }} -n {{ fleet.namespace }} upgrade fleet fleet/fleet
-          --version {{ fleet.version if fleet.version is seen else "VERSION" }} --reuse-values
+          --version {{ shared.fleet_version }} --reuse-values
           --set {{ "apiServerURL=" ~ inputs.server_url }} --set-file apiServerCA=ca.pem
     remember: *last_seen
     verify: *agents_arrive

@@ -17,13 +17,23 @@ requires: {fleet: ">=0.10.0"}
 target: gitrepos.fleet.cattle.io
 causes: [gitrepo-not-syncing, git-job-failed, webhook-not-triggering, deletion-stuck]
 
+cases:
+  - id: empty-label
+    when: [{not: {expr: shard}}]
+    cause: The label fleet.cattle.io/shard-ref is empty, and the default controllers skip every object that has it.
+    do: Remove the label.
+  - id: no-such-shard
+    when: [{expr: unserved}]
+    cause: No controller runs for the shard {{ shard }}.
+    do: Remove or correct the label, or add the shard to Fleet's chart.
+
 inputs:
   shard:
     ask: Which shard should handle the object?
     choices: shards
 
 probes:
-  shard: {value: 'target.metadata.labels["fleet.cattle.io/shard-ref"]'}
+  shard: {value: 'target.metadata.labels["fleet.cattle.io/shard-ref"]', placeholder: SHARD}
   controllers:
     list: deployments.apps
     namespace: "{{ fleet.namespace }}"
@@ -169,6 +179,7 @@ steps:
 
   - id: force-sync
     use: force-sync
+    if: the GitRepo's Bundles still have the old label
     when: [{field: kind, equals: GitRepo}, {some: stranded_bundles}]
     explain: "{{ stranded_bundles | listing }} still have the old label. Only a git job updates it."
     verify:

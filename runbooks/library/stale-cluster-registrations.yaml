@@ -16,6 +16,16 @@ look_alikes:
 target: clusters.fleet.cattle.io
 after: [cluster-offline]
 
+cases:
+  - id: still-registering
+    when: [{some: recent}]
+    cause: The agent keeps registering, and each attempt leaves a ClusterRegistration.
+    do: Find out why the agent does not finish, before you clean up.
+  - id: left-over
+    when: [{some: registrations.outdated}]
+    cause: Fleet has not removed the registrations of earlier attempts.
+    do: Delete those that are older than the newest granted one.
+
 probes:
   registrations: {call: registrations_of, with: {cluster: target}}
   recent:

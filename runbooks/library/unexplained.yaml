@@ -16,9 +16,7 @@ probes:
   complaint:
     value: >-
       complaints | rejectattr("type", "in", ["Ready", "Installed"]) | first | default(complaints[0])
-  message:
-    value: >-
-      complaint.type ~ " is " ~ complaint.status ~ ": " ~ (complaint.message | default("no message") | excerpt)
+  message: {text: '{{ complaint.type }} is {{ complaint.status }}: {{ complaint.message | default("no message") | excerpt }}'}
   deployments: {call: deployments_of, with: {owner: target}}
   unready_deployments:
     value: deployments
@@ -101,8 +99,8 @@ steps:
         Read the object and its events. Give any message or log that you find to `fleetmedic search`. Once you know the cause, `fleetmedic new` starts a runbook for the next time.
       commands:
         - >-
-          kubectl --context {{ context }} -n {{ target.metadata.namespace }} describe
-          {{ (target.kind | lower) ~ "s.fleet.cattle.io" }} {{ target.metadata.name }}
+          {{ kubectl }} describe
+          {{ shared.target_resource }} {{ target.metadata.name }}
     verify:
       stages:
         - see: Fleet reports no fault on the object

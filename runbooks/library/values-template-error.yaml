@@ -10,10 +10,6 @@ sources:
   - https://github.com/rancher/fleet/issues/1516
   - https://github.com/rancher/fleet/issues/689
   - https://fleet.rancher.io/ref-fleet-yaml
-symptoms: &wordings
-  - failed to (render|parse) helm values template
-  - invalid_label_reference
-  - 'template: values:\d+'
 look_alikes:
   - {sign: 'A template of the chart fails, and the BundleDeployment reports it.', runbook: manifest-rejected}
   - {sign: The targeting error is about an options secret., runbook: options-secret-out-of-sync}
@@ -21,31 +17,56 @@ look_alikes:
 target: bundles.fleet.cattle.io
 causes: [dependency-blocked, rollout-stalled]
 
+message: error
+cases:
+  - id: key-missing
+    matches:
+      - 'at <\$?\.Cluster(Labels|Annotations|Values)\.[\w.]+>: (map has no entry|nil pointer)'
+      - invalid_label_reference
+    example: >-
+      failed to render helm values template: template: values:2:26: executing "values" at <.ClusterLabels.colour>:
+      map has no entry for key "colour"
+    cause: A targeted cluster lacks a {{ place.noun }} that the values use.
+    do: Set it on every targeted cluster, or give the template a default.
+  - id: template-invalid
+    matches: ['failed to (render|parse) helm values template', 'template: values:\d+']
+    example: 'failed to parse helm values template: template: values:3: function "HOME" not defined'
+    cause: A ${ } in the Helm values is not a valid template.
+    do: Correct it, or escape it if it is meant for a shell or for the application.
+
 probes:
-  errors:
+  failures:
     value: target.status.conditions
-    where: [{field: status, equals: "False"}, {field: message, matches: *wordings}]
-  error: {value: "errors[0].message"}
+    where: [{field: status, equals: "False"}, {field: message, matches_cases_of: values-template-error}]
+  error: {value: "failures[0].message"}
   used:
     value: >-
-      error | capture('at <\\$?\\.Cluster(?P<source>Labels|Annotations|Values)\\.(?P<key>[\\w.]+)>: (?:map has no entry|nil pointer)')
+      missing_key | capture('Cluster(?P<source>Labels|Annotations|Values)\\.(?P<key>[\\w.]+)')
+  missing_key: {value: 'error | capture("at <\\$?\\.(Cluster[\\w.]+)>: (?:map has no entry|nil pointer)")'}
   old_label: {value: 'error | capture("invalid_label_reference (?:global.fleet.clusterLabels.)?([\\w./-]+)")'}
-  key: {value: used.key or old_label}
+  key: {value: used.key or old_label, placeholder: KEY}
   place:
-    value: >-
-      {"Labels": {"noun": "label", "path": "metadata.labels", "verb": "label"},
-       "Annotations": {"noun": "annotation", "path": "metadata.annotations", "verb": "annotate"},
-       "Values": {"noun": "template value", "path": "spec.templateValues"}}[used.source | default("Labels")]
+    first:
+      - when: [{field: source, of: used, equals: Annotations}]
+        value: '{"noun": "annotation", "path": "metadata.annotations", "verb": "annotate"}'
+      - when: [{field: source, of: used, equals: Values}]
+        value: '{"noun": "template value", "path": "spec.templateValues"}'
+      - value: '{"noun": "label", "path": "metadata.labels", "verb": "label"}'
+    placeholder: label
   key_path: {value: 'place.path ~ ("." ~ key if used else "[" ~ (key | to_json) ~ "]")'}
   clusters: {call: targeted_clusters, with: {owner: target}}
   lacking: {value: clusters, where: [{expr: not (item | field(key_path) | length)}]}
   unserved: {call: clusters_without_deployment, with: {bundle: target}}
+  lacking_in_workspace:
+    value: lacking
+    where: [{field: metadata.namespace, equals: "{{ lacking[0].metadata.namespace }}"}]
+    placeholder: CLUSTER
 
 detect:
   # A cluster's own error is quoted after its state, and is not the Bundle's.
   where:
-    - {condition: [Ready, Processed], status: false, matches: *wordings}
-    - {some: errors, where: [{not: {field: message, matches: '^\w+\(\d+\) \['}}]}
+    - {condition: [Ready, Processed], status: false, matches_cases_of: values-template-error}
+    - {some: failures, where: [{not: {field: message, matches: '^\w+\(\d+\) \['}}]}
   evidence:
     - >-
       The values of {{ target | path }} do not render{% if key %}: they use the {{ place.noun }} {{ key }}.
@@ -74,25 +95,41 @@ steps:
   - id: add-key
     title: Add the key, or give it a default
     manual:
-      do: |
-        {% if lacking is not seen %}Set the {{ place.noun }} {{ key }} on every targeted cluster.
-        {%- elif lacking %}Set the {{ place.noun }} {{ key }} on {{ lacking | listing(50) }}{{ "" if place.verb else ", under spec.templateValues" }}. A cluster whose targetCustomization does not use it does not need it.
-        {%- else %}Every targeted cluster has the {{ place.noun }} {{ key }} now. Fleet should render the values again shortly.{% endif %}
-        {%- if place.verb == "label" %} Other bundles may select clusters by this label, and would be installed or removed there. Under Rancher, set it on the Rancher cluster, because the Fleet Cluster is copied from that.{% endif %}
-        {%- if used %} Or use the text below instead of the template in fleet.yaml, with a DEFAULT of your choice.{% endif %}
-      commands:
-        - >-
-          {% if lacking is seen and lacking and place.verb %}kubectl --context {{ context }} -n {{ lacking[0].metadata.namespace }}
-          {{ place.verb }} clusters.fleet.cattle.io
-          {%- for each in lacking[:50] if each.metadata.namespace == lacking[0].metadata.namespace %} {{ each.metadata.name }}{% endfor %}
-          {{ key ~ "=VALUE" }}{% endif %}
-      snippet: |
-        {% if used %}${ dig {{ key | split(".") | map("to_json") | join(" ") }} "DEFAULT" .Cluster{{ used.source }} }{% endif %}
+      either:
+        - if: the clusters cannot be read
+          when: [{expr: lacking is not seen}]
+          do: Set the {{ place.noun }} {{ key }} on every targeted cluster.
+        - if: the key is under spec.templateValues
+          when: [{some: lacking}, {not: {expr: place.verb}}]
+          do: >-
+            Set the template value {{ key }} on {{ lacking | listing(50) }}, under spec.templateValues. A cluster whose
+            targetCustomization does not use it does not need it.
+        - if: a cluster lacks the label or annotation
+          when: [{some: lacking}]
+          do: >-
+            Set the {{ place.noun }} {{ key }} on {{ lacking | listing(50) }}. A cluster whose targetCustomization does not
+            use it does not need it.
+          commands:
+            - >-
+              {{ kubectl | namespace(lacking[0].metadata.namespace) }} {{ place.verb }} clusters.fleet.cattle.io
+              {% for name in lacking_in_workspace[:50] | field("metadata.name") %}{{ name }} {% endfor %}{{ key ~ "=VALUE" }}
+        - do: Every targeted cluster has the {{ place.noun }} {{ key }} now. Fleet should render the values again shortly.
+      also:
+        - if: the key is a label
+          when: [{field: verb, of: place, equals: label}]
+          do: >-
+            Other bundles may select clusters by this label, and would be installed or removed there. Under Rancher,
+            set it on the Rancher cluster, because the Fleet Cluster is copied from that.
+        - if: the values use a ${ } template
+          when: [{expr: used}]
+          do: Or use the text below instead of the template in fleet.yaml, with a DEFAULT of your choice.
+          snippet: |
+            ${ dig {{ key | split(".") | map("to_json") | join(" ") }} "DEFAULT" .Cluster{{ used.source }} }
     verify: &rendered
       within: 10m
       stages:
         - see: The values render
-          that: [{none: errors}, {not: {condition: [Ready, Processed], status: false, matches: "[Tt]argeting error"}}]
+          that: [{none: failures}, {not: {condition: [Ready, Processed], status: false, matches: "[Tt]argeting error"}}]
         - see: Every targeted cluster has a BundleDeployment
           that: [{some: clusters}, {none: unserved}]
     then: end

@@ -9,16 +9,31 @@ sources:
   - https://github.com/rancher/fleet/blob/v0.16.1/pkg/webhook/webhook.go
   - https://github.com/rancher/fleet/blob/v0.14.0/internal/cmd/controller/gitops/reconciler/gitjob_controller.go
   - https://github.com/rancher/fleet/issues/2969
-symptoms:
-  - Webhook processing failed
-  - 'HMAC verification failed|X-Gitlab-Token validation failed|UUID verification failed'
-  - 'secret key \\?"[\w-]+\\?" not found in secret'
+symptoms: [Webhook processing failed]
 look_alikes:
   - {sign: Polling is on and overdue., runbook: gitrepo-not-syncing}
   - {sign: "The commit arrived, but its job failed.", runbook: git-job-failed}
   - {sign: spec.revision is set. Webhooks skip such a GitRepo.}
   - {sign: Polling is off on purpose and syncs are forced by hand.}
 target: gitrepos.fleet.cattle.io
+
+message: own_refusals[-1].text
+cases:
+  - id: old-delivery-wins
+    when: [{expr: overridden}]
+    cause: No delivery arrives, and the commit of the last one overrides what polling finds.
+    fixed_in: 0.15.3
+    do: Fix the webhook, or clear status.webhookCommit.
+  - id: wrong-secret
+    matches: (HMAC|UUID) verification failed|X-Gitlab-Token validation failed|missing X-[\w-]*Signature
+    example: '{"msg":"Webhook processing failed","error":"HMAC verification failed"}'
+    cause: The webhook does not send the secret that Fleet has.
+    do: Give the webhook and {{ secret_name }} the same secret.
+  - id: key-missing
+    matches: 'secret key \\?"(?P<key>[\w-]+)\\?" not found in secret'
+    example: 'Webhook processing failed: secret key "github" not found in secret "gitjob-webhook"'
+    cause: The Secret {{ secret_name }} has no key for this Git provider.
+    do: Add the key {{ match.key }}, with the webhook's secret as its value.
 
 probes:
   history: {events: target, where: [{field: reason, in: [GotNewCommit, Created]}]}
@@ -48,7 +63,7 @@ probes:
       - {field: status.webhookCommit, is: set, equals: "{{ target.status.commit }}"}
       - expr: history is seen
       - {some: history, where: [{field: reason, equals: Created}, {field: time, after: "own_refusals[-1].time"}]}
-  secret_name: {value: 'target.spec.webhookSecret | default("gitjob-webhook")'}
+  secret_name: {value: 'target.spec.webhookSecret | default("gitjob-webhook")', placeholder: WEBHOOK_SECRET}
   secret:
     get: secrets
     namespace: "{{ target.metadata.namespace if target.spec.webhookSecret else fleet.namespace }}"
@@ -153,6 +168,7 @@ steps:
 
   - id: enable-polling
     title: Poll every minute
+    if: polling is off, or less often than once a minute
     when: [{not: {expr: polls_often}}]
     warnings:
       - say: The commits that were pushed in the meantime will be deployed.
@@ -174,6 +190,7 @@ steps:
 
   - id: forget-delivery
     title: Clear status.webhookCommit
+    if: status.webhookCommit is set, and Fleet is between 0.10.4 and 0.15.2
     when: [{expr: hook_wins}]
     explain: |
       Fleet {{ fleet.version }} prefers status.webhookCommit to the polled commit, even if it is older. If you clear that field, Fleet uses the polled commit until the next delivery.

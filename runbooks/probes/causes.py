@@ -36,7 +36,7 @@ class FoundCase(Facts):
 
     @property
     def text(self) -> str:
-        return render(self.case.cause, self._scope)
+        return render(self.case.full_cause, self._scope)
 
     @property
     def do(self) -> str:

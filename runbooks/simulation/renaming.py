@@ -25,7 +25,9 @@ _WORD = re.compile(
     r"|example(?P<dot>\\*\.)com\b)"
 )
 # These name runbooks and their steps, which stay as they are.
-_KEPT = frozenset({"runbook", "cause", "step", "approve", "manual", "acknowledge", "path", "unchecked"})
+_KEPT = frozenset(
+    {"runbook", "cause", "step", "approve", "manual", "acknowledge", "path", "unchecked"}
+)
 
 
 def renamed(scenario: Scenario, seed: int | str) -> Scenario:

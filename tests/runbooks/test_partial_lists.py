@@ -104,7 +104,8 @@ def test_a_condition_says_no_more_than_the_known_items_show(run, number, case):
 
 def test_the_outcome_says_that_only_the_other_targets_are_in_doubt(shop, tmp_path):
     shop.runbook(
-        "target: pods\ndetect: {where: [{expr: 'true'}], evidence: Bad.}\nsteps: [{id: a, explain: A}]"
+        "target: pods\ndetect: {where: [{expr: 'true'}], evidence: Bad.}\n"
+        "steps: [{id: a, explain: A}]"
     )
     metadata = {"namespace": "shop", "name": "web"}
     (tmp_path / "pod.json").write_text(

@@ -16,7 +16,7 @@ probes:
           - {age: "< 10m", of: shared.import_token}
           - {some: shared.registrations, where: [{age: "< 3m"}, {field: status.granted, is: set}]}
           # A redeploy reuses a token that has not expired, and leaves no other time behind.
-          - all: [{expr: shared.dated_bootstrap is seen}, {age: "< 3m", of: shared.dated_bootstrap}]
+          - {age: "< 3m", of: shared.dated_bootstrap, if_unknown: false}
   dated_bootstrap:
     {get: secrets, keys: true, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent-bootstrap}
   # An import clears the last check-in, so its absence only counts once the agent has had time.
@@ -27,18 +27,19 @@ probes:
           - all:
               - {field: status.agent.lastSeen, of: cluster, is: unset}
               - {age: "> 10m", of: cluster}
-              - expr: not (shared.just_imported is seen and shared.just_imported)
+              - {not: {expr: shared.just_imported}, if_unknown: true}
       - {field: metadata.deletionTimestamp, of: cluster, is: unset}
       - {not: {expr: shared.agent_disabled}}
   agent_disabled:
     holds:
       - {field: metadata.name, of: cluster, equals: local}
-      - expr: fleet.config is seen and fleet.config.bootstrap.localAgentDisabled
+      - {field: bootstrap.localAgentDisabled, of: fleet.config, is: set, if_unknown: false}
       - {field: metadata.namespace, of: cluster, equals: "{{ fleet.config.bootstrap.namespace | default('fleet-local') }}"}
   last_check_in:
-    value: >-
-      "last checked in " ~ (cluster.status.agent.lastSeen | age) ~ " ago"
-      if cluster.status.agent.lastSeen else "has not checked in since it was deployed"
+    first:
+      - when: [{field: status.agent.lastSeen, of: cluster, is: set}]
+        text: last checked in {{ cluster.status.agent.lastSeen | age }} ago
+      - text: has not checked in since it was deployed
 
   agent_pods: {list: pods, side: downstream, namespace: "{{ agent.namespace }}", labels: app=fleet-agent}
   agent_credential: {get: secrets, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
@@ -74,7 +75,7 @@ probes:
   kubeconfig_secret:
     get: secrets
     keys: true
-    namespace: "{{ cluster.spec.kubeConfigSecretNamespace | default(cluster.metadata.namespace) }}"
+    namespace: "{{ shared.kubeconfig_namespace }}"
     name: "{{ cluster.spec.kubeConfigSecret }}"
   no_server_url:
     holds:
@@ -84,13 +85,17 @@ probes:
   cluster_namespace: {get: namespaces, name: "{{ cluster.status.namespace }}"}
   gaps: {call: missing_deployments, with: {cluster: cluster}}
   warning_if_a_reconnect_would_uninstall:
-    value: >-
-      "" if shared.never_had_agent is seen and shared.never_had_agent
-      else "Could not check that every Bundle for this cluster has its BundleDeployment. Make sure of that first."
-      if shared.gaps is not seen
-      else "Do not do this yet: " ~ (shared.at_risk | listing)
-      ~ " has no BundleDeployment for this cluster, and an agent that connects would uninstall it."
-      if shared.at_risk else ""
+    first:
+      - {when: [{expr: shared.never_had_agent, if_unknown: false}], text: ""}
+      - when: [{expr: shared.gaps is not seen}]
+        text: Could not check that every Bundle for this cluster has its BundleDeployment. Make sure of that first.
+      - when: [{some: shared.at_risk}]
+        text: >-
+          Do not do this yet: {{ shared.at_risk | listing }} has no BundleDeployment for this cluster,
+          and an agent that connects would uninstall it.
+    placeholder: >-
+      First make sure that every Bundle for this cluster has its BundleDeployment. An agent that connects
+      uninstalls each release that has none.
   restores: {list: restores.resources.cattle.io}
   # A redeploy and a restore both wipe signs of an earlier agent, so every sign must be absent.
   never_had_agent:
@@ -113,10 +118,17 @@ probes:
         of: cluster
         status: false
         matches: '(?i)provide credentials|unauthorized|forbidden|x509|secrets? "[^"]+" not found|invalid configuration'
+  kubeconfig_namespace:
+    value: cluster.spec.kubeConfigSecretNamespace | default(cluster.metadata.namespace)
+    placeholder: NAMESPACE
   kubeconfig_advice:
-    value: >-
-      "Fleet imports the cluster with the kubeconfig in the Secret " ~ (cluster.spec.kubeConfigSecretNamespace
-      | default(cluster.metadata.namespace)) ~ "/" ~ cluster.spec.kubeConfigSecret ~ "."
+    text: >-
+      Fleet imports the cluster with the kubeconfig in the Secret
+      {{ shared.kubeconfig_namespace }}/{{ cluster.spec.kubeConfigSecret }}.
+  agent_generations: {value: "[cluster.spec.redeployAgentGeneration, cluster.status.agentDeployedGeneration]"}
+  next_agent_generation:
+    value: (shared.agent_generations | select | list + [0]) | max + 1
+    placeholder: HIGHER_NUMBER
 
 fixes:
   - id: redeploy-agent
@@ -143,12 +155,12 @@ fixes:
         that: [{not: {expr: shared.agent_disabled}}]
         otherwise: Fleet's configuration sets bootstrap.localAgentDisabled, so it installs no agent on this cluster.
       - checks: Fleet's controller is not down
-        that: [{expr: not (shared.controller_down is seen and shared.controller_down)}]
+        that: [{not: {expr: shared.controller_down}, if_unknown: true}]
         otherwise: >-
           No fleet-controller pod is ready, so nothing would act on a redeploy. Fix the controller
           first: `fleetmedic triage` shows why it is down.
       - checks: Fleet has an API server URL to give the agent
-        that: [{expr: not (shared.no_server_url is seen and shared.no_server_url)}]
+        that: [{not: {expr: shared.no_server_url}, if_unknown: true}]
         otherwise: >-
           Fleet has no API server URL to give the agent, so it would not import the cluster. Run
           server-url-missing first.
@@ -187,7 +199,7 @@ fixes:
         say: Could not confirm that a fleet-controller pod is ready. The redeploy waits until one is.
       - when: [{expr: shared.no_server_url}]
         say: Without an API server URL, Fleet does not import the cluster.
-      - when: [{expr: shared.rancher_lost_cluster is seen and shared.rancher_lost_cluster}]
+      - when: [{expr: shared.rancher_lost_cluster, if_unknown: false}]
         say: Rancher has lost its tunnel to this cluster, and Fleet installs the agent through it. The redeploy waits until the tunnel is back.
       - when: [{field: apiServerURL, of: fleet.config, is: loopback}]
         say: An agent that is given a loopback address cannot register. Check Fleet's apiServerURL.
@@ -200,16 +212,13 @@ fixes:
       object: cluster
       patch:
         spec:
-          redeployAgentGeneration: >-
-            {{ [cluster.spec.redeployAgentGeneration | default(0),
-                cluster.status.agentDeployedGeneration | default(0), 0] | max + 1 }}
+          redeployAgentGeneration: "{{ shared.next_agent_generation }}"
       pending:
         when: [{expr: shared.redeploy_pending}]
         say: >-
           A redeploy is already pending, so a second one would not help. Fleet retries a failed import
           at intervals of up to 10 minutes.
-          {% if (cluster | condition("Imported")).message %}
-          The last attempt said: {{ (cluster | condition("Imported")).message | excerpt }}{% endif %}
+          {% if shared.import_error %}The last attempt said: {{ shared.import_error | excerpt }}{% endif %}
       risk: medium
       disrupts: >-
         The Fleet agent of {{ cluster | path }} is deleted and installed again. Workloads keep

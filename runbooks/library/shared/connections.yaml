@@ -23,11 +23,9 @@ probes:
     holds:
       - any:
           - {field: status.agent.lastSeen, of: cluster, is: unset}
-          - all:
-              - expr: shared.agent_errors is seen
-              - {field: time, of: "shared.agent_errors[-1]", after: cluster.status.agent.lastSeen}
+          - {field: time, of: "shared.agent_errors[-1]", after: cluster.status.agent.lastSeen, if_unknown: false}
   # An archive can hold logs and no pods, so only pods that are seen to be missing count.
-  agent_absent: {value: shared.agent_pods is seen and not shared.agent_pods}
+  agent_absent: {holds: [{none: shared.agent_pods, if_unknown: false}]}
 
   import_error: {value: '(cluster | condition("Imported")).message'}
   # The condition's time moves whenever the message does, as it can with each source port.

@@ -7,9 +7,8 @@ probes:
       - {not: {field: status.appliedDeploymentID, differs_from: target.spec.deploymentID}}
       - {not: {condition: Deployed, status: false}}
   # Installed keeps its old message until the next attempt has got that far.
-  deployment_error:
-    value: >-
-      (target | condition("Installed" if shared.deployment_applied else "Deployed")).message | default("")
+  deployment_condition: {value: target | condition("Installed" if shared.deployment_applied else "Deployed")}
+  deployment_error: {value: shared.deployment_condition.message | default("")}
   deployment_installed:
     holds:
       - expr: shared.deployment_applied
@@ -22,11 +21,13 @@ probes:
     namespace: "{{ target.metadata.namespace }}"
   # Where the engineer changes the bundle's options.
   deployment_options_file:
-    value: >-
-      "the fleet.yaml of " ~ target.metadata.name
-      if target.metadata.labels["fleet.cattle.io/repo-name"] else
-      "the spec of the HelmOp " ~ target.metadata.name
-      if target.metadata.labels["fleet.cattle.io/fleet-helm-name"] else
-      "the source of the Bundle " ~ target.metadata.name
+    first:
+      - when: [{field: 'metadata.labels["fleet.cattle.io/repo-name"]', is: set}]
+        text: the fleet.yaml of {{ target.metadata.name }}
+      - when: [{field: 'metadata.labels["fleet.cattle.io/fleet-helm-name"]', is: set}]
+        text: the spec of the HelmOp {{ target.metadata.name }}
+      - text: the source of the Bundle {{ target.metadata.name }}
+    placeholder: the bundle's fleet.yaml or HelmOp
   deployment_context:
     value: agent.context if agent.context is seen else "DOWNSTREAM_CONTEXT"
+    placeholder: DOWNSTREAM_CONTEXT

@@ -27,6 +27,10 @@ probes:
     where:
       - any: [{field: spec.helm.repo, is: set}, {field: spec.helm.chart, matches: '^oci://'}]
       - not: {field: spec.helm.version, matches: '^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$'}
+  sync_generations: {value: "[gitrepo.spec.forceSyncGeneration, gitrepo.status.updateGeneration]"}
+  next_sync:
+    value: (shared.sync_generations | select | list + [0]) | max + 1
+    placeholder: HIGHER_NUMBER
 
 fixes:
   - id: force-sync
@@ -57,9 +61,7 @@ fixes:
       object: gitrepo
       patch:
         spec:
-          forceSyncGeneration: >-
-            {{ [gitrepo.spec.forceSyncGeneration | default(0),
-                gitrepo.status.updateGeneration | default(0), 0] | max + 1 }}
+          forceSyncGeneration: "{{ shared.next_sync }}"
       risk: medium
       disrupts: >-
         Every bundle of {{ gitrepo | path }} is deployed again on all of its clusters. That runs Helm

@@ -20,14 +20,15 @@ probes:
   job_pods:
     list: pods
     namespace: "{{ target.metadata.namespace }}"
-    labels: >-
-      job-name in ({{ (target if target.kind == "Job" else shared.active_git_jobs) | field("metadata.name") | join(",") }})
-  about_agent: {value: not (target is seen) or target.kind == "Cluster"}
+    labels: job-name in ({{ shared.own_jobs | field("metadata.name") | join(",") }})
+  own_jobs: {value: target if target.kind == "Job" else shared.active_git_jobs}
+  about_agent: {holds: [{field: kind, equals: Cluster, if_unknown: true}]}
   own_pods:
-    value: >-
-      shared.agent_pods if shared.about_agent
-      else shared.deployment_pods if target.kind == "Deployment"
-      else shared.job_pods if target.kind == "Job" or shared.active_git_jobs else []
+    first:
+      - {when: [{expr: shared.about_agent}], value: shared.agent_pods}
+      - {when: [{field: kind, equals: Deployment}], value: shared.deployment_pods}
+      - {when: [{some: shared.own_jobs}], value: shared.job_pods}
+      - {value: "[]"}
   own_pods_ready:
     holds:
       - some: shared.own_pods
@@ -38,8 +39,19 @@ probes:
           - {field: status.phase, not_equals: Failed}
           - {not: {condition: Ready, status: true}}
   pods_context:
-    value: (agent.context if agent.context is seen else "DOWNSTREAM") if shared.about_agent else context
-  pods_namespace: {value: agent.namespace if shared.about_agent else target.metadata.namespace}
+    value: shared.agent_context if shared.about_agent else context
+    placeholder: CONTEXT
+  agent_context:
+    value: agent.context if agent.context is seen else "DOWNSTREAM"
+    placeholder: DOWNSTREAM
+  pods_namespace:
+    value: agent.namespace if shared.about_agent else target.metadata.namespace
+    placeholder: NAMESPACE
+  pods_kubectl:
+    value: agent.kubectl if shared.about_agent else kubectl
+    placeholder: kubectl --context POD_CONTEXT -n POD_NAMESPACE
+  warning_for_an_agent:
+    value: shared.warning_if_a_reconnect_would_uninstall if shared.about_agent else ""
 
   # Work that stops with a controller, so that triage shows it as one finding.
   all_gitrepos: {list: gitrepos.fleet.cattle.io}
@@ -50,11 +62,12 @@ probes:
           - {field: metadata.deletionTimestamp, is: set}
           - {field: metadata.generation, differs_from: item.status.observedGeneration}
   controller_work:
-    value: >-
-      [] if target.status.readyReplicas
-      else shared.all_gitrepos if target.spec.template.metadata.labels.app == "gitjob"
-      else shared.bundles_awaiting_controller if target.spec.template.metadata.labels.app == "fleet-controller"
-      else []
+    first:
+      - {when: [{field: status.readyReplicas, is: set}], value: "[]"}
+      - {when: [{field: spec.template.metadata.labels.app, equals: gitjob}], value: shared.all_gitrepos}
+      - when: [{field: spec.template.metadata.labels.app, equals: fleet-controller}]
+        value: shared.bundles_awaiting_controller
+      - {value: "[]"}
 
   # Rancher rewrites the agent's settings on the Cluster, and an agent that registered itself
   # only gets them once it runs.
@@ -70,26 +83,39 @@ probes:
       - {field: 'metadata.labels["management.cattle.io/cluster-name"]', is: unset}
       - {field: spec.kubeConfigSecret, is: unset}
   agent_workload_name:
-    value: '"statefulset/fleet-agent" if shared.agent_pods[0].metadata.name == "fleet-agent-0" else "deployment/fleet-agent"'
+    first:
+      - when: [{field: metadata.name, of: "shared.agent_pods[0]", equals: fleet-agent-0}]
+        text: statefulset/fleet-agent
+      - text: deployment/fleet-agent
+    placeholder: WORKLOAD
   chart_values_home:
-    value: >-
-      "the value fleet of Rancher's own Helm chart" if fleet.rancher else "the values of the Helm release fleet"
+    first:
+      - {when: [{expr: fleet.rancher}], text: the value fleet of Rancher's own Helm chart}
+      - {text: the values of the Helm release fleet}
+    placeholder: the values of the Helm release fleet (under Rancher, the value fleet of Rancher's own chart)
   chart_values_reach:
-    value: >-
-      "Keep the chart's version and its other values. Fleet's controllers restart. " ~ (shared.rancher_values_note if fleet.rancher else "")
+    text: >-
+      Keep the chart's version and its other values. Fleet's controllers restart.
+      {% if fleet.rancher %}{{ shared.rancher_values_note }}{% endif %}
   rancher_values_note:
-    value: >-
-      "Restart Rancher too, so that it reads the value. Edit the key fleet of the ConfigMap cattle-system/rancher-config
-      only if Rancher runs in Docker or is older than 2.8: otherwise Rancher's next upgrade can overwrite it."
+    text: >-
+      Restart Rancher too, so that it reads the value. Edit the key fleet of the ConfigMap cattle-system/rancher-config
+      only if Rancher runs in Docker or is older than 2.8: otherwise Rancher's next upgrade can overwrite it.
   pod_settings_home:
-    value: >-
-      shared.chart_values_home if not shared.about_agent else
-      "the cluster's definition in Rancher (Cluster Configuration, Fleet Agent), which overwrites Fleet's Cluster"
-      if target.metadata.labels["management.cattle.io/cluster-name"] else
-      "the spec of the Cluster " ~ (target | path)
+    first:
+      - {when: [{not: {expr: shared.about_agent}}], value: shared.chart_values_home}
+      - when: [{field: 'metadata.labels["management.cattle.io/cluster-name"]', is: set}]
+        text: the cluster's definition in Rancher (Cluster Configuration, Fleet Agent), which overwrites Fleet's Cluster
+      - text: the spec of the Cluster {{ target | path }}
+    placeholder: >-
+      the pod's settings (for an agent, the cluster's definition in Rancher or else Fleet's Cluster; for a
+      controller or a job, the values of Fleet's chart)
   pod_settings_reach:
-    value: >-
-      shared.chart_values_reach if not shared.about_agent else
-      "This agent registered itself, and only gets the Cluster's settings once it runs. Make the same change in its workload too."
-      if shared.agent_registered_itself else
-      "Fleet then reinstalls the agent. It would overwrite a direct edit of the workload."
+    first:
+      - {when: [{not: {expr: shared.about_agent}}], value: shared.chart_values_reach}
+      - when: [{expr: shared.agent_registered_itself}]
+        text: >-
+          This agent registered itself, and only gets the Cluster's settings once it runs. Make the same change
+          in its workload too.
+      - text: Fleet then reinstalls the agent. It would overwrite a direct edit of the workload.
+    placeholder: That reinstalls the agent, or restarts Fleet's controllers.

@@ -1,5 +1,5 @@
 # What went wrong while Fleet fetched a repository or a chart, for a GitRepo, a HelmOp or one of
-# a HelmOp's BundleDeployments. The patterns stand together because they share words.
+# a HelmOp's BundleDeployments. The patterns are the cases of the runbooks that are named here.
 format: 1
 
 probes:
@@ -10,76 +10,36 @@ probes:
           - all: [{field: type, equals: Stalled}, {field: status, equals: "True"}]
           - all: [{field: type, in: [Accepted, GitPolling, Polled, Deployed]}, {field: status, equals: "False"}]
   # A job's message can be the end of its log, which starts with its environment. That is left out.
-  fetch_error:
+  line_without_environment:
     value: >-
-      shared.fetch_errors | field("message") | unique | join("\n")
-      | capture_all('(?m)^(?!(?:Job Failed[^\n=]*\\d)?(?:[A-Z_][A-Z0-9_]*|[a-z]+_proxy)=).+')
-      | join("\n") | default("no message")
+      '(?m)^(?!(?:Job Failed[^\n=]*\\d)?(?:[A-Z_][A-Z0-9_]*|[a-z]+_proxy)=).+'
+  whole_fetch_messages: {value: shared.fetch_errors | field("message") | unique | list}
+  fetch_messages:
+    value: shared.whole_fetch_messages | map("capture_all", shared.line_without_environment) | map("join", "\n")
+  fetch_error: {value: shared.fetch_messages | select | join("\n") | default("no message")}
 
   chart_error:
-    holds:
-      - some: shared.fetch_errors
-        where:
-          - field: message
-            matches:
-              - 'failed to (resolve URL of|add directory for chart|read helm repo)|loading directory \.chart/'
-              - '(?i)helm chart download|downloading OCI chart|updating helm dependencies'
-              - 'retrieving file from \\?"(\w+::|\w+://|git@)|bad response code: \d+|gzip: invalid header'
-              - 'no chart (name|version) found|no URLs found for chart|could not find protocol handler'
-              - 'could not get a chart version|helm options invalid|could not read Helm auth'
-              - 'basic credential not found|helmRepoURLRegex is empty'
-              - 'https?://\S+(/index\.yaml|\.tgz|/v2/\S+/(tags/list|manifests/))'
+    holds: [{field: "[]", of: shared.fetch_messages, matches_cases_of: chart-fetch-failed}]
   host_key_error:
-    holds:
-      - some: shared.fetch_errors
-        where:
-          - field: message
-            matches:
-              - 'knownhosts: |no known_hosts data was found|unable to find any valid known_hosts file'
-              - 'Host key verification failed|REMOTE HOST IDENTIFICATION HAS CHANGED|ssh: host key mismatch'
+    holds: [{field: "[]", of: shared.fetch_messages, matches_cases_of: git-host-key-rejected}]
   ca_error:
-    holds:
-      - some: shared.fetch_errors
-        where:
-          - field: message
-            matches:
-              - 'x509: (certificate signed by unknown authority|failed to load system roots)'
-              - 'SSL certificate problem: (self.signed|unable to get)|server certificate verification failed'
-          - not: {field: message, matches: failed calling webhook}
+    holds: [{field: "[]", of: shared.fetch_messages, matches_cases_of: repo-ca-untrusted}]
   git_login_error:
-    holds:
-      - some: shared.fetch_errors
-        where:
-          - field: message
-            matches:
-              - '(?i)authentication (required|failed)|authorization failed|invalid auth method|HTTP Basic: Access denied'
-              - 'unable to authenticate|Permission denied \(publickey|could not read (Username|Password)'
-              - 'SSH private key file is required|error creating SSH agent|Load key .*: (invalid format|error in libcrypto)'
-              - 'ssh: (no key found|this private key is passphrase protected|cannot decode encrypted private keys)'
-              - 'The requested URL returned error: 40[13]|could not refresh installation id'
-              - 'could not get latest commit from .* error code: 401'
-          - any: [{field: type, equals: GitPolling}, {not: {expr: shared.chart_error or shared.host_key_error}}]
-          - not: {field: message, matches: '(?i)proxy authentication required'}
+    holds: [{field: "[]", of: shared.fetch_messages, explained_by: git-auth-failed}]
   size_error:
-    holds:
-      - some: shared.fetch_errors
-        where:
-          - field: message
-            matches: '(?i)request entity too large|etcdserver: request is too large|message larger than max'
+    holds: [{field: "[]", of: shared.fetch_messages, matches_cases_of: bundle-too-large}]
 
   # As fleet.yaml or the HelmOp spells it, if the message does.
+  quoted_chart_source:
+    value: shared.fetch_error | capture('repo=(\\w+://\\S+)|(oci://[^\\s"\\\\]+)')
   chart_source:
-    value: >-
-      shared.fetch_error | capture('repo=(\\w+://\\S+)|(oci://[^\\s"\\\\]+)')
-      or target.spec.helm.repo or target.spec.options.helm.repo
+    value: shared.quoted_chart_source or target.spec.helm.repo or target.spec.options.helm.repo
+  quoted_url:
+    value: shared.fetch_error | capture('((?:https?://|ssh://|git@)[^\\s"\\\\,]+)')
   chart_url:
-    value: >-
-      shared.chart_source
-      or shared.fetch_error | capture('((?:https?://|ssh://|git@)[^\\s"\\\\,]+)')
-      or target.spec.helm.chart or target.spec.options.helm.chart
+    value: shared.chart_source or shared.quoted_url or target.spec.helm.chart or target.spec.options.helm.chart
   refusing_host:
-    value: >-
-      (shared.chart_url if shared.chart_error else target.spec.repo) | host | default("the server")
+    value: (shared.chart_url if shared.chart_error else target.spec.repo) | host | default("the server")
   # Without a name, Fleet uses the Secret gitcredential if there is one.
   git_secret:
     get: secrets
@@ -88,6 +48,7 @@ probes:
     keys: true
   chart_secret_name:
     value: target.spec.helmSecretNameForPaths or target.spec.helmSecretName
+    placeholder: HELM_SECRET
 
   # Before 0.10 the owner is a GitJob, which has the GitRepo's name.
   git_jobs:

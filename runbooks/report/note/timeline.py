@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 
 from runbooks.core.clock import format_time
-from runbooks.core.wording import with_cause, count, sentence
+from runbooks.core.wording import count, sentence, with_cause
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.report import markdown as md
