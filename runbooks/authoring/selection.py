@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from kube.text.documents import DocumentError, read_document
+from kube.text.documents import DocumentError, decode, read_document
 from runbooks.catalog import BUILT_IN, Catalog
 from runbooks.catalog.loading import yaml_files
 from runbooks.core.errors import Problem, UserError
@@ -151,6 +151,6 @@ def _data(path: Path) -> dict[str, object]:
 
 def _text(path: Path) -> str:
     try:
-        return read_document(path, aliases=True).text
-    except DocumentError:
+        return decode(path.read_bytes(), str(path))
+    except (OSError, DocumentError):
         return ""

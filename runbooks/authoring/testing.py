@@ -81,7 +81,7 @@ def check_scenario(
 
 def _named_in(scenario: Scenario) -> set[str]:
     expect, folder = scenario.expect, Path(scenario.document.name).parent.name
-    named = (each.runbook for each in (*expect.findings, *expect.runs))
+    named = [each.runbook for each in expect.findings] + [each.runbook for each in expect.runs]
     return {folder, *named, *(expect.unchecked or ())}
 
 

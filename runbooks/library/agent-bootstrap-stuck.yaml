@@ -23,9 +23,9 @@ cases:
     matches: 'Unauthorized|asked for the client to provide credentials'
     and_matches: &registering '(?i)failed to register agent|Waiting for secret|cannot create clusterregistration'
     unless: 'fleet-agent-bootstrap" not found'
-    example: >-
-      Failed to register agent: registration failed: cannot create clusterregistration on management cluster
-      for cluster id 'x7': Unauthorized
+    example:
+      - 'Failed to register agent: registration failed: cannot create clusterregistration on management cluster ...: Unauthorized'
+      - 'Failed to register agent: the server has asked for the client to provide credentials (post clusterregistrations.meta.k8s.io)'
     cause: The management cluster rejects the agent's bootstrap token. It has expired or was revoked.
     do: Give the agent a new token. A redeploy does that for an agent that Fleet installed.
 

@@ -69,7 +69,7 @@ probes:
     holds:
       - any:
           - all: [{field: status.release, is: set}, {expr: (target.status.release | split(":") | first) != owner}]
-          - {field: ., of: shared.deployment_error, matches: (?i)unable to continue with update}
+          - {field: ., of: shared.deployment_error, matches: '(?i)unable to continue with update'}
   owner: {value: 'owner_namespace ~ "/" ~ owner_name if other_name or other_namespace else ""', placeholder: OTHER_RELEASE}
   rivals:
     value: shared.deployment_neighbours
@@ -143,7 +143,7 @@ steps:
         Check that {{ owner }} is the same application. If it is, put this into {{ shared.deployment_options_file }}. Fleet then upgrades that release, which deletes each of its objects that is not in the bundle. If it is another application, remove {{ disputed_name }} from the bundle instead.
         {%- if other_namespace %} Objects that name no namespace will go to {{ other_namespace }}.{% endif %} The change applies to every cluster of the bundle. On one where the bundle is installed already, the agent uninstalls that release with its PersistentVolumeClaims. So unless all clusters have this error, put it under a targetCustomization for this cluster alone.
       commands:
-        - helm --kube-context {{ shared.deployment_context }} -n {{ owner_namespace }} history {{ owner_name }}
+        - helm --kube-context {{ shared.agent_context }} -n {{ owner_namespace }} history {{ owner_name }}
       snippet: |
         {% if other_namespace %}{{ namespace_key }}: {{ other_namespace | to_yaml }}
         {% endif %}helm:

@@ -182,5 +182,5 @@ steps:
       do: |
         If the last revision is pending and older than {{ patience | duration }}, roll back to the last deployed one. That restarts the pods that it changed, and deletes the objects that it added. If none was ever deployed, save and then delete the Secret of the last revision only. Do not uninstall: that deletes the workload. The agent tries again within about 17 minutes.
       commands:
-        - helm --kube-context {{ shared.deployment_context }} -n {{ release_namespace }} history {{ release }}
+        - helm --kube-context {{ shared.agent_context }} -n {{ release_namespace }} history {{ release }}
     verify: {within: 20m, stages: [*deployed]}

@@ -4,7 +4,9 @@ import random
 
 from runbooks.catalog import Catalog
 from runbooks.core.wording import sentence
+from runbooks.format.cases import Case
 from runbooks.format.runbook import Runbook
+from runbooks.report.pages.placeholders import Placeholders
 from runbooks.training.questions import QuizOption, QuizQuestion
 from runbooks.triage import Report, Row
 
@@ -25,10 +27,16 @@ def cause_question(
     """`row` is the true cause, or None on a healthy installation."""
     generator = random.Random(f"{seed} cause")
     rivals = _rivals(report, row, catalog, generator)
-    options = [QuizOption(each.title, _why_not(each, row)) for each in rivals]
+    cause = row and row.findings[0].cause
+    options = []
+    for rival in rivals[:CANDIDATES]:
+        # Either every answer names a case or none does, so that its form gives nothing away.
+        case = generator.choice(rival.cases) if cause and rival.cases else None
+        options.append(QuizOption(_answer(rival, case, catalog), _why_not(rival, case, row)))
     if row:
-        options = [*options[: CANDIDATES - 1], QuizOption(row.runbook.title, _why(row), right=True)]
-    options = options[:CANDIDATES]
+        case = next((each for each in row.runbook.cases if cause and each.id == cause.id), None)
+        right = QuizOption(_answer(row.runbook, case, catalog), _why(row), right=True)
+        options = [*options[: CANDIDATES - 1], right]
     generator.shuffle(options)
     if row:
         options.append(QuizOption(HEALTHY, f"{row.findings[0].target} is at fault."))
@@ -52,17 +60,25 @@ def _rivals(
     return rivals
 
 
+def _answer(runbook: Runbook, case: Case | None, catalog: Catalog) -> str:
+    if not case:
+        return runbook.title
+    return f"{runbook.title}. {Placeholders(runbook, catalog.shared.probes).text(case.cause)}"
+
+
 def _why(row: Row) -> str:
-    return " ".join([f"{row.findings[0].target}:", *map(sentence, row.findings[0].evidence)])
+    return " ".join([f"{row.findings[0].target}:", *map(sentence, row.findings[0].statements)])
 
 
-def _why_not(rival: Runbook, row: Row | None) -> str:
+def _why_not(rival: Runbook, case: Case | None, row: Row | None) -> str:
     if row and any(rival.id in each.explains for each in row.findings):
         return "That is present, but as a symptom. It will not clear until its cause is fixed."
     if sign := row and _sign(rival, row.runbook):
         return (
             f"It looks alike, but is not found here. Suspect it when you see this: {sentence(sign)}"
         )
+    if case and case.examples:
+        return f"That is not found here. It would show a message like this: {case.examples[0]}"
     return f"That is not found here. About that incident: {rival.summary.strip()}"
 
 

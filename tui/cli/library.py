@@ -12,6 +12,7 @@ from tui.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from runbooks.catalog import Entry
+    from runbooks.catalog.search import Hit
 
 MAX_HITS = 8
 
@@ -43,17 +44,17 @@ def show(runbook_id: str) -> None:
     warn(settings.warnings)
     if settings.flags.output == "json":
         print_json(_entry_json(entry) | {"definition": entry.document.data})
-    elif settings.flags.output == "markdown":
-        from runbooks.report.pages.wiki import wiki_page
+        return
+    from runbooks.report.pages.page import page_lines, page_markdown
 
-        click.echo(wiki_page(entry, settings.catalog.shared.probes), nl=False)
-    else:
-        from runbooks.report.pages import describe
-
-        for number, (tone, text) in enumerate(describe(entry)):
-            if tone == "heading" and number > 0:
-                say()
-            say(text, tone)
+    shared = settings.catalog.shared.probes
+    if settings.flags.output == "markdown":
+        click.echo(page_markdown(entry, shared), nl=False)
+        return
+    for number, (tone, text) in enumerate(page_lines(entry, shared)):
+        if tone == "heading" and number > 0:
+            say()
+        say(text, tone)
 
 
 @click.command()
@@ -62,19 +63,22 @@ def show(runbook_id: str) -> None:
 def search(text: tuple[str, ...]) -> None:
     """Rank runbooks by words or a pasted error. `-` reads a log from standard input."""
     from runbooks.catalog import search as searching
+    from runbooks.report.pages.page import likely_cause
 
     settings = read_settings("json")
     query = _read_log(searching.MAX_TEXT) if text == ("-",) else " ".join(text)
     hits = searching.search(settings.catalog, query)[:MAX_HITS]
     warn([*settings.catalog.problems, *settings.warnings])
+    causes = [likely_cause(hit, settings.catalog.shared.probes) for hit in hits]
     if settings.flags.output == "json":
-        extras = ({"score": round(hit.score, 1), "line": hit.line} for hit in hits)
-        print_json([_entry_json(hit.entry) | more for hit, more in zip(hits, extras, strict=True)])
+        print_json([_hit_json(hit, text) for hit, (text, _) in zip(hits, causes, strict=True)])
         return
-    for hit in hits:
+    for hit, (cause, do) in zip(hits, causes, strict=True):
         say(f"{hit.entry.runbook.id} - {hit.entry.runbook.title}", "heading")
         if hit.line:
             say(f"matched: {hit.line}", "quiet", indent=2)
+        if cause and hit is hits[0]:
+            say(f"Likely cause: {cause}\nWhat to do: {do}", indent=2)
     if not hits:
         say("No runbook matches. Try other words, or `fleetmedic triage`.", err=True)
 
@@ -86,6 +90,11 @@ def _read_log(limit: int) -> str:
     if len(raw) > limit:
         raise UserError(f"The log is larger than {limit >> 20} MiB. Pipe it through `tail` first.")
     return output_text(raw)
+
+
+def _hit_json(hit: "Hit", cause: str) -> dict[str, Any]:
+    found = {"id": hit.case.id, "text": cause} if hit.case else None
+    return _entry_json(hit.entry) | {"score": round(hit.score, 1), "line": hit.line, "cause": found}
 
 
 def _entry_json(entry: "Entry") -> dict[str, Any]:

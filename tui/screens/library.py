@@ -9,7 +9,7 @@ from runbooks.catalog.search import Hit, search
 from runbooks.core.model import RunRequest
 from runbooks.core.wording import count
 from runbooks.report.narration import BLANK, Line
-from runbooks.report.pages import describe
+from runbooks.report.pages.page import likely_cause, page_lines
 from tui.background import in_background
 from tui.dialogs.ask import Ask
 from tui.keys import key
@@ -45,9 +45,11 @@ class LibraryScreen(Tab):
         if item is None:
             self.show_detail("", [Line("quiet", "No runbook matches. Try other words, or triage.")])
             return
-        hit = item.value
-        matched = [Line("good", f"Matched: {hit.line}"), BLANK] if hit.line else []
-        self.show_detail("", [*matched, *describe(hit.entry)])
+        hit, shared = item.value, self.app.sessions.settings.catalog.shared.probes
+        cause, _ = likely_cause(hit, shared)
+        found = [Line("good", f"Matched: {hit.line}")] if hit.line else []
+        found += [Line("text", f"Likely cause: {cause}")] if cause else []
+        self.show_detail("", [*found, *([BLANK] if found else []), *page_lines(hit.entry, shared)])
 
     async def on_paste(self, event: events.Paste) -> None:
         event.prevent_default()

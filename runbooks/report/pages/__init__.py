@@ -1,5 +1,1 @@
-"""A runbook for reading: plain lines for a terminal, and in `wiki` a page of Markdown."""
-
-from runbooks.report.pages.lines import describe
-
-__all__ = ["describe"]
+"""A runbook as a page, for a terminal or a wiki."""

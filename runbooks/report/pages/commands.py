@@ -1,98 +1,103 @@
-"""The kubectl commands that stand for a runbook's probes and fixes, with placeholders."""
+"""The kubectl commands that stand for a runbook's checks and fixes."""
 
-import json
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from kube.objects import is_built_in
-from runbooks.core.names import BUNDLE_DEPLOYMENTS, CLUSTERS, RELATIVES
+from runbooks.catalog.references import names_read
+from runbooks.catalog.written import texts_in
+from runbooks.core.names import RELATIVES
 from runbooks.format.common import listed
 from runbooks.format.fixes import Fix
 from runbooks.format.probes import Probe
-from runbooks.report.pages.placeholders import (
-    data_with_placeholders,
-    expression_text,
-    with_placeholders,
-)
+from runbooks.report.pages.placeholders import AGENT_KUBECTL, KUBECTL, Placeholders, as_json
 
-# YAML would show a Secret's values, and so may `describe`.
-_KEYS_ONLY = " -o go-template='{{range $name, $_ := .data}}{{println $name}}{{end}}'"
-# What a function works from, for someone who has to do its work by eye.
-_CALL_READS = {"deployment": BUNDLE_DEPLOYMENTS, "cluster": CLUSTERS}
+MAX_COMMANDS = 3
+_REMOVE_MANAGER = [{"op": "remove", "path": "/metadata/managedFields/INDEX"}]
 
 
-def probe_commands(probe: Probe) -> Iterator[str]:
-    """There are none for a probe that only works on other probes."""
-    start = _kubectl(probe.side, probe.namespace)
-    if probe.get:
-        form = " -o yaml"
-        if probe.get == "secrets":
-            form = _KEYS_ONLY if probe.keys else ""
-        yield f"{start} get {probe.get} {_word(probe.name)}{form}"
-    elif probe.list_:
-        everywhere = "" if probe.namespace else " -A"
-        labels = f" -l {_word(probe.labels)}" if probe.labels else ""
-        form = "" if probe.list_ == "secrets" else " -o yaml"
-        yield f"{start} get {probe.list_}{everywhere}{labels}{form}"
-    elif probe.events:
-        about = expression_text(probe.events)
-        selector = f"--field-selector involvedObject.name=<{about}.name>"
-        yield f"{start} -n <{about}.namespace> get events {selector}"
-    elif probe.logs:
-        options = f"-l {_word(probe.logs)} --tail=500 --since={probe.since or '20m'} --prefix"
-        for container in [f"-c {each}" for each in listed(probe.container)] or ["--all-containers"]:
-            yield f"{start} logs {options} {container}"
-        yield "# After a crash, add --previous."
-    elif probe.call:
-        for word, resource in _CALL_READS.items():
-            if word in f"{probe.call} {' '.join(probe.with_ or ())}":
-                yield f"{start} get {resource} -A -o yaml"
+def check_commands(conditions: object, names: Placeholders) -> list[str]:
+    """What shows the objects that the conditions are about, the nearest first."""
+    commands = [each for probe in _probes_read(conditions, names) for each in _reads(probe, names)]
+    own = f"{KUBECTL} -n NAMESPACE get {_target_resource(names)} NAME"
+    return list(dict.fromkeys(commands))[:MAX_COMMANDS] or [own + _as_yaml(names.runbook.target)]
 
 
-def fix_command(fix: Fix, targets: list[str], probes: Mapping[str, Probe]) -> str:
-    """`probes` is by the name that expressions use, so with `shared.` where it belongs."""
-    about = expression_text(fix.object)
-    about = about if re.fullmatch(r"[\w.\[\]-]+", about) else "object"
-    resource, side = _whereabouts(fix.object, targets[0] if len(targets) == 1 else "", probes)
-    start = f"{_kubectl(side, None)} -n <{about}.namespace>"
-    named = f"{resource or f'<{about}.kind>'} <{about}.name>"
+def fix_command(fix: Fix, names: Placeholders) -> str:
+    resource, start, name = _object_of(fix.object, names)
+    named = f"{resource} {name}"
     if env := fix.set_env:
-        setting = f"{_word(env.name)}={_word(env.value)}"
-        return f"{start} set env {named} -c {_word(env.container)} {setting}"
+        setting = f"{names.command(env.name)}={names.command(env.value)}"
+        return f"{start} set env {named} -c {names.command(env.container)} {setting}"
     if image := fix.set_image:
-        return f"{start} set image {named} {_word(image.container)}={_word(image.image)}"
+        setting = f"{names.command(image.container)}={names.command(image.image)}"
+        return f"{start} set image {named} {setting}"
     if fix.patch is not None:
-        body = json.dumps(data_with_placeholders(fix.patch), separators=(",", ":"))
-        # In doubt, a refused strategic patch is better than a list that was replaced whole.
-        has_list = re.search(r'":\[', body)
-        kind = "strategic" if (is_built_in(resource) if resource else has_list) else "merge"
-        return f"{start} patch {named} --type={kind} -p {shlex.quote(body)}"
+        kind = "strategic" if resource == "KIND" or is_built_in(resource) else "merge"
+        return (
+            f"{start} patch {named} --type={kind} -p {shlex.quote(as_json(names.data(fix.patch)))}"
+        )
+    if fix.release_fields:
+        return f"{start} patch {named} --type=json -p {shlex.quote(as_json(_REMOVE_MANAGER))}"
     if fix.replace_status:
         return f"{start} edit {named} --subresource=status"
     return f"{start} {'delete' if fix.delete else 'rollout restart'} {named}"
 
 
-def _whereabouts(source: str, target: str, probes: Mapping[str, Probe]) -> tuple[str, str]:
-    """The resource and side of the objects that an expression starts from. Empty if unknown."""
+def _probes_read(part: object, names: Placeholders) -> list[Probe]:
+    """Those that it names, then those that they name."""
+    parts, seen = [part], set[str]()
+    for each in parts:
+        for name, *key in sorted(used for text in texts_in(each) for used in names_read(text)):
+            name = ".".join([name, *key]) if name == "shared" else name
+            if name in names.probes and name not in seen:
+                seen.add(name)
+                parts.append(names.probes[name])
+    return [each for each in parts if isinstance(each, Probe)]
+
+
+def _reads(probe: Probe, names: Placeholders) -> Iterator[str]:
+    start = _kubectl(probe, names)
+    if probe.get:
+        yield f"{start} get {probe.get} {names.command(probe.name or '')}{_as_yaml(probe.get)}"
+    elif probe.list_:
+        labels = f" -l {shlex.quote(names.text(probe.labels))}" if probe.labels else ""
+        everywhere = "" if probe.namespace else " -A"
+        yield f"{start} get {probe.list_}{everywhere}{labels}{_as_yaml(probe.list_)}"
+    elif probe.events:
+        yield f"{start} -n NAMESPACE get events --field-selector involvedObject.name=NAME"
+    elif probe.logs:
+        for container in [f"-c {each}" for each in listed(probe.container)] or ["--all-containers"]:
+            yield f"{start} logs -l {shlex.quote(names.text(probe.logs))} {container} --tail=500"
+
+
+def _object_of(source: str, names: Placeholders) -> tuple[str, str, str]:
+    """The resource, the start of the command and the name of what an expression leads to."""
     head = next(iter(re.findall(r"(?:shared\.)?\w+", source)), "")
-    if probe := probes.get(head):
-        if probe.value:
-            return _whereabouts(probe.value, target, probes)
-        resource = (
-            probe.get or probe.list_ or (probe.call == "deployments_of" and BUNDLE_DEPLOYMENTS)
-        )
-        return resource or "", probe.side
-    return (RELATIVES | {"target": target}).get(head, ""), "management"
+    probe = names.probes.get(head)
+    if probe and probe.value:
+        return _object_of(probe.value, names)
+    if probe and probe.get:
+        return probe.get, _kubectl(probe, names), names.command(probe.name or "")
+    if probe:
+        start = _kubectl(probe, names) + ("" if probe.namespace else " -n NAMESPACE")
+        return probe.list_ or "KIND", start, "OBJECT"
+    resource = RELATIVES.get(head) or _target_resource(names)
+    is_target = [resource] == names.runbook.target_resources or head == "target"
+    return resource, f"{KUBECTL} -n NAMESPACE", "NAME" if is_target else head.upper()
 
 
-def _kubectl(side: str, namespace: str | None) -> str:
-    context = "<context>" if side == "management" else "<agent.context>"
-    place = f" -n {_word(namespace)}" if namespace else ""
-    return f"kubectl --context {context}{place}"
+def _target_resource(names: Placeholders) -> str:
+    first, *others = names.runbook.target_resources
+    return "KIND" if others else first
 
 
-def _word(template: str | None) -> str:
-    text = with_placeholders(template or "")
-    bare = re.sub(r"<[^<>]+>", "x", text)
-    return text if shlex.quote(bare) == bare else shlex.quote(text)
+def _kubectl(probe: Probe, names: Placeholders) -> str:
+    start = KUBECTL if probe.side == "management" else AGENT_KUBECTL
+    return f"{start} -n {names.command(probe.namespace)}" if probe.namespace else start
+
+
+def _as_yaml(resource: str) -> str:
+    """YAML would show a Secret's values."""
+    return "" if resource == "secrets" else " -o yaml"

@@ -1,58 +1,219 @@
-"""Templates and expressions as a reader sees them, with no cluster at hand and without Jinja."""
+"""A runbook's templates as a reader sees them, with no cluster at hand.
 
+A value becomes a word in CAPITALS that says what it is. Parts that depend on the cluster stand
+in [square brackets].
+"""
+
+import json
 import re
+import shlex
+from collections.abc import Mapping
 from typing import Any
 
-_TAG = re.compile(r"\{\{-?(.*?)-?\}\}|\{%-?\s*(\w+)(.*?)-?%\}\n?|\{#.*?#\}", re.DOTALL)
-# These only dress a value up for a sentence.
-_DRESSING = re.compile(
-    r"\s*\|\s*(?:excerpt|listing|path|trim|string|to_json|to_yaml)\b(?:\([^()]*\))?"
-)
-_QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
-_NAMES = (
-    (re.compile(r"\bshared\."), ""),
-    (re.compile(r"\.metadata\.(name|namespace)\b"), r".\1"),
-)
+import yaml
+from jinja2 import nodes
+
+from runbooks.format.probes import Probe
+from runbooks.format.runbook import Runbook
+from runbooks.language.jinja import ENVIRONMENT
+
+KUBECTL = "kubectl --context CONTEXT"
+AGENT_KUBECTL = "kubectl --context DOWNSTREAM"
+
+_BUILT_IN = {
+    "context": "CONTEXT",
+    "kubectl": f"{KUBECTL} -n NAMESPACE",
+    "agent.context": "DOWNSTREAM",
+    "agent.kubectl": f"{AGENT_KUBECTL} -n AGENT_NAMESPACE",
+    "agent.namespace": "AGENT_NAMESPACE",
+    "fleet.namespace": "FLEET_NAMESPACE",
+    "fleet.checkin_seconds": "CHECK_IN_INTERVAL",
+    "cause.text": "The table of causes says why.",
+    "cause.do": "The table of causes says what to do.",
+    "target": "NAMESPACE/NAME",
+    "target.metadata.name": "NAME",
+    "target.status.namespace": "CLUSTER_NAMESPACE",
+    "cluster.status.namespace": "CLUSTER_NAMESPACE",
+    "now": "CURRENT_TIME",
+    "errors": "MESSAGE",
+}
+# Fields whose own name would not tell a reader enough.
+_FIELDS = {"text": "MESSAGE", "repo": "REPO_URL", "wanted": "DEPENDENCY", "wanted_by": "BUNDLE"}
+_FILTERS = {"age": "TIME", "excerpt": "MESSAGE", "host": "HOST", "length": "NUMBER"}
+_FILTERS |= {"capture": "MESSAGE", "pointers": "FIELDS", "max": "NUMBER", "min": "NUMBER"}
 
 
-def expression_text(source: str) -> str:
-    parts = _QUOTED.split(_DRESSING.sub("", " ".join(source.split())))
-    for pattern, short in _NAMES:
-        parts[::2] = [pattern.sub(short, part) for part in parts[::2]]
-    return "".join(parts)
+class Placeholders:
+    """`match` holds the groups of a case's pattern, where a message is at hand."""
+
+    def __init__(
+        self,
+        runbook: Runbook,
+        shared: Mapping[str, Probe],
+        match: Mapping[str, str] | None = None,
+    ) -> None:
+        self.runbook, self._match = runbook, match or {}
+        self.probes = {**shared, **{f"shared.{k}": v for k, v in shared.items()}, **runbook.probes}
+
+    def text(self, template: str) -> str:
+        return self._joined(ENVIRONMENT.parse(template).body).strip()
+
+    def command(self, template: str) -> str:
+        return self._joined(ENVIRONMENT.parse(template).body, quoted=True).strip()
+
+    def snippet(self, template: str) -> str:
+        """Brackets would change what YAML means, so each choice shows its first form."""
+        tree = ENVIRONMENT.parse(template)
+        for choice in tree.find_all(nodes.If):
+            choice.test = nodes.Const(True)
+        return self._joined(tree.body).strip("\n").rstrip()
+
+    def data(self, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {self.text(key): self.data(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return [self.data(each) for each in data]
+        if not isinstance(data, str):
+            return data
+        parts = [part for node in ENVIRONMENT.parse(data).body for part in node.iter_child_nodes()]
+        return self._value(parts[0]) if len(parts) == 1 else self.text(data)
+
+    def expression(self, source: str) -> Any:
+        return self.data(f"{{{{ {source} }}}}")
+
+    def _joined(self, parts: list[Any], *, quoted: bool = False) -> str:
+        return "".join(self._part(part, quoted) for part in parts)
+
+    def _part(self, node: nodes.Node, quoted: bool) -> str:
+        match node:
+            case nodes.TemplateData():
+                return node.data
+            case nodes.Output():
+                return self._joined(node.nodes, quoted=quoted)
+            case nodes.If(test=nodes.Const()):
+                return self._joined(node.body, quoted=quoted)
+            case nodes.For(target=nodes.Name(name=name)):
+                # One round stands for all, and its item for the list.
+                for use in (x for part in node.body for x in part.find_all(nodes.Name)):
+                    use.name = "item" if use.name == name else use.name
+                return self._joined(node.body, quoted=quoted)
+            case nodes.If():
+                bodies = [node.body, *(each.body for each in node.elif_), node.else_]
+                return _one_of([self._joined(each, quoted=quoted) for each in bodies])
+        value = self._value(node)
+        if isinstance(value, list):
+            value = ", ".join(map(str, value))
+        is_word = quoted and not str(value).startswith("kubectl ")
+        return shlex.quote(str(value)) if is_word else str(value)
+
+    def _value(self, node: nodes.Node | None) -> Any:
+        match node:
+            case None:
+                return ""
+            case nodes.Const() | nodes.TemplateData():
+                return node.as_const()
+            case nodes.List():
+                return [self._value(each) for each in node.items]
+            case nodes.Dict():
+                return {self._value(each.key): self._value(each.value) for each in node.items}
+            case nodes.Concat():
+                return self._joined(node.nodes)
+            case nodes.CondExpr():
+                return _one_of(
+                    [self._part(x, False) if x else "" for x in (node.expr1, node.expr2)]
+                )
+            case nodes.Or():
+                return self._value(node.left)
+            case nodes.And():
+                return self._value(node.right)
+            case nodes.Add(right=nodes.List()):
+                return ["EXISTING_ITEMS", *self._value(node.right)]
+            case nodes.Filter():
+                return self._filtered(node)
+            case nodes.Name() | nodes.Getattr() | nodes.Getitem():
+                return self._named(*_path(node))
+        return "NUMBER" if isinstance(node, nodes.BinExpr) else "VALUE"
+
+    def _filtered(self, node: nodes.Filter) -> Any:
+        value, arguments = self._value(node.node), [self._value(each) for each in node.args]
+        match node.name:
+            case "count":
+                return f"NUMBER {arguments[1] if arguments[1:] else f'{arguments[0]}s'}"
+            case "namespace":
+                return str(value).partition(" -n ")[0] + "".join(f" -n {x}" for x in arguments)
+            case "field":
+                return _field_word(re.findall(r"\w+", str(arguments[0]))[-1])
+            case "listing":
+                return "NAMES" if value in ("NAME", "VALUE") else value
+            case "object":
+                return "KIND NAMESPACE/NAME"
+            case "duration":
+                return "TIME" if value in ("NUMBER", "VALUE") else value
+            case "to_json":
+                return as_json(value)
+            case "to_yaml" if isinstance(value, dict | list):
+                return yaml.safe_dump(value, sort_keys=False).rstrip()
+        return _FILTERS.get(node.name, value)
+
+    def _named(self, name: str, keys: list[str]) -> Any:
+        if name == "shared" and keys:
+            name = f"shared.{keys.pop(0)}"
+        probe = self.probes.get(name)
+        if probe and probe.placeholder:
+            return probe.placeholder
+        if probe and not keys:
+            return self._probed(probe)
+        if not probe and (known := _BUILT_IN.get(".".join([name, *keys]))):
+            return known
+        if name == "match" and keys and keys[0] in self._match:
+            return self._match[keys[0]]
+        if keys in ([], ["metadata", "name"]):
+            return _kind_word(probe) if probe else "NAME" if name == "item" else name.upper()
+        return _field_word(keys[-1])
+
+    def _probed(self, probe: Probe) -> Any:
+        if probe.text is not None:
+            return self.text(probe.text)
+        if probe.value:
+            return self.expression(probe.value)
+        if probe.first is None:
+            return _kind_word(probe)
+        texts = [str(self._probed(row)) for row in probe.first]
+        if not any(row.if_ for row in probe.first):
+            return _one_of(texts)
+        leads = (f"If {row.if_}:" if row.if_ else "Otherwise:" for row in probe.first)
+        return " ".join(f"{lead} {text}" for lead, text in zip(leads, texts, strict=True))
 
 
-def with_placeholders(template: str) -> str:
-    """`{{ target.metadata.name }}` becomes `<target.name>`, and a block is put in brackets."""
-    return _TAG.sub(_placeholder, template).strip()
+def as_json(value: Any) -> str:
+    """A placeholder for a number or a list has no quotes."""
+    text = json.dumps(value, separators=(",", ":"))
+    return re.sub(r'"(\w*NUMBER|EXISTING_ITEMS|\w*FINALIZERS)"', r"\1", text)
 
 
-def as_script(template: str) -> str:
-    """For commands and YAML, where a block around whole lines becomes comments."""
-
-    def mark(tag: re.Match[str]) -> str:
-        before, after = template[: tag.start()].rstrip(" "), template[tag.end() :]
-        at_an_edge = not before or before[-1] == "\n" or not after or tag[0][-1] == "\n"
-        text = _placeholder(tag)
-        return f"\n# {text.strip()}\n" if tag[2] and at_an_edge else text
-
-    return "\n".join(filter(str.strip, _TAG.sub(mark, template).splitlines()))
+def _one_of(texts: list[str]) -> str:
+    choices = list(dict.fromkeys(filter(None, map(str.strip, texts))))
+    if len(choices) == 1 and all(map(str.strip, texts)):
+        return choices[0]
+    before, after = re.findall(r"^\s*", texts[0])[0], texts[0][len(texts[0].rstrip()) :]
+    return f"{before}[{' | '.join(choices)}]{after}" if choices else ""
 
 
-def data_with_placeholders(data: Any) -> Any:
-    if isinstance(data, dict):
-        return {data_with_placeholders(k): data_with_placeholders(v) for k, v in data.items()}
-    if isinstance(data, list):
-        return [data_with_placeholders(each) for each in data]
-    return with_placeholders(data) if isinstance(data, str) else data
+def _path(node: nodes.Node) -> tuple[str, list[str]]:
+    """The name that it starts from, and the keys. Positions in a list are left out."""
+    if isinstance(node, nodes.Getattr | nodes.Getitem):
+        name, keys = _path(node.node)
+        key = node.attr if isinstance(node, nodes.Getattr) else getattr(node.arg, "value", None)
+        return name, [*keys, key] if isinstance(key, str) else keys
+    return node.name if isinstance(node, nodes.Name) else "item", []
 
 
-def _placeholder(tag: re.Match[str]) -> str:
-    if tag[1] is not None:
-        return f"<{expression_text(tag[1])}>"
-    if not tag[2]:
-        return ""
-    subject = expression_text(tag[3])
-    ending = "\n" if tag[0].endswith("\n") else ""
-    words = {"if": f"if {subject}", "elif": f"or if {subject}", "for": f"for each {subject}"}
-    return f"[{(words | {'else': 'otherwise'}).get(tag[2], 'end')}]{ending}"
+def _field_word(key: str) -> str:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", key.rpartition("/")[2])
+    return _FIELDS.get(key) or words.upper()
+
+
+def _kind_word(probe: Probe) -> str:
+    """`POD` for a probe that reads pods."""
+    resource = (probe.get or probe.list_ or "names").partition(".")[0]
+    return re.sub(r"(?<=ss)es$|s$", "", re.sub("ies$", "y", resource)).upper()

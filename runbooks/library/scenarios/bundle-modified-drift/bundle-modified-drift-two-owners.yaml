@@ -21,4 +21,4 @@ expect:
       path: [check-owner, keep-one-owner]
       outcome: stopped
       says:
-        - "--context DOWNSTREAM_CONTEXT -n shop get configmap web"
+        - "--context DOWNSTREAM -n shop get configmap web"
