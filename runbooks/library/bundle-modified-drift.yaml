@@ -283,9 +283,11 @@ steps:
         From 0.15, Fleet uses Helm 4, which refuses to change a field that another manager owns. For each modified object, the first command lists its managers. The second removes one manager from the list, and changes no value. Replace INDEX with its position, counted from 0, and MANAGER with its name. Leave fleetagent on the list.
       commands:
         - >-
-          {{ agent.kubectl | namespace(changed[0].namespace) }}          get {{ changed[0].kind | lower }} {{ changed[0].name }} --show-managed-fields -o yaml
+          {{ agent.kubectl | namespace(changed[0].namespace) }}
+          get {{ changed[0].kind | lower }} {{ changed[0].name }} --show-managed-fields -o yaml
         - >-
-          {{ agent.kubectl | namespace(changed[0].namespace) }}          patch {{ changed[0].kind | lower }} {{ changed[0].name }} --type json
+          {{ agent.kubectl | namespace(changed[0].namespace) }}
+          patch {{ changed[0].kind | lower }} {{ changed[0].name }} --type json
           -p '[{"op":"test","path":"/metadata/managedFields/INDEX/manager","value":"MANAGER"},{"op":"remove","path":"/metadata/managedFields/INDEX"}]'
 
   - id: sync-after-release

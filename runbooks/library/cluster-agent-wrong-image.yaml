@@ -39,7 +39,7 @@ probes:
   deployment: {get: deployments.apps, side: downstream, namespace: cattle-system, name: cattle-cluster-agent}
   pods: {list: pods, side: downstream, namespace: cattle-system, labels: app=cattle-cluster-agent}
   image:
-    value: deployment | field("spec.template.spec.containers[name=cluster-register].image") | first | default("")
+    value: deployment.spec.template | field("spec.containers[name=cluster-register].image") | first or ""
     placeholder: IMAGE
   fleet_image:
     holds: [{field: ., of: image, matches: &fleet_image '(^|[/-])fleet(-agent)?(:[^/]*|@.*)?$'}]

@@ -57,10 +57,10 @@ probes:
   controller:
     get: deployments.apps
     namespace: "{{ fleet.namespace }}"
-    name: '{{ app ~ ("-shard-" ~ shard if shard else "") }}'
-  removal:
-    value: >-
-      [same_object, same_list, {"op": "replace", "path": "/metadata/finalizers", "value": other_finalizers}]
+    name: "{{ controller_name }}"
+  controller_name: {value: 'app ~ ("-shard-" ~ shard if shard else "")', placeholder: DEPLOYMENT}
+  removal: {value: "[same_object, same_list, shorter_list]"}
+  shorter_list: {value: '{"op": "replace", "path": "/metadata/finalizers", "value": other_finalizers}'}
   same_object: {value: '{"op": "test", "path": "/metadata/uid", "value": target.metadata.uid}'}
   same_list: {value: '{"op": "test", "path": "/metadata/finalizers", "value": target.metadata.finalizers}'}
 

@@ -50,7 +50,8 @@ probes:
   gitjob:
     get: deployments.apps
     namespace: "{{ fleet.namespace }}"
-    name: '{{ "gitjob-shard-" ~ shard if shard else "gitjob" }}'
+    name: "{{ gitjob_name }}"
+  gitjob_name: {value: '"gitjob-shard-" ~ shard if shard else "gitjob"', placeholder: "gitjob[-shard-SHARD]"}
   polled_lately:
     list: gitrepos.fleet.cattle.io
     where:

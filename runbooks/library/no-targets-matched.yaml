@@ -107,9 +107,9 @@ steps:
           commands: ["{{ kubectl }} edit {{ shared.target_resource }} {{ target.metadata.name }}"]
         - do: Correct overrideTargets in fleet.yaml.
       also:
-        - if: the targets match clusters of another workspace
+        - if: the clusters are in another workspace
           when: [{field: "[].reason", of: reasons, equals: other-workspace, if_unknown: false}]
-          do: If you meant the clusters of that other workspace, create the {{ target.kind }} there instead, with its Secrets.
+          do: To deploy to the clusters of that other workspace, create the {{ target.kind }} there instead, with its Secrets.
     verify:
       within: 5m
       stages:

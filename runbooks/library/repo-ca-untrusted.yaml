@@ -38,7 +38,7 @@ probes:
     get: helmops.fleet.cattle.io
     namespace: '{{ target.metadata.labels["fleet.cattle.io/bundle-namespace"] }}'
     name: '{{ target.metadata.labels["fleet.cattle.io/fleet-helm-name"] }}'
-  owner: {value: 'helmop if target.kind == "BundleDeployment" else target'}
+  owner: {value: 'helmop if target.kind == "BundleDeployment" else target', placeholder: NAME}
   address:
     value: shared.refusing_host ~ ("" if shared.refusing_host is matching(":\\d+$") else ":443")
     placeholder: HOST:PORT
@@ -54,9 +54,10 @@ probes:
     where:
       - {field: "metadata.ownerReferences[].kind", equals: GitRepo}
       - {field: metadata.creationTimestamp, older_than: 10m}
+  paths_secret: {value: owner.spec.helmSecretNameForPaths, placeholder: HELM_SECRET}
   secret_name: {value: 'owner.spec.helmSecretName | default(owner.metadata.name ~ "-chart-ca")', placeholder: HELM_SECRET}
   owner_resource: {value: '(owner.kind | lower) ~ "s.fleet.cattle.io"', placeholder: KIND}
-  owner_kubectl: {value: kubectl | namespace(owner.metadata.namespace)}
+  owner_kubectl: {value: kubectl | namespace(owner.metadata.namespace), placeholder: kubectl --context CONTEXT -n WORKSPACE}
 
 detect:
   - where:
@@ -164,7 +165,7 @@ steps:
         - if: spec.helmSecretNameForPaths is set
           when: [{field: spec.helmSecretNameForPaths, of: owner, is: set}]
           do: >-
-            In the Secret {{ owner.spec.helmSecretNameForPaths }}, set caBundle for this chart's path to the
+            In the Secret {{ paths_secret }}, set caBundle for this chart's path to the
             content of ca.pem in base64.
         - if: spec.helmSecretName is set
           when: [{field: spec.helmSecretName, of: owner, is: set}]

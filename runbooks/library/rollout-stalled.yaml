@@ -61,7 +61,7 @@ probes:
           - {not: {field: status.unavailable, below: "{{ target.status.maxUnavailable | default(0) }}"}}
           - {field: status.unavailablePartitions, above: "{{ target.status.maxUnavailablePartitions | default(0) }}"}
   first_blocker:
-    value: unavailable[0].metadata.labels["fleet.cattle.io/cluster"] | default(unavailable[0].metadata.namespace)
+    value: unavailable[0].metadata.labels["fleet.cattle.io/cluster"] or unavailable[0].metadata.namespace
     placeholder: CLUSTER
   blockers:
     value: unavailable | field('metadata.labels["fleet.cattle.io/cluster"]') or first_blocker

@@ -28,6 +28,7 @@ cases:
 
 probes:
   registrations: {call: registrations_of, with: {cluster: target}}
+  outdated: {value: registrations.outdated, placeholder: clusterregistrations.fleet.cattle.io/OUTDATED_ONE}
   recent:
     value: registrations.outdated + registrations.later
     where: [{age: "< 10m"}]
@@ -83,7 +84,7 @@ steps:
         goto: fleet-cleanup
     remember: &last-seen {last_seen: target.status.agent.lastSeen}
     fix:
-      object: registrations.outdated
+      object: outdated
       delete: true
       risk: medium
       disrupts: The credentials of these registrations stop working. An agent that still used one would need a redeploy.

@@ -42,6 +42,7 @@ probes:
   used:
     value: >-
       missing_key | capture('Cluster(?P<source>Labels|Annotations|Values)\\.(?P<key>[\\w.]+)')
+    placeholder: Labels
   missing_key: {value: 'error | capture("at <\\$?\\.(Cluster[\\w.]+)>: (?:map has no entry|nil pointer)")'}
   old_label: {value: 'error | capture("invalid_label_reference (?:global.fleet.clusterLabels.)?([\\w./-]+)")'}
   key: {value: used.key or old_label, placeholder: KEY}

@@ -54,8 +54,9 @@ probes:
   own_refusals:
     value: refusals
     where:
-      - expr: >-
-          item.text is not matching('secret "') or item.text is matching('secret "' ~ (secret_name | regex_escape) ~ '"')
+      - any:
+          - {not: {field: text, matches: 'secret "'}}
+          - expr: item.text is matching('secret "' ~ (secret_name | regex_escape) ~ '"')
   refusal: {value: 'own_refusals[-1].text | capture(''"error": ?"(.+?)"(?:,|})'') | default(own_refusals[-1].text)'}
   # Before 0.15.3 a delivery leaves no time behind, but its job does.
   delivered_since:
@@ -64,9 +65,13 @@ probes:
       - expr: history is seen
       - {some: history, where: [{field: reason, equals: Created}, {field: time, after: "own_refusals[-1].time"}]}
   secret_name: {value: 'target.spec.webhookSecret | default("gitjob-webhook")', placeholder: WEBHOOK_SECRET}
+  secret_namespace:
+    value: target.metadata.namespace if target.spec.webhookSecret else fleet.namespace
+    placeholder: SECRET_NAMESPACE
+  polled_commit: {value: "history[-1].message[:8]", placeholder: NEW_COMMIT}
   secret:
     get: secrets
-    namespace: "{{ target.metadata.namespace if target.spec.webhookSecret else fleet.namespace }}"
+    namespace: "{{ secret_namespace }}"
     name: "{{ secret_name }}"
     keys: true
   routes:
@@ -92,7 +97,7 @@ detect:
       - expr: overridden
     confidence: likely
     evidence: >-
-      Polling found commit {{ history[-1].message[:8] }} for {{ target | path }}, which stays on
+      Polling found commit {{ polled_commit }} for {{ target | path }}, which stays on
       {{ target.status.commit[:8] }}, the last one that a webhook announced.
   - where:
       - any:
@@ -137,7 +142,7 @@ steps:
       absent:
         say: >-
           {{ secret_name }} does not exist, so Fleet
-          {{ "refuses every delivery" if target.spec.webhookSecret else "accepts deliveries without checking them" }}.
+          {% if target.spec.webhookSecret %}refuses every delivery{% else %}accepts deliveries without checking them{% endif %}.
       unknown: {say: "Could not check the Secret {{ secret_name }}."}
 
   - id: choose-way

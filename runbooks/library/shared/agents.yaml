@@ -6,6 +6,7 @@ probes:
     get: clusterregistrationtokens.fleet.cattle.io
     namespace: "{{ cluster.metadata.namespace }}"
     name: import-token-{{ cluster.metadata.name }}
+    placeholder: import-token-NAME
   registrations:
     list: clusterregistrations.fleet.cattle.io
     namespace: "{{ cluster.metadata.namespace }}"

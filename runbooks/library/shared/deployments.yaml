@@ -28,6 +28,6 @@ probes:
         text: the spec of the HelmOp {{ target.metadata.name }}
       - text: the source of the Bundle {{ target.metadata.name }}
     placeholder: the bundle's fleet.yaml or HelmOp
+  # The library has no use for this one. Teams' runbooks do.
   deployment_context:
     value: agent.context if agent.context is seen else "DOWNSTREAM_CONTEXT"
-    placeholder: DOWNSTREAM_CONTEXT

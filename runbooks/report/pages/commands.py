@@ -1,6 +1,5 @@
 """The kubectl commands that stand for a runbook's checks and fixes."""
 
-import re
 import shlex
 from collections.abc import Iterator
 
@@ -14,7 +13,10 @@ from runbooks.format.probes import Probe
 from runbooks.report.pages.placeholders import AGENT_KUBECTL, KUBECTL, Placeholders, as_json
 
 MAX_COMMANDS = 3
-_REMOVE_MANAGER = [{"op": "remove", "path": "/metadata/managedFields/INDEX"}]
+_REMOVE_MANAGER = [
+    {"op": "test", "path": "/metadata/managedFields/INDEX/manager", "value": "MANAGER"},
+    {"op": "remove", "path": "/metadata/managedFields/INDEX"},
+]
 
 
 def check_commands(conditions: object, names: Placeholders) -> list[str]:
@@ -34,7 +36,8 @@ def fix_command(fix: Fix, names: Placeholders) -> str:
         setting = f"{names.command(image.container)}={names.command(image.image)}"
         return f"{start} set image {named} {setting}"
     if fix.patch is not None:
-        kind = "strategic" if resource == "KIND" or is_built_in(resource) else "merge"
+        resources = names.runbook.target_resources if "KIND" in resource else [resource]
+        kind = "strategic" if all(map(is_built_in, resources)) else "merge"
         return (
             f"{start} patch {named} --type={kind} -p {shlex.quote(as_json(names.data(fix.patch)))}"
         )
@@ -74,18 +77,16 @@ def _reads(probe: Probe, names: Placeholders) -> Iterator[str]:
 
 def _object_of(source: str, names: Placeholders) -> tuple[str, str, str]:
     """The resource, the start of the command and the name of what an expression leads to."""
-    head = next(iter(re.findall(r"(?:shared\.)?\w+", source)), "")
-    probe = names.probes.get(head)
-    if probe and probe.value:
-        return _object_of(probe.value, names)
-    if probe and probe.get:
+    origin = names.origin(source)
+    probe = names.probes.get(origin)
+    if not probe:
+        start = f"{KUBECTL} -n {names.namespace_word(origin)}"
+        return RELATIVES.get(origin) or _target_resource(names), start, names.object_word(origin)
+    if probe.get:
         return probe.get, _kubectl(probe, names), names.command(probe.name or "")
-    if probe:
-        start = _kubectl(probe, names) + ("" if probe.namespace else " -n NAMESPACE")
-        return probe.list_ or "KIND", start, "OBJECT"
-    resource = RELATIVES.get(head) or _target_resource(names)
-    is_target = [resource] == names.runbook.target_resources or head == "target"
-    return resource, f"{KUBECTL} -n NAMESPACE", "NAME" if is_target else head.upper()
+    start = _kubectl(probe, names) + ("" if probe.namespace else " -n OBJECT_NAMESPACE")
+    resource, _, name = probe.placeholder.rpartition("/")
+    return resource or probe.list_ or "OBJECT_KIND", start, name or names.object_word(origin)
 
 
 def _target_resource(names: Placeholders) -> str:

@@ -18,7 +18,8 @@ from runbooks.report.pages.commands import check_commands, fix_command
 from runbooks.report.pages.placeholders import Placeholders, as_json
 
 LEGEND = (
-    "Replace each word in CAPITALS with your own value. Text in [brackets] does not always apply."
+    "Replace each word in CAPITALS with your own value. KIND, NAMESPACE and NAME are the target's."
+    " Text in [brackets] does not always apply."
 )
 _KINDS = {"probe": "check", "ask": "question", "choose": "choice", "manual": "by hand"}
 _ENDS = {
@@ -137,7 +138,7 @@ class _Page:
     def _symptoms(self) -> list[str]:
         rules = self._runbook.rules
         signs = (x for rule in rules for x in (*listed(rule.evidence), *listed(rule.confirmed)))
-        return list(dict.fromkeys(filter(None, map(self._text, signs))))
+        return [x for x in dict.fromkeys(map(self._text, signs)) if x != x.upper()]
 
     def _causes(self) -> Iterator[Block]:
         for case in self._runbook.cases:
@@ -208,7 +209,7 @@ class _Page:
             where = ", where it is wrong" if edit.where else ""
             yield Block("text", [f"In {edit.each}, set {values}{where}."])
         if fix.release_fields:
-            yield Block("text", ["INDEX is the other manager's position in the list, from 0."])
+            yield Block("text", ["MANAGER is the other manager, and INDEX its position, from 0."])
         yield Block("text", [fix.follow_up and f"Afterwards: {self._text(fix.follow_up)}"])
 
     def _afterwards(self, step: Step) -> Iterator[str]:

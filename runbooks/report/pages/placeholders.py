@@ -13,6 +13,7 @@ from typing import Any
 import yaml
 from jinja2 import nodes
 
+from runbooks.core.names import RELATIVES
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook
 from runbooks.language.jinja import ENVIRONMENT
@@ -39,6 +40,7 @@ _BUILT_IN = {
 }
 # Fields whose own name would not tell a reader enough.
 _FIELDS = {"text": "MESSAGE", "repo": "REPO_URL", "wanted": "DEPENDENCY", "wanted_by": "BUNDLE"}
+_FIELDS |= {"nearest": "BUNDLE", "cycle": "BUNDLE"}
 _FILTERS = {"age": "TIME", "excerpt": "MESSAGE", "host": "HOST", "length": "NUMBER"}
 _FILTERS |= {"capture": "MESSAGE", "pointers": "FIELDS", "max": "NUMBER", "min": "NUMBER"}
 
@@ -93,9 +95,9 @@ class Placeholders:
             case nodes.If(test=nodes.Const()):
                 return self._joined(node.body, quoted=quoted)
             case nodes.For(target=nodes.Name(name=name)):
-                # One round stands for all, and its item for the list.
+                # One round stands for all, and the list for its item.
                 for use in (x for part in node.body for x in part.find_all(nodes.Name)):
-                    use.name = "item" if use.name == name else use.name
+                    use.name = _path(node.iter)[0] if use.name == name else use.name
                 return self._joined(node.body, quoted=quoted)
             case nodes.If():
                 bodies = [node.body, *(each.body for each in node.elif_), node.else_]
@@ -119,15 +121,14 @@ class Placeholders:
             case nodes.Concat():
                 return self._joined(node.nodes)
             case nodes.CondExpr():
-                return _one_of(
-                    [self._part(x, False) if x else "" for x in (node.expr1, node.expr2)]
-                )
-            case nodes.Or():
+                texts = [self._part(x, False) if x else "" for x in (node.expr1, node.expr2)]
+                return _one_of(texts)
+            case nodes.Add(right=nodes.List()):
+                return ["EXISTING_ITEMS", *self._value(node.right)]
+            case nodes.Or() | nodes.Add():
                 return self._value(node.left)
             case nodes.And():
                 return self._value(node.right)
-            case nodes.Add(right=nodes.List()):
-                return ["EXISTING_ITEMS", *self._value(node.right)]
             case nodes.Filter():
                 return self._filtered(node)
             case nodes.Name() | nodes.Getattr() | nodes.Getitem():
@@ -144,9 +145,9 @@ class Placeholders:
             case "field":
                 return _field_word(re.findall(r"\w+", str(arguments[0]))[-1])
             case "listing":
-                return "NAMES" if value in ("NAME", "VALUE") else value
+                return f"{value}S" if re.fullmatch("[A-Z]+(?<!S)", str(value)) else value
             case "object":
-                return "KIND NAMESPACE/NAME"
+                return "OBJECT"
             case "duration":
                 return "TIME" if value in ("NUMBER", "VALUE") else value
             case "to_json":
@@ -161,27 +162,54 @@ class Placeholders:
         probe = self.probes.get(name)
         if probe and probe.placeholder:
             return probe.placeholder
-        if probe and not keys:
+        if probe and not keys and probe.kind in ("text", "value", "first"):
             return self._probed(probe)
         if not probe and (known := _BUILT_IN.get(".".join([name, *keys]))):
             return known
         if name == "match" and keys and keys[0] in self._match:
             return self._match[keys[0]]
-        if keys in ([], ["metadata", "name"]):
-            return _kind_word(probe) if probe else "NAME" if name == "item" else name.upper()
+        if keys in ([], ["name"], ["metadata", "name"]):
+            return self.object_word(name)
+        if keys[-1] == "namespace":
+            return self.namespace_word(name)
+        if keys == ["kind"] and name != "target":
+            return "OBJECT_KIND"
         return _field_word(keys[-1])
+
+    def origin(self, source: str) -> str:
+        """The probe or built-in name from which an expression takes its objects."""
+        name = next(iter(re.findall(r"(?:shared\.)?\w+", source)), "")
+        probe = self.probes.get(name)
+        if probe and probe.value and not probe.placeholder:
+            return self.origin(probe.value)
+        is_target = [RELATIVES.get(name)] == self.runbook.target_resources
+        return "target" if is_target and not probe else name
+
+    def object_word(self, name: str) -> str:
+        """`POD` for a probe that reads pods. Only the target is a plain `NAME`."""
+        probe = self.probes.get(origin := self.origin(name))
+        if probe and (resource := probe.get or probe.list_):
+            plural = resource.partition(".")[0]
+            return re.sub(r"(?<=ss)es$|s$", "", re.sub("ies$", "y", plural)).upper()
+        if origin == name and origin in RELATIVES:
+            return origin.upper()
+        return "NAME" if origin == "target" and name not in self.probes else "OBJECT"
+
+    def namespace_word(self, name: str) -> str:
+        if name in self.probes:
+            return "OBJECT_NAMESPACE"
+        return "NAMESPACE" if self.origin(name) == "target" else "WORKSPACE"
 
     def _probed(self, probe: Probe) -> Any:
         if probe.text is not None:
             return self.text(probe.text)
         if probe.value:
             return self.expression(probe.value)
-        if probe.first is None:
-            return _kind_word(probe)
-        texts = [str(self._probed(row)) for row in probe.first]
-        if not any(row.if_ for row in probe.first):
-            return _one_of(texts)
-        leads = (f"If {row.if_}:" if row.if_ else "Otherwise:" for row in probe.first)
+        rows = probe.first or []
+        texts = [str(self._probed(row) or "") for row in rows]
+        if not any(row.if_ for row in rows):
+            return _one_of(texts) if rows else "OBJECT"
+        leads = (f"If {row.if_}:" if row.if_ else "Otherwise:" for row in rows)
         return " ".join(f"{lead} {text}" for lead, text in zip(leads, texts, strict=True))
 
 
@@ -205,15 +233,11 @@ def _path(node: nodes.Node) -> tuple[str, list[str]]:
         name, keys = _path(node.node)
         key = node.attr if isinstance(node, nodes.Getattr) else getattr(node.arg, "value", None)
         return name, [*keys, key] if isinstance(key, str) else keys
-    return node.name if isinstance(node, nodes.Name) else "item", []
+    if isinstance(node, nodes.Name):
+        return node.name, []
+    return _path(inner) if (inner := next(node.iter_child_nodes(), None)) else ("item", [])
 
 
 def _field_word(key: str) -> str:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", key.rpartition("/")[2])
     return _FIELDS.get(key) or words.upper()
-
-
-def _kind_word(probe: Probe) -> str:
-    """`POD` for a probe that reads pods."""
-    resource = (probe.get or probe.list_ or "names").partition(".")[0]
-    return re.sub(r"(?<=ss)es$|s$", "", re.sub("ies$", "y", resource)).upper()
