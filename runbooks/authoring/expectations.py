@@ -23,6 +23,7 @@ _REWORDED = (
     ("Not seen", "Could not check"),
     ("not seen", "could not check"),
     ("Seen:", "Passed:"),
+    ("whether it applies could not be seen", "could not check whether this step applies"),
 )
 
 # What `unexpected` says. In a scenario it can only be the runbook's own mistake.

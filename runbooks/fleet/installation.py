@@ -40,7 +40,7 @@ class Installation(Facts):
     @property
     def version(self) -> str:
         if not (controller := self._controller):
-            raise Unknown("Fleet's version is not known: its controller cannot be seen")
+            raise Unknown("Fleet's version is not known: its controller cannot be read")
         pod_spec = dig(controller, "spec", "template", "spec") or controller.get("spec")
         return version_of(str(_image(pod_spec)[0] or ""))
 

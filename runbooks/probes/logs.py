@@ -53,11 +53,13 @@ def read_logs(
     """
     logs = []
     sources, failure = _sources(reader, query)
+    is_partial = bool(failure)
     for pod, container, previous in sources:
         try:
             lines = reader.logs(query.namespace, pod, container, previous)
         except Unknown as error:
-            failure = failure or error
+            # Nodes and archives often lack a previous run, and it never has the newest line.
+            failure, is_partial = failure or error, is_partial or not previous
             continue
         if lines:
             logs.append(Log(pod, container, previous, lines))
@@ -66,7 +68,7 @@ def read_logs(
     if not matching and (failure or not logs):
         raise failure or Unknown(f"no pod {query.labels} in {query.namespace} has a log")
     matching.sort(key=lambda line: line["time"] or "")
-    return logs, PartialList(matching) if failure else matching
+    return logs, PartialList(matching) if is_partial else matching
 
 
 def _matching(log: Log, query: LogQuery, oldest: datetime) -> list[Object]:

@@ -1,8 +1,10 @@
-"""A front around another, which teaches and asks before a step shows what it finds or does."""
+"""A frontend around another, which teaches and asks before a step shows what it finds or does."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import structs
 
 from runbooks.catalog import Catalog
 from runbooks.engine import Session
@@ -96,6 +98,10 @@ class Coach:
 
     def show(self, record: e.Record, state: RunState) -> None:
         self._course.runs[state.id] = state
+        if isinstance(record.event, e.Diagnosed):
+            # What to do is what the questions ask.
+            event = structs.replace(record.event, advice="", commands=[], snippet="")
+            record = structs.replace(record, event=event)
         opening = bool(self._held) and isinstance(record.event, e.Said | e.Probed)
         self._held.append((record, state))
         if not (opening or isinstance(record.event, e.StepStarted)):
@@ -123,5 +129,5 @@ class Coach:
 
 
 def without_writers(session: Session) -> Session:
-    """The only kind of bench on which a real cluster is taught."""
+    """The only kind of session on which a real cluster is taught."""
     return replace(session, writers={})

@@ -149,7 +149,7 @@ def test_a_crash_report_holds_no_value(simulate, monkeypatch):
         raise KeyError(canary("crash")) from ValueError(canary("cause of a crash"))
 
     simulate("cluster-offline")
-    monkeypatch.setattr("runbooks.triage.report.Finding.confidence", property(fail))
+    monkeypatch.setattr("runbooks.triage.report.Row.confidence", property(fail))
     result = CliRunner().invoke(root, ["triage"])
     assert "KeyError" in locations.crash_report().read_text()
     assert not leaks(result.output + locations.crash_report().read_text())

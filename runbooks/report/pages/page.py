@@ -157,8 +157,9 @@ class _Page:
             yield Block("text", ["The result is one of these:"])
             yield Block("list", [self._branch(each) for each in step.branches.values()])
         if step.ask:
-            question = self._runbook.inputs[step.ask].ask
-            yield Block("text", [f"{question} The answer is {step.ask.upper()} below."])
+            question = sentence(self._runbook.inputs[step.ask].ask)
+            use = f"The answer is {step.ask.upper()} below, and `--set {step.ask}` gives it to a run."
+            yield Block("text", [f"{question} {use}"])
         options = step.choose or ()
         yield Block("list", [f"{self._sentence(x.label)} {self._go(x.goto)}" for x in options])
         if step.manual:

@@ -68,7 +68,7 @@ def test_a_readers_transport_refuses_to_write(reader, proxy, management):
     path = "/apis/fleet.cattle.io/v1alpha1/namespaces/shop/gitrepos"
     for method in ("POST", "PUT", "PATCH", "DELETE"):
         with pytest.raises(PermissionError):
-            reader._reads.fetch(Request("write", path, {"dryRun": "All"}, method, {}))
+            reader._transport.fetch(Request("write", path, {"dryRun": "All"}, method, {}))
     assert proxy.calls == []
     for read in every_read(reader):
         read()

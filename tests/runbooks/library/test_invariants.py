@@ -52,6 +52,13 @@ def found_in(session, runbook):
     return {key for key, each in state.targets.items() if each.diagnosis.evidence}
 
 
+def ended_well(state):
+    """Some scenarios have no running controller, and without one there is no all-clear."""
+    if "fleet-controller has no available pod" in state.ended.reason:
+        return state.ended.outcome == "could-not-tell"
+    return state.ended.outcome.exit_code == 0
+
+
 @pytest.mark.parametrize("name", RESOLVED)
 def test_resolved_means_that_no_step_is_left_and_the_incident_is_gone(play, name):
     for run in resolving(name):
@@ -86,7 +93,7 @@ def test_a_target_that_a_colleague_has_repaired_during_the_review_gets_no_write(
             0
         ]
         assert not state.events(e.WriteIntended)
-        assert state.ended.outcome.exit_code == 0, state.ended.reason
+        assert ended_well(state), state.ended.reason
 
 
 @pytest.mark.parametrize("name", FIXED)
@@ -99,7 +106,7 @@ def test_a_target_that_was_repaired_before_the_resume_gets_no_write(play, name):
         frontend = Script(approve=run.approve, acknowledge=run.acknowledge)
         state = engine.resume(session, frontend, stopped.id)[0]
         assert not state.events(e.WriteIntended)
-        assert state.ended.outcome.exit_code == 0, state.ended.reason
+        assert ended_well(state), state.ended.reason
 
 
 def verdicts(session, runbook, names):

@@ -89,7 +89,9 @@ def test_wrong_causes_are_look_alikes_and_each_is_explained(drill, catalog):
         catalog[x.runbook].runbook.title for x in catalog[LOST].runbook.look_alikes if x.runbook
     }
     wrongs = [each for each in cause.options if not each.right]
-    assert len(wrongs) == 4 and {each.text for each in wrongs} <= alike | {HEALTHY}
+    titles, _, cases = zip(*(each.text.partition(". ") for each in wrongs), strict=True)
+    assert len(wrongs) == 4 and set(titles) <= alike | {HEALTHY}
+    assert all(cases[:3]) and "only creates it again" in cause.answer.text
     assert all(each.why for each in cause.options)
     assert "does not exist" in cause.answer.why
 
@@ -98,7 +100,8 @@ def test_what_could_not_be_ruled_out_is_no_wrong_answer(drill, catalog):
     blind = replace(load_scenario(find_scenarios()["agent-tls-untrusted"]), given_contexts=())
     played = drill(blind)
     doubts = {catalog[x].runbook.title for each in played.row.findings for x in each.could_be}
-    assert doubts and not doubts & {x.text for x in played.cause.options if not x.right}
+    wrongs = {x.text.partition(". ")[0] for x in played.cause.options if not x.right}
+    assert doubts and not doubts & wrongs
 
 
 def test_hints_cost_a_point_each_and_run_out(drill):

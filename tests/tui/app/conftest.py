@@ -2,11 +2,16 @@ from pathlib import Path
 
 import pytest
 
-from runbooks.catalog import UNEXPLAINED
+from runbooks.catalog import Catalog
 from runbooks.core.config import Flags
 from tui.settings import Settings
 
 LIBRARY = Path(__file__).parent / "library"
+
+
+class OneRunbook(Catalog):
+    def __iter__(self):
+        return (entry for entry in super().__iter__() if entry.runbook.id == "repo-paused")
 
 
 @pytest.fixture(autouse=True)
@@ -21,9 +26,7 @@ def make_setup():
 
     def make(**flags):
         setup = Settings(Flags(runbooks=(LIBRARY,), **flags))
-        entries = setup.catalog._entries
-        for name in entries.keys() - {"repo-paused", UNEXPLAINED}:
-            del entries[name]
+        setup.catalog = OneRunbook(setup.runbook_folders)
         return setup
 
     return make

@@ -197,6 +197,6 @@ def test_without_a_terminal_it_says_what_to_use(arguments, advice):
 
 
 def test_the_first_frame_needs_neither_the_client_nor_the_engine():
-    code = "import sys, tui.cli, tui.launch; print(*sys.modules)"
+    code = "import sys, tui.cli.launch; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"kubernetes", "urllib3", "jinja2", "runbooks.engine"} & set(loaded)

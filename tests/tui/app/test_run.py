@@ -51,7 +51,7 @@ def test_no_habit_confirms_a_write(setup):
         for key in [events.Key("j", "j"), events.Key("enter", "\r")]:
             user.app.post_message(key)
         await user.sees("like a paste")
-        await user.press("escape n", "did not get past")
+        await user.press("escape n", "did not finish this step")
         assert not user.run.writes
         assert decisions(user)[-1] == "declined"
 

@@ -1,6 +1,7 @@
 """Triage, the clusters, the library, the history, and what surrounds them."""
 
 import pytest
+from textual import events
 
 from tests.tui.app.driving import demo, drive
 from tui.app import Fleetmedic
@@ -30,13 +31,14 @@ def test_a_filtered_row_opens_on_what_matches_and_triage_follows_the_fix(setup):
     drive(demo(setup, "repo-paused"), script)
 
 
-def test_triage_starts_though_its_screen_is_covered_before_the_first_frame(make_setup, monkeypatch):
-    monkeypatch.setattr("tui.screens.triage.TriageScreen.call_after_refresh", lambda *_: True)
+def test_triage_starts_though_its_screen_is_covered_before_the_first_frame(make_setup):
+    app = demo(make_setup(), "cluster-offline")
+    app.post_message(events.Key("2", "2"))
 
     async def script(user):
-        await user.press("2", "✗ Silent     1")
+        await user.sees("✗ Silent     1")
 
-    drive(demo(make_setup(), "cluster-offline"), script)
+    drive(app, script)
 
 
 def test_clusters_are_counted_by_state_with_the_troubled_first(make_setup):

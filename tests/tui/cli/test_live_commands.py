@@ -115,7 +115,7 @@ def test_flag_beats_environment_beats_file(played, monkeypatch, tmp_path):
 
     configure("contexts: {management: {downstream: [edge-1]}}")
     assert downstream() == ["edge-1"]
-    monkeypatch.setenv("FLEETMEDIC_DOWNSTREAMS", "edge-2")
+    monkeypatch.setenv("FLEETMEDIC_DOWNSTREAM_CONTEXTS", "edge-2")
     assert downstream() == ["edge-2"]
     assert downstream("--downstream-context", "edge-3") == ["edge-3"]
     assert sorted(downstream("--all-contexts")) == ["edge-1", "edge-2", "edge-3"]
