@@ -1,5 +1,6 @@
 """Holds a triage report or a run against what a scenario expects, and words each difference."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from difflib import ndiff
 from fnmatch import fnmatchcase
@@ -25,6 +26,8 @@ _REWORDED = (
     ("Seen:", "Passed:"),
     ("whether it applies could not be seen", "could not check whether this step applies"),
 )
+
+_SHARED_TEXT = re.compile(r"\buse: |\{\{ shared\.")
 
 # What `unexpected` says. In a scenario it can only be the runbook's own mistake.
 _BROKEN = "a field has an unexpected type or form"
@@ -79,8 +82,9 @@ def triage_differences(
 
 
 def run_differences(
-    state: RunState, expected: ExpectedRun, built_in: Collection[str] = ()
+    state: RunState, expected: ExpectedRun, built_in: Collection[str] = (), written: str = ""
 ) -> Iterator[str]:
+    """`written` is the runbook's own file. What is not in it may come from a shared one."""
     outcome = state.ended.outcome.value if state.ended else "unfinished"
     if outcome != expected.outcome:
         yield f"outcome: expected {expected.outcome}, got {outcome}"
@@ -89,9 +93,10 @@ def run_differences(
     if expected.writes is not None:
         yield from _write_differences(state, expected.writes)
     told = transcript(state)
-    kind = LibraryChange if expected.runbook in built_in else str
-    unsaid = (text for text in expected.says if not _mentions(told, text))
-    yield from (kind(f"the run never says: {text}") for text in unsaid)
+    borrows = built_in and _SHARED_TEXT.search(written)
+    for text in (each for each in expected.says if not _mentions(told, each)):
+        is_ours = expected.runbook in built_in or (borrows and not _mentions(written, text))
+        yield (LibraryChange if is_ours else str)(f"the run never says: {text}")
     if _BROKEN in told:
         yield f"an expression failed: {_BROKEN}"
 

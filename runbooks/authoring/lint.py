@@ -11,7 +11,7 @@ from runbooks.authoring.links import Links
 from runbooks.authoring.selection import Selection, untested
 from runbooks.authoring.shapes import Samples
 from runbooks.authoring.spelling import Speller
-from runbooks.authoring.testing import START
+from runbooks.authoring.testing import START, is_for_a_replaced_runbook
 from runbooks.authoring.tracing import trace
 from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog, Entry
 from runbooks.core.errors import FormatError, Problem
@@ -36,7 +36,7 @@ def lint(selection: Selection) -> Lint:
     links, samples = Links(catalog), Samples()
     result = Lint(selection.problems(catalog))
     scenarios, broken = _scenarios(selection, catalog, samples, result)
-    for scenario in scenarios:
+    for scenario in (x for x in scenarios if not is_for_a_replaced_runbook(x, catalog)):
         mistakes = links.of_expectations(scenario.expect)
         result.errors |= {problem_at(scenario.document, *each) for each in mistakes}
     expected = {x.runbook for each in scenarios for x in each.expect.findings}

@@ -4,11 +4,11 @@ import os
 import signal
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from runbooks.authoring.testing import Comparison, check_scenario
+from runbooks.authoring.testing import Comparison, check_scenario, is_for_a_replaced_runbook
 from runbooks.catalog import Catalog
 from runbooks.core.errors import UserError
 from runbooks.simulation import load_scenario
@@ -50,8 +50,12 @@ def run_scenario(
     checks: list[Comparison] = []
     try:
         scenario = load_scenario(path, catalog.directories)
+        only_warns = is_for_a_replaced_runbook(scenario, catalog)
         for check in check_scenario(scenario, catalog, seed, tested):
-            checks.append(check)
+            warnings = [*check.warnings, *check.differences]
+            checks.append(
+                replace(check, differences=[], warnings=warnings) if only_warns else check
+            )
     except UserError as error:
         checks.append(Comparison("scenario", [str(error)]))
     return Result(path, checks)

@@ -95,8 +95,18 @@ def _related(ids: set[str], catalog: Catalog) -> set[str]:
     return {UNEXPLAINED, *ids, *(key for key, effects in causes.items() if effects & ids)}
 
 
+def is_for_a_replaced_runbook(scenario: Scenario, catalog: Catalog) -> bool:
+    """A built-in scenario follows the built-in runbook, so it cannot bind a team's copy."""
+    named = (catalog.working(each) for each in _named_in(scenario) if each in catalog)
+    return _is_built_in(scenario) and not all(entry.built_in for entry in named)
+
+
+def _is_built_in(scenario: Scenario) -> bool:
+    return Path(scenario.document.name).resolve().is_relative_to(BUILT_IN.resolve())
+
+
 def _out_of_the_authors_hands(scenario: Scenario, catalog: Catalog) -> set[str]:
-    if Path(scenario.document.name).resolve().is_relative_to(BUILT_IN.resolve()):
+    if _is_built_in(scenario):
         return set()
     entries = (*catalog, catalog.working(UNEXPLAINED))
     return {entry.runbook.id for entry in entries if entry.built_in}
@@ -112,7 +122,9 @@ def check_run(
             return Comparison(name, [f"the run did not start: {error}"])
         missing = [text for text in expected.says if text not in str(error)]
         return Comparison(name, [f"the refusal never says: {text}" for text in missing], str(error))
-    return Comparison.of(name, run_differences(state, expected, built_in), transcript(state))
+    written = session.catalog.working(expected.runbook).document.text
+    differences = run_differences(state, expected, built_in, written)
+    return Comparison.of(name, differences, transcript(state))
 
 
 def scripted_run(session: Session, expected: ExpectedRun) -> RunState:

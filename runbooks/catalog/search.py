@@ -82,7 +82,7 @@ def recognise(catalog: Catalog, entries: Sequence[Entry], text: str) -> list[Hit
         line, part, case = max(found, key=lambda each: (bool(each.case), len(each.part)))
         shown = case and find(case, redact_text(line))
         groups = {key: value for key, value in shown.groupdict().items() if value} if shown else {}
-        bonus = CASE_BONUS * (1 + 3 * _likeness(line, entry.runbook)) if case else 0
+        bonus = CASE_BONUS * _weight_of(case, line, entry.runbook) if case else 0
         hits.append(Hit(entry, score + bonus, _excerpt(line, part), case, groups))
     return sorted(hits, key=lambda hit: -hit.score)
 
@@ -99,11 +99,12 @@ def _case(cases: CaseIndex, runbook: Runbook, text: str) -> list[_Sign]:
     return sorted(signs, key=lambda each: not (each.case and each.case.by_text_alone))[:1]
 
 
-def _likeness(line: str, runbook: Runbook) -> float:
-    """From 0 to 1. Git, Helm and agents all say "timeout"; the other words tell which it was."""
+def _weight_of(case: Case, line: str, runbook: Runbook) -> float:
+    """Git, Helm and agents all say "timeout". A second pattern, or the other words, tell which."""
     words = set(_words(line[:MAX_MESSAGE]))
     examples = (set(_words(each)) for case in runbook.cases for each in case.examples)
-    return max(len(words & each) / max(len(words | each), 1) for each in examples)
+    likeness = max(len(words & each) / max(len(words | each), 1) for each in examples)
+    return 1 + bool(case.and_matches) + 3 * likeness
 
 
 def _unrepeated(lines: list[str]) -> Iterable[str]:

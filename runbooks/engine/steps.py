@@ -106,7 +106,9 @@ def _scopes(run: Run, step: Step, keys: list[str], outcome: StepOutcome) -> Scop
                 continue
             outcome.note("skipped", "it does not apply")
         except Unknown as error:
-            unseen.append((key, ("Skipped: could not check whether this step applies.", str(error))))
+            unseen.append(
+                (key, ("Skipped: could not check whether this step applies.", str(error)))
+            )
             outcome.note("skipped", f"could not tell whether it applies: {error}")
         outcome.move([key], following(run.runbook, step))
     for (text, reason), same in grouped(unseen):

@@ -21,7 +21,7 @@ message: attempts[-1].text
 cases:
   - id: token-rejected
     matches: 'Unauthorized|asked for the client to provide credentials'
-    and_matches: &registering '(?i)failed to register agent|Waiting for secret|cannot create clusterregistration'
+    and_matches: regist|for secret
     unless: 'fleet-agent-bootstrap" not found'
     example:
       - 'Failed to register agent: registration failed: cannot create clusterregistration on management cluster ...: Unauthorized'
@@ -30,11 +30,7 @@ cases:
     do: Give the agent a new token. A redeploy does that for an agent that Fleet installed.
 
 probes:
-  attempts:
-    logs: app=fleet-agent
-    side: downstream
-    namespace: "{{ agent.namespace }}"
-    matches: *registering
+  attempts: {value: shared.registration_attempts}
   # Only the latest attempt counts: an earlier one may have failed for another reason.
   refused:
     holds: [{field: text, of: "attempts[-1]", matches_cases_of: agent-bootstrap-stuck}]

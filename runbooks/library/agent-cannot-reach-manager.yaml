@@ -52,8 +52,7 @@ probes:
   import_cut_off:
     holds:
       - {condition: Imported, status: false, explained_by: agent-cannot-reach-manager}
-      # Rancher answers in these words for a cluster whose tunnel is down.
-      - {not: {condition: Imported, matches: 'error trying to reach service|cluster agent disconnected'}}
+      - {not: {condition: Imported, matches_cases_of: cluster-offline/tunnel-down}}
   error:
     first:
       - {when: [{expr: import_cut_off, if_unknown: false}], value: shared.import_error}

@@ -94,7 +94,11 @@ detect:
       with the old namespace, and {{ shared.last_check_in }}.
   # The agent's own log shows it before a check-in is missed.
   - where: [{field: status.agent.lastSeen, older_than: "{{ fleet.silent_after }}"}, *replaced]
-    confirm: [{field: ., of: shared.agent_error, matches: Unauthorized|provide credentials}, *replaced]
+    confirm:
+      - any:
+          - {field: ., of: shared.agent_error, matches_cases_of: restore-agents-disconnected}
+          - {field: ., of: shared.agent_error, matches_cases_of: agent-bootstrap-stuck}
+      - *replaced
     confirm_suffices: true
     evidence: *made_again
 

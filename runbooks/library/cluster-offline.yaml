@@ -8,7 +8,7 @@ cure: Alert on the age of status.agent.lastSeen, because no Fleet condition repo
 sources:
   - https://github.com/rancher/fleet/issues/594
   - https://github.com/rancher/rancher/issues/47514
-symptoms: [WaitCheckIn, 'WaitApplied\(\d+\)', cluster agent disconnected]
+symptoms: [WaitCheckIn, 'WaitApplied\(\d+\)']
 look_alikes:
   - {sign: The agent's token is rejected., runbook: agent-bootstrap-stuck}
   - {sign: The agent logs an x509 error., runbook: agent-tls-untrusted}
@@ -29,7 +29,13 @@ causes:
   - manifest-rejected
   - rollout-stalled
 
+message: shared.import_error
 cases:
+  - id: tunnel-down
+    matches: error trying to reach service|cluster agent disconnected
+    example: 'an error on the server ("error trying to reach service: cluster agent disconnected") has prevented the request from succeeding'
+    cause: Rancher's tunnel to the cluster is down, so Fleet cannot install an agent there.
+    do: Bring the cluster, or its cattle-cluster-agent, back online.
   - id: cluster-disconnected
     when: [{expr: shared.rancher_lost_cluster}]
     cause: The cluster is off or cut off, because Rancher has lost it too.

@@ -97,8 +97,8 @@ probes:
   starting: {value: 'shared.own_pods | field("status.containerStatuses[].state.waiting.reason") | unique | list'}
   pod_warnings: {events: shared.own_pods, where: [{field: type, equals: Warning}]}
   deployment_complaints: {value: target.status.conditions, where: [{field: status, equals: "False"}]}
-  pull_errors: {events: shared.own_pods, where: [{field: message, matches: Failed to pull image}]}
-  agent_pull_errors: {events: shared.agent_pods, side: downstream, where: [{field: message, matches: Failed to pull image}]}
+  pull_errors: {events: shared.own_pods, where: &pull-failed [{field: message, matches: Failed to pull image}]}
+  agent_pull_errors: {events: shared.agent_pods, side: downstream, where: *pull-failed}
   pull_error: {value: "(agent_pull_errors if shared.about_agent else pull_errors)[-1].message"}
   controller_errors:
     logs: app={{ target.spec.template.metadata.labels.app }}

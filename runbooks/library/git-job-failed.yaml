@@ -10,7 +10,7 @@ sources:
   - https://github.com/rancher/fleet/issues/595
   - https://github.com/rancher/fleet/blob/v0.16.1/internal/cmd/cli/apply/apply.go
 # These also wrap the errors of other runbooks, whose cases then rank higher.
-symptoms: ['Job Failed\.|process bundle|ls-remote']
+symptoms: ['Job Failed\.|process bundle|ls-remote|ssh: handshake failed|/info/refs']
 look_alikes:
   - {sign: The server rejects the login., runbook: git-auth-failed}
   - {sign: The message is about a chart., runbook: chart-fetch-failed}

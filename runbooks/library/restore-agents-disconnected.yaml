@@ -23,7 +23,7 @@ cases:
   - id: credential-rejected
     matches: &rejected '(?i)Unauthorized|provide credentials|fleet-agent-bootstrap.*not found'
     # An agent that gets as far as a new request has a bootstrap Secret, seen or not.
-    unless: &has-bootstrap 'cannot create clusterregistration|fleet-agent-bootstrap: Unauthorized|\(post clusterregistrations'
+    unless: &has-bootstrap 'clusterregistration|fleet-agent-bootstrap: Unauthorized'
     example:
       - 'Current credential failed, failing back to reregistering: Unauthorized'
       - 'Failed to register agent: looking up secret fleet-system/fleet-agent-bootstrap: secrets "fleet-agent-bootstrap" not found'

@@ -10,12 +10,15 @@ probes:
     namespace: "{{ agent.namespace }}"
     since: 40m
     matches:
-      - '(?i)failed to register agent|current credential failed|waiting for secret'
+      - &registering '(?i)failed to register agent|waiting for secret|cannot create clusterregistration'
+      - '(?i)current credential failed'
       - '(?i)failed to report .*status|failed to (list|watch) \*v1alpha1\.BundleDeployment'
       - '/apis/fleet\.cattle\.io/.*(x509|dial tcp|proxyconnect)'
     unless:
       - 'fleet-agent-bootstrap" not found'
       - '/api/v1/namespaces/[^/]+/(secrets|configmaps)/fleet-agent'
+  registration_attempts:
+    {logs: app=fleet-agent, side: downstream, namespace: "{{ agent.namespace }}", matches: *registering}
   # Only the latest counts: an earlier attempt may have failed for another reason.
   agent_error: {value: "shared.agent_errors[-1].text"}
   # It takes two missed check-ins before an agent counts as silent.

@@ -158,7 +158,9 @@ class _Page:
             yield Block("list", [self._branch(each) for each in step.branches.values()])
         if step.ask:
             question = sentence(self._runbook.inputs[step.ask].ask)
-            use = f"The answer is {step.ask.upper()} below, and `--set {step.ask}` gives it to a run."
+            use = (
+                f"The answer is {step.ask.upper()} below, and `--set {step.ask}` gives it to a run."
+            )
             yield Block("text", [f"{question} {use}"])
         options = step.choose or ()
         yield Block("list", [f"{self._sentence(x.label)} {self._go(x.goto)}" for x in options])

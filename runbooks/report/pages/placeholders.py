@@ -172,6 +172,8 @@ class Placeholders:
             return self.object_word(name)
         if keys[-1] == "namespace":
             return self.namespace_word(name)
+        if keys[-1] == "name":
+            return f"{_field_word(keys[-2].removesuffix('Ref'))}_NAME"
         if keys == ["kind"] and name != "target":
             return "OBJECT_KIND"
         return _field_word(keys[-1])

@@ -9,7 +9,9 @@ import pytest
 
 from runbooks.authoring.testing import START
 from runbooks.catalog import UNEXPLAINED, Catalog
+from runbooks.catalog.search import search
 from runbooks.core.clock import SimulatedClock
+from runbooks.language.cases import find
 from runbooks.simulation import Simulation, find_scenarios, load_scenario
 from runbooks.simulation.session import simulated_clusters
 from runbooks.triage import triage
@@ -56,6 +58,7 @@ def test_a_scenario_goes_as_it_expects(path, results):
     for check in results[path.stem]["checks"]:
         story = [f"{path}:{check['line']}: {check['name']}", *check["differences"]]
         assert not check["differences"], "\n".join([*story, check.get("transcript", "")])
+        assert check["warnings"] == []
     assert results[path.stem]["passed"]
 
 
@@ -145,3 +148,17 @@ def test_clusters_without_a_context_are_listed_and_are_no_failure():
     assert any(
         "no downstream context for fleet-default/edge-1" in x.reason for x in report.unchecked
     )
+
+
+def test_search_ranks_first_what_triage_recognised_by_a_message():
+    """Where only the cluster tells a runbook from the one that causes it, it comes second."""
+    compared = 0
+    for name in find_scenarios():
+        for finding in alone(name).findings if scenario(name).expect.findings else ():
+            for message in (line.split(": ", 1)[-1] for line in finding.evidence):
+                if any(find(case, message) for case in finding.runbook.cases):
+                    compared += 1
+                    ranked = [hit.entry.runbook.id for hit in search(CATALOG, message)]
+                    ambiguous = ranked[:2] == ["inline-chart", "manifest-rejected"]
+                    assert finding.runbook.id in ranked[: 1 + ambiguous], message
+    assert compared > 50
