@@ -33,9 +33,6 @@ class Shared:
             used += "".join(document.text for document in found)
         return documents
 
-    def text_used_by(self, text: str) -> str:
-        return "".join(document.text for document in self.used_by(text))
-
     def resolve(self, runbook: Runbook) -> Runbook:
         return replace(runbook, steps=[self._resolve(step) for step in runbook.steps])
 
