@@ -4,11 +4,21 @@ title: A Certificate waits for an Issuer that does not exist
 summary: >-
   cert-manager looks for an Issuer in the Certificate's own namespace unless it is told to use a
   ClusterIssuer. If there is none, the Certificate is never issued.
-symptoms: ['Referenced "Issuer" not found']
 look_alikes:
   - {sign: The Issuer exists. Then look at the CertificateRequest and its Order.}
 cure: Correct issuerRef in the manifest that the Certificate comes from.
 target: certificates.cert-manager.io
+
+cases:
+  - id: kind-missing
+    when: [{some: cluster_issuer}]
+    cause: There is a ClusterIssuer of that name, but spec.issuerRef.kind does not say so.
+    do: Set spec.issuerRef.kind to ClusterIssuer.
+  - id: no-issuer
+    matches: 'Referenced "Issuer" not found'
+    example: 'Referenced "Issuer" not found: issuer.cert-manager.io "letsencrypt" not found'
+    cause: The Certificate names an Issuer that does not exist.
+    do: Create the Issuer, or correct its name.
 
 probes:
   issuer:

@@ -1,6 +1,6 @@
 """What the engine asks of whoever drives it: the TUI, a headless run, a drill or a test.
 
-The engine calls its front on its own thread and waits. A front only passes on intent: every
+The engine calls its frontend on its own thread and waits. That only passes on intent: every
 guard, and the check of a typed name, stays in the engine. All text it is given is redacted.
 """
 

@@ -1,4 +1,4 @@
-"""The front that answers from flags given in advance."""
+"""The frontend that answers from flags given in advance."""
 
 import threading
 from collections.abc import Collection, Mapping

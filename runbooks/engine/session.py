@@ -14,7 +14,7 @@ from runbooks.probes.clusters import ClusterSet
 
 @dataclass(frozen=True)
 class Session:
-    """`writers` is by context. A read-only bench has none, so it cannot write.
+    """`writers` is by context. A read-only session has none, so it cannot write.
 
     `production` names the contexts on which every fix asks for the typed name. `scenario` and
     `did_manual` are for simulations.

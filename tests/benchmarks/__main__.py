@@ -1,4 +1,4 @@
-"""Loads the servers, checks triage's answers, measures, and prints Markdown tables."""
+"""Loads the servers, checks triage's answers, measures, and prints a Markdown table."""
 
 import json
 import os
@@ -76,10 +76,6 @@ def measure_screens(runner, servers):
 def measure_commands(runner):
     for words in ("--help", "list", "show cluster-offline"):
         runner.measure(f"`{words}`", [FLEETMEDIC, *words.split()])
-        done = runner.output([sys.executable, "-X", "importtime", FLEETMEDIC, *words.split()])
-        imported = {line.rpartition(" ")[2] for line in done.stderr.splitlines()}
-        assert "click" in imported
-        runner.figures.add(f"`{words}`", slow_imports=len(imported & {"textual", "kubernetes"}))
 
 
 def measure_history(runner, server):

@@ -8,7 +8,7 @@ from tests.fleet.lab.installation import Installation
 from tests.fleet.lab.medic import Medic
 
 
-class Bench:
+class Installations:
     def __init__(self, version):
         self.version = version
         self.fleet = None
@@ -33,20 +33,20 @@ class Bench:
 
 
 @pytest.fixture(scope="session", params=programs.VERSIONS)
-def bench(request):
+def installations(request):
     if reason := programs.obstacle(request.param):
         pytest.skip(reason)
-    bench = Bench(request.param)
-    yield bench
-    bench.clear()
+    installations = Installations(request.param)
+    yield installations
+    installations.clear()
 
 
-def lend(bench, prepare, request):
+def lend(installations, prepare, request):
     failures = request.session.testsfailed
     try:
         fleet = prepare()
     except BaseException:
-        bench.clear()
+        installations.clear()
         raise
     fleet.proved.clear()
     yield fleet
@@ -55,19 +55,19 @@ def lend(bench, prepare, request):
     proofs.record(test, fleet.version, fleet.proved if passed else ())
     if not passed:
         samples.save(fleet, f"failed-{request.node.originalname}")
-        bench.clear()
+        installations.clear()
 
 
 @pytest.fixture
-def fleet(bench, request):
+def fleet(installations, request):
     """Fleet with the cluster `edge`, on which the GitRepo `shop` is deployed."""
-    yield from lend(bench, bench.healthy, request)
+    yield from lend(installations, installations.healthy, request)
 
 
 @pytest.fixture
-def empty(bench, request):
+def empty(installations, request):
     """Two clusters without Fleet. The test must leave what `fleet` promises."""
-    yield from lend(bench, bench.empty, request)
+    yield from lend(installations, installations.empty, request)
 
 
 @pytest.fixture

@@ -54,9 +54,9 @@ def remove(fleet, names):
 
 
 @pytest.fixture(scope="module")
-def cures(bench):
+def cures(installations):
     """How the cure of each fault ended, as futures."""
-    fleet = bench.healthy()
+    fleet = installations.healthy()
     faults = [each for each in FAULTS.values() if fleet.version in each.versions]
     try:
         with ThreadPoolExecutor(AT_ONCE) as pool:
@@ -75,12 +75,12 @@ def cures(bench):
 
 
 @pytest.mark.parametrize("name", FAULTS)
-def test_fault(bench, cures, name):
+def test_fault(installations, cures, name):
     if name not in cures:
         pytest.skip("this version does not have the fault")
     test = f"test_gitrepos::test_fault[{name}]"
-    proofs.record(test, bench.version, ())
-    proofs.record(test, bench.version, cures[name].result())
+    proofs.record(test, installations.version, ())
+    proofs.record(test, installations.version, cures[name].result())
 
 
 def test_git_outage(fleet, medic):

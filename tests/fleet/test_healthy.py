@@ -49,8 +49,8 @@ def names(objects):
     return sorted(each["metadata"]["name"] for each in objects)
 
 
-def test_real_dumps_are_read(bench, request, tmp_path):
-    if bench.version != programs.VERSIONS[-1]:
+def test_real_dumps_are_read(installations, request, tmp_path):
+    if installations.version != programs.VERSIONS[-1]:
         pytest.skip("this version has no `fleet dump`")
     fleet, medic = map(request.getfixturevalue, ("fleet", "medic"))
     archive, folder = tmp_path / "dump.tgz", tmp_path / "cluster-info"

@@ -1,4 +1,4 @@
-"""A simulated installation with runbooks written for one test, and a scripted front."""
+"""A simulated installation with runbooks written for one test, and a scripted frontend."""
 
 from dataclasses import replace
 from textwrap import dedent

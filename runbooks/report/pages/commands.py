@@ -13,6 +13,7 @@ from runbooks.format.probes import Probe
 from runbooks.report.pages.placeholders import AGENT_KUBECTL, KUBECTL, Placeholders, as_json
 
 MAX_COMMANDS = 3
+_VERBS = {"delete": "delete", "restart": "rollout restart"}
 _REMOVE_MANAGER = [
     {"op": "test", "path": "/metadata/managedFields/INDEX/manager", "value": "MANAGER"},
     {"op": "remove", "path": "/metadata/managedFields/INDEX"},
@@ -45,7 +46,7 @@ def fix_command(fix: Fix, names: Placeholders) -> str:
         return f"{start} patch {named} --type=json -p {shlex.quote(as_json(_REMOVE_MANAGER))}"
     if fix.replace_status:
         return f"{start} edit {named} --subresource=status"
-    return f"{start} {'delete' if fix.delete else 'rollout restart'} {named}"
+    return f"{start} {_VERBS[fix.action]} {named}"
 
 
 def _probes_read(part: object, names: Placeholders) -> list[Probe]:

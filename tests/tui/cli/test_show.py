@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -60,3 +62,11 @@ def test_no_page_shows_a_variable_a_template_or_a_secret(entry):
 def test_json_keeps_the_definition():
     shown = fleetmedic("show", "git-auth-failed", "-o", "json").json
     assert shown["definition"]["cases"][0]["id"] == "key-unusable"
+
+
+@pytest.mark.parametrize("words", ["--help", "list", "show cluster-offline"])
+def test_reading_the_library_loads_neither_the_screens_nor_the_client(words):
+    command = [sys.executable, "-X", "importtime", "-m", "tui", *words.split()]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition(" ")[2] for line in done.stderr.splitlines()}
+    assert {"click", "textual", "kubernetes"} & imported == {"click"}

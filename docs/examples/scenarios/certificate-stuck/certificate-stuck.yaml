@@ -29,7 +29,7 @@ reactions:
             conditions: [{type: Ready, status: "True", reason: Ready, lastTransitionTime: now}]
 expect:
   findings:
-    - {runbook: certificate-stuck, target: store/www, evidence: no Issuer letsencrypt}
+    - {runbook: certificate-stuck, target: store/www, cause: kind-missing, evidence: no Issuer letsencrypt}
   runs:
     - runbook: certificate-stuck
       approve: [use-cluster-issuer]
