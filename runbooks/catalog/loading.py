@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from kube.text.documents import Document, DocumentError, read_document
+from runbooks.catalog.checks import check_runbook, check_shared
 from runbooks.catalog.sharing import Shared
 from runbooks.core.errors import FormatError, Problem, UserError, suggest
 from runbooks.core.strict import load_strict, problem_at
@@ -100,8 +101,6 @@ class Catalog:
     def _add_shared(self, path: Path, check: bool) -> None:
         document, file = _read(path, SharedFile)
         if check:
-            from runbooks.catalog.checks import check_shared
-
             check_shared(document, file, self.shared, _probes_beside(path))
         self.shared.add(document, file)
         self.warnings += document.warnings
@@ -109,8 +108,6 @@ class Catalog:
     def _add(self, path: Path, check: bool) -> None:
         document, written = _read(path, Runbook)
         if check:
-            from runbooks.catalog.checks import check_runbook
-
             check_runbook(document, written, self.shared)
         if (earlier := self._entries.get(written.id)) and not written.replaces:
             message = (
