@@ -32,9 +32,6 @@ class Store:
         for resource in sorted(self._resources):
             yield from self.select(resource)
 
-    def holds(self, resource: str) -> bool:
-        return any(self._resources.get(resource, {}).values())
-
     def get(self, ref: Ref) -> Object | None:
         return self._resources.get(ref.resource, {}).get(ref.namespace, {}).get(ref.name)
 

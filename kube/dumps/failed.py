@@ -37,9 +37,6 @@ class Failed:
         )
 
 
-NOTHING = Failed()
-
-
 def _names_in(error: str) -> list[str]:
     """The first only: the API group comes after it."""
     found = _NAMED.search(error[:2000])

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, TypeGuard
 
 from kube.dumps.capture import Capture, Coverage
-from kube.dumps.failed import NOTHING, Failed
+from kube.dumps.failed import Failed
 from kube.objects import Object, ref_of, resource_for
 from kube.selectors import parse_selector
 from kube.store import labels_of
@@ -32,9 +32,7 @@ def add_object(capture: Capture, obj: Object) -> None:
     capture.put(ref_of(obj).resource, strip_secrets(obj))
 
 
-def add_printed(
-    capture: Capture, data: Any, namespace: str | None = None, failed: Failed = NOTHING
-) -> list[str]:
+def add_printed(capture: Capture, data: Any, namespace: str | None, failed: Failed) -> list[str]:
     """Take in one document, and return what is wrong with it.
 
     `namespace` is given if the document is known to be the whole list of that namespace.

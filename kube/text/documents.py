@@ -107,12 +107,6 @@ def decode(raw: bytes, name: str, warnings: list[str] | None = None) -> str:
     return decoded.text
 
 
-def wide_encoding(raw: bytes) -> str | None:
-    """The UTF-16 or UTF-32 codec that the first bytes call for, if any."""
-    encoding = json.detect_encoding(raw)
-    return None if encoding.startswith("utf-8") else encoding
-
-
 def _check_size(size: int, name: str) -> None:
     if size > MAX_BYTES:
         raise DocumentError(name, 1, f"larger than the limit of {MAX_BYTES >> 20} MiB. Split it.")
