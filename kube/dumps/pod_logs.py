@@ -6,7 +6,6 @@ import re
 from kube.access import LogLine
 from kube.dumps.capture import Capture, LogKey
 from kube.dumps.printed import parse_time
-from kube.text.encoding import output_text
 
 MAX_LINES = 2000
 MAX_LOG_BYTES = 1 << 20
@@ -32,11 +31,6 @@ _NO_LOG = re.compile(
 
 def is_collected_log(name: str) -> bool:
     return any(pattern.search(name) for pattern in (_KUBELET_FILE, _DOCKER_FILE, _JOINED_FILE))
-
-
-def log_text(raw: bytes) -> str:
-    """A log may hold any bytes, so none of them is an error."""
-    return output_text(raw)
 
 
 class CollectedLogs:

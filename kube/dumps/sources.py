@@ -8,19 +8,14 @@ from kube.dumps.archives import DAMAGE, Budget, Member, is_archive
 from kube.dumps.capture import Capture
 from kube.dumps.failed import Failed
 from kube.dumps.pasted import Pasted
-from kube.dumps.pod_logs import (
-    MAX_LOG_BYTES,
-    CollectedLogs,
-    is_collected_log,
-    log_text,
-    take_log_sections,
-)
+from kube.dumps.pod_logs import MAX_LOG_BYTES, CollectedLogs, is_collected_log, take_log_sections
 from kube.dumps.printed import add_object, add_printed, is_object
 from kube.dumps.shapes import as_kubectl_prints
 from kube.dumps.snapshot import is_snapshot, read_snapshot
 from kube.errors import ConfigError
 from kube.objects import Object
 from kube.text.documents import DocumentError, decode, parse_stream
+from kube.text.encoding import output_text
 
 _DATA_NAME = re.compile(r"\.(?:ya?ml|jsonl?)\Z", re.I)
 _DATA_START = re.compile(
@@ -44,7 +39,7 @@ class Layout(Protocol):
         """The `apiVersion` and `kind` of the objects in this member, if it is of this layout."""
 
     def conclude(self, source: "DumpSource") -> None:
-        """Say, in `source.capture`, which lists the members add up to. Called forevery source."""
+        """Say, in `source.capture`, which lists the members add up to. Called for each source."""
 
 
 class DumpSource:
@@ -78,7 +73,7 @@ class DumpSource:
         name = member.name
         given_alone = name == self.name
         if is_collected_log(name):
-            self._logs.add(name, log_text(member.tail(MAX_LOG_BYTES)))
+            self._logs.add(name, output_text(member.tail(MAX_LOG_BYTES)))
             return
         if not given_alone and (_NODE_FILE.search(name) or _HIDDEN.search(name)):
             return
@@ -91,7 +86,7 @@ class DumpSource:
             self.warnings.append(f"{name} is an archive in an archive. Unpack {self.name} first.")
             return
         elif not (
-            given_alone or _DATA_NAME.search(name) or _DATA_START.search(log_text(member.head))
+            given_alone or _DATA_NAME.search(name) or _DATA_START.search(output_text(member.head))
         ):
             return
         try:
@@ -108,7 +103,7 @@ class DumpSource:
 
     def _text(self, member: Member) -> str:
         raw = member.read()
-        text = log_text(raw) if _LOG_MARK in raw else decode(raw, member.name, self.warnings)
+        text = output_text(raw) if _LOG_MARK in raw else decode(raw, member.name, self.warnings)
         text = take_log_sections(self.capture, text)
         # Parsed data takes many times the memory of its text, so it is counted first.
         values = max(text.count("\n"), text.count(",")) + sum(map(text.count, ("{", "[", "- ")))

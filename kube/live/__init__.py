@@ -10,14 +10,23 @@ from kube.live.transport import ReadTransport
 from kube.live.wire import Wire
 from kube.live.writer import LiveWriter
 
-__all__ = ["Connection", "Terminal", "connect"]
+__all__ = ["Connection", "Terminal"]
 
 
 class Connection:
-    """Nothing that `reader` holds can send a write."""
+    """Nothing that `reader` holds can send a write. Making one does no I/O.
+
+    `timeout` is the seconds that one request may take, with its retries.
+    `terminal()` lends the terminal to an exec plugin. It is entered in the requesting thread.
+    """
 
     def __init__(
-        self, context: Context, timeout: float, terminal: Terminal | None, kubeconfig: str
+        self,
+        context: Context,
+        *,
+        timeout: float,
+        terminal: Terminal | None = None,
+        kubeconfig: str = "",
     ) -> None:
         self._context = context
         self._timeout = timeout
@@ -39,13 +48,3 @@ class Connection:
     def writer(self) -> Writer:
         wire = Wire(self._context, writable=True)
         return LiveWriter(wire, self._credentials, self._transport, self._discovery, self._timeout)
-
-
-def connect(
-    context: Context, *, timeout: float, terminal: Terminal | None = None, kubeconfig: str = ""
-) -> Connection:
-    """Does no I/O. `timeout` is the seconds that one request may take, with its retries.
-
-    `terminal()` lends the terminal to an exec plugin. It is entered in the requesting thread.
-    """
-    return Connection(context, timeout, terminal, kubeconfig)

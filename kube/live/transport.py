@@ -127,9 +127,6 @@ class Outage:
     def begin(self, cause: str) -> None:
         self._cause = cause
 
-    def end(self) -> None:
-        self._cause = ""
-
     def cause(self) -> str:
         """Why the server cannot be reached, or nothing if a request is worth trying."""
         with self._lock:
@@ -145,4 +142,4 @@ class Outage:
 
     def _look(self) -> None:
         if self._answers():
-            self.end()
+            self._cause = ""

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from kube.errors import ConfigError
 from kube.kubeconfig import Kubeconfig
-from kube.live import Connection, Terminal, connect
+from kube.live import Connection, Terminal
 from runbooks.catalog import Catalog
 from runbooks.core.clock import UNDATED, RealClock, ServerClock, parse_duration
 from runbooks.core.config import Config, Flags
@@ -87,7 +87,7 @@ class Connector:
         configured = parse_duration(self.config.request_timeout or DEFAULT_TIMEOUT)
         timeout = self.flags.request_timeout or configured or parse_duration(DEFAULT_TIMEOUT)
         chosen, file = kubeconfig.select(context), self.flags.kubeconfig_path
-        return connect(chosen, timeout=timeout, terminal=terminal, kubeconfig=file)
+        return Connection(chosen, timeout=timeout, terminal=terminal, kubeconfig=file)
 
     def _downstream(
         self, kubeconfig: Kubeconfig, management: str, also: list[str], terminal: Terminal | None

@@ -1,7 +1,7 @@
 import pytest
 
 from kube.kubeconfig import Kubeconfig
-from kube.live import connect
+from kube.live import Connection
 from tests.harness.controlplane import write_kubeconfig
 from tests.harness.proxy import Proxy
 
@@ -18,6 +18,6 @@ def reach(tmp_path):
 
     def connection(context, timeout=60, **options):
         file = write_kubeconfig(tmp_path / "config", {"test": context})
-        return connect(Kubeconfig.load(str(file)).select(), timeout=timeout, **options)
+        return Connection(Kubeconfig.load(str(file)).select(), timeout=timeout, **options)
 
     return connection

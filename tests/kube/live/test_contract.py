@@ -7,7 +7,7 @@ import pytest
 from kube.access import LogLine, Write
 from kube.errors import Conflict, Forbidden, NoSuchLog, NotFound, NotInstalled, Rejected
 from kube.kubeconfig import Kubeconfig
-from kube.live import connect
+from kube.live import Connection
 from kube.objects import Ref, ref_of
 from kube.sandbox import Sandbox
 from tests.harness.controlplane import write_kubeconfig
@@ -43,7 +43,7 @@ class Real:
 
     def _become(self, user):
         file = write_kubeconfig(self._folder / user, {"test": self._plane.context(user)})
-        connection = connect(Kubeconfig.load(str(file)).select(), timeout=60)
+        connection = Connection(Kubeconfig.load(str(file)).select(), timeout=60)
         self.reader, self.writer = connection.reader, connection.writer()
 
     def stored(self, ref):

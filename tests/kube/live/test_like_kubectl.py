@@ -13,7 +13,7 @@ import yaml
 
 from kube.errors import ConfigError, Forbidden, KubeError, Unauthorized, Unreachable
 from kube.kubeconfig import Kubeconfig
-from kube.live import connect
+from kube.live import Connection
 from kube.live.client import proxy_for
 from tests.harness.controlplane import encoded, program, write_kubeconfig
 from tests.harness.proxy import Proxy
@@ -45,7 +45,7 @@ def agreed(explicit=None, name=None):
     """The server and the user, once kubectl is shown to have the same."""
     flags = [f"--kubeconfig={explicit or ''}", f"--context={name or ''}"]
     context = Kubeconfig.load(explicit).select(name)
-    username = connect(context, timeout=60).reader.username()
+    username = Connection(context, timeout=60).reader.username()
     assert kubectl("auth", "whoami", *flags)["status"]["userInfo"]["username"] == username
     [cluster] = kubectl("config", "view", "--minify", *flags)["clusters"]
     assert cluster["cluster"]["server"].rstrip("/") == context.server
@@ -55,7 +55,7 @@ def agreed(explicit=None, name=None):
 def both_fail(error: type[KubeError], words):
     assert kubectl("auth", "whoami") is None
     with pytest.raises(error, match=words):
-        connect(Kubeconfig.load(None).select(), timeout=60).reader.username()
+        Connection(Kubeconfig.load(None).select(), timeout=60).reader.username()
 
 
 def test_the_first_file_wins(plane, tmp_path, monkeypatch):
@@ -97,7 +97,7 @@ def test_a_rancher_prefix(plane, use):
         use(rancher.context("alice"))
         assert agreed() == (rancher.server, "alice")
         use(rancher.context())
-        assert connect(Kubeconfig.load(None).select(), timeout=60).reader.find("namespaces")
+        assert Connection(Kubeconfig.load(None).select(), timeout=60).reader.find("namespaces")
 
 
 def test_a_client_certificate_touches_no_file(plane, use, tmp_path, home, monkeypatch):
@@ -110,7 +110,7 @@ def test_a_client_certificate_touches_no_file(plane, use, tmp_path, home, monkey
         return {path: path.stat().st_mtime_ns for path in paths}
 
     before = files()
-    assert connect(Kubeconfig.load(None).select(), timeout=60).reader.username() == "alice"
+    assert Connection(Kubeconfig.load(None).select(), timeout=60).reader.username() == "alice"
     assert files() == before
     assert agreed()[1] == "alice"
 

@@ -57,8 +57,8 @@ def test_connecting_loads_no_client_and_sends_nothing(tmp_path):
 import sys
 sys.addaudithook(lambda event, _: event.startswith("socket.") and sys.exit(event))
 from kube.kubeconfig import Kubeconfig
-from kube.live import connect
-connect(Kubeconfig.load({str(file)!r}).select(), timeout=1).writer()
+from kube.live import Connection
+Connection(Kubeconfig.load({str(file)!r}).select(), timeout=1).writer()
 assert not sys.modules.keys() & {{"kubernetes", "urllib3"}}
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -5,7 +5,7 @@ import pytest
 from kube.access import Write
 from kube.errors import Forbidden, NotInstalled, Unreachable
 from kube.kubeconfig import Kubeconfig
-from kube.live import connect
+from kube.live import Connection
 from kube.objects import Ref, ref_of
 from runbooks.simulation import Simulation
 
@@ -16,7 +16,7 @@ SERVER_ADDS_TO = {"namespaces", "configmaps", "services"}
 
 
 def reach(played, context="management"):
-    return connect(Kubeconfig.load(str(played.kubeconfig)).select(context), timeout=60)
+    return Connection(Kubeconfig.load(str(played.kubeconfig)).select(context), timeout=60)
 
 
 def send(reader, writer, ref, method, body):
