@@ -44,8 +44,11 @@ def uid_of(obj: Object) -> str:
 
 
 def ref_of(obj: Object) -> Ref:
+    return ref_in(resource_for(obj["apiVersion"], obj["kind"]), obj)
+
+
+def ref_in(resource: str, obj: Object) -> Ref:
     metadata = obj["metadata"]
-    resource = resource_for(obj["apiVersion"], obj["kind"])
     return Ref(resource, metadata.get("namespace") or "", metadata["name"])
 
 

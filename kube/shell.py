@@ -60,13 +60,8 @@ def kubectl(endpoint: Endpoint, namespace: str, *arguments: str) -> str:
     Pass a name from a cluster through `operand`, unless it is the value of an option.
     """
     file = ["--kubeconfig", endpoint.kubeconfig] if endpoint.kubeconfig else []
-    place = [
-        "--context",
-        endpoint.context_to_type,
-        *file,
-        *(["-n", namespace] if namespace else []),
-    ]
-    return join(["kubectl", *place, *arguments])
+    scope = ["-n", namespace] if namespace else []
+    return join(["kubectl", "--context", endpoint.context_to_type, *file, *scope, *arguments])
 
 
 def with_kubeconfig(line: str, path: str) -> str:

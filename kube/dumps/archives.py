@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -81,13 +82,10 @@ class Member:
     def __init__(self, name: str, file: IO[bytes], size: int, budget: Budget) -> None:
         budget.spend("unpacked_bytes", size, name)
         self.name, self._file, self._size, self._budget = name, file, size, budget
-        self._head: bytes | None = None
 
-    @property
+    @cached_property
     def head(self) -> bytes:
-        if self._head is None:
-            self._head = self._file.read(2048)
-        return self._head
+        return self._file.read(2048)
 
     def read(self) -> bytes:
         self._budget.check("file_bytes", self._size, self.name)

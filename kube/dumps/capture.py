@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from kube.access import LogLine
 from kube.errors import KubeError, NotInstalled
-from kube.objects import Object, Ref
+from kube.objects import Object, Ref, ref_in
 from kube.selectors import Requirement
 from kube.store import Store, selector_of
 
@@ -98,10 +98,6 @@ class Capture:
         self.facts |= other.facts
         self.context, self.server = self.context or other.context, self.server or other.server
         self.saw(other.newest)
-
-
-def ref_in(resource: str, obj: Object) -> Ref:
-    return Ref(resource, obj["metadata"].get("namespace") or "", obj["metadata"]["name"])
 
 
 def _follows(needed: Requirement, asked: frozenset[Requirement]) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kube.access import Endpoint, LogLine, PartialList, Reader
-from kube.dumps.capture import Capture, Coverage, LogKey, ReadKey, ref_in
+from kube.dumps.capture import Capture, Coverage, LogKey, ReadKey
 from kube.errors import KubeError, NotFound, NotInstalled
-from kube.objects import Object, Ref
+from kube.objects import Object, Ref, ref_in
 from kube.store import selector_of
 
 

@@ -32,14 +32,14 @@ class _Groups(msgspec.Struct):
     groups: list[_Group]
 
 
-class KubeconfigEntry(msgspec.Struct):
+class _Entry(msgspec.Struct):
     name: str
     kind: str
     namespaced: bool
 
 
 class _Entries(msgspec.Struct):
-    resources: list[KubeconfigEntry]
+    resources: list[_Entry]
 
 
 class Resource(NamedTuple):
@@ -107,8 +107,10 @@ class Discovery:
             pass
         return None
 
-    def failure(self, ref: Ref, what: str, reply: Reply) -> KubeError:
-        return self.absence(ref, reply) or read_failure(self._transport.server, what, reply)
+    def check(self, ref: Ref, what: str, reply: Reply) -> None:
+        """Raises what the answer to a read means, unless it is a success."""
+        if reply.status != 200:
+            raise self.absence(ref, reply) or read_failure(self._transport.server, what, reply)
 
     def _look_up(self, name: str, fresh: bool) -> Resource | None:
         plural, _, group = name.partition(".")

@@ -96,7 +96,8 @@ class LiveReader:
     def get(self, ref: Ref) -> Object:
         resource = self._discovery.resource(ref.resource)
         what = describe("get", *ref)
-        reply = self._succeeded(ref, what, self._transport.fetch(Request(what, resource.path(ref))))
+        reply = self._transport.fetch(Request(what, resource.path(ref)))
+        self._discovery.check(ref, what, reply)
         try:
             return decode_object(reply.body, resource.api_version, resource.kind)
         except MALFORMED:
@@ -105,7 +106,8 @@ class LiveReader:
     def managed_fields(self, ref: Ref) -> list[Object]:
         what = describe("get", *ref)
         request = Request(what, self._discovery.resource(ref.resource).path(ref), accept=_METADATA)
-        reply = self._succeeded(ref, what, self._transport.fetch(request))
+        reply = self._transport.fetch(request)
+        self._discovery.check(ref, what, reply)
         return expect(_Managed, self.endpoint.server, what, reply).metadata.managed_fields
 
     def find(
@@ -137,7 +139,7 @@ class LiveReader:
         reply = self._transport.fetch(Request(what, path, query))
         if failure := log_failure(ref, container, reply):
             raise failure
-        self._succeeded(ref, what, reply)
+        self._discovery.check(ref, what, reply)
         if not reply.headers.get("Content-Type", "text/plain").startswith("text/plain"):
             raise unusable(self.endpoint.server, what, reply)
         return parse_log(reply.body)
@@ -182,11 +184,6 @@ class LiveReader:
     def _ask(self, request: Request, shape: type[T]) -> T:
         return expect(shape, self.endpoint.server, request.what, self._transport.fetch(request))
 
-    def _succeeded(self, ref: Ref, what: str, reply: Reply) -> Reply:
-        if reply.status != 200:
-            raise self._discovery.failure(ref, what, reply)
-        return reply
-
     def _list(
         self, resource: Resource, ref: Ref, query: dict[str, str], cached: bool
     ) -> list[Object] | None:
@@ -202,7 +199,7 @@ class LiveReader:
             reply = self._transport.fetch(request)
             if reply.status == 410:
                 return None
-            self._succeeded(ref, what, reply)
+            self._discovery.check(ref, what, reply)
             try:
                 found, token = _secrets(reply, ref) if as_table else _objects(reply, resource)
             except MALFORMED:

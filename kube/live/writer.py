@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from kube.access import Receipt, Write
@@ -31,20 +32,13 @@ _WARNING = re.compile(r'299 \S+ "((?:[^"\\]|\\.)*)"')
 _MAX_WARNINGS = 20
 
 
+@dataclass(repr=False, eq=False)
 class LiveWriter:
-    def __init__(
-        self,
-        wire: Wire,
-        credentials: Credentials,
-        transport: ReadTransport,
-        discovery: Discovery,
-        timeout: float,
-    ) -> None:
-        self._wire = wire
-        self._credentials = credentials
-        self._transport = transport
-        self._discovery = discovery
-        self._timeout = timeout
+    _wire: Wire
+    _credentials: Credentials
+    _transport: ReadTransport
+    _discovery: Discovery
+    _timeout: float
 
     def send(self, write: Write, *, dry_run: bool = False) -> Receipt:
         resource = self._discovery.resource(write.ref.resource)
@@ -98,8 +92,7 @@ class LiveWriter:
             raise Rejected(one_line(f"rejected: {ref.resource} has no status subresource"))
         request = Request(describe("get", *ref), resource.path(ref))
         reply = self._transport.fetch(request)
-        if reply.status != 200:
-            raise self._discovery.failure(ref, request.what, reply)
+        self._discovery.check(ref, request.what, reply)
         stored = expect(dict[str, Any], self._wire.server, request.what, reply)
         stored.pop("status", None)
         return stored | {key: value for key, value in write.body.items() if key == "status"}
