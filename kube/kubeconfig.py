@@ -2,27 +2,104 @@
 
 import base64
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import replace
 
-from kube.context import Cluster, Context, ContextEntry, KubeconfigEntry, User
 from kube.errors import ConfigError, NoKubeconfig
 from kube.text.documents import DocumentError, decode, parse_stream
-
-__all__ = ["Context", "Kubeconfig"]
 
 MAX_BYTES = 64 * 1024 * 1024
 _IMPERSONATION = ("as_user", "as_uid", "as_groups", "as_user_extra")
 _FLAGS = ("insecure-skip-tls-verify", "disable-compression", "provideClusterInfo")
 _YAML_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
-E = TypeVar("E", bound=KubeconfigEntry)
+E = TypeVar("E", bound="KubeconfigEntry")
+
+
+class KubeconfigEntry(msgspec.Struct, rename="kebab", frozen=True):
+    def __repr__(self) -> str:
+        """Without the fields, so that no credential reaches a traceback."""
+        return f"<{type(self).__name__}>"
+
+
+class Variable(KubeconfigEntry, frozen=True):
+    name: str
+    value: str = ""
+
+
+class ExecPlugin(KubeconfigEntry, rename="camel", frozen=True):
+    command: str = ""
+    args: tuple[str, ...] = ()
+    env: tuple[Variable, ...] = ()
+    api_version: str = ""
+    install_hint: str = ""
+    provide_cluster_info: bool = False
+    interactive_mode: Literal["Never", "IfAvailable", "Always", ""] = ""
+
+
+class AuthProvider(KubeconfigEntry, frozen=True):
+    name: str = ""
+    config: dict[str, Any] = {}
+
+
+class Extension(KubeconfigEntry, frozen=True):
+    name: str = ""
+    extension: Any = None
+
+
+class Cluster(KubeconfigEntry, frozen=True):
+    server: str = ""
+    certificate_authority: str = ""
+    certificate_authority_data: str = ""
+    insecure_skip_tls_verify: bool = False
+    tls_server_name: str = ""
+    proxy_url: str = ""
+    disable_compression: bool = False
+    extensions: tuple[Extension, ...] = ()
+
+
+class User(KubeconfigEntry, frozen=True):
+    token: str = ""
+    token_file: str = msgspec.field(default="", name="tokenFile")
+    username: str = ""
+    password: str = ""
+    client_certificate: str = ""
+    client_certificate_data: str = ""
+    client_key: str = ""
+    client_key_data: str = ""
+    as_user: str = msgspec.field(default="", name="as")
+    as_uid: str = ""
+    as_groups: tuple[str, ...] = ()
+    as_user_extra: dict[str, tuple[str, ...]] = {}
+    exec: ExecPlugin | None = None
+    auth_provider: AuthProvider | None = None
+
+
+class ContextEntry(KubeconfigEntry, frozen=True):
+    cluster: str = ""
+    user: str = ""
+    namespace: str = ""
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that is needed to connect. Paths are absolute, and certificates are already read."""
+
+    name: str
+    server: str
+    namespace: str
+    cluster: Cluster
+    user: User
+    user_name: str
+    authority: bytes = field(repr=False)
+    certificate: bytes = field(repr=False)
+    key: bytes = field(repr=False)
 
 
 class _Named(NamedTuple):
@@ -44,18 +121,18 @@ class _Named(NamedTuple):
     def locate(self, path: str) -> str:
         return path and str(self.file.absolute().parent / path)
 
-    def pem(self, field: str, path: str, inline: str) -> bytes:
+    def pem(self, key: str, path: str, inline: str) -> bytes:
         if path and inline:
-            raise self.error(f"has both {field} and {field}-data. Remove one of them.")
+            raise self.error(f"has both {key} and {key}-data. Remove one of them.")
         try:
             if path:
                 return Path(self.locate(path)).read_bytes()
             return base64.b64decode("".join(inline.split()), validate=True)
         except OSError as error:
-            problem = f"names the {field} {path}, which cannot be read ({error.strerror})."
+            problem = f"names the {key} {path}, which cannot be read ({error.strerror})."
             raise self.error(f"{problem} Check the path and its permissions.") from None
         except ValueError:
-            raise self.error(f"has {field}-data that is not base64. Copy it again.") from None
+            raise self.error(f"has {key}-data that is not base64. Copy it again.") from None
 
 
 @dataclass(frozen=True, repr=False)

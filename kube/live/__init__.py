@@ -1,7 +1,7 @@
 """A real API server, reached through the REST layer of the official client."""
 
 from kube.access import Endpoint, Reader, Writer
-from kube.context import Context
+from kube.kubeconfig import Context
 from kube.live.credentials import Credentials
 from kube.live.discovery import Discovery
 from kube.live.exec_plugin import Terminal

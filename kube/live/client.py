@@ -10,8 +10,8 @@ import urllib3
 from kubernetes.client.configuration import Configuration
 from kubernetes.client.rest import RESTClientObject, should_bypass_proxies
 
-from kube.context import Context
 from kube.errors import ConfigError
+from kube.kubeconfig import Context
 from kube.live.credentials import Credential
 from kube.live.exchange import Supervised
 from kube.live.tls import tls_context

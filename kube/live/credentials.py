@@ -6,8 +6,8 @@ import threading
 import time
 from pathlib import Path
 
-from kube.context import Context, ExecPlugin, KubeconfigEntry
 from kube.errors import Unauthorized
+from kube.kubeconfig import Context, ExecPlugin, KubeconfigEntry
 from kube.live.exec_plugin import Terminal, run_plugin
 from kube.text.encoding import output_text
 

@@ -15,8 +15,8 @@ from typing import Annotated, Any
 
 import msgspec
 
-from kube.context import Context, ExecPlugin, KubeconfigEntry
 from kube.errors import Unauthorized
+from kube.kubeconfig import Context, ExecPlugin, KubeconfigEntry
 from kube.text.redaction import redact_text
 
 Terminal = Callable[[], AbstractContextManager[Any]]

@@ -6,8 +6,8 @@ import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kube.context import Context
 from kube.errors import ConfigError
+from kube.kubeconfig import Context
 from kube.text.encoding import output_text
 
 

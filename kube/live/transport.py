@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Callable
 
-from kube.context import Context
 from kube.errors import KubeError, Unreachable
+from kube.kubeconfig import Context
 from kube.live.credentials import Credential, Credentials
 from kube.live.exchange import NoAnswer, Reply
 from kube.live.failures import Status, one_line, rejects_credentials, server_fault

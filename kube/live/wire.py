@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
-from kube.context import Context
+from kube.kubeconfig import Context
 from kube.live.credentials import Credential
 from kube.live.exchange import Exchange, Reply
 
