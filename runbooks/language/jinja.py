@@ -15,7 +15,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from kube.access import PartialList
-from kube.text.yaml_data import pasting_slip
+from kube.text.documents import pasting_slip
 from runbooks.core.clock import Undated, parse_time
 from runbooks.core.errors import LanguageError, Unknown, suggest
 from runbooks.core.paths import Facts, child
