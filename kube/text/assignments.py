@@ -5,9 +5,7 @@ Sentences, object names and users have colons too, so each match is judged by wh
 
 import re
 
-from kube.text.lazy_pattern import lazy
-from kube.text.quoted import MARK
-from kube.text.secret_names import SECRET_FLAG, SECRET_WORD, is_reference
+from kube.text.patterns import MARK, SECRET_FLAG, SECRET_WORD, is_reference, lazy
 
 # What stands in for a value: a mark, or a reference to a template's or a pod's variable.
 _STAND_IN = r"""(?: \[redacted(?::[0-9a-f]{16})?\] | \$\(\w{1,100}\)

@@ -6,10 +6,7 @@ their field names, and a Go value loses everything between its brackets.
 
 import re
 
-from kube.text.lazy_pattern import lazy
-from kube.text.secret_names import is_secret_name
-
-MARK = "[redacted]"
+from kube.text.patterns import MARK, is_secret_name, lazy
 
 # JSON log lines are objects too, so only these keys, or these words before it, give one away.
 _OPENING = lazy(

@@ -10,20 +10,10 @@ from functools import lru_cache
 from typing import Any
 
 from kube.text.assignments import HOLDS_NOTHING, OBJECT_PATH, mask_assignments, mask_credentials
-from kube.text.lazy_pattern import lazy
-from kube.text.quoted import MARK, mask_diffs, mask_quoted, mask_refused
-from kube.text.secret_names import SECRET_FLAG, is_secret_name
-
-__all__ = [
-    "MARK",
-    "is_secret_name",
-    "mask",
-    "redact",
-    "redact_lines",
-    "redact_text",
-    "without_blocks",
-    "without_controls",
-]
+from kube.text.patterns import MARK as MARK
+from kube.text.patterns import SECRET_FLAG, lazy
+from kube.text.patterns import is_secret_name as is_secret_name
+from kube.text.quoted import mask_diffs, mask_quoted, mask_refused
 
 _DROPPED = re.compile(r"\x1b\[[0-9;]{0,40}m|\r(?=\n|\Z)")
 _CONTROL = re.compile(

@@ -1,9 +1,16 @@
-"""The names of fields, variables and flags that hold a secret."""
+"""What all steps of redaction share: the mark, and the names that hold a secret."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
-from kube.text.lazy_pattern import lazy
+MARK = "[redacted]"
+
+
+def lazy(pattern: str) -> Callable[[], re.Pattern[str]]:
+    """A verbose pattern, compiled on first use: compiling them all would delay the first frame."""
+    return cache(lambda: re.compile(pattern, re.VERBOSE))
+
 
 # A name that goes on with one of these words is about a secret, and does not hold it.
 _ABOUT = r"""(?i: name | namespace | ref | reference | file | path | dir | url | uri | endpoint
