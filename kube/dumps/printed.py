@@ -1,22 +1,61 @@
 """Objects as kubectl prints them, and what a printed list proves about the rest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, TypeGuard
+from typing import Any, Self, TypeGuard
 
 from kube.dumps.capture import Capture, Coverage
-from kube.dumps.failed import Failed
 from kube.objects import Object, ref_of, resource_for
 from kube.selectors import parse_selector
 from kube.store import labels_of
 from kube.stripping import strip_secrets
+
+_RESOURCE_IN_ERROR = re.compile(
+    r'resource(?: type)? "([\w.-]+)"|Resource=([\w.-]+)|\((?:get|list) ([\w.-]+)[ )]'
+    r'|: ([\w.-]+) (?:"[^"]+" )?(?:is forbidden|not found)'
+)
 
 # Only fields that tell of the past: an expiry says nothing about the time of capture.
 _PAST = re.compile(
     r"creationTimestamp|time|(?:event|renew|start|completion)Time|(?:start|finish)edAt|last[A-Z]\w*"
 )
 _FREE_FORM = frozenset({"annotations", "data", "fieldsV1", "labels", "resources", "values"})
+
+# Rancher puts these on each object, and moves a field of the same name to `_name`.
+_RANCHERS_FIELDS = ("id", "type", "links", "actions")
+_RANCHERS_METADATA = ("fields", "relationships", "state")
+
+
+@dataclass(frozen=True)
+class Failed:
+    """Holds a resource if kubectl's errors show that a list of it may lack objects."""
+
+    names: frozenset[str] = frozenset()
+    everything: bool = False
+
+    @classmethod
+    def of(cls, errors: Iterable[str]) -> Self:
+        """An error that names a kind counts for that kind in the whole file."""
+        return cls(frozenset(name for error in errors for name in _names_in(error)))
+
+    def along(self, errors: Iterable[str]) -> Self:
+        """One that names none counts for all of the list that was printed along with it."""
+        return replace(self, everything=not all(map(_names_in, errors)))
+
+    def __contains__(self, resource: str) -> bool:
+        plural, _, group = resource.partition(".")
+        return self.everything or any(
+            plural in (word, resource_for("v1", word)) and named_group in ("", group)
+            for word, _, named_group in (name.partition(".") for name in self.names)
+        )
+
+
+def _names_in(error: str) -> list[str]:
+    """The first only: the API group comes after it."""
+    found = _RESOURCE_IN_ERROR.search(error[:2000])
+    return [name.lower() for name in found.groups() if name] if found else []
 
 
 def is_object(data: Any) -> TypeGuard[Object]:
@@ -137,3 +176,44 @@ def parse_time(text: str) -> datetime | None:
     except ValueError:
         return None
     return moment if moment.tzinfo and 2000 <= moment.year < 3000 else None
+
+
+def as_kubectl_prints(data: Any) -> Any:
+    """JSON from `jq .items` and from Rancher's /v1 API, in the shape that kubectl gives it."""
+    if isinstance(data, list) and any(isinstance(x, dict) and "metadata" in x for x in data):
+        return _listing(data, is_one_page=False)
+    if isinstance(data, dict) and data.get("type") == "collection":
+        items = data.get("data")
+        if isinstance(items, list):
+            return _listing(items, is_one_page=_is_one_page(data, len(items)))
+    return _plain(data)
+
+
+def _listing(items: list[Any], *, is_one_page: bool) -> Object:
+    metadata = {"continue": "more"} if is_one_page else {}
+    return {
+        "apiVersion": "v1",
+        "kind": "List",
+        "metadata": metadata,
+        "items": [*map(_plain, items)],
+    }
+
+
+def _is_one_page(collection: Object, length: int) -> bool:
+    count, paging = collection.get("count"), collection.get("pagination")
+    return bool(
+        collection.get("continue")
+        or (isinstance(count, int) and count > length)
+        or (isinstance(paging, dict) and (paging.get("partial") or paging.get("next")))
+    )
+
+
+def _plain(obj: Any) -> Any:
+    if not (isinstance(obj, dict) and "links" in obj and isinstance(obj.get("metadata"), dict)):
+        return obj
+    own = {f"_{key}": key for key in _RANCHERS_FIELDS}
+    plain = {own.get(key, key): value for key, value in obj.items() if key not in _RANCHERS_FIELDS}
+    metadata = {
+        key: value for key, value in obj["metadata"].items() if key not in _RANCHERS_METADATA
+    }
+    return plain | {"metadata": metadata}

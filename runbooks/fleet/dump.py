@@ -10,7 +10,7 @@ from typing import IO
 
 from kube.dumps import Dump, open_dumps
 from kube.dumps.capture import Capture, Coverage
-from kube.dumps.sources import DumpSource
+from kube.dumps.loading import DumpSource
 from kube.objects import Object, resource_for
 from kube.store import labels_of
 from kube.text.redaction import MARK
