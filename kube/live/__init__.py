@@ -2,9 +2,8 @@
 
 from kube.access import Endpoint, Reader, Writer
 from kube.kubeconfig import Context
-from kube.live.credentials import Credentials
+from kube.live.credentials import Credentials, Terminal
 from kube.live.discovery import Discovery
-from kube.live.exec_plugin import Terminal
 from kube.live.reader import LiveReader
 from kube.live.transport import ReadTransport
 from kube.live.wire import Wire

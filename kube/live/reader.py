@@ -1,16 +1,24 @@
 """The Reader of a real server."""
 
+import re
+from datetime import datetime
 from typing import Any, Literal, TypeVar
 
 import msgspec
 
 from kube.access import Endpoint, LogLine
-from kube.errors import Rejected
+from kube.errors import KubeError, NoSuchLog, Rejected, Unreachable
 from kube.live.decoding import MALFORMED, decode_object, decode_objects, expect
 from kube.live.discovery import Discovery, Resource, is_name
 from kube.live.exchange import Reply
-from kube.live.failures import Status, denied_user, one_line, rejects_credentials, unusable
-from kube.live.logs import log_failure, parse_log
+from kube.live.failures import (
+    Status,
+    denied_user,
+    one_line,
+    rejects_credentials,
+    server_fault,
+    unusable,
+)
 from kube.live.transport import ReadTransport
 from kube.live.wire import ACCESS_REVIEW, IDENTITY_REVIEW, JSON, Request
 from kube.objects import Object, Ref
@@ -24,6 +32,14 @@ _LIST_ATTEMPTS = 3
 # With a fallback to plain JSON, a server that has no tables would send the Secrets' values.
 _TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
 _METADATA = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
+
+_NEVER_RAN = re.compile(
+    "is waiting to start|previous terminated container|is not valid for pod"
+    "|is not available|is terminated|does not have a host assigned"
+)
+# A kubelet says this with status 200 once the runtime has removed the container.
+_REMOVED = b"unable to retrieve container logs for "
+_STAMP = re.compile(r"(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d))(?: |$)")
 
 
 class _Managers(msgspec.Struct, rename="camel"):
@@ -137,12 +153,12 @@ class LiveReader:
             query["previous"] = "true"
         path = self._discovery.resource("pods").path(ref) + "/log"
         reply = self._transport.fetch(Request(what, path, query))
-        if failure := log_failure(ref, container, reply):
+        if failure := _log_failure(ref, container, reply):
             raise failure
         self._discovery.check(ref, what, reply)
         if not reply.headers.get("Content-Type", "text/plain").startswith("text/plain"):
             raise unusable(self.endpoint.server, what, reply)
-        return parse_log(reply.body)
+        return _parse_log(reply.body)
 
     def logged_containers(self, namespace: str) -> list[tuple[str, str]]:
         """None: a server has no logs but those of its pods."""
@@ -231,3 +247,36 @@ def _secrets(reply: Reply, ref: Ref) -> tuple[list[Object], str]:
 
 def _place(obj: Object) -> tuple[str, str]:
     return obj["metadata"].get("namespace", ""), obj["metadata"]["name"]
+
+
+def _log_failure(pod: Ref, container: str, reply: Reply) -> KubeError | None:
+    """The failures that only logs have. A kubelet's 401 or 404 is not about the user or the pod."""
+    subject = f"container {container} of pod {pod.path}"
+    if reply.status == 204:
+        return NoSuchLog(one_line(f"{subject} has no log: the pod is not on a node yet"))
+    if reply.status == 200:
+        removed = reply.body.startswith(_REMOVED)
+        return NoSuchLog(one_line(f"the log of {subject} was removed")) if removed else None
+    status = Status.of(reply)
+    if reply.status == 400 and _NEVER_RAN.search(status.message):
+        return NoSuchLog(one_line(f"{subject} has no log: {status.message}"))
+    node_missing = reply.status == 404 and status.details and status.details.kind == "pods"
+    if status.from_kubelet or (node_missing and not status.is_about(pod.name)):
+        message = f"unreachable: the node of pod {pod.path} gave no log ({server_fault(reply)})"
+        return Unreachable(one_line(message), audit_id=reply.audit_id)
+    return None
+
+
+def _parse_log(body: bytearray) -> list[LogLine]:
+    text = body.decode(errors="replace")
+    return [_log_line(line) for line in text.removesuffix("\n").split("\n")] if text else []
+
+
+def _log_line(line: str) -> LogLine:
+    line = line.removesuffix("\r")
+    if stamp := _STAMP.match(line):
+        try:
+            return LogLine(datetime.fromisoformat(stamp[1]), line[stamp.end() :])
+        except ValueError:
+            pass
+    return LogLine(None, line)
