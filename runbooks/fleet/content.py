@@ -42,7 +42,13 @@ class _Measured(NamedTuple):
     without_last_byte: str | None = None
 
 
-def prove(deployment: Object, reader: CachedReader) -> ContentProof:
+def content_proof(reader: CachedReader, *, deployment: Object) -> ContentProof:
+    """Hashes a BundleDeployment's Content. Unknown where its data is left out, as in a snapshot.
+
+    The `verdict` is `agent-bug` (intact, and the agent reports the hash of all but the last byte),
+    `damaged`, `intact`, `missing`, or `not-stored` (OCI storage or a HelmOp). Also the `content`'s
+    name, its unpacked `size`, and the `expected`, `actual` and `reported` hashes, where known.
+    """
     identifier = dig(deployment, "spec", "deploymentID")
     if not isinstance(identifier, str) or not (name := identifier.partition(":")[0]):
         raise Unknown(f"BundleDeployment {ref_of(deployment).path} has no deploymentID")

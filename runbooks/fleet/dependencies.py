@@ -63,7 +63,12 @@ class _Unmet(NamedTuple):
     missing: list[Missing]
 
 
-def state_of(deployment: Object) -> str:
+def deployment_state(reader: CachedReader, *, deployment: Object) -> str:
+    """`ErrApplied`, `WaitApplied`, `NotReady`, `OutOfSync`, `Modified` or `Ready`."""
+    return _state(deployment)
+
+
+def _state(deployment: Object) -> str:
     wanted = dig(deployment, "spec", "deploymentID")
     if not _is_applied(deployment):
         return "ErrApplied" if "False" in _deployed(deployment) else "WaitApplied"
@@ -74,7 +79,18 @@ def state_of(deployment: Object) -> str:
     return "Ready" if dig(deployment, "status", "nonModified") is True else "Modified"
 
 
-def blockage(deployment: Object, reader: CachedReader) -> Blockage:
+def blocked_by(reader: CachedReader, *, deployment: Object) -> Blockage:
+    """Follows a BundleDeployment's `dependsOn` on its cluster.
+
+    `blocked` is true or false. `waits_for` names its own unready dependencies, and `chain` the way
+    from it to the first cause. The causes are of three kinds:
+
+    - `roots`, unready by their own fault: `namespace`, `name`, `state` and `message`.
+    - `missing`: what is `wanted`, `wanted_by` whom, the `nearest` Bundles, and a `reason`:
+      `no-such-bundle`, `not-targeted`, `labels-differ`, `invalid-selector`, or `not-on-cluster`
+      if Bundles cannot be read.
+    - `cycle`: names that wait for each other, with the first repeated at the end.
+    """
     start = _name(deployment)
     paths, queue = {start: [start]}, [deployment]
     graph: dict[str, list[str]] = {}
@@ -106,8 +122,13 @@ def blockage(deployment: Object, reader: CachedReader) -> Blockage:
     )
 
 
-def blockers(deployment: Object, reader: CachedReader) -> list[Object]:
-    found, own = blockage(deployment, reader), ref_of(deployment)
+def blockers_of(reader: CachedReader, *, deployment: Object) -> list[Object]:
+    """The objects to fix before a BundleDeployment can go on: the causes of `blocked_by`.
+
+    A dependency that does not target the cluster is given as its Bundle. For any other missing
+    one, it is the BundleDeployment that asks for it.
+    """
+    found, own = blocked_by(reader, deployment=deployment), ref_of(deployment)
     refs = [own._replace(name=root["name"]) for root in found["roots"]]
     refs += [own._replace(name=name) for name in found["cycle"]]
     for each in found["missing"]:
@@ -159,7 +180,7 @@ def _selector(reference: _Reference, workspace: str) -> Selector:
 
 
 def _holds_up(dependency: Object, reference: _Reference, waiting: Object) -> bool:
-    state = state_of(dependency)
+    state = _state(dependency)
     if reference.accepted_states:
         return state not in reference.accepted_states
     # Agents go by the Ready condition up to 0.14, and by the state from 0.15. The agent's
@@ -219,7 +240,7 @@ def _cycle(graph: dict[str, list[str]]) -> list[str]:
 
 def _root(deployment: Object) -> Root:
     ref, message = ref_of(deployment), next(filter(None, _failures(deployment)), "")
-    state = state_of(deployment)
+    state = _state(deployment)
     return Root(namespace=ref.namespace, name=ref.name, state=state, message=str(message))
 
 

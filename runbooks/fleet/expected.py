@@ -28,7 +28,13 @@ class _Plan(NamedTuple):
     invalid: list[Ref]
 
 
-def gaps(cluster: Object, reader: CachedReader) -> Gaps:
+def missing_deployments(reader: CachedReader, *, cluster: Object) -> Gaps:
+    """What an agent that connects to this Cluster would not find, and so would uninstall.
+
+    Three lists of `namespace/name`: the `bundles` that target it and have no BundleDeployment
+    there, the `gitrepos` and HelmOps that target it and have no Bundle, and the `invalid`
+    Bundles without a BundleDeployment there, whose targets Fleet cannot evaluate.
+    """
     ref, present = ref_of(cluster), _deployed_on(cluster, reader)
     plan = reader.once(("plan", ref.namespace), lambda: _plan(ref.namespace, reader))
     absent = [each for each in plan.wanted.get(ref, ()) if each not in present]
@@ -39,7 +45,8 @@ def gaps(cluster: Object, reader: CachedReader) -> Gaps:
     )
 
 
-def unserved(bundle: Object, reader: CachedReader) -> list[Object]:
+def clusters_without_deployment(reader: CachedReader, *, bundle: Object) -> list[Object]:
+    """The Clusters that a Bundle targets and that have no BundleDeployment of it."""
     try:
         clusters = _staying(targeted(bundle, reader))
     except InvalidTargets:

@@ -8,6 +8,7 @@ from kube.store import labels_of
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
+from runbooks.core.paths import dig
 
 _OWNER_LABELS = {
     names.BUNDLES: names.BUNDLE_LABEL,
@@ -36,14 +37,13 @@ def workspace_of(obj: Object) -> str:
     return str(obj["metadata"].get("namespace") or "")
 
 
-def deployments_of(obj: Object, reader: CachedReader) -> list[Object]:
+def deployments_of(reader: CachedReader, *, owner: Object) -> list[Object]:
     """The BundleDeployments of a Cluster, Bundle, GitRepo or HelmOp."""
-    ref = ref_of(obj)
+    ref = ref_of(owner)
     if ref.resource == names.BUNDLE_DEPLOYMENTS:
-        return [obj]
+        return [owner]
     if ref.resource == names.CLUSTERS:
-        status = obj.get("status")
-        namespace = status.get("namespace") if isinstance(status, dict) else None
+        namespace = dig(owner, "status", "namespace")
         return reader.find(names.BUNDLE_DEPLOYMENTS, str(namespace)) if namespace else []
     if label := _OWNER_LABELS.get(ref.resource):
         selector = f"{label}={ref.name},{names.BUNDLE_NAMESPACE_LABEL}={ref.namespace}"
@@ -57,7 +57,7 @@ def affected(objects: Iterable[Object], reader: CachedReader) -> tuple[set[Ref],
     for obj in objects:
         related = [obj]
         with suppress(Unknown):
-            related += deployments_of(obj, reader)
+            related += deployments_of(reader, owner=obj)
         for each in related:
             refs = lineage(each, reader)
             clusters.add(refs.get(names.CLUSTERS))

@@ -3,10 +3,20 @@
 import hashlib
 import re
 
+from kube.objects import Object
+from runbooks.core.cached_reader import CachedReader
+from runbooks.core.paths import dig
+
 LONGEST = 53
 
 
-def release_name(bundle_name: str) -> str:
+def helm_release_name(reader: CachedReader, *, deployment: Object) -> str:
+    """The name under which the agent installs a BundleDeployment."""
+    chosen = dig(deployment, "spec", "options", "helm", "releaseName")
+    return str(chosen or _release_name(deployment["metadata"]["name"]))
+
+
+def _release_name(bundle_name: str) -> str:
     """A DNS label that Helm accepts. A name that had to change gets a hash, to stay unique."""
     name = bundle_name.replace("/", "-")
     if not re.fullmatch(r"[a-z0-9-]*", name):

@@ -7,8 +7,7 @@ from kube.objects import Object, Ref, ref_of
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.paths import dig
-from runbooks.fleet.targeting import sources_of, targeted
-from runbooks.fleet.targets import InvalidTargets
+from runbooks.fleet.targeting import sources_of, targeted_clusters
 
 
 class Blocked(TypedDict):
@@ -16,7 +15,15 @@ class Blocked(TypedDict):
     clusters: list[Object]
 
 
-def behind(cluster: Object, reader: CachedReader, *, only_with_values: bool = False) -> Blocked:
+def blocked_by_namespace(
+    reader: CachedReader, *, cluster: Object, only_with_values: bool = False
+) -> Blocked:
+    """What waits behind a Cluster whose namespace is gone or being deleted.
+
+    The `bundles` that target it, and the `clusters` with a namespace that come after it in a
+    Bundle where it is the first to fail. Whether Fleet stops there depends on its version:
+    newer ones only do in Bundles with Helm values, which `only_with_values` keeps.
+    """
     ref = ref_of(cluster)
     queues = reader.once(
         ("queues", ref.namespace, only_with_values),
@@ -42,10 +49,7 @@ class _Queues:
                     self._add(bundle)
 
     def _add(self, bundle: Object) -> None:
-        try:
-            clusters = targeted(bundle, self._reads)
-        except InvalidTargets:
-            return
+        clusters = targeted_clusters(self._reads, owner=bundle)
         first = None
         for cluster in sorted(clusters, key=lambda each: each["metadata"]["name"]):
             ref = ref_of(cluster)

@@ -15,6 +15,7 @@ from runbooks.fleet.targets import (
     BundleTarget,
     BundleTargets,
     Group,
+    InvalidTargets,
     Workspace,
     optional_selector,
     targets_of,
@@ -38,6 +39,17 @@ class Match(NamedTuple):
 
     deployed: set[str]
     withheld: set[str]
+
+
+def targeted_clusters(reader: CachedReader, *, owner: Object) -> list[Object]:
+    """The Clusters that a GitRepo, HelmOp or Bundle deploys to, by workspace and name.
+
+    Only a Bundle shows what fleet.yaml changes (`overrideTargets`, `doNotDeploy`).
+    """
+    try:
+        return targeted(owner, reader)
+    except InvalidTargets:
+        return []
 
 
 def targeted(owner: Object, reader: CachedReader) -> list[Object]:

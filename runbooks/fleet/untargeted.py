@@ -38,7 +38,14 @@ class Cause(TypedDict):
     nearest: list[str]
 
 
-def causes(owner: Object, reader: CachedReader) -> list[Cause]:
+def why_no_targets(reader: CachedReader, *, owner: Object) -> list[Cause]:
+    """Why a GitRepo, HelmOp or Bundle deploys to no cluster. Empty if it deploys to any.
+
+    Each cause has a `message`, the `nearest` clusters or groups as texts, and a `reason`:
+    `no-clusters`, `no-targets`, `empty-target`, `invalid-selector`, `no-such-cluster`,
+    `display-name`, `labels`, `no-such-group`, `group-labels`, `empty-group`, `combination`,
+    `restricted`, `do-not-deploy` or, as a hint after the others, `other-workspace`.
+    """
     try:
         if targeted(owner, reader):
             return []
