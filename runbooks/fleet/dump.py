@@ -14,6 +14,9 @@ from kube.dumps.loading import DumpSource
 from kube.objects import Object, resource_for
 from kube.store import labels_of
 from kube.text.redaction import MARK
+from runbooks.core.names import HELMOP_LABEL, REPO_LABEL
+from runbooks.core.paths import dig
+from runbooks.fleet.lineage import workspace_of
 
 _DEPLOYED = ("GitRepo", "HelmOp", "Bundle")
 _NEVER_NARROWED = ("Cluster", "ClusterGroup", "BundleNamespaceMapping", "GitRepoRestriction")
@@ -27,8 +30,6 @@ _RESOURCES = {
 _MEMBER = re.compile(r"(?:^|/)(?:(contents|events)|([a-z]+)_[a-z0-9-]+)_[^_/]+\Z")
 # Secrets and Events are taken from these, and from the namespaces that have Clusters.
 _SYSTEM_NAMESPACES = ("default", "kube-system", "cattle-fleet-system", "cattle-fleet-local-system")
-_REPO_LABEL = "fleet.cattle.io/repo-name"
-_HELMOP_LABEL = "fleet.cattle.io/fleet-helm-name"
 _NAME = re.compile(r"[a-z0-9](?:[a-z0-9.-]{0,61}[a-z0-9])?")
 
 _Scopes = dict[str, list[Coverage]]
@@ -56,7 +57,9 @@ class _FleetDump:
         if source.identified == [source.name] or not _held(capture, "Cluster"):
             return
         workspaces = {
-            _namespace(obj) for kind in _DEPLOYED + _NEVER_NARROWED for obj in _held(capture, kind)
+            workspace_of(obj)
+            for kind in _DEPLOYED + _NEVER_NARROWED
+            for obj in _held(capture, kind)
         }
         if len(workspaces) > 1:
             scopes = _of_all_workspaces(capture)
@@ -78,7 +81,7 @@ class _FleetDump:
 
 def _of_all_workspaces(capture: Capture) -> _Scopes:
     scopes = {kind: [Coverage()] for kind in (*_DEPLOYED, *_NEVER_NARROWED, "BundleDeployment")}
-    with_clusters = {_namespace(cluster) for cluster in _held(capture, "Cluster")}
+    with_clusters = {workspace_of(cluster) for cluster in _held(capture, "Cluster")}
     scopes["Event"] = [Coverage(each) for each in (*_SYSTEM_NAMESPACES, *with_clusters)]
     # These two are only there on request.
     if _held(capture, "Secret"):
@@ -104,7 +107,7 @@ def _of_one_workspace(source: DumpSource, workspace: str) -> _Scopes:
         held = f"only the workspace {workspace}"
     else:
         repos, bundles = _names(capture, "GitRepo"), _names(capture, "Bundle")
-        scopes["Bundle"] = [Coverage(workspace, f"{_REPO_LABEL}={name}") for name in repos]
+        scopes["Bundle"] = [Coverage(workspace, f"{REPO_LABEL}={name}") for name in repos]
         of_bundles = f"{in_workspace},fleet.cattle.io/bundle-name in ({','.join(bundles)})"
         scopes["BundleDeployment"] = [Coverage("", of_bundles)] if bundles else []
         capture.filtered |= {(_RESOURCES[kind], workspace) for kind in _DEPLOYED}
@@ -123,18 +126,17 @@ def _origins(capture: Capture) -> set[tuple[str, str]]:
     }
     for bundle in _held(capture, "Bundle"):
         labels = labels_of(bundle)
-        if _REPO_LABEL in labels:
-            origins.add(("GitRepo", str(labels[_REPO_LABEL])))
-        elif _HELMOP_LABEL in labels:
-            origins.add(("HelmOp", str(labels[_HELMOP_LABEL])))
+        if REPO_LABEL in labels:
+            origins.add(("GitRepo", str(labels[REPO_LABEL])))
+        elif HELMOP_LABEL in labels:
+            origins.add(("HelmOp", str(labels[HELMOP_LABEL])))
         else:
             origins.add(("Bundle", bundle["metadata"]["name"]))
     return origins
 
 
 def _cluster_namespaces(capture: Capture) -> list[Coverage]:
-    statuses = (cluster.get("status") for cluster in _held(capture, "Cluster"))
-    names = (status.get("namespace") for status in statuses if isinstance(status, dict))
+    names = (dig(cluster, "status", "namespace") for cluster in _held(capture, "Cluster"))
     return [Coverage(name) for name in names if name and isinstance(name, str)]
 
 
@@ -164,7 +166,3 @@ def _held(capture: Capture, kind: str) -> list[Object]:
 def _names(capture: Capture, kind: str) -> list[str]:
     """Those that a label can hold."""
     return list(filter(_NAME.fullmatch, (obj["metadata"]["name"] for obj in _held(capture, kind))))
-
-
-def _namespace(obj: Object) -> str:
-    return str(obj["metadata"].get("namespace") or "")

@@ -29,7 +29,7 @@ class Installation(Facts):
     )
 
     def __init__(self, reader: CachedReader) -> None:
-        self._reads = reader
+        self._reader = reader
 
     @cached_property
     def namespace(self) -> str:
@@ -46,11 +46,11 @@ class Installation(Facts):
 
     @property
     def config(self) -> dict[str, Any]:
-        return self._reads.once("fleet config", self._read_config)
+        return self._reader.once("fleet config", self._read_config)
 
     @property
     def rancher(self) -> bool:
-        return bool(self._reads.find(SETTINGS) or self._reads.find_all(SETTINGS))
+        return bool(self._reader.find(SETTINGS) or self._reader.find_all(SETTINGS))
 
     @cached_property
     def checkin_seconds(self) -> float:
@@ -64,7 +64,7 @@ class Installation(Facts):
         return MISSED_CHECKINS * self.checkin_seconds + CHECKIN_SLACK_SECONDS
 
     def _read_config(self) -> dict[str, Any]:
-        config_map = self._reads.get(Ref("configmaps", self.namespace, CONTROLLER))
+        config_map = self._reader.get(Ref("configmaps", self.namespace, CONTROLLER))
         with suppress(TypeError, ValueError):
             if isinstance(config := json.loads(dig(config_map, "data", "config")), dict):
                 return config
@@ -75,7 +75,7 @@ class Installation(Facts):
         """The newest running pod, since a Deployment is ahead of its pods during an upgrade."""
         for namespace in ("", *SYSTEM_NAMESPACES):
             with suppress(Unknown):
-                if pods := self._reads.find("pods", namespace, f"app={CONTROLLER}"):
+                if pods := self._reader.find("pods", namespace, f"app={CONTROLLER}"):
                     return max(pods, key=_running_and_new)
                 if not namespace:
                     break
@@ -84,7 +84,7 @@ class Installation(Facts):
     def _deployment(self, name: str) -> Object | None:
         for namespace in (*SYSTEM_NAMESPACES, ""):
             with suppress(Unknown):
-                if found := self._reads.having(DEPLOYMENTS, namespace, "metadata.name", name):
+                if found := self._reader.having(DEPLOYMENTS, namespace, "metadata.name", name):
                     return found[0]
         return None
 

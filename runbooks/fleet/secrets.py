@@ -13,6 +13,7 @@ from kube.objects import Object, resource_for
 from kube.patches import clone
 from kube.stripping import strip_secrets
 from kube.text.redaction import MARK, is_secret_name, mask, redact
+from runbooks.core.paths import dig
 
 _HARMLESS_ENV = re.compile(
     r"""CATTLE_(?:SERVER(?:_URL)?|ELECTION_\w+|CA_CHECKSUM|FEATURES|CLUSTER|K8S_MANAGED|DEV_MODE
@@ -43,21 +44,15 @@ def redact_object(obj: Object) -> Object:
 def redact_part(obj: Object, path: tuple[str, ...]) -> Any:
     """What `redact_object` would leave at this path of keys, at the cost of that part alone."""
     resource = resource_for(str(obj.get("apiVersion", "")), str(obj.get("kind", "")))
-    part = clone(_at(obj, path))
+    part = clone(dig(obj, *path))
     for key in reversed(path):
         part = {key: part}
     # Names decide how some fields are masked.
     if "kind" not in obj or "metadata" not in obj:
         part, path = {"part": {"name": obj.get("name")} | part}, ("part", *path)
     elif isinstance(metadata := part.setdefault("metadata", {}), dict):
-        metadata.setdefault("name", _at(obj, ("metadata", "name")))
-    return _at(_redact(resource, part), tuple(map(redact, path)))
-
-
-def _at(value: Any, path: tuple[str, ...]) -> Any:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+        metadata.setdefault("name", dig(obj, "metadata", "name"))
+    return dig(_redact(resource, part), *map(redact, path))
 
 
 def redact_field(resource: str, path: tuple[str, ...], value: Any) -> Any:

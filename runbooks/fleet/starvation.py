@@ -41,7 +41,7 @@ class _Queues:
     def __init__(self, workspace: str, reader: CachedReader, only_with_values: bool) -> None:
         self.failing: defaultdict[Ref, list[Object]] = defaultdict(list)
         self.waiting: defaultdict[Ref, dict[Ref, Object]] = defaultdict(dict)
-        self._reads = reader
+        self._reader = reader
         self._lost: dict[Ref, bool] = {}
         for source in sources_of(workspace, reader):
             for bundle in reader.find_all(names.BUNDLES, source):
@@ -49,7 +49,7 @@ class _Queues:
                     self._add(bundle)
 
     def _add(self, bundle: Object) -> None:
-        clusters = targeted_clusters(self._reads, owner=bundle)
+        clusters = targeted_clusters(self._reader, owner=bundle)
         first = None
         for cluster in sorted(clusters, key=lambda each: each["metadata"]["name"]):
             ref = ref_of(cluster)
@@ -64,8 +64,8 @@ class _Queues:
     def _has_lost_namespace(self, cluster: Object) -> bool:
         if not (name := dig(cluster, "status", "namespace")):
             return False
-        everything = self._reads.find_all("namespaces")
-        phases = self._reads.once("namespace phases", lambda: _phases(everything))
+        everything = self._reader.find_all("namespaces")
+        phases = self._reader.once("namespace phases", lambda: _phases(everything))
         return phases.get(name, "Terminating") == "Terminating"
 
 

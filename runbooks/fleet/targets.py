@@ -110,7 +110,7 @@ class Workspace:
     """The Clusters of one namespace, indexed by label. The sets that it returns are shared."""
 
     def __init__(self, reader: CachedReader, name: str) -> None:
-        self.name, self._reads = name, reader
+        self.name, self._reader = name, reader
         self.clusters = {c["metadata"]["name"]: c for c in reader.find_all(names.CLUSTERS, name)}
         self.everyone = set(self.clusters)
         self._selected: dict[Selector, set[str]] = {}
@@ -140,7 +140,7 @@ class Workspace:
     @cached_property
     def groups(self) -> dict[str, Group]:
         groups = {}
-        for obj in self._reads.find_all(names.CLUSTER_GROUPS, self.name):
+        for obj in self._reader.find_all(names.CLUSTER_GROUPS, self.name):
             selector = optional_selector(dig(obj, "spec", "selector"))
             members = self.select(selector) if selector else set()
             groups[obj["metadata"]["name"]] = Group(labels_of(obj), members)
