@@ -32,18 +32,17 @@ def verify_chain(path: Path, holds: str = "") -> ChainReport:
     if not path.exists():
         raise UserError(f"There is no audit file at {path} yet. Check --audit-file.")
     report, torn, torn_at, held = ChainReport(), b"", 0, not holds
-    with contents(path) as data:
-        for number, found in enumerate(re.finditer(rb"([^\n]*)\n?", data), 1):
-            line = lines.bare(found[1])
-            stated = lines.stated_hash(line)
-            if not stated:
-                torn, torn_at = torn + line, torn_at if torn else number
-                continue
-            if torn:
-                _account_for(torn, torn_at, line, report)
-                torn = b""
-            _check_link(line, stated, number, report)
-            held = held or stated.startswith(holds)
+    for number, found in enumerate(re.finditer(rb"([^\n]*)\n?", contents(path)), 1):
+        line = lines.bare(found[1])
+        stated = lines.stated_hash(line)
+        if not stated:
+            torn, torn_at = torn + line, torn_at if torn else number
+            continue
+        if torn:
+            _account_for(torn, torn_at, line, report)
+            torn = b""
+        _check_link(line, stated, number, report)
+        held = held or stated.startswith(holds)
     if torn:
         report.notes.append(f"line {torn_at}: an interrupted append left this unfinished")
     if not held:

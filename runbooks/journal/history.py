@@ -1,8 +1,6 @@
 """Finds runs in an audit file. Lines are searched as bytes, so years of them open at once."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +9,6 @@ from stat import S_ISREG
 from runbooks.core.errors import UserError
 from runbooks.journal import events as e
 from runbooks.journal import lines
-from runbooks.journal.events import Record
 from runbooks.journal.file import Bookmark
 from runbooks.journal.state import RunState
 
@@ -38,20 +35,20 @@ def list_runs(path: Path) -> list[RunSummary]:
     """Oldest first. `writes` are those that were applied or may have been."""
     runs: dict[str, RunSummary] = {}
     kinds = b"run-started|run-ended|resumed|write-intended|write-ended|drill-scored"
-    with contents(path) as data:
-        for record in _records(data, b'"event":{"type":"(?:%s)"' % kinds):
-            if isinstance(record.event, e.RunStarted):
-                runs[record.run] = RunSummary(record.run, record.time, record.event)
-            elif run := runs.get(record.run):
-                _summarise(run, record.event)
+    found = _lines(contents(path), b'"event":{"type":"(?:%s)"' % kinds)
+    for record in filter(None, map(lines.decode, found)):
+        if isinstance(record.event, e.RunStarted):
+            runs[record.run] = RunSummary(record.run, record.time, record.event)
+        elif run := runs.get(record.run):
+            _summarise(run, record.event)
     return list(runs.values())
 
 
 def load_run(path: Path, name: str) -> RunState:
     """`name` is an id, a unique prefix or `last`."""
-    with contents(path) as data:
-        run = _resolve(data, name.strip(), path)
-        found = _lines(data, b'"run":"%s","time"' % re.escape(run.encode()))
+    data = contents(path)
+    run = _resolve(data, name.strip(), path)
+    found = _lines(data, b'"run":"%s","time"' % re.escape(run.encode()))
     # A torn line is no record, and was never acted on.
     records = [lines.decode(line) for line in found if lines.stated_hash(line)]
     unreadable = UserError(
@@ -67,8 +64,7 @@ def load_run(path: Path, name: str) -> RunState:
         raise unreadable from None
 
 
-@contextmanager
-def contents(path: Path) -> Iterator[bytes]:
+def contents(path: Path) -> bytes:
     """The file's bytes. A file that does not exist yet is empty.
 
     They are copied, since the system kills a process whose mapped file is cut.
@@ -76,39 +72,23 @@ def contents(path: Path) -> Iterator[bytes]:
     try:
         if not S_ISREG(path.stat().st_mode):  # Opening a pipe would wait forever.
             raise ValueError
-        file = path.open("rb")
-    except FileNotFoundError:
-        yield b""
-        return
-    except (OSError, ValueError) as error:
-        raise _unreadable(path, error) from None
-    with file:
-        try:
+        with path.open("rb") as file:
             end = Bookmark.at_end(file.fileno())
             if why := lines.why_foreign(file.peek(16)[:16]):
                 raise UserError(f"{path} {why}")
             data = file.read(end.size)
-        except (OSError, MemoryError) as error:
-            raise _unreadable(path, error) from None
-        try:
-            yield data
-        finally:
-            # This also explains any error that the missing part has caused.
             if len(data) < end.size or not end.is_in(file.fileno()):
                 raise UserError(
                     f"The audit file {path} was cut short while it was read. If it was rotated,"
                     " name the earlier file with --audit-file."
                 )
-
-
-# Its name in the first release.
-mapped = contents
-
-
-def _unreadable(path: Path, error: Exception) -> UserError:
-    other = "it is too large" if isinstance(error, MemoryError) else "it is not a plain file"
-    cause = getattr(error, "strerror", None) or other
-    return UserError(f"The audit file {path} cannot be read: {cause}. Check the path.")
+            return data
+    except FileNotFoundError:
+        return b""
+    except (OSError, ValueError, MemoryError) as error:
+        other = "it is too large" if isinstance(error, MemoryError) else "it is not a plain file"
+        cause = getattr(error, "strerror", None) or other
+        raise UserError(f"The audit file {path} cannot be read: {cause}. Check the path.") from None
 
 
 def _summarise(run: RunSummary, event: e.Event) -> None:
@@ -142,10 +122,6 @@ def _resolve(data: bytes, name: str, path: Path) -> str:
             " For a demo's run, `export` and `audit` need --simulated."
         )
     raise UserError(f"There is no run `{name[:40]}` in {path}. See `fleetmedic audit list`.")
-
-
-def _records(data: bytes, pattern: bytes) -> Iterator[Record]:
-    return filter(None, map(lines.decode, _lines(data, pattern)))
 
 
 def _lines(data: bytes, pattern: bytes) -> list[bytes]:
