@@ -1,8 +1,12 @@
-"""Appends to the audit file. Several processes may do so at once, and any may be killed."""
+"""Appends to the audit file. Several processes may do so at once, and any may be killed.
+
+Only its owner may use it, and its group if it was shared on purpose.
+"""
 
 import fcntl
 import getpass
 import os
+import stat
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +20,7 @@ from kube.text.redaction import without_controls
 from runbooks.core.errors import UserError
 from runbooks.core.redaction import redact_fields
 from runbooks.journal import events as e
-from runbooks.journal import lines, permissions
+from runbooks.journal import lines
 from runbooks.journal.events import Event, Record
 
 _DURABLE = (e.WriteIntended, e.WriteEnded, e.RunEnded, e.Remarked, e.DrillScored)
@@ -24,13 +28,17 @@ _TAIL_BYTES = 8192
 # Enough for the hash at the end of a record.
 _ENDING_BYTES = 80
 
+_PRIVATE, _SHARED = 0o600, 0o660
+# A folder with these bits gives new files its group, and lets that group make them.
+_GROUP_FOLDER = stat.S_ISGID | stat.S_IWGRP
+
 
 class JournalError(UserError):
     """Nothing may be written to a cluster after this."""
 
 
 class Journal:
-    """Every event passes the redactor on its way in, and fronts only see what has been stored."""
+    """Every event passes the redactor on its way in, and frontends only see what has been stored."""
 
     _held: ClassVar[set[tuple[Path, str]]] = set()
     _lock_files: ClassVar[dict[Path, int]] = {}
@@ -46,7 +54,7 @@ class Journal:
             self._check_in_place(run, descriptor)
             end = Bookmark.at_end(descriptor)
             size = end.size
-            prev, data = self._mend_tail(descriptor, size, time)
+            prev, data = self._repair_tail(descriptor, size, time)
             record, line = lines.seal(
                 Record(lines.VERSION, run, time, _login(), redact_fields(event), prev)
             )
@@ -107,7 +115,7 @@ class Journal:
         if path not in self._lock_files:
             lock = path.with_name(f"{path.name}.lock")
             try:
-                self._lock_files[path] = permissions.open_lock_file(lock, audit_file)
+                self._lock_files[path] = _open_lock_file(lock, audit_file)
             except OSError as error:
                 raise JournalError(
                     f"The lock file {lock} cannot be written: {error.strerror}. No run starts"
@@ -118,14 +126,14 @@ class Journal:
 
     @contextmanager
     def _locked(self) -> Iterator[int]:
-        descriptor = permissions.open_audit_file(self.path)
+        descriptor = _open_audit_file(self.path)
         try:
             if not self.path.is_file():
                 raise JournalError(f"{self.path} is not a file. Name another --audit-file.")
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             if why := lines.why_foreign(os.pread(descriptor, 16, 0)):
                 raise JournalError(f"{self.path} {why}")
-            permissions.shut_out_others(descriptor)
+            _shut_out_others(descriptor)
             yield descriptor
         finally:
             os.close(descriptor)
@@ -142,7 +150,7 @@ class Journal:
                 " name another --audit-file."
             ) from None
 
-    def _mend_tail(self, descriptor: int, size: int, time: datetime) -> tuple[str, bytes]:
+    def _repair_tail(self, descriptor: int, size: int, time: datetime) -> tuple[str, bytes]:
         """The hash to continue from, and what must be appended before a new record."""
         prev, torn, ended = _tail(descriptor, size)
         data = b"" if ended else b"\n"
@@ -216,3 +224,41 @@ class Bookmark(NamedTuple):
             return os.path.samestat(self.file, path.stat())
         except FileNotFoundError:
             return False
+
+
+def _open_audit_file(path: Path) -> int:
+    """A new file is private, unless its folder belongs to a group."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, is_new = _open(path)
+    with suppress(OSError):
+        if is_new and path.parent.stat().st_mode & _GROUP_FOLDER == _GROUP_FOLDER:
+            os.fchmod(descriptor, _SHARED)
+    return descriptor
+
+
+def _shut_out_others(descriptor: int) -> None:
+    """Only the owner can. A mode such as 0644 comes from a copy, and was not meant to share."""
+    mode = os.fstat(descriptor).st_mode
+    if mode & stat.S_IRWXO:
+        with suppress(PermissionError):
+            os.fchmod(descriptor, _SHARED if mode & stat.S_IWGRP else _PRIVATE)
+
+
+def _open_lock_file(path: Path, audit_file: os.stat_result) -> int:
+    """Whoever may write the audit file may write this one, as far as we can arrange it."""
+    # In a shared folder, a link could lead to a file that must keep its own permissions.
+    descriptor, _ = _open(path, os.O_NOFOLLOW)
+    if os.fstat(descriptor).st_nlink == 1:
+        with suppress(OSError):
+            os.fchown(descriptor, audit_file.st_uid if os.geteuid() == 0 else -1, audit_file.st_gid)
+            os.fchmod(descriptor, _SHARED if audit_file.st_mode & stat.S_IWGRP else _PRIVATE)
+    return descriptor
+
+
+def _open(path: Path, flags: int = 0) -> tuple[int, bool]:
+    """Also says whether it is new. Linux can refuse O_CREAT on another user's existing file."""
+    flags |= os.O_RDWR | os.O_APPEND
+    try:
+        return os.open(path, flags), False
+    except FileNotFoundError:
+        return os.open(path, flags | os.O_CREAT, _PRIVATE), True
