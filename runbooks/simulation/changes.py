@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
+from msgspec import UNSET
+
 from kube.access import LogLine
 from kube.objects import Object, Ref, ref_of, resource_for
 from kube.selectors import parse_selector
@@ -14,6 +16,7 @@ from runbooks.core.errors import suggest
 from runbooks.core.strict import KeyPath
 from runbooks.simulation.cluster import SimulatedCluster
 from runbooks.simulation.installation import EDGE_CLUSTERS, healthy
+from runbooks.simulation.loader import Scenario
 from runbooks.simulation.model import (
     MANAGEMENT,
     Changes,
@@ -24,7 +27,6 @@ from runbooks.simulation.model import (
 from runbooks.simulation.overlay import fill, overlay
 from runbooks.simulation.patterns import Pattern, field_at, parse_pattern
 from runbooks.simulation.renaming import rename
-from runbooks.simulation.scenario import Scenario
 
 _SERVER_OWNED = ("uid", "resourceVersion")
 
@@ -63,15 +65,13 @@ def _installed(
 
 
 class Editor:
-    """`variables` holds `value` in a reaction, and is None at the start."""
+    """`value` is what `$value` stands for in a reaction, and is not given at the start."""
 
     def __init__(
-        self,
-        clusters: Mapping[str, SimulatedCluster],
-        now: datetime,
-        variables: Mapping[str, Any] | None = None,
+        self, clusters: Mapping[str, SimulatedCluster], now: datetime, value: Any = UNSET
     ) -> None:
-        self._clusters, self._now, self._variables = clusters, now, variables
+        self._clusters, self._now, self._value = clusters, now, value
+        self._in_reaction = value is not UNSET
 
     def install(self, cluster: SimulatedCluster) -> None:
         for obj in cluster.healthy.values():
@@ -106,23 +106,23 @@ class Editor:
     def _remove(self, cluster: SimulatedCluster, text: str) -> None:
         pattern = parse_pattern(self._fill(text))
         # A reaction may fire again, or after the runbook has deleted the object.
-        if self._variables is None:
+        if not self._in_reaction:
             _existing(cluster, pattern)
         for ref in cluster.refs(pattern):
             cluster.remove(ref)
 
     def _restore(self, cluster: SimulatedCluster, text: str) -> None:
         for ref, obj in _healthy(cluster, parse_pattern(self._fill(text))).items():
-            cluster.put(overlay(None, self._fill(obj, obj, fresh=self._variables is not None)))
+            cluster.put(overlay(None, self._fill(obj, obj, fresh=self._in_reaction)))
             cluster.clear_logs(ref)
             for log in cluster.healthy_logs:
                 if Ref("pods", *log.pod.split("/")) == ref:
-                    self._log(cluster, log, fresh=self._variables is not None)
+                    self._log(cluster, log, fresh=self._in_reaction)
 
     def _heal(self, cluster: SimulatedCluster, text: str) -> None:
         for ref, model in _healthy(cluster, parse_pattern(self._fill(text))).items():
             if obj := cluster.peek(ref):
-                status = self._fill(model.get("status"), obj, fresh=self._variables is not None)
+                status = self._fill(model.get("status"), obj, fresh=self._in_reaction)
                 cluster.put(overlay(obj, {"status!": status}))
 
     def _object(self, cluster: SimulatedCluster, entry: Object) -> None:
@@ -132,7 +132,7 @@ class Editor:
         if not all(isinstance(value, str) for value in identity.values()):
             raise ValueError("the name or namespace refers to a field that holds no text.")
         if "like" in entry:
-            self._create(cluster, _original(cluster, self._fill(entry["like"]), self._fill), patch)
+            self._create(cluster, self._original(cluster, entry["like"]), patch)
             return
         kind = entry["kind"]
         if "apiVersion" in entry:
@@ -151,10 +151,19 @@ class Editor:
         for obj in chosen:
             cluster.put(overlay(obj, self._fill(patch, obj) | {"kind": obj["kind"]}))
 
+    def _original(self, cluster: SimulatedCluster, text: str) -> Object:
+        """What `like` copies. A removed object can still be copied as it was when healthy."""
+        pattern = parse_pattern(self._fill(text))
+        if found := cluster.find(pattern):
+            obj = _only(found)
+        else:
+            model = _only(_healthy(cluster, pattern))
+            obj = overlay(None, self._fill(model, model))
+        copy: Object = overlay(obj, {"metadata": dict.fromkeys(_SERVER_OWNED)})
+        return copy
+
     def _create(self, cluster: SimulatedCluster, start: Object, patch: Object) -> None:
-        created = {
-            "metadata": {"creationTimestamp": "now-30d" if self._variables is None else "now"}
-        }
+        created = {"metadata": {"creationTimestamp": "now" if self._in_reaction else "now-30d"}}
         obj = overlay(overlay(self._fill(created), start), self._fill(patch, start or patch))
         namespace = ref_of(obj).namespace
         if set(namespace) & set("*?["):
@@ -168,7 +177,7 @@ class Editor:
         cluster.put(obj)
 
     def _log(self, cluster: SimulatedCluster, log: WrittenLog, *, fresh: bool = False) -> None:
-        default_age = log.age or ("30s" if self._variables is None else "0")
+        default_age = log.age or ("0" if self._in_reaction else "30s")
         lines = [
             WrittenLine(default_age, each) if isinstance(each, str) else each for each in log.lines
         ]
@@ -194,7 +203,7 @@ class Editor:
     def _fill(self, data: Any, own: Object | None = None, *, fresh: bool = False) -> Any:
         def look_up(word: str) -> Any:
             if word == "value":
-                return (self._variables or {}).get(word, "$value")
+                return self._value if self._in_reaction else "$value"
             other, _, rest = word.rpartition(" ")
             path, _, default = rest.partition("|")
             obj = (
@@ -206,20 +215,6 @@ class Editor:
             return value
 
         return fill(data, self._now, look_up, fresh=fresh)
-
-
-def _original(
-    cluster: SimulatedCluster, text: str, filled: Callable[[Object, Object], Object]
-) -> Object:
-    """What `like` copies. A removed object can still be copied as it was when healthy."""
-    pattern = parse_pattern(text)
-    if found := cluster.find(pattern):
-        obj = _only(found)
-    else:
-        model = _only(_healthy(cluster, pattern))
-        obj = overlay(None, filled(model, model))
-    copy: Object = overlay(obj, {"metadata": dict.fromkeys(_SERVER_OWNED)})
-    return copy
 
 
 def _existing(cluster: SimulatedCluster, pattern: Pattern, advice: str = "") -> dict[Ref, Object]:

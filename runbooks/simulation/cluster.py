@@ -33,7 +33,7 @@ class Backend(Protocol):
 class SimulatedCluster:
     """Starts as a draft, so that a backend sees only the finished state and no generation moves.
 
-    Runbooks cannot create objects, so the site knows every name without listing.
+    Runbooks cannot create objects, so this class knows every name without listing.
     """
 
     def __init__(self, name: str, objects: list[Object], logs: list[WrittenLog]) -> None:

@@ -1,20 +1,70 @@
-"""Finding scenario files and reading them."""
+"""Finds scenario files and reads them, with what they inherit through `based_on`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-from kube.text.documents import DocumentError, read_document
+from kube.text.documents import Document, DocumentError, read_document
 from runbooks.core.errors import FormatError, Problem, suggest
-from runbooks.core.strict import load_strict
+from runbooks.core.strict import KeyPath, load_strict, problem_at
 from runbooks.simulation.installation import EDGE_CLUSTERS, LIBRARY
-from runbooks.simulation.model import MANAGEMENT, Changes, InstallationOptions, ScenarioFile
-from runbooks.simulation.reactions import for_each_subject
-from runbooks.simulation.scenario import Origin, Scenario
+from runbooks.simulation.model import (
+    MANAGEMENT,
+    Changes,
+    DrillText,
+    Expect,
+    InstallationOptions,
+    Reaction,
+    ScenarioFile,
+)
 
 MAX_BASES = 20
+
+
+class Origin(NamedTuple):
+    """A place in a file, for mistakes that only show once the clusters are built."""
+
+    document: Document
+    path: KeyPath = ()
+
+    def at(self, *keys: str | int) -> "Origin":
+        return Origin(self.document, (*self.path, *keys))
+
+    def error(self, message: str) -> FormatError:
+        return FormatError([problem_at(self.document, self.path, message)])
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """`installation` is None for bare clusters. `clusters` names every downstream cluster."""
+
+    name: str
+    path: Path
+    title: str
+    page: str = ""
+    installation: InstallationOptions | None = field(default_factory=InstallationOptions)
+    clusters: tuple[str, ...] = ()
+    given_contexts: tuple[str, ...] | None = None
+    start_on: str = MANAGEMENT
+    layers: tuple[tuple[Changes, Origin], ...] = ()
+    reactions: tuple[tuple[Reaction, Origin], ...] = ()
+    expect: Expect = field(default_factory=Expect)
+    drill: DrillText | None = None
+    new_names: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def document(self) -> Document:
+        """Its own file, without those that it is based on."""
+        return self.layers[-1][1].document
+
+    @property
+    def contexts(self) -> tuple[str, ...]:
+        """The downstream clusters that the engineer can reach."""
+        return self.clusters if self.given_contexts is None else self.given_contexts
 
 
 def find_scenarios(directories: Iterable[Path] = (LIBRARY,)) -> dict[str, Path]:
@@ -119,7 +169,7 @@ def _check_cluster_names(scenario: Scenario, origin: Origin) -> None:
     everywhere = (MANAGEMENT, *scenario.clusters)
     check(scenario.start_on, everywhere, origin.at("start_on"))
     for written, place in scenario.reactions:
-        for reaction in for_each_subject(written):
+        for reaction in written.for_each_subject():
             for name in reaction.downstream:
                 check(name, scenario.clusters, place.at("downstream", name))
             for test in (reaction.when, *reaction.if_):

@@ -1,7 +1,8 @@
 """The scenario file format. docs/scenario-format.md describes it for authors."""
 
 import re
-from typing import Annotated, Any, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 import msgspec
 from msgspec import UNSET, Meta, field
@@ -13,8 +14,14 @@ from runbooks.core.strict import Strict
 from runbooks.language.patterns import compile_pattern
 from runbooks.simulation.patterns import parse_field, parse_pattern
 
+T = TypeVar("T")
+
 MANAGEMENT = "management"
 _VERBS = "(?:get|list|patch|update|delete)"
+# These name runbooks and their steps, which `map_text` leaves as they are.
+_KEPT = frozenset(
+    {"runbook", "cause", "step", "approve", "manual", "acknowledge", "path", "unchecked"}
+)
 
 
 class InstallationOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -170,6 +177,14 @@ class Reaction(Changes):
     def subjects(self) -> list[str]:
         return self.for_ if isinstance(self.for_, list) else [self.for_] if self.for_ else []
 
+    def for_each_subject(self) -> list["Reaction"]:
+        """One copy for each name in `for`, with `$for` filled in."""
+        return [self._for_subject(subject) for subject in self.subjects] or [self]
+
+    def _for_subject(self, subject: str) -> "Reaction":
+        single = msgspec.structs.replace(self, for_=subject)
+        return map_text(single, lambda text: text.replace("$for", subject))
+
 
 class ExpectedFinding(Strict):
     runbook: str
@@ -229,3 +244,21 @@ class ScenarioFile(Changes):
     reactions: list[Reaction] | None = None
     expect: Expect = field(default_factory=Expect)
     drill: DrillText | None = None
+
+
+def map_text(data: T, change: Callable[[str], str]) -> T:
+    """A copy of plain data or of a part of the model, with every text changed."""
+
+    def walk(value: Any) -> Any:
+        if isinstance(value, str):
+            return change(value)
+        if isinstance(value, dict):
+            return {walk(key): walk(each) for key, each in value.items()}
+        if isinstance(value, list | tuple):
+            return type(value)(map(walk, value))
+        if isinstance(value, msgspec.Struct):
+            keys = set(value.__struct_fields__) - _KEPT
+            return msgspec.structs.replace(value, **{k: walk(getattr(value, k)) for k in keys})
+        return value
+
+    return cast(T, walk(data))

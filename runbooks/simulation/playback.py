@@ -6,21 +6,28 @@ import threading
 from collections.abc import Mapping
 from contextlib import ExitStack
 from datetime import datetime, timedelta
+from functools import reduce
 from typing import Any
 
-from kube.objects import Object
+from kube.objects import Object, Ref
 from kube.sandbox import Sandbox
-from runbooks.core.clock import Clock
+from runbooks.core.clock import Clock, format_time, parse_time
 from runbooks.core.errors import Problem
 from runbooks.simulation.changes import Editor, build_clusters
-from runbooks.simulation.cluster import Backend
-from runbooks.simulation.heartbeats import Heartbeats
+from runbooks.simulation.cluster import Backend, SimulatedCluster
+from runbooks.simulation.loader import Scenario
 from runbooks.simulation.model import MANAGEMENT, Trigger
+from runbooks.simulation.overlay import fill, overlay
+from runbooks.simulation.patterns import Pattern, field_at, parse_field
 from runbooks.simulation.reactions import Watcher, rules_of
 from runbooks.simulation.renaming import renamed
-from runbooks.simulation.scenario import Scenario
 
 _MAX_FIRINGS = 1000
+
+_INTERVALS = (
+    (Pattern("Cluster", "*", "*"), "status.agent.lastSeen", 900),
+    (Pattern("GitRepo", "*", "*"), "status.lastPollingTriggered", 15),
+)
 
 
 class Playback:
@@ -39,7 +46,7 @@ class Playback:
         start = clock.now()
         self._clusters = build_clusters(scenario, start)
         self._rules = rules_of(scenario, self._clusters)
-        self._heartbeats = Heartbeats(self._clusters[MANAGEMENT], start)
+        self._heartbeats = _Heartbeats(self._clusters[MANAGEMENT], start)
         for name, backend in backends.items():
             self._clusters[name].move_to(backend)
         for rule in self._rules:
@@ -85,7 +92,7 @@ class Playback:
 
     def _fire(self, rule: Watcher, now: datetime, value: Any) -> None:
         self._heartbeats.note_firing(now)
-        editor = Editor(self._clusters, now, {"value": value})
+        editor = Editor(self._clusters, now, value)
         # A named reaction covers more than every scenario has, so it may miss.
         editor.apply(rule.named)
         for path, problem in editor.apply(rule.own):
@@ -110,3 +117,43 @@ class Simulation(Playback):
             for sandbox in self.sandboxes.values():
                 stack.enter_context(sandbox.exclusive())
             super().tick()
+
+
+class _Heartbeats:
+    """The times that a healthy Fleet keeps moving, so that waiting does not make it look broken.
+
+    A time beats on while it is as the installation left it, or was last set to `now`.
+    """
+
+    def __init__(self, cluster: SimulatedCluster, start: datetime) -> None:
+        self._cluster = cluster
+        self._alive: dict[Ref, Any] = {
+            ref: fill(field_at(cluster.healthy.get(ref), path), start, str)
+            for pattern, path, _ in _INTERVALS
+            for ref in cluster.refs(pattern)
+        }
+        self._firings = {format_time(start)}
+        self._due = start
+
+    def note_firing(self, now: datetime) -> None:
+        self._firings.add(format_time(now))
+        self._due = now
+
+    def beat(self, now: datetime) -> None:
+        # Reading every object at each tick would be most of a waiting simulation's work.
+        if now < self._due:
+            return
+        self._due = now + timedelta(seconds=min(interval for *_, interval in _INTERVALS))
+        for pattern, path, interval in _INTERVALS:
+            for ref, obj in self._cluster.find(pattern).items():
+                last = field_at(obj, path)
+                alive = isinstance(last, str) and (
+                    last == self._alive.get(ref) or last in self._firings
+                )
+                if alive and (due := parse_time(last) + timedelta(seconds=interval)) > now:
+                    self._due = min(self._due, due)
+                elif alive:
+                    time: Any = format_time(now)
+                    self._alive[ref] = time
+                    patch = reduce(lambda inner, key: {key: inner}, parse_field(path)[::-1], time)
+                    self._cluster.put(overlay(obj, patch))

@@ -11,20 +11,9 @@ from runbooks.core.errors import Unknown
 from runbooks.language import patterns
 from runbooks.simulation.cluster import SimulatedCluster
 from runbooks.simulation.installation import named_reaction
+from runbooks.simulation.loader import Origin, Scenario
 from runbooks.simulation.model import MANAGEMENT, Changes, Reaction, Trigger, TriggerCondition
 from runbooks.simulation.patterns import field_at, parse_pattern
-from runbooks.simulation.renaming import map_text
-from runbooks.simulation.scenario import Origin, Scenario
-
-
-def for_each_subject(reaction: Reaction) -> list[Reaction]:
-    """One copy for each name in `for`, with `$for` filled in."""
-    return [_for_subject(reaction, subject) for subject in reaction.subjects] or [reaction]
-
-
-def _for_subject(reaction: Reaction, subject: str) -> Reaction:
-    single = msgspec.structs.replace(reaction, for_=subject)
-    return map_text(single, lambda text: text.replace("$for", subject))
 
 
 class Watcher:
@@ -87,7 +76,7 @@ def _passes(test: TriggerCondition, value: Any) -> bool:
 def rules_of(scenario: Scenario, clusters: Mapping[str, SimulatedCluster]) -> list[Watcher]:
     rules = []
     for written, origin in scenario.reactions:
-        for reaction in for_each_subject(written):
+        for reaction in written.for_each_subject():
             for step, named, own in _steps(reaction, scenario):
                 _check_watched(step, scenario, clusters, origin)
                 rules.append(Watcher(step, named, own, origin, clusters))

@@ -3,13 +3,12 @@
 import dataclasses
 import random
 import re
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar, cast
-
-import msgspec
+from collections.abc import Mapping
+from typing import TypeVar
 
 from runbooks.simulation.installation import EDGE_CLUSTERS, cluster_namespace
-from runbooks.simulation.scenario import Scenario
+from runbooks.simulation.loader import Scenario
+from runbooks.simulation.model import map_text
 
 T = TypeVar("T")
 
@@ -23,10 +22,6 @@ _CHOICES = {
 _WORD = re.compile(
     r"(?<![A-Za-z0-9])(?:(?P<word>edge(?=-?[\d*?\[])|(?:shop|platform|[0-9a-f]{12})(?![A-Za-z0-9]))"
     r"|example(?P<dot>\\*\.)com\b)"
-)
-# These name runbooks and their steps, which stay as they are.
-_KEPT = frozenset(
-    {"runbook", "cause", "step", "approve", "manual", "acknowledge", "path", "unchecked"}
 )
 
 
@@ -55,21 +50,3 @@ def rename(data: T, names: Mapping[str, str]) -> T:
         return names.get(match["word"], match["word"])
 
     return map_text(data, lambda text: _WORD.sub(replacement, text)) if names else data
-
-
-def map_text(data: T, change: Callable[[str], str]) -> T:
-    """A copy of plain data or of a part of the model, with every text changed."""
-
-    def walk(value: Any) -> Any:
-        if isinstance(value, str):
-            return change(value)
-        if isinstance(value, dict):
-            return {walk(key): walk(each) for key, each in value.items()}
-        if isinstance(value, list | tuple):
-            return type(value)(map(walk, value))
-        if isinstance(value, msgspec.Struct):
-            keys = set(value.__struct_fields__) - _KEPT
-            return msgspec.structs.replace(value, **{k: walk(getattr(value, k)) for k in keys})
-        return value
-
-    return cast(T, walk(data))

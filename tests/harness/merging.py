@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from runbooks.core.errors import FormatError
 from runbooks.simulation.changes import build_clusters
+from runbooks.simulation.loader import Scenario
 from runbooks.simulation.model import MANAGEMENT, Expect
-from runbooks.simulation.scenario import Scenario
 
 # Always the same, so that each healthy installation is built once.
 _ANY_TIME = datetime(2030, 1, 1, tzinfo=UTC)
