@@ -1,5 +1,6 @@
-"""A bench on a simulation, whose controllers act after each write and while we wait."""
+"""A session on a simulation, whose controllers act after each write and while we wait."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 from kube.access import Receipt, Write, Writer
@@ -20,11 +21,15 @@ def simulated_session(
     simulation: Simulation, catalog: Catalog, journal: Journal, *, read_only: bool = False
 ) -> Session:
     sandboxes = {} if read_only else simulation.sandboxes
+    writers = {
+        name: NotifyingWriter(box.writer(), lambda _: simulation.tick())
+        for name, box in sandboxes.items()
+    }
     return Session(
         catalog,
         simulated_clusters(simulation),
         journal,
-        {name: _TickingWriter(box.writer(), simulation) for name, box in sandboxes.items()},
+        writers,
         scenario=simulation.scenario.name,
         did_manual=simulation.did_manual,
     )
@@ -42,12 +47,14 @@ class _TickingClock:
         self._simulation.tick()
 
 
-class _TickingWriter:
-    def __init__(self, writer: Writer, simulation: Simulation) -> None:
-        self._writer, self._simulation = writer, simulation
+class NotifyingWriter:
+    """Calls `sent` after each write that is not a dry run."""
+
+    def __init__(self, writer: Writer, sent: Callable[[Write], None]) -> None:
+        self._writer, self._sent = writer, sent
 
     def send(self, write: Write, *, dry_run: bool = False) -> Receipt:
         receipt = self._writer.send(write, dry_run=dry_run)
         if not dry_run:
-            self._simulation.tick()
+            self._sent(write)
         return receipt

@@ -13,8 +13,7 @@ from runbooks.journal.file import Journal
 from runbooks.simulation import Scenario
 from runbooks.training.causes import cause_question
 from runbooks.training.coach import Course
-from runbooks.training.mistakes import play_out
-from runbooks.training.playground import Playground
+from runbooks.training.mistakes import Playground, play_out
 from runbooks.training.questions import WORTH, QuizQuestion
 from runbooks.triage import triage
 
@@ -94,7 +93,7 @@ class Drill:
         self._append(e.RunEnded(outcome if self.row else e.Outcome.NOT_PRESENT, next=self.command))
 
     def _append(self, event: e.Event) -> None:
-        """The drill's record begins with its first answer, so a mere look leaves none."""
+        """The drill's record begins with its first answer, so opening a drill leaves none."""
         journal, now = self.session.journal, RealClock().now()
         if not self._run:
             run, title, name = secrets.token_hex(4), self.scenario.title, self.scenario.name

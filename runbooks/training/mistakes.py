@@ -1,29 +1,90 @@
 """Plays a wrong fix out on a copy of the drill's clusters, and says what came of it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
 
+from kube.access import Write
 from kube.errors import KubeError
 from kube.objects import Object, Ref, ref_of
 from kube.text.redaction import redact_text
 from runbooks.actions.limits import Refusal
 from runbooks.catalog import Catalog
 from runbooks.core.cached_reader import CachedReader
-from runbooks.core.clock import format_age
+from runbooks.core.clock import Clock, SimulatedClock, format_age
 from runbooks.core.errors import Unknown
 from runbooks.core.wording import count, listing, sentence
+from runbooks.engine import Session
 from runbooks.engine.plan import Plan, plans_of
 from runbooks.format.fixes import Fix
+from runbooks.journal.file import Journal
 from runbooks.journal.state import RunState
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
 from runbooks.report.narration import Line, diff_lines
-from runbooks.simulation import Simulation
-from runbooks.simulation.session import simulated_clusters
-from runbooks.training.playground import Playground, send, wait
+from runbooks.simulation import Scenario, Simulation
+from runbooks.simulation.session import NotifyingWriter, simulated_clusters, simulated_session
 from runbooks.triage import triage
+
+Action = Callable[[Simulation], object]
 
 WAIT_SECONDS = 300
 MAX_FIELDS = 3
+
+
+class Playground:
+    """A drill's simulation, which remembers what was done to it so that it can be copied."""
+
+    def __init__(self, scenario: Scenario, clock: Clock, seed: int) -> None:
+        self._began = clock.now()
+        self._build = partial(Simulation, scenario, seed=seed)
+        self._actions: list[tuple[datetime, Action]] = []
+        self.simulation = self._build(clock)
+
+    def session(self, catalog: Catalog, journal: Journal) -> Session:
+        session = simulated_session(self.simulation, catalog, journal)
+        writers = {
+            name: NotifyingWriter(writer, partial(self._wrote, name))
+            for name, writer in session.writers.items()
+        }
+        return replace(session, writers=writers, did_manual=self._did_manual)
+
+    def copy(self) -> Simulation:
+        """As things stand now, on a clock of its own that nobody waits for."""
+        copy = self._build(SimulatedClock(self._began))
+        for time, action in self._actions:
+            _wait(copy, (time - copy.clock.now()).total_seconds())
+            action(copy)
+        _wait(copy, (self.simulation.clock.now() - copy.clock.now()).total_seconds())
+        return copy
+
+    def _wrote(self, context: str, write: Write) -> None:
+        self._note(partial(_send, context=context, write=write))
+
+    def _did_manual(self, step: str) -> None:
+        self.simulation.did_manual(step)
+        self._note(lambda copy: copy.did_manual(step))
+
+    def _note(self, action: Action) -> None:
+        self._actions.append((self.simulation.clock.now(), action))
+
+
+def _wait(simulation: Simulation, seconds: float) -> None:
+    simulation.clock.sleep(seconds)
+    simulation.tick()
+
+
+def _send(simulation: Simulation, *, context: str, write: Write) -> bool:
+    """As kubectl would, to the object as it is now. Returns whether the object changed."""
+    sandbox = simulation.sandboxes[context]
+    if not (before := sandbox.peek(write.ref)):
+        return False
+    uid, version = before["metadata"]["uid"], before["metadata"]["resourceVersion"]
+    sandbox.writer().send(replace(write, uid=uid, resource_version=version))
+    changed = sandbox.peek(write.ref) != before
+    simulation.tick()
+    return changed
 
 
 def play_out(
@@ -49,14 +110,14 @@ def _trial(
         change = plan.change()
         yield Line("text", f"{change.object} on {change.context}")
         yield from diff_lines(change, MAX_FIELDS)
-        send(tried, context=plan.context, write=plan.write)
+        _send(tried, context=plan.context, write=plan.write)
     written = _contents(tried)
     for each in (tried, untouched):
-        wait(each, WAIT_SECONDS)
+        _wait(each, WAIT_SECONDS)
     yield Line("text", f"{format_age(WAIT_SECONDS)} later, {_reaction(written, tried, untouched)}")
     yield _diagnosis(tried, catalog)
     patches = [plan for plan in plans if plan.write.method != "delete"]
-    if patches and not any(send(tried, context=x.context, write=x.write) for x in patches):
+    if patches and not any(_send(tried, context=x.context, write=x.write) for x in patches):
         text = "the server accepts it, the object stays the same, and no controller notices."
         yield Line("warning", f"Sent a second time, it does nothing: {text}")
 
