@@ -25,7 +25,7 @@ Judged = tuple[RunbookResult, Ref, Detection]
 _TICK_SECONDS = 0.2
 
 
-def look_downstream(results: Results) -> Iterator[int]:
+def check_downstream(results: Results) -> Iterator[int]:
     """Yields, several times a second, how many more contexts are done.
 
     They are read side by side, so a dead one delays no other.

@@ -77,7 +77,7 @@ class Row:
 
 
 class MissedCheck(Struct, frozen=True):
-    """`downstream` is true if only a downstream cluster was out of sight."""
+    """`downstream` is true if only a downstream cluster could not be checked."""
 
     runbook: str
     reason: str
@@ -100,7 +100,7 @@ class ClusterState(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Report:
-    """`done` of `total` runbooks and contexts have been looked at. `clear` ones found nothing."""
+    """`done` of `total` runbooks and contexts have been checked. `clear` ones found nothing."""
 
     here: ClusterInfo
     time: datetime

@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from kube.objects import Ref, ref_of
+from kube.objects import Object, Ref, ref_of
 from runbooks.catalog import UNEXPLAINED
+from runbooks.core.clock import parse_time
 from runbooks.core.errors import NoDownstream, Problem, Unknown
 from runbooks.core.model import ClusterInfo
 from runbooks.core.names import CLUSTERS
+from runbooks.core.paths import dig, values_at
 from runbooks.core.redaction import redact_fields
 from runbooks.core.wording import count, listing
 from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
@@ -22,7 +24,6 @@ from runbooks.probes.readings import distinct
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
 from runbooks.triage.folding import Candidate, fold
-from runbooks.triage.overview import overview
 from runbooks.triage.report import (
     ALL_RUNBOOKS,
     NO_CONTEXT,
@@ -38,6 +39,10 @@ _ELSEWHERE = {
     "downstream": "{} is a downstream cluster. Run this on the management cluster too",
     "no-fleet": "Fleet is not installed on {}. Choose another --context",
 }
+
+READY, SILENT = "Ready", "Silent"
+
+_ready = values_at("status.conditions[type=Ready].status")
 
 
 @dataclass
@@ -57,7 +62,7 @@ class RunbookResult:
 
 
 class Results:
-    """`done` counts the runbooks and contexts that have been looked at."""
+    """`done` counts the runbooks and contexts that have been checked."""
 
     def __init__(
         self, here: ClusterInfo, view: View, runbooks: list[Runbook], broken: Sequence[Problem]
@@ -111,10 +116,18 @@ class Results:
         return self.here.role in ("management", "unknown")
 
     def _overview(self) -> list[ClusterState]:
-        return redact_fields(overview(self.view)) if self._on_management else []
+        """Troubled clusters first. Empty if they cannot be read, which the runbooks report."""
+        if not self._on_management:
+            return []
+        with suppress(Unknown):
+            clusters = self.view.management.find(CLUSTERS, self.view.clusters.workspace)
+            states = [_cluster_state(each, self.view) for each in clusters]
+            states.sort(key=lambda each: (each.state == READY, each.state != SILENT))
+            return redact_fields(states)
+        return []
 
     def _finding(self, candidate: Candidate) -> Finding:
-        """Each is worked out once, however many reports of progress hold it."""
+        """Each is worked out once, however many reports of progress contain it."""
         detection = candidate.detection
         if detection not in self._findings:
             self._findings[detection] = _frozen(candidate)
@@ -130,10 +143,10 @@ class Results:
         untold = [text for text in faults if not any(text in each.reason for each in unchecked)]
         unchecked += [MissedCheck(ALL_RUNBOOKS, reason) for reason in untold[:MAX_REASONS]]
         if self.done >= len(self.by_runbook) and self._on_management:
-            unchecked += self._controllers_not_seen(candidates, unchecked)
+            unchecked += self._unchecked_controllers(candidates, unchecked)
         return unchecked
 
-    def _controllers_not_seen(
+    def _unchecked_controllers(
         self, candidates: list[Candidate], unchecked: list[MissedCheck]
     ) -> list[MissedCheck]:
         """Whatever the runbooks say, nothing is clear unless the controllers are seen to run."""
@@ -194,3 +207,21 @@ def _missed(result: RunbookResult, unreached: list[str]) -> Iterator[MissedCheck
         yield MissedCheck(runbook, f"{count(rest, 'more reason')} like these", rest[0][1])
     if clusters := sorted(set(without_context)):
         yield MissedCheck(runbook, f"{NO_CONTEXT} {listing(clusters, 3)}", True)
+
+
+def _cluster_state(cluster: Object, view: View) -> ClusterState:
+    seconds, known = None, True
+    with suppress(TypeError, ValueError):
+        last_seen = parse_time(dig(cluster, "status", "agent", "lastSeen"))
+        seconds, known = view.present.age(last_seen)
+    state = dig(cluster, "status", "display", "state")
+    if seconds is None:
+        state = "WaitCheckIn"
+    elif seconds > view.fleet.silent_after:
+        state = SILENT
+    elif not known:
+        state = "Unknown"
+    elif not state:
+        state = {"True": READY, "False": "NotReady"}.get(str(_ready(cluster)[0]), "Unknown")
+    ref, bundles = ref_of(cluster), dig(cluster, "status", "display", "readyBundles")
+    return ClusterState(ref.namespace, ref.name, str(state), seconds, str(bundles or ""), known)

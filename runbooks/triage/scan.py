@@ -1,4 +1,4 @@
-"""Runs every runbook's `detect` over one shared read, then looks at the downstream contexts."""
+"""Runs every runbook's `detect` over one shared read, then checks the downstream contexts."""
 
 import time
 from collections.abc import Callable, Collection
@@ -15,7 +15,7 @@ from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet, locate, user_of
 from runbooks.probes.scope import Answers, Scope
 from runbooks.probes.view import View
-from runbooks.triage.downstream import look_downstream
+from runbooks.triage.downstream import check_downstream
 from runbooks.triage.folding import causes_first
 from runbooks.triage.report import Report
 from runbooks.triage.results import Results, RunbookResult
@@ -57,7 +57,7 @@ def triage(
             _detect(each, base, results.here)
             results.done += 1
             report_progress()
-        for contexts_done in look_downstream(results):
+        for contexts_done in check_downstream(results):
             results.done += contexts_done
             report_progress()
     finally:
