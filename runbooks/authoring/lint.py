@@ -9,11 +9,10 @@ from pathlib import Path
 from kube.text.documents import Document, DocumentError, read_document
 from runbooks.authoring.links import Links
 from runbooks.authoring.selection import Selection, untested
-from runbooks.authoring.shapes import Samples
-from runbooks.authoring.spelling import Speller
+from runbooks.authoring.spelling import Samples, Speller
 from runbooks.authoring.testing import START, is_for_a_replaced_runbook
 from runbooks.authoring.tracing import trace
-from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog, Entry
+from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog
 from runbooks.core.errors import FormatError, Problem
 from runbooks.core.strict import load_strict, problem_at
 from runbooks.format.runbook import Runbook, SharedFile
@@ -40,7 +39,9 @@ def lint(selection: Selection) -> Lint:
         mistakes = links.of_expectations(scenario.expect)
         result.errors |= {problem_at(scenario.document, *each) for each in mistakes}
     expected = {x.runbook for each in scenarios for x in each.expect.findings}
-    for entry in (each for each in _entries(catalog) if each.path in files):
+    documents = [origin.document for each in scenarios for _, origin in each.layers]
+    for entry in (x for x in (*catalog, catalog.working(UNEXPLAINED)) if x.path in files):
+        documents += catalog.shared.used_by(entry.document.text)
         mistakes = chain(links.of_runbook(entry.runbook), links.of_examples(entry))
         result.errors |= {problem_at(entry.document, *each) for each in mistakes}
         if entry.runbook.id in expected:
@@ -50,9 +51,6 @@ def lint(selection: Selection) -> Lint:
     for path in selection.of_kind("shared"):
         if not any(problem.file == str(path) for problem in catalog.problems):
             _spell(read_document(path, aliases=True), SharedFile, catalog, samples, result)
-    documents = [origin.document for each in scenarios for _, origin in each.layers]
-    for entry in (each for each in _entries(catalog) if each.path in files):
-        documents += catalog.shared.used_by(entry.document.text)
     result.notices = _notices([*documents, *_readable(selection.files)])
     return result
 
@@ -71,11 +69,6 @@ def _notices(documents: Iterable[Document]) -> set[Problem]:
         for document in documents
         for warning in document.warnings
     }
-
-
-def _entries(catalog: Catalog) -> Iterator[Entry]:
-    yield from catalog
-    yield catalog.working(UNEXPLAINED)
 
 
 def _scenarios(

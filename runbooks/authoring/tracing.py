@@ -8,8 +8,7 @@ from typing import Any, get_type_hints
 import msgspec
 from jinja2 import nodes
 
-from runbooks.authoring.shapes import Shape, closed, shape_of_type
-from runbooks.authoring.spelling import Speller
+from runbooks.authoring.spelling import Shape, Speller, closed, shape_of_type
 from runbooks.catalog.written import texts_in
 from runbooks.core.errors import Unknown
 from runbooks.core.names import RELATIVES
