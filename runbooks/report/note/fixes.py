@@ -1,15 +1,16 @@
 """What was written, what was not, how to take it back, and what is still to do."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from runbooks.core.clock import format_age, format_time
 from runbooks.core.model import Change
-from runbooks.core.wording import count, sentence
+from runbooks.core.wording import count, first_few, sentence
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState, WriteState
 from runbooks.report import markdown as md
 from runbooks.report.narration import CHECK_WORDS, MAX_FIELDS, diff_lines
-from runbooks.report.note.parts import audit_command, by_target, capped, names, section
+from runbooks.report.note.parts import MAX_ITEMS, audit_command, by_target, names, section
 
 MAX_IN_FULL = 3
 MAX_ROWS = 25
@@ -21,10 +22,10 @@ def writes(state: RunState) -> list[str]:
     """The first of each step in full, then a row each with the failures first, then counts."""
     approvals, checks = _surroundings(state)
     parts, brief = [], []
-    in_full: dict[tuple[str, bool], int] = {}
+    in_full = Counter[tuple[str, bool]]()
     for number, write in state.writes.items():
         group = _fix_of(write.intent)
-        in_full[group] = in_full.get(group, 0) + 1
+        in_full[group] += 1
         if in_full[group] <= MAX_IN_FULL:
             parts += _in_full(write, approvals.get(number, ""), checks.get(number))
         else:
@@ -73,9 +74,8 @@ def undoing(state: RunState) -> list[str]:
 
 
 def follow_ups(state: RunState) -> list[str]:
-    todo = capped(
-        filter(None, (md.text(w.intent.follow_up) for w in state.standing_writes)), "item"
-    )
+    texts = (md.text(write.intent.follow_up) for write in state.standing_writes)
+    todo = first_few(filter(None, texts), MAX_ITEMS, "item")
     todo += [
         f"Go on with the runbook {md.code(runbook)}."
         for runbook in dict.fromkeys(each.runbook for each in state.handovers)

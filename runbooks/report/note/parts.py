@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import TypeVar
 
-from runbooks.core.wording import count, target_names
+from runbooks.core.wording import target_names
 from runbooks.journal.state import RunState
 from runbooks.report import markdown as md
 
@@ -38,13 +38,6 @@ def by_target(statements: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
         about = names(key for _, keys in rest for key in keys)
         items.append(f"And {len(rest)} more{about and f', about {about}'}.")
     return items
-
-
-def capped(items: Iterable[str], noun: str) -> list[str]:
-    distinct = list(dict.fromkeys(items))
-    if rest := distinct[MAX_ITEMS:]:
-        return [*distinct[:MAX_ITEMS], f"And {count(rest, f'more {noun}')}."]
-    return distinct
 
 
 def audit_command(state: RunState, words: str) -> str:
