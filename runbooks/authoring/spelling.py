@@ -6,7 +6,7 @@ a warning: it may be right, but no test shows that.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from difflib import get_close_matches
@@ -66,7 +66,7 @@ def shape_of_type(hint: Any) -> Shape | None:
     if is_typeddict(hint):
         hints = get_type_hints(hint).items()
         return Shape({key: shape_of_type(each) or Shape() for key, each in hints}, closed=True)
-    if get_origin(hint) in (list, Sequence) and (item := shape_of_type(get_args(hint)[0])):
+    if get_origin(hint) is list and (item := shape_of_type(get_args(hint)[0])):
         return Shape(item=item)
     return Shape(closed=True) if hint in (str, bool, int) else None
 

@@ -38,7 +38,7 @@ class JournalError(UserError):
 
 
 class Journal:
-    """Every event passes the redactor on its way in, and frontends only see what has been stored."""
+    """Every event passes the redactor on its way in, and frontends see only what is stored."""
 
     _held: ClassVar[set[tuple[Path, str]]] = set()
     _lock_files: ClassVar[dict[Path, int]] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
 from kube.errors import NoSuchLog
 from kube.objects import Object, Ref, ref_of
@@ -87,17 +88,14 @@ class Browser:
     def logs(self, pod: Listed) -> list[Reading]:
         """Of every container and earlier run, those with lines first."""
         _, namespace, name = pod.ref
+        groups = (field_at(pod.obj, f"spec.{key}") for key in ("containers", "initContainers"))
+        containers = [each["name"] for group in groups for each in items_of(group)]
         found = []
-        for field in ("containers", "initContainers"):
-            for container in (
-                each["name"] for each in items_of(field_at(pod.obj, f"spec.{field}"))
-            ):
-                for flags in ((), ("--previous",)):
-                    with suppress(NoSuchLog):
-                        lines = self._sandbox.logs(namespace, name, container, previous=bool(flags))
-                        found.append(
-                            self._reading(namespace, ("logs", name, "-c", container, *flags), lines)
-                        )
+        for container, flags in product(containers, ((), ("--previous",))):
+            with suppress(NoSuchLog):
+                lines = self._sandbox.logs(namespace, name, container, previous=bool(flags))
+                arguments = ("logs", name, "-c", container, *flags)
+                found.append(self._reading(namespace, arguments, lines))
         return sorted(found, key=lambda each: not each.text)
 
     def _find(self, resource: str) -> list[Object]:
