@@ -1,4 +1,4 @@
-"""Holds a triage report or a run against what a scenario expects, and words each difference."""
+"""Compares a triage report or a run with what a scenario expects, and describes each difference."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -119,12 +119,12 @@ def _why_not_found(runbooks: set[str], report: Report) -> Iterator[str]:
         if name in report.not_applicable:
             yield f"{name} does not apply: {report.not_applicable[name]}"
         elif name in report.clear:
-            yield f"{name}: `detect` holds for no object"
+            yield f"{name}: `detect` matches no object"
         yield from (
-            f"{name} is unchecked: {x.reason}" for x in report.unchecked if x.runbook == name
+            f"could not check {name}: {x.reason}" for x in report.unchecked if x.runbook == name
         )
         folded = (each.runbook.id for each in report.findings if name in each.explains)
-        yield from (f"{name} was folded into {cause}" for cause in folded)
+        yield from (f"{name} is shown as a symptom of {cause}" for cause in folded)
 
 
 def _mentions(text: str, part: str) -> bool:

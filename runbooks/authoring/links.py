@@ -1,4 +1,4 @@
-"""Mistakes between files: ids that lead nowhere, circles, and cases that hide one another."""
+"""Mistakes between files: ids that lead nowhere, loops, and cases that hide one another."""
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
@@ -42,8 +42,8 @@ class Links:
         for path, other in _handovers(runbook):
             yield from self._missing(path, other)
             if way := _way(self._handovers, other, runbook.id):
-                circle = " -> ".join([runbook.id, *way])
-                yield path, f"hand-overs loop: {circle}. End one of them with a plain message."
+                loop = " -> ".join([runbook.id, *way])
+                yield path, f"hand-overs loop: {loop}. End one of them with a plain message."
         for index, other in enumerate(runbook.cases_after):
             yield from self._missing(("cases_after", index), other)
         for text in texts_in(runbook):
@@ -56,8 +56,11 @@ class Links:
                 # One target of a runbook can be the cause of another.
                 folds_itself = key == "causes" and other == runbook.id
                 if not folds_itself and (way := _way(self._later, second, first)):
-                    circle = " -> ".join([first, *way])
-                    yield (key, index), f"`causes` and `after` form a circle: {circle}. Break it."
+                    loop = " -> ".join([first, *way])
+                    yield (
+                        (key, index),
+                        f"`causes` and `after` form a loop: {loop}. Remove one link.",
+                    )
 
     def of_examples(self, entry: Entry) -> Mistakes:
         """Each must reach its own case first. Only its own folder can be in its way."""
@@ -134,7 +137,7 @@ def _way(edges: Mapping[str, Collection[str]], start: str, goal: str) -> list[st
 def _run_mistakes(run: ExpectedRun, runbook: Runbook | None) -> Mistakes:
     outcomes = [*(each.value for each in Outcome), BAD_INPUT]
     if run.outcome not in outcomes:
-        yield ("outcome",), f"`{run.outcome}` is no outcome. {suggest(run.outcome, outcomes)}"
+        yield ("outcome",), f"`{run.outcome}` is not an outcome. {suggest(run.outcome, outcomes)}"
     if not runbook or run.outcome == BAD_INPUT:
         return
     steps = [step.id for step in runbook.steps]

@@ -17,12 +17,12 @@ def write_starter(runbook_id: str, folder: Path, catalog: Catalog) -> list[Path]
     """The runbook's path comes first. Nothing is overwritten, and nothing is left half done."""
     if not _ID.fullmatch(runbook_id) or parse_document(runbook_id, "id").data != runbook_id:
         raise UserError(
-            f"`{runbook_id[:80]}` cannot be an id. Use up to 63 small letters, digits and dashes,"
-            " as in certificate-stuck."
+            f"`{runbook_id[:80]}` cannot be an id. Use up to 63 lowercase letters, digits and"
+            " dashes, as in certificate-stuck."
         )
     if runbook_id in catalog:
         origin = catalog.working(runbook_id).origin
-        raise UserError(f"`{runbook_id}` is taken ({origin}). Choose another id.")
+        raise UserError(f"`{runbook_id}` already exists ({origin}). Choose another id.")
     files = {
         folder / str(source.relative_to(_STARTER)).replace(_PLACEHOLDER, runbook_id): source
         for source in sorted(_STARTER.rglob("*.yaml"))

@@ -68,7 +68,9 @@ def select(paths: Sequence[Path], libraries: Sequence[Path]) -> Selection:
     for given in paths or (BUILT_IN, *libraries):
         found = _files_in(given.resolve()) if given.is_dir() else [_absolute(given)]
         if paths and not found:
-            raise UserError(f"{given} holds no runbook or scenario. Name a .yaml file or a folder.")
+            raise UserError(
+                f"{given} contains no runbook or scenario. Name a .yaml file or a folder."
+            )
         for path in found:
             selection.files[path] = kind = _kind(path)
             if kind != "scenario" and path not in yaml_files(path.parent):

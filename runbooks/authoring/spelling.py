@@ -72,7 +72,7 @@ def shape_of_type(hint: Any) -> Shape | None:
 
 
 class Samples:
-    """`resources` has a shape for each resource that a scenario holds; `any` covers them all."""
+    """`resources` has a shape for each resource that a scenario contains; `any` covers them all."""
 
     def __init__(self) -> None:
         self.resources: defaultdict[str, Shape] = defaultdict(_object_shape)
@@ -187,8 +187,8 @@ class Speller:
         if slip:
             advice = f"Did you mean `{slip}`? If not, add it to a scenario."
         else:
-            advice = "A misspelling would go unnoticed. Add it to a scenario."
-        self.doubts.append(Doubt(at, f"no scenario holds {what}. {advice}", bool(slip)))
+            advice = "No test would notice a typo in it. Add it to a scenario."
+        self.doubts.append(Doubt(at, f"no scenario contains {what}. {advice}", bool(slip)))
 
 
 def _slip(word: str, known: Collection[str]) -> str:

@@ -104,16 +104,16 @@ def _of_one_workspace(source: DumpSource, workspace: str) -> _Scopes:
     if len(_origins(capture)) > 1:
         scopes |= {kind: [Coverage(workspace)] for kind in _DEPLOYED}
         scopes["BundleDeployment"] = [Coverage("", in_workspace), *_cluster_namespaces(capture)]
-        held = f"only the workspace {workspace}"
+        part = f"only the workspace {workspace}"
     else:
         repos, bundles = _names(capture, "GitRepo"), _names(capture, "Bundle")
         scopes["Bundle"] = [Coverage(workspace, f"{REPO_LABEL}={name}") for name in repos]
         of_bundles = f"{in_workspace},fleet.cattle.io/bundle-name in ({','.join(bundles)})"
         scopes["BundleDeployment"] = [Coverage("", of_bundles)] if bundles else []
         capture.filtered |= {(_RESOURCES[kind], workspace) for kind in _DEPLOYED}
-        held = f"only the workspace {workspace}, and perhaps not all of its bundles"
-    advice = "`fleet dump -A` takes all workspaces. Before Fleet 0.15, leave out `-A`."
-    source.warnings.append(f"{source.name} holds {held}. {advice}")
+        part = f"only the workspace {workspace}, and perhaps not all of its bundles"
+    advice = "`fleet dump -A` includes all workspaces. Before Fleet 0.15, leave out `-A`."
+    source.warnings.append(f"{source.name} contains {part}. {advice}")
     return scopes
 
 

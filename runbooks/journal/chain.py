@@ -24,14 +24,14 @@ class ChainReport:
     notes: list[str] = field(default_factory=list)
 
 
-def verify_chain(path: Path, holds: str = "") -> ChainReport:
-    """`holds` is a hash, or its start, that must be in the chain."""
-    holds = holds.lower()
-    if holds and not _HEAD.fullmatch(holds):
+def verify_chain(path: Path, head: str = "") -> ChainReport:
+    """`head` is a hash, or its start, that must be in the chain."""
+    head = head.lower()
+    if head and not _HEAD.fullmatch(head):
         raise UserError("--head takes a hash that `audit verify` gave, or its first 12 digits.")
     if not path.exists():
         raise UserError(f"There is no audit file at {path} yet. Check --audit-file.")
-    report, torn, torn_at, held = ChainReport(), b"", 0, not holds
+    report, torn, torn_at, has_head = ChainReport(), b"", 0, not head
     for number, found in enumerate(re.finditer(rb"([^\n]*)\n?", contents(path)), 1):
         line = lines.bare(found[1])
         stated = lines.stated_hash(line)
@@ -42,11 +42,11 @@ def verify_chain(path: Path, holds: str = "") -> ChainReport:
             _account_for(torn, torn_at, line, report)
             torn = b""
         _check_link(line, stated, number, report)
-        held = held or stated.startswith(holds)
+        has_head = has_head or stated.startswith(head)
     if torn:
-        report.notes.append(f"line {torn_at}: an interrupted append left this unfinished")
-    if not held:
-        report.faults.append(f"no record has the hash {holds}: the end was cut off or rewritten")
+        report.notes.append(f"line {torn_at}: incomplete, because writing it was interrupted")
+    if not has_head:
+        report.faults.append(f"no record has the hash {head}: the end was cut off or rewritten")
     return report
 
 
@@ -62,6 +62,6 @@ def _check_link(line: bytes, stated: str, number: int, report: ChainReport) -> N
 def _account_for(torn: bytes, number: int, following: bytes, report: ChainReport) -> None:
     record = lines.decode(following)
     if record and record.event == TornLine(len(torn), sha256(torn).hexdigest()):
-        report.notes.append(f"line {number}: an interrupted append left this unfinished")
+        report.notes.append(f"line {number}: incomplete, because writing it was interrupted")
     else:
         report.faults.append(f"line {number}: this is not a record")

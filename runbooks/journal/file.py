@@ -105,9 +105,9 @@ class Journal:
         bookmark = self._bookmarks.get(run)
         if bookmark and not (bookmark.is_in(descriptor) and bookmark.is_named(self.path)):
             raise JournalError(
-                f"The audit file {self.path} has been moved or cut short during run {run}."
-                " Nothing is sent to a cluster without a record. Find the earlier file, and go on"
-                f" with `fleetmedic resume {run} --audit-file FILE`."
+                f"The audit file {self.path} was moved or truncated during run {run}."
+                " Nothing is sent to a cluster without a record. Find the earlier file, and"
+                f" continue with `fleetmedic resume {run} --audit-file FILE`."
             )
 
     def _lock_file(self, path: Path, audit_file: os.stat_result) -> int:

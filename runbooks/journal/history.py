@@ -79,7 +79,7 @@ def contents(path: Path) -> bytes:
             data = file.read(end.size)
             if len(data) < end.size or not end.is_in(file.fileno()):
                 raise UserError(
-                    f"The audit file {path} was cut short while it was read. If it was rotated,"
+                    f"The audit file {path} was truncated while it was read. If it was rotated,"
                     " name the earlier file with --audit-file."
                 )
             return data
@@ -115,10 +115,12 @@ def _resolve(data: bytes, name: str, path: Path) -> str:
     if len(matching) == 1:
         return matching[0]
     if matching:
-        raise UserError(f"Several runs start with `{name}`: {', '.join(matching[:8])}. Give more.")
+        raise UserError(
+            f"Several runs start with `{name}`: {', '.join(matching[:8])}. Give more of the id."
+        )
     if not ids:
         raise UserError(
-            f"{path} holds no runs yet. Start one with `fleetmedic run ID`."
+            f"{path} contains no runs yet. Start one with `fleetmedic run ID`."
             " For a demo's run, `export` and `audit` need --simulated."
         )
     raise UserError(f"There is no run `{name[:40]}` in {path}. See `fleetmedic audit list`.")

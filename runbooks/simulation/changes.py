@@ -130,7 +130,7 @@ class Editor:
         metadata = entry.get("metadata", {})
         identity = {k: self._fill(metadata[k]) for k in ("name", "namespace") if k in metadata}
         if not all(isinstance(value, str) for value in identity.values()):
-            raise ValueError("the name or namespace refers to a field that holds no text.")
+            raise ValueError("the name or namespace refers to a field that is not a string.")
         if "like" in entry:
             self._create(cluster, self._original(cluster, entry["like"]), patch)
             return

@@ -107,7 +107,9 @@ def _load(path: Path, directories: Sequence[Path], children: tuple[Path, ...]) -
         parent = _parent(path, file.based_on, directories, origin.at("based_on"))
         children = (*children, path.resolve())
         if parent.resolve() in children:
-            raise origin.at("based_on").error("this leads back to itself. Break the circle.")
+            raise origin.at("based_on").error(
+                "this leads back to itself. Remove one `based_on` of the loop."
+            )
         if len(children) > MAX_BASES:
             problem = (
                 f"more than the limit of {MAX_BASES} scenarios build on each other. Use fewer."

@@ -34,9 +34,9 @@ class InstallationOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=Tru
         if not re.fullmatch(r"0\.\d+\.\d+(-[\w.]+)?", self.fleet):
             raise ValueError(f"`{self.fleet}` is not a Fleet version. Write one like 0.13.4.")
         if not re.fullmatch(r"[a-z0-9-]*", self.namespace):
-            raise ValueError(f"`{self.namespace}` is not a namespace's name.")
+            raise ValueError(f"`{self.namespace}` is not a valid namespace name.")
         if not re.fullmatch(r"[\w.:/-]*", self.registry):
-            raise ValueError(f"`{self.registry}` is not a registry's address.")
+            raise ValueError(f"`{self.registry}` is not a valid registry address.")
 
 
 class WrittenLine(Strict):

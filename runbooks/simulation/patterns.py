@@ -34,7 +34,9 @@ class Pattern(NamedTuple):
 def parse_pattern(text: str) -> Pattern:
     parts = text.split("/")
     if len(parts) not in (2, 3) or not all(parts):
-        raise ValueError(f"`{text}` names no object. Write Kind/name or Kind/namespace/name.")
+        raise ValueError(
+            f"`{text}` does not name an object. Write Kind/name or Kind/namespace/name."
+        )
     return Pattern(parts[0], parts[1] if len(parts) == 3 else "*", parts[-1])
 
 

@@ -65,7 +65,9 @@ class Playback:
                     break
                 time, _, rule, value = heapq.heappop(self._due)
                 if firings == _MAX_FIRINGS:
-                    raise rule.origin.error("this fires without end. Give it a longer `after`.")
+                    raise rule.origin.error(
+                        "this reaction repeats without end. Give it a longer `after`."
+                    )
                 self._fire(rule, time, value)
                 self._notice(time)
             self._heartbeats.beat(now)

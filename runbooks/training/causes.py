@@ -16,7 +16,7 @@ WORTH = 4
 
 # For a scenario without hints of its own.
 _GENERAL_HINTS = [
-    "Follow the commit: GitRepo, Bundle, BundleDeployment, Cluster. Which is first not ready?",
+    "Follow the commit: GitRepo, Bundle, BundleDeployment, Cluster. Where does it stop?",
     "Read the conditions of what is not ready, then the log of the controller that writes them.",
 ]
 
@@ -39,7 +39,7 @@ def cause_question(
         options = [*options[: CANDIDATES - 1], right]
     generator.shuffle(options)
     if row:
-        options.append(QuizOption(HEALTHY, f"{row.findings[0].target} is at fault."))
+        options.append(QuizOption(HEALTHY, f"{row.findings[0].target} has a problem."))
     else:
         why = "No runbook finds a fault here. Say what you looked at, and change nothing."
         options.append(QuizOption(HEALTHY, why, right=True))
@@ -72,11 +72,9 @@ def _why(row: Row) -> str:
 
 def _why_not(rival: Runbook, case: Case | None, row: Row | None) -> str:
     if row and any(rival.id in each.explains for each in row.findings):
-        return "That is present, but as a symptom. It will not clear until its cause is fixed."
+        return "That is present, but as a symptom. It will stay until its cause is fixed."
     if sign := row and _sign(rival, row.runbook):
-        return (
-            f"It looks alike, but is not found here. Suspect it when you see this: {sentence(sign)}"
-        )
+        return f"It is similar, but is not found here. Suspect it if you see this: {sentence(sign)}"
     if case and case.examples:
         return f"That is not found here. It would show a message like this: {case.examples[0]}"
     return f"That is not found here. About that incident: {rival.summary.strip()}"

@@ -30,7 +30,7 @@ def debrief(drill: Drill) -> list[Line]:
         *(Line("bad", f"Not reached: {text} (0 of {WORTH})") for text in drill.unreached),
         *(_work(drill) if row else ()),
         *(_lessons(row) if row else ()),
-        Line("heading", "To play this attempt again"),
+        Line("heading", "To repeat this attempt"),
         Line("command", drill.command),
     ]
 
@@ -83,7 +83,7 @@ def _work(drill: Drill) -> Iterator[Line]:
             yield Line("quiet", f"And {count(len(writes) - MAX_COMMANDS, 'more write')}.")
     if drill.recovered:
         marks = f" ({RECOVERY_WORTH} of {RECOVERY_WORTH})" if drill.can_recover else ""
-        yield Line("good", f"Recovery was seen.{marks}")
+        yield Line("good", f"The incident was resolved.{marks}")
     elif drill.can_recover:
         yield Line("bad", f"The incident was not resolved. (0 of {RECOVERY_WORTH})")
 
@@ -93,7 +93,7 @@ def _lessons(row: Row) -> Iterator[Line]:
     yield Line("heading", "To remember")
     yield Line("text", runbook.summary.strip())
     if runbook.cure:
-        yield Line("text", f"The lasting cure: {runbook.cure.strip()}")
+        yield Line("text", f"The permanent fix: {runbook.cure.strip()}")
     for each in runbook.look_alikes:
         other = f" See {each.runbook}." if each.runbook else ""
         yield Line("quiet", f"Not to be confused with: {sentence(each.sign)}{other}")

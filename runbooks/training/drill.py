@@ -38,8 +38,8 @@ class Drill:
         self.row = next(iter(rows), None)
         if not self.row and (scenario.expect.findings or report.unchecked):
             raise UserError(
-                f"Triage can neither find a fault in `{scenario.name}` nor rule one out, so a drill"
-                f" has no answer. Run `fleetmedic test {scenario.path}`."
+                f"Triage finds no fault in `{scenario.name}`, but cannot show that it is healthy."
+                f" So the drill has no answer. Run `fleetmedic test {scenario.path}`."
             )
         hints = scenario.drill.hints if scenario.drill else []
         self.cause = cause_question(report, self.row, catalog, seed, hints)

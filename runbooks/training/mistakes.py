@@ -104,7 +104,7 @@ def _trial(
 ) -> Iterator[Line]:
     tried, untouched = playground.copy(), playground.copy()
     if not (plans := _plans(tried, catalog, state, key, fix)):
-        yield Line("warning", "It is so already. The server would answer 200 and change nothing.")
+        yield Line("warning", "That is already set. The server would accept it and change nothing.")
         return
     for plan in plans:
         change = plan.change()
@@ -154,7 +154,7 @@ def _reaction(
 def _diagnosis(simulation: Simulation, catalog: Catalog) -> Line:
     rows = triage(simulated_clusters(simulation), catalog).rows
     if not rows:
-        return Line("text", "This time it worked, as far as triage can see.")
+        return Line("text", "This time it worked, and triage finds no problem.")
     return Line("bad", f"Still broken: {sentence(rows[0].runbook.title)}")
 
 

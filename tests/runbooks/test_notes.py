@@ -72,7 +72,7 @@ def test_a_note_holds_what_the_next_person_needs(run):
         "Where": ["sandbox://management", "sandbox-admin", "0.13.4", state.digest[:12]],
         "Findings": ["`Cluster fleet-default/edge-1`: confirmed at 2030-01-15T03:00:00Z"],
         "Ruled out": ["It is not new."],
-        "Could not be checked": ["forbidden"],
+        "Could not check": ["forbidden"],
         "Writes": [
             write.intent.change.object.uid,
             "(--approve)",

@@ -1,4 +1,4 @@
-"""What was written, what was not, how to take it back, and what is still to do."""
+"""What was written, what was not, how to undo it, and what is still to do."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -66,8 +66,8 @@ def undoing(state: RunState) -> list[str]:
         if write.stands or write.undone
     ]
     how = (
-        f"{md.code(state.command('undo'))} takes back what can be, unless someone has"
-        " changed those fields since. The audit file holds their earlier values."
+        f"{md.code(state.command('undo'))} undoes the writes that can be undone, unless someone has"
+        " changed those fields since. The audit file contains their earlier values."
     )
     possible = state.can_undo and not state.simulated
     return section("Undo", md.bullets(by_target(statements)), how if possible else "")
@@ -77,12 +77,12 @@ def follow_ups(state: RunState) -> list[str]:
     texts = (md.text(write.intent.follow_up) for write in state.standing_writes)
     todo = first_few(filter(None, texts), MAX_ITEMS, "item")
     todo += [
-        f"Go on with the runbook {md.code(runbook)}."
+        f"Continue with the runbook {md.code(runbook)}."
         for runbook in dict.fromkeys(each.runbook for each in state.handovers)
     ]
     seen = any(not each.absent for each in state.targets.values())
     if state.started.cure and seen:
-        todo.append(f"The permanent cure: {md.text(state.started.cure)}")
+        todo.append(f"The permanent fix: {md.text(state.started.cure)}")
     return section("Follow-ups", md.bullets(todo))
 
 
@@ -114,7 +114,7 @@ def _fix_of(intent: e.WriteIntended) -> tuple[str, bool]:
 def _in_full(write: WriteState, approval: str, check: e.Verified | None) -> list[str]:
     intent, change, end = write.intent, write.intent.change, write.end
     what = f"Undo of write {intent.undoes}" if intent.undoes else md.code(intent.step)
-    answer = end.answer if end else "None was recorded: the run was cut off."
+    answer = end.answer if end else "None was recorded: the run was interrupted."
     stages = "; ".join(f"{x.see}: {CHECK_WORDS[x.seen]}" for x in (check.stages if check else ()))
     rechecked = sentence(_check_words(write, check))
     if write.outcome == "applied":
@@ -186,7 +186,7 @@ def _failures(state: RunState) -> Iterator[tuple[str, list[str]]]:
     }
     for (step, undoes, obj), write in last.items():
         if write.outcome != "applied":
-            answer = write.end.answer if write.end else "The run was cut off."
+            answer = write.end.answer if write.end else "The run was interrupted."
             what = f"The undo of {md.code(step)}" if undoes else md.code(step)
             yield f"{what}: {e.write_words(write.outcome)}. {md.text(answer)}", [obj.key]
 

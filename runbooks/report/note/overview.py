@@ -83,7 +83,7 @@ def _marks(state: RunState) -> Iterator[tuple[str, str]]:
     if modes == {"read-only"}:
         yield "read-only", "Fixes were shown, and none was sent."
     if not state.ended:
-        yield "unfinished", "The run was interrupted or is still going."
+        yield "unfinished", "The run was interrupted or is still running."
 
 
 def _present(state: RunState) -> list[e.Diagnosed]:
@@ -134,7 +134,7 @@ def _state(state: RunState) -> str:
         return md.prose(f"{state.ended.outcome.words.capitalize()}. {state.ended.reason} {written}")
     where = f" at the step {md.code(state.current)}" if state.current else ""
     recovered = sum(each.resolved for each in state.targets.values())
-    progress = f"Recovery was seen on {recovered} of {count(state.targets, 'target')}."
+    progress = f"{recovered} of {count(state.targets, 'target')} recovered."
     return f"Unfinished{where}. {progress} {written}"
 
 
@@ -147,11 +147,11 @@ def _next(state: RunState) -> str:
         return f"A write's outcome is unknown. Look it up with {resume} before anything else."
     if state.read_only and _present(state) and not state.handovers:
         command = md.code(run_command(state.started.runbook, flags=state.cluster_flags))
-        return f"To apply a fix, run {command} on the live cluster with the right to write."
+        return f"To apply a fix, run {command} on the live cluster with permission to write."
     if not state.ended:
-        return f"Go on with {resume}."
+        return f"Continue with {resume}."
     if state.ended.next:
-        return f"Go on with {md.code(state.ended.next)}."
+        return f"Continue with {md.code(state.ended.next)}."
     if state.ended.outcome is e.Outcome.RESOLVED:
         return f"Do the follow-ups below. Then run {again} to look for other faults."
     if state.ended.outcome is e.Outcome.COULD_NOT_TELL:

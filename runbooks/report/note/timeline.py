@@ -1,4 +1,4 @@
-"""What a run saw, what it could not see, and how it went."""
+"""What a run saw, what it could not check, and how it went."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -43,7 +43,7 @@ def findings(state: RunState) -> list[str]:
 
 def unchecked(state: RunState) -> list[str]:
     statements = ((md.text(sentence(text)), keys) for text, keys in _unseen(state))
-    return section("Could not be checked", md.bullets(by_target(statements)))
+    return section("Could not check", md.bullets(by_target(statements)))
 
 
 def remarks(state: RunState) -> list[str]:

@@ -61,7 +61,7 @@ def test_a_run_stops_however_long_the_new_file_is(journal, tmp_path, rotate, res
             Journal(journal.path).append(other, TIME, STARTED)
         filled = journal.path.read_bytes()
         for _ in range(2):
-            with pytest.raises(JournalError, match=r"moved or cut.*resume mine --audit-file"):
+            with pytest.raises(JournalError, match=r"moved or truncated.*resume mine --audit-file"):
                 journal.append("mine", TIME, e.Remarked("more"))
     assert journal.path.read_bytes() == filled
     assert load_run(aside, "mine").id == "mine"
@@ -80,7 +80,7 @@ def test_a_record_does_not_count_if_the_file_goes_while_it_is_synced(journal, mo
     with journal.holding("mine"):
         journal.append("mine", TIME, STARTED)
         monkeypatch.setattr(os, "fsync", lambda _: rotate(journal.path, Path(f"{journal.path}.1")))
-        with pytest.raises(JournalError, match="moved or cut"):
+        with pytest.raises(JournalError, match="moved or truncated"):
             journal.append("mine", TIME, e.Remarked("more"))
 
 
@@ -90,4 +90,4 @@ def test_a_file_that_is_cut_while_it_is_read_is_an_error(journal, words):
     command = [sys.executable, "-c", CUT_WHILE_READ, *words.split(), "--audit-file", journal.path]
     done = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[3])
     assert (done.returncode, done.stdout) == (2, "")
-    assert "was cut short while it was read" in done.stderr
+    assert "was truncated while it was read" in done.stderr

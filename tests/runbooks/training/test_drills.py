@@ -164,7 +164,7 @@ def test_the_debrief_holds_the_evidence_and_keeps_text_as_text(drill):
     [
         (LOST, {"page": ""}, "Add `page`"),
         ("healthy", {"drill": None}, "has no cause to find"),
-        ("healthy", {"start_on": "edge-1"}, "neither find a fault"),
+        ("healthy", {"start_on": "edge-1"}, "cannot show that it is healthy"),
     ],
 )
 def test_a_scenario_without_a_sure_answer_is_refused(drill, name, change, says):

@@ -60,7 +60,7 @@ def test_new_refuses_an_id_and_changes_nothing(name):
         ("pods | listing", "pods | lsting", "Did you mean `listing`"),
         (CURE, "causes: [cluster-ofline]", "Did you mean `cluster-offline`"),
         (CURE, "after: [nothing-like-it]", "there is no runbook"),
-        (CURE, "after: [cluster-offline]\ncauses: [cluster-offline]", "form a circle"),
+        (CURE, "after: [cluster-offline]\ncauses: [cluster-offline]", "form a loop"),
         ("working on it.", "working on it., runbook: gone", "there is no runbook `gone`"),
         ("end: unresolved", "handover: {runbook: gone}", "there is no runbook `gone`"),
         ("end: unresolved", "handover: {runbook: mine}", "loop: mine -> mine"),
@@ -160,7 +160,7 @@ def test_a_broken_shared_file_is_reported_without_its_echoes():
 @pytest.mark.parametrize(
     ("old", "new", "difference"),
     [
-        ("older_than: 30m", "older_than: 9h", "- mine store/web\nmine: `detect` holds for no"),
+        ("older_than: 30m", "older_than: 9h", "- mine store/web\nmine: `detect` matches no"),
         ("older_than: 30m", "older_than: 1s", "+ mine store/web"),
         ("paused: false", "paused: null", "spec.paused: expected false, got (absent)"),
         ("within: 2m", "within: 2s", "outcome: expected resolved, got applied-not-resolved"),

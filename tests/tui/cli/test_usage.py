@@ -23,7 +23,7 @@ REFUSED = 'cannot create clusterregistration on management cluster for cluster i
         (["run", STUCK, "--approve", "force-redeploy"], "need --headless"),
         (["run", STUCK, "--headless", "--set", "nothing"], "KEY=VALUE"),
         (["run", STUCK, "--headless", "--wait", "soon"], "not a duration"),
-        (["resume", "last", "--headless"], "holds no runs yet"),
+        (["resume", "last", "--headless"], "contains no runs yet"),
         (["list", "-o", "markdown"], "Use -o json"),
         (["list", "--runbooks", "/nowhere"], "is not a folder"),
         (["triage", "--from", "/nowhere"], "/nowhere"),
