@@ -1,6 +1,5 @@
 """`audit list`, `audit show` and `audit verify`."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,18 +7,16 @@ import click
 
 from runbooks.core.clock import format_time
 from runbooks.core.wording import count
-from tui.cli.options import F, common_options, read_settings
+from tui.cli.options import read_settings
 from tui.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from tui.settings import Settings
 
 
-def simulated_option(function: F) -> F:
-    option: Callable[[F], F] = click.option(
-        "--simulated", is_flag=True, help="Use the file of demos and drills."
-    )
-    return option(function)
+simulated_option = click.option(
+    "--simulated", is_flag=True, help="Use the file of demos and drills."
+)
 
 
 def journal_path(settings: "Settings", simulated: bool) -> Path:
@@ -29,14 +26,12 @@ def journal_path(settings: "Settings", simulated: bool) -> Path:
 
 
 @click.group()
-@common_options
 def audit() -> None:
     """Read and check the audit file."""
 
 
 @audit.command("list")
 @simulated_option
-@common_options
 def list_(simulated: bool) -> None:
     """List the runs, oldest first."""
     from runbooks.journal.history import list_runs
@@ -66,7 +61,6 @@ def list_(simulated: bool) -> None:
 @audit.command()
 @click.argument("run")
 @simulated_option
-@common_options
 def show(run: str, simulated: bool) -> None:
     """Show all that a run recorded. RUN is an id, a unique prefix or `last`."""
     from runbooks.journal.history import load_run
@@ -90,7 +84,6 @@ def show(run: str, simulated: bool) -> None:
 @audit.command()
 @click.option("--head", default="", metavar="HASH", help="A hash that must be in the chain.")
 @simulated_option
-@common_options
 def verify(head: str, simulated: bool) -> None:
     """Check that no record was edited, removed or reordered."""
     from runbooks.journal.chain import verify_chain
@@ -108,6 +101,3 @@ def verify(head: str, simulated: bool) -> None:
         verdict = "BROKEN" if report.faults else "intact"
         say(f"The chain of {count(report.records, 'record')} is {verdict}. Head: {report.head}")
     click.get_current_context().exit(1 if report.faults else 0)
-
-
-COMMANDS = [audit]

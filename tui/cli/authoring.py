@@ -10,7 +10,7 @@ import click
 from runbooks.core.errors import Problem, UserError
 from runbooks.core.wording import count
 from tui import locations
-from tui.cli.options import common_options, read_settings
+from tui.cli.options import read_settings
 from tui.cli.output import print_json, say, warn
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ _paths = click.argument("paths", nargs=-1, type=click.Path(exists=True, path_typ
 
 @click.command()
 @click.argument("runbook_id", metavar="ID")
-@common_options
 def new(runbook_id: str) -> None:
     """Start a runbook and its scenarios. They go into --runbooks DIR, or your own folder."""
     from runbooks.authoring.scaffold import write_starter
@@ -46,7 +45,6 @@ def new(runbook_id: str) -> None:
 @click.command()
 @_paths
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@common_options
 def lint(paths: tuple[Path, ...], strict: bool) -> None:
     """Check runbooks and scenarios for mistakes. PATHS are files or folders; else all."""
     from runbooks.authoring import lint as linting
@@ -76,7 +74,6 @@ def lint(paths: tuple[Path, ...], strict: bool) -> None:
 @_paths
 @click.option("--seed", type=int, help="Play each scenario under other names.")
 @click.option("-v", "--verbose", is_flag=True, help="Print each run as it went.")
-@common_options
 def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
     """Play scenarios against what they expect. A runbook's file stands for its scenarios."""
     from runbooks.authoring.selection import select
@@ -115,7 +112,6 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
 
 @click.command()
 @click.argument("kind", type=click.Choice(["runbook", "scenario", "shared"]), default="runbook")
-@common_options
 def schema(kind: str) -> None:
     """Print a JSON Schema for editors. It is that of a runbook, a scenario or a shared file."""
     from runbooks.authoring.schema import json_schema
@@ -164,6 +160,3 @@ def _nearby(problems: Iterable[Problem]) -> list[Problem]:
 
 def _short(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-
-
-COMMANDS = [new, lint, test, schema]

@@ -11,7 +11,7 @@ from runbooks.core.clock import format_time
 from runbooks.core.errors import UserError
 from runbooks.core.wording import count
 from tui.cli.audit import journal_path, simulated_option
-from tui.cli.options import common_options, read_settings
+from tui.cli.options import read_settings
 from tui.cli.output import print_json, say, warn
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ _force_option = click.option("--force", is_flag=True, help="Replace the file if 
 @click.option("--file", type=click.Path(path_type=Path), help="Else standard output.")
 @_force_option
 @simulated_option
-@common_options
 def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
     """Write a run's incident note in Markdown. RUN is an id, a unique prefix or `last`."""
     from runbooks.journal.history import load_run
@@ -48,7 +47,6 @@ def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @_force_option
-@common_options
 def snapshot(file: Path, force: bool) -> None:
     """Save redacted evidence. Someone without access reads it with --from."""
     from runbooks.triage.snapshot import take_snapshot
@@ -106,6 +104,3 @@ def _write(path: Path, text: str) -> None:
 def _unwritable(path: Path, error: Exception) -> UserError:
     cause = getattr(error, "strerror", None) or "its links form a loop"
     return UserError(f"{path} cannot be written: {cause}. Name another file.")
-
-
-COMMANDS = [export, snapshot]

@@ -30,7 +30,7 @@ PROGRESS_SECONDS = 15
 _STDERR = 2
 
 
-def work_headless(settings: Settings, request: RunRequest) -> int:
+def run_headless(settings: Settings, request: RunRequest) -> int:
     as_json = settings.flags.output == "json"
     session = settings.session(request)
     warn([*settings.catalog.problems, *settings.warnings])

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from runbooks.core.errors import UserError
-from tui.cli.completion import runbook_ids
-from tui.cli.options import common_options, read_settings
+from tui.cli.options import read_settings
 from tui.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
@@ -17,8 +16,14 @@ if TYPE_CHECKING:
 MAX_HITS = 8
 
 
+def runbook_ids(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
+    """What the shell offers after a tab."""
+    from runbooks.catalog import Catalog
+
+    return [entry.runbook.id for entry in Catalog() if entry.runbook.id.startswith(typed)]
+
+
 @click.command("list")
-@common_options
 def list_() -> None:
     """List the runbooks."""
     settings = read_settings("json")
@@ -36,7 +41,6 @@ def list_() -> None:
 
 @click.command()
 @click.argument("runbook_id", metavar="ID", shell_complete=runbook_ids)
-@common_options
 def show(runbook_id: str) -> None:
     """Describe a runbook and its steps. `-o markdown` gives a page for a wiki."""
     settings = read_settings("json", "markdown")
@@ -59,7 +63,6 @@ def show(runbook_id: str) -> None:
 
 @click.command()
 @click.argument("text", nargs=-1, required=True)
-@common_options
 def search(text: tuple[str, ...]) -> None:
     """Rank runbooks by words or a pasted error. `-` reads a log from standard input."""
     from runbooks.catalog import search as searching
@@ -112,6 +115,3 @@ def _entry_json(entry: "Entry") -> dict[str, Any]:
         "proven_steps": proven_steps(entry),
         "digest": entry.digest,
     }
-
-
-COMMANDS = [list_, show, search]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,8 +13,6 @@ from runbooks.core.clock import parse_duration
 
 if TYPE_CHECKING:
     from tui.settings import Settings
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_SECONDS = 7 * 86400
 
@@ -61,41 +59,60 @@ class Moment(click.ParamType[datetime]):
         return moment.astimezone(UTC)
 
 
+class _Common(click.Option):
+    """Its value is kept for `read_settings`, and not passed to the command."""
+
+    def __init__(self, *names: str, **settings: Any) -> None:
+        super().__init__(names, **settings, expose_value=False, callback=_keep)
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        """Only the top help lists these, as they would bury a command's own."""
+        return None if ctx.parent else super().get_help_record(ctx)
+
+
+def _keep(ctx: click.Context, param: click.Parameter, value: Any) -> None:
+    given = ctx.meta.setdefault(_GIVEN, {})
+    if isinstance(value, tuple):
+        value = (*given.get(param.name, ()), *value)
+    if value:
+        given[param.name] = value
+
+
 _PATH = click.Path(path_type=Path)
-_OPTIONS: list[tuple[tuple[str, ...], dict[str, Any]]] = [
-    (("--kubeconfig",), {"type": click.Path(), "help": "Else $KUBECONFIG or ~/.kube/config."}),
-    (("--context",), {"metavar": "NAME", "help": "The management cluster's context."}),
-    (
-        ("--downstream-context", "downstream"),
-        {
-            "metavar": "NAME",
-            "multiple": True,
-            "help": "A downstream cluster's context. Repeatable.",
-        },
+COMMON_OPTIONS = (
+    _Common("--kubeconfig", type=click.Path(), help="Else $KUBECONFIG or ~/.kube/config."),
+    _Common("--context", metavar="NAME", help="The management cluster's context."),
+    _Common(
+        "--downstream-context",
+        "downstream",
+        metavar="NAME",
+        multiple=True,
+        help="A downstream cluster's context. Repeatable.",
     ),
-    (
-        ("--all-contexts",),
-        {"is_flag": True, "help": "Try every other context as a downstream one."},
+    _Common("--all-contexts", is_flag=True, help="Try every other context as a downstream one."),
+    _Common("-n", "--namespace", metavar="NAME", help="Look at one workspace only."),
+    _Common(
+        "--from",
+        "dumps",
+        type=click.Path(),
+        multiple=True,
+        help="Read a dump, not a cluster. Repeatable.",
     ),
-    (("-n", "--namespace"), {"metavar": "NAME", "help": "Look at one workspace only."}),
-    (
-        ("--from", "dumps"),
-        {"type": click.Path(), "multiple": True, "help": "Read a dump, not a cluster. Repeatable."},
+    _Common("--captured-at", type=Moment(), help="When the dump was saved, or `now`."),
+    _Common("--read-only", is_flag=True, help="Show fixes, and never send one."),
+    _Common("--audit-file", type=_PATH, help="Where runs are recorded."),
+    _Common(
+        "--runbooks", type=_PATH, metavar="DIR", multiple=True, help="More runbooks. Repeatable."
     ),
-    (("--captured-at",), {"type": Moment(), "help": "When the dump was saved, or `now`."}),
-    (("--read-only",), {"is_flag": True, "help": "Show fixes, and never send one."}),
-    (("--audit-file",), {"type": _PATH, "help": "Where runs are recorded."}),
-    (
-        ("--runbooks",),
-        {"type": _PATH, "metavar": "DIR", "multiple": True, "help": "More runbooks. Repeatable."},
+    _Common("--request-timeout", type=Seconds(), help="For a request with its retries [15s]."),
+    _Common("--config", type=_PATH, help="Another config file."),
+    _Common(
+        "-o",
+        "--output",
+        type=click.Choice(["table", "json", "markdown"]),
+        help="The form of the result.",
     ),
-    (("--request-timeout",), {"type": Seconds(), "help": "For a request with its retries [15s]."}),
-    (("--config",), {"type": _PATH, "help": "Another config file."}),
-    (
-        ("-o", "--output"),
-        {"type": click.Choice(["table", "json", "markdown"]), "help": "The form of the result."},
-    ),
-]
+)
 # Each is FLEETMEDIC_ and the name, and is read only where its flag is not given.
 _ENVIRONMENT: dict[str, tuple[str, Callable[[str], Any]]] = {
     "context": ("CONTEXT", str),
@@ -108,19 +125,6 @@ _ENVIRONMENT: dict[str, tuple[str, Callable[[str], Any]]] = {
     "request_timeout": ("REQUEST_TIMEOUT", lambda text: Seconds().convert(text, None, None)),
     "config": ("CONFIG", Path),
 }
-
-
-class _Common(click.Option):
-    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        """Only the top help lists these, as they would bury a command's own."""
-        return None if ctx.parent else super().get_help_record(ctx)
-
-
-def common_options(function: F) -> F:
-    for names, settings in reversed(_OPTIONS):
-        option = click.option(*names, **settings, cls=_Common, expose_value=False, callback=_keep)
-        function = option(function)
-    return function
 
 
 def read_settings(*outputs: str) -> "Settings":
@@ -141,11 +145,3 @@ def read_settings(*outputs: str) -> "Settings":
     if "captured_at" in given and "dumps" not in given:
         raise click.UsageError("--captured-at is the time of a dump. Add --from, or leave it out.")
     return Settings(Flags(**given))
-
-
-def _keep(ctx: click.Context, param: click.Parameter, value: Any) -> None:
-    given = ctx.meta.setdefault(_GIVEN, {})
-    if isinstance(value, tuple):
-        value = (*given.get(param.name, ()), *value)
-    if value:
-        given[param.name] = value

@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import click
@@ -12,14 +13,20 @@ from kube.errors import KubeError
 from kube.text.redaction import redact_text
 from runbooks import __version__
 from runbooks.core.errors import UserError
-from tui.cli import audit, authoring, library, runs, screens, training, triage
-from tui.cli import export as saving
-from tui.cli.help import list_commands, point_to_common_options
-from tui.cli.options import common_options
+from tui.cli import audit, authoring, export, library, runs, screens, triage
+from tui.cli.options import COMMON_OPTIONS
 from tui.cli.output import say
 
 BAD_USAGE = 2
 INTERRUPTED = 130
+
+# The help lists the commands by purpose, and starts with what matters on call.
+_SECTIONS: dict[str, list[click.Command]] = {
+    "On call": [triage.triage, library.search, runs.run, runs.resume, runs.undo, export.export],
+    "Without a cluster": [screens.demo, screens.train, library.list_, library.show],
+    "Records": [audit.audit, export.snapshot],
+    "Writing runbooks": [authoring.new, authoring.lint, authoring.test, authoring.schema],
+}
 
 
 @contextmanager
@@ -35,7 +42,11 @@ def _cleaned_usage_errors() -> Iterator[None]:
 
 class _Root(click.Group):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        list_commands(self, formatter)
+        column = max(map(len, self.commands))
+        for title, commands in _SECTIONS.items():
+            rows = [(f"{each.name:<{column}}", each.get_short_help_str(200)) for each in commands]
+            with formatter.section(title):
+                formatter.write_dl(rows)
         click.Command.format_options(self, ctx, formatter)
 
     def resolve_command(
@@ -69,9 +80,11 @@ class _Root(click.Group):
 
 
 @click.group(
-    cls=_Root, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Root,
+    params=[*COMMON_OPTIONS],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
-@common_options
 @click.version_option(__version__, message="fleetmedic %(version)s")
 @click.pass_context
 def fleetmedic(ctx: click.Context) -> None:
@@ -83,10 +96,19 @@ def fleetmedic(ctx: click.Context) -> None:
         screens.open_triage()
 
 
-for _module in (audit, authoring, library, runs, saving, screens, training, triage):
-    for _command in _module.COMMANDS:
-        fleetmedic.add_command(_command)
-        point_to_common_options(_command)
+def _add_common_options(command: click.Command) -> None:
+    command.params += COMMON_OPTIONS
+    command.epilog = (
+        "`fleetmedic --help` explains the options of every command, such as --context, --from,"
+        " --read-only and -o."
+    )
+    for each in getattr(command, "commands", {}).values():
+        _add_common_options(each)
+
+
+for _command in chain(*_SECTIONS.values()):
+    fleetmedic.add_command(_command)
+    _add_common_options(_command)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from runbooks.core.errors import UserError
-from tui.cli.options import common_options, read_settings
+from tui.cli.options import read_settings
 
 if TYPE_CHECKING:
     from runbooks.core.model import RunRequest
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def open_triage() -> NoReturn:
     from tui.sessions import RealSessions
 
-    need_terminal("`fleetmedic triage` prints the findings without one.")
+    _need_terminal("`fleetmedic triage` prints the findings without one.")
     _open(RealSessions(read_settings()))
 
 
@@ -31,13 +31,12 @@ def open_run(settings: "Settings", request: "RunRequest") -> NoReturn:
         settings.catalog[request.name]
     else:
         load_run(settings.audit_path, request.name)
-    need_terminal("Add --headless to work without one.")
+    _need_terminal("Add --headless to work without one.")
     _open(RealSessions(settings), request)
 
 
 @click.command()
 @click.argument("scenario", required=False)
-@common_options
 def demo(scenario: str | None) -> None:
     """Work a simulated incident. It needs no cluster, and reads no kubeconfig.
 
@@ -47,11 +46,47 @@ def demo(scenario: str | None) -> None:
 
     settings = read_settings()
     playing = scenario_named(settings, scenario) if scenario else None
-    need_terminal("`fleetmedic test` plays the scenarios without one.")
+    _need_terminal("`fleetmedic test` plays the scenarios without one.")
     _open(DemoSessions(settings, playing))
 
 
-def need_terminal(advice: str) -> None:
+@click.command()
+@click.argument("name", metavar="[SCENARIO]", required=False)
+@click.option("--lesson", is_flag=True, help="How Fleet works, in five minutes.")
+@click.option("--mystery", is_flag=True, help="Any incident, or a healthy installation.")
+@click.option("--live", is_flag=True, help="Walk a runbook on a real cluster, read-only.")
+@click.option("--target", "targets", metavar="NAMESPACE/NAME", multiple=True, help="For --live.")
+@click.option("--seed", type=click.IntRange(0, 10**9), metavar="N", help="Repeat an attempt.")
+def train(
+    name: str | None,
+    lesson: bool,
+    mystery: bool,
+    live: bool,
+    targets: tuple[str, ...],
+    seed: int | None,
+) -> None:
+    """Practise for a night on call. It never changes a real cluster.
+
+    Drills are simulated, and read no kubeconfig. With --live, name a runbook and not a scenario.
+    """
+    from tui.cli.launch import launch
+    from tui.training.app import drills_app, guided_app
+
+    if lesson + mystery + bool(live or name) > 1:
+        raise click.UsageError("Give only one of SCENARIO, --lesson, --mystery and --live.")
+    if targets and not (live and name):
+        raise click.UsageError("--target is for `train --live RUNBOOK`.")
+    if live:
+        app = guided_app(read_settings(), name, targets, seed)
+    else:
+        app = drills_app(
+            read_settings(), name, "lesson" if lesson else "mystery" if mystery else None, seed
+        )
+    _need_terminal("`fleetmedic show ID` prints a runbook without one.")
+    launch(app)
+
+
+def _need_terminal(advice: str) -> None:
     # Textual draws on standard error.
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise UserError(f"The TUI needs a terminal, and input or output is redirected. {advice}")
@@ -67,6 +102,3 @@ def _open(sessions: "SessionFactory", request: "RunRequest | None" = None) -> No
     gc.freeze()
     gc.enable()
     launch(app)
-
-
-COMMANDS = [demo]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui.cli.options import common_options, read_settings
+from tui.cli.options import read_settings
 from tui.cli.output import warn
 
 if TYPE_CHECKING:
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@common_options
 def triage() -> None:
     """Find which runbooks apply here, causes first.
 
@@ -54,6 +53,3 @@ def _triage() -> int:
 def _show_progress(report: "Report") -> None:
     line = f"Checked {report.done} of {report.total}, found {len(report.findings)}"
     click.echo(f"\r\x1b[K{line}", nl=False, err=True)
-
-
-COMMANDS = [triage]

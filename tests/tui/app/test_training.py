@@ -14,10 +14,9 @@ from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training.lesson import first_lesson
 from tests.harness.cli import fleetmedic
 from tests.tui.app.driving import drive
-from tui.cli.training import guided
 from tui.sessions import scenario_named
 from tui.settings import Settings
-from tui.training.app import Training
+from tui.training.app import Training, guided_app
 from tui.training.drills import DrillsScreen
 from tui.training.sessions import DrillSessions
 
@@ -131,7 +130,7 @@ def test_live_teaches_on_a_real_server_and_never_makes_a_writer(stage, monkeypat
         await user.press("enter", "computed locally, nothing sent")
         assert "enter review" not in user.text
 
-    drive(guided(setup, "gitrepo-status-shape", (), 5), script, size=(140, 40))
+    drive(guided_app(setup, "gitrepo-status-shape", (), 5), script, size=(140, 40))
     sent = {event["objectRef"]["resource"] for event in played.planes["management"].audit()}
     assert sent and all(each.startswith("selfsubject") for each in sent)
 
