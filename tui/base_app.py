@@ -14,10 +14,8 @@ from runbooks.core.model import RunRequest
 from tui.header import Header
 from tui.keys import key
 from tui.sessions import RealSessions, SessionFactory
-from tui.terminal import Lender
 
 if TYPE_CHECKING:
-    from kube.live import Terminal
     from runbooks.probes.readings import Reading
     from tui.run_model import ScreenFrontend
 
@@ -41,7 +39,6 @@ class BaseApp(App[None]):
         self.animation_level = "none"
         self.sessions = sessions
         self.set_reactive(BaseApp.header, sessions.header)
-        self.lender = Lender(self)
         self.frontends: list[ScreenFrontend] = []
         self.crash: BaseException | None = None
         self.enter_was_pasted = False
@@ -68,10 +65,6 @@ class BaseApp(App[None]):
         settings = self.sessions.settings
         settings.flags = replace(settings.flags, context=name)
         self.switch_sessions(RealSessions(settings))
-
-    @property
-    def terminal(self) -> "Terminal | None":
-        return None if self.is_headless else self.lender
 
     @property
     def writing(self) -> bool:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from runbooks.core.model import RunRequest
 from runbooks.engine import Session, carry_out
@@ -23,8 +23,6 @@ from tui.transcript import Transcript
 PARTING_SECONDS = 1.5
 
 _STOP = Answer(Move.STOP, how="left the screen")
-if TYPE_CHECKING:
-    from kube.live import Terminal
 
 Wrap = Callable[[Frontend], Frontend]
 
@@ -145,9 +143,9 @@ class RunModel:
         self._sessions = sessions
         self._going_back = False
 
-    def start(self, request: RunRequest, terminal: "Terminal | None", wrap: Wrap) -> None:
+    def start(self, request: RunRequest, wrap: Wrap) -> None:
         def work() -> list[RunState]:
-            self.frontend.tell(session := self._sessions.session_for(request, terminal))
+            self.frontend.tell(session := self._sessions.session_for(request))
             return carry_out(session, wrap(self.frontend), request)
 
         self.frontend.start(work)

@@ -17,7 +17,6 @@ from tui.header import Header
 from tui.settings import Settings
 
 if TYPE_CHECKING:
-    from kube.live import Terminal
     from runbooks.engine import Session
     from runbooks.journal.state import RunState
     from runbooks.simulation import Scenario
@@ -50,28 +49,24 @@ class SessionFactory(ABC):
         """A simulated run's clusters last only as long as its demo."""
         return not state.simulated or state.id in self.runs
 
-    def session(self, terminal: "Terminal | None") -> "Session":
+    def session(self) -> "Session":
         with self._lock:
-            self._session = self._session or self._open(terminal)
+            self._session = self._session or self._open()
             return self._session
 
-    @abstractmethod
-    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> "Session": ...
+    def session_for(self, request: RunRequest) -> "Session":
+        return self.session()
 
     @abstractmethod
-    def _open(self, terminal: "Terminal | None") -> "Session": ...
+    def _open(self) -> "Session": ...
 
 
 class RealSessions(SessionFactory):
-    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> "Session":
-        return (
-            self.session(terminal)
-            if request.verb == "run"
-            else self.settings.session(request, terminal)
-        )
+    def session_for(self, request: RunRequest) -> "Session":
+        return self.session() if request.verb == "run" else self.settings.session(request)
 
-    def _open(self, terminal: "Terminal | None") -> "Session":
-        return self.settings.session(terminal=terminal)
+    def _open(self) -> "Session":
+        return self.settings.session()
 
 
 class DemoSessions(SessionFactory):
@@ -87,10 +82,7 @@ class DemoSessions(SessionFactory):
         self.page = scenario.page if scenario else ""
         self._clock = clock or SimulatedClock(datetime.now(UTC), speed=DEMO_SPEED)
 
-    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> "Session":
-        return self.session(terminal)
-
-    def _open(self, terminal: "Terminal | None") -> "Session":
+    def _open(self) -> "Session":
         from runbooks.simulation import Simulation
         from runbooks.simulation.loader import scenario_warnings
         from runbooks.simulation.session import simulated_session

@@ -28,6 +28,8 @@ class Settings:
     def __init__(self, flags: Flags) -> None:
         self.flags = flags
         self.warnings: list[str] = []
+        # While the app is on the terminal, a login command must borrow it.
+        self.terminal: Terminal | None = None
         self._read_only = flags.read_only
 
     @cached_property
@@ -67,9 +69,7 @@ class Settings:
         self.warnings += kubeconfig.warnings
         return kubeconfig
 
-    def session(
-        self, request: RunRequest | None = None, terminal: "Terminal | None" = None
-    ) -> "Session":
+    def session(self, request: RunRequest | None = None) -> "Session":
         """Makes no request to a cluster. Raises ConfigError or UserError."""
         earlier = None
         if request and request.verb == "run":
@@ -79,7 +79,7 @@ class Settings:
         if self.flags.dumps:
             return self._dump_session
         session = self._connector().to_clusters(
-            self.kubeconfig, terminal, earlier, read_only=self.read_only
+            self.kubeconfig, self.terminal, earlier, read_only=self.read_only
         )
         self._read_only |= session.mode == "read-only"
         return session

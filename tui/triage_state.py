@@ -11,7 +11,6 @@ from tui.header import Header
 from tui.sessions import SessionFactory
 
 if TYPE_CHECKING:
-    from kube.live import Terminal
     from runbooks.triage import Report
 
 BAR_WIDTH = 10
@@ -67,9 +66,7 @@ def _hidden_from_the_collector() -> Iterator[None]:
 
 
 @_hidden_from_the_collector()
-def run_triage(
-    sessions: SessionFactory, terminal: "Terminal | None", progress: Callable[[TriageState], bool]
-) -> TriageState:
+def run_triage(sessions: SessionFactory, progress: Callable[[TriageState], bool]) -> TriageState:
     """Blocks. It gives up once `progress` returns False."""
     state = TriageState()
 
@@ -78,7 +75,7 @@ def run_triage(
             raise _Superseded
 
     try:
-        session = sessions.session(terminal)
+        session = sessions.session()
         warnings = dict.fromkeys(map(str, [*session.catalog.problems, *sessions.settings.warnings]))
         state = TriageState(Header.of(session), warnings=tuple(warnings))
         progress(state)

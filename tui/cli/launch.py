@@ -5,7 +5,8 @@ import os
 import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from runbooks.journal.state import exit_code
@@ -16,18 +17,55 @@ from tui.crash import report_crash
 FAILED = 2
 
 
+class _Lender:
+    """Lends the terminal to a kubeconfig's exec plugin, which may ask for a password or a code.
+
+    It is a `kube.live.Terminal`. Call it from any thread but the app's.
+    """
+
+    def __init__(self, app: Fleetmedic) -> None:
+        self._app = app
+        self._turn = threading.Lock()
+
+    @property
+    def lent(self) -> bool:
+        return self._turn.locked()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        lent, returned = threading.Event(), threading.Event()
+
+        def step_aside() -> None:
+            # This blocks the app on purpose: it must not draw while the plugin has the terminal.
+            with self._app.suspend():
+                print("fleetmedic: running the kubeconfig's login command.", file=sys.stderr)
+                lent.set()
+                returned.wait()
+
+        with self._turn:
+            try:
+                # Once the app has closed, the terminal is free as it is.
+                if self._app.call_later(step_aside):
+                    while self._app.is_running and not lent.wait(0.1):
+                        pass
+                yield
+            finally:
+                returned.set()
+
+
 def launch(app: Fleetmedic) -> NoReturn:
-    signal.signal(signal.SIGTERM, lambda number, _: _ask_to_quit(app, number))
-    signal.signal(signal.SIGINT, lambda number, _: _ask_to_quit(app, number))
+    app.sessions.settings.terminal = lender = _Lender(app)
+    signal.signal(signal.SIGTERM, lambda number, _: _ask_to_quit(app, lender, number))
+    signal.signal(signal.SIGINT, lambda number, _: _ask_to_quit(app, lender, number))
     signal.signal(signal.SIGHUP, lambda number, _: _hang_up(app, number))
     app.run()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if app.writing:
         say("Waiting for the answer to a write, to record it. Ctrl-C leaves it unknown.", err=True)
     with suppress(KeyboardInterrupt):
-        _settle(app)
-    _part(app)
-    code = _code(app)
+        _finish_runs(app)
+    _print_summary(app)
+    code = _exit_code(app)
     if threading.active_count() > 1:
         # Python would wait for each read that is still hanging.
         sys.stdout.flush()
@@ -35,9 +73,9 @@ def launch(app: Fleetmedic) -> NoReturn:
     sys.exit(code)
 
 
-def _ask_to_quit(app: Fleetmedic, number: int) -> None:
+def _ask_to_quit(app: Fleetmedic, lender: _Lender, number: int) -> None:
     # While a login command has the terminal, Ctrl-C is meant for it.
-    if not (number == signal.SIGINT and app.lender.lent):
+    if not (number == signal.SIGINT and lender.lent):
         app.stop_runs()
         with suppress(RuntimeError):
             asyncio.get_running_loop().call_soon_threadsafe(app.exit, None, 128 + number)
@@ -46,17 +84,17 @@ def _ask_to_quit(app: Fleetmedic, number: int) -> None:
 def _hang_up(app: Fleetmedic, number: int) -> None:
     """There is no terminal to restore, and Textual would block forever in drawing on it."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
-    _settle(app)
+    _finish_runs(app)
     os._exit(128 + number)
 
 
-def _settle(app: Fleetmedic) -> None:
+def _finish_runs(app: Fleetmedic) -> None:
     app.stop_runs()
     for frontend in app.frontends:
         frontend.join()
 
 
-def _part(app: Fleetmedic) -> None:
+def _print_summary(app: Fleetmedic) -> None:
     """The screen is gone, so this is what stays in the terminal."""
     latest = {state.id: state for frontend in app.frontends for state in frontend.states}
     for state in latest.values():
@@ -77,8 +115,8 @@ def _part(app: Fleetmedic) -> None:
         say(f"fleetmedic: {app.frontends[0].error}", "bad", err=True)
 
 
-def _code(app: Fleetmedic) -> int:
-    """With a job, that of a headless run."""
+def _exit_code(app: Fleetmedic) -> int:
+    """If the app was opened on a run, the same code as with --headless."""
     if app.crash or (app.request and app.frontends and app.frontends[0].error):
         return FAILED
     if app.return_code or not app.request:

@@ -157,7 +157,7 @@ class RunScreen(RecordScreen):
     def _start(self, request: RunRequest) -> None:
         self._header = self.model.header
         self.app.frontends.append(self.model.frontend)
-        self.model.start(request, self.app.terminal, self._wrap_frontend)
+        self.model.start(request, self._wrap_frontend)
         self._show_prompt()
 
     def _answer(self, answer: Answer) -> None:

@@ -75,7 +75,7 @@ class TriageScreen(Tab):
         self._runs_seen = len(self.app.frontends)
         self._marked.clear()
         self.triage = self.triage.again()
-        this_round, sessions, terminal = self._round, self.app.sessions, self.app.terminal
+        this_round = self._round
 
         def arrive(triage: TriageState) -> None:
             if this_round == self._round and self.triage.busy:
@@ -84,7 +84,7 @@ class TriageScreen(Tab):
         def progress(triage: TriageState) -> bool:
             return this_round == self._round and self.call_later(arrive, triage)
 
-        work = partial(run_triage, sessions, terminal, progress)
+        work = partial(run_triage, self.app.sessions, progress)
         in_background(self, "triage", work, arrive, lambda text: arrive(self.triage.failed(text)))
 
     def watch_triage(self, triage: TriageState) -> None:

@@ -47,7 +47,7 @@ class GuideScreen(Listing):
             self._walk(RunRequest("run", self.table.current.key))
 
     def _locate(self) -> Header:
-        session = self.app.sessions.session(self.app.terminal)
+        session = self.app.sessions.session()
         return Header.of(session).located(locate(session.clusters))
 
     def _located(self, header: Header) -> None:

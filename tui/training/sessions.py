@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from runbooks.core.clock import SimulatedClock
 from runbooks.core.errors import UserError
@@ -15,9 +14,6 @@ from runbooks.training.drill import Drill
 from tui.header import Header
 from tui.sessions import RealSessions, SessionFactory
 from tui.settings import Settings
-
-if TYPE_CHECKING:
-    from kube.live import Terminal
 
 # A verification that gives up after five minutes takes five seconds.
 DRILL_SPEED = 60
@@ -42,10 +38,10 @@ class DrillSessions(SessionFactory):
         clock = SimulatedClock(datetime.now(UTC), speed=self._speed)
         return Drill(scenario, self.settings.catalog, Journal(self.journal_path), clock, seed)
 
-    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> Session:
-        return self._open(terminal)
+    def session_for(self, request: RunRequest) -> Session:
+        return self._open()
 
-    def _open(self, terminal: "Terminal | None") -> Session:
+    def _open(self) -> Session:
         if not self.drill:
             raise UserError("No drill is being played. Choose one.")
         return self.drill.session
@@ -57,5 +53,5 @@ class GuidedSessions(RealSessions):
     def __init__(self, settings: Settings) -> None:
         super().__init__(Settings(replace(settings.flags, read_only=True)))
 
-    def session_for(self, request: RunRequest, terminal: "Terminal | None") -> Session:
-        return without_writers(super().session_for(request, terminal))
+    def session_for(self, request: RunRequest) -> Session:
+        return without_writers(super().session_for(request))
