@@ -11,7 +11,7 @@ from runbooks.core.wording import count
 from runbooks.report.narration import BLANK, Line
 from runbooks.report.pages.page import likely_cause, page_lines
 from tui.background import in_background
-from tui.dialogs.ask import Ask
+from tui.dialogs import Ask
 from tui.keys import key
 from tui.screens.listing import Tab
 from tui.widgets.fields import TypedField

@@ -13,8 +13,7 @@ from textual.widget import Widget
 from runbooks.core.wording import count
 from tui.background import in_background
 from tui.base_app import BaseApp
-from tui.dialogs.help import Help
-from tui.dialogs.menu import Menu
+from tui.dialogs import Help, Menu
 from tui.header import Header
 from tui.keys import available, key
 from tui.widgets.bars import HeaderBar, KeyBar, TitleBar

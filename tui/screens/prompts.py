@@ -4,7 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
 from textual.screen import Screen
+from textual.widgets import Static
 
 from runbooks.core.clock import format_age
 from runbooks.core.wording import count, target_names
@@ -12,12 +16,13 @@ from runbooks.engine import frontend as f
 from runbooks.engine.frontend import Answer, Move
 from runbooks.journal.state import RunState
 from runbooks.report.narration import CHECK_WORDS, Line, Tone
-from tui.dialogs.ask import Ask
-from tui.dialogs.confirm import Confirm
-from tui.dialogs.menu import Menu
+from tui.dialogs import Ask, Confirm, Menu
 from tui.header import Header
 from tui.screens.review import ReviewScreen
+from tui.widgets.bars import hint
+from tui.widgets.prose import Prose
 from tui.widgets.table import Item
+from tui.widgets.toned import printable
 
 BAR_WIDTH = 24
 
@@ -40,6 +45,23 @@ class Prompt:
     dialog: Callable[[], Screen[Any]] | None = None
     to_answer: Callable[[Any], Answer] = lambda answer: answer
     manual: bool = False
+
+
+class PromptBox(Vertical):
+    """The box under a run that says what is going on, and which keys answer it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._prose, self._keys = Prose(), Static(markup=False)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._prose, self._keys)
+
+    def show(self, title: str, lines: list[Line], keys: list[tuple[str, str]]) -> None:
+        self.border_title = Content(printable(title))
+        if lines != self._prose.lines:
+            self._prose.show(lines)
+        self._keys.update(Content("   ").join(hint(*each) for each in keys))
 
 
 WORKING = Prompt("Working", [Line("quiet", "Reading from the cluster…")])

@@ -10,7 +10,7 @@ from runbooks.core.wording import count, listing, sentence
 from runbooks.engine.frontend import Answer, Move, Review
 from runbooks.journal.events import Previewed
 from runbooks.report.narration import BLANK, Line, diff_lines
-from tui.dialogs.confirm import Confirm
+from tui.dialogs import Confirm
 from tui.header import Header
 from tui.keys import key
 from tui.screens.page import Page

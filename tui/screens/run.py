@@ -14,13 +14,12 @@ from runbooks.engine.frontend import Answer, Move, Progress
 from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line
-from tui.dialogs.ask import Ask
+from tui.dialogs import Ask
 from tui.header import Header
 from tui.keys import key
 from tui.run_model import Asked, Finished, RunModel, Wrap
 from tui.screens import prompts
 from tui.screens.record import RecordScreen
-from tui.widgets.prompt import PromptBox
 
 # The prompt box shows these, and the key bar the rest.
 _ANSWERS = [
@@ -61,7 +60,7 @@ class RunScreen(RecordScreen):
     def __init__(self, request: RunRequest, wrap: Wrap = lambda frontend: frontend) -> None:
         super().__init__(request.name, Header())
         self.request, self._wrap_frontend = request, wrap
-        self.prompt, self._box = prompts.WORKING, PromptBox()
+        self.prompt, self._box = prompts.WORKING, prompts.PromptBox()
         self.model = RunModel(self.app.sessions, self.app.header, self._wake)
 
     def body(self) -> Iterable[Widget]:

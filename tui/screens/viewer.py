@@ -12,7 +12,7 @@ from textual.widget import Widget
 from runbooks.core.wording import count
 from runbooks.report.narration import Line, Tone
 from tui.background import in_background
-from tui.dialogs.ask import Ask
+from tui.dialogs import Ask
 from tui.header import Header
 from tui.keys import key
 from tui.screens.page import Page

@@ -43,10 +43,6 @@ class Prose(Toned):
         self._top_line: int | None = None
         self._wrapped_at = 0
 
-    @property
-    def text(self) -> str:
-        return "\n".join(line.text for line in self.lines)
-
     def show(self, lines: Iterable[Line], top: int = 0) -> None:
         """Scrolls line number `top` as far up as it goes."""
         self.lines, self._top_line = list(lines), top
