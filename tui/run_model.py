@@ -14,7 +14,7 @@ from runbooks.journal import events as e
 from runbooks.journal.events import Record, StepEnded
 from runbooks.journal.state import RunState
 from runbooks.probes.readings import Reading
-from tui.background import explain
+from tui.errors import explain
 from tui.header import Header
 from tui.sessions import SessionFactory
 from tui.transcript import Transcript

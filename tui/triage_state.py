@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from tui.background import explain
+from tui.errors import explain
 from tui.header import Header
 from tui.sessions import SessionFactory
 

@@ -12,7 +12,7 @@ from typing import NoReturn
 from runbooks.journal.state import exit_code
 from tui.app import Fleetmedic
 from tui.cli.output import say
-from tui.crash import report_crash
+from tui.errors import report_crash
 
 FAILED = 2
 

@@ -73,7 +73,7 @@ class _Root(click.Group):
         except (UserError, KubeError) as error:
             say(f"fleetmedic: {error}", "bad", err=True)
         except Exception as error:
-            from tui.crash import report_crash
+            from tui.errors import report_crash
 
             say(report_crash(error), "bad", err=True)
         raise click.exceptions.Exit(BAD_USAGE)

@@ -11,7 +11,6 @@ from runbooks.journal import events as e
 from runbooks.journal.history import RunSummary, list_runs, load_run
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line, Tone, cluster_text, mode_text
-from tui.background import in_background
 from tui.header import Header
 from tui.keys import key
 from tui.screens.listing import Tab
@@ -45,7 +44,7 @@ class HistoryScreen(Tab):
         def read() -> list[Item]:
             return [_item(run) for run in reversed(list_runs(path))]
 
-        in_background(self, "runs", read, self._loaded, self.show_failure)
+        self.in_background("runs", read, self._loaded, self.show_failure)
 
     def items(self, words: str) -> Sequence[Item]:
         return [x for x in self._items if x.matches(words) or x.key.startswith(words.strip())]
@@ -55,7 +54,7 @@ class HistoryScreen(Tab):
         self.workers.cancel_group(self, "run")
         if item:
             load = partial(load_run, self.app.sessions.journal_path, item.key)
-            in_background(self, "run", load, self._describe, self.show_failure)
+            self.in_background("run", load, self._describe, self.show_failure)
         else:
             self.show_detail("", [Line("quiet", "No runs. Open a finding in triage to start one.")])
 

@@ -10,7 +10,6 @@ from runbooks.core.model import RunRequest
 from runbooks.core.wording import count
 from runbooks.report.narration import BLANK, Line
 from runbooks.report.pages.page import likely_cause, page_lines
-from tui.background import in_background
 from tui.dialogs import Ask
 from tui.keys import key
 from tui.screens.listing import Tab
@@ -97,7 +96,7 @@ class LibraryScreen(Tab):
             return search(settings.catalog, text) if text else [Hit(x, 0) for x in settings.catalog]
 
         pasted = f" for {count(text.splitlines(), 'pasted line')}" if self._pasted else ""
-        in_background(self, "search", find, partial(self._found, pasted), self.show_failure)
+        self.in_background("search", find, partial(self._found, pasted), self.show_failure)
 
     def _found(self, pasted: str, hits: list[Hit]) -> None:
         self._hits = hits

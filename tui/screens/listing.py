@@ -115,7 +115,9 @@ class Tab(Listing):
         elif settings.flags.dumps:
             self.tell("This is a dump. Start without --from to reach a cluster.")
         else:
-            self.later("contexts", lambda: settings.kubeconfig.contexts, self._offer_contexts)
+            self.in_background(
+                "contexts", lambda: settings.kubeconfig.contexts, self._offer_contexts
+            )
 
     async def action_demo(self) -> None:
         await self.app.open_demos()

@@ -1,6 +1,9 @@
 """What all screens share: the bars, help, the command palette, going back and copying."""
 
+import asyncio
+import threading
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
 from functools import partial
 from inspect import isawaitable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,9 +14,9 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from runbooks.core.wording import count
-from tui.background import in_background
 from tui.base_app import BaseApp
 from tui.dialogs import Help, Menu
+from tui.errors import explain
 from tui.header import Header
 from tui.keys import available, key
 from tui.widgets.bars import HeaderBar, KeyBar, TitleBar
@@ -55,8 +58,38 @@ class Page(Screen[Any]):
         else:
             self.watch(self.app, "header", partial(setattr, self.header_bar, "header"))
 
-    def later(self, group: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
-        in_background(self, group, work, done, self.complain)
+    def in_background(
+        self,
+        group: str,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Does slow `work` in a thread. Newer work in its group, or closing, discards the result.
+
+        Textual's own thread workers would keep the program from ending while a server hangs.
+        """
+
+        def run(future: Future[T]) -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(work())
+                except Exception as error:
+                    future.set_exception(error)
+
+        async def wait() -> None:
+            future = Future[T]()
+            threading.Thread(target=run, args=(future,), daemon=True).start()
+            try:
+                result = await asyncio.wrap_future(future)
+            except Exception as error:
+                (failed or self.complain)(explain(error))
+            else:
+                done(result)
+
+        # Not yet a coroutine: one that is cancelled before it starts would leave a warning.
+        worker: Any = wait
+        self.run_worker(worker, group=group, exclusive=True)
 
     def tell(self, text: str) -> None:
         self.notify(text, markup=False, timeout=3)

@@ -116,4 +116,6 @@ def open_note(page: Page, run: str) -> None:
         command = f"fleetmedic export {run}{state.file_flag}"
         return Note(f"Incident {run}", command, incident_note(state))
 
-    page.later("note", write, lambda note: page.app.push_screen(ViewerScreen([note], header)))
+    page.in_background(
+        "note", write, lambda note: page.app.push_screen(ViewerScreen([note], header))
+    )

@@ -196,4 +196,6 @@ class RunScreen(RecordScreen):
             transcript.add(record)
             self.draw(top=len(transcript.lines), read=self.model.unread)
 
-        self.later(f"remark {text}", partial(add_remark, session, transcript.state.id, text), added)
+        self.in_background(
+            f"remark {text}", partial(add_remark, session, transcript.state.id, text), added
+        )

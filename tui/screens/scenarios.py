@@ -8,7 +8,6 @@ from runbooks.core.errors import FormatError
 from runbooks.core.wording import count
 from runbooks.report.narration import BLANK, Line
 from runbooks.simulation import load_scenario
-from tui.background import in_background
 from tui.keys import key
 from tui.screens.listing import Listing
 from tui.sessions import DemoSessions, scenario_paths
@@ -33,7 +32,7 @@ class ScenariosScreen(Listing):
     def on_mount(self) -> None:
         settings = self.app.sessions.settings
         self.caption("Loading…")
-        in_background(self, "load", lambda: _scenarios(settings), self._loaded, self.show_failure)
+        self.in_background("load", lambda: _scenarios(settings), self._loaded, self.show_failure)
 
     def items(self, words: str) -> Sequence[Item]:
         if not words.strip():

@@ -9,7 +9,6 @@ from textual.reactive import var
 from runbooks.core.clock import skew_warning
 from runbooks.core.model import RunRequest
 from runbooks.report.narration import Line
-from tui.background import in_background
 from tui.keys import key
 from tui.screens.listing import Tab
 from tui.screens.triage_rows import FindingsRow, Offer, describe_findings, triage_items
@@ -85,7 +84,7 @@ class TriageScreen(Tab):
             return this_round == self._round and self.call_later(arrive, triage)
 
         work = partial(run_triage, self.app.sessions, progress)
-        in_background(self, "triage", work, arrive, lambda text: arrive(self.triage.failed(text)))
+        self.in_background("triage", work, arrive, lambda text: arrive(self.triage.failed(text)))
 
     def watch_triage(self, triage: TriageState) -> None:
         self.app.header = triage.header or self.app.sessions.header

@@ -11,7 +11,6 @@ from textual.widget import Widget
 
 from runbooks.core.wording import count
 from runbooks.report.narration import Line, Tone
-from tui.background import in_background
 from tui.dialogs import Ask
 from tui.header import Header
 from tui.keys import key
@@ -132,7 +131,7 @@ class ViewerScreen(Page):
         self.title_bar.note = f"{index + 1} of {total}" if total > 1 else ""
         self.prose.border_title = Content(printable(document.command))
         self.prose.show([])
-        in_background(self, "text", lambda: document.text, self._show, self.complain)
+        self.in_background("text", lambda: document.text, self._show)
 
     def _show(self, text: str) -> None:
         self._text, kind, wanted = text, self._document.kind, self._field.value.lower()

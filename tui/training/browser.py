@@ -14,7 +14,7 @@ from runbooks.report.narration import Line
 from runbooks.training.browsing import Browser, Listed, contexts_of
 from runbooks.training.columns import columns_of
 from runbooks.training.drill import Drill
-from tui.background import explain
+from tui.errors import explain
 from tui.header import Header
 from tui.keys import key
 from tui.screens.listing import Listing

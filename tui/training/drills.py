@@ -10,7 +10,6 @@ from runbooks.simulation import Scenario
 from runbooks.training import roster
 from runbooks.training.drill import Drill
 from runbooks.training.questions import new_seed
-from tui.background import in_background
 from tui.keys import key
 from tui.screens.listing import Listing
 from tui.training.browser import BrowserScreen
@@ -60,12 +59,12 @@ class DrillsScreen(Listing):
         self.caption("Loading…")
         self.fill()
         settings = self._sessions.settings
-        self.later("drills", lambda: roster.drills(settings.catalog), self._loaded)
+        self.in_background("drills", lambda: roster.drills(settings.catalog), self._loaded)
         if self._first:
             self.call_after_refresh(self._start, self._first)
 
     def on_screen_resume(self) -> None:
-        self.later(
+        self.in_background(
             "scores", lambda: roster.past_attempts(self._sessions.journal_path), self._scored
         )
 
@@ -116,7 +115,7 @@ class DrillsScreen(Listing):
             return self._sessions.prepare(roster.mystery(scenarios, seed), seed)
 
         self.title_bar.note = "setting up the clusters…"
-        in_background(self, "drill", prepare, self._look, self._failed)
+        self.in_background("drill", prepare, self._look, self._failed)
 
     def _failed(self, text: str) -> None:
         self.title_bar.note = ""
@@ -130,7 +129,9 @@ class DrillsScreen(Listing):
 
     def _named(self, drill: Drill, given: object) -> None:
         if given:
-            self.later("record", partial(drill.record, drill.cause), lambda _: self._work(drill))
+            self.in_background(
+                "record", partial(drill.record, drill.cause), lambda _: self._work(drill)
+            )
 
     def _work(self, drill: Drill) -> None:
         if drill.row:
@@ -139,7 +140,7 @@ class DrillsScreen(Listing):
             self._end(drill)
 
     def _end(self, drill: Drill) -> None:
-        self.later("score", drill.finish, lambda _: self.on_screen_resume())
+        self.in_background("score", drill.finish, lambda _: self.on_screen_resume())
         self.call_later(self.app.push_screen, DebriefScreen(drill))
 
 

@@ -31,7 +31,7 @@ class GuideScreen(Listing):
         self.fill()
         if self._first:
             self.call_after_refresh(self._walk, self._first)
-        self.later("header", self._locate, self._located)
+        self.in_background("header", self._locate, self._located)
 
     def items(self, words: str) -> Sequence[Item]:
         runbooks = (entry.runbook for entry in self.app.sessions.settings.catalog)

@@ -62,7 +62,9 @@ class QuestionScreen(Page):
         self._shown = option = self.question.options[number - 1]
         self.question.give(option)
         if self.question.can_try(option):
-            self.later(option.text, partial(self.question.try_out, option), lambda _: self._draw())
+            self.in_background(
+                option.text, partial(self.question.try_out, option), lambda _: self._draw()
+            )
         self._draw()
 
     action_answer = action_explore = action_pick

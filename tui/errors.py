@@ -1,12 +1,22 @@
-"""Reports a bug of ours without a traceback on the screen or a secret on the disk."""
+"""Words for an error. A bug of ours leaves no traceback on the screen and no secret on the disk."""
 
 import os
 import platform
 import traceback
 from contextlib import suppress
 
+from kube.errors import KubeError
+from kube.text.redaction import redact_text
 from runbooks import __version__
+from runbooks.core.errors import UserError
 from tui import locations
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, UserError | KubeError):
+        text = redact_text(str(error))
+        return text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+    return report_crash(error)
 
 
 def report_crash(error: BaseException) -> str:
