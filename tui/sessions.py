@@ -97,16 +97,10 @@ class DemoSessions(SessionFactory):
         )
 
 
-def scenario_paths(settings: Settings) -> dict[str, Path]:
-    from runbooks.simulation import find_scenarios
-
-    return find_scenarios(settings.catalog.directories)
-
-
 def scenario_named(settings: Settings, name: str) -> "Scenario":
-    from runbooks.simulation import load_scenario
+    from runbooks.simulation import find_scenarios, load_scenario
 
-    paths = scenario_paths(settings)
+    paths = find_scenarios(settings.catalog.directories)
     if name.strip() not in paths:
         raise UserError(f"There is no scenario `{name[:80]}`. {suggest(name, paths)}")
     return load_scenario(paths[name.strip()], settings.runbook_folders)

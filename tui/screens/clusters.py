@@ -1,7 +1,6 @@
 """The fleet at a glance, from triage's read."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from runbooks.core.clock import format_age
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 BAR_WIDTH = 30
 
-_LOOKS: dict[str, tuple[str, Tone]] = {"Ready": ("✓", "good"), "Silent": ("✗", "bad")}
+_SIGNS: dict[str, tuple[str, Tone]] = {"Ready": ("✓", "good"), "Silent": ("✗", "bad")}
 _OTHER: tuple[str, Tone] = ("!", "warning")
 
 
@@ -38,13 +37,9 @@ class ClustersScreen(Tab):
     def __init__(self, triage_screen: TriageScreen) -> None:
         super().__init__("Clusters")
         self._triage_screen = triage_screen
-        self._items: list[Item] = []
 
     def on_mount(self) -> None:
         self.watch(self._triage_screen, "triage", self._show)
-
-    def items(self, words: str) -> Sequence[Item]:
-        return [item for item in self._items if item.matches(words)]
 
     def describe(self, item: Item | None) -> None:
         """The pane holds the totals instead."""
@@ -66,7 +61,9 @@ class ClustersScreen(Tab):
         clusters = triage.report.clusters if triage.report else []
         findings = reversed(triage.report.findings if triage.report else [])
         by_target = {each.target.key: each for each in findings}
-        self._items = [_item(x, by_target.get(f"Cluster/{x.namespace}/{x.name}")) for x in clusters]
+        self.all_items = [
+            _item(x, by_target.get(f"Cluster/{x.namespace}/{x.name}")) for x in clusters
+        ]
         self.title_bar.note = triage.status
         self.caption(count(clusters, "cluster") if clusters else triage.headline)
         nothing = triage.error or ("" if triage.busy else "No Cluster could be read from here.")
@@ -75,7 +72,7 @@ class ClustersScreen(Tab):
 
 
 def _item(cluster: "ClusterState", finding: "Finding | None") -> Item:
-    sign, tone = _LOOKS.get(cluster.state, _OTHER)
+    sign, tone = _SIGNS.get(cluster.state, _OTHER)
     seconds, path = cluster.seconds_since_check_in, f"{cluster.namespace}/{cluster.name}"
     seen = "never" if seconds is None else f"{format_age(seconds)} ago"
     if seconds is not None and not cluster.age_is_known:
@@ -90,7 +87,7 @@ def _totals(clusters: list["ClusterState"]) -> list[Line]:
     width = max(map(len, states), default=0)
     return [
         Line(
-            _LOOKS.get(state, _OTHER)[1],
+            _SIGNS.get(state, _OTHER)[1],
             f"{state:<{width}} {number:>5}  {'■' * max(BAR_WIDTH * number // len(clusters), 1)}",
         )
         for state, number in states.items()

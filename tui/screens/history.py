@@ -14,7 +14,14 @@ from runbooks.report.narration import Line, Tone, cluster_text, mode_text
 from tui.header import Header
 from tui.keys import key
 from tui.screens.listing import Tab
-from tui.screens.record import RecordScreen, can_continue, explain_idle_key, open_note
+from tui.screens.record import (
+    RESUME_AND_UNDO,
+    RecordScreen,
+    Verb,
+    can_continue,
+    explain_idle_key,
+    open_note,
+)
 from tui.transcript import Transcript, told
 from tui.widgets.table import Item
 
@@ -24,15 +31,13 @@ class HistoryScreen(Tab):
     COLUMNS = ("OUTCOME", "STARTED (UTC)", "RUNBOOK", "CONTEXT", "WRITES")
     BINDINGS = [
         key("enter", "open", "open", "Read this run"),
-        key("r", "carry_on('resume')", "resume", "Go on with this run"),
-        key("u", "carry_on('undo')", "undo", "Take back its writes. You review the undo first"),
+        *RESUME_AND_UNDO,
         key("e,ctrl+s", "note", "note", "The incident note, to copy or save"),
         key("ctrl+r", "refresh", "refresh", "Read the audit file again", show=False),
     ]
 
     def __init__(self) -> None:
         super().__init__("History")
-        self._items: list[Item] = []
         self._state: RunState | None = None
 
     def on_screen_resume(self) -> None:
@@ -47,7 +52,7 @@ class HistoryScreen(Tab):
         self.in_background("runs", read, self._loaded, self.show_failure)
 
     def items(self, words: str) -> Sequence[Item]:
-        return [x for x in self._items if x.matches(words) or x.key.startswith(words.strip())]
+        return [x for x in self.all_items if x.matches(words) or x.key.startswith(words.strip())]
 
     def describe(self, item: Item | None) -> None:
         self._state = None
@@ -59,9 +64,9 @@ class HistoryScreen(Tab):
             self.show_detail("", [Line("quiet", "No runs. Open a finding in triage to start one.")])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action not in ("open", "carry_on", "note"):
+        if action not in ("open", "continue_run", "note"):
             return super().check_action(action, parameters)
-        if self._state and action == "carry_on":
+        if self._state and action == "continue_run":
             return can_continue(self._state, parameters[0], self.app.sessions)
         return bool(self._state)
 
@@ -83,16 +88,16 @@ class HistoryScreen(Tab):
             transcript.add(record)
         self.app.push_screen(RecordScreen("", header.located(state.here), transcript))
 
-    def action_carry_on(self, verb: str) -> None:
+    def action_continue_run(self, verb: Verb) -> None:
         assert self._state
-        self.app.open_run(RunRequest("undo" if verb == "undo" else "resume", self._state.id))
+        self.app.open_run(RunRequest(verb, self._state.id))
 
     def action_note(self) -> None:
         assert self._state
         open_note(self, self._state.id)
 
     def _loaded(self, items: list[Item]) -> None:
-        self._items = items
+        self.all_items = items
         self.caption(count(items, "simulated run" if self.app.sessions.simulated else "run"))
         self.fill()
 

@@ -1,6 +1,5 @@
 """The runbooks, searched by words or by a pasted error or log."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from textual import events
@@ -31,14 +30,9 @@ class LibraryScreen(Tab):
     def __init__(self, pasted: str = "") -> None:
         super().__init__("Library", TypedField(placeholder="Words, or paste an error or a log"))
         self._pasted = pasted
-        self._hits: list[Hit] = []
 
     def on_mount(self) -> None:
         self._search()
-
-    def items(self, words: str) -> Sequence[Item]:
-        runbooks = (hit.entry.runbook for hit in self._hits)
-        return [Item(x.id, (x.id,), hit) for x, hit in zip(runbooks, self._hits, strict=True)]
 
     def describe(self, item: Item | None) -> None:
         if item is None:
@@ -99,7 +93,7 @@ class LibraryScreen(Tab):
         self.in_background("search", find, partial(self._found, pasted), self.show_failure)
 
     def _found(self, pasted: str, hits: list[Hit]) -> None:
-        self._hits = hits
+        items = [Item(hit.entry.runbook.id, (hit.entry.runbook.id,), hit) for hit in hits]
         self.caption(count(hits, "runbook"))
         self.title_bar.note = f"ranked{pasted}" if pasted else "paste a log to search"
-        self.table.show(self.items(""), from_top=True)
+        self.table.show(items, from_top=True)

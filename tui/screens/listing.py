@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from runbooks.report.narration import Line
+from tui.header import Header
 from tui.keys import key
 from tui.screens.page import Page
 from tui.widgets.bars import TABS
@@ -18,7 +19,35 @@ from tui.widgets.table import Item, Table
 from tui.widgets.toned import printable
 
 
-class Listing(Page):
+class Filtered(Page):
+    """`field` narrows what `pane` shows. It is hidden until it is asked for."""
+
+    def __init__(
+        self, title: str, pane: Widget, field: Field | None = None, header: Header | None = None
+    ) -> None:
+        super().__init__(title, header)
+        self._pane, self.field = pane, field or Field(placeholder="Filter")
+        self.field.display = False
+
+    def on_input_submitted(self) -> None:
+        self.set_focus(self._pane)
+        self.field.display = bool(self.field.value)
+
+    def action_filter(self) -> None:
+        self.field.display = True
+        self.set_focus(self.field)
+
+    async def action_back(self) -> None:
+        if self.field.display:
+            self.field.clear()
+            self.on_input_submitted()
+        else:
+            await super().action_back()
+
+
+class Listing(Filtered):
+    """`items` are those of `all_items` that match the filter, unless a subclass knows better."""
+
     AUTO_FOCUS = "Table"
     COLUMNS: tuple[str, ...] = ()
     BINDINGS = [
@@ -28,22 +57,18 @@ class Listing(Page):
     ]
 
     def __init__(self, title: str, field: Field | None = None) -> None:
-        super().__init__(title)
         self.table, self.detail = Table(*self.COLUMNS), Prose(id="detail")
-        self.field = field or Field(placeholder="Filter")
-        self.field.display = False
+        super().__init__(title, self.table, field)
+        self.all_items: list[Item] = []
 
     def body(self) -> Iterable[Widget]:
         return self.field, Container(self.table, self.detail, id="panes")
 
     def items(self, words: str) -> Sequence[Item]:
-        raise NotImplementedError
+        return [item for item in self.all_items if item.matches(words)]
 
     def describe(self, item: Item | None) -> None:
         raise NotImplementedError
-
-    def action_open(self) -> object:
-        return None
 
     def fill(self, *, from_top: bool = False) -> None:
         self.table.show(self.items(self.field.value), from_top=from_top)
@@ -69,23 +94,8 @@ class Listing(Page):
     def on_input_changed(self) -> None:
         self.fill(from_top=True)
 
-    def on_input_submitted(self) -> None:
-        self.set_focus(self.table)
-        self.field.display = bool(self.field.value)
-
     def action_move(self, rows: int) -> None:
         self.table.action_move(rows)
-
-    def action_filter(self) -> None:
-        self.field.display = True
-        self.set_focus(self.field)
-
-    async def action_back(self) -> None:
-        if self.field.display:
-            self.field.clear()
-            self.on_input_submitted()
-        else:
-            await super().action_back()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "back" or self.field.display or len(self.app.screen_stack) > 1

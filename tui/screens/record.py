@@ -1,6 +1,7 @@
 """A run as it stands in the audit file: its steps, what was said, and its note."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from textual import events
 from textual.containers import Container
@@ -21,13 +22,19 @@ from tui.transcript import Transcript
 from tui.widgets.prose import Prose
 from tui.widgets.steps import Steps
 
+Verb = Literal["resume", "undo"]
+
+RESUME_AND_UNDO = [
+    key("r", "continue_run('resume')", "resume", "Go on with this run"),
+    key("u", "continue_run('undo')", "undo", "Take back its writes. You review the undo first"),
+]
+
 
 class RecordScreen(Page):
     ABOUT = "A run as the audit file holds it. Nothing is read from a cluster."
     AUTO_FOCUS = "#transcript"
     BINDINGS = [
-        key("r", "carry_on('resume')", "resume", "Go on with this run"),
-        key("u", "carry_on('undo')", "undo", "Take back its writes. You review the undo first"),
+        *RESUME_AND_UNDO,
         key("c", "copy", "copy", "Copy a command of this step, such as its kubectl"),
         key("e,ctrl+s", "note", "note", "The incident note, to copy or save"),
         key("v", "preview", "view fix", "The latest fix, with its diff", show=False),
@@ -57,24 +64,21 @@ class RecordScreen(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         transcript = self.transcript
-        if action == "carry_on" and transcript:
+        if action == "continue_run" and transcript:
             return can_continue(transcript.state, parameters[0], self.app.sessions)
         if action == "preview":
             return bool(transcript and transcript.preview)
-        return bool(transcript) or action not in ("carry_on", "copy", "note")
+        return bool(transcript) or action not in ("continue_run", "copy", "note")
 
     def on_key(self, event: events.Key) -> None:
         if self.transcript and self.transcript.state.ended:
             explain_idle_key(self, event.key, self.transcript.state)
 
-    def job_to(self, verb: str) -> RunRequest:
+    def action_continue_run(self, verb: Verb) -> None:
         assert self.transcript
-        return RunRequest("undo" if verb == "undo" else "resume", self.transcript.state.id)
-
-    def action_carry_on(self, verb: str) -> None:
         # This copy of the run is about to be out of date.
         self.app.pop_screen()
-        self.app.open_run(self.job_to(verb))
+        self.app.open_run(RunRequest(verb, self.transcript.state.id))
 
     async def action_copy(self) -> None:
         assert self.transcript

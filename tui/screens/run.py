@@ -19,7 +19,7 @@ from tui.header import Header
 from tui.keys import key
 from tui.run_model import Asked, Finished, RunModel, Wrap
 from tui.screens import prompts
-from tui.screens.record import RecordScreen
+from tui.screens.record import RecordScreen, Verb
 
 # The prompt box shows these, and the key bar the rest.
 _ANSWERS = [
@@ -30,8 +30,8 @@ _ANSWERS = [
     key("ctrl+r", "move('again')", "again", "Probe this step again", show=False),
     key("s", "move('skip')", "skip", "Skip this step, on the record", show=False),
     key("x", "cancel_wait", "stop waiting", "Stop verifying. The fix stays", show=False),
-    key("r", "carry_on('resume')", "resume", "Go on with this run", show=False),
-    key("u", "carry_on('undo')", "undo", "Take back its writes, after a review", show=False),
+    key("r", "continue_run('resume')", "resume", "Go on with this run", show=False),
+    key("u", "continue_run('undo')", "undo", "Take back its writes, after a review", show=False),
 ]
 
 
@@ -101,7 +101,7 @@ class RunScreen(RecordScreen):
                 return parameters[0] in self.prompt.moves
             case "cancel_wait":
                 return isinstance(self.model.status, Progress)
-            case "carry_on" if not isinstance(self.model.status, Finished):
+            case "continue_run" if not isinstance(self.model.status, Finished):
                 return False
             case "remark" | "view":
                 return bool(self.model.transcript)
@@ -128,9 +128,10 @@ class RunScreen(RecordScreen):
     def action_cancel_wait(self) -> None:
         self.model.frontend.cancel_wait()
 
-    def action_carry_on(self, verb: str) -> None:
+    def action_continue_run(self, verb: Verb) -> None:
+        assert self.transcript
         self.model = RunModel(self.app.sessions, self.model.header, self._wake)
-        self._start(self.job_to(verb))
+        self._start(RunRequest(verb, self.transcript.state.id))
 
     def action_view(self, kind: str) -> None:
         self.view(self.model.readings.values(), kind)

@@ -7,10 +7,10 @@ from dataclasses import replace
 from runbooks.core.errors import FormatError
 from runbooks.core.wording import count
 from runbooks.report.narration import BLANK, Line
-from runbooks.simulation import load_scenario
+from runbooks.simulation import find_scenarios, load_scenario
 from tui.keys import key
 from tui.screens.listing import Listing
-from tui.sessions import DemoSessions, scenario_paths
+from tui.sessions import DemoSessions
 from tui.settings import Settings
 from tui.widgets.table import Item
 
@@ -68,7 +68,7 @@ class ScenariosScreen(Listing):
 
 def _scenarios(settings: Settings) -> tuple[list[Item], list[Item]]:
     main, variants, runbooks = [], [], {entry.runbook.id for entry in settings.catalog}
-    for name, path in scenario_paths(settings).items():
+    for name, path in find_scenarios(settings.catalog.directories).items():
         # `fleetmedic lint` reports a broken one. It must not hide the others.
         with suppress(FormatError):
             scenario = load_scenario(path, settings.runbook_folders)

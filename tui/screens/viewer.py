@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from textual.content import Content
 from textual.widget import Widget
 
 from runbooks.core.wording import count
+from runbooks.probes.readings import Reading
 from runbooks.report.narration import Line, Tone
 from tui.dialogs import Ask
 from tui.header import Header
 from tui.keys import key
-from tui.screens.page import Page
-from tui.widgets.fields import Field
+from tui.screens.listing import Filtered
 from tui.widgets.prose import Prose
 from tui.widgets.table import Item
 from tui.widgets.toned import printable
@@ -31,28 +30,17 @@ _TONES: dict[str, list[tuple[re.Pattern[str], Tone]]] = {
 }
 
 
-class Viewable(Protocol):
-    """A Reading is one. `kind` is yaml, log or note. `text` is redacted, and may be slow."""
-
-    @property
-    def kind(self) -> str: ...
-    @property
-    def title(self) -> str: ...
-    @property
-    def command(self) -> str: ...
-    @property
-    def text(self) -> str: ...
-
-
 @dataclass(frozen=True)
 class Note:
+    """Shown like a Reading, whose `text` is redacted too, and may be slow."""
+
     title: str
     command: str
     text: str
     kind: str = "note"
 
 
-class ViewerScreen(Page):
+class ViewerScreen(Filtered):
     ABOUT = (
         "What was read, as it was then. Secrets are redacted here, in copies and in saved files."
     )
@@ -67,15 +55,13 @@ class ViewerScreen(Page):
         key("ctrl+s", "save", "save", "Save the text to a new file"),
     ]
 
-    def __init__(self, documents: Sequence[Viewable], header: Header | None = None) -> None:
-        super().__init__("", header)
+    def __init__(self, documents: Sequence[Reading | Note], header: Header) -> None:
         self._documents, self._index, self._text = documents, 0, ""
-        self._field = Field(placeholder="Filter")
         self.prose = Prose(id="document", verbatim=documents[0].kind != "note")
-        self._field.display = False
+        super().__init__("", self.prose, header=header)
 
     def body(self) -> Iterable[Widget]:
-        return self._field, self.prose
+        return self.field, self.prose
 
     def on_mount(self) -> None:
         self._open(0)
@@ -86,27 +72,12 @@ class ViewerScreen(Page):
     def on_input_changed(self) -> None:
         self._show(self._text)
 
-    def on_input_submitted(self) -> None:
-        self.set_focus(self.prose)
-        self._field.display = bool(self._field.value)
-
     def action_turn(self, by: int) -> None:
         self._open((self._index + by) % len(self._documents))
 
     async def action_choose(self) -> None:
         items = [Item(str(i), (each.title,), i) for i, each in enumerate(self._documents)]
         await self.pick("Show", items, self._open)
-
-    def action_filter(self) -> None:
-        self._field.display = True
-        self.set_focus(self._field)
-
-    async def action_back(self) -> None:
-        if self._field.display:
-            self._field.clear()
-            self.on_input_submitted()
-        else:
-            await super().action_back()
 
     def action_copy(self) -> None:
         self.copy(self._text)
@@ -121,7 +92,7 @@ class ViewerScreen(Page):
         await self.app.push_screen(ask, lambda name: self._save(name) if name else None)
 
     @property
-    def _document(self) -> Viewable:
+    def _document(self) -> Reading | Note:
         return self._documents[self._index]
 
     def _open(self, index: int) -> None:
@@ -134,7 +105,7 @@ class ViewerScreen(Page):
         self.in_background("text", lambda: document.text, self._show)
 
     def _show(self, text: str) -> None:
-        self._text, kind, wanted = text, self._document.kind, self._field.value.lower()
+        self._text, kind, wanted = text, self._document.kind, self.field.value.lower()
         rows = text.splitlines()
         lines = [Line(_tone(row, kind), row) for row in rows if wanted in row.lower()]
         nothing = f"None of {count(rows, 'line')} holds that." if wanted else "It is empty."

@@ -1,6 +1,6 @@
 """The objects, events and logs of a drill's clusters, as kubectl would list them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from textual.binding import Binding
 from textual.content import Content
@@ -11,7 +11,7 @@ from kube.errors import KubeError
 from runbooks.core.clock import format_time
 from runbooks.probes.readings import Reading
 from runbooks.report.narration import Line
-from runbooks.training.browsing import Browser, Listed, contexts_of
+from runbooks.training.browsing import Browser, contexts_of
 from runbooks.training.columns import columns_of
 from runbooks.training.drill import Drill
 from tui.errors import explain
@@ -70,7 +70,6 @@ class BrowserScreen(Listing):
         self._contexts = contexts_of(drill.simulation)
         self._browser = Browser(drill.simulation, self._contexts[0])
         self._resource, self._failure = "", ""
-        self._rows: list[Listed] = []
 
     def body(self) -> Iterable[Widget]:
         page = Prose([self._page], id="page")
@@ -79,10 +78,6 @@ class BrowserScreen(Listing):
 
     def on_mount(self) -> None:
         self.call_next(self._switch, self._contexts[0])
-
-    def items(self, words: str) -> Sequence[Item]:
-        items = (Item(row.ref.path, row.cells, row) for row in self._rows)
-        return [item for item in items if item.matches(words)]
 
     def describe(self, item: Item | None) -> None:
         if self._failure:
@@ -154,9 +149,10 @@ class BrowserScreen(Listing):
         resources = tuple(dict.fromkeys([*self._browser.resources, resource]))
         self._resource, self._kinds.state = resource, (resources, resources.index(resource))
         try:
-            self._rows, self._failure = self._browser.rows(resource), ""
+            rows, self._failure = self._browser.rows(resource), ""
         except KubeError as error:
-            self._rows, self._failure = [], explain(error)
+            rows, self._failure = [], explain(error)
+        self.all_items = [Item(row.ref.path, row.cells, row) for row in rows]
         self.table.columns = tuple(columns_of(resource))
         self.caption(self._browser.command(resource))
         self.fill(from_top=True)

@@ -1,7 +1,5 @@
 """Picks the runbook that `train --live` walks through."""
 
-from collections.abc import Sequence
-
 from runbooks.core.model import RunRequest
 from runbooks.probes.clusters import locate
 from runbooks.report.narration import Line
@@ -28,15 +26,12 @@ class GuideScreen(Listing):
         self._seed, self._first = seed, first
 
     def on_mount(self) -> None:
+        runbooks = (entry.runbook for entry in self.app.sessions.settings.catalog)
+        self.all_items = [Item(each.id, (each.id, each.title), each) for each in runbooks]
         self.fill()
         if self._first:
             self.call_after_refresh(self._walk, self._first)
         self.in_background("header", self._locate, self._located)
-
-    def items(self, words: str) -> Sequence[Item]:
-        runbooks = (entry.runbook for entry in self.app.sessions.settings.catalog)
-        items = (Item(each.id, (each.id, each.title), each) for each in runbooks)
-        return [item for item in items if item.matches(words)]
 
     def describe(self, item: Item | None) -> None:
         text = item.value.summary if item else "No runbook holds those words."
