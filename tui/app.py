@@ -1,21 +1,21 @@
 """The Textual app. It routes between screens, and decides nothing.
 
-Only triage is imported before the first frame. The other screens would add a tenth to that time.
+A screen that needs the engine or Jinja is imported when it opens, so the first frame does not wait.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.screen import Screen
 
 from runbooks.core.model import RunRequest
+from runbooks.probes.readings import Reading
 from tui.base_app import BaseApp
 from tui.header import Header
+from tui.screens.clusters import ClustersScreen
 from tui.screens.triage import TriageScreen
+from tui.screens.viewer import ViewerScreen
 from tui.sessions import SessionFactory
-
-if TYPE_CHECKING:
-    from runbooks.probes.readings import Reading
 
 
 class Fleetmedic(BaseApp):
@@ -34,7 +34,6 @@ class Fleetmedic(BaseApp):
         self.push_screen(_run_screen(request))
 
     async def open_tab(self, name: str, pasted: str = "") -> None:
-        from tui.screens.clusters import ClustersScreen
         from tui.screens.history import HistoryScreen
         from tui.screens.library import LibraryScreen
 
@@ -51,8 +50,7 @@ class Fleetmedic(BaseApp):
 
         await self.push_screen(ScenariosScreen())
 
-    def open_readings(self, readings: "Sequence[Reading]", header: Header) -> None:
-        from tui.screens.viewer import ViewerScreen
+    def open_readings(self, readings: Sequence[Reading], header: Header) -> None:
 
         self.push_screen(ViewerScreen(readings, header))
 

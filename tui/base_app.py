@@ -11,12 +11,12 @@ from textual.app import App
 from textual.reactive import var
 
 from runbooks.core.model import RunRequest
+from runbooks.probes.readings import Reading
 from tui.header import Header
 from tui.keys import key
 from tui.sessions import RealSessions, SessionFactory
 
 if TYPE_CHECKING:
-    from runbooks.probes.readings import Reading
     from tui.run_model import ScreenFrontend
 
 # No hand presses two keys this close together. A paste that the terminal does not mark does.
@@ -54,7 +54,7 @@ class BaseApp(App[None]):
     async def open_demos(self) -> None:
         raise NotImplementedError
 
-    def open_readings(self, readings: "Sequence[Reading]", header: Header) -> None:
+    def open_readings(self, readings: Sequence[Reading], header: Header) -> None:
         raise NotImplementedError
 
     def switch_sessions(self, sessions: SessionFactory) -> None:

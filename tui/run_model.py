@@ -39,6 +39,9 @@ class Finished:
     error: str = ""
 
 
+News = Session | Record | list[Reading] | Progress | Asked | Finished
+
+
 class ScreenFrontend:
     """The screen takes what happens from `news`, in order, whenever `wake` is called.
 
@@ -46,7 +49,7 @@ class ScreenFrontend:
     """
 
     def __init__(self, wake: Callable[[], object]) -> None:
-        self.news: deque[Session | Record | list[Reading] | Progress | Asked | Finished] = deque()
+        self.news: deque[News] = deque()
         self.states: list[RunState] = []
         self.error = ""
         self.applying = False
@@ -75,7 +78,7 @@ class ScreenFrontend:
         while self.applying:
             self._ended.wait(0.1)
 
-    def tell(self, news: "Session | Record | list[Reading] | Progress | Asked | Finished") -> None:
+    def tell(self, news: News) -> None:
         self.news.append(news)
         self._wake()
 

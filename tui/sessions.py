@@ -13,12 +13,12 @@ from runbooks.core.clock import Clock, SimulatedClock
 from runbooks.core.errors import UserError, suggest
 from runbooks.core.model import RunRequest
 from runbooks.journal.file import Journal
+from runbooks.journal.state import RunState
 from tui.header import Header
 from tui.settings import Settings
 
 if TYPE_CHECKING:
     from runbooks.engine import Session
-    from runbooks.journal.state import RunState
     from runbooks.simulation import Scenario
 
 # Nobody wants to sit through a simulated ten-minute backoff.
@@ -45,7 +45,7 @@ class SessionFactory(ABC):
     def header(self) -> Header:
         return Header(simulated=self.simulated, read_only=self.settings.read_only)
 
-    def reaches(self, state: "RunState") -> bool:
+    def reaches(self, state: RunState) -> bool:
         """A simulated run's clusters last only as long as its demo."""
         return not state.simulated or state.id in self.runs
 

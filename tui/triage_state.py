@@ -4,14 +4,12 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
+from runbooks.report.findings import verdict
+from runbooks.triage import Report, triage
 from tui.errors import explain
 from tui.header import Header
 from tui.sessions import SessionFactory
-
-if TYPE_CHECKING:
-    from runbooks.triage import Report
 
 BAR_WIDTH = 10
 
@@ -23,7 +21,7 @@ class _Superseded(Exception):
 @dataclass(frozen=True, eq=False)
 class TriageState:
     header: Header | None = None
-    report: "Report | None" = None
+    report: Report | None = None
     busy: bool = True
     verdict: str = ""
     warnings: tuple[str, ...] = ()
@@ -70,7 +68,7 @@ def run_triage(sessions: SessionFactory, progress: Callable[[TriageState], bool]
     """Blocks. It gives up once `progress` returns False."""
     state = TriageState()
 
-    def advance(report: "Report") -> None:
+    def advance(report: Report) -> None:
         if not progress(_with_report(state, report)):
             raise _Superseded
 
@@ -79,9 +77,6 @@ def run_triage(sessions: SessionFactory, progress: Callable[[TriageState], bool]
         warnings = dict.fromkeys(map(str, [*session.catalog.problems, *sessions.settings.warnings]))
         state = TriageState(Header.of(session), warnings=tuple(warnings))
         progress(state)
-        # Imported here, after the first frame.
-        from runbooks.report.findings import verdict
-        from runbooks.triage import triage
 
         with suppress(_Superseded):
             report = triage(session.clusters, session.catalog, advance)
@@ -91,6 +86,6 @@ def run_triage(sessions: SessionFactory, progress: Callable[[TriageState], bool]
     return state
 
 
-def _with_report(state: TriageState, report: "Report") -> TriageState:
+def _with_report(state: TriageState, report: Report) -> TriageState:
     assert state.header
     return replace(state, header=state.header.located(report.here), report=report)

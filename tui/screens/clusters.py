@@ -1,21 +1,18 @@
 """The fleet at a glance, from triage's read."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from runbooks.core.clock import format_age
 from runbooks.core.model import RunRequest
 from runbooks.core.wording import count
 from runbooks.report.narration import Line, Tone
+from runbooks.triage import Finding
+from runbooks.triage.report import ClusterState
 from tui.keys import key
 from tui.screens.listing import Tab
 from tui.screens.triage import TriageScreen
 from tui.triage_state import TriageState
 from tui.widgets.table import Item
-
-if TYPE_CHECKING:
-    from runbooks.triage import Finding
-    from runbooks.triage.report import ClusterState
 
 BAR_WIDTH = 30
 
@@ -71,7 +68,7 @@ class ClustersScreen(Tab):
         self.fill()
 
 
-def _item(cluster: "ClusterState", finding: "Finding | None") -> Item:
+def _item(cluster: ClusterState, finding: Finding | None) -> Item:
     sign, tone = _SIGNS.get(cluster.state, _OTHER)
     seconds, path = cluster.seconds_since_check_in, f"{cluster.namespace}/{cluster.name}"
     seen = "never" if seconds is None else f"{format_age(seconds)} ago"
@@ -82,7 +79,7 @@ def _item(cluster: "ClusterState", finding: "Finding | None") -> Item:
     return Item(path, cells, finding, tone)
 
 
-def _totals(clusters: list["ClusterState"]) -> list[Line]:
+def _totals(clusters: list[ClusterState]) -> list[Line]:
     states = Counter(each.state for each in clusters)
     width = max(map(len, states), default=0)
     return [

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from functools import partial
 from inspect import isawaitable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from textual import getters
 from textual.app import ComposeResult
@@ -14,6 +14,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from runbooks.core.wording import count
+from runbooks.probes.readings import Reading
 from tui.base_app import BaseApp
 from tui.dialogs import Help, Menu
 from tui.errors import explain
@@ -21,9 +22,6 @@ from tui.header import Header
 from tui.keys import available, key
 from tui.widgets.bars import HeaderBar, KeyBar, TitleBar
 from tui.widgets.table import Item
-
-if TYPE_CHECKING:
-    from runbooks.probes.readings import Reading
 
 T = TypeVar("T")
 
@@ -119,7 +117,7 @@ class Page(Screen[Any]):
         else:
             self.tell("There is no command to copy here.")
 
-    def view(self, readings: Iterable["Reading"], kind: str) -> None:
+    def view(self, readings: Iterable[Reading], kind: str) -> None:
         if wanted := [each for each in readings if each.kind == kind]:
             self.app.open_readings(wanted, self.header_bar.header)
         else:

@@ -9,6 +9,7 @@ from textual.reactive import var
 from runbooks.core.clock import skew_warning
 from runbooks.core.model import RunRequest
 from runbooks.report.narration import Line
+from runbooks.triage import Row
 from tui.keys import key
 from tui.screens.listing import Tab
 from tui.screens.triage_rows import FindingsRow, Offer, describe_findings, triage_items
@@ -151,7 +152,6 @@ class TriageScreen(Tab):
         return value if isinstance(value, FindingsRow) else None
 
     def _command(self, picked: FindingsRow) -> str:
-        from runbooks.triage import Row
 
         sessions = self.app.sessions
         if isinstance(sessions, DemoSessions) and sessions.scenario:

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from runbooks.core.wording import count, listing, sentence
+from runbooks.format.runbook import Runbook
+from runbooks.report.findings import remarks
 from runbooks.report.narration import BLANK, Line, Tone
+from runbooks.triage import Finding, Report, Row
 from tui.sessions import SessionFactory
 from tui.triage_state import TriageState
 from tui.widgets.table import Item
-
-if TYPE_CHECKING:
-    from runbooks.format.runbook import Runbook
-    from runbooks.triage import Finding, Report, Row
 
 MAX_DETAILED = 3
 
@@ -24,8 +22,8 @@ _SIGNS = {"confirmed": "✗", "likely": "!"}
 class FindingsRow:
     """A row of findings. `of_many` is true of one that expands, and of each `child` under it."""
 
-    runbook: "Runbook"
-    findings: list["Finding"]
+    runbook: Runbook
+    findings: list[Finding]
     impact: str = ""
     of_many: bool = False
     child: bool = False
@@ -62,7 +60,6 @@ def triage_items(
 
 
 def describe_findings(picked: FindingsRow, command: str, sessions: SessionFactory) -> list[Line]:
-    from runbooks.report.findings import remarks
 
     lines = []
     for finding in picked.findings[:MAX_DETAILED]:
@@ -81,7 +78,7 @@ def describe_findings(picked: FindingsRow, command: str, sessions: SessionFactor
     return lines
 
 
-def _row_items(row: "Row", words: str, expanded: set[str], marked: set[str]) -> Iterator[Item]:
+def _row_items(row: Row, words: str, expanded: set[str], marked: set[str]) -> Iterator[Item]:
     runbook, wanted = row.runbook, words.lower().split()
     about = f"{runbook.id} {runbook.title}".lower()
     findings = [
@@ -113,7 +110,7 @@ def _word(confidence: str) -> str:
     return f"{_SIGNS[confidence]} {confidence}"
 
 
-def _other_items(report: "Report") -> Iterator[Item]:
+def _other_items(report: Report) -> Iterator[Item]:
     if reasons := report.unchecked_by_reason:
         lines = []
         for reason, runbooks in reasons.items():
