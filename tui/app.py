@@ -3,18 +3,14 @@
 A screen that needs the engine or Jinja is imported when it opens, so the first frame does not wait.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 from textual.screen import Screen
 
 from runbooks.core.model import RunRequest
-from runbooks.probes.readings import Reading
 from tui.base_app import BaseApp
-from tui.header import Header
 from tui.screens.clusters import ClustersScreen
 from tui.screens.triage import TriageScreen
-from tui.screens.viewer import ViewerScreen
 from tui.sessions import SessionFactory
 
 
@@ -49,10 +45,6 @@ class Fleetmedic(BaseApp):
         from tui.screens.scenarios import ScenariosScreen
 
         await self.push_screen(ScenariosScreen())
-
-    def open_readings(self, readings: Sequence[Reading], header: Header) -> None:
-
-        self.push_screen(ViewerScreen(readings, header))
 
     def switch_sessions(self, sessions: SessionFactory) -> None:
         self.sessions, self.header = sessions, sessions.header

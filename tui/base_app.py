@@ -1,7 +1,6 @@
 """What a screen can ask of the app. `tui.app` adds the routes, so no screen has to import it."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,6 @@ from textual.app import App
 from textual.reactive import var
 
 from runbooks.core.model import RunRequest
-from runbooks.probes.readings import Reading
 from tui.header import Header
 from tui.keys import key
 from tui.sessions import RealSessions, SessionFactory
@@ -52,9 +50,6 @@ class BaseApp(App[None]):
         raise NotImplementedError
 
     async def open_demos(self) -> None:
-        raise NotImplementedError
-
-    def open_readings(self, readings: Sequence[Reading], header: Header) -> None:
         raise NotImplementedError
 
     def switch_sessions(self, sessions: SessionFactory) -> None:

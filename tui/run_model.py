@@ -58,9 +58,6 @@ class ScreenFrontend:
         self._stop, self._cancel, self._ended = (threading.Event() for _ in range(3))
         self._told = 0
 
-    def start(self, work: Callable[[], list[RunState]]) -> None:
-        threading.Thread(target=self._work, args=(work,), name="engine", daemon=True).start()
-
     def answer(self, answer: Answer) -> None:
         self._answers.put(answer)
 
@@ -114,7 +111,8 @@ class ScreenFrontend:
         self.applying = isinstance(request, Review) and answer.move is Move.ON
         return answer
 
-    def _work(self, work: Callable[[], list[RunState]]) -> None:
+    def run(self, work: Callable[[], list[RunState]]) -> None:
+        """Blocks until the run has ended. However it ends, the screen is told."""
         try:
             states = work()
             if not self.states:
@@ -151,7 +149,7 @@ class RunModel:
             self.frontend.tell(session := self._sessions.session_for(request))
             return carry_out(session, wrap(self.frontend), request)
 
-        self.frontend.start(work)
+        threading.Thread(target=self.frontend.run, args=(work,), name="engine", daemon=True).start()
 
     def catch_up(self) -> None:
         while self.frontend.news:

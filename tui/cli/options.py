@@ -20,43 +20,31 @@ _GIVEN = "fleetmedic.flags"
 _FALSE = ("", "0", "false", "no", "off")
 
 
-class Seconds(click.ParamType[float]):
+def parse_seconds(given: str) -> float:
     """`90`, `90s` or `1m30s`."""
-
-    name = "duration"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        text = str(value).strip()
-        try:
-            seconds = parse_duration(f"{text}s" if text[-1:].isdigit() else text)
-        except ValueError as error:
-            self.fail(str(error), param, ctx)
-        return min(seconds, MAX_SECONDS)
+    text = given.strip()
+    try:
+        seconds = parse_duration(f"{text}s" if text[-1:].isdigit() else text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    return min(seconds, MAX_SECONDS)
 
 
-class Moment(click.ParamType[datetime]):
+def _parse_time(given: str) -> datetime:
     """A date and time with its zone, or `now`."""
-
-    name = "time"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> datetime:
-        text = str(value).strip().upper()
-        if text == "NOW":
-            return datetime.now(UTC).replace(microsecond=0)
-        advice = "Write one like 2030-01-15T03:00Z or 2030-01-15T04:00+01:00, or `now`."
-        try:
-            moment = datetime.fromisoformat(re.sub(r" ?UTC$", "Z", text))
-        except ValueError:
-            self.fail(f"{str(value)[:40]!r} is not a time. {advice}", param, ctx)
-        if not moment.tzinfo:
-            self.fail(f"{text!r} has no time zone. {advice}", param, ctx)
-        if not 2000 <= moment.year < 3000:
-            self.fail(f"No dump is from the year {moment.year}. {advice}", param, ctx)
-        return moment.astimezone(UTC)
+    text = given.strip().upper()
+    if text == "NOW":
+        return datetime.now(UTC).replace(microsecond=0)
+    advice = "Write one like 2030-01-15T03:00Z or 2030-01-15T04:00+01:00, or `now`."
+    try:
+        moment = datetime.fromisoformat(re.sub(r" ?UTC$", "Z", text))
+    except ValueError:
+        raise click.BadParameter(f"{given[:40]!r} is not a time. {advice}") from None
+    if not moment.tzinfo:
+        raise click.BadParameter(f"{text!r} has no time zone. {advice}")
+    if not 2000 <= moment.year < 3000:
+        raise click.BadParameter(f"No dump is from the year {moment.year}. {advice}")
+    return moment.astimezone(UTC)
 
 
 class _Common(click.Option):
@@ -98,13 +86,20 @@ COMMON_OPTIONS = (
         multiple=True,
         help="Read a dump, not a cluster. Repeatable.",
     ),
-    _Common("--captured-at", type=Moment(), help="When the dump was saved, or `now`."),
+    _Common(
+        "--captured-at", type=_parse_time, metavar="TIME", help="When the dump was saved, or `now`."
+    ),
     _Common("--read-only", is_flag=True, help="Show fixes, and never send one."),
     _Common("--audit-file", type=_PATH, help="Where runs are recorded."),
     _Common(
         "--runbooks", type=_PATH, metavar="DIR", multiple=True, help="More runbooks. Repeatable."
     ),
-    _Common("--request-timeout", type=Seconds(), help="For a request with its retries [15s]."),
+    _Common(
+        "--request-timeout",
+        type=parse_seconds,
+        metavar="DURATION",
+        help="For a request with its retries [15s].",
+    ),
     _Common("--config", type=_PATH, help="Another config file."),
     _Common(
         "-o",
@@ -122,7 +117,7 @@ _ENVIRONMENT: dict[str, tuple[str, Callable[[str], Any]]] = {
     "read_only": ("READ_ONLY", lambda text: text.lower() not in _FALSE),
     "audit_file": ("AUDIT_FILE", Path),
     "runbooks": ("RUNBOOKS", lambda text: tuple(map(Path, filter(None, text.split(os.pathsep))))),
-    "request_timeout": ("REQUEST_TIMEOUT", lambda text: Seconds().convert(text, None, None)),
+    "request_timeout": ("REQUEST_TIMEOUT", parse_seconds),
     "config": ("CONFIG", Path),
 }
 

@@ -7,7 +7,7 @@ import click
 from runbooks.core.model import RunRequest
 from tui.cli import screens
 from tui.cli.library import runbook_ids
-from tui.cli.options import Seconds, read_settings
+from tui.cli.options import parse_seconds, read_settings
 
 
 def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -30,7 +30,7 @@ _SET = _many("--set", "inputs", metavar="KEY=VALUE", callback=_pairs, help="Answ
 _RUN_OPTIONS = (
     click.Option(["--headless"], is_flag=True, help="No TUI. Only approved fixes are applied."),
     _many("--approve", metavar="STEP", help="Apply this fix step. Repeatable."),
-    click.Option(["--wait"], type=Seconds(), metavar="SECONDS", help="Cap each verification."),
+    click.Option(["--wait"], type=parse_seconds, metavar="SECONDS", help="Cap each verification."),
     _many("--acknowledge", metavar="RISK", help="Accept a named risk, on the record."),
     _many(
         "--vouch",

@@ -14,7 +14,6 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from runbooks.core.wording import count
-from runbooks.probes.readings import Reading
 from tui.base_app import BaseApp
 from tui.dialogs import Help, Menu
 from tui.errors import explain
@@ -108,34 +107,13 @@ class Page(Screen[Any]):
         self.app.copy_to_clipboard(text)
         self.tell(f"Sent {count(text.splitlines(), 'line')} to the terminal's clipboard.")
 
-    async def copy_one_of(self, commands: Iterable[str]) -> None:
-        items = [Item(each, (each,), each) for each in dict.fromkeys(commands)]
-        if len(items) > 1:
-            await self.pick("Copy", items, self.copy)
-        elif items:
-            self.copy(items[0].value)
-        else:
-            self.tell("There is no command to copy here.")
-
-    def view(self, readings: Iterable[Reading], kind: str) -> None:
-        if wanted := [each for each in readings if each.kind == kind]:
-            self.app.open_readings(wanted, self.header_bar.header)
-        else:
-            self.tell(f"No {'log' if kind == 'log' else 'object'} was read for this.")
-
-    def commands(self) -> list[Item]:
-        """For the palette. Each value is an action."""
-        keys = (each for each in available(self) if each.action not in ("palette", "leave", "quit"))
-        return [
-            *(
-                Item(x.action, (x.description, x.key_display or "", x.tooltip), x.action)
-                for x in keys
-            ),
-            Item("quit", ("q", "ctrl+c", "Quit"), "app.quit"),
-        ]
-
     async def action_palette(self) -> None:
-        await self.pick("Commands", self.commands(), self.run_action)
+        keys = (each for each in available(self) if each.action not in ("palette", "leave", "quit"))
+        items = [
+            Item(x.action, (x.description, x.key_display or "", x.tooltip), x.action) for x in keys
+        ]
+        items.append(Item("quit", ("q", "ctrl+c", "Quit"), "app.quit"))
+        await self.pick("Commands", items, self.run_action)
 
     async def action_help(self) -> None:
         await self.app.push_screen(Help(self.ABOUT, available(self)))

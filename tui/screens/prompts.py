@@ -1,7 +1,7 @@
 """How each of the engine's requests is put to the engineer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from textual.app import ComposeResult
@@ -39,7 +39,7 @@ class Prompt:
     """
 
     title: str
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Line]
     label: str = ""
     moves: frozenset[Move] = frozenset()
     dialog: Callable[[], Screen[Any]] | None = None

@@ -21,6 +21,7 @@ from tui.sessions import SessionFactory
 from tui.transcript import Transcript
 from tui.widgets.prose import Prose
 from tui.widgets.steps import Steps
+from tui.widgets.table import Item
 
 Verb = Literal["resume", "undo"]
 
@@ -82,7 +83,13 @@ class RecordScreen(Page):
 
     async def action_copy(self) -> None:
         assert self.transcript
-        await self.copy_one_of(self.transcript.commands)
+        items = [Item(each, (each,), each) for each in dict.fromkeys(self.transcript.commands)]
+        if len(items) > 1:
+            await self.pick("Copy", items, self.copy)
+        elif items:
+            self.copy(items[0].value)
+        else:
+            self.tell("There is no command to copy here.")
 
     def action_note(self) -> None:
         assert self.transcript

@@ -20,6 +20,7 @@ from tui.keys import key
 from tui.run_model import Asked, Finished, RunModel, Wrap
 from tui.screens import prompts
 from tui.screens.record import RecordScreen, Verb
+from tui.screens.viewer import view_readings
 
 # The prompt box shows these, and the key bar the rest.
 _ANSWERS = [
@@ -134,7 +135,7 @@ class RunScreen(RecordScreen):
         self._start(RunRequest(verb, self.transcript.state.id))
 
     def action_view(self, kind: str) -> None:
-        self.view(self.model.readings.values(), kind)
+        view_readings(self, self.model.readings.values(), kind)
 
     async def action_remark(self) -> None:
         ask = Ask("Remark", [Line("quiet", "It goes into the audit file and the incident note.")])

@@ -9,15 +9,13 @@ from textual.reactive import var
 from runbooks.core.clock import skew_warning
 from runbooks.core.model import RunRequest
 from runbooks.report.narration import Line
-from runbooks.triage import Row
 from tui.keys import key
 from tui.screens.listing import Tab
 from tui.screens.triage_rows import FindingsRow, Offer, describe_findings, triage_items
+from tui.screens.viewer import view_readings
 from tui.sessions import DemoSessions
 from tui.triage_state import TriageState, run_triage
 from tui.widgets.table import Item
-
-_FOR_FINDINGS = ("view", "copy")
 
 
 class TriageScreen(Tab):
@@ -115,7 +113,7 @@ class TriageScreen(Tab):
             return bool(self._picked or (value and value.action))
         if action == "expand":
             return bool(self._picked and self._picked.of_many)
-        if action in _FOR_FINDINGS:
+        if action in ("view", "copy"):
             return bool(self._picked)
         return super().check_action(action, parameters)
 
@@ -129,7 +127,7 @@ class TriageScreen(Tab):
             for item in self.table.items
             if item.key in self._marked and item.value.runbook is picked.runbook
         ]
-        targets = tuple(path for each in marked or [picked] for path in each.targets)
+        targets = tuple(path for each in marked or [picked] for path in each.run_targets)
         self.app.open_run(RunRequest("run", picked.runbook.id, targets))
 
     def action_expand(self) -> None:
@@ -140,7 +138,7 @@ class TriageScreen(Tab):
 
     def action_view(self, kind: str) -> None:
         assert self._picked
-        self.view(self._picked.findings[0].readings, kind)
+        view_readings(self, self._picked.findings[0].readings, kind)
 
     def action_copy(self) -> None:
         assert self._picked
@@ -158,4 +156,4 @@ class TriageScreen(Tab):
             # `fleetmedic run` would reach for a real cluster.
             return f"fleetmedic demo {sessions.scenario.name}"
         flags = sessions.settings.repeated_flags(self.app.header.cluster.context)
-        return Row(picked.runbook, picked.findings).command(flags)
+        return picked.command(flags)

@@ -1,13 +1,12 @@
-"""A survey as the rows and details of the triage screen."""
+"""A triage report as the rows and details of the triage screen."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runbooks.core.wording import count, listing, sentence
-from runbooks.format.runbook import Runbook
 from runbooks.report.findings import remarks
 from runbooks.report.narration import BLANK, Line, Tone
-from runbooks.triage import Finding, Report, Row
+from runbooks.triage import Report, Row
 from tui.sessions import SessionFactory
 from tui.triage_state import TriageState
 from tui.widgets.table import Item
@@ -19,18 +18,12 @@ _SIGNS = {"confirmed": "✗", "likely": "!"}
 
 
 @dataclass(frozen=True)
-class FindingsRow:
-    """A row of findings. `of_many` is true of one that expands, and of each `child` under it."""
+class FindingsRow(Row):
+    """`of_many` is true of a row that expands, and of each `child` under it."""
 
-    runbook: Runbook
-    findings: list[Finding]
-    impact: str = ""
+    affects: str = ""
     of_many: bool = False
     child: bool = False
-
-    @property
-    def targets(self) -> list[str]:
-        return [path for each in self.findings for path in each.run_targets]
 
 
 @dataclass(frozen=True)
@@ -68,8 +61,8 @@ def describe_findings(picked: FindingsRow, command: str, sessions: SessionFactor
         lines += [Line("quiet", f"  {each}") for each in remarks(finding)]
     if rest := picked.findings[MAX_DETAILED:]:
         lines.append(Line("quiet", f"and {count(rest, 'more target')}. Space lists them."))
-    if picked.impact:
-        lines.append(Line("text", f"It affects {picked.impact}."))
+    if picked.affects:
+        lines.append(Line("text", f"It affects {picked.affects}."))
     lines += [BLANK, Line("text", picked.runbook.summary.strip()), BLANK]
     if not sessions.simulated:
         lines.append(Line("command", command))
@@ -95,7 +88,7 @@ def _row_items(row: Row, words: str, expanded: set[str], marked: set[str]) -> It
     if many:
         target = f"{'▾' if is_open else '▸'} {count(findings, 'target')}"
     impact = row.impact if len(findings) == len(row.findings) else ""
-    cells = (_word(row.confidence), runbook.id, target, impact or "-")
+    cells = (f"{_SIGNS[row.confidence]} {row.confidence}", runbook.id, target, impact or "-")
     yield Item(
         runbook.id, cells, FindingsRow(runbook, findings, impact, many), _TONES[row.confidence]
     )
@@ -104,10 +97,6 @@ def _row_items(row: Row, words: str, expanded: set[str], marked: set[str]) -> It
         name = f"{'●' if key in marked else ' '} {each.target.ref.path}"
         picked = FindingsRow(runbook, [each], of_many=True, child=True)
         yield Item(key, (f"  {each.confidence}", "", name), picked, _TONES[each.confidence])
-
-
-def _word(confidence: str) -> str:
-    return f"{_SIGNS[confidence]} {confidence}"
 
 
 def _other_items(report: Report) -> Iterator[Item]:

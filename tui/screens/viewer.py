@@ -15,6 +15,7 @@ from tui.dialogs import Ask
 from tui.header import Header
 from tui.keys import key
 from tui.screens.listing import Filtered
+from tui.screens.page import Page
 from tui.widgets.prose import Prose
 from tui.widgets.table import Item
 from tui.widgets.toned import printable
@@ -121,6 +122,13 @@ class ViewerScreen(Filtered):
             self.complain(f"{name} was not saved: {cause}. Choose another name.")
         else:
             self.tell(f"Saved {path}")
+
+
+def view_readings(page: Page, readings: Iterable[Reading], kind: str) -> None:
+    if wanted := [each for each in readings if each.kind == kind]:
+        page.app.push_screen(ViewerScreen(wanted, page.header_bar.header))
+    else:
+        page.tell(f"No {'log' if kind == 'log' else 'object'} was read for this.")
 
 
 def _tone(row: str, kind: str) -> Tone:

@@ -9,7 +9,7 @@ from runbooks.training.debrief import debrief, debrief_markdown
 from runbooks.training.drill import Drill
 from tui.keys import key
 from tui.screens.page import Page
-from tui.screens.viewer import Note, ViewerScreen
+from tui.screens.viewer import Note, ViewerScreen, view_readings
 from tui.widgets.prose import Prose
 
 
@@ -39,7 +39,7 @@ class DebriefScreen(Page):
 
     def action_view(self, kind: str) -> None:
         assert self._drill.row
-        self.view(self._drill.row.findings[0].readings, kind)
+        view_readings(self, self._drill.row.findings[0].readings, kind)
 
     async def action_export(self) -> None:
         drill = self._drill

@@ -1,5 +1,7 @@
 """One-line inputs, and what each does with a paste."""
 
+from dataclasses import dataclass
+
 from textual import events
 from textual.message import Message
 from textual.widgets import Input
@@ -29,10 +31,9 @@ class Field(Input):
 class TypedField(Field):
     """Takes only what is typed. A paste is passed on whole, and never shown."""
 
+    @dataclass
     class Pasted(Message):
-        def __init__(self, text: str) -> None:
-            super().__init__()
-            self.text = text
+        text: str
 
     def pasted(self, text: str) -> None:
         self.post_message(self.Pasted(text))
