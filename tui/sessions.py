@@ -26,7 +26,7 @@ DEMO_SPEED = 10
 
 
 class SessionFactory(ABC):
-    """`runs` are the ids of the runs worked on it. `page` is what the engineer was told."""
+    """`runs` are the ids of the runs made on it. `page` is the alert that the engineer got."""
 
     simulated = False
     page = ""

@@ -1,4 +1,4 @@
-"""Works a job without the TUI, and prints the run as it goes."""
+"""Runs, resumes or undoes without the TUI, and prints each event as it happens."""
 
 import os
 import signal

@@ -39,7 +39,7 @@ class ClustersScreen(Tab):
         self.watch(self._triage_screen, "triage", self._show)
 
     def describe(self, item: Item | None) -> None:
-        """The pane holds the totals instead."""
+        """The pane shows the totals instead."""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "open":

@@ -33,7 +33,7 @@ _SEEN: dict[str, Tone] = {"present": "good", "absent": "quiet", "unknown": "warn
 
 @dataclass(frozen=True)
 class Prompt:
-    """`enter` opens `dialog`, whose result `to_answer` reads, or without one simply goes on.
+    """`enter` opens `dialog`, whose result `to_answer` reads, or without one continues.
 
     `label` says what `enter` does, and is empty if it does nothing. `moves` are those on offer.
     """

@@ -41,8 +41,8 @@ class ReviewScreen(Page):
     def body(self) -> Iterable[Widget]:
         preview = self._preview
         prose = Prose([*_cautions(preview, self._review), *_changes(preview)], id="review")
-        sessions = "server dry run" if preview.dry_run else "computed locally, nothing sent"
-        facts = f"{count(preview.changes, 'write')} · risk {preview.risk} · {sessions}"
+        checked = "server dry run" if preview.dry_run else "computed locally, nothing sent"
+        facts = f"{count(preview.changes, 'write')} · risk {preview.risk} · {checked}"
         prose.border_title = Content(facts)
         return [prose]
 

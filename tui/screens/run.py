@@ -24,7 +24,7 @@ from tui.screens.viewer import view_readings
 
 # The prompt box shows these, and the key bar the rest.
 _ANSWERS = [
-    key("enter", "go_on", "go on", "Go on. This never writes", show=False),
+    key("enter", "next", "go on", "Go on. This never writes", show=False),
     key("d", "done", "I have done it", "Say that the manual step is done", show=False),
     key("n", "move('decline')", "decline", "Say no, on the record", show=False),
     key("b", "move('back')", "step back", "Go back one step. No write is undone", show=False),
@@ -37,9 +37,9 @@ _ANSWERS = [
 
 
 class RunScreen(RecordScreen):
-    """`wrap` puts another front between the engine and this screen's.
+    """`wrap` puts another frontend between the engine and this screen's.
 
-    That front may pass requests of its own to `decide`, if a subclass's `prompt_for` knows them.
+    That frontend may pass requests of its own to `decide`, if a subclass's `prompt_for` knows them.
     """
 
     ABOUT = (
@@ -94,7 +94,7 @@ class RunScreen(RecordScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action:
-            case "go_on":
+            case "next":
                 return bool(self.prompt.label)
             case "done":
                 return self.prompt.manual
@@ -108,7 +108,7 @@ class RunScreen(RecordScreen):
                 return bool(self.model.transcript)
         return super().check_action(action, parameters)
 
-    async def action_go_on(self) -> None:
+    async def action_next(self) -> None:
         prompt, asked = self.prompt, self.model.status
 
         def answered(result: Any) -> None:

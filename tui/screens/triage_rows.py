@@ -46,9 +46,9 @@ def triage_items(
         offer = Offer("Warnings", [Line("warning", each) for each in triage.warnings])
         others.append(Item("warnings", ("! warning", count(offer.lines, "note")), offer, "warning"))
     if triage.error:
-        others += _ways_out(triage.error, sessions)
+        others += _next_steps(triage.error, sessions)
     elif report and report.here.role in ("no-fleet", "downstream"):
-        others += _ways_out(" ".join(sentence(x.reason) for x in report.unchecked[:1]), sessions)
+        others += _next_steps(" ".join(sentence(x.reason) for x in report.unchecked[:1]), sessions)
     return items + [item for item in others if item.matches(words)]
 
 
@@ -118,7 +118,7 @@ def _other_items(report: Report) -> Iterator[Item]:
         yield Item("clear", cells, Offer("These runbooks found nothing", lines), "quiet")
 
 
-def _ways_out(problem: str, sessions: SessionFactory) -> Iterator[Item]:
+def _next_steps(problem: str, sessions: SessionFactory) -> Iterator[Item]:
     ways = {"switch": "Choose a scenario"}
     if not sessions.simulated:
         ways = {"refresh": "Try again", "switch": "Choose another context"}

@@ -115,13 +115,13 @@ class DrillsScreen(Listing):
             return self._sessions.prepare(roster.mystery(scenarios, seed), seed)
 
         self.title_bar.note = "setting up the clusters…"
-        self.in_background("drill", prepare, self._look, self._failed)
+        self.in_background("drill", prepare, self._browse, self._failed)
 
     def _failed(self, text: str) -> None:
         self.title_bar.note = ""
         self.complain(text)
 
-    def _look(self, drill: Drill) -> None:
+    def _browse(self, drill: Drill) -> None:
         self.title_bar.note = ""
         if self.is_active:
             self._sessions.drill = drill
@@ -130,10 +130,10 @@ class DrillsScreen(Listing):
     def _named(self, drill: Drill, given: object) -> None:
         if given:
             self.in_background(
-                "record", partial(drill.record, drill.cause), lambda _: self._work(drill)
+                "record", partial(drill.record, drill.cause), lambda _: self._run(drill)
             )
 
-    def _work(self, drill: Drill) -> None:
+    def _run(self, drill: Drill) -> None:
         if drill.row:
             self.call_later(self.app.push_screen, DrillRunScreen(drill), lambda _: self._end(drill))
         else:

@@ -28,7 +28,7 @@ class QuestionScreen(Page):
     )
     AUTO_FOCUS = "Prose"
     BINDINGS = [
-        key("enter", "go_on", "go on", "Go on"),
+        key("enter", "next", "go on", "Go on"),
         Binding("1", "answer(1)", "answer", key_display="1-9", tooltip="Give this answer"),
         Binding("1", "explore(1)", "try another", key_display="1-9", tooltip="It is not scored"),
         *(Binding(str(n), f"pick({n})") for n in range(2, MAX_OPTIONS + 1)),
@@ -54,7 +54,7 @@ class QuestionScreen(Page):
         if action == "hint":
             return bool(self.question.next_hint)
         given = bool(self.question.given)
-        return {"go_on": given, "explore": given, "answer": not given}.get(action, True)
+        return {"next": given, "explore": given, "answer": not given}.get(action, True)
 
     def action_pick(self, number: int) -> None:
         if number > len(self.question.options):
@@ -73,7 +73,7 @@ class QuestionScreen(Page):
         self.question.take_hint()
         self._draw()
 
-    async def action_go_on(self) -> None:
+    async def action_next(self) -> None:
         await self.action_back()
 
     async def action_back(self) -> None:

@@ -32,7 +32,7 @@ class CoachedScreen(RunScreen):
 
     def draw(self, top: int, read: int = 0) -> None:
         if self.transcript:
-            self.steps.veiled = self.course.unasked(self.transcript.state)
+            self.steps.hidden_names = self.course.unasked(self.transcript.state)
         super().draw(top, read)
 
     def prompt_for(self, request: Any, state: RunState) -> Prompt:
@@ -42,12 +42,12 @@ class CoachedScreen(RunScreen):
             prompt = super().prompt_for(request, state)
             # The next step's title is often the answer to its question.
             upcoming = state.next_step() if isinstance(request, Proceed) else None
-            spoils = upcoming and upcoming[0] in self.steps.veiled
+            spoils = upcoming and upcoming[0] in self.steps.hidden_names
             coming = Line("text", "Next: a step with a question, if it applies")
             return replace(prompt, lines=[*prompt.lines[:-1], coming]) if spoils else prompt
         if request is not self._opened:
             self._opened = request
-            self.call_next(self.action_go_on)
+            self.call_next(self.action_next)
         title = f"Question {len(self.course.questions)}"
         return Prompt(
             title,
@@ -73,7 +73,7 @@ class DrillRunScreen(CoachedScreen):
         " correct fix. Leaving ends the drill, and opens its debrief."
     )
     BINDINGS = [
-        key("o", "look", "look around", "List any objects, events and logs"),
+        key("o", "browse", "browse", "List any objects, events and logs"),
         key("escape", "back", "end the drill", "Score the drill as it stands"),
     ]
 
@@ -90,9 +90,9 @@ class DrillRunScreen(CoachedScreen):
     def prompt_at_end(self, state: RunState | None, error: str) -> Prompt:
         return replace(super().prompt_at_end(state, error), label="debrief")
 
-    async def action_go_on(self) -> None:
+    async def action_next(self) -> None:
         finished = isinstance(self.model.status, Finished)
-        await (self.action_back() if finished else super().action_go_on())
+        await (self.action_back() if finished else super().action_next())
 
-    async def action_look(self) -> None:
+    async def action_browse(self) -> None:
         await self.app.push_screen(BrowserScreen(self._drill))

@@ -1,4 +1,4 @@
-"""A run's steps and their states: a column where there is room, and else two lines."""
+"""A run's steps and their states: a column where there is room, or else one line."""
 
 from collections.abc import Collection
 
@@ -8,7 +8,7 @@ from textual.widget import Widget
 from runbooks.journal.state import RunState
 from tui.widgets.toned import printable
 
-_LOOKS = {
+_SIGNS = {
     "current": ("▶", "bold $text-primary"),
     "done": ("✓", "$text-success"),
     "shown": ("✓", ""),
@@ -19,7 +19,7 @@ _LOOKS = {
     "failed": ("✗", "$text-error"),
     "": ("·", "dim"),
 }
-_UNSAID = ("current", "done", "")
+_SIGN_IS_ENOUGH = ("current", "done", "")
 
 
 class Steps(Widget):
@@ -28,7 +28,7 @@ class Steps(Widget):
         self.border_title = "Steps"
         self._state: RunState | None = None
         # Steps whose names would answer a question that training has yet to ask.
-        self.veiled: Collection[str] = ()
+        self.hidden_names: Collection[str] = ()
 
     def show(self, state: RunState) -> None:
         self._state = state
@@ -43,14 +43,16 @@ class Steps(Widget):
             current = step.id == state.current
             result = state.results.get(step.id, "current" if current else "")
             now = index if current or (result and not state.current) else now
-            sign, style = _LOOKS[result]
+            sign, style = _SIGNS[result]
             name, title = (
-                ("question", "") if step.id in self.veiled and not result else (step.id, step.title)
+                ("question", "")
+                if step.id in self.hidden_names and not result
+                else (step.id, step.title)
             )
             head = Content.styled(f"{sign} {name}", f"{style} bold underline" if current else style)
             if wide:
                 words = [step.kind] if step.kind in ("fix", "manual") else []
-                if result not in _UNSAID:
+                if result not in _SIGN_IS_ENOUGH:
                     words.append(result)
                 head += Content.styled(f"  {', '.join(words)}", "dim")
                 below = Content.styled(f"  {printable(title)}", "dim")

@@ -15,23 +15,23 @@ class OneRunbook(Catalog):
 
 
 @pytest.fixture(autouse=True)
-def default_look(monkeypatch):
+def default_theme(monkeypatch):
     for name in ("NO_COLOR", "TEXTUAL_THEME"):
         monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture
-def make_setup():
+def make_settings():
     """With one runbook that has every kind of step, so the library can grow under these tests."""
 
     def make(**flags):
-        setup = Settings(Flags(runbooks=(LIBRARY,), **flags))
-        setup.catalog = OneRunbook(setup.runbook_folders)
-        return setup
+        settings = Settings(Flags(runbooks=(LIBRARY,), **flags))
+        settings.catalog = OneRunbook(settings.runbook_folders)
+        return settings
 
     return make
 
 
 @pytest.fixture
-def setup(make_setup):
-    return make_setup()
+def settings(make_settings):
+    return make_settings()

@@ -16,9 +16,10 @@ NOW = datetime(2026, 3, 14, 3, 7, tzinfo=UTC)
 PATIENCE = 60
 
 
-def demo(setup, scenario, request=None, clock=None):
+def demo(settings, scenario, request=None, clock=None):
     return Fleetmedic(
-        DemoSessions(setup, scenario_named(setup, scenario), clock or SimulatedClock(NOW)), request
+        DemoSessions(settings, scenario_named(settings, scenario), clock or SimulatedClock(NOW)),
+        request,
     )
 
 

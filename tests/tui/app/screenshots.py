@@ -43,9 +43,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder, patch("secrets.token_hex", lambda _: "7c41e9a2"):
         config = Path(folder, "config.yaml")
         config.touch()
-        setup = Settings(Flags(audit_file=Path(folder, "audit.jsonl"), config=config))
-        scenario = merged(*(scenario_named(setup, name) for name in INCIDENTS))
-        drive(Fleetmedic(DemoSessions(setup, scenario, SimulatedClock(NOW))), tour, SIZE)
+        settings = Settings(Flags(audit_file=Path(folder, "audit.jsonl"), config=config))
+        scenario = merged(*(scenario_named(settings, name) for name in INCIDENTS))
+        drive(Fleetmedic(DemoSessions(settings, scenario, SimulatedClock(NOW))), tour, SIZE)
 
 
 if __name__ == "__main__":

@@ -81,8 +81,8 @@ class Terminal:
 
 
 @pytest.fixture
-def played(stage, setup):
-    return stage(scenario_named(setup, "repo-paused"), RealClock())
+def played(stage, settings):
+    return stage(scenario_named(settings, "repo-paused"), RealClock())
 
 
 @pytest.mark.parametrize(("ending", "code"), [("ctrl-c", 1), ("closed", 129), ("terminated", 143)])
@@ -135,10 +135,10 @@ def test_a_login_command_gets_the_terminal_and_gives_it_back(played, tmp_path):
         assert "User alice" in terminal.text
 
 
-def test_production_is_marked_and_asks_for_the_name(played, make_setup, tmp_path):
+def test_production_is_marked_and_asks_for_the_name(played, make_settings, tmp_path):
     config = tmp_path / "config.yaml"
     config.write_text("contexts: {management: {production: true}, edge-1: {read_only: true}}")
-    setup = make_setup(kubeconfig=str(played.kubeconfig), config=config)
+    settings = make_settings(kubeconfig=str(played.kubeconfig), config=config)
     before = played.kubeconfig.read_bytes()
 
     async def script(user):
@@ -152,7 +152,7 @@ def test_production_is_marked_and_asks_for_the_name(played, make_setup, tmp_path
         await user.press("x", "Switch to context")
         await user.press("m a n enter", "Context management", "READ-ONLY", "2 findings")
 
-    drive(Fleetmedic(RealSessions(setup)), script)
+    drive(Fleetmedic(RealSessions(settings)), script)
     assert played.kubeconfig.read_bytes() == before
 
 

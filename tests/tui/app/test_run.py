@@ -23,7 +23,7 @@ def decisions(user):
     return [each.decision for each in user.run.events(e.Decided)]
 
 
-def test_a_fix_is_tried_on_one_then_the_rest_and_undone(setup):
+def test_a_fix_is_tried_on_one_then_the_rest_and_undone(settings):
     async def script(user):
         await user.reach_review()
         await user.sees("2 writes", "- spec.paused: true", "+ spec.paused: false", "kubectl")
@@ -36,10 +36,10 @@ def test_a_fix_is_tried_on_one_then_the_rest_and_undone(setup):
         await user.press("a down enter", "Undone")
         assert [write.undone for write in user.run.writes.values()] == [True, True, False, False]
 
-    drive(demo(setup, "repo-paused", BOTH), script)
+    drive(demo(settings, "repo-paused", BOTH), script)
 
 
-def test_no_habit_confirms_a_write(setup):
+def test_no_habit_confirms_a_write(settings):
     async def script(user):
         await user.reach_review()
         for keys in ("enter enter", "y enter", "a enter", "a a y space enter", "a escape"):
@@ -55,10 +55,10 @@ def test_no_habit_confirms_a_write(setup):
         assert not user.run.writes
         assert decisions(user)[-1] == "declined"
 
-    drive(demo(setup, "repo-paused", SHOP), script)
+    drive(demo(settings, "repo-paused", SHOP), script)
 
 
-def test_a_name_counts_only_if_it_is_right_and_typed(setup):
+def test_a_name_counts_only_if_it_is_right_and_typed(settings):
     async def script(user):
         await user.reach_choice()
         await user.press("enter enter", "Somebody has frozen")
@@ -73,10 +73,10 @@ def test_a_name_counts_only_if_it_is_right_and_typed(setup):
         await user.press("enter", "enter review")
         assert user.run.acknowledged == {"frozen-repo"}
 
-    drive(demo(setup, "repo-paused-frozen", SHOP), script)
+    drive(demo(settings, "repo-paused-frozen", SHOP), script)
 
 
-def test_back_again_skip_remark_and_a_refused_answer(setup):
+def test_back_again_skip_remark_and_a_refused_answer(settings):
     async def script(user):
         await user.next_until("Yes: level=warning")
         await user.press("c")
@@ -97,10 +97,10 @@ def test_back_again_skip_remark_and_a_refused_answer(setup):
         assert decisions(user) == ["skipped"]
         assert [each.text for each in user.run.events(e.Remarked)] == ["qy"]
 
-    drive(demo(setup, "repo-paused", SHOP), script)
+    drive(demo(settings, "repo-paused", SHOP), script)
 
 
-def test_enter_does_not_say_that_a_manual_step_is_done(setup):
+def test_enter_does_not_say_that_a_manual_step_is_done(settings):
     async def script(user):
         await user.reach_choice()
         await user.press("enter G i t enter", "git grep -l shop", "d I have done it")
@@ -109,7 +109,7 @@ def test_enter_does_not_say_that_a_manual_step_is_done(setup):
         assert user.app.clipboard == "git grep -l shop"
         await user.press("d", "Resolved")
 
-    drive(demo(setup, "repo-paused", SHOP), script)
+    drive(demo(settings, "repo-paused", SHOP), script)
 
 
 class HeldClock(SimulatedClock):
@@ -124,7 +124,7 @@ class HeldClock(SimulatedClock):
         super().sleep(seconds)
 
 
-def test_a_cancelled_wait_is_not_a_recovery(setup):
+def test_a_cancelled_wait_is_not_a_recovery(settings):
     clock = HeldClock()
 
     async def script(user):
@@ -136,10 +136,10 @@ def test_a_cancelled_wait_is_not_a_recovery(setup):
         await user.press("enter", "Applied, not resolved")
         await user.press("r", "Resolved")
 
-    drive(demo(setup, "repo-paused", SHOP, clock), script)
+    drive(demo(settings, "repo-paused", SHOP, clock), script)
 
 
-def test_read_only_shows_the_diff_and_offers_no_way_to_apply_it(make_setup):
+def test_read_only_shows_the_diff_and_offers_no_way_to_apply_it(make_settings):
     async def script(user):
         await user.reach_choice()
         await user.press("enter enter", "READ-ONLY", "SIMULATED", "+ spec.paused: false")
@@ -147,10 +147,10 @@ def test_read_only_shows_the_diff_and_offers_no_way_to_apply_it(make_setup):
         await user.press("a down enter", "for reading only")
         assert not user.run.writes
 
-    drive(demo(make_setup(read_only=True), "repo-paused", SHOP), script)
+    drive(demo(make_settings(read_only=True), "repo-paused", SHOP), script)
 
 
-def test_another_front_can_put_its_own_requests_first(setup):
+def test_another_frontend_can_put_its_own_requests_first(settings):
     answers = []
 
     class Asking:
@@ -185,7 +185,7 @@ def test_another_front_can_put_its_own_requests_first(setup):
             ("decline", ""),
         ]
 
-    drive(demo(setup, "repo-paused"), script)
+    drive(demo(settings, "repo-paused"), script)
 
 
 def test_a_long_change_keeps_its_value_in_one_piece():

@@ -28,7 +28,7 @@ async def confirmation(user):
     [(triage, (80, 24)), (run, (140, 40)), (confirmation, (80, 24))],
     ids=["triage", "run", "confirmation"],
 )
-def test_layout(snap_compare, setup, monkeypatch, script, size):
+def test_layout(snap_compare, settings, monkeypatch, script, size):
     monkeypatch.setattr("secrets.token_hex", lambda _: "0badc0de")
-    app = demo(setup, "repo-paused")
+    app = demo(settings, "repo-paused")
     assert snap_compare(app, terminal_size=size, run_before=lambda pilot: script(User(pilot)))

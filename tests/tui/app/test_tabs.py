@@ -8,17 +8,17 @@ from tui.app import Fleetmedic
 from tui.sessions import DemoSessions, RealSessions
 
 
-def test_a_row_expands_and_opens_on_its_marked_targets(setup):
+def test_a_row_expands_and_opens_on_its_marked_targets(settings):
     async def script(user):
         await user.sees("2 findings", "▸ 2 targets", "is paused: an audit", "as of 03:07:00 UTC")
         await user.press("space j j space k", "● fleet-default/shop")
         await user.press("enter", "enter next")
         assert list(user.run.targets) == ["GitRepo/fleet-default/shop"]
 
-    drive(demo(setup, "repo-paused"), script)
+    drive(demo(settings, "repo-paused"), script)
 
 
-def test_a_filtered_row_opens_on_what_matches_and_triage_follows_the_fix(setup):
+def test_a_filtered_row_opens_on_what_matches_and_triage_follows_the_fix(settings):
     async def script(user):
         await user.sees("2 findings")
         await user.press("slash s h o p enter", "is paused: a sale")
@@ -28,11 +28,11 @@ def test_a_filtered_row_opens_on_what_matches_and_triage_follows_the_fix(setup):
         await user.press("escape", "1 finding", "No row matches")
         await user.press("escape", "fleet-default/platform")
 
-    drive(demo(setup, "repo-paused"), script)
+    drive(demo(settings, "repo-paused"), script)
 
 
-def test_triage_starts_though_its_screen_is_covered_before_the_first_frame(make_setup):
-    app = demo(make_setup(), "cluster-offline")
+def test_triage_starts_though_its_screen_is_covered_before_the_first_frame(make_settings):
+    app = demo(make_settings(), "cluster-offline")
     app.post_message(events.Key("2", "2"))
 
     async def script(user):
@@ -41,16 +41,16 @@ def test_triage_starts_though_its_screen_is_covered_before_the_first_frame(make_
     drive(app, script)
 
 
-def test_clusters_are_counted_by_state_with_the_troubled_first(make_setup):
+def test_clusters_are_counted_by_state_with_the_troubled_first(make_settings):
     async def script(user):
         await user.press("2", "✗ Silent     1", "✓ Ready      3", "> ✗ Silent")
         await user.press("slash l o c a l enter", "> ✓ Ready")
         assert "fleet-default" not in user.text
 
-    drive(demo(make_setup(), "cluster-offline"), script)
+    drive(demo(make_settings(), "cluster-offline"), script)
 
 
-def test_a_pasted_log_searches_the_library_and_is_not_shown(setup):
+def test_a_pasted_log_searches_the_library_and_is_not_shown(settings):
     async def script(user):
         await user.sees("2 findings")
         user.paste('password=canary-7f3a\r{"msg":"reconciliation of a/b is paused"}\rnoise')
@@ -61,10 +61,10 @@ def test_a_pasted_log_searches_the_library_and_is_not_shown(setup):
         await user.type("fleet-default/nope")
         await user.press("enter", "Failed", "nope")
 
-    drive(demo(setup, "repo-paused"), script)
+    drive(demo(settings, "repo-paused"), script)
 
 
-def test_history_resumes_a_run_of_this_demo_and_saves_its_note(setup, tmp_path, monkeypatch):
+def test_history_resumes_a_run_of_this_demo_and_saves_its_note(settings, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     async def first(user):
@@ -89,12 +89,12 @@ def test_history_resumes_a_run_of_this_demo_and_saves_its_note(setup, tmp_path, 
         await user.press("r", "That run was simulated")
         assert "r resume" not in user.text
 
-    drive(demo(setup, "repo-paused"), first)
-    drive(demo(setup, "repo-paused"), later)
-    assert not setup.audit_path.exists()
+    drive(demo(settings, "repo-paused"), first)
+    drive(demo(settings, "repo-paused"), later)
+    assert not settings.audit_path.exists()
 
 
-def test_foreign_text_stays_text_on_every_screen(setup):
+def test_foreign_text_stays_text_on_every_screen(settings):
     async def script(user):
         for keys, expected in [
             ("", "[/] [@click=app.quit]x[/]"),
@@ -110,19 +110,19 @@ def test_foreign_text_stays_text_on_every_screen(setup):
             assert "canary" not in user.text
             assert user.text.replace("\n", "").isprintable()
 
-    drive(demo(setup, "repo-paused-foreign"), script, size=(140, 40))
+    drive(demo(settings, "repo-paused-foreign"), script, size=(140, 40))
 
 
-def test_without_a_kubeconfig_it_offers_the_demo(setup):
+def test_without_a_kubeconfig_it_offers_the_demo(settings):
     async def script(user):
         await user.sees("Nothing was checked", "No kubeconfig at", "Try the demo")
         await user.press("G enter", "> repo-paused", "Nothing has been deployed")
         await user.press("enter", "SIMULATED", "2 findings")
 
-    drive(Fleetmedic(RealSessions(setup)), script)
+    drive(Fleetmedic(RealSessions(settings)), script)
 
 
-def test_the_demo_opens_on_its_picker_and_reads_no_kubeconfig(setup, monkeypatch):
+def test_the_demo_opens_on_its_picker_and_reads_no_kubeconfig(settings, monkeypatch):
     monkeypatch.setattr("kube.kubeconfig.Kubeconfig.load", pytest.fail)
 
     async def script(user):
@@ -134,4 +134,4 @@ def test_the_demo_opens_on_its_picker_and_reads_no_kubeconfig(setup, monkeypatch
         await user.press("escape colon q enter")
         await user.until(lambda: user.app.return_code == 0)
 
-    drive(Fleetmedic(DemoSessions(setup)), script)
+    drive(Fleetmedic(DemoSessions(settings)), script)

@@ -27,9 +27,9 @@ def train(monkeypatch):
     monkeypatch.delattr(Kubeconfig, "load")
 
     def app(first):
-        source = DrillSessions(setup := Settings(Flags(read_only=True)), speed=None)
-        first = first if first in ("lesson", "mystery") else scenario_named(setup, first)
-        return Training(source, lambda: DrillsScreen(source, 5, first))
+        sessions = DrillSessions(settings := Settings(Flags(read_only=True)), speed=None)
+        first = first if first in ("lesson", "mystery") else scenario_named(settings, first)
+        return Training(sessions, lambda: DrillsScreen(sessions, 5, first))
 
     return app
 
@@ -120,7 +120,7 @@ def test_live_teaches_on_a_real_server_and_never_makes_a_writer(stage, monkeypat
     scenario = load_scenario(find_scenarios()["gitrepo-status-shape"])
     played = stage(replace(scenario, given_contexts=()), RealClock())
     monkeypatch.delattr(Connection, "writer")
-    setup = Settings(Flags(kubeconfig=str(played.kubeconfig)))
+    settings = Settings(Flags(kubeconfig=str(played.kubeconfig)))
 
     async def script(user):
         await user.next_until("1-9 answer")
@@ -130,7 +130,7 @@ def test_live_teaches_on_a_real_server_and_never_makes_a_writer(stage, monkeypat
         await user.press("enter", "computed locally, nothing sent")
         assert "enter review" not in user.text
 
-    drive(guided_app(setup, "gitrepo-status-shape", (), 5), script, size=(140, 40))
+    drive(guided_app(settings, "gitrepo-status-shape", (), 5), script, size=(140, 40))
     sent = {event["objectRef"]["resource"] for event in played.planes["management"].audit()}
     assert sent and all(each.startswith("selfsubject") for each in sent)
 
