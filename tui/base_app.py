@@ -25,7 +25,7 @@ class BaseApp(App[None]):
     TITLE = "fleetmedic"
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
-    BINDINGS = [key("ctrl+c,ctrl+q", "quit", "quit", "Quit. A run can be resumed", show=False)]
+    BINDINGS = [key("ctrl+c,ctrl+q", "quit", "quit", "Quit. Runs can be resumed", show=False)]
 
     header = var(Header())
 
@@ -74,7 +74,7 @@ class BaseApp(App[None]):
         if self.writing and not self.quitting:
             # The run screen exits when its run has ended.
             self.quitting = True
-            text = "A write is in flight. fleetmedic quits as soon as its answer is recorded."
+            text = "A change is being sent. fleetmedic quits when the result is recorded."
             self.notify(text, severity="warning", timeout=60)
         else:
             self.exit()

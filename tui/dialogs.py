@@ -23,15 +23,15 @@ from tui.widgets.toned import printable
 T = TypeVar("T")
 
 _MOVING = [
-    ("j k g G", "Down, up, top, end. Arrows and page keys work too"),
-    ("tab", "The next pane"),
+    ("j k g G", "Move down, up, to the top, to the end. Arrows and page keys also work"),
+    ("tab", "Go to the next pane"),
 ]
 
 
 class Dialog(ModalScreen[T | None]):
     """A box at the foot of the screen, which leaves the header and what is asked about in view."""
 
-    BINDINGS = [key("escape", "back", "cancel", "Close this")]
+    BINDINGS = [key("escape", "back", "cancel", "Close this dialog")]
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -79,7 +79,7 @@ class Confirm(Dialog[str]):
     """
 
     AUTO_FOCUS = "TypedField, Table"
-    BINDINGS = [key("enter", "submit", "answer", "Give this answer")]
+    BINDINGS = [key("enter", "submit", "answer", "Submit this answer")]
 
     def __init__(self, title: str, lines: Iterable[Line], name: str = "", yes: str = "") -> None:
         super().__init__(title)
@@ -99,7 +99,7 @@ class Confirm(Dialog[str]):
             self._table.show(self._answers)
 
     def on_typed_field_pasted(self) -> None:
-        self._refuse("Pasted text does not count. Type it.")
+        self._refuse("Pasted text is not accepted. Type the name.")
 
     @on(Field.Submitted)
     def action_submit(self) -> None:
@@ -107,9 +107,9 @@ class Confirm(Dialog[str]):
         if not self._name_to_type and self._table.cursor == 0:
             self.close(None)
         elif typed != self._name_to_type:
-            self._refuse("That is not it. Nothing was done.")
+            self._refuse("The name does not match. Nothing was done.")
         elif cast(BaseApp, self.app).enter_was_pasted:
-            self._refuse("Those keys came at once, like a paste. Press enter to confirm.")
+            self._refuse("Not confirmed: that looked like a paste. Press enter to confirm.")
         else:
             self.close(typed)
 
@@ -144,7 +144,7 @@ class Menu(Dialog[Item]):
     def __init__(self, title: str, items: Sequence[Item]) -> None:
         super().__init__(title)
         self._items = items
-        self._field, self._table = Field(placeholder="Type to narrow"), Table()
+        self._field, self._table = Field(placeholder="Type to filter"), Table()
         self._table.can_focus = False
 
     def body(self) -> Iterable[Widget]:

@@ -29,8 +29,8 @@ def report_crash(error: BaseException) -> str:
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
             file.write(f"fleetmedic {__version__}, Python {platform.python_version()}\n")
             file.write(f"{frames}{kind}\n")
-        where = f" Please report it with {path}, which holds no cluster data."
+        where = f" Please report it and attach {path}, which contains no cluster data."
     return (
-        f"fleetmedic hit a bug of its own ({kind}).{where}"
-        " Any write is in the audit file: see `fleetmedic audit show last`."
+        f"fleetmedic failed because of a bug ({kind}).{where} Every change is recorded in the"
+        " audit file: see `fleetmedic audit show last`."
     )

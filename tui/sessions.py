@@ -88,7 +88,7 @@ class DemoSessions(SessionFactory):
         from runbooks.simulation.session import simulated_session
 
         if not self.scenario:
-            raise UserError("No scenario is playing. Choose one.")
+            raise UserError("No scenario is running. Choose one.")
         simulation, journal = Simulation(self.scenario, self._clock), Journal(self.journal_path)
         settings = self.settings
         settings.warnings += scenario_warnings([self.scenario.path], settings.runbook_folders)

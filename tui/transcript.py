@@ -77,5 +77,5 @@ def _shortened(lines: list[Line]) -> list[Line]:
     rest = lines[MAX_LINES:]
     if not rest:
         return lines
-    more = Line("quiet", f"and {count(rest, 'more line')}: v shows the whole fix.")
+    more = Line("quiet", f"and {count(rest, 'more line')}. Press v to see the whole fix.")
     return [*lines[:MAX_LINES], more, *(line for line in rest if line.tone == "warning")]

@@ -37,7 +37,7 @@ class TriageState:
     def headline(self) -> str:
         if self.error:
             return "Nothing was checked"
-        return self.verdict.rstrip(".") or ("Looking…" if self.report else "Connecting…")
+        return self.verdict.rstrip(".") or ("Checking…" if self.report else "Connecting…")
 
     @property
     def status(self) -> str:

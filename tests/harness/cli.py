@@ -22,5 +22,5 @@ def fleetmedic(*arguments, stdin=None):
     result = CliRunner().invoke(
         root, list(map(str, arguments)), input=stdin, catch_exceptions=False
     )
-    assert "bug of its own" not in result.stderr, result.stderr
+    assert "because of a bug" not in result.stderr, result.stderr
     return Done(result.exit_code, result.stdout, result.stderr)

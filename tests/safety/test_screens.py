@@ -77,10 +77,10 @@ def test_every_kind_and_log_in_a_drill(monkeypatch):
 
     async def script(user):
         watch = Watcher(user)
-        await watch.press("", "You are paged")
+        await watch.press("", "Alert:")
         for _ in range(4):
             await watch.press("y", "apiVersion:")
-            await watch.press("escape right", "You are paged")
+            await watch.press("escape right", "Alert:")
         await watch.press("l", "GIT_PASSWORD=[redacted]", "[@click=app.quit]c[/]")
         assert "dsn: '[redacted]'" in watch.seen
 

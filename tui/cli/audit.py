@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 simulated_option = click.option(
-    "--simulated", is_flag=True, help="Use the file of demos and drills."
+    "--simulated", is_flag=True, help="Use the audit file of demos and drills."
 )
 
 
@@ -55,14 +55,14 @@ def list_(simulated: bool) -> None:
     elif runs:
         print_table([key.upper() for key in runs[0]], [list(run.values()) for run in runs])
     else:
-        say(f"{path} holds no runs yet.", err=True)
+        say(f"{path} contains no runs yet.", err=True)
 
 
 @audit.command()
 @click.argument("run")
 @simulated_option
 def show(run: str, simulated: bool) -> None:
-    """Show all that a run recorded. RUN is an id, a unique prefix or `last`."""
+    """Show everything that a run recorded. RUN is an id, a unique prefix or `last`."""
     from runbooks.journal.history import load_run
     from tui.cli.headless import print_record
     from tui.cli.run_json import run_json
@@ -78,7 +78,7 @@ def show(run: str, simulated: bool) -> None:
         if not write.end:
             say(f"Write to {write.intent.change.object}: outcome unknown.", "bad", indent=2)
     if not state.ended:
-        say(f"\nThis run is unfinished. Go on with: {state.command('resume')}", "warning")
+        say(f"\nThis run is unfinished. To continue: {state.command('resume')}", "warning")
 
 
 @audit.command()

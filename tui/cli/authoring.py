@@ -24,7 +24,7 @@ _paths = click.argument("paths", nargs=-1, type=click.Path(exists=True, path_typ
 @click.command()
 @click.argument("runbook_id", metavar="ID")
 def new(runbook_id: str) -> None:
-    """Start a runbook and its scenarios. They go into --runbooks DIR, or your own folder."""
+    """Create a runbook and its scenarios. They are saved in --runbooks DIR, or your own folder."""
     from runbooks.authoring.scaffold import write_starter
     from runbooks.catalog import Catalog
 
@@ -46,7 +46,7 @@ def new(runbook_id: str) -> None:
 @_paths
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 def lint(paths: tuple[Path, ...], strict: bool) -> None:
-    """Check runbooks and scenarios for mistakes. PATHS are files or folders; else all."""
+    """Check runbooks and scenarios for mistakes. PATHS are files or folders. Default: all."""
     from runbooks.authoring import lint as linting
     from runbooks.authoring.selection import select
 
@@ -72,10 +72,10 @@ def lint(paths: tuple[Path, ...], strict: bool) -> None:
 
 @click.command()
 @_paths
-@click.option("--seed", type=int, help="Play each scenario under other names.")
-@click.option("-v", "--verbose", is_flag=True, help="Print each run as it went.")
+@click.option("--seed", type=int, help="Run each scenario with different object names.")
+@click.option("-v", "--verbose", is_flag=True, help="Print the full output of each run.")
 def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
-    """Play scenarios against what they expect. A runbook's file stands for its scenarios."""
+    """Run scenarios and check their results. For a runbook file, its scenarios are run."""
     from runbooks.authoring.selection import select
     from runbooks.authoring.suite import run_scenarios
     from runbooks.catalog import Catalog
@@ -89,7 +89,7 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
     warn([*settings.warnings, *catalog.warnings])
     warn(scenario_warnings(selection.scenarios, catalog.directories))
     if not selection.scenarios and not errors:
-        raise UserError("There is no scenario to play. Name a runbook, a scenario or a folder.")
+        raise UserError("There is no scenario to run. Name a runbook, a scenario or a folder.")
     as_json, results = settings.flags.output == "json", []
     for each in () if as_json else errors:
         say(str(each), "bad")
@@ -113,7 +113,7 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
 @click.command()
 @click.argument("kind", type=click.Choice(["runbook", "scenario", "shared"]), default="runbook")
 def schema(kind: str) -> None:
-    """Print a JSON Schema for editors. It is that of a runbook, a scenario or a shared file."""
+    """Print a JSON Schema for editors. It describes a runbook, a scenario or a shared file."""
     from runbooks.authoring.schema import json_schema
 
     read_settings("json")

@@ -22,7 +22,7 @@ _force_option = click.option("--force", is_flag=True, help="Replace the file if 
 
 @click.command()
 @click.argument("run")
-@click.option("--file", type=click.Path(path_type=Path), help="Else standard output.")
+@click.option("--file", type=click.Path(path_type=Path), help="Default: standard output.")
 @_force_option
 @simulated_option
 def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
@@ -48,7 +48,7 @@ def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @_force_option
 def snapshot(file: Path, force: bool) -> None:
-    """Save redacted evidence. Someone without access reads it with --from."""
+    """Save redacted cluster data to a file. Anyone can then read it with --from."""
     from runbooks.triage.snapshot import take_snapshot
 
     settings = read_settings("json")
@@ -72,7 +72,7 @@ def _check_destination(path: Path, settings: "Settings", force: bool) -> None:
         for audit in (settings.audit_path, settings.simulated_path):
             linked = path.exists() and audit.exists() and path.samefile(audit)
             if linked or path.resolve() == audit.resolve():
-                raise UserError(f"{path} is the audit file, which is never replaced. Name another.")
+                raise UserError(f"{path} is the audit file and cannot be replaced. Name another.")
         if path.is_dir():
             raise UserError(f"{path} is a folder. Name a file in it.")
         if not path.parent.is_dir():

@@ -49,7 +49,7 @@ def run_headless(settings: Settings, request: RunRequest) -> int:
         finally:
             frontend.account_for_writes()
     if not frontend.shown:
-        say(f"Run {states[0].id} has nothing left to do. It ended like this:", err=True)
+        say(f"Run {states[0].id} has nothing left to do. This was its result:", err=True)
         frontend.show(states[0].last_ending, states[0])
     if as_json:
         print_json(run_json(states[0]) | {"linked": [run_json(each) for each in states[1:]]})
@@ -113,13 +113,13 @@ class _Printing(Headless):
             for write in state.writes.values():
                 if write.outcome == "unknown":
                     say(f"Write to {write.intent.change.object}: outcome unknown.", "bad", err=True)
-            done = f"This run is unfinished, with {count(applied, 'write')} known to be applied."
+            done = f"This run is unfinished, with {count(applied, 'change')} known to be applied."
             again = self.with_flags(f"fleetmedic resume {state.id}")
-            say(f"{done} Go on with: {again}", "warning", err=True)
+            say(f"{done} To continue: {again}", "warning", err=True)
 
     def keep_waiting(self, progress: Progress) -> bool:
         stage = next((each for each in reversed(progress.stages) if each.seen != "present"), None)
-        awaited = stage.see + (stage.reason and f" ({stage.reason})") if stage else "it to hold"
+        awaited = stage.see + (stage.reason and f" ({stage.reason})") if stage else "a stable state"
         moment = (progress.step, int(progress.elapsed // PROGRESS_SECONDS))
         with self._unless_closed(err=True):
             if moment != self._last_progress:
@@ -153,7 +153,7 @@ def _stopping_on_signals(stop: threading.Event) -> Iterator[None]:
         stop.set()
         # The signal may have come in the middle of a print, so the stream itself is not safe.
         with suppress(OSError):
-            os.write(_STDERR, b"Stopping once the request under way has ended. Ctrl-C quits now.\n")
+            os.write(_STDERR, b"Stopping after the current request. Press Ctrl-C to quit now.\n")
 
     numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     # Under nohup the hang-up is meant to be ignored.

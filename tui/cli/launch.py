@@ -61,7 +61,7 @@ def launch(app: Fleetmedic) -> NoReturn:
     app.run()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if app.writing:
-        say("Waiting for the answer to a write, to record it. Ctrl-C leaves it unknown.", err=True)
+        say("Waiting to record the result of a change. Ctrl-C leaves it unknown.", err=True)
     with suppress(KeyboardInterrupt):
         _finish_runs(app)
     _print_summary(app)
@@ -101,7 +101,7 @@ def _print_summary(app: Fleetmedic) -> None:
         outcome = state.ended.outcome.words if state.ended else "unfinished"
         writes = [write.outcome for write in state.writes.values()]
         parts = [f"Run {state.id} ({state.started.runbook}): {outcome}."]
-        parts += [f"Writes {x}: {writes.count(x)}." for x in dict.fromkeys(writes)]
+        parts += [f"Changes {x}: {writes.count(x)}." for x in dict.fromkeys(writes)]
         if state.simulated:
             parts.append("It was simulated.")
         say(" ".join(parts), err=True)

@@ -42,7 +42,7 @@ def list_() -> None:
 @click.command()
 @click.argument("runbook_id", metavar="ID", shell_complete=runbook_ids)
 def show(runbook_id: str) -> None:
-    """Describe a runbook and its steps. `-o markdown` gives a page for a wiki."""
+    """Describe a runbook and its steps. `-o markdown` prints a page for a wiki."""
     settings = read_settings("json", "markdown")
     entry = settings.catalog[runbook_id]
     warn(settings.warnings)
@@ -64,7 +64,7 @@ def show(runbook_id: str) -> None:
 @click.command()
 @click.argument("text", nargs=-1, required=True)
 def search(text: tuple[str, ...]) -> None:
-    """Rank runbooks by words or a pasted error. `-` reads a log from standard input."""
+    """Find runbooks by words or an error message. `-` reads a log from standard input."""
     from runbooks.catalog import search as searching
     from runbooks.report.pages.page import likely_cause
 

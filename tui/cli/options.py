@@ -35,7 +35,7 @@ def _parse_time(given: str) -> datetime:
     text = given.strip().upper()
     if text == "NOW":
         return datetime.now(UTC).replace(microsecond=0)
-    advice = "Write one like 2030-01-15T03:00Z or 2030-01-15T04:00+01:00, or `now`."
+    advice = "Use a time like 2030-01-15T03:00Z or 2030-01-15T04:00+01:00, or `now`."
     try:
         moment = datetime.fromisoformat(re.sub(r" ?UTC$", "Z", text))
     except ValueError:
@@ -43,7 +43,7 @@ def _parse_time(given: str) -> datetime:
     if not moment.tzinfo:
         raise click.BadParameter(f"{text!r} has no time zone. {advice}")
     if not 2000 <= moment.year < 3000:
-        raise click.BadParameter(f"No dump is from the year {moment.year}. {advice}")
+        raise click.BadParameter(f"The year {moment.year} is out of range. {advice}")
     return moment.astimezone(UTC)
 
 
@@ -68,7 +68,7 @@ def _keep(ctx: click.Context, param: click.Parameter, value: Any) -> None:
 
 _PATH = click.Path(path_type=Path)
 COMMON_OPTIONS = (
-    _Common("--kubeconfig", type=click.Path(), help="Else $KUBECONFIG or ~/.kube/config."),
+    _Common("--kubeconfig", type=click.Path(), help="Default: $KUBECONFIG or ~/.kube/config."),
     _Common("--context", metavar="NAME", help="The management cluster's context."),
     _Common(
         "--downstream-context",
@@ -77,35 +77,39 @@ COMMON_OPTIONS = (
         multiple=True,
         help="A downstream cluster's context. Repeatable.",
     ),
-    _Common("--all-contexts", is_flag=True, help="Try every other context as a downstream one."),
-    _Common("-n", "--namespace", metavar="NAME", help="Look at one workspace only."),
+    _Common("--all-contexts", is_flag=True, help="Try all other contexts as downstream clusters."),
+    _Common("-n", "--namespace", metavar="NAME", help="Check only this Fleet workspace."),
     _Common(
         "--from",
         "dumps",
         type=click.Path(),
         multiple=True,
-        help="Read a dump, not a cluster. Repeatable.",
+        help="Read a dump instead of a cluster. Repeatable.",
     ),
     _Common(
         "--captured-at", type=_parse_time, metavar="TIME", help="When the dump was saved, or `now`."
     ),
-    _Common("--read-only", is_flag=True, help="Show fixes, and never send one."),
-    _Common("--audit-file", type=_PATH, help="Where runs are recorded."),
+    _Common("--read-only", is_flag=True, help="Show fixes, but never apply them."),
+    _Common("--audit-file", type=_PATH, help="The file in which runs are recorded."),
     _Common(
-        "--runbooks", type=_PATH, metavar="DIR", multiple=True, help="More runbooks. Repeatable."
+        "--runbooks",
+        type=_PATH,
+        metavar="DIR",
+        multiple=True,
+        help="Load more runbooks. Repeatable.",
     ),
     _Common(
         "--request-timeout",
         type=parse_seconds,
         metavar="DURATION",
-        help="For a request with its retries [15s].",
+        help="Time limit for a request and its retries. Default: 15s.",
     ),
-    _Common("--config", type=_PATH, help="Another config file."),
+    _Common("--config", type=_PATH, help="The config file to use."),
     _Common(
         "-o",
         "--output",
         type=click.Choice(["table", "json", "markdown"]),
-        help="The form of the result.",
+        help="The output format.",
     ),
 )
 # Each is FLEETMEDIC_ and the name, and is read only where its flag is not given.
@@ -135,8 +139,8 @@ def read_settings(*outputs: str) -> "Settings":
             except click.BadParameter as error:
                 raise click.UsageError(f"$FLEETMEDIC_{name}: {error.message}") from None
     if given.get("output", "table") not in ("table", *outputs):
-        choices = f"Use -o {' or -o '.join(outputs)}." if outputs else "Leave it out."
-        raise click.UsageError(f"This command has no -o {given['output']}. {choices}")
+        choices = f"Use -o {' or -o '.join(outputs)}." if outputs else "Remove the option."
+        raise click.UsageError(f"This command does not support -o {given['output']}. {choices}")
     if "captured_at" in given and "dumps" not in given:
-        raise click.UsageError("--captured-at is the time of a dump. Add --from, or leave it out.")
+        raise click.UsageError("--captured-at is the time of a dump. Add --from, or remove it.")
     return Settings(Flags(**given))

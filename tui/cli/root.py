@@ -88,9 +88,9 @@ class _Root(click.Group):
 @click.version_option(__version__, message="fleetmedic %(version)s")
 @click.pass_context
 def fleetmedic(ctx: click.Context) -> None:
-    """Find and fix incidents in Rancher Fleet, one guarded step at a time.
+    """Find and fix incidents in Rancher Fleet, one checked step at a time.
 
-    Without a command it opens on triage. `fleetmedic demo` needs no cluster.
+    Without a command, it opens the triage screen. `fleetmedic demo` needs no cluster.
     """
     if ctx.invoked_subcommand is None:
         screens.open_triage()
@@ -99,8 +99,8 @@ def fleetmedic(ctx: click.Context) -> None:
 def _add_common_options(command: click.Command) -> None:
     command.params += COMMON_OPTIONS
     command.epilog = (
-        "`fleetmedic --help` explains the options of every command, such as --context, --from,"
-        " --read-only and -o."
+        "`fleetmedic --help` lists the options that all commands share, such as --context,"
+        " --from, --read-only and -o."
     )
     for each in getattr(command, "commands", {}).values():
         _add_common_options(each)

@@ -12,7 +12,7 @@ from tui.cli.options import parse_seconds, read_settings
 
 def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
     if not all("=" in each for each in given):
-        raise click.BadParameter("write KEY=VALUE.")
+        raise click.BadParameter("use the form KEY=VALUE.")
     return tuple((key.strip(), value) for key, _, value in (each.partition("=") for each in given))
 
 
@@ -24,18 +24,20 @@ _TARGET = _many(
     "--target",
     "targets",
     metavar="NAMESPACE/NAME",
-    help="By default, all that it detects. Repeatable.",
+    help="The object to run on. Default: all that are detected. Repeatable.",
 )
 _SET = _many("--set", "inputs", metavar="KEY=VALUE", callback=_pairs, help="Answer a question.")
 _RUN_OPTIONS = (
     click.Option(["--headless"], is_flag=True, help="No TUI. Only approved fixes are applied."),
     _many("--approve", metavar="STEP", help="Apply this fix step. Repeatable."),
-    click.Option(["--wait"], type=parse_seconds, metavar="SECONDS", help="Cap each verification."),
-    _many("--acknowledge", metavar="RISK", help="Accept a named risk, on the record."),
+    click.Option(
+        ["--wait"], type=parse_seconds, metavar="SECONDS", help="Time limit per verification."
+    ),
+    _many("--acknowledge", metavar="RISK", help="Accept this risk. Your decision is recorded."),
     _many(
         "--vouch",
         metavar="CONTEXT",
-        help="Say that it is the target's cluster, where nothing shows it.",
+        help="Confirm that this context is the target's cluster, if fleetmedic could not check it.",
     ),
 )
 
@@ -43,21 +45,21 @@ _RUN_OPTIONS = (
 @click.command(params=[_TARGET, _SET, *_RUN_OPTIONS])
 @click.argument("name", metavar="ID", shell_complete=runbook_ids)
 def run(headless: bool, **given: Any) -> None:
-    """Work one runbook, step by step. `triage` and `list` give its ID."""
+    """Run a runbook, step by step. `triage` and `list` show the IDs."""
     _start(RunRequest("run", **given), headless)
 
 
 @click.command(params=[_SET, *_RUN_OPTIONS])
 @click.argument("name", metavar="RUN")
 def resume(headless: bool, **given: Any) -> None:
-    """Go on with a run. RUN is an id, a unique prefix or `last`."""
+    """Resume a run. RUN is an id, a unique prefix or `last`."""
     _start(RunRequest("resume", **given), headless)
 
 
 @click.command(params=[*_RUN_OPTIONS])
 @click.argument("name", metavar="RUN")
 def undo(headless: bool, **given: Any) -> None:
-    """Take back a run's writes. RUN is an id, a unique prefix or `last`."""
+    """Undo the changes of a run. RUN is an id, a unique prefix or `last`."""
     _start(RunRequest("undo", **given), headless)
 
 

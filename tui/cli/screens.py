@@ -31,30 +31,30 @@ def open_run(settings: "Settings", request: "RunRequest") -> NoReturn:
         settings.catalog[request.name]
     else:
         load_run(settings.audit_path, request.name)
-    _need_terminal("Add --headless to work without one.")
+    _need_terminal("Add --headless to run without one.")
     _open(RealSessions(settings), request)
 
 
 @click.command()
 @click.argument("scenario", required=False)
 def demo(scenario: str | None) -> None:
-    """Work a simulated incident. It needs no cluster, and reads no kubeconfig.
+    """Try a simulated incident. It needs no cluster, and reads no kubeconfig.
 
-    Each runbook's id is also a SCENARIO. Without one, you choose from a list.
+    SCENARIO can be any runbook's id. Without it, you choose from a list.
     """
     from tui.sessions import DemoSessions, scenario_named
 
     settings = read_settings()
     playing = scenario_named(settings, scenario) if scenario else None
-    _need_terminal("`fleetmedic test` plays the scenarios without one.")
+    _need_terminal("`fleetmedic test` runs the scenarios without one.")
     _open(DemoSessions(settings, playing))
 
 
 @click.command()
 @click.argument("name", metavar="[SCENARIO]", required=False)
-@click.option("--lesson", is_flag=True, help="How Fleet works, in five minutes.")
-@click.option("--mystery", is_flag=True, help="Any incident, or a healthy installation.")
-@click.option("--live", is_flag=True, help="Walk a runbook on a real cluster, read-only.")
+@click.option("--lesson", is_flag=True, help="Learn how Fleet works, in five minutes.")
+@click.option("--mystery", is_flag=True, help="Start a random drill. Maybe nothing is broken.")
+@click.option("--live", is_flag=True, help="Run a runbook on a real cluster, read-only.")
 @click.option("--target", "targets", metavar="NAMESPACE/NAME", multiple=True, help="For --live.")
 @click.option("--seed", type=click.IntRange(0, 10**9), metavar="N", help="Repeat an attempt.")
 def train(
@@ -65,9 +65,9 @@ def train(
     targets: tuple[str, ...],
     seed: int | None,
 ) -> None:
-    """Practise for a night on call. It never changes a real cluster.
+    """Practise for being on call. It never changes a real cluster.
 
-    Drills are simulated, and read no kubeconfig. With --live, name a runbook and not a scenario.
+    Drills are simulated, and read no kubeconfig. With --live, name a runbook, not a scenario.
     """
     from tui.cli.launch import launch
     from tui.training.app import drills_app, guided_app
@@ -89,7 +89,7 @@ def train(
 def _need_terminal(advice: str) -> None:
     # Textual draws on standard error.
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
-        raise UserError(f"The TUI needs a terminal, and input or output is redirected. {advice}")
+        raise UserError(f"The TUI needs a terminal, but input or output is redirected. {advice}")
 
 
 def _open(sessions: "SessionFactory", request: "RunRequest | None" = None) -> NoReturn:

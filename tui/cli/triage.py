@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 @click.command()
 def triage() -> None:
-    """Find which runbooks apply here, causes first.
+    """Check the cluster and list its problems, causes first.
 
-    It only reads. It exits with 0 if nothing is found, 1 on findings, 2 on an error, and 3 if
-    nothing is found but a check could not be made.
+    It changes nothing. The exit code is 0 if nothing is found, 1 if there are findings, 2 after an
+    error, and 3 if nothing is found but it could not check everything.
     """
     # The objects read hold no cycles, and scanning them again and again costs a third of the time.
     gc.disable()

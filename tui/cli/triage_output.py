@@ -38,12 +38,15 @@ def _print_text(report: Report, flags: list[str]) -> None:
             say(f"and {count(rest, 'more target')} (-o json lists them all)", indent=2)
         say(row.command(flags), "command", indent=2)
     if report.unchecked:
-        say("\nNot checked", "heading")
+        say("\nCould not check", "heading")
     for reason, runbooks in report.unchecked_by_reason.items():
         named = "" if runbooks == ["*"] else f" ({listing(runbooks, 3)})"
         say(f"{reason.removesuffix('.')}{named}", "warning", indent=2)
     if report.lacks_contexts:
-        say("To look inside a cluster, add --downstream-context NAME or --all-contexts.", indent=2)
+        say(
+            "To check more clusters, add --downstream-context NAME or --all-contexts.",
+            indent=2,
+        )
     say(f"\n{verdict(report)}", "heading")
 
 

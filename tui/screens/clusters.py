@@ -22,12 +22,12 @@ _OTHER: tuple[str, Tone] = ("!", "warning")
 
 class ClustersScreen(Tab):
     ABOUT = (
-        "Fleet's Clusters, troubled ones first. Silent means that the agent has stopped checking"
-        " in, whatever state Fleet last recorded."
+        "These are Fleet's Clusters. Those with problems come first. Silent means that the agent"
+        " no longer checks in, even if the Cluster's status still says Ready."
     )
     COLUMNS = ("STATE", "CLUSTER", "LAST SEEN", "BUNDLES", "FINDING")
     BINDINGS = [
-        key("enter", "open", "open", "Open the runbook of this cluster's finding"),
+        key("enter", "open", "open", "Open the runbook for this cluster's finding"),
         key("ctrl+r,r", "refresh", "refresh", "Read the cluster again"),
     ]
 
@@ -63,7 +63,7 @@ class ClustersScreen(Tab):
         ]
         self.title_bar.note = triage.status
         self.caption(count(clusters, "cluster") if clusters else triage.headline)
-        nothing = triage.error or ("" if triage.busy else "No Cluster could be read from here.")
+        nothing = triage.error or ("" if triage.busy else "Could not read any Cluster.")
         self.show_detail("By state", _totals(clusters) or [Line("quiet", nothing)])
         self.fill()
 

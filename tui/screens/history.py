@@ -27,12 +27,15 @@ from tui.widgets.table import Item
 
 
 class HistoryScreen(Tab):
-    ABOUT = "The runs in the audit file, newest first. A run is resumed on its own cluster only."
-    COLUMNS = ("OUTCOME", "STARTED (UTC)", "RUNBOOK", "CONTEXT", "WRITES")
+    ABOUT = (
+        "These are the runs in the audit file, newest first. You can resume a run only on the"
+        " cluster where it started."
+    )
+    COLUMNS = ("OUTCOME", "STARTED (UTC)", "RUNBOOK", "CONTEXT", "CHANGES")
     BINDINGS = [
-        key("enter", "open", "open", "Read this run"),
+        key("enter", "open", "open", "Show this run"),
         *RESUME_AND_UNDO,
-        key("e,ctrl+s", "note", "note", "The incident note, to copy or save"),
+        key("e,ctrl+s", "note", "note", "Show the incident note, to copy or save it"),
         key("ctrl+r", "refresh", "refresh", "Read the audit file again", show=False),
     ]
 
@@ -61,7 +64,7 @@ class HistoryScreen(Tab):
             load = partial(load_run, self.app.sessions.journal_path, item.key)
             self.in_background("run", load, self._describe, self.show_failure)
         else:
-            self.show_detail("", [Line("quiet", "No runs. Open a finding in triage to start one.")])
+            self.show_detail("", [Line("quiet", "There are no runs. Open a finding in Triage.")])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action not in ("open", "continue_run", "note"):
@@ -111,7 +114,7 @@ class HistoryScreen(Tab):
         if state.ended:
             lines += told(state.last_ending, state)
         else:
-            lines.append(Line("warning", "Unfinished: it is open elsewhere, or was interrupted."))
+            lines.append(Line("warning", "Unfinished: it is still open, or it was interrupted."))
         lines += [Line("quiet", f"Remark: {each.text}") for each in state.events(e.Remarked)]
         self.show_detail(f"Run {state.id}, {mode_text(state)}", lines)
         self.refresh_bindings()

@@ -18,17 +18,18 @@ from tui.widgets.table import Item
 
 class LibraryScreen(Tab):
     ABOUT = (
-        "Every runbook. Search with a few words, or paste an error or a whole log: runbooks are"
-        " ranked by their symptoms. A pasted log is not stored, and only matching lines are shown."
+        "These are all the runbooks. Search with a few words, or paste an error or a whole log."
+        " The best match comes first. A pasted log is not stored, and only its matching lines are"
+        " shown."
     )
     BINDINGS = [
-        key("enter", "open", "run", "Open this runbook on whatever it detects"),
-        key("slash", "filter", "search", "Search by words. Paste at any time"),
-        key("t", "target", "on a target", "Open this runbook on a target that you name"),
+        key("enter", "open", "run", "Run this runbook on all targets that it detects"),
+        key("slash", "filter", "search", "Search by words. You can also paste a log at any time"),
+        key("t", "target", "choose target", "Run this runbook on a target that you name"),
     ]
 
     def __init__(self, pasted: str = "") -> None:
-        super().__init__("Library", TypedField(placeholder="Words, or paste an error or a log"))
+        super().__init__("Library", TypedField(placeholder="Type words, or paste an error"))
         self._pasted = pasted
 
     def on_mount(self) -> None:
@@ -67,7 +68,7 @@ class LibraryScreen(Tab):
     async def action_target(self) -> None:
         assert self.table.current
         kind = self.table.current.value.entry.runbook.target
-        ask = Ask("Target", [Line("text", f"Which of the {kind}? Write NAMESPACE/NAME.")])
+        ask = Ask("Target", [Line("text", f"Name one of the {kind}, as NAMESPACE/NAME.")])
         await self.app.push_screen(ask, lambda text: self.action_open(text) if text else None)
 
     async def action_back(self) -> None:

@@ -51,7 +51,7 @@ class Listing(Filtered):
     AUTO_FOCUS = "Table"
     COLUMNS: tuple[str, ...] = ()
     BINDINGS = [
-        key("slash", "filter", "filter", "Show only the rows that hold these words"),
+        key("slash", "filter", "filter", "Show only the rows that contain these words"),
         Binding("down", "move(1)"),
         Binding("up", "move(-1)"),
     ]
@@ -109,7 +109,7 @@ class Tab(Listing):
             key(str(number), f"tab('{tab}')", tab.lower(), f"Go to {tab}", show=False)
             for number, tab in enumerate(TABS, 1)
         ),
-        key("x", "switch", "ctx", "Switch the context, or in a demo the scenario"),
+        key("x", "switch", "ctx", "Switch the context. In a demo, switch the scenario"),
     ]
 
     async def on_paste(self, event: events.Paste) -> None:
@@ -123,7 +123,7 @@ class Tab(Listing):
         if self.app.sessions.simulated:
             await self.action_demo()
         elif settings.flags.dumps:
-            self.tell("This is a dump. Start without --from to reach a cluster.")
+            self.tell("A dump has no other contexts. Start without --from to use a cluster.")
         else:
             self.in_background(
                 "contexts", lambda: settings.kubeconfig.contexts, self._offer_contexts

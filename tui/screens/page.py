@@ -31,9 +31,9 @@ class Page(Screen[Any]):
     ABOUT = ""
     BINDINGS = [
         key("escape", "back", "back", "Go back"),
-        key("q", "leave", "quit", "Go back, or quit from the first screen", show=False),
+        key("q", "leave", "quit", "Go back. On the first screen, quit", show=False),
         key("colon,ctrl+p", "palette", "commands", "Find a command, such as ctx or q"),
-        key("question_mark,f1", "help", "help", "This help"),
+        key("question_mark,f1", "help", "help", "Show this help"),
     ]
 
     app = getters.app(BaseApp)

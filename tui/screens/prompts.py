@@ -65,7 +65,7 @@ class PromptBox(Vertical):
 
 
 WORKING = Prompt("Working", [Line("quiet", "Reading from the cluster…")])
-STOPPING = Prompt("Stopping", [Line("warning", "A write is in flight. Its answer is awaited.")])
+STOPPING = Prompt("Stopping", [Line("warning", "Waiting for the result of the last change.")])
 
 
 def prompt_for(request: f.Request, state: RunState, header: Header) -> Prompt:
@@ -74,7 +74,7 @@ def prompt_for(request: f.Request, state: RunState, header: Header) -> Prompt:
             return _proceed(request, state)
         case f.Review(preview=preview):
             text = (
-                f"{count(preview.changes, 'write')} to review. Nothing is sent until you confirm."
+                f"{count(preview.changes, 'change')} to review. Nothing changes until you confirm."
             )
             lines = [Line("text", text)]
             return Prompt(
@@ -85,22 +85,22 @@ def prompt_for(request: f.Request, state: RunState, header: Header) -> Prompt:
         case f.Choice(options=options):
             items = [Item(each.goto, (each.label,), each.goto) for each in options]
             if state.started.mode == "read-only":
-                items.append(Item("", ("Walk through every one",), ""))
+                items.append(Item("", ("Show all options, one after another",), ""))
             return _menu("Choose what to do", items)
         case f.ManualStep(checked=checked):
-            check = "It is then checked." if checked else "Nothing here can check it."
-            lines = [Line("text", f"Do this outside fleetmedic, and then say so. {check}")]
+            check = "The result is then checked." if checked else "The result cannot be checked."
+            lines = [Line("text", f"Do this outside fleetmedic, then press d. {check}")]
             if state.simulated:
-                lines.append(Line("quiet", "In a simulation, d also does it for you."))
-            return Prompt("Your turn", lines, "", _ALL, manual=True)
+                lines.append(Line("quiet", "In a simulation, d also does the step for you."))
+            return Prompt("Manual step", lines, "", _ALL, manual=True)
         case f.Acknowledge(name=name, risk=risk, late=late):
             return _typed(f"Accept this {'new ' if late else ''}risk?", risk, name, "accept it")
         case f.Vouch(name=name):
             doubt = (
-                f"Nothing shows whether context {request.context} ({request.server}) is the Fleet"
-                f" Cluster {name}. If it is another, the fix is written to the wrong cluster."
+                f"Could not check that context {request.context} ({request.server}) is the Fleet"
+                f" Cluster {name}. If it is not, the fix changes the wrong cluster."
             )
-            return _typed("Is this the right cluster?", doubt, name, "vouch for it")
+            return _typed("Is this the right cluster?", doubt, name, "confirm it")
         case f.Follow():
             lines = [Line("text", f"{request.runbook}: {request.title}")]
             return Prompt("Next runbook", lines, "start it", frozenset({Move.DECLINE}))
@@ -115,7 +115,7 @@ def finished(state: RunState | None, error: str) -> Prompt:
 
 
 def applying(sent: int) -> Prompt:
-    text = f"{count(sent, 'write')} sent so far. Leaving stops it after the one in flight."
+    text = f"{count(sent, 'change')} sent so far. If you leave, no further change is sent."
     return Prompt("Applying", [Line("text", text)])
 
 

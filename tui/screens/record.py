@@ -26,19 +26,19 @@ from tui.widgets.table import Item
 Verb = Literal["resume", "undo"]
 
 RESUME_AND_UNDO = [
-    key("r", "continue_run('resume')", "resume", "Go on with this run"),
-    key("u", "continue_run('undo')", "undo", "Take back its writes. You review the undo first"),
+    key("r", "continue_run('resume')", "resume", "Continue this run"),
+    key("u", "continue_run('undo')", "undo", "Review and undo its changes"),
 ]
 
 
 class RecordScreen(Page):
-    ABOUT = "A run as the audit file holds it. Nothing is read from a cluster."
+    ABOUT = "This is a run as the audit file recorded it. Nothing is read from a cluster."
     AUTO_FOCUS = "#transcript"
     BINDINGS = [
         *RESUME_AND_UNDO,
-        key("c", "copy", "copy", "Copy a command of this step, such as its kubectl"),
-        key("e,ctrl+s", "note", "note", "The incident note, to copy or save"),
-        key("v", "preview", "view fix", "The latest fix, with its diff", show=False),
+        key("c", "copy", "copy", "Copy a command from this step, such as its kubectl command"),
+        key("e,ctrl+s", "note", "note", "Show the incident note, to copy or save it"),
+        key("v", "preview", "view fix", "Show the latest fix and its diff", show=False),
     ]
 
     def __init__(self, title: str, header: Header, transcript: Transcript | None = None) -> None:
@@ -114,9 +114,9 @@ def explain_idle_key(page: Page, pressed: str, state: RunState) -> None:
     elif verb == "resume":
         page.tell("This run has nothing left to do.")
     elif final := state.standing_writes:
-        page.tell(f"It cannot be undone. {final[0].intent.change.no_undo}")
+        page.tell(f"This run cannot be undone. {final[0].intent.change.no_undo}")
     else:
-        page.tell("This run has no write to undo.")
+        page.tell("This run has no change to undo.")
 
 
 def open_note(page: Page, run: str) -> None:

@@ -21,15 +21,16 @@ class ReviewScreen(Page):
     """Returns an Answer, or None for no answer yet. Without a `review` it only shows."""
 
     ABOUT = (
-        "Nothing has been written yet. Applying asks once more, and a disruptive fix or one on"
-        " production asks for a typed name. If an object changes first, you are asked again."
+        "Nothing has been changed yet. After you press a, you must confirm. For a disruptive fix,"
+        " or on production, you must type a name. If an object changes before the fix is applied,"
+        " you are asked again."
     )
     AUTO_FOCUS = "Prose"
     BINDINGS = [
-        key("a", "apply(False)", "apply", "Apply every change shown, after a confirmation"),
-        key("o", "apply(True)", "one first", "Apply it to the first target, and verify that first"),
-        key("n", "decline", "decline", "Do not apply it, on the record"),
-        key("c", "copy", "copy kubectl", "Copy the commands that do the same"),
+        key("a", "apply(False)", "apply", "Apply all these changes, after you confirm"),
+        key("o", "apply(True)", "try on one", "Fix and verify only the first target"),
+        key("n", "decline", "decline", "Do not apply the fix. Your decision is recorded"),
+        key("c", "copy", "copy kubectl", "Copy the kubectl commands that make the same changes"),
     ]
 
     def __init__(self, preview: Previewed, header: Header, review: Review | None = None) -> None:
@@ -42,12 +43,12 @@ class ReviewScreen(Page):
         preview = self._preview
         prose = Prose([*_cautions(preview, self._review), *_changes(preview)], id="review")
         checked = "server dry run" if preview.dry_run else "computed locally, nothing sent"
-        facts = f"{count(preview.changes, 'write')} · risk {preview.risk} · {checked}"
+        facts = f"{count(preview.changes, 'change')} · risk {preview.risk} · {checked}"
         prose.border_title = Content(facts)
         return [prose]
 
     def on_mount(self) -> None:
-        self.title_bar.note = "not applied yet" if self._review else "for reading only"
+        self.title_bar.note = "not applied yet" if self._review else "view only"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "apply" and parameters == (True,):
@@ -65,8 +66,8 @@ class ReviewScreen(Page):
         if any(change.no_undo for change in changes):
             lines.append(Line("warning", "This cannot be undone."))
         name = review.type_first if first_only else review.type_all
-        writes = count(changes, "write")
-        confirm = Confirm(f"Send {writes}?", lines, name, yes=f"Yes, send {writes}")
+        writes = count(changes, "change")
+        confirm = Confirm(f"Apply {writes}?", lines, name, yes=f"Yes, apply {writes}")
         await self.app.push_screen(confirm, partial(self._confirmed, first_only))
 
     def action_decline(self) -> None:
@@ -84,9 +85,9 @@ class ReviewScreen(Page):
 def _cautions(preview: Previewed, review: Review | None) -> Iterator[Line]:
     """Before the diff, which may be too long for anyone to reach its end."""
     if review and review.again:
-        yield Line("bad", "The change is no longer the one that you approved. Read it again.")
+        yield Line("bad", "The change is different from the one you approved. Review it again.")
     if review and review.verified:
-        yield Line("good", f"It has worked on {count(review.verified, 'target')} already.")
+        yield Line("good", f"The fix has already worked on {count(review.verified, 'target')}.")
     final = dict.fromkeys(change.no_undo for change in preview.changes if change.no_undo)
     yield from (Line("warning", f"No undo: {each}") for each in final)
     if preview.disrupts:
@@ -96,7 +97,7 @@ def _cautions(preview: Previewed, review: Review | None) -> Iterator[Line]:
     if preview.unproven:
         yield Line("warning", preview.unproven)
     if not (final or preview.undo):
-        yield Line("good", "It can be undone, as long as nobody changes these fields.")
+        yield Line("good", "You can undo this, unless these fields change again.")
 
 
 def _changes(preview: Previewed) -> Iterator[Line]:
@@ -105,5 +106,5 @@ def _changes(preview: Previewed) -> Iterator[Line]:
         yield Line("heading", str(change.object))
         yield Line("quiet", f"on {change.context} ({change.server})")
         yield from diff_lines(change)
-        yield Line("quiet", "The same with kubectl:")
+        yield Line("quiet", "The same change with kubectl:")
         yield Line("command", change.command)

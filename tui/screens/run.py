@@ -24,15 +24,15 @@ from tui.screens.viewer import view_readings
 
 # The prompt box shows these, and the key bar the rest.
 _ANSWERS = [
-    key("enter", "next", "go on", "Go on. This never writes", show=False),
-    key("d", "done", "I have done it", "Say that the manual step is done", show=False),
-    key("n", "move('decline')", "decline", "Say no, on the record", show=False),
-    key("b", "move('back')", "step back", "Go back one step. No write is undone", show=False),
-    key("ctrl+r", "move('again')", "again", "Probe this step again", show=False),
-    key("s", "move('skip')", "skip", "Skip this step, on the record", show=False),
+    key("enter", "next", "continue", "Continue. This key never changes the cluster", show=False),
+    key("d", "done", "I have done it", "Confirm that you have done the manual step", show=False),
+    key("n", "move('decline')", "decline", "Decline. Your decision is recorded", show=False),
+    key("b", "move('back')", "step back", "Go back one step. No change is undone", show=False),
+    key("ctrl+r", "move('again')", "re-check", "Run the checks of this step again", show=False),
+    key("s", "move('skip')", "skip", "Skip this step. Your decision is recorded", show=False),
     key("x", "cancel_wait", "stop waiting", "Stop verifying. The fix stays", show=False),
-    key("r", "continue_run('resume')", "resume", "Go on with this run", show=False),
-    key("u", "continue_run('undo')", "undo", "Take back its writes, after a review", show=False),
+    key("r", "continue_run('resume')", "resume", "Continue this run", show=False),
+    key("u", "continue_run('undo')", "undo", "Review and undo its changes", show=False),
 ]
 
 
@@ -43,16 +43,16 @@ class RunScreen(RecordScreen):
     """
 
     ABOUT = (
-        "One step at a time, at your pace. Nothing is written until you have reviewed and"
-        " confirmed it. Everything is recorded as you go, so you can leave and resume from History."
+        "The runbook runs one step at a time. Nothing is changed until you review and confirm it."
+        " Every step is recorded, so you can leave and resume the run later from History."
     )
-    LEFT = "Left run {}. It is in History."
+    LEFT = "You left run {}. You can find it in History."
     BINDINGS = [
         *_ANSWERS,
-        key("y", "view('yaml')", "yaml", "The objects that were read"),
-        key("l", "view('log')", "logs", "The logs that were read"),
-        key("m", "remark", "remark", "Add your own words to the record and the note"),
-        key("escape", "back", "leave", "Leave the run. It can be resumed"),
+        key("y", "view('yaml')", "yaml", "Show the objects that were read"),
+        key("l", "view('log')", "logs", "Show the logs that were read"),
+        key("m", "remark", "remark", "Add a remark to the audit file and the incident note"),
+        key("escape", "back", "leave", "Leave the run. You can resume it later"),
     ]
 
     class News(Message, bubble=False):
@@ -138,7 +138,7 @@ class RunScreen(RecordScreen):
         view_readings(self, self.model.readings.values(), kind)
 
     async def action_remark(self) -> None:
-        ask = Ask("Remark", [Line("quiet", "It goes into the audit file and the incident note.")])
+        ask = Ask("Remark", [Line("quiet", "It is saved in the audit file and the incident note.")])
         await self.app.push_screen(ask, lambda text: self._remark(text) if text else None)
 
     async def action_back(self) -> None:

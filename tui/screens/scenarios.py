@@ -15,14 +15,14 @@ from tui.settings import Settings
 from tui.widgets.table import Item
 
 _INTRODUCTION = (
-    "This is the real engine on simulated clusters, whose controllers react only to a correct fix."
-    " No kubeconfig is read and no cluster is touched."
+    "The demo runs real runbooks on simulated clusters. They recover only after a correct fix. No"
+    " kubeconfig is read, and no real cluster is used."
 )
 
 
 class ScenariosScreen(Listing):
-    ABOUT = f"{_INTRODUCTION} Each runbook's main scenario is listed. / also finds its variants."
-    BINDINGS = [key("enter", "open", "play", "Start this scenario, on triage")]
+    ABOUT = f"{_INTRODUCTION} The list shows one scenario for each runbook. Press / to find more."
+    BINDINGS = [key("enter", "open", "start", "Start this scenario and show its triage")]
 
     def __init__(self) -> None:
         super().__init__("Demo: choose an incident")
@@ -43,7 +43,7 @@ class ScenariosScreen(Listing):
         page = item.value.page.strip() if item else ""
         lines = [Line("heading", item.value.title)] if item else []
         if page:
-            lines.append(Line("text", f"You are paged: {page}"))
+            lines.append(Line("text", f"Alert: {page}"))
         self.show_detail("", [*lines, BLANK, Line("quiet", _INTRODUCTION)])
 
     def action_open(self) -> None:

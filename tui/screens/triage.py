@@ -20,17 +20,17 @@ from tui.widgets.table import Item
 
 class TriageScreen(Tab):
     ABOUT = (
-        "Every runbook's rule, tried on one read of this cluster. Causes come before symptoms."
-        " Nothing is changed from here. Paste an error or a log to search the library with it."
+        "These are the results of all checks on this cluster. Causes come before symptoms. This"
+        " screen changes nothing. Paste an error or a log to search the library."
     )
     COLUMNS = ("FINDING", "RUNBOOK", "TARGET", "AFFECTS")
     BINDINGS = [
-        key("enter", "open", "open", "Open the runbook on this row's targets, or the marked ones"),
+        key("enter", "open", "open", "Run the runbook on this row's targets, or the marked ones"),
         key("space", "expand", "expand", "List a row's targets, or mark one of them"),
-        key("y", "view('yaml')", "yaml", "The objects behind this finding"),
-        key("l", "view('log')", "logs", "The logs behind this finding"),
+        key("y", "view('yaml')", "yaml", "Show the objects of this finding"),
+        key("l", "view('log')", "logs", "Show the logs of this finding"),
         key("ctrl+r,r", "refresh", "refresh", "Read the cluster again"),
-        key("c", "copy", "copy", "Copy the command that opens this runbook", show=False),
+        key("c", "copy", "copy", "Copy the command that runs this runbook", show=False),
     ]
 
     triage = var(TriageState(), init=False)

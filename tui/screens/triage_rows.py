@@ -60,14 +60,14 @@ def describe_findings(picked: FindingsRow, command: str, sessions: SessionFactor
         lines += [Line("text", f"  {each}") for each in finding.statements]
         lines += [Line("quiet", f"  {each}") for each in remarks(finding)]
     if rest := picked.findings[MAX_DETAILED:]:
-        lines.append(Line("quiet", f"and {count(rest, 'more target')}. Space lists them."))
+        lines.append(Line("quiet", f"and {count(rest, 'more target')}. Press space to list them."))
     if picked.affects:
         lines.append(Line("text", f"It affects {picked.affects}."))
     lines += [BLANK, Line("text", picked.runbook.summary.strip()), BLANK]
     if not sessions.simulated:
         lines.append(Line("command", command))
     elif sessions.page:
-        lines.append(Line("quiet", f"You were paged: {sessions.page}"))
+        lines.append(Line("quiet", f"Alert: {sessions.page}"))
     return lines
 
 
@@ -107,15 +107,16 @@ def _other_items(report: Report) -> Iterator[Item]:
             if runbooks != ["*"]:
                 lines.append(Line("quiet", f"  {listing(runbooks, 8)}"))
         named = {each.runbook for each in report.unchecked}
-        cells = ("? unchecked", "every runbook" if "*" in named else count(named, "runbook"))
-        yield Item("unchecked", cells, Offer("What could not be checked", lines), "warning")
+        which = "any runbook" if "*" in named else count(named, "runbook")
+        cells = ("? unknown", f"could not check {which}")
+        yield Item("unchecked", cells, Offer("Could not check", lines), "warning")
     if report.clear:
         lines = [Line("good", each) for each in sorted(report.clear)]
         lines += [
             Line("quiet", f"- {k} does not apply: {v}") for k, v in report.not_applicable.items()
         ]
         cells = ("✓ passed", count(report.clear, "runbook"))
-        yield Item("clear", cells, Offer("These runbooks found nothing", lines), "quiet")
+        yield Item("clear", cells, Offer("These checks passed", lines), "quiet")
 
 
 def _next_steps(problem: str, sessions: SessionFactory) -> Iterator[Item]:

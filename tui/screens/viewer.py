@@ -43,14 +43,15 @@ class Note:
 
 class ViewerScreen(Filtered):
     ABOUT = (
-        "What was read, as it was then. Secrets are redacted here, in copies and in saved files."
+        "This is the data as it was when it was read. Secrets are redacted on the screen, in"
+        " copies and in saved files."
     )
     AUTO_FOCUS = "Prose"
     BINDINGS = [
-        key("n,right", "turn(1)", "next", "The next one"),
-        key("p,left", "turn(-1)", "previous", "The previous one", show=False),
-        key("o", "choose", "list", "Choose among all that was read"),
-        key("slash", "filter", "filter", "Show only the lines that hold this text"),
+        key("n,right", "turn(1)", "next", "Show the next object or log"),
+        key("p,left", "turn(-1)", "previous", "Show the previous object or log", show=False),
+        key("o", "choose", "list", "Choose from a list of everything that was read"),
+        key("slash", "filter", "filter", "Show only the lines that contain this text"),
         key("c", "copy", "copy", "Copy the whole text"),
         key("C", "copy_command", "copy command", "Copy the command that prints it", show=False),
         key("ctrl+s", "save", "save", "Save the text to a new file"),
@@ -88,7 +89,7 @@ class ViewerScreen(Filtered):
 
     async def action_save(self) -> None:
         stem = re.sub(r"[^\w.]+", "-", self._document.title.lower()).strip("-.")[:80]
-        lines = [Line("text", f"The name of a new file, from {Path.cwd()}:")]
+        lines = [Line("text", f"Name a new file, relative to {Path.cwd()}:")]
         ask = Ask("Save", lines, stem + _SUFFIXES[self._document.kind])
         await self.app.push_screen(ask, lambda name: self._save(name) if name else None)
 
@@ -109,7 +110,7 @@ class ViewerScreen(Filtered):
         self._text, kind, wanted = text, self._document.kind, self.field.value.lower()
         rows = text.splitlines()
         lines = [Line(_tone(row, kind), row) for row in rows if wanted in row.lower()]
-        nothing = f"None of {count(rows, 'line')} holds that." if wanted else "It is empty."
+        nothing = f"No match in {count(rows, 'line')}." if wanted else "It is empty."
         self.prose.show(lines or [Line("quiet", nothing)], top=len(lines) if kind == "log" else 0)
 
     def _save(self, name: str) -> None:
@@ -128,7 +129,7 @@ def view_readings(page: Page, readings: Iterable[Reading], kind: str) -> None:
     if wanted := [each for each in readings if each.kind == kind]:
         page.app.push_screen(ViewerScreen(wanted, page.header_bar.header))
     else:
-        page.tell(f"No {'log' if kind == 'log' else 'object'} was read for this.")
+        page.tell(f"No {'log' if kind == 'log' else 'object'} was read here.")
 
 
 def _tone(row: str, kind: str) -> Tone:

@@ -48,25 +48,26 @@ class BrowserScreen(Listing):
     """Closes with True once the cause has been named. After that it is only for looking."""
 
     ABOUT = (
-        "You have been paged, and have kubectl. Look at any kind, on the management cluster and"
-        " downstream. Looking is free, and the clock stands still. Then name the cause."
+        "You got an alert. Browse the objects of the management cluster and the downstream"
+        " clusters, as with kubectl. This costs no points, and the clock is stopped. Then press a"
+        " to name the cause."
     )
     BINDINGS = [
-        key("a", "answer", "answer", "Name the cause of this page"),
-        Binding("right", "turn(1)", "kind", key_display="←→", priority=True, tooltip="Other kinds"),
+        key("a", "answer", "answer", "Name the cause of this alert"),
+        Binding("right", "turn(1)", "kind", key_display="←→", priority=True, tooltip="Change kind"),
         Binding("left", "turn(-1)", priority=True),
-        key("x", "switch", "cluster", "Look at another cluster"),
-        key("y", "open", "yaml", "This object's YAML"),
+        key("x", "switch", "cluster", "Switch to another cluster"),
+        key("y", "open", "yaml", "Show this object's YAML"),
         Binding("enter", "open"),
-        key("l", "logs", "logs", "This pod's logs, or the list of pods"),
-        key("h", "hint", "hint", "A hint, for one point"),
+        key("l", "logs", "logs", "Show this pod's logs, or list the pods"),
+        key("h", "hint", "hint", "Show a hint. It costs one point"),
         key("r", "resource", "find a kind", "Choose a kind by name", show=False),
     ]
 
     def __init__(self, drill: Drill) -> None:
         super().__init__("Drill")
         self._drill, self._kinds = drill, Kinds()
-        self._page = Line("warning", f"You are paged: {drill.scenario.page.strip()}")
+        self._page = Line("warning", f"Alert: {drill.scenario.page.strip()}")
         self._contexts = contexts_of(drill.simulation)
         self._browser = Browser(drill.simulation, self._contexts[0])
         self._resource, self._failure = "", ""
@@ -84,7 +85,7 @@ class BrowserScreen(Listing):
             self.show_failure(self._failure)
         elif item:
             lines = list(self._browser.describe(item.value))
-            nothing = [Line("quiet", "No conditions and no events. Press y for its YAML.")]
+            nothing = [Line("quiet", "It has no conditions or events. Press y for its YAML.")]
             self.show_detail(item.key, lines or nothing)
         else:
             self.show_detail("", [Line("quiet", "No resources found.")])

@@ -14,13 +14,13 @@ from tui.widgets.prose import Prose
 
 
 class DebriefScreen(Page):
-    ABOUT = "Your score, the evidence that decided the cause, and each answer explained."
+    ABOUT = "This is your score, the evidence for the cause, and the reason for each answer."
     AUTO_FOCUS = "Prose"
     BINDINGS = [
-        key("e,ctrl+s", "export", "markdown", "The debrief as Markdown, to copy or save"),
-        key("y", "view('yaml')", "yaml", "The objects of the evidence, as they were at the page"),
-        key("l", "view('log')", "logs", "The logs of the evidence"),
-        key("escape", "back", "drills", "Back to the list of drills"),
+        key("e,ctrl+s", "export", "markdown", "Show the debrief as Markdown, to copy or save it"),
+        key("y", "view('yaml')", "yaml", "Show the objects as they were at the time of the alert"),
+        key("l", "view('log')", "logs", "Show the logs that are part of the evidence"),
+        key("escape", "back", "drills", "Go back to the list of drills"),
     ]
 
     def __init__(self, drill: Drill) -> None:

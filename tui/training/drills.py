@@ -26,13 +26,13 @@ SHOWN_ATTEMPTS = 3
 _OTHERS = {
     "lesson": (
         "How Fleet works, in five minutes",
-        "Start here: the way from a commit to a workload, how an agent registers, and what is safe"
-        " to do at night.",
+        "Start here. Learn how a commit becomes a workload, how an agent registers, and what is"
+        " safe to do on call.",
     ),
     "mystery": (
-        "Any incident, or none at all",
-        "You get only the page, and sometimes nothing is broken. The score goes to the drill that"
-        " it turns out to be.",
+        "A random incident, or no incident",
+        "You see only the alert, and sometimes nothing is broken. Your score counts for the drill"
+        " that was chosen.",
     ),
 }
 
@@ -41,10 +41,10 @@ class DrillsScreen(Listing):
     """`first` is started at once. Without a `seed`, each attempt gets a new one."""
 
     ABOUT = (
-        "A drill pages you about simulated clusters. Look around, name the cause and work the"
-        " runbook. No kubeconfig is read and no cluster is touched."
+        "A drill gives you an alert about simulated clusters. Inspect them, name the cause and"
+        " run the runbook. No kubeconfig is read, and no real cluster is used."
     )
-    COLUMNS = ("DRILL", "BEST", "THE PAGE")
+    COLUMNS = ("DRILL", "BEST", "ALERT")
     BINDINGS = [key("enter", "open", "start", "Start this drill")]
 
     def __init__(
@@ -78,12 +78,12 @@ class DrillsScreen(Listing):
 
     def describe(self, item: Item | None) -> None:
         if not item:
-            self.show_detail("", [Line("quiet", "No drill holds those words.")])
+            self.show_detail("", [Line("quiet", "No drill matches those words.")])
         elif isinstance(item.value, Scenario):
             attempts = self._attempts.get(item.value.name, [])
-            lines = [Line("text", f"You are paged: {item.value.page.strip()}")]
+            lines = [Line("text", f"Alert: {item.value.page.strip()}")]
             lines += map(_attempt_line, attempts[::-1][:SHOWN_ATTEMPTS])
-            self.show_detail(count(attempts, "attempt") if attempts else "Not played yet", lines)
+            self.show_detail(count(attempts, "attempt") if attempts else "Not tried yet", lines)
         else:
             self.show_detail("", [Line("text", _OTHERS[item.value][1])])
 
@@ -99,7 +99,7 @@ class DrillsScreen(Listing):
         self._attempts = attempts
         if self._scenarios:
             played = sum(each.name in attempts for each in self._scenarios)
-            self.caption(f"{count(self._scenarios, 'drill')}, {played} played")
+            self.caption(f"{count(self._scenarios, 'drill')}, {played} tried")
         self.fill()
 
     def _start(self, exercise: Exercise) -> None:

@@ -15,11 +15,11 @@ class GuideScreen(Listing):
     """`first` is started at once."""
 
     ABOUT = (
-        "Walk any runbook on your own cluster, with real probes, teaching text and questions."
-        " Where the incident is not present, a healthy target stands in. Nothing can be written."
+        "Run any runbook on your own cluster, with real checks, explanations and questions. If"
+        " the incident is not present, a healthy target is used. Nothing can be changed."
     )
     COLUMNS = ("RUNBOOK", "TITLE")
-    BINDINGS = [key("enter", "open", "walk through", "Walk through this runbook, read-only")]
+    BINDINGS = [key("enter", "open", "start", "Run this runbook, read-only")]
 
     def __init__(self, seed: int, first: RunRequest | None = None) -> None:
         super().__init__("Training on a real cluster: choose a runbook")
@@ -34,7 +34,7 @@ class GuideScreen(Listing):
         self.in_background("header", self._locate, self._located)
 
     def describe(self, item: Item | None) -> None:
-        text = item.value.summary if item else "No runbook holds those words."
+        text = item.value.summary if item else "No runbook matches those words."
         self.show_detail(item.value.title if item else "", [Line("text", text)])
 
     def action_open(self) -> None:

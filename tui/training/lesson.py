@@ -15,11 +15,11 @@ from tui.widgets.prose import Prose
 
 
 class LessonScreen(Page):
-    ABOUT = "How Fleet works, in five minutes. Its questions are not scored."
+    ABOUT = "Learn how Fleet works, in five minutes. The questions are not scored."
     AUTO_FOCUS = "Prose"
     BINDINGS = [
-        key("enter,right", "next", "next", "This slide's question, or the next slide"),
-        key("left", "turn(-1)", "previous", "The previous slide"),
+        key("enter,right", "next", "next", "Go to this slide's question, or to the next slide"),
+        key("left", "turn(-1)", "previous", "Go to the previous slide"),
     ]
 
     def __init__(self, seed: int) -> None:

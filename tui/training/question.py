@@ -23,17 +23,18 @@ class QuestionScreen(Page):
     """Closes with True once it has been answered. `enter` never answers, as habit would."""
 
     ABOUT = (
-        "Press an answer's number. Only the first counts. After it, the other numbers show why"
-        " those answers are wrong, and in a drill a wrong fix is tried on a copy of the clusters."
+        "Press the number of an answer. Only your first answer is scored. After that, press other"
+        " numbers to see why those answers are wrong. In a drill, a wrong fix is tried on a copy"
+        " of the clusters."
     )
     AUTO_FOCUS = "Prose"
     BINDINGS = [
-        key("enter", "next", "go on", "Go on"),
+        key("enter", "next", "continue", "Continue"),
         Binding("1", "answer(1)", "answer", key_display="1-9", tooltip="Give this answer"),
-        Binding("1", "explore(1)", "try another", key_display="1-9", tooltip="It is not scored"),
+        Binding("1", "explore(1)", "try another", key_display="1-9", tooltip="Not scored"),
         *(Binding(str(n), f"pick({n})") for n in range(2, MAX_OPTIONS + 1)),
-        key("h", "hint", "hint", "A hint, for one point"),
-        key("escape", "back", "back", "Go back, to look before you answer"),
+        key("h", "hint", "hint", "Show a hint. It costs one point"),
+        key("escape", "back", "back", "Go back. You can answer later"),
     ]
 
     def __init__(

@@ -20,8 +20,8 @@ from tui.training.question import QuestionScreen
 
 class CoachedScreen(RunScreen):
     ABOUT = (
-        "The runbook with its teaching text and questions. The probes are real. Fixes are shown and"
-        " never offered: nothing here can change a cluster."
+        "This runs the runbook with explanations and questions. The checks are real. Fixes are"
+        " only shown: nothing here can change a cluster."
     )
     LEFT = ""
 
@@ -69,12 +69,12 @@ class CoachedScreen(RunScreen):
 
 class DrillRunScreen(CoachedScreen):
     ABOUT = (
-        "Work the runbook as you would at night. The clusters are simulated, and react only to a"
-        " correct fix. Leaving ends the drill, and opens its debrief."
+        "Run the runbook as you would on call. The clusters are simulated, and recover only after"
+        " a correct fix. If you leave, the drill ends and its debrief opens."
     )
     BINDINGS = [
-        key("o", "browse", "browse", "List any objects, events and logs"),
-        key("escape", "back", "end the drill", "Score the drill as it stands"),
+        key("o", "browse", "browse", "Browse objects, events and logs"),
+        key("escape", "back", "end the drill", "End the drill now and show your score"),
     ]
 
     def __init__(self, drill: Drill) -> None:
@@ -84,7 +84,7 @@ class DrillRunScreen(CoachedScreen):
 
     def prompt_for(self, request: Any, state: RunState) -> Prompt:
         prompt = super().prompt_for(request, state)
-        text = "At night you would do this yourself. Say that you have, and the simulation does it."
+        text = "On call, you would do this yourself. Press d, and the simulation does it for you."
         return replace(prompt, lines=[Line("text", text)]) if prompt.manual else prompt
 
     def prompt_at_end(self, state: RunState | None, error: str) -> Prompt:

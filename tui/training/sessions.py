@@ -32,7 +32,7 @@ class DrillSessions(SessionFactory):
     @property
     def header(self) -> Header:
         """Read-only is about real clusters. Whoever has it set must still be able to practise."""
-        return Header(ClusterInfo("none", "none: no cluster is touched"), simulated=True)
+        return Header(ClusterInfo("none", "none: no real cluster is used"), simulated=True)
 
     def prepare(self, scenario: Scenario, seed: int) -> Drill:
         clock = SimulatedClock(datetime.now(UTC), speed=self._speed)
@@ -43,7 +43,7 @@ class DrillSessions(SessionFactory):
 
     def _open(self) -> Session:
         if not self.drill:
-            raise UserError("No drill is being played. Choose one.")
+            raise UserError("No drill is running. Choose one.")
         return self.drill.session
 
 

@@ -11,7 +11,7 @@ from tui.widgets.toned import printable
 
 
 class Field(Input):
-    BINDINGS = [key("enter", "submit", "ok", "Take this text")]
+    BINDINGS = [key("enter", "submit", "ok", "Submit this text")]
 
     def __init__(self, value: str = "", placeholder: str = "") -> None:
         super().__init__(printable(value), placeholder, select_on_focus=False)

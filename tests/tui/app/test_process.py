@@ -96,7 +96,7 @@ def test_a_write_in_flight_is_recorded_and_the_next_is_not_sent(played, ending, 
             ("Next: Does", ENTER),
             ("Next: Name", ENTER),
             ("enter choose", ENTER),
-            ("ype to narrow", ENTER),
+            ("ype to filter", ENTER),
             ("enter review", ENTER),
             ("not applied yet", "a"),
             ("No, go back", DOWN),
@@ -106,10 +106,10 @@ def test_a_write_in_flight_is_recorded_and_the_next_is_not_sent(played, ending, 
         terminal.until(arrived.is_set)
         if ending == "ctrl-c":
             terminal.sees("", then=CTRL_C)
-            terminal.sees("A write is in flight")
+            terminal.sees("A change is being sent")
         elif ending == "terminated":
             terminal.process.send_signal(signal.SIGTERM)
-            terminal.sees("Waiting for the answer to a write")
+            terminal.sees("Waiting to record the result of a change")
         else:
             terminal.close()
             with pytest.raises(subprocess.TimeoutExpired):
@@ -164,7 +164,7 @@ def test_a_crash_shows_no_traceback_and_no_variable():
     )
     with Terminal("demo", "repo-paused", prelude=prelude, CANARY="canary-7f3a") as terminal:
         terminal.sees("space expand", then=" ")
-        terminal.sees("a bug of its own (ValueError)")
+        terminal.sees("a bug (ValueError)")
         assert terminal.ends() == 2
     report = locations.crash_report().read_text()
     assert "in fail" in report

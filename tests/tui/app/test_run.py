@@ -26,8 +26,8 @@ def decisions(user):
 def test_a_fix_is_tried_on_one_then_the_rest_and_undone(settings):
     async def script(user):
         await user.reach_review()
-        await user.sees("2 writes", "- spec.paused: true", "+ spec.paused: false", "kubectl")
-        await user.press("o down enter", "Recovered", "1 write to review")
+        await user.sees("2 changes", "- spec.paused: true", "+ spec.paused: false", "kubectl")
+        await user.press("o down enter", "Recovered", "1 change to review")
         assert len(user.run.writes) == 1
         await user.press("enter", "worked on 1 target")
         await user.press("a down enter", "Resolved (simulated)")
@@ -64,9 +64,9 @@ def test_a_name_counts_only_if_it_is_right_and_typed(settings):
         await user.press("enter enter", "Somebody has frozen")
         await user.press("enter", "type: frozen-repo")
         user.paste("frozen-repo")
-        await user.sees("Pasted text does not count")
+        await user.sees("Pasted text is not accepted")
         user.app.copy_to_clipboard("frozen-repo")
-        await user.press("ctrl+v y enter", "That is not it")
+        await user.press("ctrl+v y enter", "The name does not match")
         assert not user.run.acknowledged
         await user.press("backspace")
         await user.type("frozen-repo")
@@ -143,8 +143,8 @@ def test_read_only_shows_the_diff_and_offers_no_way_to_apply_it(make_settings):
     async def script(user):
         await user.reach_choice()
         await user.press("enter enter", "READ-ONLY", "SIMULATED", "+ spec.paused: false")
-        await user.press("v", "computed locally", "for reading only")
-        await user.press("a down enter", "for reading only")
+        await user.press("v", "computed locally", "view only")
+        await user.press("a down enter", "view only")
         assert not user.run.writes
 
     drive(demo(make_settings(read_only=True), "repo-paused", SHOP), script)
@@ -176,7 +176,7 @@ def test_another_frontend_can_put_its_own_requests_first(settings):
     async def script(user):
         await user.app.push_screen(Screen(SHOP, Asking))
         await user.sees("Ready?")
-        await user.press("enter", "context prod (https://prod)", "enter vouch for it")
+        await user.press("enter", "context prod (https://prod)", "enter confirm it")
         await user.press("enter e 1 enter", "other: Another runbook")
         await user.press("n", "Next: Does the controller")
         assert [(each.move, each.text) for each in answers] == [

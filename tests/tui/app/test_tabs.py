@@ -74,7 +74,7 @@ def test_history_resumes_a_run_of_this_demo_and_saves_its_note(settings, tmp_pat
         await user.press("escape")
         await user.until(lambda: user.run.ended)
         await user.press("4", "stopped", "r resume")
-        await user.press("u", "no write to undo")
+        await user.press("u", "no change to undo")
         await user.press("r", "Resumed: run", "enter choose")
         await user.press("escape", "e note")
         await user.press("e", "Incident")

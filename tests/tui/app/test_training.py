@@ -43,11 +43,11 @@ def test_a_drill_from_the_page_to_its_score_in_the_list(train, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
 
     async def script(user):
-        await user.sees("You are paged", "get gitrepos")
+        await user.sees("Alert:", "get gitrepos")
         assert "namespace" not in user.text
         await user.press("l", "get pods")
         await user.press("down l", "Reconcile fa")
-        await user.press("escape x", "Type to narrow")
+        await user.press("escape x", "Type to filter")
         await user.press("2 enter", "sandbox://campus-2", "cattle-system")
         await user.press("h", "Hint: Which clusters", "3 points")
         await user.press("enter", "1-9 answer")
@@ -85,7 +85,7 @@ def test_a_drill_from_the_page_to_its_score_in_the_list(train, tmp_path, monkeyp
 
 def test_a_healthy_installation_goes_straight_to_the_debrief(train):
     async def script(user):
-        await user.sees("You are paged")
+        await user.sees("Alert:")
         await user.press("a 1", "Wrong:", "The answer: Nothing is broken")
         await user.press("enter", "Score: 0 of 4", "A healthy installation")
 
@@ -94,7 +94,7 @@ def test_a_healthy_installation_goes_straight_to_the_debrief(train):
 
 def test_a_mystery_does_not_give_its_name_away(train):
     async def script(user):
-        await user.sees("You are paged", "get gitrepos")
+        await user.sees("Alert:", "get gitrepos")
         scenario = user.app.sessions.drill.scenario
         assert scenario.name not in user.text and scenario.title not in user.text
 
@@ -111,7 +111,7 @@ def test_each_slide_of_the_lesson_fits_80x24(train):
             if slide.quiz:
                 await answer(user, slide.quiz.answer, "Right:")
                 await user.press("enter")
-        await user.sees("THE PAGE")
+        await user.sees("ALERT")
 
     drive(train("lesson"), script)
 
