@@ -43,7 +43,7 @@ def _parse_time(given: str) -> datetime:
     if not moment.tzinfo:
         raise click.BadParameter(f"{text!r} has no time zone. {advice}")
     if not 2000 <= moment.year < 3000:
-        raise click.BadParameter(f"The year {moment.year} is out of range. {advice}")
+        raise click.BadParameter(f"A dump cannot be from the year {moment.year}. {advice}")
     return moment.astimezone(UTC)
 
 
