@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from runbooks.core.wording import count
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
@@ -14,15 +16,16 @@ MAX_LINES = 40
 class Transcript:
     """It folds its own state, so the engine's thread shares nothing with the screen's.
 
-    With `reviewed`, a fix's diff is left to the review screen.
+    With `reviewed`, a fix's diff is left to the review screen. Without `advice`, the diagnosis
+    does not say what to do, since that is what a trainee is about to be asked.
     """
 
-    def __init__(self, first: e.Record, *, reviewed: bool = False) -> None:
+    def __init__(self, first: e.Record, *, reviewed: bool = False, advice: bool = True) -> None:
         assert isinstance(first.event, e.RunStarted)
         self.state = RunState([first])
         self.preview: e.Previewed | None = None
         self.lines = [Line("heading", "Diagnosis")]
-        self._reviewed = reviewed
+        self._reviewed, self._advice = reviewed, advice
         self._alike = Counter[tuple[type, str]]()
         self._folded_at: dict[tuple[type, str], int] = {}
         # Those of the current step, to copy.
@@ -31,6 +34,8 @@ class Transcript:
     def add(self, record: e.Record) -> None:
         event = record.event
         self.state.apply(record)
+        if isinstance(event, e.Diagnosed) and not self._advice:
+            record = replace(record, event=replace(event, advice="", commands=[], snippet=""))
         lines = told(record, self.state)
         self._note_commands(event, lines)
         if isinstance(event, e.Previewed):

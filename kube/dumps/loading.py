@@ -263,11 +263,11 @@ def _merged(sources: list[DumpSource], names: list[str]) -> Dump:
     label = ", ".join(_STDIN if name == "-" else name for name in names)
     if not parts:
         raise ConfigError(
-            f"{label} holds no Kubernetes objects or pod logs. "
+            f"{label} contains no Kubernetes objects or pod logs. "
             + (warnings[0] if warnings else "Save them with `kubectl get ... -o yaml`.")
         )
     warnings += [
-        f"{source.name} holds no Kubernetes objects or pod logs."
+        f"{source.name} contains no Kubernetes objects or pod logs."
         for source in sources
         if source.name in (*names, _STDIN)
         and not (source.capture or source.snapshots or Path(source.name).is_dir())

@@ -24,6 +24,8 @@ _REWORDED = (
     ("Not seen", "Could not check"),
     ("not seen", "could not check"),
     ("Seen:", "Passed:"),
+    ("Go on with", "Continue with"),
+    ("Probe again", "Try this step again"),
     ("whether it applies could not be seen", "could not check whether this step applies"),
 )
 

@@ -37,7 +37,9 @@ def run_scenarios(
     if workers < 2:
         yield from (run_scenario(path, catalog, seed, tested) for path in paths)
         return
-    pool = ProcessPoolExecutor(workers, initializer=_prepare, initargs=(catalog.directories,))
+    pool = ProcessPoolExecutor(
+        workers, initializer=_prepare, initargs=(catalog.directories, tested)
+    )
     try:
         yield from pool.map(partial(_run_in_worker, seed, tested), paths, chunksize=4)
     finally:
@@ -61,10 +63,10 @@ def run_scenario(
     return Result(path, checks)
 
 
-def _prepare(directories: list[Path]) -> None:
+def _prepare(directories: list[Path], tested: Collection[str]) -> None:
     # Ctrl-C reaches every process of the group, and only the first should answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _worker_catalog[:] = [Catalog(directories)]
+    _worker_catalog[:] = [Catalog(directories, check_only=tested)]
 
 
 def _run_in_worker(seed: int | None, tested: Collection[str], path: Path) -> Result:

@@ -1,6 +1,6 @@
 """Reads runbook folders. A broken file is reported and left out; the rest still work."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -50,9 +50,19 @@ class Entry:
 
 
 class Catalog:
-    """Built-in files are checked by the tests, so only `check_built_in` spends time on them."""
+    """Built-in files are checked by the tests, so only `check_built_in` spends time on them.
 
-    def __init__(self, directories: Sequence[Path] = (), *, check_built_in: bool = False) -> None:
+    With `check_only`, the runbooks with other ids are read without their checks.
+    """
+
+    def __init__(
+        self,
+        directories: Sequence[Path] = (),
+        *,
+        check_built_in: bool = False,
+        check_only: Collection[str] = (),
+    ) -> None:
+        self._check_only = check_only
         self.directories = list(dict.fromkeys([BUILT_IN, *(d.resolve() for d in directories)]))
         self.shared = Shared()
         self.problems: list[Problem] = []
@@ -107,7 +117,7 @@ class Catalog:
 
     def _add(self, path: Path, check: bool) -> None:
         document, written = _read(path, Runbook)
-        if check:
+        if check and (not self._check_only or written.id in self._check_only):
             check_runbook(document, written, self.shared)
         if (earlier := self._entries.get(written.id)) and not written.replaces:
             message = (

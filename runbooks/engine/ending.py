@@ -45,7 +45,7 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
         found = seen or [f"The incident was not found{where}."]
         return [*found, *_step_reasons(state), *unchecked]
     reasons = [*seen, *_step_reasons(state), *_relapses(state), *unchecked]
-    reasons += [f"Go on with {each.runbook}." for each in state.handovers[:1]]
+    reasons += [f"Continue with {each.runbook}." for each in state.handovers[:1]]
     if outcome is Outcome.COULD_NOT_TELL:
         unseen = (reason for each in state.targets.values() for reason in each.diagnosis.unseen)
         reasons += first_few(

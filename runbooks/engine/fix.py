@@ -162,7 +162,7 @@ class Fix:
             except KubeError as error:
                 cause = sentence(str(error))
                 raise Refusal(f"The dry run failed: {cause} Nothing was written.") from None
-        raise Refusal(f"{plan.write.ref.path} changed while it was previewed. Probe again.")
+        raise Refusal(f"{plan.write.ref.path} changed while it was previewed. Try this step again.")
 
     def _record_refusals(self, drafts: Drafts) -> None:
         """Also takes refused targets off the plans that they share with others."""

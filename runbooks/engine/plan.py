@@ -203,7 +203,7 @@ def plan_for(reader: CachedReader, obj: Object, body: Body, targets: list[str]) 
 def plans_of(fix: Fix, key: str, scope: Scope) -> list[Plan]:
     named = evaluate(fix.object, scope)
     if named is None or not all(map(is_object, items_of(named))):
-        raise Refusal(f"The object to change (`{fix.object}`) does not exist. Probe again.")
+        raise Refusal(f"The object to change (`{fix.object}`) does not exist. Try this step again.")
     plans = []
     for seen in items_of(named):
         reader = _origin(seen, scope)

@@ -109,7 +109,7 @@ def _scopes(run: Run, step: Step, keys: list[str], outcome: StepOutcome) -> Scop
             unseen.append(
                 (key, ("Skipped: could not check whether this step applies.", str(error)))
             )
-            outcome.note("skipped", f"could not tell whether it applies: {error}")
+            outcome.note("skipped", f"could not check whether it applies: {error}")
         outcome.move([key], following(run.runbook, step))
     for (text, reason), same in grouped(unseen):
         run.emit(e.Probed(step.id, same, "unknown", text, reason))

@@ -107,4 +107,4 @@ def _client_id(config_map: Object) -> str:
     try:
         return str(json.loads(config_map["data"]["config"]).get("clientID") or "")
     except (AttributeError, KeyError, TypeError, ValueError):
-        raise Unknown("the agent's ConfigMap holds no readable configuration") from None
+        raise Unknown("the agent's ConfigMap has no readable configuration") from None

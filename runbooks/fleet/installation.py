@@ -68,7 +68,7 @@ class Installation(Facts):
         with suppress(TypeError, ValueError):
             if isinstance(config := json.loads(dig(config_map, "data", "config")), dict):
                 return config
-        raise Unknown(f"ConfigMap {self.namespace}/{CONTROLLER} holds no readable configuration")
+        raise Unknown(f"ConfigMap {self.namespace}/{CONTROLLER} has no readable configuration")
 
     @cached_property
     def _controller(self) -> Object | None:

@@ -81,7 +81,7 @@ def empty_workspace(clusters: ClusterSet, reader: CachedReader) -> str:
             for resource in (CLUSTERS, GITREPOS, BUNDLES)
         ):
             return (
-                f"The namespace {clusters.workspace} holds no Cluster, GitRepo or Bundle. Name a"
+                f"The namespace {clusters.workspace} has no Cluster, GitRepo or Bundle. Name a"
                 " Fleet workspace with --namespace, such as fleet-default, or leave it out"
             )
     return ""

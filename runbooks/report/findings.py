@@ -62,7 +62,7 @@ def report_markdown(report: Report, flags: list[str]) -> str:
     if report.unchecked:
         reasons = report.unchecked_by_reason.items()
         lines = (md.text(f"{sentence(reason)} ({listing(ids)})") for reason, ids in reasons)
-        parts += ["## Not checked", md.bullets(lines)]
+        parts += ["## Could not check", md.bullets(lines)]
     return md.document(parts)
 
 

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from msgspec import structs
-
 from runbooks.catalog import Catalog
 from runbooks.engine import Session
 from runbooks.engine.frontend import Answer, Frontend, Progress, Request
@@ -98,10 +96,6 @@ class Coach:
 
     def show(self, record: e.Record, state: RunState) -> None:
         self._course.runs[state.id] = state
-        if isinstance(record.event, e.Diagnosed):
-            # What to do is what the questions ask.
-            event = structs.replace(record.event, advice="", commands=[], snippet="")
-            record = structs.replace(record, event=event)
         opening = bool(self._held) and isinstance(record.event, e.Said | e.Probed)
         self._held.append((record, state))
         if not (opening or isinstance(record.event, e.StepStarted)):

@@ -83,7 +83,7 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
 
     settings = read_settings("json")
     selection = select(paths, settings.runbook_folders)
-    catalog = Catalog(selection.libraries)
+    catalog = Catalog(selection.libraries, check_only=selection.only)
     errors = _nearby(selection.problems(catalog))
     warn(each for each in _nearby(catalog.problems) if each not in errors)
     warn([*settings.warnings, *catalog.warnings])

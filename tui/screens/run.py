@@ -47,6 +47,7 @@ class RunScreen(RecordScreen):
         " Every step is recorded, so you can leave and resume the run later from History."
     )
     LEFT = "You left run {}. You can find it in History."
+    GIVES_ADVICE = True
     BINDINGS = [
         *_ANSWERS,
         key("y", "view('yaml')", "yaml", "Show the objects that were read"),

@@ -24,6 +24,7 @@ class CoachedScreen(RunScreen):
         " only shown: nothing here can change a cluster."
     )
     LEFT = ""
+    GIVES_ADVICE = False
 
     def __init__(self, request: RunRequest, course: Course) -> None:
         super().__init__(request, self._coach)

@@ -237,4 +237,4 @@ def _lead(label: str, when: object, otherwise: str) -> str:
 
 
 def _hand_over(handover: Handover | None) -> str:
-    return f"Go on with the runbook {handover.runbook}." if handover else ""
+    return f"Continue with the runbook {handover.runbook}." if handover else ""

@@ -117,7 +117,7 @@ def test_a_list_that_was_cut_loses_its_last_object_and_its_reach(cluster):
 
 def test_tables_and_empty_lists_are_refused_with_the_next_step(cluster):
     for arguments in (["pods", "-A"], ["bundles", "-A", "-o", "yaml"]):
-        with pytest.raises(ConfigError, match=r"standard input holds no .* -o yaml"):
+        with pytest.raises(ConfigError, match=r"standard input contains no .* -o yaml"):
             opened(cluster.kubectl("get", *arguments))
 
 

@@ -151,7 +151,7 @@ def test_a_namespace_that_is_no_workspace_is_not_a_healthy_one(shop, namespace):
     shop.scenario(marking(("Cluster", "edge-1", "x")))
     report = look(shop, workspace=namespace)
     assert (report.exit_code, report.clear) == (3, [])
-    assert f"{namespace} holds no Cluster" in report.unchecked[0].reason
+    assert f"{namespace} has no Cluster" in report.unchecked[0].reason
     session = shop.session()
     session = replace(session, clusters=replace(session.clusters, workspace=namespace))
     assert engine.start(session, Headless(), "case")[0].ended.outcome.exit_code == 3
