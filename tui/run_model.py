@@ -130,9 +130,9 @@ class RunModel:
     """`status` is None while the engine works. Lines before `unread` predate the last answer."""
 
     def __init__(
-        self, sessions: SessionFactory, header: Header, wake: Callable[[], object]
+        self, sessions: SessionFactory, header: Header, wake: Callable[[], object], *, advice: bool
     ) -> None:
-        self.frontend = ScreenFrontend(wake)
+        self.frontend, self._advice = ScreenFrontend(wake), advice
         self.header = header
         self.session: Session | None = None
         self.transcript: Transcript | None = None
@@ -178,7 +178,7 @@ class RunModel:
 
     def _record(self, record: e.Record) -> None:
         if isinstance(record.event, e.RunStarted) or not self.transcript:
-            self.transcript, known = Transcript(record, reviewed=True), 0
+            self.transcript, known = Transcript(record, reviewed=True, advice=self._advice), 0
             self._sessions.runs.add(record.run)
         else:
             known = len(self.transcript.lines)

@@ -63,7 +63,9 @@ class RunScreen(RecordScreen):
         super().__init__(request.name, Header())
         self.request, self._wrap_frontend = request, wrap
         self.prompt, self._box = prompts.WORKING, prompts.PromptBox()
-        self.model = RunModel(self.app.sessions, self.app.header, self._wake)
+        self.model = RunModel(
+            self.app.sessions, self.app.header, self._wake, advice=self.GIVES_ADVICE
+        )
 
     def body(self) -> Iterable[Widget]:
         return *super().body(), self._box
@@ -132,7 +134,9 @@ class RunScreen(RecordScreen):
 
     def action_continue_run(self, verb: Verb) -> None:
         assert self.transcript
-        self.model = RunModel(self.app.sessions, self.model.header, self._wake)
+        self.model = RunModel(
+            self.app.sessions, self.model.header, self._wake, advice=self.GIVES_ADVICE
+        )
         self._start(RunRequest(verb, self.transcript.state.id))
 
     def action_view(self, kind: str) -> None:
