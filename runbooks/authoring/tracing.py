@@ -102,8 +102,8 @@ class _Tracer:
         return bound
 
     def _probe(self, probe: Probe, at: KeyPath, bound: Bound) -> Shape | None:
-        if resource := probe.get or probe.list_:
-            shape = self._speller.resource(resource, (*at, "get" if probe.get else "list"))
+        if resource := probe.resource:
+            shape = self._speller.resource(resource, (*at, probe.kind.rstrip("_")))
             if resource == "secrets":
                 shape = closed("apiVersion", "kind", "type")
                 if probe.keys:

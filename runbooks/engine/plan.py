@@ -23,18 +23,13 @@ from runbooks.core.model import Change, FieldChange
 from runbooks.core.paths import items_of
 from runbooks.core.wording import sentence
 from runbooks.fleet.identity import cluster_uid, uid_digest
-from runbooks.format.fixes import Fix
+from runbooks.format.fixes import NO_UNDO, Fix
 from runbooks.journal.events import Previewed
 from runbooks.language.expressions import evaluate, render
 from runbooks.probes.detection import target_of
 from runbooks.probes.scope import Scope
 
 _VERBS = {"replace-status": ("update", "status"), "delete": ("delete", "")}
-_NO_UNDO = {
-    "delete": "A deleted object cannot be brought back.",
-    "restart": "A restart is final.",
-    "release_fields": "A manager only gets a field back by writing it again.",
-}
 
 
 @dataclass(eq=False)
@@ -214,7 +209,7 @@ def plans_of(fix: Fix, key: str, scope: Scope) -> list[Plan]:
             managers = {"managedFields": reader.managed_fields(ref_of(obj))}
             obj = obj | {"metadata": obj["metadata"] | managers}
         if plan := plan_for(reader, obj, body_for(fix, obj, scope), [key]):
-            plan.no_undo = render(fix.no_undo, scope) or _NO_UNDO.get(fix.action, "")
+            plan.no_undo = render(fix.no_undo, scope) or NO_UNDO.get(fix.action, "")
             plan.follow_up = render(fix.follow_up, scope.about(obj))
             plans.append(plan)
     return plans

@@ -17,6 +17,13 @@ from runbooks.format.common import (
 from runbooks.format.conditions import Conditions
 
 ACTIONS = ("patch", "replace_status", "set_env", "set_image", "restart", "delete", "release_fields")
+# These need `disrupts`, and so a typed name.
+DISRUPTIVE = ("restart", "set_env", "set_image")
+NO_UNDO = {
+    "delete": "A deleted object cannot be brought back.",
+    "restart": "A restart is final.",
+    "release_fields": "A manager only gets a field back by writing it again.",
+}
 Risk = Literal["low", "medium", "high"]
 
 
@@ -64,7 +71,7 @@ class Fix(Strict):
     follow_up: Template = ""
 
     def __post_init__(self) -> None:
-        if self.action in ("restart", "set_env", "set_image") and not self.disrupts:
+        if self.action in DISRUPTIVE and not self.disrupts:
             raise ValueError(f"`{self.action}` restarts pods. Say what that means in `disrupts`.")
         if self.patch and "status" in self.patch:
             raise ValueError("the server ignores `status` in a patch. Use `replace_status`.")

@@ -70,6 +70,11 @@ class Probe(Strict, dict=True):
             if kind == needing and getattr(self, key) is None:
                 raise ValueError(f"`{kind}` needs `{key}`. Add it.")
 
+    @property
+    def resource(self) -> str | None:
+        """What it reads. `lint` checks its spelling, and the page names its objects after it."""
+        return self.get or self.list_
+
     @cached_property
     def kind(self) -> str:
         return exactly_one(self, *_OPTIONS)

@@ -27,7 +27,7 @@ cases:
       - 'Failed to register agent: registration failed: cannot create clusterregistration on management cluster ...: Unauthorized'
       - 'Failed to register agent: the server has asked for the client to provide credentials (post clusterregistrations.meta.k8s.io)'
     cause: The management cluster rejects the agent's bootstrap token. It has expired or was revoked.
-    do: Give the agent a new token. A redeploy does that for an agent that Fleet installed.
+    do: Give the agent a new token, by a redeploy if Fleet installed it. {{ shared.reconnect_caution }}
 
 probes:
   attempts: {value: shared.registration_attempts}

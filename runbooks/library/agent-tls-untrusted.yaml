@@ -35,12 +35,19 @@ cases:
     matches: failed to load system roots and no roots provided
     example: 'Failed to register agent: tls: failed to verify certificate: x509: failed to load system roots and no roots provided'
     cause: The agent has no CA at all, so it trusts no certificate.
-    do: &publish Publish the CA that signed the certificate. Get it from its owner, never from the connection.
+    do: &publish >-
+      Get the CA from its owner, never from the connection, and publish it. That can redeploy every agent, so
+      follow this runbook's steps.
   - id: unknown-authority
-    matches: 'x509: .*'
+    matches: 'x509: .*signed by unknown authority'
     example: 'Failed to register agent: tls: failed to verify certificate: x509: certificate signed by unknown authority'
     cause: The CA that signed the certificate is not trusted.
     do: *publish
+  - id: certificate-unusable
+    matches: 'x509: .*'
+    example: 'Failed to register agent: tls: failed to parse certificate from server: x509: negative serial number'
+    cause: The certificate is rejected for a reason other than its CA, its name or its dates.
+    do: Give the server a certificate without the defect that the message names.
 
 probes:
   agent_refuses:
@@ -141,8 +148,8 @@ steps:
   - id: check-kind
     title: Is the certificate itself wrong?
     probe:
-      that: [{field: id, of: cause, in: [wrong-dates, wrong-name]}]
-      present: {say: "Yes. Its dates or host names are wrong. Adding a CA does not fix that.", goto: renew-certificate}
+      that: [{field: id, of: cause, in: [wrong-dates, wrong-name, certificate-unusable]}]
+      present: {say: "Yes. {{ cause.text }} Adding a CA does not fix that.", goto: renew-certificate}
       absent: {say: No. The CA that signed it is not trusted.}
       unknown: {say: Could not check this.}
 

@@ -27,7 +27,9 @@ cases:
   - id: other-owner
     when: [{some: taken}]
     cause: Another bundle or tool also manages {{ taken | field("name") | listing }}.
-    do: Keep the object in only one of the two.
+    do: >-
+      Keep the object in only one of the two. First give it the annotation helm.sh/resource-policy: keep, because
+      Helm deletes an object that leaves its release.
   - id: field-conflict
     matches: &conflict 'Apply failed with \d+ conflict'
     when: [{some: conflicts}]
@@ -65,7 +67,7 @@ probes:
   has_lists: {holds: [{some: changed, where: [{field: patch, matches: '":\s*\['}]}]}
   editors:
     text: >-
-      {% for each in edited[:3] %}{% for edit in each.edits %}{{ edit.manager }} changed {{ edit.fields | listing }}
+      {% for each in edited %}{% for edit in each.edits %}{{ edit.manager }} changed {{ edit.fields | listing }}
       of {{ each.kind }} {{ each.metadata.name }} {{ edit.time | age }} ago. {% endfor %}{% endfor %}
     placeholder: The object's metadata.managedFields show who changed a field, and when.
   edited: {call: edited_objects, side: downstream, with: {deployment: target}}

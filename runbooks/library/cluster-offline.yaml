@@ -43,7 +43,7 @@ cases:
   - id: agent-missing
     when: [{expr: shared.agent_absent}]
     cause: The cluster has no fleet-agent pod.
-    do: Redeploy the agent.
+    do: Redeploy the agent. {{ shared.reconnect_caution }}
 
 probes:
   # The start of the line holds the cluster's clientID.

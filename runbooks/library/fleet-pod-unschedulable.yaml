@@ -19,21 +19,23 @@ causes: [cluster-offline, gitrepo-not-syncing, deletion-stuck]
 
 message: verdict if pending else []
 cases:
+  - id: nodes-full
+    matches: '0/\d+ nodes are available.*(Insufficient|Too many pods)'
+    example: '0/3 nodes are available: 3 Insufficient memory.'
+    cause: The nodes that could run the pod do not have enough room for it.
+    do: Add a node, or free the resource that the message names.
   - id: taint-not-tolerated
     matches: untolerated taint|that the pod didn't tolerate
     example: '0/3 nodes are available: 3 node(s) had untolerated taint {dedicated: apps}.'
     cause: Nodes have a taint that the pod does not tolerate.
-    do: Add a toleration where the pod's settings are kept. If Kubernetes set the taint, repair the node.
-  - id: nodes-full
-    matches: '0/\d+ nodes are available.*(Insufficient|Too many pods)'
-    example: '0/3 nodes are available: 3 Insufficient memory.'
-    cause: No node has enough room for the pod.
-    do: Add a node, or free the resource that the message names.
+    do: >-
+      If Kubernetes set the taint, repair the node. Otherwise add a toleration where the pod's settings are kept.
+      For an agent: {{ shared.reconnect_caution }}
   - id: no-node-fits
     matches: '0/\d+ nodes are available'
     example: "0/3 nodes are available: 3 node(s) didn't match Pod's node affinity/selector."
-    cause: Every node is cordoned, or is excluded by the pod's own rules.
-    do: Uncordon a node, or correct the pod's selector or affinity.
+    cause: The scheduler rejects every node.
+    do: Fix the reason that the message gives, such as a cordoned node or the pod's own selector.
 
 inputs:
   taint: {ask: "Which taint should the agent tolerate?", choices: taint_keys}

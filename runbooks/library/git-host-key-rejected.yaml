@@ -51,7 +51,7 @@ steps:
   - id: check-change
     title: Has the key changed?
     probe:
-      that: [{field: id, of: cause, equals: key-changed}]
+      that: [{field: "[]", of: shared.fetch_messages, matches_cases_of: git-host-key-rejected/key-changed}]
       present:
         say: >-
           Fleet has a different key for {{ entry }}. Ask the server's owner whether it was replaced.

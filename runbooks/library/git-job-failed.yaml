@@ -26,6 +26,7 @@ cases:
   - id: forbidden-by-policy
     matches: &forbidden 'disallowed |targetNamespace denied|required by Policy'
     and_matches: '\bpolic(y|ies)\b'
+    when: &not-accepted [{condition: Accepted, status: false}]
     example: serviceAccount is required by Policy but is not set
     cause: A Policy in {{ target.metadata.namespace }} forbids this GitRepo.
     do: &follow-the-rule >-
@@ -35,6 +36,7 @@ cases:
       - &list-policies "{{ kubectl }} get policies.fleet.cattle.io -o yaml"
   - id: forbidden-by-restriction
     matches: *forbidden
+    when: *not-accepted
     example: 'disallowed repo https://git.example.com/acme/shop: https://git.example.com/acme/shop not in allowed set [https://git.example.com/ops/.*]'
     cause: A GitRepoRestriction or Policy in {{ target.metadata.namespace }} forbids this GitRepo.
     do: *follow-the-rule

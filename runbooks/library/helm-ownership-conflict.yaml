@@ -25,7 +25,7 @@ cases:
       ConfigMap "web" in namespace "shop" exists and cannot be imported into the current release: invalid ownership
       metadata; annotation validation error: key "meta.helm.sh/release-name" must equal "shop-web": current value is "web"
     cause: Two bundles contain the same object.
-    do: Keep the object in only one of them.
+    do: Remove the object from this bundle. Removing it from the other bundle would delete it.
   - id: other-release
     matches: *refused
     and_matches: 'release-name(space)?" must equal "[^"]*": current value is "[^"]'
@@ -38,7 +38,9 @@ cases:
       Unable to continue with install: ConfigMap "web" in namespace "shop" exists and cannot be imported into the
       current release: invalid ownership metadata; label validation error: missing key "app.kubernetes.io/managed-by"
     cause: The object was created by hand or by another tool.
-    do: Let Fleet take it over with helm.takeOwnership, or remove it from the bundle.
+    do: >-
+      Remove it from the bundle, or set helm.takeOwnership. That setting lets Fleet overwrite, and later delete,
+      every object of the bundle on all of its clusters.
 
 probes:
   disputed:

@@ -98,8 +98,8 @@ probes:
 
 detect:
   where:
-    - {condition: [Deployed, Installed], status: false, explained_by: manifest-rejected}
-    - any: [&refused {condition: Deployed, status: false, explained_by: manifest-rejected}, {expr: shared.deployment_applied}]
+    - {condition: [Deployed, Installed], status: false, matches_cases_of: manifest-rejected}
+    - any: [&refused {condition: Deployed, status: false, matches_cases_of: manifest-rejected}, {expr: shared.deployment_applied}]
     # In a first rollout, another bundle may be about to bring the CRD or the values.
     - not:
         all:

@@ -36,7 +36,7 @@ cases:
     do: *set-url
   - id: url-empty
     when: [{expr: fleet_lacks_url}]
-    cause: No server URL was ever set.
+    cause: Fleet's apiServerURL is empty.
     do: *set-url
 
 inputs:

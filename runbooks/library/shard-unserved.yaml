@@ -21,11 +21,11 @@ cases:
   - id: empty-label
     when: [{not: {expr: shard}}]
     cause: The label fleet.cattle.io/shard-ref is empty, and the default controllers skip every object that has it.
-    do: Remove the label.
+    do: Remove the label. {{ consequence }}
   - id: no-such-shard
     when: [{expr: unserved}]
     cause: No controller runs for the shard {{ shard }}.
-    do: Remove or correct the label, or add the shard to Fleet's chart.
+    do: Remove or correct the label, or add the shard to Fleet's chart. {{ consequence }}
 
 inputs:
   shard:
@@ -34,6 +34,8 @@ inputs:
 
 probes:
   shard: {value: 'target.metadata.labels["fleet.cattle.io/shard-ref"]', placeholder: SHARD}
+  consequence:
+    text: Fleet then deploys what the object contains now. If the object is being deleted, Fleet uninstalls its workloads.
   controllers:
     list: deployments.apps
     namespace: "{{ fleet.namespace }}"

@@ -24,7 +24,7 @@ cases:
   - id: left-over
     when: [{some: registrations.outdated}]
     cause: Fleet has not removed the registrations of earlier attempts.
-    do: Delete those that are older than the newest granted one.
+    do: Delete those that are older than the newest granted one, but only if the agent has checked in since that one.
 
 probes:
   registrations: {call: registrations_of, with: {cluster: target}}

@@ -97,6 +97,10 @@ probes:
     placeholder: >-
       First make sure that every Bundle for this cluster has its BundleDeployment. An agent that connects
       uninstalls each release that has none.
+  reconnect_caution:
+    text: >-
+      Do that only once every Bundle for this cluster has its BundleDeployment. An agent that connects uninstalls
+      each release that has none.
   restores: {list: restores.resources.cattle.io}
   # A redeploy and a restore both wipe signs of an earlier agent, so every sign must be absent.
   never_had_agent:

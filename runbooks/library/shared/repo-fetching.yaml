@@ -25,7 +25,11 @@ probes:
   ca_error:
     holds: [{field: "[]", of: shared.fetch_messages, matches_cases_of: repo-ca-untrusted}]
   git_login_error:
-    holds: [{field: "[]", of: shared.fetch_messages, explained_by: git-auth-failed}]
+    holds:
+      - any:
+          - {field: "[]", of: shared.fetch_messages, explained_by: git-auth-failed}
+          # A poll fetches no chart, whatever its URL looks like.
+          - {condition: GitPolling, status: false, matches_cases_of: git-auth-failed}
   size_error:
     holds: [{field: "[]", of: shared.fetch_messages, matches_cases_of: bundle-too-large}]
 

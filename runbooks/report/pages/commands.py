@@ -46,7 +46,9 @@ def fix_command(fix: Fix, names: Placeholders) -> str:
         return f"{start} patch {named} --type=json -p {shlex.quote(as_json(_REMOVE_MANAGER))}"
     if fix.replace_status:
         return f"{start} edit {named} --subresource=status"
-    return f"{start} {_VERBS[fix.action]} {named}"
+    if verb := _VERBS.get(fix.action):
+        return f"{start} {verb} {named}"
+    return f"# No kubectl command is known for {fix.action}. A run shows one in its review."
 
 
 def _probes_read(part: object, names: Placeholders) -> list[Probe]:

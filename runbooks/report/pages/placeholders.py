@@ -190,7 +190,7 @@ class Placeholders:
     def object_word(self, name: str) -> str:
         """`POD` for a probe that reads pods. Only the target is a plain `NAME`."""
         probe = self.probes.get(origin := self.origin(name))
-        if probe and (resource := probe.get or probe.list_):
+        if probe and (resource := probe.resource):
             plural = resource.partition(".")[0]
             return re.sub(r"(?<=ss)es$|s$", "", re.sub("ies$", "y", plural)).upper()
         if origin == name and origin in RELATIVES:
