@@ -1,6 +1,7 @@
 """Which of an object's status conditions still count, and which of those report an error."""
 
 import re
+from typing import cast
 
 from kube.objects import Object
 from runbooks.core.paths import dig, items_of
@@ -29,6 +30,14 @@ def is_leftover(obj: Object, condition: Object) -> bool:
     if state == ("BundleDeployment", "Installed", "False"):
         return _is_another_attempt_failing(obj)
     return False
+
+
+def current_condition(obj: Object | None, kind: str) -> Object | None:
+    """The condition of this type, unless it is a leftover."""
+    for each in items_of(dig(obj, "status", "conditions")):
+        if obj and dig(each, "type") == kind and not is_leftover(obj, each):
+            return cast(Object, each)
+    return None
 
 
 def errors_of(obj: Object) -> list[Object]:

@@ -31,6 +31,10 @@ class Installation(Facts):
     def __init__(self, reader: CachedReader) -> None:
         self._reader = reader
 
+    @classmethod
+    def of(cls, reader: CachedReader) -> "Installation":
+        return reader.once("installation", lambda: cls(reader))
+
     @cached_property
     def namespace(self) -> str:
         """The usual one if the controller cannot be seen. What is read there is unknown too."""

@@ -51,6 +51,13 @@ def deployments_of(reader: CachedReader, *, owner: Object) -> list[Object]:
     return []
 
 
+def bundles_of(reader: CachedReader, source: Object, *, whole: bool = False) -> list[Object]:
+    """Those of a GitRepo or HelmOp that are not being deleted. With `whole`, all or Unknown."""
+    ref, find = ref_of(source), reader.find_all if whole else reader.find
+    found = find(names.BUNDLES, ref.namespace, f"{_OWNER_LABELS[ref.resource]}={ref.name}")
+    return [each for each in found if not dig(each, "metadata", "deletionTimestamp")]
+
+
 def affected(objects: Iterable[Object], reader: CachedReader) -> tuple[set[Ref], set[Ref]]:
     """The clusters and bundles that a fault in these objects reaches, as far as can be seen."""
     clusters, bundles = set(), set()

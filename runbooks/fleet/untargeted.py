@@ -1,4 +1,4 @@
-"""Why a GitRepo, HelmOp or Bundle targets no cluster."""
+"""Why a GitRepo, HelmOp or Bundle targets no cluster, or not a certain one."""
 
 import heapq
 from collections.abc import Iterable, Iterator
@@ -66,6 +66,37 @@ def why_no_targets(reader: CachedReader, *, owner: Object) -> list[Cause]:
     return found
 
 
+def why_not_on(reader: CachedReader, owner: Object, cluster: Object) -> str:
+    """Empty if it does deploy to this cluster."""
+    ref = ref_of(cluster)
+    try:
+        if ref in map(ref_of, targeted(owner, reader)):
+            return ""
+    except InvalidTargets as error:
+        return str(error)
+    if ref.namespace not in workspaces_of(owner, reader):
+        return f"{ref.name} is in the workspace {ref.namespace}, which this Bundle does not reach."
+    targets, rules = targets_of(owner), rules_of(reader)[0]
+    workspace = Workspace.of(reader, ref.namespace)
+    if ref.name in match(targets, workspace, rules).withheld:
+        return f"doNotDeploy in fleet.yaml applies to {ref.name}."
+    listed = targets.restrictions or targets.listed
+    reasons = [_mismatch(each, workspace, ref.name, rules) for each in listed]
+    return " ".join([f"No target matches {ref.name}.", *filter(None, reasons[:NEAREST])])
+
+
+def _mismatch(target: BundleTarget, workspace: Workspace, name: str, rules: Rules) -> str:
+    if target.cluster and name not in matching(BundleTarget("", target.cluster), workspace, rules):
+        return f"{target.title} names the Cluster {target.cluster}."
+    if target.selector and name not in workspace.select(target.selector):
+        has = _has(target.selector, workspace, name)
+        return f"{target.title} selects {target.selector}, and {has}."
+    if target.uses_groups and name not in matching(target, workspace, rules):
+        group = target.group or f"with {target.group_selector}"
+        return f"{target.title} selects the ClusterGroup {group}, which does not have {name}."
+    return ""
+
+
 def _within(targets: BundleTargets, workspace: Workspace, rules: Rules) -> Iterator[Cause]:
     if withheld := match(targets, workspace, rules).withheld:
         message = f"doNotDeploy applies to every matching cluster in {workspace.name}."
@@ -110,22 +141,25 @@ def _failing_criterion(
 
 def _nearest(selector: Selector, workspace: Workspace) -> list[str]:
     """The clusters that fail the fewest requirements, with what they have instead."""
-    passing = [
-        (each.key, workspace.select(Selector(frozenset([each])))) for each in selector.requirements
-    ]
-
-    def failed(name: str) -> list[str]:
-        return sorted({key for key, clusters in passing if name not in clusters})
-
-    def described(name: str) -> str:
-        labels = labels_of(workspace.clusters[name])
-        has = (f"{key}={labels[key]}" if key in labels else f"no {key}" for key in failed(name))
-        return f"{name} has {', '.join(has)}"
 
     def distance(name: str) -> tuple[int, str]:
-        return sum(name not in clusters for _, clusters in passing), name
+        return len(_failing_labels(selector, workspace, name)), name
 
-    return [described(name) for name in heapq.nsmallest(NEAREST, workspace.clusters, distance)]
+    nearest = heapq.nsmallest(NEAREST, workspace.clusters, distance)
+    return [_has(selector, workspace, name) for name in nearest]
+
+
+def _has(selector: Selector, workspace: Workspace, name: str) -> str:
+    labels = labels_of(workspace.clusters[name])
+    keys = sorted(set(_failing_labels(selector, workspace, name)))
+    return f"{name} has " + ", ".join(
+        f"{x}={labels[x]}" if x in labels else f"no {x}" for x in keys
+    )
+
+
+def _failing_labels(selector: Selector, workspace: Workspace, name: str) -> list[str]:
+    alone = ((each.key, Selector(frozenset([each]))) for each in selector.requirements)
+    return [key for key, one in alone if name not in workspace.select(one)]
 
 
 def _elsewhere(

@@ -12,12 +12,15 @@ from kube.text.redaction import redact_text
 from runbooks.core.clock import format_age, parse_duration
 from runbooks.core.errors import LanguageError
 from runbooks.core.paths import child, dig, items_of, values_at
-from runbooks.core.status import is_leftover
+from runbooks.core.status import current_condition
 from runbooks.core.versions import version_of
 from runbooks.core.wording import count
 from runbooks.language import patterns
 from runbooks.language.budget import limited
 
+_NOT_ENVIRONMENT = regex.compile(
+    r"(?m)^(?!(?:Job Failed[^\n=]*\d)?(?:[A-Z_][A-Z0-9_]*|[a-z]+_proxy)=).+"
+)
 _JSON = json.JSONEncoder(
     ensure_ascii=False, default=lambda v: dict(v) if isinstance(v, Mapping) else str(v)
 )
@@ -92,12 +95,6 @@ def _field(value: Any, path: str) -> list[Any]:
     return [each for item in items_of(value) for each in found(item) if each is not None]
 
 
-def _condition(obj: Any, kind: str) -> Any:
-    conditions = items_of(dig(obj, "status", "conditions"))
-    current = (each for each in conditions if not is_leftover(obj, each))
-    return next((each for each in current if child(each, "type") == kind), None)
-
-
 def _captured(found: regex.Match[str]) -> Any:
     return found.groupdict() or next((each for each in found.groups() if each), found[0])
 
@@ -120,6 +117,11 @@ def excerpt(text: Any, length: int = 300) -> str:
     line = " ".join(redacted.partition("\n@@ -")[0].split())
     head = length // 3
     return line if len(line) <= length else f"{line[:head]} ... {line[head - length :]}"
+
+
+def without_environment(text: Any) -> str:
+    """A git job's message can be the end of its log, which starts with its environment."""
+    return "\n".join(_NOT_ENVIRONMENT.findall(text or ""))
 
 
 def _bytes(quantity: Any) -> float:
@@ -171,7 +173,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "bytes": _bytes,
     "capture": _capture,
     "capture_all": _capture_all,
-    "condition": _condition,
+    "condition": current_condition,
     "count": _count,
     "default": _default,
     "duration": format_age,
@@ -195,4 +197,5 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "to_json": _to_json,
     "to_yaml": _to_yaml,
     "version": version_of,
+    "without_environment": without_environment,
 }

@@ -46,7 +46,7 @@ class View:
         self.present = Present(clusters.clock)
         self.moment = self.present.moment
         self.now = "" if self.present.is_guess else format_time(self.moment)
-        self.fleet = self.management.once("installation", lambda: Installation(self.management))
+        self.fleet = Installation.of(self.management)
         self._downstream = (
             list(map(CachedReader, clusters.downstream)) if downstream is None else downstream
         )

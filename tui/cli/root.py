@@ -13,7 +13,7 @@ from kube.errors import KubeError
 from kube.text.redaction import redact_text
 from runbooks import __version__
 from runbooks.core.errors import UserError
-from tui.cli import audit, authoring, export, library, runs, screens, triage
+from tui.cli import audit, authoring, export, library, runs, screens, trace, triage
 from tui.cli.options import COMMON_OPTIONS
 from tui.cli.output import say
 
@@ -22,7 +22,15 @@ INTERRUPTED = 130
 
 # The help lists the commands by purpose, and starts with what matters on call.
 _SECTIONS: dict[str, list[click.Command]] = {
-    "On call": [triage.triage, library.search, runs.run, runs.resume, runs.undo, export.export],
+    "On call": [
+        triage.triage,
+        trace.trace,
+        library.search,
+        runs.run,
+        runs.resume,
+        runs.undo,
+        export.export,
+    ],
     "Without a cluster": [screens.demo, screens.train, library.list_, library.show],
     "Records": [audit.audit, export.snapshot],
     "Writing runbooks": [authoring.new, authoring.lint, authoring.test, authoring.schema],

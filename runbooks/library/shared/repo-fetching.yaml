@@ -9,13 +9,8 @@ probes:
       - any:
           - all: [{field: type, equals: Stalled}, {field: status, equals: "True"}]
           - all: [{field: type, in: [Accepted, GitPolling, Polled, Deployed]}, {field: status, equals: "False"}]
-  # A job's message can be the end of its log, which starts with its environment. That is left out.
-  not_environment:
-    value: >-
-      '(?m)^(?!(?:Job Failed[^\n=]*\\d)?(?:[A-Z_][A-Z0-9_]*|[a-z]+_proxy)=).+'
-  whole_fetch_messages: {value: shared.fetch_errors | field("message") | unique | list}
   fetch_messages:
-    value: shared.whole_fetch_messages | map("capture_all", shared.not_environment) | map("join", "\n")
+    value: shared.fetch_errors | field("message") | unique | map("without_environment") | list
   fetch_error: {value: shared.fetch_messages | select | join("\n") | default("no message")}
 
   chart_error:

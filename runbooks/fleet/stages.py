@@ -1,0 +1,368 @@
+"""Where a delivery stops. That follows from how Fleet works, and needs no known message.
+
+Each stage is one function. It returns None if the stage has passed, and raises `Unknown` if it
+cannot be checked.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from kube.objects import Object, ref_of
+from kube.store import labels_of
+from runbooks.core import names
+from runbooks.core.cached_reader import CachedReader
+from runbooks.core.clock import Present, Undated, parse_duration, parse_time
+from runbooks.core.errors import Unknown
+from runbooks.core.paths import dig, items_of
+from runbooks.core.status import current_condition
+from runbooks.fleet.controllers import controller_fault
+from runbooks.fleet.installation import CONTROLLER, Installation
+from runbooks.fleet.lineage import bundles_of
+from runbooks.fleet.untargeted import why_no_targets, why_not_on
+
+Stage = Literal[
+    "controllers",
+    "fetched",
+    "built",
+    "targeted",
+    "released",
+    "connected",
+    "applied",
+    "ready",
+    "in-sync",
+]
+State = Literal["progressing", "held", "failed", "unknown", "delivered"]
+
+# For how many seconds a stage without an error counts as progressing.
+PATIENCE: dict[Stage, float] = {
+    "controllers": 180,
+    "fetched": 300,
+    "built": 600,
+    "targeted": 120,
+    "connected": 600,
+    "applied": 600,
+    "ready": 900,
+    "in-sync": 300,
+}
+_OWN_CONTROLLER = {"GitRepo": "gitjob", "HelmOp": "helmops"}
+_RETRIED_CONFLICT = "the object has been modified"
+_AWAITS_DEPENDENCY = "dependent bundle(s) are not ready"
+# With this start, a Bundle's message only sums up its clusters.
+_SUMMARY = re.compile(r"\w+\(\d+\)")
+
+
+class Stop(NamedTuple):
+    """`since` is empty if Fleet keeps no time for it. With `is_final`, Fleet will not try again."""
+
+    stage: Stage
+    state: State
+    message: str
+    since: str = ""
+    is_final: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """The objects of one delivery. One that does not exist, or could not be read, is None.
+
+    `source` is a GitRepo or a HelmOp, or else the Bundle itself.
+    """
+
+    reader: CachedReader
+    present: Present
+    source: Object
+    bundle: Object | None = None
+    cluster: Object | None = None
+    deployment: Object | None = None
+
+
+class Location(NamedTuple):
+    """`stop` is None once the last stage has passed."""
+
+    stop: Stop | None
+    unchecked: dict[Stage, str]
+
+
+def locate(route: Route, stages: Iterable[Stage] = ()) -> Location:
+    """A stage that cannot be checked does not hide a later one that can."""
+    unchecked: dict[Stage, str] = {}
+    doubt = None
+    for stage in stages or STAGES:
+        try:
+            if stop := STAGES[stage](route):
+                return Location(stop, unchecked)
+            doubt = None
+        except (Unknown, AttributeError, TypeError, ValueError) as error:
+            odd = "a field has an unexpected type or form"
+            unchecked[stage] = str(error) if isinstance(error, Unknown) else odd
+            doubt = doubt or Stop(stage, "unknown", f"Could not check: {unchecked[stage]}")
+    return Location(doubt, unchecked)
+
+
+def _controllers(route: Route) -> Stop | None:
+    shard = labels_of(route.source).get(names.SHARD_LABEL)
+    for name in filter(None, [CONTROLLER, _OWN_CONTROLLER.get(route.source["kind"])]):
+        if fault := controller_fault(route.reader, route.present, name, shard):
+            if fault.is_starting:
+                return _waiting(route, "controllers", fault.message, fault.since)
+            return Stop("controllers", "failed", fault.message, fault.since)
+    return None
+
+
+def _fetched(route: Route) -> Stop | None:
+    source, kind = route.source, route.source["kind"]
+    if deleted := dig(source, "metadata", "deletionTimestamp"):
+        return Stop("fetched", "held", f"The {kind} is being deleted.", deleted)
+    if kind == "Bundle":
+        return None
+    if error := _error(source, "Accepted", "GitPolling", "Polled"):
+        return _reported(route, "fetched", error)
+    if not dig(source, "status", "commit" if kind == "GitRepo" else "conditions"):
+        if stalled := _stalled(source):
+            return _reported(route, "fetched", stalled)
+        return _waiting(route, "fetched", f"Fleet has not fetched this {kind}.", _created(source))
+    polled = dig(source, "status", "lastPollingTriggered")
+    if kind == "GitRepo" and polled and not dig(source, "spec", "disablePolling"):
+        interval = parse_duration(dig(source, "spec", "pollingInterval") or "15s")
+        if route.present.is_older(parse_time(polled), 3 * interval + PATIENCE["fetched"]):
+            return Stop("fetched", "failed", "Fleet has stopped polling this GitRepo.", polled)
+    return None
+
+
+def _built(route: Route) -> Stop | None:
+    source, bundle = route.source, route.bundle
+    job = dig(source, "status", "gitJobStatus")
+    # The job's start and its end both set this condition.
+    changed = _time(current_condition(source, "Reconciling")) or _created(source)
+    if source["kind"] == "GitRepo" and ((stalled := _stalled(source)) or job == "Failed"):
+        if not stalled:
+            return Stop("built", "failed", "The git job has failed.", changed, is_final=True)
+        return _reported(route, "built", stalled)._replace(is_final=job == "Failed")
+    if bundle is None:
+        if bundles_of(route.reader, source, whole=True):
+            raise Unknown("the Bundle of this BundleDeployment is gone")
+        return _waiting(route, "built", f"The {source['kind']} has no Bundle.", changed)
+    if (wanted := dig(source, "status", "commit")) and commit_of(bundle) != wanted:
+        doing = "is running" if job == "InProgress" else "has not built this Bundle"
+        return _waiting(route, "built", f"The git job for commit {wanted[:8]} {doing}.", changed)
+    if _is_empty(route, bundle):
+        return Stop("built", "failed", "The Bundle has nothing to deploy.", changed)
+    return None
+
+
+def _targeted(route: Route) -> Stop | None:
+    bundle, deployment = _seen(route.bundle, "Bundle"), route.deployment
+    error = _error(bundle, "Processed", "Ready")
+    if error and error.get("message") and not _SUMMARY.match(error["message"]):
+        return _reported(route, "targeted", error)
+    changed = _time(current_condition(route.source, "Reconciling"))
+    observed = dig(bundle, "status", "observedGeneration")
+    if observed != dig(bundle, "metadata", "generation") and (observed or not deployment):
+        message = "fleet-controller has not processed the Bundle's newest version."
+        return _waiting(route, "targeted", message, changed)
+    if not deployment and (mismatch := _mismatch(route, bundle)):
+        return mismatch
+    if not deployment or not _is_staged(bundle, deployment):
+        if _is_behind_a_partition(bundle):
+            return Stop("released", "held", _rollout_limit(bundle), _unready_since(bundle))
+        message = "The cluster has no BundleDeployment of the Bundle's newest version."
+        return _waiting(route, "targeted", message, changed or _created(bundle))
+    if commit_of(deployment) not in ("", commit_of(bundle)):
+        message = f"The BundleDeployment is still at commit {commit_of(deployment)[:8]}."
+        return _waiting(route, "targeted", message, changed)
+    if dig(deployment, "spec", "waitingForValues"):
+        message = "The BundleDeployment waits for the Secret with its Helm values."
+        return _waiting(route, "targeted", message, _unready_since(bundle))
+    return None
+
+
+def _released(route: Route) -> Stop | None:
+    spec = _seen(route.deployment, "BundleDeployment")["spec"]
+    is_released = spec.get("deploymentID") == spec.get("stagedDeploymentID")
+    if is_released and _is_applied(route.deployment):
+        return None
+    since = _unready_since(route.bundle)
+    for obj in (route.cluster, route.source, route.bundle):
+        if obj and dig(obj, "spec", "paused"):
+            return Stop("released", "held", f"The {obj['kind']} is paused.", since)
+    if spec.get("offSchedule"):
+        return Stop("released", "held", "The cluster is outside its Schedule.", since)
+    if spec.get("paused"):
+        return Stop("released", "held", "The BundleDeployment is paused.", since)
+    return None if is_released else Stop("released", "held", _rollout_limit(route.bundle), since)
+
+
+def _connected(route: Route) -> Stop | None:
+    """An agent that checks in deploys, whatever became of a later import."""
+    cluster = _seen(route.cluster, "Cluster")
+    last_seen = dig(cluster, "status", "agent", "lastSeen")
+    patience = Installation.of(route.reader).silent_after
+    if last_seen and not route.present.is_older(parse_time(last_seen), patience):
+        return None
+    if error := _error(cluster, "Imported"):
+        return _reported(route, "connected", error)
+    if last_seen:
+        return Stop("connected", "failed", "The agent has stopped checking in.", last_seen)
+    # An import clears the last check-in, which turns the cluster unready.
+    since = _unready_since(cluster) or _created(cluster)
+    return _waiting(route, "connected", "The agent has not checked in since its import.", since)
+
+
+def _applied(route: Route) -> Stop | None:
+    deployment = _seen(route.deployment, "BundleDeployment")
+    is_applied = _is_applied(deployment)
+    if error := _error(deployment, "Installed" if is_applied else "Deployed"):
+        return _reported(route, "applied", error)
+    if is_applied:
+        return None
+    since = _unready_since(route.bundle) or _created(deployment)
+    timeout = dig(deployment, "spec", "options", "helm", "timeoutSeconds") or 0
+    return _waiting(route, "applied", "The agent has not applied it yet.", since, extra=timeout)
+
+
+def _ready(route: Route) -> Stop | None:
+    """Fleet says Ready=False with the reason Error of any rollout, so that alone is no failure."""
+    deployment = _seen(route.deployment, "BundleDeployment")
+    if dig(deployment, "status", "ready"):
+        return None
+    if error := _error(deployment, "Monitored"):
+        return _reported(route, "ready", error)
+    condition = _error(deployment, "Ready")
+    message = dig(condition, "message") or "Its resources are not ready."
+    unready = items_of(dig(deployment, "status", "nonReadyStatus"))
+    if any(dig(each, "summary", "error") for each in unready):
+        return Stop("ready", "failed", message, _time(condition))
+    return _waiting(route, "ready", message, _time(condition) or _created(deployment))
+
+
+def _in_sync(route: Route) -> Stop | None:
+    deployment = _seen(route.deployment, "BundleDeployment")
+    if dig(deployment, "status", "nonModified"):
+        return None
+    condition = _error(deployment, "Ready")
+    message = dig(condition, "message") or "Its resources differ from what Fleet deployed."
+    # A changed field stays changed, unless Fleet corrects it. Objects come and go in a rollout.
+    changes = items_of(dig(deployment, "status", "modifiedStatus"))
+    is_corrected = dig(deployment, "spec", "correctDrift", "enabled")
+    if any(dig(each, "patch") for each in changes) and not is_corrected:
+        return Stop("in-sync", "failed", message, _time(condition))
+    return _waiting(route, "in-sync", message, _time(condition))
+
+
+STAGES: dict[Stage, Callable[[Route], Stop | None]] = {
+    "controllers": _controllers,
+    "fetched": _fetched,
+    "built": _built,
+    "targeted": _targeted,
+    "released": _released,
+    "connected": _connected,
+    "applied": _applied,
+    "ready": _ready,
+    "in-sync": _in_sync,
+}
+
+
+def commit_of(obj: Object | None) -> str:
+    return str(labels_of(obj).get(names.COMMIT_LABEL) or "") if obj else ""
+
+
+def running_commit(route: Route) -> str:
+    """Empty if it is an earlier one: Fleet changes the label before the agent has deployed."""
+    deployment = route.deployment
+    if not (deployment and _is_applied(deployment)) or _error(deployment, "Installed"):
+        return ""
+    is_released = deployment["spec"].get("stagedDeploymentID") == deployment["spec"]["deploymentID"]
+    is_labelled_early = route.bundle and not _is_staged(route.bundle, deployment)
+    is_labelled_early = is_labelled_early and commit_of(deployment) == commit_of(route.bundle)
+    return commit_of(deployment) if is_released and not is_labelled_early else ""
+
+
+def _waiting(route: Route, stage: Stage, message: str, since: str, extra: float = 0) -> Stop:
+    with suppress(Undated):
+        if since and route.present.is_older(parse_time(since), PATIENCE[stage] + extra):
+            return Stop(stage, "failed", message, since)
+    return Stop(stage, "progressing", message, since)
+
+
+def _reported(route: Route, stage: Stage, condition: Object) -> Stop:
+    message = condition.get("message") or f"{condition['type']} is {condition['status']}."
+    if _RETRIED_CONFLICT in message or _AWAITS_DEPENDENCY in message:
+        return _waiting(route, stage, message, _time(condition))
+    return Stop(stage, "failed", message, _time(condition))
+
+
+def _mismatch(route: Route, bundle: Object) -> Stop | None:
+    """Why the Bundle is not meant for this cluster, or for any."""
+    route.reader.find_all(
+        names.BUNDLE_DEPLOYMENTS, "", f"{names.BUNDLE_LABEL}={ref_of(bundle).name}"
+    )
+    if route.cluster:
+        reason = why_not_on(route.reader, bundle, route.cluster)
+        return Stop("targeted", "held", reason) if reason else None
+    if not (causes := why_no_targets(route.reader, owner=bundle)):
+        return None
+    state: State = "held" if causes[0]["reason"] == "do-not-deploy" else "failed"
+    return Stop("targeted", state, f"It targets no cluster. {causes[0]['message']}")
+
+
+def _is_empty(route: Route, bundle: Object) -> bool:
+    spec = bundle.get("spec") or {}
+    files = {dig(each, "name") for each in items_of(spec.get("resources"))}
+    is_elsewhere = spec.get("contentsId") or spec.get("helmOpOptions") is not None
+    deploys_nothing = route.deployment and not dig(route.deployment, "status", "resources")
+    is_settled = dig(route.deployment, "status", "ready") and "targets" in spec
+    return bool(files <= {"fleet.yaml"} and deploys_nothing and is_settled and not is_elsewhere)
+
+
+def _is_staged(bundle: Object, deployment: Object) -> bool:
+    """The name of a Content starts with the checksum of the Bundle's files."""
+    checksum = dig(bundle, "status", "resourcesSha256Sum") or ""
+    is_elsewhere = any(dig(deployment, "spec", key) for key in ("helmChartOptions", "ociContents"))
+    return is_elsewhere or checksum[:61] in (dig(deployment, "spec", "stagedDeploymentID") or "")
+
+
+def _is_applied(deployment: Object | None) -> bool:
+    wanted = dig(deployment, "spec", "deploymentID")
+    return bool(wanted) and wanted == dig(deployment, "status", "appliedDeploymentID")
+
+
+def _is_behind_a_partition(bundle: Object) -> bool:
+    allowed = dig(bundle, "status", "maxUnavailablePartitions") or 0
+    return bool((dig(bundle, "status", "unavailablePartitions") or 0) > allowed)
+
+
+def _rollout_limit(bundle: Object | None) -> str:
+    unavailable = dig(bundle, "status", "unavailable")
+    clusters = f" ({unavailable} now)" if unavailable else ""
+    return f"The rolloutStrategy waits until fewer clusters are unavailable{clusters}."
+
+
+def _seen(obj: Object | None, kind: str) -> Object:
+    if obj is None:
+        raise Unknown(f"the {kind} was not read")
+    return obj
+
+
+def _error(obj: Object | None, *types: str) -> Object | None:
+    conditions = (current_condition(obj, each) for each in types)
+    return next((each for each in conditions if each and each.get("status") == "False"), None)
+
+
+def _stalled(source: Object) -> Object | None:
+    stalled = current_condition(source, "Stalled")
+    return stalled if stalled and stalled.get("status") == "True" else None
+
+
+def _time(condition: Object | None) -> str:
+    return str(dig(condition, "lastTransitionTime") or dig(condition, "lastUpdateTime") or "")
+
+
+def _unready_since(obj: Object | None) -> str:
+    return _time(_error(obj, "Ready"))
+
+
+def _created(obj: Object) -> str:
+    return str(dig(obj, "metadata", "creationTimestamp") or "")

@@ -1,0 +1,136 @@
+"""A trace in words. Deliveries that stand at the same place for the same reason are one entry."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+
+from runbooks.core.clock import format_age, parse_time
+from runbooks.core.wording import count, listing, run_command, sentence
+from runbooks.fleet.stages import STAGES, Stage, State
+from runbooks.report import markdown as md
+from runbooks.report.narration import Line, Tone, cluster_text
+from runbooks.triage.trace import Delivery, Trace
+
+MAX_GROUPS = 20
+MAX_TARGETS = 3
+
+OWNERS: dict[Stage, str] = {
+    "controllers": "Kubernetes",
+    "fetched": "gitjob or helmops",
+    "built": "the git job",
+    "targeted": "fleet-controller",
+    "released": "fleet-controller",
+    "connected": "the cluster's agent",
+    "applied": "the cluster's agent, with Helm",
+    "ready": "the workload",
+    "in-sync": "whoever changed the object",
+}
+# Worst first.
+_TONES: dict[State, Tone] = {
+    "failed": "bad",
+    "unknown": "warning",
+    "held": "warning",
+    "progressing": "text",
+    "delivered": "good",
+}
+
+
+def trace_lines(trace: Trace, flags: list[str]) -> Iterator[Line]:
+    yield Line("quiet", cluster_text(trace.here))
+    yield Line("heading", f"{trace.subject}: {tally(trace.deliveries)}")
+    yield from (Line("warning", each) for each in trace.notes)
+    groups = alike(trace.deliveries)
+    for group in groups[:MAX_GROUPS]:
+        yield from group_lines(group, trace.time)
+        if len(groups) == 1:
+            yield Line("quiet", _stages(group[0], trace))
+        if runbook := group[0].runbook:
+            targets = list(dict.fromkeys(each.target for each in group if each.target))
+            named = targets if len(targets) <= MAX_TARGETS else []
+            yield Line("command", run_command(runbook, named, flags))
+    if rest := groups[MAX_GROUPS:]:
+        yield Line("quiet", f"And {count(rest, 'more group')}. `-o json` lists every delivery.")
+    if trace.unchecked:
+        yield Line("heading", "Could not check")
+    yield from (Line("warning", f"{each.stage}: {each.reason}") for each in trace.unchecked)
+
+
+def trace_markdown(trace: Trace, flags: list[str]) -> str:
+    def part(tone: Tone, text: str) -> str:
+        if tone == "command":
+            return md.block(text, "sh")
+        return f"## {md.text(text)}" if tone == "heading" else md.prose(text)
+
+    return md.document(["# Fleet trace", *(part(*each) for each in trace_lines(trace, flags))])
+
+
+def tally(deliveries: Sequence[Delivery]) -> str:
+    states = Counter(each.state for each in deliveries)
+    if not states:
+        return "no delivery was found."
+    if states.keys() == {"delivered"}:
+        return f"delivered ({count(deliveries, 'delivery', 'deliveries')})."
+    words = {"unknown": "could not be checked"}
+    return ", ".join(f"{states[x]} {words.get(x, x)}" for x in _TONES if states[x]) + "."
+
+
+def alike(deliveries: Sequence[Delivery]) -> list[list[Delivery]]:
+    """The worst state first, and in it the largest group."""
+    groups = defaultdict(list)
+    for each in deliveries:
+        reason = ("",) if each.state == "delivered" else (each.message, each.runbook)
+        groups[each.state, each.stage, *reason].append(each)
+    return sorted(groups.values(), key=lambda x: (list(_TONES).index(x[0].state), -len(x)))
+
+
+def group_lines(group: Sequence[Delivery], now: datetime) -> Iterator[Line]:
+    first = group[0]
+    bundles = list(dict.fromkeys(each.bundle or each.source.name for each in group))
+    clusters = list(dict.fromkeys(each.cluster for each in group if each.cluster))
+    where = f" on {_some(clusters, 'cluster')}" if clusters else ""
+    what = f"{_some(bundles, 'bundle')}{where}"
+    if first.state == "delivered":
+        yield Line("heading", f"Delivered: {what}")
+    else:
+        state = "Could not check" if first.state == "unknown" else f"{first.state.capitalize()} at"
+        yield Line("heading", f'{state} the stage "{first.stage}": {what}')
+        yield Line(_TONES[first.state], sentence(first.message))
+    facts = [_commits(group), _start(group, now)]
+    if first.state == "failed":
+        facts.append(f"This stage belongs to {OWNERS[first.stage]}.")
+    if any(facts):
+        yield Line("text", " ".join(filter(None, facts)))
+
+
+def _some(names: list[str], noun: str) -> str:
+    return listing(names) if len(names) <= 3 else f"{count(names, noun)} ({listing(names, 3)})"
+
+
+def _commits(group: Sequence[Delivery]) -> str:
+    """Only if they are all about the same one."""
+    (wanted, running), *others = {(each.wanted, each.running) for each in group}
+    if others or not wanted:
+        return ""
+    if wanted == running:
+        return f"Commit {wanted[:8]} is applied."
+    has = f"The cluster has {running[:8]}." if running else "It is not applied."
+    return f"Commit {wanted[:8]} is wanted. {has}"
+
+
+def _start(group: Sequence[Delivery], now: datetime) -> str:
+    with suppress(ValueError):
+        since = min(each.since for each in group if each.since)
+        return f"Since {since} ({format_age((now - parse_time(since)).total_seconds())})."
+    return ""
+
+
+def _stages(delivery: Delivery, trace: Trace) -> str:
+    """Each stage with its result, up to the one that has not passed."""
+    unchecked, marks = {each.stage for each in trace.unchecked}, []
+    for stage in STAGES:
+        if stage == delivery.stage and delivery.state != "delivered":
+            marks.append(f"{stage} ({delivery.state})")
+            break
+        marks.append(f"{stage} (could not check)" if stage in unchecked else stage)
+    return f"Stages: {' > '.join(marks)}"

@@ -1,0 +1,297 @@
+"""Follows one source, Bundle or Cluster: where each of its deliveries stands, and why."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from msgspec import Struct, structs
+
+from kube.objects import Object, ref_of
+from kube.text.redaction import without_controls
+from runbooks.catalog import UNEXPLAINED, Catalog
+from runbooks.core.cached_reader import CachedReader
+from runbooks.core.errors import Unknown, UserError
+from runbooks.core.model import ClusterInfo, Target
+from runbooks.core.paths import dig
+from runbooks.core.redaction import redact_fields
+from runbooks.fleet import stages
+from runbooks.fleet.controllers import controllers_in
+from runbooks.fleet.deliveries import routes_of
+from runbooks.fleet.lookup import find_cluster, find_named
+from runbooks.fleet.stages import STAGES, Route, Stage, State, Stop, commit_of, running_commit
+from runbooks.language.filters import excerpt, without_environment
+from runbooks.probes import detection
+from runbooks.probes.clusters import ClusterSet, locate
+from runbooks.probes.scope import Scope
+from runbooks.probes.view import View
+from runbooks.triage.folding import causes_first
+
+MAX_MESSAGE = 2000
+MIN_PAUSE, MAX_PAUSE = 2.0, 10.0
+# Fleet clears the error of a failed job a moment after it has started the next one.
+FINAL_SECONDS = 15
+# For more objects than this, one list of each kind is cheaper than single reads.
+FEW_OBJECTS = 10
+
+
+class Delivery(Struct, frozen=True):
+    """One source on its way to one cluster. What is not known, or does not exist, is None."""
+
+    source: Target
+    bundle: str | None
+    cluster: str | None
+    wanted: str | None
+    running: str | None
+    stage: Stage
+    state: State
+    since: str | None
+    message: str
+    runbook: str | None = None
+    # What to give that runbook as `--target`.
+    target: str | None = None
+
+
+class UncheckedStage(Struct, frozen=True):
+    stage: Stage
+    reason: str
+
+
+@dataclass(frozen=True)
+class TraceRequest:
+    name: str
+    cluster: str = ""
+    commit: str = ""
+    wait: float = 0
+
+
+@dataclass(frozen=True)
+class Trace:
+    """`notes` name the settings that keep new commits from arriving."""
+
+    here: ClusterInfo
+    time: datetime
+    subject: Target
+    deliveries: list[Delivery]
+    unchecked: list[UncheckedStage]
+    notes: list[str]
+
+    @property
+    def exit_code(self) -> int:
+        states = {each.state for each in self.deliveries}
+        return 0 if states == {"delivered"} else 1 if states - {"delivered", "unknown"} else 3
+
+
+def trace(
+    clusters: ClusterSet,
+    catalog: Catalog,
+    request: TraceRequest,
+    progress: Callable[[list[Delivery]], None] = lambda _: None,
+) -> Trace:
+    """Raises UserError. With `wait`, it looks again for as long as waiting can help."""
+    clock, here = clusters.clock, locate(clusters)
+    if request.wait and clusters.management.endpoint.is_dump:
+        raise UserError("A dump does not change, so there is nothing to wait for. Remove --wait.")
+    began = last_hope = clock.now()
+    look = _Look(clusters, request)
+    while (waited := (clock.now() - began).total_seconds()) < request.wait and look.stops:
+        if not any(stop.is_final for stop in look.stops):
+            last_hope = clock.now()
+        elif (clock.now() - last_hope).total_seconds() >= FINAL_SECONDS:
+            break
+        progress(look.deliveries())
+        clock.sleep(min(MIN_PAUSE + waited / 20, MAX_PAUSE, request.wait - waited))
+        # The connection may drop for a moment, and the last answer then stands.
+        with suppress(Unreadable):
+            look = _Look(clusters, request, look)
+    notes = list(dict.fromkeys(note for route, _ in look.found if (note := _note(route.source))))
+    unchecked = [UncheckedStage(*each) for each in look.unchecked]
+    subject, deliveries = detection.target_of(look.subject), look.deliveries(catalog)
+    return Trace(here, look.view.moment, subject, deliveries, *redact_fields((unchecked, notes)))
+
+
+class Unreadable(UserError):
+    """What was named could not be looked up."""
+
+
+class _Look:
+    """The deliveries at one moment."""
+
+    subject: Object
+    _has_arrived: bool
+
+    def __init__(
+        self, clusters: ClusterSet, request: TraceRequest, earlier: "_Look | None" = None
+    ) -> None:
+        self.view, self._commit = View(clusters), request.commit.lower()
+        self.unchecked: dict[tuple[Stage, str], None] = {}
+        reader = self.view.management
+        try:
+            name = detection.target_of(earlier.subject).key if earlier else request.name
+            self.subject = find_named(reader, name, clusters.workspace)
+            routes = list(self._routes(request.cluster))
+        except Unknown as error:
+            raise Unreadable(f"Could not check {request.name}: {error}.") from None
+        self._has_arrived = bool(earlier and earlier._has_arrived)
+        if self._commit:
+            routes = self._with_commits(routes)
+        self.found = [(route, self._locate(route)) for route in routes]
+        self.stops = [stop for _, stop in self.found if stop]
+
+    def deliveries(self, catalog: Catalog | None = None) -> list[Delivery]:
+        """With the `catalog`, each that has stopped names its runbook."""
+        advisor = catalog and _Advisor(self.view, catalog, len(self.stops))
+        deliveries = []
+        for route, stop in self.found:
+            delivery = delivery_of(route, stop)
+            if advisor and stop and stop.state in ("failed", "held"):
+                delivery = advisor.advised(delivery, route, stop)
+            deliveries.append(delivery)
+        return deliveries
+
+    def _routes(self, cluster_name: str) -> Iterator[Route]:
+        reader, present, subject = self.view.management, self.view.present, self.subject
+        if subject["kind"] == "Cluster":
+            if cluster_name:
+                raise UserError(f"{ref_of(subject).path} is a Cluster already. Remove --cluster.")
+            try:
+                yield from routes_of(reader, present, subject)
+            except Unknown as error:
+                self.unchecked["targeted", str(error)] = None
+            return
+        routes = list(routes_of(reader, present, subject))
+        if not cluster_name:
+            yield from routes
+            return
+        cluster = find_cluster(reader, cluster_name, ref_of(subject).namespace)
+        there = [
+            each for each in routes if each.cluster and ref_of(each.cluster) == ref_of(cluster)
+        ]
+        # If nothing goes there, each Bundle says why.
+        others = {
+            id(each.bundle): replace(each, cluster=cluster, deployment=None) for each in routes
+        }
+        yield from there or others.values()
+
+    def _with_commits(self, routes: list[Route]) -> list[Route]:
+        """A Cluster has many sources, of which the commit is in one at most."""
+        routes = [each for each in routes if each.source["kind"] == "GitRepo"]
+        if self.subject["kind"] == "Cluster":
+            routes = [each for each in routes if self._is_wanted(each) or self._is_built(each)]
+        if not routes:
+            raise UserError(
+                f"No GitRepo of {ref_of(self.subject).path} has the commit {self._commit}."
+                " Name the GitRepo, or remove --commit."
+            )
+        self._has_arrived |= any(map(self._is_wanted, routes))
+        return routes
+
+    def _is_wanted(self, route: Route) -> bool:
+        return str(dig(route.source, "status", "commit")).startswith(self._commit)
+
+    def _is_built(self, route: Route) -> bool:
+        return commit_of(route.bundle).startswith(self._commit)
+
+    def _locate(self, route: Route) -> Stop | None:
+        checked: list[Stage] = list(STAGES)
+        is_other = bool(self._commit) and not self._is_wanted(route)
+        if is_other and self._is_built(route):
+            # A newer commit does not build, and this one is still what the Bundle has.
+            checked = [each for each in checked if each not in ("fetched", "built")]
+        elif is_other:
+            checked = ["controllers", "fetched"]
+        stop, unchecked = stages.locate(route, checked)
+        self.unchecked |= dict.fromkeys(unchecked.items())
+        if checked[-1] == "fetched" and (not stop or stop.state == "unknown"):
+            return self._not_seen(route.source)
+        return stop
+
+    def _not_seen(self, gitrepo: Object) -> Stop:
+        newest = str(dig(gitrepo, "status", "commit"))[:8]
+        if self._has_arrived:
+            message = f"Commit {newest} has replaced {self._commit[:8]}. Trace that one."
+            return Stop("fetched", "held", message, is_final=True)
+        message = f"Fleet has not seen commit {self._commit[:8]}. It is at {newest}."
+        if note := _note(gitrepo):
+            is_pinned = bool(dig(gitrepo, "spec", "revision"))
+            return Stop("fetched", "held", f"{message} {note}", is_final=is_pinned)
+        branch = dig(gitrepo, "spec", "branch") or "master"
+        hint = f"The commit may be older than that, or not on the branch {branch}."
+        return Stop("fetched", "progressing", f"{message} {hint}")
+
+
+def delivery_of(route: Route, stop: Stop | None) -> Delivery:
+    """Redacted."""
+    stop = stop or Stop("in-sync", "delivered", _note(route.source))
+    wanted = dig(route.source, "status", "commit") or commit_of(route.bundle)
+    bundle = route.bundle or route.deployment
+    return Delivery(
+        source=redact_fields(detection.target_of(route.source)),
+        bundle=without_controls(ref_of(bundle).name) if bundle else None,
+        cluster=without_controls(ref_of(route.cluster).path) if route.cluster else None,
+        wanted=without_controls(str(wanted)) or None,
+        running=without_controls(running_commit(route)) or None,
+        stage=stop.stage,
+        state=stop.state,
+        since=without_controls(stop.since) or None,
+        message=excerpt(without_environment(stop.message), MAX_MESSAGE),
+    )
+
+
+def _note(source: Object) -> str:
+    if source["kind"] != "GitRepo":
+        return ""
+    if revision := dig(source, "spec", "revision"):
+        return f"spec.revision pins {revision}, so new commits on the branch are not fetched."
+    if dig(source, "spec", "disablePolling"):
+        return "spec.disablePolling is set, so only a webhook or a forced sync fetches a commit."
+    return ""
+
+
+class _Advisor:
+    """Asks the runbooks, causes first, about the objects at which a delivery stops."""
+
+    def __init__(self, view: View, catalog: Catalog, stops: int) -> None:
+        if stops > FEW_OBJECTS:
+            reader = CachedReader(view.clusters.management, bulk=True, cached=True, budget=40)
+            view = View(view.clusters, reader, downstream=())
+        self._view, self._catalog = view, catalog
+        self._runbooks = causes_first(each.runbook for each in catalog)
+        self._answers: dict[int, str] = {}
+
+    def advised(self, delivery: Delivery, route: Route, stop: Stop) -> Delivery:
+        objects = [each for each in self._objects(route, stop.stage) if each]
+        found = ((self._runbook_for(obj), obj) for obj in objects)
+        fallback = (UNEXPLAINED, objects[-1]) if objects and stop.state == "failed" else None
+        if not (answer := next((each for each in found if each[0]), fallback)):
+            return delivery
+        target = redact_fields(detection.target_of(answer[1])).key
+        return structs.replace(delivery, runbook=answer[0], target=target)
+
+    def _objects(self, route: Route, stage: Stage) -> list[Object | None]:
+        """The last one has the message."""
+        match stage:
+            case "controllers":
+                return [*controllers_in(self._view.management), route.source]
+            case "fetched" | "built":
+                return [route.source]
+            case "targeted" | "released":
+                return [route.source, route.cluster, route.bundle]
+            case "connected":
+                return [route.cluster]
+        return [route.bundle, route.deployment]
+
+    def _runbook_for(self, obj: Object) -> str:
+        if id(obj) not in self._answers:
+            self._answers[id(obj)] = next(self._runbooks_for(obj), "")
+        return self._answers[id(obj)]
+
+    def _runbooks_for(self, obj: Object) -> Iterator[str]:
+        resource = ref_of(obj).resource
+        for runbook in (each for each in self._runbooks if resource in each.target_resources):
+            scope = Scope(self._view, runbook, self._catalog.library).on(obj)
+            with suppress(detection.NotApplicable):
+                found = detection.judge(runbook, scope, [])
+                if found.found and not found.unconfirmed:
+                    detection.check_requirements(runbook, self._view)
+                    yield runbook.id
