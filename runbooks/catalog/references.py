@@ -17,6 +17,7 @@ from runbooks.format.runbook import SharedFile
 from runbooks.language.expressions import references
 from runbooks.language.patterns import compile_pattern
 from runbooks.probes.causes import FoundCase
+from runbooks.probes.delivery import StoppedDelivery
 from runbooks.probes.scope import Agent, Scope
 
 Mistakes = Iterator[tuple[KeyPath, str]]
@@ -39,6 +40,7 @@ def check_texts(
     """`members` gives the keys of `shared`, `inputs` and `before`."""
     names = {*Scope.NAMES, *probes}
     own = {"fleet": Installation.NAMES, "agent": Agent.NAMES, "cause": FoundCase.NAMES}
+    own["delivery"] = StoppedDelivery.NAMES
     members = {name: keys for name, keys in own.items() if name not in probes} | dict(members)
     for text in texts_in(file):
         try:

@@ -23,7 +23,7 @@ from runbooks.format.steps import Step
 from runbooks.journal import events as e
 from runbooks.language.conditions import holds, obstacles
 from runbooks.language.expressions import evaluate, render
-from runbooks.language.filters import as_text, excerpt
+from runbooks.language.filters import as_text, excerpt, without_environment
 from runbooks.probes.detection import is_missing
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
@@ -281,7 +281,7 @@ def _errors(step: Step, scope: Scope) -> tuple[str, ...]:
         if obj and is_object(obj) and not is_missing(obj):
             for each in errors_of(obj):
                 what = f"{obj['kind']} {ref_of(obj).name} has {each.get('type')}={each['status']}"
-                errors.setdefault(excerpt(each["message"]), what)
+                errors.setdefault(excerpt(without_environment(each["message"])), what)
     return tuple(f"{what}: {message}" for message, what in errors.items())
 
 

@@ -57,10 +57,15 @@ def stopped_controllers(reader: CachedReader, workspace: str) -> list[str]:
     ]
 
 
+def is_controller(obj: Object, reader: CachedReader) -> bool:
+    resource, namespace, name = ref_of(obj)
+    is_named_so = resource == DEPLOYMENTS and name.startswith(tuple(_LEASES))
+    return is_named_so and namespace == _namespace(reader)
+
+
 def controllers_in(reader: CachedReader) -> list[Object]:
     with suppress(Unknown):
-        found = reader.find(DEPLOYMENTS, _namespace(reader))
-        return [each for each in found if ref_of(each).name.startswith(tuple(_LEASES))]
+        return [x for x in reader.find(DEPLOYMENTS, _namespace(reader)) if is_controller(x, reader)]
     return []
 
 

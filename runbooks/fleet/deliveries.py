@@ -1,8 +1,9 @@
 """The deliveries that belong to an object: each is one source on its way to one cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from kube.objects import Object, Ref, ref_of
 from runbooks.core import names
@@ -11,61 +12,111 @@ from runbooks.core.clock import Present
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig
 from runbooks.fleet.lineage import bundles_of, deployments_of, lineage
-from runbooks.fleet.stages import Route, Stage, Stop, locate
+from runbooks.fleet.stages import Route, Stage, Stop, is_settled, locate
 from runbooks.fleet.targeting import sources_of, targeted_clusters
 
 SOURCES = (names.GITREPOS, names.HELMOPS)
 
 # The stages on which the status of each kind reports.
+_OF_A_SOURCE: tuple[Stage, ...] = ("fetched", "built", "targeted", "released")
 _OWN_STAGES: dict[str, tuple[Stage, ...]] = {
-    "GitRepo": ("fetched", "built", "targeted", "released"),
-    "HelmOp": ("fetched", "built", "targeted", "released"),
+    "GitRepo": _OF_A_SOURCE,
+    "HelmOp": _OF_A_SOURCE,
     "Bundle": ("targeted", "released", "applied", "ready", "in-sync"),
-    "BundleDeployment": ("applied", "ready", "in-sync"),
+    "BundleDeployment": ("released", "applied", "ready", "in-sync"),
+    "Cluster": ("connected",),
 }
 
 
+class Stopped(NamedTuple):
+    route: Route
+    stop: Stop
+
+
 def routes_of(reader: CachedReader, present: Present, obj: Object) -> Iterator[Route]:
-    """Of a GitRepo, HelmOp, Bundle, BundleDeployment or Cluster.
+    """Of a GitRepo, HelmOp, Bundle or Cluster.
 
     Whatever keeps some from being listed is a route too, on which a stage cannot be checked.
     """
     if obj["kind"] == "Cluster":
         yield from _on_cluster(reader, present, obj)
         return
+    for start in _starts(reader, present, obj):
+        yield from _to_clusters(start) if start.bundle else [start]
+
+
+def unsettled_routes(start: Route, passed_over: Container[int] = ()) -> Iterator[Route]:
+    """Without the BundleDeployments that plainly have the Bundle, or whose `id` is `passed_over`.
+
+    One of the settled ones stands for all, since the stages before them are the same for each.
+    """
+    if not (bundle := start.bundle):
+        yield start
+        return
+    try:
+        deployments = deployments_of(start.reader, owner=bundle)
+    except Unknown:
+        deployments = []
+    if not 0 < (dig(bundle, "status", "summary", "desiredReady") or 0) <= len(deployments):
+        routes = _to_clusters(start)
+        yield from (each for each in routes if id(each.deployment) not in passed_over)
+        return
+    has_sample = False
+    for deployment in (each for each in deployments if id(each) not in passed_over):
+        settled = is_settled(bundle, deployment)
+        if not (settled and has_sample):
+            yield _with_deployment(start, deployment)
+        has_sample |= settled
+
+
+def all_starts(reader: CachedReader, present: Present, workspace: str) -> Iterator[Route]:
+    """A route without a cluster for each Bundle, and for each source that has none."""
+    for resource in (*SOURCES, names.BUNDLES):
+        with suppress(Unknown):
+            for obj in reader.find(resource, workspace):
+                is_own_source = _source_of(reader, obj) is obj
+                if is_own_source and not dig(obj, "metadata", "deletionTimestamp"):
+                    yield from _starts(reader, present, obj)
+
+
+def own_stop(reader: CachedReader, present: Present, obj: Object) -> Stopped | None:
+    """The earliest stop that this object reports on, whatever happens before or after it."""
+
+    def find() -> Stopped | None:
+        if not (stages := _OWN_STAGES.get(obj["kind"])):
+            return None
+        starts = [Route(reader, present, obj, cluster=obj)]
+        if obj["kind"] == "BundleDeployment":
+            starts = [_of_deployment(reader, present, obj)]
+        elif obj["kind"] != "Cluster":
+            starts = [x for start in _starts(reader, present, obj) for x in unsettled_routes(start)]
+        found = (Stopped(each, stop) for each in starts if (stop := locate(each, stages).stop))
+        return min(
+            (each for each in found if each.stop.state != "unknown"), key=_rank, default=None
+        )
+
+    return reader.once(("own stop", id(obj)), find)
+
+
+def _rank(each: Stopped) -> tuple[int, bool]:
+    return each.stop.position, each.stop.state != "failed"
+
+
+def _starts(reader: CachedReader, present: Present, obj: Object) -> Iterator[Route]:
+    """A route without a cluster for each Bundle, and one without a Bundle if any may be missing."""
     start = Route(reader, present, _source_of(reader, obj))
-    if obj["kind"] == "BundleDeployment":
-        yield _with_deployment(replace(start, bundle=_relative(reader, obj, names.BUNDLES)), obj)
-    elif obj["kind"] == "Bundle":
-        yield from _of_bundle(replace(start, bundle=obj))
-    else:
-        yield from _of_source(start)
-
-
-def own_stop(reader: CachedReader, present: Present, obj: Object) -> Stop | None:
-    """The first stop that this object reports on, whatever happens before or after it."""
-    if obj["kind"] == "Cluster":
-        stop = locate(Route(reader, present, obj, cluster=obj), ["connected"]).stop
-        return stop if stop and stop.state != "unknown" else None
-    stages = _OWN_STAGES.get(obj["kind"])
-    stops = (locate(each, stages).stop for each in routes_of(reader, present, obj) if stages)
-    return (
-        next((each for each in stops if each and each.state != "unknown"), None) if stages else None
-    )
-
-
-def _of_source(start: Route) -> Iterator[Route]:
-    bundles, is_whole = [], False
-    with suppress(Unknown):
-        bundles = bundles_of(start.reader, start.source)
-        is_whole = bundles == bundles_of(start.reader, start.source, whole=True)
-    for bundle in bundles:
-        yield from _of_bundle(replace(start, bundle=bundle))
-    if not (bundles and is_whole):
+    bundles, is_whole = [obj], True
+    if obj["kind"] != "Bundle":
+        bundles, is_whole = [], False
+        with suppress(Unknown):
+            bundles = bundles_of(reader, obj)
+            is_whole = bool(bundles_of(reader, obj, whole=True))
+    yield from (replace(start, bundle=each) for each in bundles)
+    if not is_whole:
         yield start
 
 
-def _of_bundle(start: Route) -> Iterator[Route]:
+def _to_clusters(start: Route) -> Iterator[Route]:
     reader, bundle, routes = start.reader, start.bundle, []
     assert bundle
     with suppress(Unknown):
@@ -88,33 +139,44 @@ def _on_cluster(reader: CachedReader, present: Present, cluster: Object) -> Iter
     """Its BundleDeployments, and what targets it and has not come that far."""
     served = set[Ref]()
     for deployment in deployments_of(reader, owner=cluster):
-        (route,) = routes_of(reader, present, deployment)
+        route = _of_deployment(reader, present, deployment)
         served.update(ref_of(each) for each in (route.source, route.bundle) if each)
         yield replace(route, cluster=cluster)
     for workspace in sources_of(ref_of(cluster).namespace, reader):
         sources = [each for kind in SOURCES for each in reader.find_all(kind, workspace)]
-        unbuilt = [each for each in sources if not bundles_of(reader, each, whole=True)]
-        for owner in (*reader.find_all(names.BUNDLES, workspace), *unbuilt):
+        bundles = reader.find_all(names.BUNDLES, workspace)
+        built = {ref for each in bundles for ref in lineage(each, reader).values()}
+        for owner in (*bundles, *(each for each in sources if ref_of(each) not in built)):
             if ref_of(owner) not in served and cluster in targeted_clusters(reader, owner=owner):
                 bundle = owner if owner["kind"] == "Bundle" else None
                 yield Route(reader, present, _source_of(reader, owner), bundle, cluster)
 
 
+def _of_deployment(reader: CachedReader, present: Present, deployment: Object) -> Route:
+    refs = lineage(deployment, reader)
+    *sources, bundle, cluster = (
+        _read(reader, refs.get(each)) for each in (*SOURCES, names.BUNDLES, names.CLUSTERS)
+    )
+    source = next(filter(None, (*sources, bundle)), deployment)
+    return Route(reader, present, source, bundle, cluster, deployment)
+
+
 def _with_deployment(start: Route, deployment: Object) -> Route:
-    cluster = _relative(start.reader, deployment, names.CLUSTERS)
-    return replace(start, cluster=cluster, deployment=deployment)
+    reader = start.reader
+    cluster = _read(reader, lineage(deployment, reader).get(names.CLUSTERS))
+    return Route(reader, start.present, start.source, start.bundle, cluster, deployment)
 
 
 def _source_of(reader: CachedReader, obj: Object) -> Object:
-    """If that cannot be read, the nearest object to it stands in."""
-    relatives = (_relative(reader, obj, each) for each in (*SOURCES, names.BUNDLES))
-    return next(filter(None, relatives), obj)
+    """A Bundle is its own source if it has none, or if that cannot be read."""
+    refs = lineage(obj, reader) if obj["kind"] == "Bundle" else {}
+    return next(filter(None, (_read(reader, refs.get(each)) for each in SOURCES)), obj)
 
 
-def _relative(reader: CachedReader, obj: Object, resource: str) -> Object | None:
+def _read(reader: CachedReader, ref: Ref | None) -> Object | None:
+    """A thousand clusters come from one list. Bundles are too large to list for a few."""
     with suppress(Unknown):
-        if (ref := lineage(obj, reader).get(resource)) and ref != ref_of(obj):
-            return next(
-                iter(reader.having(resource, ref.namespace, "metadata.name", ref.name)), None
-            )
-    return obj if ref_of(obj).resource == resource else None
+        if ref and ref.resource == names.CLUSTERS:
+            return next(iter(reader.having(*ref[:2], "metadata.name", ref.name)), None)
+        return ref and reader.get(ref)
+    return None

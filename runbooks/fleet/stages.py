@@ -47,6 +47,18 @@ PATIENCE: dict[Stage, float] = {
     "ready": 900,
     "in-sync": 300,
 }
+# Whose log explains a stop.
+OWNERS: dict[Stage, str] = {
+    "controllers": "Kubernetes",
+    "fetched": "gitjob or helmops",
+    "built": "the git job",
+    "targeted": "fleet-controller",
+    "released": "fleet-controller",
+    "connected": "the cluster's agent and its import",
+    "applied": "the cluster's agent, with Helm",
+    "ready": "the workload",
+    "in-sync": "whoever changed the object",
+}
 _OWN_CONTROLLER = {"GitRepo": "gitjob", "HelmOp": "helmops"}
 _RETRIED_CONFLICT = "the object has been modified"
 _AWAITS_DEPENDENCY = "dependent bundle(s) are not ready"
@@ -55,13 +67,22 @@ _SUMMARY = re.compile(r"\w+\(\d+\)")
 
 
 class Stop(NamedTuple):
-    """`since` is empty if Fleet keeps no time for it. With `is_final`, Fleet will not try again."""
+    """`since` is empty if Fleet keeps no time for it.
+
+    `is_error` tells an error from a wait that has lasted too long. With `is_final`, Fleet will not
+    try again.
+    """
 
     stage: Stage
     state: State
     message: str
     since: str = ""
+    is_error: bool = False
     is_final: bool = False
+
+    @property
+    def position(self) -> int:
+        return list(STAGES).index(self.stage)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +98,19 @@ class Route:
     bundle: Object | None = None
     cluster: Object | None = None
     deployment: Object | None = None
+
+    def objects_at(self, stage: Stage) -> list[Object]:
+        """Those whose settings or status can explain a stop there. The last has the message."""
+        match stage:
+            case "controllers" | "fetched" | "built":
+                return [self.source]
+            case "targeted" | "released":
+                objects = [self.source, self.cluster, self.bundle]
+            case "connected":
+                objects = [self.cluster]
+            case _:
+                objects = [self.bundle, self.deployment]
+        return [each for each in objects if each]
 
 
 class Location(NamedTuple):
@@ -135,21 +169,22 @@ def _fetched(route: Route) -> Stop | None:
 def _built(route: Route) -> Stop | None:
     source, bundle = route.source, route.bundle
     job = dig(source, "status", "gitJobStatus")
-    # The job's start and its end both set this condition.
-    changed = _time(current_condition(source, "Reconciling")) or _created(source)
+    changed = _last_job(route)
     if source["kind"] == "GitRepo" and ((stalled := _stalled(source)) or job == "Failed"):
-        if not stalled:
-            return Stop("built", "failed", "The git job has failed.", changed, is_final=True)
-        return _reported(route, "built", stalled)._replace(is_final=job == "Failed")
+        stop = Stop("built", "failed", "The git job has failed.", changed, is_error=True)
+        stop = _reported(route, "built", stalled) if stalled else stop
+        return stop._replace(is_final=job == "Failed")
     if bundle is None:
         if bundles_of(route.reader, source, whole=True):
-            raise Unknown("the Bundle of this BundleDeployment is gone")
+            raise Unknown("the Bundle was not read")
         return _waiting(route, "built", f"The {source['kind']} has no Bundle.", changed)
     if (wanted := dig(source, "status", "commit")) and commit_of(bundle) != wanted:
         doing = "is running" if job == "InProgress" else "has not built this Bundle"
-        return _waiting(route, "built", f"The git job for commit {wanted[:8]} {doing}.", changed)
+        message = f"The git job for commit {wanted[:8]} {doing}."
+        return _waiting(route, "built", message, _newest_job(route))
     if _is_empty(route, bundle):
-        return Stop("built", "failed", "The Bundle has nothing to deploy.", changed)
+        message = f"The Bundle {ref_of(bundle).name} has nothing to deploy."
+        return Stop("built", "failed", message, changed, is_error=True)
     return None
 
 
@@ -158,24 +193,24 @@ def _targeted(route: Route) -> Stop | None:
     error = _error(bundle, "Processed", "Ready")
     if error and error.get("message") and not _SUMMARY.match(error["message"]):
         return _reported(route, "targeted", error)
-    changed = _time(current_condition(route.source, "Reconciling"))
+    # Fleet keeps no time for a change of the Bundle or of a cluster's labels, only for a commit.
     observed = dig(bundle, "status", "observedGeneration")
     if observed != dig(bundle, "metadata", "generation") and (observed or not deployment):
         message = "fleet-controller has not processed the Bundle's newest version."
-        return _waiting(route, "targeted", message, changed)
+        return Stop("targeted", "progressing", message)
     if not deployment and (mismatch := _mismatch(route, bundle)):
         return mismatch
+    if deployment and commit_of(deployment) not in ("", commit_of(bundle)):
+        message = f"The BundleDeployment is still at commit {commit_of(deployment)[:8]}."
+        return _waiting(route, "targeted", message, _newest_job(route))
     if not deployment or not _is_staged(bundle, deployment):
         if _is_behind_a_partition(bundle):
             return Stop("released", "held", _rollout_limit(bundle), _unready_since(bundle))
         message = "The cluster has no BundleDeployment of the Bundle's newest version."
-        return _waiting(route, "targeted", message, changed or _created(bundle))
-    if commit_of(deployment) not in ("", commit_of(bundle)):
-        message = f"The BundleDeployment is still at commit {commit_of(deployment)[:8]}."
-        return _waiting(route, "targeted", message, changed)
+        return Stop("targeted", "progressing", message)
     if dig(deployment, "spec", "waitingForValues"):
         message = "The BundleDeployment waits for the Secret with its Helm values."
-        return _waiting(route, "targeted", message, _unready_since(bundle))
+        return _waiting(route, "targeted", message, _unready_since(bundle), PATIENCE["ready"])
     return None
 
 
@@ -234,7 +269,7 @@ def _ready(route: Route) -> Stop | None:
     message = dig(condition, "message") or "Its resources are not ready."
     unready = items_of(dig(deployment, "status", "nonReadyStatus"))
     if any(dig(each, "summary", "error") for each in unready):
-        return Stop("ready", "failed", message, _time(condition))
+        return Stop("ready", "failed", message, _time(condition), is_error=True)
     return _waiting(route, "ready", message, _time(condition) or _created(deployment))
 
 
@@ -269,6 +304,20 @@ def commit_of(obj: Object | None) -> str:
     return str(labels_of(obj).get(names.COMMIT_LABEL) or "") if obj else ""
 
 
+def is_settled(bundle: Object, deployment: Object) -> bool:
+    """A quick test that no stage from `targeted` on can stop here, `connected` aside."""
+    spec, status = deployment.get("spec") or {}, deployment.get("status") or {}
+    wanted = spec.get("stagedDeploymentID")
+    return bool(
+        status.get("ready")
+        and status.get("nonModified")
+        and wanted == spec.get("deploymentID") == status.get("appliedDeploymentID")
+        and not spec.get("waitingForValues")
+        and commit_of(deployment) == commit_of(bundle)
+        and _is_staged(bundle, deployment)
+    )
+
+
 def running_commit(route: Route) -> str:
     """Empty if it is an earlier one: Fleet changes the label before the agent has deployed."""
     deployment = route.deployment
@@ -291,7 +340,21 @@ def _reported(route: Route, stage: Stage, condition: Object) -> Stop:
     message = condition.get("message") or f"{condition['type']} is {condition['status']}."
     if _RETRIED_CONFLICT in message or _AWAITS_DEPENDENCY in message:
         return _waiting(route, stage, message, _time(condition))
-    return Stop(stage, "failed", message, _time(condition))
+    return Stop(stage, "failed", message, _time(condition), is_error=True)
+
+
+def _last_job(route: Route) -> str:
+    """A git job's start and its end both set this condition."""
+    return _time(current_condition(route.source, "Reconciling")) or _created(route.source)
+
+
+def _newest_job(route: Route) -> str:
+    """When it was created, which the GitRepo shows only a moment later."""
+    _, namespace, name = ref_of(route.source)
+    with suppress(Unknown):
+        jobs = route.reader.having("jobs.batch", namespace, "metadata.ownerReferences[].name", name)
+        return max([*map(_created, jobs), _last_job(route)])
+    return _last_job(route)
 
 
 def _mismatch(route: Route, bundle: Object) -> Stop | None:
@@ -304,8 +367,7 @@ def _mismatch(route: Route, bundle: Object) -> Stop | None:
         return Stop("targeted", "held", reason) if reason else None
     if not (causes := why_no_targets(route.reader, owner=bundle)):
         return None
-    state: State = "held" if causes[0]["reason"] == "do-not-deploy" else "failed"
-    return Stop("targeted", state, f"It targets no cluster. {causes[0]['message']}")
+    return Stop("targeted", "held", f"It targets no cluster. {causes[0]['message']}")
 
 
 def _is_empty(route: Route, bundle: Object) -> bool:
@@ -320,8 +382,10 @@ def _is_empty(route: Route, bundle: Object) -> bool:
 def _is_staged(bundle: Object, deployment: Object) -> bool:
     """The name of a Content starts with the checksum of the Bundle's files."""
     checksum = dig(bundle, "status", "resourcesSha256Sum") or ""
-    is_elsewhere = any(dig(deployment, "spec", key) for key in ("helmChartOptions", "ociContents"))
-    return is_elsewhere or checksum[:61] in (dig(deployment, "spec", "stagedDeploymentID") or "")
+    spec = deployment.get("spec") or {}
+    is_elsewhere = spec.get("helmChartOptions") or spec.get("ociContents")
+    staged = spec.get("stagedDeploymentID") or ""
+    return bool(is_elsewhere) or checksum[:61] in staged or staged != spec.get("deploymentID")
 
 
 def _is_applied(deployment: Object | None) -> bool:

@@ -4,7 +4,7 @@ Runbooks that read the same message are siblings, and their cases form one table
 first match wins. So no runbook has to name the messages that belong to another.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 
 import regex
@@ -20,11 +20,13 @@ class CaseIndex:
 
     def __init__(self, libraries: Iterable[Sequence[Runbook]] = ()) -> None:
         self._cases: dict[str, list[Case]] = {}
+        self._targets: dict[str, list[str]] = {}
         self._earlier: dict[str, list[Runbook]] = {}
         for library in libraries:
             ordered = in_order(library, lambda a, b: b.id in a.causes or a.id in b.cases_after)
             for place, runbook in enumerate(ordered):
                 self._cases[runbook.id] = runbook.cases
+                self._targets[runbook.id] = runbook.target_resources
                 self._earlier[runbook.id] = [x for x in ordered[:place] if _competes(x, runbook)]
         # Thousands of targets can report the same message.
         self.matching = lru_cache(maxsize=8192)(self._matching)
@@ -34,6 +36,11 @@ class CaseIndex:
 
     def _matching(self, runbook_id: str, message: str) -> list[Case]:
         return [case for case in self.of(runbook_id) if find(case, message)]
+
+    def knows(self, resources: Set[str], message: str) -> bool:
+        """Whether a runbook about one of these has a case that matches."""
+        about = (key for key, own in self._targets.items() if not resources.isdisjoint(own))
+        return any(self.matching(key, message) for key in about)
 
     def taken_by(self, runbook_id: str, message: str) -> tuple[str, Case] | None:
         """The sibling, and its case, that matches before any case of this runbook is tried."""

@@ -2,7 +2,7 @@ format: 1
 id: unexplained
 title: Something is unhealthy, and no runbook explains it
 summary: |
-  Fleet has reported a fault on this object for a while, or a related object is missing. No runbook recognises the cause.
+  A delivery has failed at this object, or a related object is missing. No runbook recognises the cause.
 target: bundledeployments.fleet.cattle.io
 
 probes:
@@ -17,7 +17,45 @@ probes:
     value: >-
       complaints | rejectattr("type", "in", ["Ready", "Installed"]) | first | default(complaints[0])
   message: {text: '{{ complaint.type }} is {{ complaint.status }}: {{ complaint.message | default("no message") | excerpt }}'}
+  # A runbook that knows the message may wait a little, since some errors pass by themselves.
+  is_new:
+    holds: [{field: is_known, of: delivery, is: unset}]
+  has_error:
+    holds: [{field: is_error, of: delivery, is: set}, {expr: is_new}]
+  failure:
+    text: >-
+      The stage "{{ delivery.stage }}" has failed{{ " for " ~ (delivery.since | age) if delivery.since else "" }},
+      and belongs to {{ delivery.owner }}: {{ delivery.message | excerpt(2000) }}
+  description:
+    first:
+      - {when: [{field: is_error, of: delivery, is: set}], value: failure}
+      - {value: message}
+    placeholder: The stage STAGE has failed, with Fleet's MESSAGE.
+  agent_errors:
+    logs: app=fleet-agent
+    side: downstream
+    namespace: "{{ agent.namespace }}"
+    matches: &error '(?i)level\W+(error|fatal)|^E\d{4} '
+  controller_errors: {logs: app=fleet-controller, namespace: "{{ fleet.namespace }}", matches: *error}
+  gitjob_errors: {logs: app=gitjob, namespace: "{{ fleet.namespace }}", matches: *error}
+  helmops_errors: {logs: app=helmops, namespace: "{{ fleet.namespace }}", matches: *error}
+  owners_errors:
+    first:
+      - {when: [{field: kind, equals: BundleDeployment}], value: agent_errors}
+      - {when: [{field: kind, equals: GitRepo}], value: gitjob_errors}
+      - {when: [{field: kind, equals: HelmOp}], value: helmops_errors}
+      - {value: controller_errors}
+  logged:
+    value: owners_errors
+    where:
+      - expr: item.text is matching('(^|[^\\w.-])' ~ (target.metadata.name | regex_escape) ~ '($|[^\\w-])')
+  warnings: {events: target, where: [{field: type, equals: Warning}]}
   deployments: {call: deployments_of, with: {owner: target}}
+  deployments_behind:
+    value: deployments
+    where:
+      - field: 'metadata.labels["fleet.cattle.io/commit"]'
+        differs_from: target.metadata.labels["fleet.cattle.io/commit"]
   unready_deployments:
     value: deployments
     where:
@@ -41,14 +79,36 @@ probes:
     holds: [{field: kind, equals: Cluster}, {some: orphans, where: [{age: "> 15m"}]}]
 
 detect:
+  - where:
+      - any:
+          - {field: status.ready, is: unset}
+          - {field: status.appliedDeploymentID, differs_from: target.spec.deploymentID}
+      - {field: metadata.deletionTimestamp, is: unset}
+      - expr: has_error
+    evidence: "{{ failure }}"
+  - target: gitrepos.fleet.cattle.io
+    where: &fails-early [{field: stage, of: delivery, in: [fetched, built]}, {expr: has_error}]
+    evidence: "{{ failure }}"
+  - {target: helmops.fleet.cattle.io, where: *fails-early, evidence: "{{ failure }}"}
+  - target: bundles.fleet.cattle.io
+    where:
+      - {field: stage, of: delivery, equals: targeted}
+      - {field: state, of: delivery, equals: failed}
+      - {field: metadata.deletionTimestamp, is: unset}
+      - expr: is_new
+    behind: deployments_behind
+    evidence: "{{ failure }}"
+  - target: clusters.fleet.cattle.io
+    where: [{condition: Imported, status: false}, {expr: has_error}]
+    evidence: "{{ failure }}"
   - where: [{condition: [Deployed, Installed, Monitored, Ready], status: false, older_than: 15m}]
-    evidence: "{{ message }}"
+    evidence: "{{ description }}"
   - target: bundles.fleet.cattle.io
     where:
       - {condition: Ready, status: false, older_than: 15m}
       - {none: deployments, where: [{condition: [Deployed, Installed, Monitored, Ready], status: false, older_than: 15m}]}
     behind: unready_deployments or unserved_clusters
-    evidence: "{{ message }}"
+    evidence: "{{ description }}"
   - target: gitrepos.fleet.cattle.io
     where:
       - any:
@@ -58,15 +118,15 @@ detect:
               - {condition: Ready, status: false, older_than: 15m}
               - {none: shared.repo_bundles, where: [{condition: Ready, status: false}]}
     behind: unready_deployments
-    evidence: "{{ message }}"
+    evidence: "{{ description }}"
   - target: helmops.fleet.cattle.io
     where: [{condition: [Accepted, Polled], status: false, older_than: 5m}]
     behind: target
-    evidence: "{{ message }}"
+    evidence: "{{ description }}"
   - target: clusters.fleet.cattle.io
     where: [{condition: [Imported, Processed, Reconciled], status: false, older_than: 5m}]
     behind: target
-    evidence: "{{ message }}"
+    evidence: "{{ description }}"
   - target: bundles.fleet.cattle.io
     where:
       - {field: status.summary.desiredReady, is: unset}
@@ -101,10 +161,24 @@ steps:
         - >-
           {{ kubectl }} describe
           {{ shared.target_resource }} {{ target.metadata.name }}
+      also:
+        - if: the owner's log has an error about it
+          when: [{some: logged}]
+          do: |
+            {% for line in logged[-3:] %}
+            {{ line.container }} logs: {{ line.text | excerpt(600) }}
+            {% endfor %}
+        - if: it has a Warning event
+          when: [{some: warnings, if_unknown: false}]
+          do: "Its latest warning is: {{ warnings[-1].message | excerpt }}"
+        - if: the target is a BundleDeployment
+          when: [{field: kind, equals: BundleDeployment}]
+          commands:
+            - "{{ agent.kubectl }} logs -l app=fleet-agent --all-containers --tail=500 | grep -F -- {{ target.metadata.name }}"
     verify:
       stages:
         - see: Fleet reports no fault on the object
-          that: [{some: target.status.conditions}, {none: complaints}]
+          that: [{some: target.status.conditions}, {none: complaints}, {not: {expr: delivery.state == "failed"}}]
         - see: No related object is missing
           that: [{not: {any: [{expr: undeployed}, {expr: unbuilt}, {expr: abandoned}, {expr: keeps_orphans}]}}]
     teach: |

@@ -13,6 +13,7 @@ from runbooks.core.clock import Present, Undated, format_time
 from runbooks.core.errors import LanguageError, Unknown, suggest
 from runbooks.core.paths import Facts
 from runbooks.core.status import errors_of, without_leftovers
+from runbooks.fleet.deliveries import own_stop
 from runbooks.fleet.identity import through_rancher
 from runbooks.fleet.lineage import lineage
 from runbooks.format.common import Side
@@ -20,6 +21,7 @@ from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook
 from runbooks.language.cases import CaseIndex
 from runbooks.probes.causes import FoundCase, find_case
+from runbooks.probes.delivery import StoppedDelivery
 from runbooks.probes.kinds import ProbeScope, run_probe
 from runbooks.probes.readings import Reading
 from runbooks.probes.redacted_scope import RedactedScope
@@ -50,7 +52,7 @@ class Scope(ProbeScope):
         | {"context", "now", "before", "fixed_at"}
     )
     # A runbook that is older than one of these may have a probe of that name, which then wins.
-    NAMES = RESERVED | {"cause", "match", "errors", "kubectl"}
+    NAMES = RESERVED | {"cause", "match", "errors", "kubectl", "delivery"}
 
     def __init__(
         self,
@@ -193,6 +195,12 @@ class Scope(ProbeScope):
     @property
     def errors(self) -> list[str]:
         return [each["message"] for each in errors_of(self.target)]
+
+    @property
+    def delivery(self) -> StoppedDelivery | None:
+        self.reader("management")
+        stopped = self.obj and own_stop(self.view.management, self.view.present, self.obj)
+        return StoppedDelivery(stopped, self.cases) if stopped else None
 
     @property
     def cause(self) -> FoundCase | None:

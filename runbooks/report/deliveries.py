@@ -7,25 +7,16 @@ from datetime import datetime
 
 from runbooks.core.clock import format_age, parse_time
 from runbooks.core.wording import count, listing, run_command, sentence
-from runbooks.fleet.stages import STAGES, Stage, State
+from runbooks.fleet.stages import OWNERS, STAGES, State
 from runbooks.report import markdown as md
 from runbooks.report.narration import Line, Tone, cluster_text
-from runbooks.triage.trace import Delivery, Trace
+from runbooks.triage.deliveries import Delivery
+from runbooks.triage.trace import Trace
 
 MAX_GROUPS = 20
+MAX_IN_PROGRESS = 5
 MAX_TARGETS = 3
 
-OWNERS: dict[Stage, str] = {
-    "controllers": "Kubernetes",
-    "fetched": "gitjob or helmops",
-    "built": "the git job",
-    "targeted": "fleet-controller",
-    "released": "fleet-controller",
-    "connected": "the cluster's agent",
-    "applied": "the cluster's agent, with Helm",
-    "ready": "the workload",
-    "in-sync": "whoever changed the object",
-}
 # Worst first.
 _TONES: dict[State, Tone] = {
     "failed": "bad",
@@ -73,6 +64,17 @@ def tally(deliveries: Sequence[Delivery]) -> str:
         return f"delivered ({count(deliveries, 'delivery', 'deliveries')})."
     words = {"unknown": "could not be checked"}
     return ", ".join(f"{states[x]} {words.get(x, x)}" for x in _TONES if states[x]) + "."
+
+
+def progress_lines(deliveries: Sequence[Delivery], now: datetime) -> Iterator[Line]:
+    """For triage, where a finding matters more."""
+    groups = alike(deliveries)
+    for group in groups[:MAX_IN_PROGRESS]:
+        heading, *details = group_lines(group, now)
+        yield Line("text", heading.text)
+        yield from (Line("quiet", f"  {each.text}") for each in details)
+    if rest := groups[MAX_IN_PROGRESS:]:
+        yield Line("quiet", f"And {count(rest, 'more group')}. `fleetmedic trace NAME` shows one.")
 
 
 def alike(deliveries: Sequence[Delivery]) -> list[list[Delivery]]:

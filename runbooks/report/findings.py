@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from runbooks.catalog import UNEXPLAINED
 from runbooks.core.clock import format_time, skew_warning
-from runbooks.core.wording import count, listing, sentence
+from runbooks.core.wording import count, first_few, listing, sentence
 from runbooks.report import markdown as md
-from runbooks.report.narration import cluster_text
+from runbooks.report.deliveries import progress_lines
+from runbooks.report.narration import Line, cluster_text
 from runbooks.triage.report import Finding, Report, Row
 
 MAX_TARGETS = 20
+MAX_NOTICES = 5
 
 
 def where_and_when(report: Report) -> str:
@@ -27,6 +29,8 @@ def verdict(report: Report) -> str:
         found = count(report.findings, "finding")
         return f"{found}, and some checks could not be made." if report.unchecked else f"{found}."
     clear = f"{count(report.clear, 'runbook')} found nothing"
+    if report.in_progress:
+        clear += f", and {count(report.in_progress, 'delivery is', 'deliveries are')} in progress"
     if report.exit_code:
         return f"Could not tell: {clear}, but some checks could not be made."
     return (
@@ -34,6 +38,16 @@ def verdict(report: Report) -> str:
         if report.unchecked
         else f"{clear}."
     )
+
+
+def side_notes(report: Report) -> dict[str, list[Line]]:
+    """By heading, what is no finding and does not change the exit code."""
+    notices = (f"{each.target}: {each.message}" for each in report.notices)
+    sections = {
+        "In progress": list(progress_lines(report.in_progress, report.time)),
+        "Notices": [Line("text", each) for each in first_few(notices, MAX_NOTICES, "notice")],
+    }
+    return {title: lines for title, lines in sections.items() if lines}
 
 
 def remarks(finding: Finding) -> list[str]:
@@ -59,6 +73,8 @@ def report_markdown(report: Report, flags: list[str]) -> str:
         f"**{md.text(verdict(report))}**",
         *(part for row in report.rows for part in _row(row, flags)),
     ]
+    for title, notes in side_notes(report).items():
+        parts += [f"## {title}", *(md.prose(each.text) for each in notes)]
     if report.unchecked:
         reasons = report.unchecked_by_reason.items()
         lines = (md.text(f"{sentence(reason)} ({listing(ids)})") for reason, ids in reasons)

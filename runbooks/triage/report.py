@@ -10,8 +10,10 @@ from msgspec import Struct
 from kube.objects import Ref
 from runbooks.core.model import Cause, ClusterInfo, Target, Verdict
 from runbooks.core.wording import impact, run_command, with_cause
+from runbooks.fleet.stages import Stage
 from runbooks.format.runbook import Runbook
 from runbooks.probes.readings import Reading
+from runbooks.triage.deliveries import Delivery, Notice
 
 # Stands in `MissedCheck.runbook` for what concerns every runbook.
 ALL_RUNBOOKS = "*"
@@ -36,6 +38,8 @@ class Finding:
     clusters: frozenset[Ref]
     bundles: frozenset[Ref]
     readings: list[Reading]
+    stage: Stage | None = None
+    since: str | None = None
     explains: dict[str, int] = field(default_factory=dict)
     could_be: list[str] = field(default_factory=list)
 
@@ -111,6 +115,8 @@ class Report:
     clear: list[str] = field(default_factory=list)
     not_applicable: dict[str, str] = field(default_factory=dict)
     clusters: list[ClusterState] = field(default_factory=list)
+    in_progress: list[Delivery] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kube.objects import Object, Ref, ref_of
+from kube.text.redaction import without_controls
 from runbooks.catalog import UNEXPLAINED
 from runbooks.core.clock import parse_time
 from runbooks.core.errors import NoDownstream, Problem, Unknown
@@ -14,15 +15,18 @@ from runbooks.core.names import CLUSTERS
 from runbooks.core.paths import dig, values_at
 from runbooks.core.redaction import redact_fields
 from runbooks.core.wording import count, listing
-from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
+from runbooks.fleet.controllers import OUT_OF_DATE, is_controller, stopped_controllers
+from runbooks.fleet.deliveries import own_stop
 from runbooks.fleet.identity import is_local
 from runbooks.fleet.lineage import affected
+from runbooks.fleet.stages import Stage
 from runbooks.format.runbook import Runbook
 from runbooks.probes.clusters import empty_workspace
 from runbooks.probes.detection import Detection
 from runbooks.probes.readings import distinct
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
+from runbooks.triage.deliveries import in_progress, notices
 from runbooks.triage.folding import Candidate, fold
 from runbooks.triage.report import (
     ALL_RUNBOOKS,
@@ -95,6 +99,8 @@ class Results:
         unchecked = self._unchecked(candidates)
         troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in candidates}
         swept = (each.runbook.id for each in self.by_runbook if each.base)
+        is_complete = self._on_management and self.done >= len(self.by_runbook)
+        found = [each.detection for each in candidates]
         return Report(
             here=self.here,
             time=self.view.moment,
@@ -109,6 +115,8 @@ class Results:
                 if each.not_applicable
             },
             clusters=self.view.management.once("overview", self._overview),
+            in_progress=in_progress(self.view, found) if is_complete else [],
+            notices=list(notices(self.view)) if is_complete else [],
         )
 
     @property
@@ -177,6 +185,7 @@ def _frozen(candidate: Candidate) -> Finding:
     unseen = [str(each) for each in detection.unseen]
     told = detection.target, detection.cause(), detection.evidence(), unseen
     target, cause, evidence, unseen = redact_fields(told)
+    stage, since = _stage_and_start(detection)
     return Finding(
         runbook=candidate.runbook,
         target=target,
@@ -187,7 +196,18 @@ def _frozen(candidate: Candidate) -> Finding:
         clusters=frozenset(clusters),
         bundles=frozenset(bundles),
         readings=distinct(scope.everything_read()),
+        stage=stage,
+        since=since,
     )
+
+
+def _stage_and_start(detection: Detection) -> tuple[Stage | None, str | None]:
+    obj, view = detection.scope.obj, detection.scope.view
+    if obj and is_controller(obj, view.management):
+        return "controllers", None
+    if stopped := obj and own_stop(view.management, view.present, obj):
+        return stopped.stop.stage, without_controls(stopped.stop.since) or None
+    return None, None
 
 
 def _missed(result: RunbookResult, unreached: list[str]) -> Iterator[MissedCheck]:

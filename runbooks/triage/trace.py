@@ -8,7 +8,6 @@ from datetime import datetime
 from msgspec import Struct, structs
 
 from kube.objects import Object, ref_of
-from kube.text.redaction import without_controls
 from runbooks.catalog import UNEXPLAINED, Catalog
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown, UserError
@@ -19,37 +18,19 @@ from runbooks.fleet import stages
 from runbooks.fleet.controllers import controllers_in
 from runbooks.fleet.deliveries import routes_of
 from runbooks.fleet.lookup import find_cluster, find_named
-from runbooks.fleet.stages import STAGES, Route, Stage, State, Stop, commit_of, running_commit
-from runbooks.language.filters import excerpt, without_environment
+from runbooks.fleet.stages import STAGES, Route, Stage, Stop, commit_of
 from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet, locate
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
+from runbooks.triage.deliveries import Delivery, delivery_of
 from runbooks.triage.folding import causes_first
 
-MAX_MESSAGE = 2000
 MIN_PAUSE, MAX_PAUSE = 2.0, 10.0
 # Fleet clears the error of a failed job a moment after it has started the next one.
 FINAL_SECONDS = 15
 # For more objects than this, one list of each kind is cheaper than single reads.
 FEW_OBJECTS = 10
-
-
-class Delivery(Struct, frozen=True):
-    """One source on its way to one cluster. What is not known, or does not exist, is None."""
-
-    source: Target
-    bundle: str | None
-    cluster: str | None
-    wanted: str | None
-    running: str | None
-    stage: Stage
-    state: State
-    since: str | None
-    message: str
-    runbook: str | None = None
-    # What to give that runbook as `--target`.
-    target: str | None = None
 
 
 class UncheckedStage(Struct, frozen=True):
@@ -143,7 +124,7 @@ class _Look:
         advisor = catalog and _Advisor(self.view, catalog, len(self.stops))
         deliveries = []
         for route, stop in self.found:
-            delivery = delivery_of(route, stop)
+            delivery = delivery_of(route, stop or Stop("in-sync", "delivered", _note(route.source)))
             if advisor and stop and stop.state in ("failed", "held"):
                 delivery = advisor.advised(delivery, route, stop)
             deliveries.append(delivery)
@@ -220,24 +201,6 @@ class _Look:
         return Stop("fetched", "progressing", f"{message} {hint}")
 
 
-def delivery_of(route: Route, stop: Stop | None) -> Delivery:
-    """Redacted."""
-    stop = stop or Stop("in-sync", "delivered", _note(route.source))
-    wanted = dig(route.source, "status", "commit") or commit_of(route.bundle)
-    bundle = route.bundle or route.deployment
-    return Delivery(
-        source=redact_fields(detection.target_of(route.source)),
-        bundle=without_controls(ref_of(bundle).name) if bundle else None,
-        cluster=without_controls(ref_of(route.cluster).path) if route.cluster else None,
-        wanted=without_controls(str(wanted)) or None,
-        running=without_controls(running_commit(route)) or None,
-        stage=stop.stage,
-        state=stop.state,
-        since=without_controls(stop.since) or None,
-        message=excerpt(without_environment(stop.message), MAX_MESSAGE),
-    )
-
-
 def _note(source: Object) -> str:
     if source["kind"] != "GitRepo":
         return ""
@@ -260,26 +223,15 @@ class _Advisor:
         self._answers: dict[int, str] = {}
 
     def advised(self, delivery: Delivery, route: Route, stop: Stop) -> Delivery:
-        objects = [each for each in self._objects(route, stop.stage) if each]
+        objects = route.objects_at(stop.stage)
+        if stop.stage == "controllers":
+            objects = [*controllers_in(self._view.management), *objects]
         found = ((self._runbook_for(obj), obj) for obj in objects)
         fallback = (UNEXPLAINED, objects[-1]) if objects and stop.state == "failed" else None
         if not (answer := next((each for each in found if each[0]), fallback)):
             return delivery
         target = redact_fields(detection.target_of(answer[1])).key
         return structs.replace(delivery, runbook=answer[0], target=target)
-
-    def _objects(self, route: Route, stage: Stage) -> list[Object | None]:
-        """The last one has the message."""
-        match stage:
-            case "controllers":
-                return [*controllers_in(self._view.management), route.source]
-            case "fetched" | "built":
-                return [route.source]
-            case "targeted" | "released":
-                return [route.source, route.cluster, route.bundle]
-            case "connected":
-                return [route.cluster]
-        return [route.bundle, route.deployment]
 
     def _runbook_for(self, obj: Object) -> str:
         if id(obj) not in self._answers:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from msgspec import UNSET
 
 from runbooks.actions.fields import path_text
@@ -9,6 +10,7 @@ from runbooks.core.clock import format_time
 from runbooks.core.model import Change, ClusterInfo, FieldChange, Target
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState, WriteState
+from runbooks.triage.deliveries import Delivery
 
 
 def run_json(state: RunState) -> dict[str, Any]:
@@ -89,3 +91,7 @@ def _write_json(write: WriteState) -> dict[str, Any]:
         "is_undo": bool(write.intent.undoes),
         "undone": write.undone,
     }
+
+
+def delivery_json(delivery: Delivery) -> dict[str, Any]:
+    return msgspec.structs.asdict(delivery) | {"source": target_json(delivery.source)}

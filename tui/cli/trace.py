@@ -1,7 +1,7 @@
 """`trace`."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,7 +10,7 @@ from tui.cli.options import parse_seconds, read_settings
 from tui.cli.output import print_json, say, warn
 
 if TYPE_CHECKING:
-    from runbooks.triage.trace import Delivery
+    from runbooks.triage.deliveries import Delivery
 
 COULD_NOT_TELL = 3
 
@@ -34,7 +34,7 @@ def trace(name: str, cluster: str | None, commit: str | None, wait: float | None
     """
     from runbooks.report.deliveries import tally, trace_lines, trace_markdown
     from runbooks.triage import trace as tracing
-    from tui.cli.run_json import cluster_json
+    from tui.cli.run_json import cluster_json, delivery_json
 
     settings, told = read_settings("json", "markdown"), [""]
     session = settings.session()
@@ -68,10 +68,3 @@ def trace(name: str, cluster: str | None, commit: str | None, wait: float | None
         for tone, text in trace_lines(result, flags):
             say(f"\n{text}" if tone == "heading" else text, tone, indent=2 * (tone != "heading"))
     click.get_current_context().exit(result.exit_code)
-
-
-def delivery_json(delivery: "Delivery") -> dict[str, Any]:
-    from tui.cli.run_json import target_json
-
-    fields = {key: getattr(delivery, key) for key in delivery.__struct_fields__}
-    return fields | {"source": target_json(delivery.source)}

@@ -11,12 +11,13 @@ from runbooks.report.findings import (
     clock_warnings,
     remarks,
     report_markdown,
+    side_notes,
     verdict,
     where_and_when,
 )
 from runbooks.triage import Finding, Report, Row
 from tui.cli.output import print_json, print_table, say
-from tui.cli.run_json import cluster_json, target_json
+from tui.cli.run_json import cluster_json, delivery_json, target_json
 
 MAX_DETAILED = 3
 
@@ -37,6 +38,10 @@ def _print_text(report: Report, flags: list[str]) -> None:
         if rest := row.findings[MAX_DETAILED:]:
             say(f"and {count(rest, 'more target')} (-o json lists them all)", indent=2)
         say(row.command(flags), "command", indent=2)
+    for title, lines in side_notes(report).items():
+        say(f"\n{title}", "heading")
+        for tone, text in lines:
+            say(text, tone, indent=2)
     if report.unchecked:
         say("\nCould not check", "heading")
     for reason, runbooks in report.unchecked_by_reason.items():
@@ -60,6 +65,11 @@ def _print_json(report: Report, flags: list[str]) -> None:
     print_json(
         {
             "findings": [_finding_json(finding, flags) for finding in report.findings],
+            "in_progress": [delivery_json(each) for each in report.in_progress],
+            "notices": [
+                {"target": target_json(each.target), "message": each.message}
+                for each in report.notices
+            ],
             "unchecked": report.unchecked,
             "clear": sorted(report.clear),
             "not_applicable": report.not_applicable,
@@ -78,6 +88,8 @@ def _finding_json(finding: Finding, flags: list[str]) -> dict[str, Any]:
         "confidence": finding.confidence,
         "target": target_json(finding.target),
         "cause": finding.cause,
+        "stage": finding.stage,
+        "since": finding.since,
         "evidence": finding.evidence,
         "next": run_command(finding.runbook.id, finding.run_targets, flags),
         "affects": {"clusters": len(finding.clusters), "bundles": len(finding.bundles)},

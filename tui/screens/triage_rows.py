@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runbooks.core.wording import count, listing, sentence
-from runbooks.report.findings import remarks
+from runbooks.report.findings import remarks, side_notes
 from runbooks.report.narration import BLANK, Line, Tone
 from runbooks.triage import Report, Row
 from tui.sessions import SessionFactory
@@ -100,6 +100,12 @@ def _row_items(row: Row, words: str, expanded: set[str], marked: set[str]) -> It
 
 
 def _other_items(report: Report) -> Iterator[Item]:
+    totals = {
+        "In progress": ("… waiting", count(report.in_progress, "delivery", "deliveries")),
+        "Notices": ("· notice", count(report.notices, "notice")),
+    }
+    for title, notes in side_notes(report).items():
+        yield Item(title, totals[title], Offer(title, notes), "text")
     if reasons := report.unchecked_by_reason:
         lines = []
         for reason, runbooks in reasons.items():

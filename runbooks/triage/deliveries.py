@@ -1,0 +1,100 @@
+"""Deliveries as plain data, and those that triage lists beside its findings."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+
+from kube.objects import ref_of
+from kube.text.redaction import without_controls
+from runbooks.core.errors import Unknown
+from runbooks.core.model import Target
+from runbooks.core.paths import dig, items_of
+from runbooks.core.redaction import redact_fields
+from runbooks.core.status import is_leftover
+from runbooks.fleet.deliveries import SOURCES, all_starts, unsettled_routes
+from runbooks.fleet.stages import Route, Stage, State, Stop, commit_of, locate, running_commit
+from runbooks.language.filters import excerpt, without_environment
+from runbooks.probes.detection import Detection, target_of
+from runbooks.probes.view import View
+
+MAX_MESSAGE = 2000
+
+_FOR_EVERY_CLUSTER: tuple[Stage, ...] = ("fetched", "built")
+# Triage has checks of its own for the controllers and for agents that do not check in.
+_WATCHED: tuple[Stage, ...] = (
+    *_FOR_EVERY_CLUSTER,
+    *("targeted", "released", "applied", "ready", "in-sync"),
+)
+
+
+class Delivery(Struct, frozen=True):
+    """One source on its way to one cluster. What is not known, or does not exist, is None."""
+
+    source: Target
+    bundle: str | None
+    cluster: str | None
+    wanted: str | None
+    running: str | None
+    stage: Stage
+    state: State
+    since: str | None
+    message: str
+    runbook: str | None = None
+    # What to give that runbook as `--target`.
+    target: str | None = None
+
+
+class Notice(Struct, frozen=True):
+    """Something that looks like a fault and is harmless, or that can wait."""
+
+    target: Target
+    message: str
+
+
+def delivery_of(route: Route, stop: Stop) -> Delivery:
+    """Redacted."""
+    wanted = dig(route.source, "status", "commit") or commit_of(route.bundle)
+    bundle = route.bundle or route.deployment
+    return Delivery(
+        source=redact_fields(target_of(route.source)),
+        bundle=without_controls(ref_of(bundle).name) if bundle else None,
+        cluster=without_controls(ref_of(route.cluster).path) if route.cluster else None,
+        wanted=without_controls(str(wanted)) or None,
+        running=without_controls(running_commit(route)) or None,
+        stage=stop.stage,
+        state=stop.state,
+        since=without_controls(stop.since) or None,
+        message=excerpt(without_environment(stop.message), MAX_MESSAGE),
+    )
+
+
+def in_progress(view: View, found: Sequence[Detection]) -> list[Delivery]:
+    """What is on its way, or has an error for which a runbook still waits. No finding covers it."""
+    covered = {id(each.scope.obj) for each in found if each.scope.obj}
+    deliveries = []
+    for start in all_starts(view.management, view.present, view.clusters.workspace):
+        for route in unsettled_routes(start, covered):
+            stop = locate(route, _WATCHED).stop
+            if not stop or stop.state not in ("progressing", "failed"):
+                continue
+            is_early = stop.stage in _FOR_EVERY_CLUSTER
+            objects = [*route.objects_at(stop.stage), *([] if is_early else [route.cluster])]
+            if covered.isdisjoint(map(id, objects)):
+                deliveries.append(delivery_of(start if is_early else route, stop))
+            if is_early:
+                break
+    return deliveries
+
+
+def notices(view: View) -> Iterator[Notice]:
+    for resource in SOURCES:
+        with suppress(Unknown):
+            for obj in view.management.find(resource, view.clusters.workspace):
+                conditions = items_of(dig(obj, "status", "conditions"))
+                for each in (x for x in conditions if is_leftover(obj, x)):
+                    message = (
+                        f"{each['type']} is {each['status']}, but that error is over."
+                        " Fleet does not clear it, and nothing needs to be done."
+                    )
+                    yield redact_fields(Notice(target_of(obj), message))
