@@ -20,10 +20,10 @@ _OPENING = lazy(
     ) (?P<json>[{\[])
     | (?: &(?:\w{1,60}\.\w{0,60}|[A-Z]\w{0,60})? | \b[a-z]\w{0,30}\.[A-Z]\w{1,60}
         | (?<=value:[ ])\[\]\w{1,20}
-        | \bmap\[string\](?:interface[ ]?\{\}|string|any|\[\]uint8)
+        | \bmap\[(?:string|interface[ ]?\{\})\](?:interface[ ]?\{\}|string|any|\[\]uint8)
         | (?=\{\{[A-Z]\w{1,60}[ ][\w./]{2,80}\}[ ]\{ | \{\{[ ]\}[ ]\{ | \{TypeMeta:)
       ) (?P<go>\{)
-    | \bmap(?P<map>\[)(?!string\])
+    | \bmap(?P<map>\[)(?!(?:string|interface[ ]?\{\})\])
     """
 )
 # A line that is a patch for the engineer to copy. Its values were redacted field by field.

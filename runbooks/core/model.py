@@ -11,6 +11,18 @@ Mode = Literal["live", "read-only", "simulated"]
 Role = Literal["management", "downstream", "no-fleet", "unknown"]
 Verdict = Literal["confirmed", "likely", "absent", "unknown"]
 Seen = Literal["present", "absent", "unknown"]
+# What a delivery passes, in this order.
+Stage = Literal[
+    "controllers",
+    "fetched",
+    "built",
+    "targeted",
+    "released",
+    "connected",
+    "applied",
+    "ready",
+    "in-sync",
+]
 
 
 class Part(Struct, frozen=True, omit_defaults=True):

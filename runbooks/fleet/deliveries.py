@@ -10,9 +10,10 @@ from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Present
 from runbooks.core.errors import Unknown
+from runbooks.core.model import Stage
 from runbooks.core.paths import dig
 from runbooks.fleet.lineage import bundles_of, deployments_of, lineage
-from runbooks.fleet.stages import Route, Stage, Stop, is_settled, locate
+from runbooks.fleet.stages import Route, Stop, is_settled, locate
 from runbooks.fleet.targeting import sources_of, targeted_clusters
 
 SOURCES = (names.GITREPOS, names.HELMOPS)

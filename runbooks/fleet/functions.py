@@ -38,5 +38,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "missing_deployments": expected.missing_deployments,
     "registrations_of": leftovers.registrations_of,
     "targeted_clusters": targeting.targeted_clusters,
+    "unready_workloads": pods.unready_workloads,
     "why_no_targets": untargeted.why_no_targets,
 }

@@ -5,7 +5,8 @@ from datetime import timedelta
 from typing import Literal, TypedDict, cast
 
 from kube.access import PartialList
-from kube.objects import Object
+from kube.objects import Object, Ref, resource_for
+from kube.selectors import from_label_selector
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import parse_time
 from runbooks.core.paths import dig, items_of
@@ -13,7 +14,9 @@ from runbooks.core.paths import dig, items_of
 # A container that is up between two crashes is told from one that crashed once by these.
 MIN_RESTARTS = 3
 SHORT_RUN = timedelta(minutes=30)
+MAX_WORKLOADS = 5
 
+_WITH_PODS = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job")
 _CANNOT_START: dict[str | None, Literal["image", "config"]] = {
     "ErrImagePull": "image",
     "ErrImageNeverPull": "image",
@@ -40,6 +43,13 @@ class Fault(TypedDict, total=False):
     message: str | None
     exit_code: int | None
     crashed: str | None
+
+
+class Workload(TypedDict):
+    kind: str
+    namespace: str
+    name: str
+    selector: str
 
 
 def container_faults(reader: CachedReader, *, pods: list[Object]) -> list[Fault]:
@@ -97,3 +107,24 @@ def _fault(status: Object) -> Fault | None:
 def _was_short(run: Object) -> bool:
     began, ended = run.get("startedAt"), run.get("finishedAt")
     return bool(began and ended and parse_time(ended) - parse_time(began) < SHORT_RUN)
+
+
+def unready_workloads(reader: CachedReader, *, deployment: Object) -> list[Workload]:
+    """What a BundleDeployment reports as not ready and has pods. Those that fail come first."""
+    found = []
+    for entry in items_of(dig(deployment, "status", "nonReadyStatus"))[:MAX_WORKLOADS]:
+        if entry.get("kind") not in _WITH_PODS:
+            continue
+        namespace, name = entry.get("namespace") or "", entry["name"]
+        obj = reader.get(Ref(resource_for(entry["apiVersion"], entry["kind"]), namespace, name))
+        if written := dig(obj, "spec", "selector"):
+            selector = str(from_label_selector(written))
+            found.append(
+                Workload(kind=entry["kind"], namespace=namespace, name=name, selector=selector)
+            )
+
+    def fails(workload: Workload) -> bool:
+        pods = reader.find("pods", workload["namespace"], workload["selector"])
+        return bool(container_faults(reader, pods=pods))
+
+    return sorted(found, key=fails, reverse=True)

@@ -16,6 +16,7 @@ from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Present, Undated, parse_duration, parse_time
 from runbooks.core.errors import Unknown
+from runbooks.core.model import Stage
 from runbooks.core.paths import dig, items_of
 from runbooks.core.status import current_condition
 from runbooks.fleet.controllers import controller_fault
@@ -23,17 +24,6 @@ from runbooks.fleet.installation import CONTROLLER, Installation
 from runbooks.fleet.lineage import bundles_of
 from runbooks.fleet.untargeted import why_no_targets, why_not_on
 
-Stage = Literal[
-    "controllers",
-    "fetched",
-    "built",
-    "targeted",
-    "released",
-    "connected",
-    "applied",
-    "ready",
-    "in-sync",
-]
 State = Literal["progressing", "held", "failed", "unknown", "delivered"]
 
 # For how many seconds a stage without an error counts as progressing.
@@ -193,6 +183,9 @@ def _targeted(route: Route) -> Stop | None:
     error = _error(bundle, "Processed", "Ready")
     if error and error.get("message") and not _SUMMARY.match(error["message"]):
         return _reported(route, "targeted", error)
+    if deployment and commit_of(deployment) not in ("", commit_of(bundle)):
+        message = f"The BundleDeployment is still at commit {commit_of(deployment)[:8]}."
+        return _waiting(route, "targeted", message, _newest_job(route))
     # Fleet keeps no time for a change of the Bundle or of a cluster's labels, only for a commit.
     observed = dig(bundle, "status", "observedGeneration")
     if observed != dig(bundle, "metadata", "generation") and (observed or not deployment):
@@ -200,9 +193,6 @@ def _targeted(route: Route) -> Stop | None:
         return Stop("targeted", "progressing", message)
     if not deployment and (mismatch := _mismatch(route, bundle)):
         return mismatch
-    if deployment and commit_of(deployment) not in ("", commit_of(bundle)):
-        message = f"The BundleDeployment is still at commit {commit_of(deployment)[:8]}."
-        return _waiting(route, "targeted", message, _newest_job(route))
     if not deployment or not _is_staged(bundle, deployment):
         if _is_behind_a_partition(bundle):
             return Stop("released", "held", _rollout_limit(bundle), _unready_since(bundle))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from runbooks.core.model import Stage
 from runbooks.core.strict import Strict
 from runbooks.format.cases import Case
 from runbooks.format.common import (
@@ -84,6 +85,7 @@ class Runbook(Strict):
     target: Resource
     detect: Rule | Annotated[list[Rule], Meta(min_length=1)]
     steps: Annotated[list[Step], Meta(min_length=1, max_length=200)]
+    stage: Stage | list[Stage] | None = None
     symptoms: list[Pattern] = []
     versions: str = ""
     cure: str = ""
@@ -126,9 +128,9 @@ class Runbook(Strict):
         return any(each.endswith(".cattle.io") for each in (self.target, *self.requires.resources))
 
     @property
-    def watches_downstream(self) -> bool:
-        """Whether a downstream context can show it while the management cluster shows nothing."""
-        return any(rule.confirm_suffices for rule in self.rules)
+    def watched_downstream(self) -> set[str]:
+        """The targets for which a downstream context can show what no status shows yet."""
+        return {rule.target or self.target for rule in self.rules if rule.confirm_suffices}
 
     def steps_after(self, step: Step) -> list[Step]:
         return self.steps[[each.id for each in self.steps].index(step.id) + 1 :]

@@ -14,6 +14,7 @@ look_alikes:
   - {sign: The bootstrap Secret is not found., runbook: restore-agents-disconnected}
   - {sign: The bootstrap Secret is a minute or two old. That is a normal registration.}
 target: clusters.fleet.cattle.io
+stage: connected
 causes: [cluster-offline, stale-cluster-registrations]
 after: [cluster-namespace-missing, cluster-agent-wrong-image, gitrepo-status-shape]
 

@@ -17,6 +17,7 @@ look_alikes:
   - {sign: The address is localhost., runbook: server-url-missing}
   - {sign: The agent times out on its own Secret or Lease. The fault is inside its cluster.}
 target: clusters.fleet.cattle.io
+stage: connected
 causes: [cluster-offline, fleet-pod-failing, stale-cluster-registrations]
 after: [cluster-namespace-missing, server-url-missing]
 

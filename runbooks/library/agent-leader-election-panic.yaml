@@ -18,6 +18,7 @@ look_alikes:
   - {sign: The StatefulSet runs a 0.10 or 0.11 image. That is normal.}
   - {sign: No repository syncs either. That is a second bug., runbook: gitrepo-status-shape}
 target: clusters.fleet.cattle.io
+stage: connected
 causes: [cluster-offline, fleet-pod-failing, rollout-stalled]
 after: [gitrepo-status-shape, cluster-namespace-missing, cluster-agent-wrong-image]
 

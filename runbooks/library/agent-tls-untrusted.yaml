@@ -16,6 +16,7 @@ look_alikes:
   - {sign: The line ends in a TLS handshake timeout. No certificate arrived., runbook: agent-cannot-reach-manager}
   - {sign: The management cluster was restored from a backup., runbook: restore-agents-disconnected}
 target: clusters.fleet.cattle.io
+stage: connected
 causes: [cluster-offline, fleet-pod-failing, stale-cluster-registrations]
 after: [cluster-namespace-missing]
 

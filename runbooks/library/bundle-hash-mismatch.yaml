@@ -13,6 +13,7 @@ look_alikes:
   - {sign: The message is "invalid or corrupt manifest". That bundle is in an OCI registry.}
   - {sign: Git jobs end in "context cancelled". That has no known link to this.}
 target: bundles.fleet.cattle.io
+stage: applied
 causes: [dependency-blocked, rollout-stalled]
 
 message: [errors, 'rejecting | field("status.conditions[type=Deployed].message")']

@@ -19,6 +19,7 @@ look_alikes:
   - {sign: The state is NotReady and nothing is modified. The workload itself is unhealthy.}
   - {sign: 'With correctDrift, Modified shows for a moment while Fleet undoes a change.'}
 target: bundledeployments.fleet.cattle.io
+stage: [in-sync, applied]
 causes: [dependency-blocked]
 after: [cluster-offline]
 

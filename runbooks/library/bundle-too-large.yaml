@@ -14,6 +14,7 @@ look_alikes:
   - {sign: A BundleDeployment says that Helm's release Secret is "Too long". That limit is on the downstream cluster.}
   - {sign: etcd says "database space exceeded". All of etcd is full., runbook: git-job-failed}
 target: gitrepos.fleet.cattle.io
+stage: built
 causes: [git-job-failed, gitrepo-not-syncing]
 
 message: shared.fetch_messages

@@ -17,6 +17,7 @@ look_alikes:
   - {sign: The Helm Secret does not exist., runbook: gitrepo-secret-missing}
   - {sign: The chart was fetched but does not render., runbook: manifest-rejected}
 target: gitrepos.fleet.cattle.io
+stage: [built, fetched, applied]
 causes: [git-job-failed, gitrepo-not-syncing]
 
 message: shared.fetch_messages
@@ -68,6 +69,14 @@ cases:
       {{ "fleet.yaml" if target.kind == "GitRepo" else "spec.helm of the HelmOp" }}. Write the chart's name without a repository prefix.
       {% if target.kind == "GitRepo" %}An oci:// URL under chart, with no repo, works in every version that supports
       OCI.{% else %}An oci:// URL goes under repo, with no chart.{% endif %}
+  - id: server-answers-an-error
+    matches: '(response|error|status) code:? (?P<code>400|405|429|5\d\d)\b'
+    and_matches: *about-a-chart
+    example: 'Job Failed. failed: 1/1 level=fatal msg="bad response code: 400"'
+    cause: "{{ shared.refusing_host }} answers with the HTTP status {{ match.code }}, so DNS and firewalls are not the cause."
+    do: >-
+      Request the chart's URL yourself, with the same login, and read the answer. 400 and 405 usually mean a wrong
+      URL or a login that the server does not expect. 429 and 5xx mean that the server or its proxy has a problem.
   - id: download-failed
     matches: *about-a-chart
     example: >-

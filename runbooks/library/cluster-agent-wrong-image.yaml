@@ -11,6 +11,7 @@ look_alikes:
   - {sign: The same message comes from the workload fleet-agent., runbook: fleet-pod-failing}
   - {sign: "cattle-cluster-agent logs a DNS or CA checksum error, or cannot pull its image.", runbook: cluster-offline}
 target: clusters.fleet.cattle.io
+stage: connected
 causes: [cluster-offline, agent-cannot-reach-manager]
 
 message: usage_errors[-1].text

@@ -17,6 +17,7 @@ look_alikes:
   - {sign: No agent has checked in since a restore., runbook: restore-agents-disconnected}
   - {sign: "The missing namespace is a workload's, on the downstream cluster.", runbook: manifest-rejected}
 target: clusters.fleet.cattle.io
+stage: targeted
 causes: [cluster-offline, rollout-stalled, restore-agents-disconnected, stale-cluster-registrations]
 
 cases:

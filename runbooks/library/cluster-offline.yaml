@@ -18,6 +18,7 @@ look_alikes:
   - {sign: The last check-in is less than two intervals old. Agents report every 15 minutes.}
   - {sign: Commits arrive and the check-in is always old by the same amount. The cluster's clock is behind.}
 target: clusters.fleet.cattle.io
+stage: connected
 # Only the agent writes a BundleDeployment's status, so these are as old as its last check-in.
 causes:
   - bundle-hash-mismatch
@@ -28,7 +29,7 @@ causes:
   - helm-release-pending
   - manifest-rejected
   - rollout-stalled
-
+  - workload-not-ready
 message: shared.import_error
 cases:
   - id: tunnel-down

@@ -15,6 +15,7 @@ look_alikes:
   - {sign: The dependency runs well and is only Modified., runbook: bundle-modified-drift}
   - {sign: The state is OutOfSync and there is no message., runbook: rollout-stalled}
 target: bundledeployments.fleet.cattle.io
+stage: applied
 # It explains its own kind, so that all who wait for the same thing are one finding.
 causes: [dependency-blocked, rollout-stalled]
 after: [cluster-offline]

@@ -17,6 +17,7 @@ look_alikes:
   - {sign: A git job ran and failed., runbook: git-job-failed}
   - {sign: "The restarts are old, or there was only one."}
 target: clusters.fleet.cattle.io
+stage: [connected, controllers, built]
 causes: [cluster-offline, stale-cluster-registrations, gitrepo-not-syncing, deletion-stuck]
 
 message: crash_lines[-1].text if faults else []

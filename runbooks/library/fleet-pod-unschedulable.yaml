@@ -15,6 +15,7 @@ look_alikes:
   - {sign: The git job ran and failed., runbook: git-job-failed}
   - {sign: The pod is a few minutes old. An autoscaler may be adding a node.}
 target: clusters.fleet.cattle.io
+stage: [connected, controllers, built]
 causes: [cluster-offline, gitrepo-not-syncing, deletion-stuck]
 
 message: verdict if pending else []

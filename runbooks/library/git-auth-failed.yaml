@@ -14,6 +14,7 @@ look_alikes:
   - {sign: The handshake fails on knownhosts., runbook: git-host-key-rejected}
   - {sign: The 401 comes from a chart repository. That uses another Secret., runbook: chart-fetch-failed}
 target: gitrepos.fleet.cattle.io
+stage: [fetched, built]
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 
 message: shared.fetch_messages

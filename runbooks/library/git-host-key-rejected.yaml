@@ -13,6 +13,7 @@ look_alikes:
   - {sign: There is no matching host key type. The server offers only old algorithms., runbook: git-job-failed}
   - {sign: The URL is https and the error is x509., runbook: repo-ca-untrusted}
 target: gitrepos.fleet.cattle.io
+stage: [fetched, built]
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 
 message: shared.fetch_messages

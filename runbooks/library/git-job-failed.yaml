@@ -19,6 +19,7 @@ look_alikes:
   - {sign: "Stalled is True, but GitPolling became True later. Git works again, and Fleet has not cleared the old error."}
   - {sign: A failed Job is left over from an earlier commit. That is harmless.}
 target: gitrepos.fleet.cattle.io
+stage: [built, fetched]
 causes: [gitrepo-not-syncing, webhook-not-triggering]
 
 message: shared.fetch_messages

@@ -17,6 +17,7 @@ look_alikes:
   - {sign: The GitRepo has a label shard-ref., runbook: shard-unserved}
   - {sign: "The Bundles have the commit, but the clusters do not.", runbook: rollout-stalled}
 target: gitrepos.fleet.cattle.io
+stage: [fetched, built]
 
 cases:
   - id: never-reconciled

@@ -16,6 +16,7 @@ look_alikes:
   - {sign: A Secret under helm.valuesFrom is missing. Those Secrets are on the downstream cluster.}
   - {sign: The Secret gitcredential is missing. That fallback is optional.}
 target: gitrepos.fleet.cattle.io
+stage: [fetched, built]
 causes: [git-auth-failed, git-host-key-rejected, git-job-failed, chart-fetch-failed, gitrepo-not-syncing]
 
 message: shared.fetch_messages

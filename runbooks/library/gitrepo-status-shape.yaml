@@ -15,6 +15,7 @@ look_alikes:
   - {sign: The agent crashes on 0.12.0. That is another bug., runbook: agent-leader-election-panic}
 requires: {fleet: ["==0.12.0", ">=0.13.0"]}
 target: gitrepos.fleet.cattle.io
+stage: controllers
 causes: [gitrepo-not-syncing, fleet-pod-failing]
 
 message: list_errors[-1].text

@@ -13,6 +13,7 @@ look_alikes:
   - {sign: 'The bundle was installed, and an object "is not owned by us".', runbook: bundle-modified-drift}
   - {sign: The release's name is still in use., runbook: helm-release-pending}
 target: bundledeployments.fleet.cattle.io
+stage: applied
 causes: [dependency-blocked, rollout-stalled, manifest-rejected, bundle-modified-drift]
 after: [cluster-offline]
 

@@ -16,6 +16,7 @@ look_alikes:
   - {sign: An object belongs to another release., runbook: helm-ownership-conflict}
   - {sign: 'The agent keeps crashing, and interrupts each attempt.', runbook: fleet-pod-failing}
 target: bundledeployments.fleet.cattle.io
+stage: applied
 causes: [dependency-blocked, rollout-stalled, manifest-rejected]
 after: [cluster-offline, fleet-pod-failing]
 

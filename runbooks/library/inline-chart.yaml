@@ -14,6 +14,7 @@ look_alikes:
   - {sign: "A chart next to fleet.yaml without valuesFiles needs no chart: line."}
 requires: {fleet: [">=0.10.11,<0.11.0", ">=0.11.6"]}
 target: bundles.fleet.cattle.io
+stage: applied
 causes: [manifest-rejected, dependency-blocked, rollout-stalled]
 
 message: deployments | field("status.conditions[status=False].message")

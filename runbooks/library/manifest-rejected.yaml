@@ -17,6 +17,7 @@ look_alikes:
   - {sign: The Bundle itself reports a values template., runbook: values-template-error}
   - {sign: An object belongs to another release., runbook: helm-ownership-conflict}
 target: bundledeployments.fleet.cattle.io
+stage: applied
 causes: [dependency-blocked, rollout-stalled]
 after: [cluster-offline]
 
@@ -61,6 +62,50 @@ cases:
     example: secrets "web-values" not found
     cause: The bundle reads a Secret or a ConfigMap, usually through helm.valuesFrom, and that object or its key is missing.
     do: Create it. It must be on the downstream cluster, not on the management cluster.
+  - id: kustomize-file-missing
+    matches: "accumulating resources.*'(?P<file>[^']+)' doesn't exist"
+    example: >-
+      error while running post render on files: accumulating resources: accumulation err='accumulating resources from
+      'ingress.yaml': 'ingress.yaml' doesn't exist': must build at directory: not a valid directory: 'ingress.yaml' doesn't exist
+    cause: kustomization.yaml lists {{ match.file }}, which is not in the Bundle.
+    do: >-
+      Commit that file next to {{ shared.deployment_options_file }}, or remove it from kustomization.yaml. A Bundle
+      only has the files under its own path that .fleetignore does not list.
+  - id: deployer-account-missing
+    matches: 'looking up service account (?P<namespace>[\w-]+)/(?P<name>[\w.-]+): serviceaccounts? "[^"]+" not found'
+    unless: 'is forbidden: error looking up'
+    example: 'looking up service account cattle-fleet-system/team-deployer: ServiceAccount "team-deployer" not found'
+    cause: The bundle is to be deployed as the ServiceAccount {{ match.name }}, which this cluster does not have.
+    do: >-
+      Create it in the namespace {{ match.namespace }} of the downstream cluster, with the rights that the bundle
+      needs. Or correct spec.serviceAccount of the GitRepo.
+  - id: namespace-terminating
+    matches: 'unable to create new content in namespace (?P<namespace>\S+) because it is being terminated'
+    example: >-
+      create: failed to create: secrets "sh.helm.release.v1.shop-web.v1" is forbidden: unable to create new content
+      in namespace shop because it is being terminated
+    cause: The namespace {{ match.namespace }} is being deleted, so nothing can be created in it.
+    do: >-
+      The namespace's conditions name the objects and finalizers that it waits for. Get their controllers running.
+      Once it is gone, Fleet creates it again.
+    commands: ["{{ agent.kubectl | namespace }} describe namespace {{ match.namespace }}"]
+  - id: hook-fails
+    matches:
+      - '(?P<hook>(pre|post)-(install|upgrade))( hooks failed)?: resource Job/(?P<namespace>[\w-]+)/(?P<job>[\w.-]+) not ready'
+      - '(?P<hook>(pre|post)-(install|upgrade))( hooks failed)?: .*job (?P<job>[\w.-]+) failed'
+    example:
+      - 'pre-upgrade hooks failed: resource Job/shop/migrate not ready. status: Failed, message: Job Failed. failed: 1/1'
+      - 'failed pre-install: 1 error occurred: * job migrate failed: BackoffLimitExceeded'
+    cause: The chart's {{ match.hook }} hook, the Job {{ match.job }}, fails. The agent runs it again at every retry.
+    do: Fix the error in the Job's log, or revert the commit. If the Job must not run again, revert at once.
+    commands:
+      - '{{ agent.kubectl | namespace(match.namespace | default("NAMESPACE")) }} logs {{ "job/" ~ match.job }}'
+  - id: template-in-plain-yaml
+    matches: 'invalid map key: map.*\.(Values|Release|Chart)\.'
+    example: >-
+      error while running post render on files: yaml: invalid map key: map[interface {}]interface {}{".Values.username":interface {}(nil)}
+    cause: A manifest uses a Helm template, but its folder has no Chart.yaml, so nothing fills it in.
+    do: Add a Chart.yaml and move the manifests into templates/, or write the value into the manifest.
   - id: invalid-yaml
     matches: YAML parse error|MalformedYAMLError|error converting YAML to JSON
     example: 'YAML parse error on web/templates/a.yaml: error converting YAML to JSON: yaml: line 4'
@@ -76,11 +121,37 @@ cases:
     example: 'template: web/templates/a.yaml:4:11: executing "web/templates/a.yaml" at <include "web.name" .>: error calling include'
     cause: *does-not-render
     do: *correct-value
+  - id: webhook-broken
+    matches:
+      - 'admission webhook "(?P<webhook>[^"]+)" denied the request: Internal error occurred'
+      - 'failed calling webhook "(?P<webhook>[^"]+)"'
+    example:
+      - 'admission webhook "validator.example.com" denied the request: Internal error occurred: no route match found'
+      - 'Internal error occurred: failed calling webhook "validate.example.com": failed to call webhook: no endpoints available for service "validator"'
+    cause: The admission webhook {{ match.webhook }} does not work. The manifest is not at fault.
+    do: >-
+      Get the pods behind that webhook running. If its product was removed, ask the cluster's owner to remove the
+      webhook configuration too.
+    commands: ["{{ agent.kubectl | namespace }} get validatingwebhookconfigurations,mutatingwebhookconfigurations"]
   - id: denied-by-policy
     matches: 'admission webhook "[^"]+" denied|ValidatingAdmissionPolicy .* denied|is forbidden: (?:exceeded quota|violates PodSecurity)'
     example: 'admission webhook "validate.kyverno.svc-fail" denied the request: require-labels: label app is required'
     cause: A policy or a quota of the cluster rejects an object.
     do: Change the object to comply, or ask the policy's owner for an exception.
+  - id: deployer-lacks-rights
+    matches: 'User "system:serviceaccount:[\w-]+:(?P<name>[\w.-]+)" cannot (?P<verb>\w+) resource "(?P<resource>[^"]+)"'
+    example: >-
+      query: failed to query with labels: secrets is forbidden: User "system:serviceaccount:cattle-fleet-system:team-deployer"
+      cannot list resource "secrets" in API group "" in the namespace "shop"
+    cause: The ServiceAccount {{ match.name }}, which deploys the bundle, may not {{ match.verb }} {{ match.resource }}.
+    do: >-
+      Give it that right on the downstream cluster, or remove the object from the bundle. Helm also needs every
+      right to Secrets in the release's namespace.
+  - id: overlay-has-no-base
+    matches: 'failed to find base file (?P<file>\S+) to patch'
+    example: failed to find base file deployment.yaml to patch
+    cause: An overlay patches {{ match.file }}, which is not in the Bundle.
+    do: Name the patch after its base file, with _patch before the extension, at the same path under overlays/NAME/.
   - id: field-rejected
     matches: 'error validating data|unknown field|field not declared in schema|failed to create typed patch|cannot be handled as a|" is invalid: '
     example: 'error validating data: ValidationError(Deployment.spec): unknown field "replica" in io.k8s.api.apps.v1.DeploymentSpec'
@@ -100,11 +171,11 @@ detect:
   where:
     - {condition: [Deployed, Installed], status: false, matches_cases_of: manifest-rejected}
     - any: [&refused {condition: Deployed, status: false, matches_cases_of: manifest-rejected}, {expr: shared.deployment_applied}]
-    # In a first rollout, another bundle may be about to bring the CRD or the values.
+    # In a first rollout, another bundle may be about to bring the CRD, the values or the webhook's pod.
     - not:
         all:
           - {condition: Deployed, status: false, newer_than: 2m}
-          - {field: id, of: cause, in: [api-removed, crd-missing, values-source-missing]}
+          - {field: id, of: cause, in: [api-removed, crd-missing, values-source-missing, webhook-broken]}
   if_named: [*refused]
   evidence: "{{ shared.deployment_name }} was rejected: {{ shared.deployment_error | excerpt }}"
 

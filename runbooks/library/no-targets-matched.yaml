@@ -17,6 +17,7 @@ look_alikes:
   - {sign: The Bundle reports a targeting error., runbook: values-template-error}
   - {sign: "doNotDeploy, or one bundle's overrideTargets, excludes the clusters on purpose."}
 target: gitrepos.fleet.cattle.io
+stage: targeted
 causes: [dependency-blocked]
 
 cases:

@@ -14,6 +14,7 @@ look_alikes:
   - {sign: The agent says that content does not match a hash., runbook: bundle-hash-mismatch}
   - {sign: The targeting error is about a template., runbook: values-template-error}
 target: bundles.fleet.cattle.io
+stage: targeted
 causes: [dependency-blocked, rollout-stalled]
 after: [cluster-namespace-missing]
 

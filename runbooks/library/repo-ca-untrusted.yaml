@@ -14,6 +14,7 @@ look_alikes:
   - {sign: The certificate has expired or is for another name. Adding a CA does not fix that., runbook: git-job-failed}
   - {sign: The x509 error comes from calling an admission webhook.}
 target: gitrepos.fleet.cattle.io
+stage: [fetched, built, applied]
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 
 message: shared.fetch_messages

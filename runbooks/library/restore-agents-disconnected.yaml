@@ -15,6 +15,7 @@ look_alikes:
   - {sign: The cluster is switched off., runbook: cluster-offline}
   - {sign: Only one cluster's namespace was deleted., runbook: cluster-namespace-missing}
 target: clusters.fleet.cattle.io
+stage: connected
 causes: [cluster-offline, agent-tls-untrusted, fleet-pod-failing, rollout-stalled, stale-cluster-registrations]
 after: [gitrepo-secret-missing, cluster-namespace-missing, cluster-agent-wrong-image, gitrepo-status-shape, server-url-missing]
 

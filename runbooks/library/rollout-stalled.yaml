@@ -17,6 +17,7 @@ look_alikes:
   - {sign: The Bundles do not have the commit., runbook: gitrepo-not-syncing}
   - {sign: A rollout in partitions that is still making progress.}
 target: bundles.fleet.cattle.io
+stage: released
 after: [cluster-offline]
 
 cases:

@@ -18,6 +18,7 @@ look_alikes:
   - {sign: Standalone Fleet with only the local cluster needs no URL.}
   - {sign: Rancher has no CATTLE_SERVER_URL. That is normal once the Setting has a value.}
 target: clusters.fleet.cattle.io
+stage: connected
 causes: [cluster-offline, agent-cannot-reach-manager, rollout-stalled]
 
 cases:

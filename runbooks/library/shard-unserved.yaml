@@ -15,6 +15,7 @@ look_alikes:
   - {sign: The GitRepo has no such label., runbook: gitrepo-not-syncing}
 requires: {fleet: ">=0.10.0"}
 target: gitrepos.fleet.cattle.io
+stage: controllers
 causes: [gitrepo-not-syncing, git-job-failed, webhook-not-triggering, deletion-stuck]
 
 cases:

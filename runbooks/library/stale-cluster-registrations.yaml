@@ -14,6 +14,7 @@ look_alikes:
   - {sign: New ones are never granted., runbook: cluster-namespace-missing}
   - {sign: A cluster has a handful. That does no harm.}
 target: clusters.fleet.cattle.io
+stage: connected
 after: [cluster-offline]
 
 cases:

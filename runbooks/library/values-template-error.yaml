@@ -15,6 +15,7 @@ look_alikes:
   - {sign: The targeting error is about an options secret., runbook: options-secret-out-of-sync}
   - {sign: The Bundle shows 0/0 and no error., runbook: no-targets-matched}
 target: bundles.fleet.cattle.io
+stage: targeted
 causes: [dependency-blocked, rollout-stalled]
 
 message: error

@@ -16,6 +16,7 @@ look_alikes:
   - {sign: spec.revision is set. Webhooks skip such a GitRepo.}
   - {sign: Polling is off on purpose and syncs are forced by hand.}
 target: gitrepos.fleet.cattle.io
+stage: fetched
 
 message: own_refusals[-1].text
 cases:

@@ -11,7 +11,7 @@ from kube.store import labels_of, selector_of
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Cause, Target, Verdict
 from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLE_NAMESPACE_LABEL
-from runbooks.core.paths import items_of
+from runbooks.core.paths import dig, items_of
 from runbooks.core.versions import in_ranges
 from runbooks.format.common import listed
 from runbooks.format.runbook import Rule, Runbook
@@ -208,7 +208,7 @@ def _apply(rule: Rule, scope: Scope, doubts: list[Unknown], with_context: bool) 
 
 
 def _confirms(rule: Rule, scope: Scope) -> bool:
-    if rule.confirm_suffices:
+    if rule.confirm_suffices and dig(scope.obj, "kind") == "Cluster":
         # Most clusters have no context, and finding that out first spares every probe.
         scope.reader("downstream")
     return holds(rule.confirm, scope.obj, scope)

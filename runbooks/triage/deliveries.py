@@ -8,12 +8,12 @@ from msgspec import Struct
 from kube.objects import ref_of
 from kube.text.redaction import without_controls
 from runbooks.core.errors import Unknown
-from runbooks.core.model import Target
+from runbooks.core.model import Stage, Target
 from runbooks.core.paths import dig, items_of
 from runbooks.core.redaction import redact_fields
 from runbooks.core.status import is_leftover
 from runbooks.fleet.deliveries import SOURCES, all_starts, unsettled_routes
-from runbooks.fleet.stages import Route, Stage, State, Stop, commit_of, locate, running_commit
+from runbooks.fleet.stages import Route, State, Stop, commit_of, locate, running_commit
 from runbooks.language.filters import excerpt, without_environment
 from runbooks.probes.detection import Detection, target_of
 from runbooks.probes.view import View

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from itertools import product
 
 from kube.access import Reader
 from kube.objects import Object, Ref, ref_of
@@ -13,7 +14,7 @@ from runbooks.core.errors import NoDownstream, Unknown
 from runbooks.core.names import CLUSTERS, RANCHER_CLUSTER_LABEL
 from runbooks.core.paths import dig
 from runbooks.fleet import identity
-from runbooks.fleet.lineage import lineage
+from runbooks.fleet.lineage import deployments_of, lineage
 from runbooks.language.expressions import unexpected
 from runbooks.probes.detection import Detection, judge
 from runbooks.probes.view import PARALLEL_CONTEXTS, View
@@ -108,13 +109,14 @@ class _Matcher:
         for result, ref, earlier in self._open.get(own, ()):
             scope = earlier.scope.on(earlier.scope.obj, view)
             yield result, ref, judge(result.runbook, scope, result.doubts)
-        judged = {result.runbook.id for result, ref, _ in self._open.get(own, ()) if ref == own}
-        for result in self._results.by_runbook:
-            if (
-                result.base
-                and result.runbook.watches_downstream
-                and result.runbook.id not in judged
-            ):
-                found = judge(result.runbook, result.base.on(cluster, view), result.doubts)
+        judged = {(result.runbook.id, ref) for result, ref, _ in self._open.get(own, ())}
+        objects = [cluster]
+        with suppress(Unknown):
+            objects += deployments_of(view.management, owner=cluster)
+        for result, obj in product(self._results.by_runbook, objects):
+            ref, runbook = ref_of(obj), result.runbook
+            watches = ref.resource in runbook.watched_downstream
+            if result.base and watches and (runbook.id, ref) not in judged:
+                found = judge(runbook, result.base.on(obj, view), result.doubts)
                 if found.verdict != "absent":
-                    yield result, own, found
+                    yield result, ref, found

@@ -8,9 +8,8 @@ from itertools import groupby
 from msgspec import Struct
 
 from kube.objects import Ref
-from runbooks.core.model import Cause, ClusterInfo, Target, Verdict
+from runbooks.core.model import Cause, ClusterInfo, Stage, Target, Verdict
 from runbooks.core.wording import impact, run_command, with_cause
-from runbooks.fleet.stages import Stage
 from runbooks.format.runbook import Runbook
 from runbooks.probes.readings import Reading
 from runbooks.triage.deliveries import Delivery, Notice

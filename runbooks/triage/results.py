@@ -10,7 +10,7 @@ from kube.text.redaction import without_controls
 from runbooks.catalog import UNEXPLAINED
 from runbooks.core.clock import parse_time
 from runbooks.core.errors import NoDownstream, Problem, Unknown
-from runbooks.core.model import ClusterInfo
+from runbooks.core.model import ClusterInfo, Stage
 from runbooks.core.names import CLUSTERS
 from runbooks.core.paths import dig, values_at
 from runbooks.core.redaction import redact_fields
@@ -19,7 +19,7 @@ from runbooks.fleet.controllers import OUT_OF_DATE, is_controller, stopped_contr
 from runbooks.fleet.deliveries import own_stop
 from runbooks.fleet.identity import is_local
 from runbooks.fleet.lineage import affected
-from runbooks.fleet.stages import Stage
+from runbooks.format.common import listed
 from runbooks.format.runbook import Runbook
 from runbooks.probes.clusters import empty_workspace
 from runbooks.probes.detection import Detection
@@ -145,7 +145,7 @@ class Results:
     def _unchecked(self, candidates: list[Candidate]) -> list[MissedCheck]:
         unreached, unchecked = self._clusters_without_context(), list(self.general)
         for each in self.by_runbook:
-            watches = each.base and each.runbook.watches_downstream
+            watches = each.base and each.runbook.watched_downstream
             unchecked += _missed(each, unreached if watches else [])
         faults = self.view.management.faults()
         untold = [text for text in faults if not any(text in each.reason for each in unchecked)]
@@ -185,7 +185,7 @@ def _frozen(candidate: Candidate) -> Finding:
     unseen = [str(each) for each in detection.unseen]
     told = detection.target, detection.cause(), detection.evidence(), unseen
     target, cause, evidence, unseen = redact_fields(told)
-    stage, since = _stage_and_start(detection)
+    stage, since = _stage_and_start(candidate)
     return Finding(
         runbook=candidate.runbook,
         target=target,
@@ -201,13 +201,16 @@ def _frozen(candidate: Candidate) -> Finding:
     )
 
 
-def _stage_and_start(detection: Detection) -> tuple[Stage | None, str | None]:
-    obj, view = detection.scope.obj, detection.scope.view
+def _stage_and_start(candidate: Candidate) -> tuple[Stage | None, str | None]:
+    """The runbook names the stages that it can be about, and the target shows which it is."""
+    obj, view = candidate.detection.scope.obj, candidate.detection.scope.view
+    possible: list[Stage] = listed(candidate.runbook.stage)
     if obj and is_controller(obj, view.management):
         return "controllers", None
-    if stopped := obj and own_stop(view.management, view.present, obj):
+    stopped = obj and own_stop(view.management, view.present, obj)
+    if stopped and (not possible or stopped.stop.stage in possible):
         return stopped.stop.stage, without_controls(stopped.stop.since) or None
-    return None, None
+    return next(iter(possible), None), None
 
 
 def _missed(result: RunbookResult, unreached: list[str]) -> Iterator[MissedCheck]:

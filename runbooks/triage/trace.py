@@ -11,14 +11,14 @@ from kube.objects import Object, ref_of
 from runbooks.catalog import UNEXPLAINED, Catalog
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown, UserError
-from runbooks.core.model import ClusterInfo, Target
+from runbooks.core.model import ClusterInfo, Stage, Target
 from runbooks.core.paths import dig
 from runbooks.core.redaction import redact_fields
 from runbooks.fleet import stages
 from runbooks.fleet.controllers import controllers_in
 from runbooks.fleet.deliveries import routes_of
 from runbooks.fleet.lookup import find_cluster, find_named
-from runbooks.fleet.stages import STAGES, Route, Stage, Stop, commit_of
+from runbooks.fleet.stages import STAGES, Route, Stop, commit_of
 from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet, locate
 from runbooks.probes.scope import Scope

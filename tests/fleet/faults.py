@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import yaml
 
+from tests.fleet.lab.container import ABSENT_IMAGE, SHELL_IMAGE
 from tests.fleet.lab.installation import CLUSTER, SYSTEM, WORKSPACE, config_map, core_object, field
 from tests.fleet.lab.programs import VERSIONS
 from tests.harness.kubelet import NODE
@@ -30,16 +31,17 @@ class Fault(NamedTuple):
     manual: str
     approve: tuple
     versions: tuple
+    cause: str
 
 
-def fault(runbook, symptom, manual, *approve, versions=VERSIONS):
+def fault(runbook, symptom, manual, *approve, versions=VERSIONS, cause=""):
     """`symptom` is a pattern in the status of the GitRepo or of what it made. `manual` is the
     step at which the run must stop for a person, and `approve` the steps that it may take.
     """
 
     def register(play):
         name = play.__name__.replace("_", "-")
-        FAULTS[name] = Fault(name, runbook, symptom, play, manual, approve, versions)
+        FAULTS[name] = Fault(name, runbook, symptom, play, manual, approve, versions, cause)
 
     return register
 
@@ -298,3 +300,122 @@ def interrupt_install(fleet, name):
     gone = agent["metadata"]["name"]
     fleet.wait(lambda: all(pod.name != gone for pod in fleet.downstream.pods), "the agent to die")
     api.patch("nodes", "", NODE, {"metadata": {"labels": {name: "yes"}}})
+
+
+def workload(name, image="registry.fleet.test/web:1", **container):
+    """A Deployment of one pod, in a namespace of its own."""
+    labels = {"app": name}
+    pod = {"containers": [{"name": "web", "image": image, **container}]}
+    template = {"metadata": {"labels": labels}, "spec": pod}
+    spec = {"selector": {"matchLabels": labels}, "template": template}
+    deployment = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name}}
+    files = {"app/web.yaml": yaml.safe_dump(deployment | {"spec": spec})}
+    return files | {"app/fleet.yaml": f"defaultNamespace: {name}\n"}
+
+
+@fault("workload-not-ready", "nonReadyStatus", "fix-workload", cause="image-not-found")
+def absent_image(fleet, name):
+    fleet.add_gitrepo(name, workload(name, ABSENT_IMAGE))
+    yield
+    fleet.git.commit(name, workload(name))
+
+
+@fault("workload-not-ready", "nonReadyStatus", "fix-workload", cause="container-exits")
+def crash_loop(fleet, name):
+    command = ["sh", "-c", "echo DATABASE_URL is not set; exit 3"]
+    fleet.add_gitrepo(name, workload(name, SHELL_IMAGE, command=command))
+    yield
+    fleet.git.commit(name, workload(name))
+
+
+@fault("workload-not-ready", "exceeded quota", "fix-workload", cause="quota-exceeded")
+def full_quota(fleet, name):
+    api = fleet.downstream.api
+    api.create(core_object("Namespace", name))
+    api.create(core_object("ResourceQuota", "team", name, spec={"hard": {"pods": "0"}}))
+    fleet.wait(lambda: api.get("resourcequotas", name, "team").get("status"), "the quota")
+    fleet.add_gitrepo(name, workload(name))
+    yield
+    api.delete("resourcequotas", name, "team")
+    # A ReplicaSet that was refused waits longer and longer before it tries again.
+    fleet.git.commit(name, workload(name, "registry.fleet.test/web:2"))
+
+
+@fault("workload-not-ready", "nonReadyStatus", "fix-workload", cause="no-node")
+def huge_request(fleet, name):
+    fleet.add_gitrepo(name, workload(name, resources={"requests": {"memory": "64Ti"}}))
+    yield
+    fleet.git.commit(name, workload(name))
+
+
+@fault(
+    "manifest-rejected", "accumulating", "correct-it", "correct-it", cause="kustomize-file-missing"
+)
+def kustomize_typo(fleet, name):
+    listed = "resources: [main.yaml, ingress.yaml]\n"
+    fleet.add_gitrepo(name, app(name) | {"app/kustomization.yaml": listed})
+    yield
+    fleet.git.commit(name, {"app/kustomization.yaml": "resources: [main.yaml]\n"})
+
+
+@fault(
+    "manifest-rejected",
+    "service account",
+    "correct-it",
+    "correct-it",
+    cause="deployer-account-missing",
+)
+def absent_account(fleet, name):
+    fleet.add_gitrepo(name, app(name), serviceAccount="team-deployer")
+    yield
+    fleet.patch("gitrepos", name, {"spec": {"serviceAccount": None}})
+
+
+@fault(
+    "manifest-rejected",
+    "being terminated",
+    "correct-it",
+    "correct-it",
+    cause="namespace-terminating",
+)
+def dying_namespace(fleet, name):
+    api, held = fleet.downstream.api, core_object("ConfigMap", "held", name)
+    held["metadata"]["finalizers"] = ["example.com/hold"]
+    api.create(core_object("Namespace", name))
+    api.create(held)
+    api.delete("namespaces", "", name)
+    fleet.add_gitrepo(name, app(name, defaultNamespace=name))
+    yield
+    api.patch("configmaps", name, "held", {"metadata": {"finalizers": None}})
+    fleet.wait(lambda: not api.get("configmaps", name, "held"), "the namespace to empty")
+    fleet.git.commit(name, {"app/main.yaml": config_map(name, a="2")})
+
+
+@fault("manifest-rejected", "pre-install", "correct-it", "correct-it", cause="hook-fails")
+def failing_hook(fleet, name):
+    container = {"name": "migrate", "image": SHELL_IMAGE, "command": ["sh", "-c", "exit 1"]}
+    template = {"spec": {"restartPolicy": "Never", "containers": [container]}}
+    hook = {
+        "apiVersion": "batch/v1",
+        "kind": "Job",
+        "metadata": {"name": "migrate", "annotations": {"helm.sh/hook": "pre-install,pre-upgrade"}},
+        "spec": {"backoffLimit": 0, "template": template},
+    }
+    files = chart(name, defaultNamespace=name) | {"app/templates/hook.yaml": yaml.safe_dump(hook)}
+    fleet.add_gitrepo(name, files)
+    yield
+    fleet.git.commit(name, {"app/templates/hook.yaml": None})
+
+
+@fault(
+    "manifest-rejected",
+    "invalid map key",
+    "correct-it",
+    "correct-it",
+    cause="template-in-plain-yaml",
+)
+def template_without_chart(fleet, name):
+    manifest = f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}}}\ndata:\n  a: "
+    fleet.add_gitrepo(name, {"app/main.yaml": manifest + "{{ .Values.username }}\n"})
+    yield
+    fleet.git.commit(name, {"app/main.yaml": manifest + "jane\n"})

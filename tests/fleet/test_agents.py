@@ -99,8 +99,13 @@ def test_revoked_import_token(fleet, medic):
     events = [record["event"] for record in medic.last_run()["records"]]
     assert [each["seconds"] < 20 for each in events if each["type"] == "verified"] == [True]
 
-    api.patch("secrets", WORKSPACE, secret, {"data": {"value": good}})
-    medic.command("resume", "last", "--headless", expect=(RESOLVED,))
+    def restore():
+        api.patch("secrets", WORKSPACE, secret, {"data": {"value": good}})
+
+    assert medic.triage() == [("cluster-import-failed", CLUSTER)]
+    redeploy = medic.last_run()["run"]
+    medic.run("cluster-import-failed", by_hand={"replace-kubeconfig": restore})
+    medic.command("resume", redeploy, "--headless", expect=(RESOLVED,))
     assert_recovered(fleet, medic)
 
 

@@ -36,12 +36,16 @@ def cure(fleet, fault, play, findings):
     assert not fleet.is_deployed(bundle)
     own = [each for each in findings if each["target"]["name"] in (fault.name, bundle)]
     assert [each["runbook"] for each in own] == [fault.runbook]
+    assert not fault.cause or own[0]["cause"]["id"] == fault.cause
+    stopped = Medic(fleet).trace(f"GitRepo/{fault.name}", expect=1)
+    assert {(x["runbook"], x["stage"]) for x in stopped} == {(fault.runbook, own[0]["stage"])}
 
     target = "--target={namespace}/{name}".format(**own[0]["target"])
     by_hand = {fault.manual: lambda: next(play, None)} if fault.manual else {}
     proved = set()
     Medic(fleet, proved).run(fault.runbook, target, approve=fault.approve, by_hand=by_hand)
     fleet.wait_until_deployed(bundle)
+    Medic(fleet).trace(f"GitRepo/{fault.name}", "--wait=30", expect=0)
     if not fault.manual:
         next(play, None)
     return proved

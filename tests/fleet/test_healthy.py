@@ -1,16 +1,20 @@
 """A healthy installation raises no alarm, live or from a dump."""
 
 import subprocess
+import time
 
 import pytest
 
 from kube.errors import ConfigError
 from runbooks.fleet.dump import open_evidence
+from tests.fleet.faults import app, workload
 from tests.fleet.lab import programs, samples
 from tests.fleet.lab.ageing import let_time_pass
-from tests.fleet.lab.installation import SYSTEM
+from tests.fleet.lab.installation import CLUSTER, SYSTEM
 from tests.fleet.lab.medic import Medic
 from tests.fleet.outages import redeploy_agent
+
+STEADY_SECONDS = 600
 
 
 def test_triage_is_quiet_from_registration_to_rollout(empty):
@@ -37,6 +41,41 @@ def test_triage_is_quiet_from_registration_to_rollout(empty):
     quiet_until(lambda: fleet.is_deployed("shop-app", commit), "the rollout")
     redeploy_agent(fleet)
     quiet_until(fleet.last_seen, "the new agent")
+
+
+def test_a_pipeline_waits_for_its_own_commit(fleet, medic):
+    commit = fleet.change_shop()
+    (delivery,) = medic.trace("shop", "--commit", commit[:10], "--wait=120", expect=0)
+    assert (delivery["wanted"], delivery["running"]) == (commit, commit)
+    assert fleet.is_deployed("shop-app", commit)
+    (delivery,) = medic.trace("shop", "--commit", "0123abcd", expect=1)
+    assert "has not seen commit 0123abcd" in delivery["message"]
+
+
+def test_triage_is_quiet_under_steady_change(fleet, medic):
+    """Commits, new GitRepos that depend on one another, and restarts, for ten minutes."""
+    began, names, seen_in_progress = time.monotonic(), [], False
+    while time.monotonic() - began < STEADY_SECONDS:
+        first, second = f"base-{len(names)}", f"top-{len(names)}"
+        fleet.add_gitrepo(second, app(second, dependsOn=[{"name": f"{first}-app"}]))
+        fleet.add_gitrepo(first, workload(first))
+        names += [first, second]
+        fleet.change_shop()
+        fleet.git.commit(names[0], workload(names[0], f"registry.fleet.test/web:{len(names)}"))
+        restarts = [(fleet.downstream, "fleet-agent"), (fleet.management, "gitjob")]
+        cluster, program = [*restarts, (fleet.management, "fleet-controller")][len(names) // 2 % 3]
+        for pod in cluster.api.list("pods", SYSTEM, f"app={program}"):
+            cluster.api.delete("pods", SYSTEM, pod["metadata"]["name"])
+        for _ in range(15):
+            report = medic.report()
+            assert report["findings"] == []
+            seen_in_progress |= bool(report["in_progress"])
+            time.sleep(2)
+    medic.trace(f"Cluster/{CLUSTER}", "--wait=120", expect=0)
+    assert seen_in_progress
+    for name in names:
+        fleet.delete("gitrepos", name)
+    fleet.wait(lambda: not any(fleet.get("gitrepos", name) for name in names), "GitRepos to go")
 
 
 def fleet_dump(fleet, path):

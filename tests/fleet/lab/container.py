@@ -1,4 +1,7 @@
-"""One container of a pod: Fleet's real program if the image is Fleet's, and otherwise nothing."""
+"""One container of a pod: Fleet's real program if the image is Fleet's, and otherwise nothing.
+
+Two images stand for a workload that fails: one that cannot be pulled, and one with a shell.
+"""
 
 import base64
 import contextlib
@@ -18,6 +21,7 @@ from tests.harness.processes import Process
 DEFAULT_COMMANDS = {"fleet": ["fleetcontroller"], "fleet-agent": ["fleetagent"]}
 ACCOUNT = "/run/secrets/kubernetes.io/serviceaccount"
 PYTHON = Path(sys.executable).resolve()
+ABSENT_IMAGE, SHELL_IMAGE = "registry.fleet.test/absent:1", "registry.fleet.test/shell:1"
 FIRST_BACKOFF, LONGEST_BACKOFF = 10, 300
 
 
@@ -84,9 +88,9 @@ class Container:
         self.pod.cluster.kubelet.set_log(*where, self._file("log"), previous=previous)
 
     def _start(self):
-        if self._image and programs.obstacle(self._image["version"]):
-            message = f'Back-off pulling image "{self.spec["image"]}"'
-            self.state = {"waiting": {"reason": "ImagePullBackOff", "message": message}}
+        image = self.spec["image"]
+        if image == ABSENT_IMAGE or (self._image and programs.obstacle(self._image["version"])):
+            self._fail_to_pull(image)
             return
         try:
             environment, mounts = self._environment(), self._mounts()
@@ -95,7 +99,7 @@ class Container:
             return
         self.starts += 1
         self.state = {"running": {"startedAt": now()}}
-        if not self._image:
+        if not self._image and image != SHELL_IMAGE:
             return
         self._file("message").touch()
         handover = self.pod.directory / f"{os.urandom(4).hex()}.sock"
@@ -113,6 +117,24 @@ class Container:
             env=environment,
         )
         self._serve_log()
+
+    def _fail_to_pull(self, image):
+        if self.state["waiting"]["reason"] == "ImagePullBackOff":
+            return
+        message = f'Back-off pulling image "{image}"'
+        self.state = {"waiting": {"reason": "ImagePullBackOff", "message": message}}
+        names = {"name": self.pod.name, "namespace": self.pod.namespace}
+        event = {
+            "apiVersion": "v1",
+            "kind": "Event",
+            "metadata": {**names, "name": f"{self.pod.name}.{self.name}"},
+            "involvedObject": {"kind": "Pod", **names},
+            "type": "Warning",
+            "reason": "Failed",
+            "message": f'Failed to pull image "{image}": {image}: not found',
+            "lastTimestamp": now(),
+        }
+        self.pod.cluster.api.create(event)
 
     def _finish(self, restart):
         code = self._process.exit_code
@@ -140,7 +162,7 @@ class Container:
     def _sandbox(self, handover):
         system = ("/usr", "/bin", "/lib", "/lib64", sys.base_prefix)
         read_only = {path: path for path in system if Path(path).exists()} | {
-            "/opt/fleet": programs.folder(self._image["version"]),
+            **({"/opt/fleet": programs.folder(self._image["version"])} if self._image else {}),
             **{f"/etc/{each.name}": each for each in self.pod.cluster.etc.iterdir()},
             "/run/enter.py": enter.__file__,
             enter.HANDOVER: handover,

@@ -25,15 +25,24 @@ class Medic:
         self._proved = fleet.proved if proved is None else proved
         self._home = tempfile.mkdtemp(dir=fleet.directory)
 
+    def report(self):
+        return json.loads(self.command("triage", "-o", "json", "--downstream-context", CLUSTER))
+
     def findings(self, *, complete=True):
         """With `complete`, no check may be left unmade. That needs an agent that stays put."""
-        report = json.loads(self.command("triage", "-o", "json", "--downstream-context", CLUSTER))
+        report = self.report()
         assert not (complete and report["unchecked"])
         return report["findings"]
 
     def triage(self, *, complete=True):
         findings = self.findings(complete=complete)
         return [(each["runbook"], each["target"]["name"]) for each in findings]
+
+    def trace(self, *arguments, expect):
+        options = ("-o", "json", "--downstream-context", CLUSTER)
+        return json.loads(self.command("trace", *arguments, *options, expect=(expect,)))[
+            "deliveries"
+        ]
 
     def run(self, runbook, *options, approve=(), by_hand=None, expect=RESOLVED):
         """`by_hand` maps each manual step at which the run must stop to what is done there."""

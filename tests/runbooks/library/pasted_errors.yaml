@@ -128,3 +128,8 @@ values-template-error:
 - 'failed to render helm values template: template: values:2:26: executing "values" at <.ClusterValues.look.colour>: nil pointer evaluating interface {}.colour'
 webhook-not-triggering:
 - '{"msg":"Webhook processing failed","error":"HMAC verification failed"}'
+workload-not-ready:
+- 'NotReady(1) [Cluster fleet-default/edge-2]; deployment.apps shop/web [progressing] Pending termination: 1'
+- 'Readiness probe failed: Get "http://10.42.0.7:8080/healthz": connection refused'
+cluster-import-failed:
+- 'invalid configuration: no server found for cluster "edge-2"'

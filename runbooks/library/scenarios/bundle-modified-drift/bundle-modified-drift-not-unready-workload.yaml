@@ -13,4 +13,4 @@ management:
           - {type: Ready, message: "deployment.apps shop/web [progressing] Available: 0/2"}
 expect:
   findings:
-    - {runbook: unexplained, target: cluster-fleet-default-edge-2-fa259f31fe95/shop-web, evidence: "Available: 0/2"}
+    - {runbook: workload-not-ready, target: cluster-fleet-default-edge-2-fa259f31fe95/shop-web, evidence: "Available: 0/2"}

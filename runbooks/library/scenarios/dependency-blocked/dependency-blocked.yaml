@@ -61,6 +61,7 @@ expect:
     - runbook: dependency-blocked
       target: cluster-fleet-default-edge-2-fa259f31fe95/shop-api
       evidence: "waits for platform-monitoring, which is NotReady"
+    - {runbook: workload-not-ready, target: cluster-fleet-default-edge-2-fa259f31fe95/platform-monitoring}
   runs:
     - runbook: dependency-blocked
       manual: [mend-root]

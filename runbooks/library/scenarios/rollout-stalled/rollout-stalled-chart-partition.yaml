@@ -13,3 +13,4 @@ management:
 expect:
   findings:
     - {runbook: rollout-stalled, target: fleet-default/shop-web}
+    - {runbook: workload-not-ready, target: cluster-fleet-default-edge-1-2733641a2282/shop-web}

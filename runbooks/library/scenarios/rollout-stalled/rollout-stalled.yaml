@@ -50,6 +50,7 @@ expect:
     - runbook: rollout-stalled
       target: fleet-default/shop-web
       evidence: "edge-1 is not ready"
+    - {runbook: workload-not-ready, target: cluster-fleet-default-edge-1-2733641a2282/shop-web}
   runs:
     - runbook: rollout-stalled
       manual: [mend-blockers]

@@ -21,5 +21,5 @@ expect:
   findings:
     - {runbook: git-auth-failed, target: fleet-default/shop}
     - {runbook: manifest-rejected, target: cluster-fleet-default-edge-3-23975e30fc75/shop-api}
-    - {runbook: unexplained, target: cluster-fleet-default-edge-2-fa259f31fe95/shop-web}
+    - {runbook: workload-not-ready, target: cluster-fleet-default-edge-2-fa259f31fe95/shop-web}
     - {runbook: unexplained, target: fleet-default/edge-3}

@@ -19,6 +19,6 @@ management:
         conditions: [{type: Ready, status: "False", lastUpdateTime: now-1h, message: "NotReady(1) [Cluster fleet-default/edge-3]"}]
 expect:
   findings:
-    - {runbook: unexplained, target: cluster-fleet-default-edge-3-23975e30fc75/shop-web, evidence: "Available: 0/2"}
+    - {runbook: workload-not-ready, target: cluster-fleet-default-edge-3-23975e30fc75/shop-web, evidence: "Available: 0/2"}
   runs:
     - {runbook: unexplained, outcome: stopped, says: [describe bundledeployments.fleet.cattle.io shop-web]}

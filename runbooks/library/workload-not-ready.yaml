@@ -1,0 +1,199 @@
+format: 1
+id: workload-not-ready
+title: A bundle is deployed, but its workload does not become ready
+summary: |
+  Fleet has done its part: Helm has applied the bundle. A pod or another resource of the bundle does not become ready on the downstream cluster. Bundles that depend on it wait, and a rollout in partitions stops.
+versions: All.
+cure: Deploy each commit to a test cluster first, and limit a rollout with rolloutStrategy.
+sources: [https://fleet.rancher.io/ref-status-fields]
+symptoms: ['NotReady\(\d+\)', '\[progressing(,error)?\]']
+look_alikes:
+  - {sign: "The rollout is a few minutes old, and no pod fails. Triage lists it as in progress."}
+  - {sign: Helm has refused the bundle., runbook: manifest-rejected}
+  - {sign: The workload runs but differs from Git., runbook: bundle-modified-drift}
+  - {sign: The pod is one of Fleet's own., runbook: fleet-pod-failing}
+target: bundledeployments.fleet.cattle.io
+stage: ready
+after: [cluster-offline]
+
+message: [report, 'warnings | field("message")']
+cases:
+  - id: image-not-found
+    matches: 'Failed to pull image "(?P<image>[^"]+)".*(not found|manifest unknown|name unknown)'
+    when: [&cannot-pull {field: cause, of: fault, equals: image}]
+    example: 'Failed to pull image "registry.example.com/shop/web:9.9": registry.example.com/shop/web:9.9: not found'
+    cause: The registry does not have {{ match.image }}.
+    do: Push that image, or correct its name or tag in Git.
+  - id: image-login-refused
+    matches: 'Failed to pull image "[^"]+".*(unauthorized|access denied|authorization failed|no basic auth|40[13] )'
+    when: [*cannot-pull]
+    example: 'Failed to pull image "registry.example.com/shop/web:1.2": pull access denied, repository does not exist or may require authorization'
+    cause: The registry refuses the node's login, or hides an image that does not exist.
+    do: Check the image's name, and give the pod a working imagePullSecret in its namespace.
+  - id: image-not-pulled
+    when: [*cannot-pull]
+    cause: The node cannot pull {{ fault.image }}.
+    do: Read the pod's events for the registry's answer. Check the image's name, and that the node can reach the registry.
+  - id: out-of-memory
+    when: [{field: cause, of: fault, equals: memory}]
+    cause: The container {{ fault.container }} is killed because it uses too much memory.
+    do: Raise resources.limits.memory in Git, or revert the commit that made it use more.
+  - id: container-config
+    when: [{field: cause, of: fault, equals: config}]
+    cause: Kubernetes cannot create the container {{ fault.container }}.
+    do: Create the Secret or ConfigMap that the message names on the downstream cluster, or correct the reference in Git.
+  - id: container-exits
+    when: [{field: cause, of: fault, equals: crash}]
+    cause: The program in the container {{ fault.container }} keeps exiting.
+    do: Fix the error in its log, or revert the commit.
+    commands:
+      - "{{ pods_kubectl }} logs {{ fault.pod }} -c {{ fault.container }} --previous"
+  - id: quota-exceeded
+    matches: 'pods "[^"]+" is forbidden: (exceeded|failed) quota: (?P<quota>[\w.-]+)'
+    example: >-
+      deployment.apps shop/web [progressing,error] pods "web-7bc8f4864f-tk6m2" is forbidden: exceeded quota: team,
+      requested: pods=1, used: pods=0, limited: pods=0, Replicas: 0/1
+    cause: The ResourceQuota {{ match.quota }} does not allow the new pod.
+    do: Raise the quota, or change what the pod requests. A rolling update needs room for the old and the new pods.
+    commands: ["{{ pods_kubectl }} describe resourcequotas"]
+  - id: pod-security
+    matches: 'pods "[^"]+" is forbidden: violates PodSecurity "(?P<level>[^"]+)"'
+    example: >-
+      deployment.apps shop/web [progressing,error] pods "web-7bc8f4864f-tk6m2" is forbidden: violates PodSecurity
+      "restricted:latest": allowPrivilegeEscalation != false
+    cause: The pod does not meet the namespace's Pod Security level {{ match.level }}.
+    do: Set the securityContext fields that the message lists. Lower the level only if the namespace's owner agrees.
+  - id: service-account-missing
+    matches: 'error looking up service account (?P<account>\S+): serviceaccount'
+    example: >-
+      deployment.apps shop/web [progressing,error] pods "web-7bc8f4864f-" is forbidden: error looking up service
+      account shop/web: serviceaccount "web" not found
+    cause: The pod names the ServiceAccount {{ match.account }}, which does not exist.
+    do: Add the ServiceAccount to the bundle, or correct serviceAccountName.
+  - id: volume-not-bound
+    when: [{field: ., of: scheduling, matches: unbound .*PersistentVolumeClaim|persistentvolumeclaim .* not found}]
+    cause: The pod waits for a PersistentVolumeClaim that has no volume.
+    do: Check that the claim exists, and that its StorageClass exists on this cluster and can create volumes.
+    commands: ["{{ pods_kubectl }} describe persistentvolumeclaims"]
+  - id: no-node
+    when: [{some: unscheduled}]
+    cause: No node can run the pod.
+    do: Fix the reason that the scheduler gives. Add a node, or correct the pod's requests, selector or tolerations.
+  - id: volume-not-mounted
+    matches: 'MountVolume\.\w+ failed for volume "(?P<volume>[^"]+)"|Multi-Attach error for volume'
+    example: 'MountVolume.SetUp failed for volume "config" : configmap "web-config" not found'
+    cause: The node cannot mount a volume of the pod.
+    do: Create the Secret or ConfigMap that the event names, or free the volume on the node that still has it.
+  - id: probe-fails
+    matches: '(?P<probe>Readiness|Startup) probe failed'
+    example: 'Readiness probe failed: HTTP probe failed with statuscode: 503'
+    cause: The container runs, but its {{ match.probe | lower }} probe fails.
+    do: Check the probe's port and path, and whatever the application needs before it reports ready.
+  - id: job-failed
+    matches: 'job\.batch (?P<job>\S+) .*(Job Failed|backoff limit)'
+    example: 'job.batch shop/migrate error] Job Failed. failed: 1/1'
+    cause: The Job {{ match.job }} has failed, and Kubernetes does not run it again.
+    do: Fix the error in its pod's log. A Job cannot be changed, so give it a new name in Git.
+
+probes:
+  report: {value: (target | condition("Ready")).message | default("no message")}
+  is_rolling_out:
+    holds:
+      - {field: status.ready, is: unset}
+      - {field: status.appliedDeploymentID, is: set}
+      - {field: stage, of: delivery, equals: ready}
+  workloads: {call: unready_workloads, side: downstream, with: {deployment: target}}
+  workload: {value: "workloads[0]"}
+  workload_pods: {list: pods, side: downstream, namespace: "{{ workload.namespace }}", labels: "{{ workload.selector }}"}
+  pods:
+    value: workload_pods if workload else []
+    where: [{field: metadata.deletionTimestamp, is: unset}, {not: {condition: Ready, status: true}}]
+  pods_kubectl: {value: 'agent.kubectl | namespace(target.status.nonReadyStatus[0].namespace)'}
+  all_faults: {call: container_faults, side: downstream, with: {pods: pods}}
+  # A Secret that the pod needs may be a few seconds behind it, and so may a new node.
+  faults:
+    value: all_faults
+    where: [{any: [{field: cause, not_equals: config}, {field: created, older_than: 1m}]}]
+  fault: {value: "faults[0]"}
+  unscheduled: {value: pods, where: [{condition: PodScheduled, status: false, older_than: 1m}]}
+  scheduling: {value: '(unscheduled[0] | condition("PodScheduled")).message'}
+  warnings: {events: "pods[:3]", side: downstream, where: [{field: type, equals: Warning}]}
+  pull_errors: {value: warnings, where: [{field: message, matches: Failed to pull}]}
+  log: {logs: "{{ workload.selector }}", side: downstream, namespace: "{{ workload.namespace }}", since: 1d}
+  last_lines:
+    value: log
+    where: [{field: pod, equals: "{{ fault.pod }}"}, {field: container, equals: "{{ fault.container }}"}]
+  seen_downstream:
+    first:
+      - when: [{expr: pods is not seen}]
+        text: Could not check its pods. A --downstream-context for this cluster shows why they fail.
+      - when: [*cannot-pull]
+        text: >-
+          The pod {{ fault.pod }} cannot pull {{ fault.image }}:
+          {{ (pull_errors is seen and pull_errors[-1].message or fault.reason) | excerpt }}
+      - when: [{field: cause, of: fault, equals: config}]
+        text: "The pod {{ fault.pod }} cannot start: {{ fault.message | default(fault.reason) | excerpt }}"
+      - when: [{expr: fault}]
+        text: >-
+          The container {{ fault.container }} of the pod {{ fault.pod }} ended with {{ fault.reason }}
+          and the exit code {{ fault.exit_code }}, after {{ fault.restarts | count("restart") }}.
+      - when: [{some: unscheduled}]
+        text: "The pod {{ unscheduled[0].metadata.name }} has no node: {{ scheduling | excerpt }}"
+      - when: [{some: warnings, if_unknown: false}]
+        text: "The latest warning about its pods is: {{ warnings[-1].message | excerpt }}"
+    placeholder: A pod cannot pull its image, cannot start, keeps exiting or has no node.
+  log_ending:
+    first:
+      - when: [{field: cause, of: fault, in: [crash, memory], if_unknown: false}, {some: last_lines, if_unknown: false}]
+        text: 'Its log ends with: {{ last_lines[-3:] | field("text") | map("excerpt", 160) | join(" / ") }}'
+
+detect:
+  - where: &failed
+      - {field: status.ready, is: unset}
+      - expr: is_rolling_out
+      - {field: state, of: delivery, equals: failed}
+    if_named: [{expr: is_rolling_out}]
+    evidence: &evidence
+      - "{{ shared.deployment_name }} is not ready: {{ report | excerpt(600) }}"
+      - "{{ seen_downstream }}"
+      - "{{ log_ending }}"
+  # Pods show a failure long before Fleet does.
+  - where: *failed
+    confirm:
+      - {field: status.ready, is: unset}
+      - expr: is_rolling_out
+      - any: [{some: faults}, {some: unscheduled}]
+    confirm_suffices: true
+    evidence: *evidence
+
+steps:
+  - id: fix-workload
+    title: Fix the workload
+    manual:
+      with_cause: true
+      also:
+        - if: the cause is not in the table
+          when: [{not: {expr: cause}, if_unknown: true}]
+          do: Find out why the resource in the message is not ready. Fleet only repeats what its status says.
+          commands:
+            - "{{ pods_kubectl }} get pods"
+            - "{{ pods_kubectl }} get events --field-selector type=Warning"
+        - do: >-
+            If a commit caused this, the quickest fix is to revert it. A forced sync or a restart of the agent does
+            not help, because the same manifests are already applied.
+    verify:
+      within: 10m
+      stages:
+        - see: The bundle is installed, and its resources are ready
+          that: [{expr: shared.deployment_installed}, {field: status.ready, is: set}]
+    teach: |
+      Fleet copies the status of each resource into the BundleDeployment. It says Ready=False during every rollout, so only the pods show whether waiting will help.
+    quiz:
+      question: After a commit, a bundle is NotReady and its new pod is in ImagePullBackOff. What helps?
+      answer: Push the image, or correct its tag in Git
+      why: Fleet has applied what Git says. The node keeps trying to pull.
+      wrong:
+        - answer: Force a sync
+          why: Helm applies the same manifest again, on every cluster.
+          fix: {risk: medium, object: gitrepo, patch: {spec: {forceSyncGeneration: 1}}}
+        - {answer: Set the old image with kubectl, why: "That is drift. From Fleet 0.15 it also blocks the next commit."}
