@@ -1,10 +1,15 @@
 """Causes, and the advice that a person follows, as they are written."""
 
+from typing import Literal
+
 from msgspec import field
 
 from runbooks.core.strict import Strict
 from runbooks.format.common import Id, Pattern, Template, VersionRange, listed
 from runbooks.format.conditions import Conditions
+
+# Captured from a running Fleet, seen in a public report, or derived from source code.
+Origin = Literal["captured", "report", "source"]
 
 
 class Advice(Strict, kw_only=True):
@@ -45,6 +50,7 @@ class Case(Advice, kw_only=True):
     when: Conditions | None = None
     fleet: VersionRange | list[VersionRange] | None = None
     example: str | list[str] | None = None
+    example_from: Origin | list[Origin] | None = None
     bug: str = ""
     fixed_in: str | list[str] | None = None
 
@@ -57,6 +63,12 @@ class Case(Advice, kw_only=True):
             raise ValueError("`matches` needs an `example`. Add a message as it was printed.")
         if (self.and_matches or self.unless) and not self.matches:
             raise ValueError("`and_matches` and `unless` need `matches`. Add it.")
+        if len(self.origins) not in (0, len(self.examples)):
+            raise ValueError("`example_from` needs one word for each `example`. Correct it.")
+
+    @property
+    def origins(self) -> list[str]:
+        return listed(self.example_from)
 
     @property
     def examples(self) -> list[str]:

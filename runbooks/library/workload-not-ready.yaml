@@ -14,7 +14,7 @@ look_alikes:
   - {sign: The pod is one of Fleet's own., runbook: fleet-pod-failing}
 target: bundledeployments.fleet.cattle.io
 stage: ready
-after: [cluster-offline]
+after: [cluster-offline, dependency-blocked, rollout-stalled]
 
 message: [report, 'warnings | field("message")']
 cases:

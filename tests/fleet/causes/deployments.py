@@ -1,0 +1,1 @@
+"""Mistakes that stop a Bundle from being targeted or applied."""

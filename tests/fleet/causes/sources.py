@@ -1,0 +1,1 @@
+"""Mistakes that stop a source from being fetched or built."""
