@@ -3,14 +3,22 @@
 import os
 import signal
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from itertools import count
+from textwrap import dedent
 
 import pytest
 
+from runbooks.authoring.testing import START
+from runbooks.core.clock import SimulatedClock
+from runbooks.journal.file import Journal
+from runbooks.simulation import Simulation, find_scenarios, load_scenario
+from runbooks.simulation.session import simulated_session
 from tests.harness.controlplane import ControlPlane, missing_programs, write_kubeconfig
 from tests.harness.crds import fleet_crds, rancher_crds
 from tests.harness.scenarios import Played
+from tui.settings import Settings
 
 # These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
 TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_NEWEST_PYTHON")
@@ -116,3 +124,31 @@ def stage(plane_number, tmp_path):
             return stack.enter_context(played)
 
         yield play
+
+
+@pytest.fixture
+def simulate(monkeypatch, tmp_path_factory):
+    """`simulate(name)` puts a scenario where the command line and the app expect their clusters.
+
+    With `changes`, the YAML of a scenario, that one is based on it.
+    """
+
+    def start(name, changes=""):
+        path = find_scenarios()[name]
+        if changes:
+            path = tmp_path_factory.mktemp("scenario") / "changed.yaml"
+            path.write_text(f"format: 1\ntitle: Changed\nbased_on: {name}\n{dedent(changes)}")
+        simulation = Simulation(load_scenario(path), SimulatedClock(START))
+
+        def session(setup, *_, **__):
+            journal = Journal(setup.audit_path)
+            made = simulated_session(simulation, setup.catalog, journal, read_only=setup.read_only)
+            # A test may rename a context.
+            boxes = simulation.sandboxes
+            writers = {boxes[each].endpoint.context: w for each, w in made.writers.items()}
+            return replace(made, scenario="", writers=writers)
+
+        monkeypatch.setattr(Settings, "session", session)
+        return simulation
+
+    return start

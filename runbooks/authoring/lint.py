@@ -40,7 +40,8 @@ def lint(selection: Selection) -> Lint:
         result.errors |= {problem_at(scenario.document, *each) for each in mistakes}
     expected = {x.runbook for each in scenarios for x in each.expect.findings}
     documents = [origin.document for each in scenarios for _, origin in each.layers]
-    for entry in (x for x in (*catalog, catalog.working(UNEXPLAINED)) if x.path in files):
+    fallback = [catalog.working(UNEXPLAINED)] if UNEXPLAINED in catalog else []
+    for entry in (x for x in (*catalog, *fallback) if x.path in files):
         documents += catalog.shared.used_by(entry.document.text)
         mistakes = chain(links.of_runbook(entry.runbook), links.of_examples(entry))
         result.errors |= {problem_at(entry.document, *each) for each in mistakes}

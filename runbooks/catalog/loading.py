@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from kube.text.documents import Document, DocumentError, read_document
 from runbooks.catalog.checks import check_runbook, check_shared
-from runbooks.catalog.sharing import Shared
+from runbooks.catalog.sharing import Shared, with_other_names
 from runbooks.core.errors import FormatError, Problem, UserError, suggest
 from runbooks.core.strict import load_strict, problem_at
 from runbooks.format.probes import Probe
@@ -71,6 +71,9 @@ class Catalog:
         self._entries: dict[str, Entry] = {}
         # By id: the folder in whose tables the cases stand, and the runbook that has them.
         self._with_cases: dict[str, tuple[Path, Runbook]] = {}
+        own = [file for each in self.directories[1:] for file in _shared_files(each / "shared")]
+        # A new built-in name must not take one that a team already uses.
+        self._taken = {name for file in own for name in file.probes}
         for directory in self.directories:
             if not directory.is_dir():
                 raise UserError(f"{directory} is not a folder. Name a folder of runbooks.")
@@ -81,6 +84,8 @@ class Catalog:
                         add(path, check)
                     except FormatError as error:
                         self.problems += error.problems
+            if directory == BUILT_IN:
+                self.shared.withdraw({step.id for file in own for step in file.fixes})
 
     @cached_property
     def library(self) -> Library:
@@ -109,14 +114,14 @@ class Catalog:
         return self._entries[runbook_id]
 
     def _add_shared(self, path: Path, check: bool) -> None:
-        document, file = _read(path, SharedFile)
+        document, file = self._read(path, SharedFile)
         if check:
-            check_shared(document, file, self.shared, _probes_beside(path))
+            check_shared(document, file, self.shared, self._probes_beside(path))
         self.shared.add(document, file)
         self.warnings += document.warnings
 
     def _add(self, path: Path, check: bool) -> None:
-        document, written = _read(path, Runbook)
+        document, written = self._read(path, Runbook)
         if check and (not self._check_only or written.id in self._check_only):
             check_runbook(document, written, self.shared)
         if (earlier := self._entries.get(written.id)) and not written.replaces:
@@ -138,25 +143,26 @@ class Catalog:
             self._with_cases[runbook.id] = home, runbook
         self.warnings += document.warnings
 
+    def _read(self, path: Path, model: type[T]) -> tuple[Document, T]:
+        if not path.is_relative_to(BUILT_IN):
+            return _parse(path, model)
+        # Built-in files do not change while we run, so each is parsed once.
+        document, file = _parse_once(path, model)
+        if any(name in document.text for name in self._taken):
+            data = with_other_names(document.data, self._taken, defines=model is SharedFile)
+            file = load_strict(replace(document, data=data), model)
+        return document, file
+
+    def _probes_beside(self, path: Path) -> dict[str, Probe]:
+        """Shared files of one folder may use each other, in whatever order their names sort."""
+        files = _shared_files(path.parent, self._read)
+        return {name: probe for file in files for name, probe in file.probes.items()}
+
 
 def yaml_files(folder: Path) -> list[Path]:
     """Editors and macOS leave hidden copies beside the real files."""
     files = (path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
     return sorted(files)
-
-
-def _probes_beside(path: Path) -> dict[str, Probe]:
-    """Shared files of one folder may use each other, in whatever order their names sort."""
-    probes: dict[str, Probe] = {}
-    for other in yaml_files(path.parent):
-        with suppress(FormatError):
-            probes |= _read(other, SharedFile)[1].probes
-    return probes
-
-
-def _read(path: Path, model: type[T]) -> tuple[Document, T]:
-    """Built-in files do not change while we run, so each is parsed once."""
-    return (_parse_once if path.is_relative_to(BUILT_IN) else _parse)(path, model)
 
 
 def _parse(path: Path, model: type[T]) -> tuple[Document, T]:
@@ -165,6 +171,15 @@ def _parse(path: Path, model: type[T]) -> tuple[Document, T]:
     except DocumentError as error:
         raise FormatError([Problem(error.name, error.line, error.problem)]) from None
     return document, load_strict(document, model)
+
+
+def _shared_files(
+    folder: Path, read: Callable[..., tuple[Document, SharedFile]] = _parse
+) -> Iterator[SharedFile]:
+    """Those that have no mistakes."""
+    for path in yaml_files(folder):
+        with suppress(FormatError):
+            yield read(path, SharedFile)[1]
 
 
 _parse_once: Callable[..., tuple[Document, Any]] = cache(_parse)

@@ -54,7 +54,11 @@ def check_texts(
             elif key and name in members and key[0] not in members[name]:
                 advice = suggest(key[0], members[name])
                 yield text.path, f"`{name}.{key[0]}` is not defined. {advice}"
-            elif text.path[0] in ("detect", "cases") and name in ("inputs", "before", "fixed_at"):
+            elif text.path[0] in ("detect", "notices", "cases") and name in (
+                "inputs",
+                "before",
+                "fixed_at",
+            ):
                 yield text.path, f"`{name}` has no value yet in `{text.path[0]}`. Use it in a step."
             elif name in ("cause", "match") and name not in probes and isinstance(file, SharedFile):
                 yield text.path, f"`{name}` belongs to one runbook. Use it there."

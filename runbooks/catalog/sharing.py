@@ -1,11 +1,17 @@
 """Probes and steps that are written once, in a library's `shared` folder."""
 
+import re
+from collections.abc import Collection
+from typing import Any
+
 from msgspec.structs import replace
 
 from kube.text.documents import Document
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.format.steps import Step
+
+_PREFIX = "built_in_"
 
 
 class Shared:
@@ -19,6 +25,9 @@ class Shared:
         self.fixes |= {step.id: step for step in file.fixes}
         words = [f"shared.{name}" for name in file.probes] + [step.id for step in file.fixes]
         self._files.append((words, document))
+
+    def withdraw(self, fixes: Collection[str]) -> None:
+        self.fixes = {key: step for key, step in self.fixes.items() if key not in fixes}
 
     def used_by(self, text: str) -> list[Document]:
         """The shared files that a runbook's text mentions, directly or through one another."""
@@ -60,3 +69,18 @@ class Shared:
             teach="\n\n".join(filter(None, [step.teach.strip(), shared.teach])),
             quiz=step.quiz or shared.quiz,
         )
+
+
+def with_other_names(data: Any, names: Collection[str], *, defines: bool = False) -> Any:
+    """A built-in file, in which these shared probes have a prefix. A shared file `defines` them."""
+    if isinstance(data, str):
+        return re.sub(rf"\bshared\.({'|'.join(names)})\b", rf"shared.{_PREFIX}\1", data)
+    if isinstance(data, list):
+        return [with_other_names(each, names) for each in data]
+    if not isinstance(data, dict):
+        return data
+    result = {key: with_other_names(value, names) for key, value in data.items()}
+    if defines:
+        probes = result.get("probes", {}).items()
+        result["probes"] = {_PREFIX * (name in names) + name: probe for name, probe in probes}
+    return result

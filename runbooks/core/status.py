@@ -84,3 +84,10 @@ def _is_another_attempt_failing(deployment: Object) -> bool:
 def _has(obj: Object, kind: str, status: str) -> bool:
     conditions = obj["status"]["conditions"]
     return any((dig(each, "type"), dig(each, "status")) == (kind, status) for each in conditions)
+
+
+def time_of_event(event: Object) -> str:
+    """When it last happened. Each generation of the API keeps that in another field."""
+    times = [dig(event, "series", "lastObservedTime"), event.get("lastTimestamp")]
+    times += [event.get("eventTime"), dig(event, "metadata", "creationTimestamp")]
+    return str(next(filter(None, times), ""))

@@ -13,6 +13,7 @@ from runbooks.engine.diagnosis import diagnose
 from runbooks.engine.ending import ending
 from runbooks.engine.frontend import Acknowledge, Follow, Frontend, Move
 from runbooks.engine.lost_writes import is_same_cluster, settle
+from runbooks.engine.onward import follow_deliveries
 from runbooks.engine.overrides import acknowledge
 from runbooks.engine.questions import checked_inputs
 from runbooks.engine.recheck import doubt_all_clear, drop_recovered, reopen_dropped
@@ -143,6 +144,7 @@ def add_remark(session: Session, run_id: str, text: str) -> e.Record:
 def _work(run: Run) -> None:
     run_steps(run)
     confirm_recovery(run)
+    follow_deliveries(run)
     reopen_dropped(run)
     doubt_all_clear(run)
     run.emit(ending(run))

@@ -5,10 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kube.objects import Object, Ref, ref_of, resource_for
+from runbooks.core import names
 from runbooks.core.errors import Unknown, UserError, suggest
 from runbooks.core.model import ClusterInfo, Target
 from runbooks.core.wording import count, impact
-from runbooks.fleet.lineage import affected
+from runbooks.fleet.deliveries import SOURCES
+from runbooks.fleet.lineage import affected, bundles_of, deployments_of
+from runbooks.fleet.lookup import NoSuchName, find_named
 from runbooks.format.cases import Manual
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
@@ -125,10 +128,28 @@ def _objects_named(text: str, runbook: Runbook, base: Scope) -> list[Object]:
     paths = _paths(found)
     if len(paths) > 1:
         raise UserError(f"`{name}` is ambiguous. Write one of: {', '.join(sorted(paths)[:10])}.")
+    if not found and (owned := _owned_by(text, resources, base)):
+        return owned
     if not found:
         known = _paths(obj for each in resources for obj in reader.find_all(each, namespace))
         raise UserError(f"There is no `{text[:200]}` among {resources[0]}. {suggest(text, known)}")
     return found
+
+
+def _owned_by(text: str, resources: list[str], base: Scope) -> list[Object]:
+    """People know a delivery by its GitRepo, HelmOp, Bundle or Cluster, or by a display name."""
+    reader = base.view.management
+    try:
+        owner = find_named(reader, text, base.view.clusters.workspace)
+    except NoSuchName:
+        return []
+    resource = ref_of(owner).resource
+    owned = [owner] if resource in resources else []
+    if names.BUNDLES in resources and resource in SOURCES:
+        owned += bundles_of(reader, owner)
+    if names.BUNDLE_DEPLOYMENTS in resources:
+        owned += deployments_of(reader, owner=owner)
+    return owned
 
 
 def _is_kind(resource: str, kind: str) -> bool:
@@ -147,6 +168,7 @@ def _diagnosed(found: Detection) -> e.Diagnosed:
     cause, advice = found.cause(), Instructions("", (), "")
     if cause and not found.scope.runbook.advises_in_a_step:
         advice = instructions(Manual(with_cause=True), found.scope)
+    stage, since = found.stage_and_start() if found.found else (None, None)
     return e.Diagnosed(
         found.target,
         found.verdict,
@@ -158,4 +180,6 @@ def _diagnosed(found: Detection) -> e.Diagnosed:
         advice=advice.text,
         commands=list(advice.commands),
         snippet=advice.snippet,
+        stage=stage,
+        since=since,
     )

@@ -37,6 +37,7 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
     seen = [f"Recovery was seen on {target_names(resolved)}."] if resolved else []
     if dropped:
         seen.append(f"{target_names(dropped)} recovered without a fix from this run.")
+    seen += first_few((each.reason for each in state.undelivered), MAX_REASONS, "stage")
     if outcome is Outcome.RESOLVED:
         todo = (write.intent.follow_up for write in state.standing_writes)
         return [*seen, *first_few(filter(None, todo), MAX_REASONS, "follow-up"), *unchecked]
@@ -54,7 +55,7 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
     if state.started.mode == "read-only":
         reasons.append("This was a read-only run: nothing was changed.")
     left = len(state.targets) - len(resolved) - len(dropped)
-    if reasons == seen:
+    if reasons == seen and left:
         reasons.append(f"Recovery has not been seen on {count(left, 'target')}.")
     return reasons
 

@@ -1,5 +1,6 @@
 """Watches for evidence of recovery. Only this may call an incident resolved."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -139,8 +140,7 @@ def confirm_recovery(run: Run) -> None:
 
 def _watch(run: Run, goal: _Goal, keys: list[str], once: bool) -> list[tuple[_Sight, e.Verified]]:
     clock, watches = run.clock, {key: _Watch() for key in keys}
-    began, cap = clock.now(), run.options.wait
-    limit = goal.limit if cap is None else min(goal.limit, cap)
+    began, cap = clock.now(), math.inf if run.options.wait is None else run.options.wait
 
     def elapsed() -> float:
         return (clock.now() - began).total_seconds()
@@ -149,11 +149,14 @@ def _watch(run: Run, goal: _Goal, keys: list[str], once: bool) -> list[tuple[_Si
         return {key: watch for key, watch in watches.items() if not watch.result}
 
     while pending := waiting():
-        view, last_look = run.view(len(pending)), elapsed() >= limit
+        view, looked_at = run.view(len(pending)), elapsed()
         scopes = [_look_at(run, goal, key, watch, view) for key, watch in pending.items()]
         run.show_readings(goal.step.id, filter(None, scopes))
+        # A recovery that comes late gets the time to show that it holds.
+        is_holding = any(watch.good_since for watch in pending.values())
+        limit = min(goal.limit + goal.hold * is_holding, cap)
         for watch in pending.values():
-            watch.result = _result(watch, goal, view.moment, last_look, once)
+            watch.result = _result(watch, goal, view.moment, looked_at >= limit, once)
         pause = BULK_PAUSE if len(pending) > BULK_TARGETS else MIN_PAUSE + elapsed() / 20
         next_look = min(elapsed() + min(pause, MAX_PAUSE), limit)
         while (pending := waiting()) and (left := next_look - elapsed()) > 0:

@@ -13,7 +13,8 @@ from runbooks.core.errors import Unknown
 from runbooks.core.model import Stage
 from runbooks.core.paths import dig
 from runbooks.fleet.lineage import bundles_of, deployments_of, lineage
-from runbooks.fleet.stages import Route, Stop, is_settled, locate
+from runbooks.fleet.route import Route, Stop
+from runbooks.fleet.stages import is_settled, locate
 from runbooks.fleet.targeting import sources_of, targeted_clusters
 
 SOURCES = (names.GITREPOS, names.HELMOPS)
@@ -35,15 +36,17 @@ class Stopped(NamedTuple):
 
 
 def routes_of(reader: CachedReader, present: Present, obj: Object) -> Iterator[Route]:
-    """Of a GitRepo, HelmOp, Bundle or Cluster.
+    """Of a GitRepo, HelmOp, Bundle, BundleDeployment or Cluster.
 
     Whatever keeps some from being listed is a route too, on which a stage cannot be checked.
     """
     if obj["kind"] == "Cluster":
         yield from _on_cluster(reader, present, obj)
-        return
-    for start in _starts(reader, present, obj):
-        yield from _to_clusters(start) if start.bundle else [start]
+    elif obj["kind"] == "BundleDeployment":
+        yield _of_deployment(reader, present, obj)
+    elif obj["kind"] in _OWN_STAGES:
+        for start in _starts(reader, present, obj):
+            yield from _to_clusters(start) if start.bundle else [start]
 
 
 def unsettled_routes(start: Route, passed_over: Container[int] = ()) -> Iterator[Route]:

@@ -22,6 +22,10 @@ _KINDS = {
 NEAREST = 5
 
 
+class NoSuchName(UserError):
+    pass
+
+
 def find_named(reader: CachedReader, text: str, workspace: str) -> Object:
     """`text` is `[KIND/][NAMESPACE/]NAME`. Raises UserError, or Unknown if it may exist unseen."""
     *before, name = text.strip().split("/")
@@ -29,7 +33,7 @@ def find_named(reader: CachedReader, text: str, workspace: str) -> Object:
     resources = [_KINDS[kind]] if kind in _KINDS else list(_KINDS.values())
     before = before[1:] if kind in _KINDS else before
     if not name or len(before) > 1:
-        raise UserError(
+        raise NoSuchName(
             f"`{text[:80]}` is not a name. Write [KIND/][NAMESPACE/]NAME, where KIND is GitRepo,"
             " HelmOp, Bundle or Cluster."
         )
@@ -67,7 +71,7 @@ def _find(reader: CachedReader, resources: Sequence[str], namespace: str, name: 
         return found[0]
     if unknown and not objects:
         raise unknown
-    raise UserError(_not_found(resources, name, objects, unknown))
+    raise NoSuchName(_not_found(resources, name, objects, unknown))
 
 
 def _listed(

@@ -7,100 +7,27 @@ cannot be checked.
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from kube.objects import Object, ref_of
 from kube.store import labels_of
 from runbooks.core import names
-from runbooks.core.cached_reader import CachedReader
-from runbooks.core.clock import Present, Undated, parse_duration, parse_time
+from runbooks.core.clock import Undated, parse_duration, parse_time
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Stage
 from runbooks.core.paths import dig, items_of
-from runbooks.core.status import current_condition
+from runbooks.core.status import current_condition, time_of_event
 from runbooks.fleet.controllers import controller_fault
 from runbooks.fleet.installation import CONTROLLER, Installation
 from runbooks.fleet.lineage import bundles_of
+from runbooks.fleet.route import PATIENCE, Route, Stop
 from runbooks.fleet.untargeted import why_no_targets, why_not_on
 
-State = Literal["progressing", "held", "failed", "unknown", "delivered"]
-
-# For how many seconds a stage without an error counts as progressing.
-PATIENCE: dict[Stage, float] = {
-    "controllers": 180,
-    "fetched": 300,
-    "built": 600,
-    "targeted": 120,
-    "connected": 600,
-    "applied": 600,
-    "ready": 900,
-    "in-sync": 300,
-}
-# Whose log explains a stop.
-OWNERS: dict[Stage, str] = {
-    "controllers": "Kubernetes",
-    "fetched": "gitjob or helmops",
-    "built": "the git job",
-    "targeted": "fleet-controller",
-    "released": "fleet-controller",
-    "connected": "the cluster's agent and its import",
-    "applied": "the cluster's agent, with Helm",
-    "ready": "the workload",
-    "in-sync": "whoever changed the object",
-}
 _OWN_CONTROLLER = {"GitRepo": "gitjob", "HelmOp": "helmops"}
 _RETRIED_CONFLICT = "the object has been modified"
 _AWAITS_DEPENDENCY = "dependent bundle(s) are not ready"
 # With this start, a Bundle's message only sums up its clusters.
 _SUMMARY = re.compile(r"\w+\(\d+\)")
-
-
-class Stop(NamedTuple):
-    """`since` is empty if Fleet keeps no time for it.
-
-    `is_error` tells an error from a wait that has lasted too long. With `is_final`, Fleet will not
-    try again.
-    """
-
-    stage: Stage
-    state: State
-    message: str
-    since: str = ""
-    is_error: bool = False
-    is_final: bool = False
-
-    @property
-    def position(self) -> int:
-        return list(STAGES).index(self.stage)
-
-
-@dataclass(frozen=True, slots=True)
-class Route:
-    """The objects of one delivery. One that does not exist, or could not be read, is None.
-
-    `source` is a GitRepo or a HelmOp, or else the Bundle itself.
-    """
-
-    reader: CachedReader
-    present: Present
-    source: Object
-    bundle: Object | None = None
-    cluster: Object | None = None
-    deployment: Object | None = None
-
-    def objects_at(self, stage: Stage) -> list[Object]:
-        """Those whose settings or status can explain a stop there. The last has the message."""
-        match stage:
-            case "controllers" | "fetched" | "built":
-                return [self.source]
-            case "targeted" | "released":
-                objects = [self.source, self.cluster, self.bundle]
-            case "connected":
-                objects = [self.cluster]
-            case _:
-                objects = [self.bundle, self.deployment]
-        return [each for each in objects if each]
 
 
 class Location(NamedTuple):
@@ -188,7 +115,10 @@ def _targeted(route: Route) -> Stop | None:
         return _waiting(route, "targeted", message, _newest_job(route))
     # Fleet keeps no time for a change of the Bundle or of a cluster's labels, only for a commit.
     observed = dig(bundle, "status", "observedGeneration")
-    if observed != dig(bundle, "metadata", "generation") and (observed or not deployment):
+    if not (observed or deployment) and dig(bundle, "metadata", "generation"):
+        message = "fleet-controller has not processed the Bundle, so it has no BundleDeployment."
+        return _waiting(route, "targeted", message, _created(bundle))
+    if observed and observed != dig(bundle, "metadata", "generation"):
         message = "fleet-controller has not processed the Bundle's newest version."
         return Stop("targeted", "progressing", message)
     if not deployment and (mismatch := _mismatch(route, bundle)):
@@ -339,12 +269,18 @@ def _last_job(route: Route) -> str:
 
 
 def _newest_job(route: Route) -> str:
-    """When it was created, which the GitRepo shows only a moment later."""
+    """When it was created. A quick job leaves only its events, which are kept for an hour.
+
+    Empty without them, since the GitRepo's own times may be those of a much earlier job.
+    """
     _, namespace, name = ref_of(route.source)
-    with suppress(Unknown):
+    try:
+        events = route.reader.having("events", namespace, "involvedObject.name", name)
         jobs = route.reader.having("jobs.batch", namespace, "metadata.ownerReferences[].name", name)
-        return max([*map(_created, jobs), _last_job(route)])
-    return _last_job(route)
+    except Unknown:
+        return ""
+    starts = (each for each in events if each.get("reason") in ("GotNewCommit", "Created"))
+    return max([*map(time_of_event, starts), *map(_created, jobs), _last_job(route)])
 
 
 def _mismatch(route: Route, bundle: Object) -> Stop | None:

@@ -67,7 +67,7 @@ class Case(Advice, kw_only=True):
             raise ValueError("`example_from` needs one word for each `example`. Correct it.")
 
     @property
-    def origins(self) -> list[str]:
+    def origins(self) -> list[Origin]:
         return listed(self.example_from)
 
     @property

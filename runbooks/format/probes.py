@@ -23,7 +23,7 @@ _OPTIONS = {
     "get": ("namespace", "name", "keys"),
     "list_": ("namespace", "labels", "fields", "where"),
     "events": ("where",),
-    "logs": ("namespace", "container", "matches", "unless", "since"),
+    "logs": ("namespace", "container", "matches", "unless", "since", "about"),
     "call": ("with_",),
     "value": ("where",),
     "holds": (),
@@ -59,6 +59,7 @@ class Probe(Strict, dict=True):
     matches: Pattern | list[Pattern] | None = None
     unless: Pattern | list[Pattern] | None = None
     since: Duration | None = None
+    about: Expression | None = None
     with_: dict[Name, Expression] | None = field(default=None, name="with")
 
     def __post_init__(self) -> None:

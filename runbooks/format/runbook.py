@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Annotated, Literal
 
-from msgspec import Meta, field
+from msgspec import Meta, field, structs
 
 from runbooks.core.model import Stage
 from runbooks.core.strict import Strict
@@ -86,6 +86,7 @@ class Runbook(Strict):
     detect: Rule | Annotated[list[Rule], Meta(min_length=1)]
     steps: Annotated[list[Step], Meta(min_length=1, max_length=200)]
     stage: Stage | list[Stage] | None = None
+    notices: list[Rule] = []
     symptoms: list[Pattern] = []
     versions: str = ""
     cure: str = ""
@@ -117,6 +118,11 @@ class Runbook(Strict):
     @property
     def rules(self) -> list[Rule]:
         return listed(self.detect)
+
+    @property
+    def for_notices(self) -> "Runbook":
+        """The same runbook, whose `detect` finds the notices."""
+        return structs.replace(self, detect=self.notices)
 
     @property
     def target_resources(self) -> list[str]:

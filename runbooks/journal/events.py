@@ -16,6 +16,7 @@ from runbooks.core.model import (
     Mode,
     Part,
     Seen,
+    Stage,
     Target,
     Verdict,
 )
@@ -121,6 +122,8 @@ class Diagnosed(_Event, frozen=True, tag="diagnosed"):
     advice: str = ""
     commands: list[str] = []
     snippet: str = ""
+    stage: Stage | None = None
+    since: str | None = None
 
 
 class Dropped(_Event, frozen=True, tag="dropped"):
@@ -290,6 +293,21 @@ class HandedOver(_Event, frozen=True, tag="handed-over"):
     to: list[str] = []
 
 
+class NotDelivered(_Event, frozen=True, tag="not-delivered"):
+    """These targets have recovered, and a delivery of theirs stands at a later stage.
+
+    With `is_new`, it has failed there since the run began. `to` are the targets for `runbook`.
+    """
+
+    step: str
+    targets: list[str]
+    stage: Stage
+    reason: str
+    is_new: bool
+    runbook: str = ""
+    to: list[str] = []
+
+
 class StepEnded(_Event, frozen=True, tag="step-ended"):
     """`moves` gives the next steps of each target. One that is not in it waits at this step."""
 
@@ -359,6 +377,7 @@ Event = (
     | WriteEnded
     | Verified
     | HandedOver
+    | NotDelivered
     | StepEnded
     | WentBack
     | Remarked

@@ -94,7 +94,8 @@ class RunState:
         self.acknowledged: set[str] = set()
         self.vouched: list[e.Vouched] = []
         self.writes: dict[int, WriteState] = {}
-        self.handovers: list[e.HandedOver] = []
+        self.handovers: list[e.HandedOver | e.NotDelivered] = []
+        self.undelivered: list[e.NotDelivered] = []
         self.ended: e.RunEnded | None = None
         # Each step begun, with where the targets stood then, so that the engineer can go back.
         self.trail: list[tuple[str, dict[str, frozenset[str]]]] = []
@@ -150,6 +151,9 @@ class RunState:
             case e.HandedOver():
                 self.handovers.append(event)
                 self._doubt(self._named(event.targets))
+            case e.NotDelivered():
+                self.undelivered.append(event)
+                self.handovers += [event] if event.is_new and event.runbook else []
             case e.RunEnded():
                 self.ended, self.current = event, None
 
@@ -244,6 +248,8 @@ class RunState:
         targets = self.targets.values()
         open_ = [each for each in targets if not each.resolved and not each.absent]
         unchecked = bool(self.events(e.Unchecked))
+        if any(each.is_new for each in self.undelivered):
+            return Outcome.APPLIED
         if not open_:
             if any(each.resolved for each in targets):
                 # A target that was asked for by name, and never read, may still be broken.
@@ -301,6 +307,7 @@ class RunState:
 
     def _resume(self, event: e.Resumed) -> None:
         self.ended, self.mode, self.here, self.handovers = None, event.mode, event.cluster, []
+        self.undelivered = []
         for each in self.targets.values():
             each.waiting = False
 

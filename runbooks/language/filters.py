@@ -160,7 +160,7 @@ def _to_yaml(value: Any) -> str:
     )
 
 
-def _host(url: Any) -> str:
+def host(url: Any) -> str:
     """Host and port, also of `git@host:path`."""
     text = url or ""
     if "://" not in text:
@@ -180,7 +180,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "excerpt": excerpt,
     "field": _field,
     "from_json": _from_json,
-    "host": _host,
+    "host": host,
     "indent": _indent,
     "join": _join,
     "keys": lambda mapping: list(mapping or ()),

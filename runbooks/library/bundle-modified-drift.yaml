@@ -20,7 +20,7 @@ look_alikes:
   - {sign: 'With correctDrift, Modified shows for a moment while Fleet undoes a change.'}
 target: bundledeployments.fleet.cattle.io
 stage: [in-sync, applied]
-causes: [dependency-blocked]
+causes: [dependency-blocked, agent-not-applying]
 after: [cluster-offline]
 
 message: agent_conflicts[-1].text if waiting else []
@@ -35,6 +35,7 @@ cases:
     matches: &conflict 'Apply failed with \d+ conflict'
     when: [{some: conflicts}]
     example: 'Apply failed with 1 conflict: conflict with "kubectl-edit" using v1: .data.colour'
+    example_from: captured
     cause: Helm 4 refuses to change a field that another manager owns.
     do: Give the field back to Helm before you force a sync.
   - id: field-changed
@@ -82,11 +83,9 @@ probes:
     side: downstream
     namespace: "{{ agent.namespace }}"
     matches: *conflict
-  new_conflicts:
-    value: agent_conflicts
-    where:
-      - {field: time, after: fixed_at}
-      - expr: (item.text | capture('BundleDeployment\\W+name\\W+([\\w.-]+)')) == target.metadata.name
+    about: target
+  new_conflicts: {value: agent_conflicts, where: [{field: time, after: fixed_at}]}
+  revision: {value: 'target.status.release | capture(":(\\d+)$") | int'}
 
 detect:
   - where:
@@ -100,6 +99,10 @@ detect:
               - {field: "status.modifiedStatus[].patch", is: set}
               - {field: status.ready, is: set}
               - {field: spec.correctDrift.enabled, is: unset}
+          - all:
+              - {field: "status.modifiedStatus[].missing", is: set}
+              - {field: spec.correctDrift.enabled, is: unset}
+              - {condition: Ready, status: false, older_than: 30s}
       # An unready workload matters more, and drift must not hide it.
       - {field: status.nonReadyStatus, is: unset}
     if_named: [{field: status.modifiedStatus, is: set}, {field: status.nonModified, is: unset}]
@@ -125,6 +128,16 @@ detect:
       - *difference
       - A new deployment is waiting. Helm refuses it while another manager owns a field that it would change.
     confirmed: *editors
+
+notices:
+  - where:
+      - {field: spec.correctDrift.enabled, is: set}
+      - {field: status.release, is: set}
+      - expr: revision > target.metadata.generation + 20
+    evidence: >-
+      Its Helm release is at revision {{ revision }}, after at most {{ target.metadata.generation | count("change") }}.
+      correctDrift has rolled it back many times. If the number still rises, a controller keeps changing a field:
+      list that field under diff.comparePatches.
 
 steps:
   - id: check-owner
@@ -152,7 +165,7 @@ steps:
         when: [{expr: gitrepo}, {any: [{some: changed}, {some: missing}]}]
       - label: Fix the objects by hand
         goto: mend-objects
-        when: [{any: [{some: extra}, {all: [{some: missing}, {not: {expr: gitrepo}}]}]}]
+        when: [{any: [{some: extra}, {not: {expr: gitrepo}}]}]
     quiz:
       question: An autoscaler outside the bundle keeps changing spec.replicas, and the bundle is Modified. What fixes that?
       answer: List /spec/replicas under diff.comparePatches
@@ -310,6 +323,11 @@ steps:
           do: >-
             The bundle no longer contains {{ extra | field("name") | listing }}. If nothing uses it, delete it from the
             cluster; otherwise put it back into the bundle.
+        - if: a field was changed
+          when: [{some: changed}]
+          do: >-
+            Set the changed fields of {{ changed | field("name") | listing }} back. If the change should stay, make it in
+            {{ shared.deployment_options_file }} too.
         - if: an object is missing
           when: [{some: missing}]
           do: Deploy the bundle again to recreate {{ missing | field("name") | listing }}.

@@ -28,6 +28,12 @@ cases:
     when: [{expr: polling_stalled}]
     cause: The git controller (gitjob) no longer polls this GitRepo.
     do: *wake
+  - id: job-recreated
+    when: [{field: status.gitJobStatus, equals: InProgress}, {expr: job_loops}]
+    cause: gitjob deletes this GitRepo's job before it can finish, and starts a new one.
+    do: >-
+      Check whether metadata.generation of the GitRepo keeps rising. If it does, stop whatever rewrites the GitRepo.
+      If not, restart gitjob, and upgrade Fleet if the loop comes back.
   - id: job-lost
     when: [{expr: commit_unbuilt}]
     cause: Fleet recorded the commit, but its job never ran to the end.
@@ -47,6 +53,13 @@ probes:
       - none: shared.repo_bundles
         where: [{not: {field: 'metadata.labels["fleet.cattle.io/commit"]', differs_from: target.status.commit}}]
   recent_jobs: {value: shared.running_git_jobs, where: [{age: "< 30m"}]}
+  deleted_jobs:
+    logs: app=gitjob
+    namespace: "{{ fleet.namespace }}"
+    matches: job deletion triggered because of (generation change|ForceUpdateGeneration)
+    about: target
+  job_loops:
+    holds: [{expr: "deleted_jobs[9]", if_unknown: false}, {field: time, of: "deleted_jobs[-1]", newer_than: 5m}]
   shard: {value: 'target.metadata.labels["fleet.cattle.io/shard-ref"]'}
   gitjob:
     get: deployments.apps
@@ -87,6 +100,8 @@ detect:
     evidence: "{{ target | path }} is at commit {{ target.status.commit[:8] }}, but no Bundle was built from it."
     confirmed: >-
       {% if shared.running_git_jobs %}The job {{ shared.running_git_jobs | listing }} has not finished in 30 minutes.{% else %}No job is running for it.{% endif %}
+  - where: [{field: status.gitJobStatus, equals: InProgress}, {expr: job_loops}]
+    evidence: The job of {{ target | path }} was deleted {{ deleted_jobs | count("time") }} in {{ deleted_jobs[0].time | age }}.
 
 steps:
   - id: check-controller
@@ -107,6 +122,22 @@ steps:
       wrong:
         - {answer: gitJobStatus is Current, why: It also says that when no job has ever run.}
         - {answer: Ready is True, why: "That describes the Bundles that exist, even if they are old."}
+
+  - id: stop-loop
+    title: Let the job finish
+    if: the job is deleted again and again
+    when: [{field: status.gitJobStatus, equals: InProgress}, {expr: job_loops}]
+    manual:
+      do: |
+        Watch metadata.generation with the first command. If it rises, the second shows which manager rewrites the GitRepo: stop that, or make it write the same value each time. If it stays, restart gitjob with the third. Polling and webhooks then pause for about a minute.
+      commands:
+        - "{{ kubectl }} get gitrepos.fleet.cattle.io {{ target.metadata.name }} --watch -o custom-columns=GENERATION:.metadata.generation"
+        - "{{ kubectl }} get gitrepos.fleet.cattle.io {{ target.metadata.name }} --show-managed-fields -o yaml"
+        - "{{ kubectl | namespace(fleet.namespace) }} rollout restart deployment {{ gitjob_name }}"
+    verify:
+      resolves: false
+      stages: [{see: A job has finished, that: [{field: status.gitJobStatus, not_equals: InProgress}]}]
+    then: keeps-syncing
 
   - id: nudge-gitrepo
     title: Trigger a reconcile of this GitRepo

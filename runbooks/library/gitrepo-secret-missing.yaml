@@ -17,7 +17,7 @@ look_alikes:
   - {sign: The Secret gitcredential is missing. That fallback is optional.}
 target: gitrepos.fleet.cattle.io
 stage: [fetched, built]
-causes: [git-auth-failed, git-host-key-rejected, git-job-failed, chart-fetch-failed, gitrepo-not-syncing]
+causes: [git-auth-failed, git-host-key-rejected, git-job-failed, chart-fetch-failed, gitrepo-not-syncing, controller-keeps-retrying]
 
 message: shared.fetch_messages
 cases:
@@ -28,6 +28,7 @@ cases:
   - id: lookup-failed
     matches: &lookup_failed '(?i)failed to look up \w*secret\w*.*not found'
     example: 'failed to look up helmSecretName, error: secrets "helm-login" not found'
+    example_from: captured
     cause: A Secret was missing when Fleet last tried to sync.
     do: Make sure that the Secret exists, and then force a sync.
   - id: not-retried

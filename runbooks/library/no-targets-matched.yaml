@@ -74,7 +74,9 @@ detect:
     confirm:
       - some: bundle_reasons
       - {none: bundle_reasons, where: [{field: reason, equals: do-not-deploy}]}
-    evidence: "{{ target | path }} deploys to no cluster."
+    evidence:
+      - "{{ target | path }} deploys to no cluster."
+      - If it did before, a change of labels or targets may have uninstalled it there. Undoing that change deploys it again.
     confirmed: "{{ reasons[0].message }}"
   - {<<: *rule, target: helmops.fleet.cattle.io}
 

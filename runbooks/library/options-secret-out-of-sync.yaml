@@ -25,12 +25,14 @@ cases:
     and_matches: not found
     when: [{none: secret, if_unknown: true}]
     example: 'targeting error: failed to get options secret for bundledeployment cluster-a/shop-web: Secret "shop-web" not found'
+    example_from: report
     cause: &lost The Secret with a BundleDeployment's Helm values is missing, and Fleet does not recreate it.
     do: &restore Restore that Secret. Do not delete the BundleDeployment, and do not create an empty Secret.
   - id: secret-not-read
     matches: *no-secret
     unless: not found
     example: 'targeting error: failed to get options secret for bundledeployment cluster-a/shop-web: etcdserver: request timed out'
+    example_from: source
     cause: fleet-controller could not read the Secret with a BundleDeployment's Helm values.
     do: Fix the error at the end of the message. Do not delete the BundleDeployment.
   - {id: waits-for-values, when: [{some: without_secret}, {not: {expr: named}}], cause: *lost, do: *restore}
@@ -38,12 +40,14 @@ cases:
     matches: &wrong-hash hash mismatch between secret and bundledeployment
     fleet: <0.15.3
     example: &mismatch retrying, hash mismatch between secret and bundledeployment
+    example_from: report
     cause: &differs A BundleDeployment's valuesHash does not match its Secret, because one of the two writes was lost.
     fixed_in: 0.15.3
     do: Upgrade Fleet. Do not delete the BundleDeployment.
   - id: hash-outdated
     matches: *wrong-hash
     example: *mismatch
+    example_from: report
     cause: *differs
     do: >-
       From Fleet 0.15.3 the controller corrects that itself, so read its log for what stops it. Before that, upgrade.

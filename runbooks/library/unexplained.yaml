@@ -35,20 +35,16 @@ probes:
     logs: app=fleet-agent
     side: downstream
     namespace: "{{ agent.namespace }}"
-    matches: &error '(?i)level\W+(error|fatal)|^E\d{4} '
-  controller_errors: {logs: app=fleet-controller, namespace: "{{ fleet.namespace }}", matches: *error}
-  gitjob_errors: {logs: app=gitjob, namespace: "{{ fleet.namespace }}", matches: *error}
-  helmops_errors: {logs: app=helmops, namespace: "{{ fleet.namespace }}", matches: *error}
-  owners_errors:
+    <<: &about-it {matches: '(?i)level\W+(error|fatal)|^E\d{4} |requeue event|"error":', about: target}
+  controller_errors: {logs: app=fleet-controller, namespace: "{{ fleet.namespace }}", <<: *about-it}
+  gitjob_errors: {logs: app=gitjob, namespace: "{{ fleet.namespace }}", <<: *about-it}
+  helmops_errors: {logs: app=helmops, namespace: "{{ fleet.namespace }}", <<: *about-it}
+  logged:
     first:
       - {when: [{field: kind, equals: BundleDeployment}], value: agent_errors}
       - {when: [{field: kind, equals: GitRepo}], value: gitjob_errors}
       - {when: [{field: kind, equals: HelmOp}], value: helmops_errors}
       - {value: controller_errors}
-  logged:
-    value: owners_errors
-    where:
-      - expr: item.text is matching('(^|[^\\w.-])' ~ (target.metadata.name | regex_escape) ~ '($|[^\\w-])')
   warnings: {events: target, where: [{field: type, equals: Warning}]}
   deployments: {call: deployments_of, with: {owner: target}}
   deployments_behind:
@@ -98,6 +94,13 @@ detect:
       - expr: is_new
     behind: deployments_behind
     evidence: "{{ failure }}"
+  - target: bundles.fleet.cattle.io
+    where:
+      - {field: stage, of: delivery, equals: targeted}
+      - {field: state, of: delivery, equals: progressing}
+      - {field: metadata.deletionTimestamp, is: unset}
+      - expr: shared.keeps_retrying
+    evidence: ["{{ delivery.message }}", "{{ shared.retry_evidence }}"]
   - target: clusters.fleet.cattle.io
     where: [{condition: Imported, status: false}, {expr: has_error}]
     evidence: "{{ failure }}"
@@ -166,7 +169,7 @@ steps:
           when: [{some: logged}]
           do: |
             {% for line in logged[-3:] %}
-            {{ line.container }} logs: {{ line.text | excerpt(600) }}
+            {{ line.container }} logs: {{ line.message | excerpt(600) }}
             {% endfor %}
         - if: it has a Warning event
           when: [{some: warnings, if_unknown: false}]

@@ -22,12 +22,14 @@ cases:
     matches: 'Failed to pull image "(?P<image>[^"]+)".*(not found|manifest unknown|name unknown)'
     when: [&cannot-pull {field: cause, of: fault, equals: image}]
     example: 'Failed to pull image "registry.example.com/shop/web:9.9": registry.example.com/shop/web:9.9: not found'
+    example_from: source
     cause: The registry does not have {{ match.image }}.
     do: Push that image, or correct its name or tag in Git.
   - id: image-login-refused
     matches: 'Failed to pull image "[^"]+".*(unauthorized|access denied|authorization failed|no basic auth|40[13] )'
     when: [*cannot-pull]
     example: 'Failed to pull image "registry.example.com/shop/web:1.2": pull access denied, repository does not exist or may require authorization'
+    example_from: source
     cause: The registry refuses the node's login, or hides an image that does not exist.
     do: Check the image's name, and give the pod a working imagePullSecret in its namespace.
   - id: image-not-pulled
@@ -38,10 +40,25 @@ cases:
     when: [{field: cause, of: fault, equals: memory}]
     cause: The container {{ fault.container }} is killed because it uses too much memory.
     do: Raise resources.limits.memory in Git, or revert the commit that made it use more.
+  - id: must-not-run-as-root
+    when: [{field: message, of: fault, matches: has runAsNonRoot}]
+    cause: The pod sets runAsNonRoot, but the image of {{ fault.container }} runs as root or has no numeric user.
+    do: Set securityContext.runAsUser to a number that the image can run as.
   - id: container-config
     when: [{field: cause, of: fault, equals: config}]
     cause: Kubernetes cannot create the container {{ fault.container }}.
     do: Create the Secret or ConfigMap that the message names on the downstream cluster, or correct the reference in Git.
+  - id: liveness-fails
+    matches: Liveness probe failed
+    when: [{field: cause, of: fault, equals: crash}]
+    example: 'Liveness probe failed: Get "http://10.42.0.7:8080/healthz": dial tcp 10.42.0.7:8080: connect: connection refused'
+    example_from: source
+    cause: Kubernetes keeps stopping the container {{ fault.container }}, because its liveness probe fails.
+    do: Check the probe's port and path. If the program starts slowly, give it a startupProbe.
+  - id: command-not-found
+    when: [{field: cause, of: fault, equals: crash}, {field: message, of: fault, matches: 'executable file not found|exec: .*no such file'}]
+    cause: The image of {{ fault.container }} does not have the program that its command names.
+    do: Correct command in the pod's template, or use the image that has that program.
   - id: container-exits
     when: [{field: cause, of: fault, equals: crash}]
     cause: The program in the container {{ fault.container }} keeps exiting.
@@ -53,6 +70,7 @@ cases:
     example: >-
       deployment.apps shop/web [progressing,error] pods "web-7bc8f4864f-tk6m2" is forbidden: exceeded quota: team,
       requested: pods=1, used: pods=0, limited: pods=0, Replicas: 0/1
+    example_from: captured
     cause: The ResourceQuota {{ match.quota }} does not allow the new pod.
     do: Raise the quota, or change what the pod requests. A rolling update needs room for the old and the new pods.
     commands: ["{{ pods_kubectl }} describe resourcequotas"]
@@ -61,6 +79,7 @@ cases:
     example: >-
       deployment.apps shop/web [progressing,error] pods "web-7bc8f4864f-tk6m2" is forbidden: violates PodSecurity
       "restricted:latest": allowPrivilegeEscalation != false
+    example_from: source
     cause: The pod does not meet the namespace's Pod Security level {{ match.level }}.
     do: Set the securityContext fields that the message lists. Lower the level only if the namespace's owner agrees.
   - id: service-account-missing
@@ -68,13 +87,57 @@ cases:
     example: >-
       deployment.apps shop/web [progressing,error] pods "web-7bc8f4864f-" is forbidden: error looking up service
       account shop/web: serviceaccount "web" not found
+    example_from: source
     cause: The pod names the ServiceAccount {{ match.account }}, which does not exist.
     do: Add the ServiceAccount to the bundle, or correct serviceAccountName.
+  - id: outside-limit-range
+    matches: 'pods "[^"]+" is forbidden: \[?(maximum|minimum) \S+ usage per (Container|Pod)'
+    example: >-
+      deployment.apps shop/web [progressing,error] pods "web-7bc8f4864f-tk6m2" is forbidden: maximum memory usage per
+      Container is 256Mi, but limit is 1Gi
+    example_from: source
+    cause: The pod's requests or limits are outside the namespace's LimitRange.
+    do: Change the resources in Git to fit, or ask the namespace's owner to widen the LimitRange.
+    commands: ["{{ pods_kubectl }} describe limitranges"]
+  - id: class-missing
+    matches:
+      - 'forbidden: no (?P<kind>PriorityClass) with name (?P<name>\S+) was found'
+      - 'pod rejected: (?P<kind>RuntimeClass) "(?P<name>[^"]+)" not found'
+    example: 'deployment.apps shop/web [progressing,error] pods "web-7bc8f4864f-" is forbidden: no PriorityClass with name high was found'
+    example_from: source
+    cause: The pod names the {{ match.kind }} {{ match.name }}, which this cluster does not have.
+    do: Deploy that class first, or remove its name from the pod's template.
+  - id: pod-denied
+    matches: '(progressing,error\]|Error creating:|create Pod \S+ in StatefulSet).*(admission webhook|ValidatingAdmissionPolicy) \W(?P<policy>[\w.-]+).* denied'
+    example: >-
+      deployment.apps shop/web [progressing,error] admission webhook "policy.example.com" denied the request: images
+      must be signed
+    example_from: source
+    cause: The cluster accepted the workload, but the policy {{ match.policy }} rejects its pods.
+    do: Change the pod's template to comply, or ask the policy's owner for an exception.
+  - id: storage-class-missing
+    matches: 'storageclass\.storage\.k8s\.io "(?P<name>[^"]+)" not found'
+    example: 'storageclass.storage.k8s.io "fast-ssd" not found'
+    example_from: source
+    cause: A PersistentVolumeClaim names the StorageClass {{ match.name }}, which this cluster does not have.
+    do: >-
+      Create that StorageClass, or use one that the cluster has. A claim cannot change its class, so give it a new name
+      too. That loses nothing while it is Pending.
+    commands: ["{{ agent.kubectl | namespace }} get storageclasses"]
   - id: volume-not-bound
     when: [{field: ., of: scheduling, matches: unbound .*PersistentVolumeClaim|persistentvolumeclaim .* not found}]
     cause: The pod waits for a PersistentVolumeClaim that has no volume.
     do: Check that the claim exists, and that its StorageClass exists on this cluster and can create volumes.
     commands: ["{{ pods_kubectl }} describe persistentvolumeclaims"]
+  - id: nodes-too-small
+    when: [{field: ., of: scheduling, matches: 'Insufficient \S+'}]
+    cause: No node has enough {{ scheduling | capture("Insufficient ([\\w./-]*\\w)") }} left for what the pod requests.
+    do: Lower resources.requests in Git, or add a node that is large enough.
+  - id: no-node-selected
+    when: [{field: ., of: scheduling, matches: "node affinity/selector"}]
+    cause: No node that can take the pod matches its nodeSelector or node affinity.
+    do: Correct the selector in Git, or label a node. A new label can also bring other pods to that node.
+    commands: ["{{ agent.kubectl | namespace }} get nodes --show-labels"]
   - id: no-node
     when: [{some: unscheduled}]
     cause: No node can run the pod.
@@ -82,18 +145,29 @@ cases:
   - id: volume-not-mounted
     matches: 'MountVolume\.\w+ failed for volume "(?P<volume>[^"]+)"|Multi-Attach error for volume'
     example: 'MountVolume.SetUp failed for volume "config" : configmap "web-config" not found'
+    example_from: source
     cause: The node cannot mount a volume of the pod.
     do: Create the Secret or ConfigMap that the event names, or free the volume on the node that still has it.
   - id: probe-fails
     matches: '(?P<probe>Readiness|Startup) probe failed'
     example: 'Readiness probe failed: HTTP probe failed with statuscode: 503'
+    example_from: source
     cause: The container runs, but its {{ match.probe | lower }} probe fails.
     do: Check the probe's port and path, and whatever the application needs before it reports ready.
   - id: job-failed
     matches: 'job\.batch (?P<job>\S+) .*(Job Failed|backoff limit)'
     example: 'job.batch shop/migrate error] Job Failed. failed: 1/1'
+    example_from: source
     cause: The Job {{ match.job }} has failed, and Kubernetes does not run it again.
     do: Fix the error in its pod's log. A Job cannot be changed, so give it a new name in Git.
+  - id: healthy-read-as-failed
+    matches: '(?P<kind>\S+) (?P<object>\S+) \[?error\] Resource is (current|Ready)'
+    example: 'helmchart.helm.cattle.io shop/certs error] Resource is current'
+    example_from: report
+    cause: Fleet takes a condition of {{ match.object }} for an error, although the object reports that it is fine.
+    do: >-
+      Check the object's own status. If it is healthy, list that condition under ignore.conditions in
+      {{ shared.deployment_options_file }}. Do not redeploy the workload.
 
 probes:
   report: {value: (target | condition("Ready")).message | default("no message")}
@@ -113,11 +187,21 @@ probes:
   # A Secret that the pod needs may be a few seconds behind it, and so may a new node.
   faults:
     value: all_faults
-    where: [{any: [{field: cause, not_equals: config}, {field: created, older_than: 1m}]}]
+    where: [{any: [{field: cause, not_equals: config}, {field: created, older_than: 30s}]}]
   fault: {value: "faults[0]"}
-  unscheduled: {value: pods, where: [{condition: PodScheduled, status: false, older_than: 1m}]}
+  unscheduled: {value: pods, where: [{condition: PodScheduled, status: false, older_than: 30s}]}
+  new_nodes: {events: "unscheduled[:3]", side: downstream, where: [{field: reason, in: [TriggeredScaleUp, Nominated]}]}
   scheduling: {value: '(unscheduled[0] | condition("PodScheduled")).message'}
-  warnings: {events: "pods[:3]", side: downstream, where: [{field: type, equals: Warning}]}
+  warnings:
+    events: "(target.status.nonReadyStatus | default([]))[:3] + pods[:3]"
+    side: downstream
+    where: [{field: type, equals: Warning}, {not: {field: time, older_than: 20m}}]
+  refusals:
+    value: warnings
+    where:
+      - {field: reason, in: [FailedCreate, FailedMount, ProvisioningFailed]}
+      - {field: message, matches_cases_of: workload-not-ready}
+      - {field: time, after: delivery.since}
   pull_errors: {value: warnings, where: [{field: message, matches: Failed to pull}]}
   log: {logs: "{{ workload.selector }}", side: downstream, namespace: "{{ workload.namespace }}", since: 1d}
   last_lines:
@@ -140,7 +224,7 @@ probes:
       - when: [{some: unscheduled}]
         text: "The pod {{ unscheduled[0].metadata.name }} has no node: {{ scheduling | excerpt }}"
       - when: [{some: warnings, if_unknown: false}]
-        text: "The latest warning about its pods is: {{ warnings[-1].message | excerpt }}"
+        text: "The latest warning about it is: {{ warnings[-1].message | excerpt }}"
     placeholder: A pod cannot pull its image, cannot start, keeps exiting or has no node.
   log_ending:
     first:
@@ -162,7 +246,10 @@ detect:
     confirm:
       - {field: status.ready, is: unset}
       - expr: is_rolling_out
-      - any: [{some: faults}, {some: unscheduled}]
+      - any:
+          - some: faults
+          - all: [{some: unscheduled}, {none: new_nodes, if_unknown: true}]
+          - all: [{field: since, of: delivery, older_than: 30s}, {some: refusals, if_unknown: false}]
     confirm_suffices: true
     evidence: *evidence
 

@@ -3,7 +3,7 @@
 from kube.objects import ref_of
 from runbooks.core.paths import Facts
 from runbooks.fleet.deliveries import Stopped
-from runbooks.fleet.stages import OWNERS
+from runbooks.fleet.route import OWNERS
 from runbooks.language.cases import CaseIndex
 from runbooks.language.filters import without_environment
 

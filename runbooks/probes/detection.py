@@ -8,11 +8,14 @@ from typing import NamedTuple
 from kube.access import PartialList
 from kube.objects import Object, Ref, is_object, ref_of, resource_for, uid_of
 from kube.store import labels_of, selector_of
+from kube.text.redaction import without_controls
 from runbooks.core.errors import Unknown
-from runbooks.core.model import Cause, Target, Verdict
+from runbooks.core.model import Cause, Stage, Target, Verdict
 from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLE_NAMESPACE_LABEL
 from runbooks.core.paths import dig, items_of
 from runbooks.core.versions import in_ranges
+from runbooks.fleet.controllers import is_controller
+from runbooks.fleet.deliveries import own_stop
 from runbooks.format.common import listed
 from runbooks.format.runbook import Rule, Runbook
 from runbooks.language.conditions import holds
@@ -67,6 +70,17 @@ class Detection:
             if self.found and not self.unconfirmed and (found := self.scope.cause):
                 return Cause(found.id, found.text)
         return None
+
+    def stage_and_start(self) -> tuple[Stage | None, str | None]:
+        """The runbook names the stages that it can be about, and the target shows which it is."""
+        obj, view = self.scope.obj, self.scope.view
+        possible: list[Stage] = listed(self.scope.runbook.stage)
+        if obj and is_controller(obj, view.management):
+            return "controllers", None
+        stopped = obj and own_stop(view.management, view.present, obj)
+        if stopped and (not possible or stopped.stop.stage in possible):
+            return stopped.stop.stage, without_controls(stopped.stop.since) or None
+        return next(iter(possible), None), None
 
     def reached(self) -> list[Object]:
         """The target, and whatever else its fault reaches."""

@@ -11,12 +11,13 @@ from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Undated, parse_duration
 from runbooks.core.errors import LanguageError, Unknown, suggest
 from runbooks.core.paths import dig, items_of, values_at
+from runbooks.core.status import time_of_event
 from runbooks.fleet.functions import FUNCTIONS
 from runbooks.format.common import Side, listed
 from runbooks.format.probes import Probe
 from runbooks.language.conditions import Names, holds, select
 from runbooks.language.expressions import evaluate, fill, render_whole, unexpected
-from runbooks.probes.logs import DEFAULT_SINCE, LogQuery, read_logs
+from runbooks.probes.logs import DEFAULT_SINCE, LogQuery, about, by_object, read_logs
 from runbooks.probes.readings import Reading
 
 _AS_YAML = ("-o", "yaml")
@@ -109,7 +110,9 @@ def _events(probe: Probe, scope: ProbeScope) -> list[Object]:
     objects = items_of(evaluate(probe.events or "", scope))
     whole = not isinstance(objects, PartialList)
     for obj in objects:
-        namespace, name = obj["metadata"].get("namespace") or "default", obj["metadata"]["name"]
+        # An entry of a BundleDeployment's status has its names at the top.
+        names = obj.get("metadata") or obj
+        namespace, name = names.get("namespace") or "default", names["name"]
         named = reader.having("events", namespace, "involvedObject.name", name)
         whole = whole and not isinstance(named, PartialList)
         own = [_event(each) for each in named if each["involvedObject"].get("kind") == obj["kind"]]
@@ -122,10 +125,8 @@ def _events(probe: Probe, scope: ProbeScope) -> list[Object]:
 
 
 def _event(event: Object) -> Object:
-    times = [dig(event, "series", "lastObservedTime"), event.get("lastTimestamp")]
-    times += [event.get("eventTime"), dig(event, "metadata", "creationTimestamp")]
     fields = {key: event.get(key) for key in ("type", "reason", "message", "count")}
-    return {"time": next(filter(None, times), None), **fields}
+    return {"time": time_of_event(event) or None, **fields}
 
 
 def _logs(probe: Probe, scope: ProbeScope) -> list[Object]:
@@ -146,7 +147,10 @@ def _logs(probe: Probe, scope: ProbeScope) -> list[Object]:
         scope.readings.append(Reading(reader.endpoint, namespace, arguments, log.lines, probe.side))
     if scope.present.is_guess and any(line["time"] for line in matching):
         raise Undated  # They may be older than `since`.
-    return matching
+    if probe.about is None:
+        return matching
+    index = reader.once((query, "by object"), lambda: by_object(matching))
+    return type(matching)(about(index, evaluate(probe.about, scope)))
 
 
 def _call(probe: Probe, scope: ProbeScope) -> Any:

@@ -1,11 +1,12 @@
 """Reads the logs that matter: every replica, init containers, and the run before a crash."""
 
 import re
+from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from kube.access import LogLine, PartialList
-from kube.objects import Object
+from kube.objects import Object, is_object, ref_of
 from kube.store import selector_of
 from kube.text.redaction import without_blocks
 from runbooks.core.cached_reader import CachedReader
@@ -19,8 +20,17 @@ MAX_PODS = 10
 
 # A pod, its container, and whether the previous run is meant.
 Source = tuple[str, str, bool]
+Index = dict[tuple[str, ...], list[tuple[str, Object]]]
 
 _ESCAPE = re.compile(r'\\+(["/nt])|\\+u00(3c|3e|26)')
+_FIELD = {key: re.compile(rf'\b{key}"?(?:=|: ?)"((?:[^"\\]|\\.)*)"') for key in ("error", "msg")}
+_NAME, _NAMESPACE = (rf"(?P<{each}>[a-z0-9][a-z0-9.-]*)" for each in ("name", "namespace"))
+# The ways in which Fleet's controllers name what they reconcile. The most exact comes first.
+_OBJECT = [
+    re.compile(rf'"(?P<kind>[A-Z]\w+)": ?\{{"name": ?"{_NAME}", ?"namespace": ?"{_NAMESPACE}"'),
+    re.compile(rf'(?P<kind>)"namespace": ?"{_NAMESPACE}", ?"name": ?"{_NAME}"'),
+    re.compile(rf"(?P<kind>)(?<![\w./-]){_NAMESPACE}/{_NAME}(?![\w/-])"),
+]
 
 
 class LogQuery(NamedTuple):
@@ -81,8 +91,30 @@ def _matching(log: Log, query: LogQuery, oldest: datetime) -> list[Object]:
         wanted = not query.matches or any(patterns.search(p, text) for p in query.matches)
         if wanted and not any(patterns.search(p, text) for p in query.unless):
             origin = {"pod": log.pod, "container": log.container, "previous": log.previous}
-            found.append({"time": time and format_time(time), "text": text, **origin})
+            said = {"text": text, "message": _message(raw)}
+            found.append({"time": time and format_time(time), **said, **origin})
     return found
+
+
+def _message(raw: str) -> str:
+    """What a structured line has to say, without its other fields."""
+    found = next(filter(None, (pattern.search(raw) for pattern in _FIELD.values())), None)
+    return unescape(found[1] if found else raw)
+
+
+def by_object(lines: list[Object]) -> Index:
+    """The lines by the namespace and name of what they are about, with its kind if they give it."""
+    index: Index = defaultdict(list)
+    for line in lines:
+        named = next(filter(None, (list(each.finditer(line["text"])) for each in _OBJECT)), [])
+        for kind, *path in dict.fromkeys(each.group("kind", "namespace", "name") for each in named):
+            index[tuple(path)].append((kind, line))
+    return index
+
+
+def about(index: Index, obj: Object | None) -> list[Object]:
+    lines = index.get(ref_of(obj)[1:], []) if obj and is_object(obj) else []
+    return [line for kind, line in lines if kind in ("", dig(obj, "kind"))]
 
 
 def _sources(reader: CachedReader, query: LogQuery) -> tuple[list[Source], Unknown | None]:

@@ -7,7 +7,8 @@ from datetime import datetime
 
 from runbooks.core.clock import format_age, parse_time
 from runbooks.core.wording import count, listing, run_command, sentence
-from runbooks.fleet.stages import OWNERS, STAGES, State
+from runbooks.fleet.route import OWNERS, State
+from runbooks.fleet.stages import STAGES
 from runbooks.report import markdown as md
 from runbooks.report.narration import Line, Tone, cluster_text
 from runbooks.triage.deliveries import Delivery

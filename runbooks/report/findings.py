@@ -85,7 +85,7 @@ def report_markdown(report: Report, flags: list[str]) -> str:
 def _row(row: Row, flags: list[str]) -> Iterator[str]:
     yield f"## {md.text(row.runbook.title)}"
     reach = f", affecting {row.impact}" if row.impact else ""
-    yield f"Runbook {md.code(row.runbook.id)}{reach}."
+    yield f"Runbook {md.code(row.runbook.id)}{reach}. {md.text(row.in_common)}".rstrip()
     yield md.bullets(
         f"{md.code(each.target)}, {each.confidence}\n"
         + md.bullets(map(md.text, (*each.statements, *remarks(each))))

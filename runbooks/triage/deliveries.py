@@ -1,6 +1,6 @@
 """Deliveries as plain data, and those that triage lists beside its findings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
@@ -13,7 +13,8 @@ from runbooks.core.paths import dig, items_of
 from runbooks.core.redaction import redact_fields
 from runbooks.core.status import is_leftover
 from runbooks.fleet.deliveries import SOURCES, all_starts, unsettled_routes
-from runbooks.fleet.stages import Route, State, Stop, commit_of, locate, running_commit
+from runbooks.fleet.route import Route, State, Stop
+from runbooks.fleet.stages import commit_of, locate, running_commit
 from runbooks.language.filters import excerpt, without_environment
 from runbooks.probes.detection import Detection, target_of
 from runbooks.probes.view import View
@@ -50,6 +51,7 @@ class Notice(Struct, frozen=True):
 
     target: Target
     message: str
+    runbook: str | None = None
 
 
 def delivery_of(route: Route, stop: Stop) -> Delivery:
@@ -87,7 +89,12 @@ def in_progress(view: View, found: Sequence[Detection]) -> list[Delivery]:
     return deliveries
 
 
-def notices(view: View) -> Iterator[Notice]:
+def notices(view: View, noticed: Iterable[Detection]) -> Iterator[Notice]:
+    """What the runbooks have noticed, and the errors that Fleet has left behind."""
+    for found in noticed:
+        yield redact_fields(
+            Notice(found.target, " ".join(found.evidence()), found.scope.runbook.id)
+        )
     for resource in SOURCES:
         with suppress(Unknown):
             for obj in view.management.find(resource, view.clusters.workspace):

@@ -31,8 +31,12 @@ class Candidate:
 
 
 def causes_first(runbooks: Iterable[Runbook]) -> list[Runbook]:
-    """Each after those that cause it or must be fixed first."""
-    return in_order(runbooks, lambda a, b: b.id in (*a.causes, UNEXPLAINED) or a.id in b.after)
+    return in_order(runbooks, comes_first)
+
+
+def comes_first(a: Runbook, b: Runbook) -> bool:
+    """Whether `a` causes `b`, or must be fixed before it."""
+    return a.id != b.id and (b.id in (*a.causes, UNEXPLAINED) or a.id in b.after)
 
 
 def fold(findings: Sequence[Candidate]) -> list[Candidate]:

@@ -1,9 +1,9 @@
 """What triage found, as plain data. Its text is redacted, and showing it sends no request."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import groupby
 
 from msgspec import Struct
 
@@ -13,6 +13,7 @@ from runbooks.core.wording import impact, run_command, with_cause
 from runbooks.format.runbook import Runbook
 from runbooks.probes.readings import Reading
 from runbooks.triage.deliveries import Delivery, Notice
+from runbooks.triage.folding import comes_first
 
 # Stands in `MissedCheck.runbook` for what concerns every runbook.
 ALL_RUNBOOKS = "*"
@@ -43,6 +44,11 @@ class Finding:
     could_be: list[str] = field(default_factory=list)
 
     @property
+    def group(self) -> str:
+        """Findings with the same cause are shown together."""
+        return f"{self.runbook.id}/{self.cause.id}" if self.cause else self.runbook.id
+
+    @property
     def statements(self) -> list[str]:
         """The evidence, then the cause that follows from it."""
         return with_cause(self.evidence, self.cause)
@@ -55,19 +61,28 @@ class Finding:
 
 @dataclass(frozen=True)
 class Row:
-    """The findings of one runbook."""
+    """The findings of one group. `in_common` says what sets their targets apart from the rest."""
 
     runbook: Runbook
     findings: list[Finding]
+    in_common: str = field(default="", kw_only=True)
+
+    @property
+    def group(self) -> str:
+        return self.findings[0].group
 
     @property
     def confidence(self) -> str:
         return "confirmed" if any(f.confidence == "confirmed" for f in self.findings) else "likely"
 
     @cached_property
-    def impact(self) -> str:
+    def reach(self) -> tuple[set[Ref], set[Ref]]:
         clusters = {ref for each in self.findings for ref in each.clusters}
-        return impact(clusters, {ref for each in self.findings for ref in each.bundles})
+        return clusters, {ref for each in self.findings for ref in each.bundles}
+
+    @property
+    def impact(self) -> str:
+        return impact(*self.reach)
 
     @property
     def run_targets(self) -> list[str]:
@@ -116,11 +131,24 @@ class Report:
     clusters: list[ClusterState] = field(default_factory=list)
     in_progress: list[Delivery] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    in_common: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def rows(self) -> list[Row]:
-        groups = (list(same) for _, same in groupby(self.findings, lambda f: f.runbook.id))
-        return [Row(same[0].runbook, same) for same in groups]
+        """The widest first, but none before a row that must be fixed first."""
+        groups = defaultdict(list)
+        for each in self.findings:
+            groups[each.group].append(each)
+        rows = [
+            Row(x[0].runbook, x, in_common=self.in_common.get(k, "")) for k, x in groups.items()
+        ]
+        rows.sort(key=lambda row: [-len(each) for each in row.reach])
+        ordered = []
+        while rows:
+            free = (x for x in rows if not any(comes_first(y.runbook, x.runbook) for y in rows))
+            ordered.append(next(free, rows[0]))
+            rows = [each for each in rows if each is not ordered[-1]]
+        return ordered
 
     @property
     def unchecked_by_reason(self) -> dict[str, list[str]]:

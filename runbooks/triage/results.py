@@ -6,26 +6,24 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kube.objects import Object, Ref, ref_of
-from kube.text.redaction import without_controls
 from runbooks.catalog import UNEXPLAINED
 from runbooks.core.clock import parse_time
 from runbooks.core.errors import NoDownstream, Problem, Unknown
-from runbooks.core.model import ClusterInfo, Stage
+from runbooks.core.model import ClusterInfo
 from runbooks.core.names import CLUSTERS
 from runbooks.core.paths import dig, values_at
 from runbooks.core.redaction import redact_fields
 from runbooks.core.wording import count, listing
-from runbooks.fleet.controllers import OUT_OF_DATE, is_controller, stopped_controllers
-from runbooks.fleet.deliveries import own_stop
+from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.fleet.identity import is_local
 from runbooks.fleet.lineage import affected
-from runbooks.format.common import listed
 from runbooks.format.runbook import Runbook
 from runbooks.probes.clusters import empty_workspace
 from runbooks.probes.detection import Detection
 from runbooks.probes.readings import distinct
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
+from runbooks.triage.common_traits import in_common
 from runbooks.triage.deliveries import in_progress, notices
 from runbooks.triage.folding import Candidate, fold
 from runbooks.triage.report import (
@@ -60,6 +58,7 @@ class RunbookResult:
     base: Scope | None = None
     doubts: list[Unknown] = field(default_factory=list)
     detections: dict[Ref, Detection] = field(default_factory=dict)
+    noticed: list[Detection] = field(default_factory=list)
     failures: list[Unknown] = field(default_factory=list)
     not_applicable: str = ""
     seen_downstream: set[Ref] = field(default_factory=set)
@@ -101,12 +100,14 @@ class Results:
         swept = (each.runbook.id for each in self.by_runbook if each.base)
         is_complete = self._on_management and self.done >= len(self.by_runbook)
         found = [each.detection for each in candidates]
+        noticed = (each for result in self.by_runbook for each in result.noticed)
         return Report(
             here=self.here,
             time=self.view.moment,
             done=self.done,
             total=len(self.by_runbook) + len(self.view.clusters.downstream),
             findings=findings,
+            in_common=in_common(findings, self.view) if is_complete else {},
             unchecked=redact_fields(unchecked),
             clear=[each for each in swept if each not in troubled | self._never_clear],
             not_applicable={
@@ -116,7 +117,7 @@ class Results:
             },
             clusters=self.view.management.once("overview", self._overview),
             in_progress=in_progress(self.view, found) if is_complete else [],
-            notices=list(notices(self.view)) if is_complete else [],
+            notices=list(notices(self.view, noticed)) if is_complete else [],
         )
 
     @property
@@ -185,7 +186,7 @@ def _frozen(candidate: Candidate) -> Finding:
     unseen = [str(each) for each in detection.unseen]
     told = detection.target, detection.cause(), detection.evidence(), unseen
     target, cause, evidence, unseen = redact_fields(told)
-    stage, since = _stage_and_start(candidate)
+    stage, since = detection.stage_and_start()
     return Finding(
         runbook=candidate.runbook,
         target=target,
@@ -199,18 +200,6 @@ def _frozen(candidate: Candidate) -> Finding:
         stage=stage,
         since=since,
     )
-
-
-def _stage_and_start(candidate: Candidate) -> tuple[Stage | None, str | None]:
-    """The runbook names the stages that it can be about, and the target shows which it is."""
-    obj, view = candidate.detection.scope.obj, candidate.detection.scope.view
-    possible: list[Stage] = listed(candidate.runbook.stage)
-    if obj and is_controller(obj, view.management):
-        return "controllers", None
-    stopped = obj and own_stop(view.management, view.present, obj)
-    if stopped and (not possible or stopped.stop.stage in possible):
-        return stopped.stop.stage, without_controls(stopped.stop.since) or None
-    return next(iter(possible), None), None
 
 
 def _missed(result: RunbookResult, unreached: list[str]) -> Iterator[MissedCheck]:

@@ -80,6 +80,8 @@ def _detect(result: RunbookResult, base: Scope, here: ClusterInfo) -> None:
             result.doubts = detection.check_requirements(runbook, base.view)
             result.detections, result.failures = detection.sweep(runbook, base, result.doubts)
             result.base = base
+            noticed = detection.sweep(runbook.for_notices, base, result.doubts).detections
+            result.noticed = [each for each in noticed.values() if each.found]
     except detection.NotApplicable as reason:
         result.not_applicable = str(reason)
     except Exception as error:

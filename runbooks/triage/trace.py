@@ -5,32 +5,28 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from kube.objects import Object, ref_of
-from runbooks.catalog import UNEXPLAINED, Catalog
-from runbooks.core.cached_reader import CachedReader
+from runbooks.catalog import Catalog
 from runbooks.core.errors import Unknown, UserError
 from runbooks.core.model import ClusterInfo, Stage, Target
 from runbooks.core.paths import dig
 from runbooks.core.redaction import redact_fields
 from runbooks.fleet import stages
-from runbooks.fleet.controllers import controllers_in
 from runbooks.fleet.deliveries import routes_of
 from runbooks.fleet.lookup import find_cluster, find_named
-from runbooks.fleet.stages import STAGES, Route, Stop, commit_of
+from runbooks.fleet.route import Route, Stop
+from runbooks.fleet.stages import STAGES, commit_of
 from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet, locate
-from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
+from runbooks.triage.advice import Advisor
 from runbooks.triage.deliveries import Delivery, delivery_of
-from runbooks.triage.folding import causes_first
 
 MIN_PAUSE, MAX_PAUSE = 2.0, 10.0
 # Fleet clears the error of a failed job a moment after it has started the next one.
 FINAL_SECONDS = 15
-# For more objects than this, one list of each kind is cheaper than single reads.
-FEW_OBJECTS = 10
 
 
 class UncheckedStage(Struct, frozen=True):
@@ -121,7 +117,7 @@ class _Look:
 
     def deliveries(self, catalog: Catalog | None = None) -> list[Delivery]:
         """With the `catalog`, each that has stopped names its runbook."""
-        advisor = catalog and _Advisor(self.view, catalog, len(self.stops))
+        advisor = catalog and Advisor(self.view, catalog, len(self.stops))
         deliveries = []
         for route, stop in self.found:
             delivery = delivery_of(route, stop or Stop("in-sync", "delivered", _note(route.source)))
@@ -209,41 +205,3 @@ def _note(source: Object) -> str:
     if dig(source, "spec", "disablePolling"):
         return "spec.disablePolling is set, so only a webhook or a forced sync fetches a commit."
     return ""
-
-
-class _Advisor:
-    """Asks the runbooks, causes first, about the objects at which a delivery stops."""
-
-    def __init__(self, view: View, catalog: Catalog, stops: int) -> None:
-        if stops > FEW_OBJECTS:
-            reader = CachedReader(view.clusters.management, bulk=True, cached=True, budget=40)
-            view = View(view.clusters, reader, downstream=())
-        self._view, self._catalog = view, catalog
-        self._runbooks = causes_first(each.runbook for each in catalog)
-        self._answers: dict[int, str] = {}
-
-    def advised(self, delivery: Delivery, route: Route, stop: Stop) -> Delivery:
-        objects = route.objects_at(stop.stage)
-        if stop.stage == "controllers":
-            objects = [*controllers_in(self._view.management), *objects]
-        found = ((self._runbook_for(obj), obj) for obj in objects)
-        fallback = (UNEXPLAINED, objects[-1]) if objects and stop.state == "failed" else None
-        if not (answer := next((each for each in found if each[0]), fallback)):
-            return delivery
-        target = redact_fields(detection.target_of(answer[1])).key
-        return structs.replace(delivery, runbook=answer[0], target=target)
-
-    def _runbook_for(self, obj: Object) -> str:
-        if id(obj) not in self._answers:
-            self._answers[id(obj)] = next(self._runbooks_for(obj), "")
-        return self._answers[id(obj)]
-
-    def _runbooks_for(self, obj: Object) -> Iterator[str]:
-        resource = ref_of(obj).resource
-        for runbook in (each for each in self._runbooks if resource in each.target_resources):
-            scope = Scope(self._view, runbook, self._catalog.library).on(obj)
-            with suppress(detection.NotApplicable):
-                found = detection.judge(runbook, scope, [])
-                if found.found and not found.unconfirmed:
-                    detection.check_requirements(runbook, self._view)
-                    yield runbook.id

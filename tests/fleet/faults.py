@@ -341,7 +341,7 @@ def full_quota(fleet, name):
     fleet.git.commit(name, workload(name, "registry.fleet.test/web:2"))
 
 
-@fault("workload-not-ready", "nonReadyStatus", "fix-workload", cause="no-node")
+@fault("workload-not-ready", "nonReadyStatus", "fix-workload", cause="nodes-too-small")
 def huge_request(fleet, name):
     fleet.add_gitrepo(name, workload(name, resources={"requests": {"memory": "64Ti"}}))
     yield
@@ -387,7 +387,8 @@ def dying_namespace(fleet, name):
     fleet.add_gitrepo(name, app(name, defaultNamespace=name))
     yield
     api.patch("configmaps", name, "held", {"metadata": {"finalizers": None}})
-    fleet.wait(lambda: not api.get("configmaps", name, "held"), "the namespace to empty")
+    dying = "metadata.deletionTimestamp"
+    fleet.wait(lambda: not field(api.get("namespaces", "", name), dying), "the namespace to go")
     fleet.git.commit(name, {"app/main.yaml": config_map(name, a="2")})
 
 

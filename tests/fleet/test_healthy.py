@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from contextlib import ExitStack
 
 import pytest
 
@@ -10,8 +11,10 @@ from runbooks.fleet.dump import open_evidence
 from tests.fleet.faults import app, workload
 from tests.fleet.lab import programs, samples
 from tests.fleet.lab.ageing import let_time_pass
+from tests.fleet.lab.cluster import Cluster
 from tests.fleet.lab.installation import CLUSTER, SYSTEM
 from tests.fleet.lab.medic import Medic
+from tests.fleet.lab.network import NEWCOMER
 from tests.fleet.outages import redeploy_agent
 
 STEADY_SECONDS = 600
@@ -52,30 +55,47 @@ def test_a_pipeline_waits_for_its_own_commit(fleet, medic):
     assert "has not seen commit 0123abcd" in delivery["message"]
 
 
+def change_things(fleet, number):
+    """Commits, two GitRepos of which one depends on the other, and a restart."""
+    first, second = f"base-{number}", f"top-{number}"
+    fleet.add_gitrepo(second, app(second, dependsOn=[{"name": f"{first}-app"}]))
+    fleet.add_gitrepo(first, workload(first))
+    fleet.change_shop()
+    fleet.git.commit("base-0", workload("base-0", f"registry.fleet.test/web:{number + 2}"))
+    program = ("gitjob", "fleet-controller", "fleet-agent")[number % 3]
+    cluster = fleet.downstream if program == "fleet-agent" else fleet.management
+    for pod in cluster.api.list("pods", SYSTEM, f"app={program}"):
+        cluster.api.delete("pods", SYSTEM, pod["metadata"]["name"])
+    return first, second
+
+
 def test_triage_is_quiet_under_steady_change(fleet, medic):
-    """Commits, new GitRepos that depend on one another, and restarts, for ten minutes."""
-    began, names, seen_in_progress = time.monotonic(), [], False
-    while time.monotonic() - began < STEADY_SECONDS:
-        first, second = f"base-{len(names)}", f"top-{len(names)}"
-        fleet.add_gitrepo(second, app(second, dependsOn=[{"name": f"{first}-app"}]))
-        fleet.add_gitrepo(first, workload(first))
-        names += [first, second]
-        fleet.change_shop()
-        fleet.git.commit(names[0], workload(names[0], f"registry.fleet.test/web:{len(names)}"))
-        restarts = [(fleet.downstream, "fleet-agent"), (fleet.management, "gitjob")]
-        cluster, program = [*restarts, (fleet.management, "fleet-controller")][len(names) // 2 % 3]
-        for pod in cluster.api.list("pods", SYSTEM, f"app={program}"):
-            cluster.api.delete("pods", SYSTEM, pod["metadata"]["name"])
-        for _ in range(15):
-            report = medic.report()
-            assert report["findings"] == []
-            seen_in_progress |= bool(report["in_progress"])
-            time.sleep(2)
-    medic.trace(f"Cluster/{CLUSTER}", "--wait=120", expect=0)
-    assert seen_in_progress
+    """For ten minutes, in which a cluster also joins twice, under two names."""
+    began, names, seen_in_progress, joined = time.monotonic(), [], False, []
+    with ExitStack() as newcomer:
+        while (spent := time.monotonic() - began) < STEADY_SECONDS:
+            names += change_things(fleet, len(names) // 2)
+            if spent > (len(joined) + 0.3) * STEADY_SECONDS / 2:
+                newcomer.close()
+                joined.append(f"new-{len(joined)}")
+                fleet.register(joined[-1], newcomer.enter_context(Cluster(NEWCOMER, fleet.routes)))
+                newcomer.callback(leave, fleet, joined[-1])
+            for _ in range(15):
+                report = medic.report()
+                assert report["findings"] == []
+                seen_in_progress |= bool(report["in_progress"])
+                time.sleep(2)
+        for cluster in (CLUSTER, joined[-1]):
+            medic.trace(f"Cluster/{cluster}", "--wait=240", expect=0)
+    assert seen_in_progress and len(joined) == 2
     for name in names:
         fleet.delete("gitrepos", name)
     fleet.wait(lambda: not any(fleet.get("gitrepos", name) for name in names), "GitRepos to go")
+
+
+def leave(fleet, cluster):
+    fleet.delete("clusters", cluster)
+    fleet.wait(lambda: not fleet.get("clusters", cluster), "the Cluster to go")
 
 
 def fleet_dump(fleet, path):

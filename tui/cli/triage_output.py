@@ -31,6 +31,8 @@ def _print_text(report: Report, flags: list[str]) -> None:
         print_table(("RUNBOOK", "CONFIDENCE", "TARGET", "AFFECTS"), map(_cells, report.rows))
     for row in report.rows:
         say(f"\n{row.runbook.id} - {row.runbook.title}", "heading")
+        if row.in_common:
+            say(row.in_common, indent=2)
         for finding in row.findings[:MAX_DETAILED]:
             say(f"{finding.target} ({finding.confidence})", indent=2)
             for line in (*finding.statements, *remarks(finding)):
@@ -65,9 +67,14 @@ def _print_json(report: Report, flags: list[str]) -> None:
     print_json(
         {
             "findings": [_finding_json(finding, flags) for finding in report.findings],
+            "groups": [{"id": row.group, "in_common": row.in_common} for row in report.rows],
             "in_progress": [delivery_json(each) for each in report.in_progress],
             "notices": [
-                {"target": target_json(each.target), "message": each.message}
+                {
+                    "target": target_json(each.target),
+                    "message": each.message,
+                    "runbook": each.runbook,
+                }
                 for each in report.notices
             ],
             "unchecked": report.unchecked,
@@ -88,6 +95,7 @@ def _finding_json(finding: Finding, flags: list[str]) -> dict[str, Any]:
         "confidence": finding.confidence,
         "target": target_json(finding.target),
         "cause": finding.cause,
+        "group": finding.group,
         "stage": finding.stage,
         "since": finding.since,
         "evidence": finding.evidence,

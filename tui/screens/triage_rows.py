@@ -53,8 +53,7 @@ def triage_items(
 
 
 def describe_findings(picked: FindingsRow, command: str, sessions: SessionFactory) -> list[Line]:
-
-    lines = []
+    lines = [Line("text", picked.in_common)] if picked.in_common else []
     for finding in picked.findings[:MAX_DETAILED]:
         lines.append(Line(_TONES[finding.confidence], f"{finding.target} ({finding.confidence})"))
         lines += [Line("text", f"  {each}") for each in finding.statements]
@@ -83,15 +82,14 @@ def _row_items(row: Row, words: str, expanded: set[str], marked: set[str]) -> It
     ]
     if not findings:
         return
-    many, is_open = len(findings) > 1, runbook.id in expanded
+    many, is_open = len(findings) > 1, row.group in expanded
     target = findings[0].target.ref.path
     if many:
         target = f"{'▾' if is_open else '▸'} {count(findings, 'target')}"
     impact = row.impact if len(findings) == len(row.findings) else ""
     cells = (f"{_SIGNS[row.confidence]} {row.confidence}", runbook.id, target, impact or "-")
-    yield Item(
-        runbook.id, cells, FindingsRow(runbook, findings, impact, many), _TONES[row.confidence]
-    )
+    whole = FindingsRow(runbook, findings, impact, many, in_common=impact and row.in_common)
+    yield Item(row.group, cells, whole, _TONES[row.confidence])
     for each in findings if many and is_open else ():
         key = f"{runbook.id} {each.target.key}"
         name = f"{'●' if key in marked else ' '} {each.target.ref.path}"

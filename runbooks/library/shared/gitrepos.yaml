@@ -15,6 +15,12 @@ probes:
         where:
           - {field: metadata.deletionTimestamp, is: unset}
           - {field: 'metadata.labels["fleet.cattle.io/commit"]', differs_from: gitrepo.status.commit}
+  repo_secrets: {list: secrets, namespace: "{{ gitrepo.metadata.namespace }}"}
+  repo_bundles_without_values:
+    value: shared.repo_bundles
+    where:
+      - {field: spec.valuesHash, is: set}
+      - expr: item.metadata.name not in (shared.repo_secrets | field("metadata.name"))
   repo_deployments: {call: deployments_of, with: {owner: gitrepo}}
   repo_edited_by_hand:
     value: shared.repo_deployments
@@ -78,12 +84,12 @@ fixes:
             The new job has failed, and Fleet does not run it again:
             {{ (gitrepo | condition("Stalled")).message | excerpt }}
       stages:
-        - see: Fleet has accepted the sync request
+        - see: Fleet has accepted every sync request
           optional: true
           that:
             - field: status.updateGeneration
               of: gitrepo
-              equals: "{{ gitrepo.spec.forceSyncGeneration }}"
+              equals: "{{ gitrepo.spec.forceSyncGeneration | default(0) }}"
         - see: The git job has rebuilt every Bundle from the current commit
           that:
             - expr: shared.repo_synced
@@ -91,6 +97,8 @@ fixes:
               where:
                 - {field: metadata.deletionTimestamp, is: unset}
                 - {field: spec.forceSyncGeneration, differs_from: gitrepo.spec.forceSyncGeneration}
+            # A backup leaves out the Secret with a Bundle's Helm values, and only a job writes it again.
+            - {none: shared.repo_bundles_without_values, if_unknown: true}
     teach: |
       Fleet copies the number from the GitRepo to its Bundles and BundleDeployments. Each agent deploys again when the number changes. Agents ignore zero and negative numbers.
     quiz:

@@ -19,6 +19,7 @@ _NOT_IN_TIMELINE = (
     e.RunStarted,
     e.Diagnosed,
     e.Unchecked,
+    e.NotDelivered,
     e.Said,
     e.Previewed,
     e.Remarked,
@@ -78,6 +79,9 @@ def _finding(time: datetime, found: e.Diagnosed) -> str:
     text = f"{md.code(found.target)}: {found.verdict} at {format_time(time)}"
     if found.impact:
         text += md.text(f", affecting {found.impact}")
+    if found.stage:
+        since = f" since {found.since}" if found.since else ""
+        text += md.text(f', stopped at the stage "{found.stage}"{since}')
     if statements := with_cause(found.evidence, found.cause):
         text += f"\n{md.bullets(map(md.text, statements))}"
     return text

@@ -126,16 +126,17 @@ class Installation:
             self.install_crds()
         self.chart("fleet", "--values", self.directory / "values.json")
 
-    def register(self):
-        """Ask Fleet to import the downstream cluster, as Rancher does."""
-        context = self.downstream.context("harness")
-        context["cluster"]["server"] = self.downstream.url
-        value = write_kubeconfig(self.directory / "import", {CLUSTER: context}).read_text()
-        secret = f"{CLUSTER}-kubeconfig"
+    def register(self, name=CLUSTER, cluster=None):
+        """Ask Fleet to import a cluster, as Rancher does. By default that is the downstream one."""
+        cluster, secret = cluster or self.downstream, f"{name}-kubeconfig"
+        context = cluster.context("harness")
+        context["cluster"]["server"] = cluster.url
+        value = write_kubeconfig(self.directory / "import", {name: context}).read_text()
+        if not self.management.api.get("namespaces", "", WORKSPACE):
+            self.create(core_object("Namespace", WORKSPACE))
         self.create(
-            core_object("Namespace", WORKSPACE),
             core_object("Secret", secret, WORKSPACE, stringData={"value": value}),
-            fleet_object("Cluster", CLUSTER, {"kubeConfigSecret": secret}, labels={"env": "prod"}),
+            fleet_object("Cluster", name, {"kubeConfigSecret": secret}, labels={"env": "prod"}),
         )
 
     def create(self, *objects):

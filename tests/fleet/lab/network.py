@@ -10,10 +10,15 @@ import threading
 
 MANAGER = "manager.fleet.test"
 EDGE = "edge.fleet.test"
+NEWCOMER = "new.fleet.test"
 GIT = "git.fleet.test"
-HOSTS = {MANAGER: "127.0.1.1", EDGE: "127.0.1.2", GIT: "127.0.1.3"}
+HOSTS = {MANAGER: "127.0.1.1", EDGE: "127.0.1.2", GIT: "127.0.1.3", NEWCOMER: "127.0.1.4"}
 API_PORT, HTTP_PORT, HTTPS_PORT = 6443, 8000, 8443
-ENDPOINTS = ((MANAGER, API_PORT), (EDGE, API_PORT), (GIT, HTTP_PORT), (GIT, HTTPS_PORT))
+ENDPOINTS = (
+    *((host, API_PORT) for host in (MANAGER, EDGE, NEWCOMER)),
+    (GIT, HTTP_PORT),
+    (GIT, HTTPS_PORT),
+)
 
 
 def in_background(function, *arguments):

@@ -1,5 +1,5 @@
 format: 1
-title: A Bundle waits, and no BundleDeployment complains
+title: A Bundle waits, no BundleDeployment complains, and the agent may or may not run
 management:
   objects:
     - kind: BundleDeployment
@@ -10,12 +10,15 @@ management:
       metadata: {name: shop-web}
       status:
         conditions:
-          - {type: Ready, status: "False", lastUpdateTime: now-1h, message: 'WaitApplied(1) [Cluster fleet-default/edge-2]'}
+          - {type: Ready, status: "False", lastUpdateTime: now-20m, message: 'WaitApplied(1) [Cluster fleet-default/edge-2]'}
     - kind: GitRepo
       metadata: {name: shop}
       status:
         conditions:
-          - {type: Ready, status: "False", lastUpdateTime: now-1h, message: 'WaitApplied(1) [Cluster fleet-default/edge-2]'}
+          - {type: Ready, status: "False", lastUpdateTime: now-20m, message: 'WaitApplied(1) [Cluster fleet-default/edge-2]'}
+    - kind: Cluster
+      metadata: {name: edge-2}
+      status: {agent: {lastSeen: now-30m}}
 expect:
   findings:
     - runbook: unexplained

@@ -13,4 +13,4 @@ downstream:
             - {type: PodScheduled, status: "False", lastTransitionTime: now-2m, message: "0/3 nodes are available: 3 Insufficient memory."}
 expect:
   findings:
-    - {runbook: workload-not-ready, target: cluster-fleet-default-edge-3-23975e30fc75/shop-web, cause: no-node}
+    - {runbook: workload-not-ready, target: cluster-fleet-default-edge-3-23975e30fc75/shop-web, cause: nodes-too-small}

@@ -1,0 +1,80 @@
+"""What the targets of one group share, and the other objects of their kind do not."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from kube.objects import Object, Ref, ref_of
+from kube.store import labels_of
+from kube.text.redaction import redact
+from runbooks.core import names
+from runbooks.core.cached_reader import CachedReader
+from runbooks.core.errors import Unknown
+from runbooks.core.paths import dig
+from runbooks.core.wording import listing
+from runbooks.fleet.lineage import lineage
+from runbooks.fleet.stages import commit_of
+from runbooks.language.filters import excerpt, host
+from runbooks.probes.view import View
+from runbooks.triage.report import Finding
+
+MAX_TRAITS = 3
+
+_SECRETS = ("clientSecretName", "helmSecretName")
+
+
+def in_common(findings: Sequence[Finding], view: View) -> dict[str, str]:
+    """A sentence for each group that has one."""
+    groups, sentences = defaultdict[str, set[Ref]](set), {}
+    for each in findings:
+        groups[each.group].add(each.target.ref)
+    for group, refs in groups.items():
+        resources = {ref.resource for ref in refs}
+        with suppress(Unknown):
+            if len(refs) > 1 and len(resources) == 1:
+                everything = view.management.find_all(resources.pop(), "")
+                if traits := _distinctive(refs, everything, view.management):
+                    shared = redact(listing(traits, MAX_TRAITS))
+                    sentences[group] = f"These {len(refs)} have {shared}, and no other has."
+    return sentences
+
+
+def _distinctive(refs: set[Ref], everything: list[Object], reader: CachedReader) -> list[str]:
+    failing = [each for each in everything if ref_of(each) in refs]
+    common = list(_traits(failing[0], reader)) if failing else []
+    for obj in failing[1:]:
+        own = set(_traits(obj, reader)) if common else set()
+        common = [each for each in common if each in own]
+    # Where one Bundle fails on some clusters, its other clusters are the ones to compare with.
+    bundles = {lineage(each, reader).get(names.BUNDLES) for each in failing}
+    others = [each for each in everything if ref_of(each) not in refs]
+    if len(bundles) == 1 and None not in bundles:
+        others = [each for each in others if lineage(each, reader).get(names.BUNDLES) in bundles]
+    if not others:
+        # With nothing to compare with, a label says nothing.
+        return [each for each in common if " label " not in each]
+    for obj in others:
+        own = set(_traits(obj, reader)) if common else set()
+        common = [each for each in common if each not in own]
+    return common
+
+
+def _traits(obj: Object, reader: CachedReader) -> Iterator[str]:
+    if obj["kind"] == "BundleDeployment":
+        refs = lineage(obj, reader)
+        if commit := commit_of(obj):
+            yield f"the commit {commit[:8]}"
+        if bundle := refs.get(names.BUNDLES):
+            yield f"the Bundle {bundle.path}"
+        if (ref := refs.get(names.CLUSTERS)) and (cluster := reader.get(ref)):
+            yield f"the cluster {ref.path}"
+            yield from (f"the cluster label {each}" for each in _labels(cluster))
+        return
+    if server := host(dig(obj, "spec", "repo") or dig(obj, "spec", "helm", "repo") or ""):
+        yield f"the host {excerpt(server, 100)}"
+    yield from (f"the Secret {name}" for key in _SECRETS if (name := dig(obj, "spec", key)))
+    yield from (f"the label {each}" for each in _labels(obj))
+
+
+def _labels(obj: Object) -> Iterator[str]:
+    return (excerpt(f"{key}={value}", 100) for key, value in labels_of(obj).items())
