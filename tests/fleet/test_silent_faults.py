@@ -65,8 +65,7 @@ def test_field_that_kubectl_still_owns(newest, medic):
     wait_for_cause(fleet, medic, "agent-not-applying/field-still-owned")
 
     def release():
-        events = (each["event"] for each in medic.last_run()["records"])
-        show, patch = next(each["commands"] for each in events if each.get("commands"))
+        show, patch = medic.last_run()["manual"][0]["commands"]
         managers = [x.split()[-1] for x in medic.paste(show).splitlines() if " manager: " in x]
         medic.paste(patch.replace("INDEX", str(managers.index("kubectl-patch"))))
 

@@ -32,6 +32,8 @@ def run_json(state: RunState) -> dict[str, Any]:
                 **target_json(each.target),
                 "verdict": each.diagnosis.verdict,
                 "cause": each.diagnosis.cause,
+                "stage": each.diagnosis.stage,
+                "since": each.diagnosis.since,
                 "evidence": each.diagnosis.evidence,
                 "unseen": each.diagnosis.unseen,
                 "resolved": each.resolved,
