@@ -1,10 +1,15 @@
 """Writes docs/runbooks.md from the library: `python -m tests.docs.library_table`."""
 
+from collections import Counter, defaultdict
 from pathlib import Path
+from typing import get_args
 
 from runbooks.catalog import Catalog
 from runbooks.catalog.proofs import proof_text
+from runbooks.core.model import Stage
+from runbooks.format.common import listed
 from runbooks.report import markdown as md
+from runbooks.report.pages.placeholders import Placeholders
 
 PAGE = Path(__file__).parents[2] / "docs" / "runbooks.md"
 INTRODUCTION = """\
@@ -27,6 +32,12 @@ Fleet has no code to clear these errors once they are over. No runbook takes the
 - **BundleDeployment, `Installed=False`.** It is left over once a newer deployment fails at an
   earlier point, which `Deployed=False` reports."""
 
+ORIGINS = {
+    "captured": "it was copied from a running Fleet, with other names.",
+    "report": "it was seen in a public report.",
+    "source": "it was derived from the source of Fleet, Helm or Kubernetes.",
+}
+
 
 def page():
     header = ("Runbook", "Incident", "Remedy", "Proven on")
@@ -40,7 +51,33 @@ def page():
         for entry in Catalog()
     ]
     leftovers = ["## Leftover conditions", LEFTOVERS]
-    return md.document(["# The runbooks", INTRODUCTION, md.table(header, rows), *leftovers])
+    parts = ["# The runbooks", INTRODUCTION, md.table(header, rows), *leftovers, *causes()]
+    return md.document(parts)
+
+
+def causes():
+    catalog, by_stage, origins = Catalog(), defaultdict(list), Counter()
+    for runbook in (entry.runbook for entry in catalog):
+        names = Placeholders(runbook, catalog.shared.probes)
+        for case in runbook.cases:
+            origin = min(case.origins, key=list(ORIGINS).index, default="")
+            origins[origin] += 1
+            row = md.code(f"{runbook.id}/{case.id}"), md.prose(names.text(case.cause)), origin
+            by_stage[next(iter(listed(runbook.stage)), "")].append(row)
+    yield "## Causes by stage"
+    yield (
+        f"There are {origins.total()} causes. {origins.total() - origins['']} are recognised by a"
+        " message, of which each has an example:"
+    )
+    yield md.bullets(f"**{key}** ({origins[key]}): {words}" for key, words in ORIGINS.items())
+    yield (
+        "The others are recognised by the state of objects. A runbook that covers several"
+        " [stages](deliveries.md#stages) is listed under its main one. [Other errors](fallback.md)"
+        " are reported as `unexplained`."
+    )
+    for stage in (*get_args(Stage), ""):
+        yield f"### {stage or 'No stage'}"
+        yield md.table(("Case", "Cause", "Example"), by_stage[stage])
 
 
 def remedy(steps):

@@ -24,7 +24,7 @@ def whole_records(sample=SAMPLE):
 
 
 def test_the_samples_hold_every_event():
-    records = (*whole_records(), *whole_records(ADDED))
+    records = (each for path in SAMPLE.parent.glob("*.jsonl") for each in whole_records(path))
     assert {record["event"]["type"] for record in records} == TYPES.keys()
 
 
@@ -33,6 +33,12 @@ def test_what_was_added_to_the_format_is_still_read():
     assert shown["records"] == whole_records(ADDED)
     fates = [(each["dropped"], each["resolved"]) for each in shown["targets"]]
     assert fates == [(True, False), (False, False)]
+
+
+def test_a_run_that_followed_its_delivery_is_still_read():
+    sample = SAMPLE.with_name("audit-v1-onward.jsonl")
+    shown = fleetmedic("audit", "show", "last", "-o", "json", "--audit-file", sample).json
+    assert (shown["records"], shown["outcome"]) == (whole_records(sample), "applied-not-resolved")
 
 
 def test_the_manual_names_every_event_and_field():
