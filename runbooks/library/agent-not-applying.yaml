@@ -38,7 +38,7 @@ cases:
   - id: copy-missing
     matches: 'could not get (?P<kind>secret|config map) (?P<object>\S+) from upstream namespace for copying'
     example: 'could not get secret cluster-a/shop-db from upstream namespace for copying: secrets "shop-db" not found'
-    example_from: source
+    example_from: captured
     cause: fleet-controller has not copied the {{ match.kind }} {{ match.object }}, which downstreamResources lists.
     do: Make sure that the original exists next to the Bundle on the management cluster, or remove it from the list.
   - id: copy-refused
@@ -62,6 +62,7 @@ probes:
       - {field: stage, of: delivery, equals: applied}
       - {not: {condition: Deployed, status: false}}
       - {field: spec.waitingForValues, is: unset}
+      - {not: {expr: shared.agent_silent}}
       - {field: metadata.deletionTimestamp, is: unset}
   logged:
     first:
@@ -76,7 +77,6 @@ detect:
       - {field: state, of: delivery, equals: failed}
       - expr: is_waiting
       - {field: status.agent.lastSeen, of: cluster, after: delivery.since}
-      - {not: {expr: shared.agent_silent}}
     if_named: [*unapplied, {expr: is_waiting}]
     evidence: &evidence
       - "{{ shared.deployment_name }} has waited {{ delivery.since | age }} for its agent, which {{ shared.last_check_in }}."

@@ -12,7 +12,7 @@ look_alikes:
   - {sign: The BundleDeployment has the new version and its agent does not apply it., runbook: agent-not-applying}
 target: bundles.fleet.cattle.io
 stage: targeted
-causes: [dependency-blocked, rollout-stalled]
+causes: [agent-not-applying, dependency-blocked, rollout-stalled]
 after: [cluster-namespace-missing]
 
 message: shared.retries[-1].message
@@ -41,7 +41,7 @@ cases:
     matches: 'failed to copy (?P<kind>secret|config map) (?P<object>\S+) to downstream cluster namespace.*not found'
     example: >-
       requeue event: failed to copy secret fleet-default/shop-db to downstream cluster namespace: failed to load
-      source secret, cannot clone into "cluster-a": Secret "shop-db" not found
+      source secret, cannot clone into "fleet-default": Secret "shop-db" not found
     example_from: captured
     cause: downstreamResources lists the {{ match.kind }} {{ match.object }}, which the management cluster does not have.
     do: Create it in that namespace of the management cluster, or remove it from downstreamResources.
@@ -49,7 +49,7 @@ cases:
     matches: 'failed to clone secret (?P<object>\S+) to downstream cluster namespace.*not found'
     example: >-
       requeue event: failed to clone secret fleet-default/helm-login to downstream cluster namespace: failed to load
-      source secret, cannot clone into "cluster-a": Secret "helm-login" not found
+      source secret, cannot clone into "fleet-default": Secret "helm-login" not found
     example_from: source
     cause: The agents need the Secret {{ match.object }} to download this bundle, and it is gone.
     do: Create that Secret again, with the login of the chart repository or OCI registry.
@@ -65,13 +65,15 @@ probes:
 
 detect:
   where:
-    - {field: stage, of: delivery, equals: targeted}
+    - {field: stage, of: delivery, in: [targeted, applied]}
     - {field: state, of: delivery, in: [progressing, failed]}
     - {field: metadata.deletionTimestamp, is: unset}
     - any:
         - expr: shared.keeps_retrying
         - all: [{field: state, of: delivery, equals: failed}, {some: shared.retries, if_unknown: false}]
     - expr: cause
+    # The BundleDeployment may exist, and its agent waits for an object that is copied after it.
+    - any: [{field: stage, of: delivery, equals: targeted}, {field: time, of: "shared.retries[-1]", newer_than: 30s}]
   evidence:
     - "{{ target | path }} does not reach its clusters. {{ delivery.message }}"
     - "{{ shared.retry_evidence }}"

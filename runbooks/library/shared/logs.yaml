@@ -15,7 +15,8 @@ probes:
     side: downstream
     namespace: "{{ agent.namespace }}"
     matches: *error
-    unless: *conflict
+    # An agent that cannot write its status has lost the management cluster, whatever the bundle.
+    unless: [*conflict, 'update (to bundledeployment|the) status']
     about: target
   retries:
     value: shared.agent_retries if target.kind == "BundleDeployment" else shared.controller_retries
