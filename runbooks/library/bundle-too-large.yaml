@@ -17,16 +17,20 @@ target: gitrepos.fleet.cattle.io
 stage: built
 causes: [git-job-failed, gitrepo-not-syncing]
 
-message: shared.fetch_messages
+message: [shared.fetch_messages, shared.logged_messages]
 cases:
   - id: over-api-server-limit
     matches: request entity too large
-    example: 'Job Failed. failed: 1/1time="2030-01-15T02:58:00Z" level=fatal msg="Request entity too large: limit is 3145728"'
+    example:
+      - 'Request entity too large: limit is 3145728'
+      - 'Job Failed. failed: 1/1time="2030-01-15T02:58:00Z" level=fatal msg="Request entity too large: limit is 3145728"'
+    example_from: [captured, source]
     cause: The Bundle is larger than the API server accepts.
     do: &shrink Leave out files that are not deployed, or keep the chart out of the Bundle.
   - id: over-etcd-limit
     matches: &etcd-refuses 'etcdserver: request is too large|message larger than max'
     example: 'level=fatal msg="etcdserver: request is too large"'
+    example_from: source
     cause: The Bundle is larger than etcd accepts.
     do: *shrink
   - id: too-large-with-status
@@ -54,10 +58,10 @@ probes:
 
 detect:
   - where:
-      - {condition: Stalled, status: true}
+      - any: [{condition: Stalled, status: true}, {expr: shared.logged_error}]
       - {field: metadata.deletionTimestamp, is: unset}
-      - expr: shared.size_error
-    evidence: "{{ target | path }} cannot store a Bundle: {{ shared.fetch_error | excerpt }}"
+      - expr: shared.about_size
+    evidence: "{{ target | path }} cannot store a Bundle: {{ shared.sync_error | excerpt }}"
   - target: bundles.fleet.cattle.io
     where:
       - {field: status.observedGeneration, differs_from: target.metadata.generation}

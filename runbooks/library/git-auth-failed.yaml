@@ -17,39 +17,81 @@ target: gitrepos.fleet.cattle.io
 stage: [fetched, built]
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 
-message: shared.fetch_messages
+message: [shared.fetch_messages, shared.logged_messages]
 cases_after: [chart-fetch-failed, git-host-key-rejected]
 cases:
   - id: key-unusable
     matches:
       - 'Load key .*: (invalid format|error in libcrypto)'
       - 'ssh: (no key found|this private key is passphrase protected|cannot decode encrypted private keys)'
-    example: 'ssh: this private key is passphrase protected'
-    cause: Fleet cannot read the SSH key. It is damaged, or locked with a passphrase.
-    do: Put a key without a passphrase into the GitRepo's Secret.
+    example: ['ssh: this private key is passphrase protected', 'ssh: no key found']
+    example_from: [source, captured]
+    cause: Fleet cannot read the SSH key. It is damaged, locked with a passphrase, or the public half of the pair.
+    do: Put a private key without a passphrase into the GitRepo's Secret.
   - id: no-credential-for-url
     matches: invalid auth method|SSH private key file is required|error creating SSH agent|could not read (Username|Password)
     example:
       - invalid auth method
       - "exit status 128, detail: fatal: could not read Username for 'https://git.example.com': terminal prompts disabled"
+    example_from: [source, source]
     cause: Fleet has no credential of the type that this URL needs.
     do: Set spec.clientSecretName to a Secret of type {{ wanted_type }}.
   - id: key-rejected
     matches: unable to authenticate|Permission denied \(publickey
     example: 'ssh: handshake failed: ssh: unable to authenticate, attempted methods [none publickey]'
+    example_from: source
     cause: "{{ target.spec.repo | host }} does not accept the SSH key."
     do: Give the key read access to the repository, or replace the key.
+  - id: app-id-not-a-number
+    matches: 'github-app (installation )?id is not numeric'
+    example: 'github-app id is not numeric: strconv.ParseInt: parsing "Iv1.8a61": invalid syntax'
+    example_from: captured
+    cause: An ID in the GitHub App's Secret is not a plain number. It may be the app's client ID, or end in a newline.
+    do: Put the App ID under github_app_id, and the number at the end of the installation's URL under github_app_installation_id.
+  - id: app-key-unusable
+    matches: 'githubapp: (pem decode failed|unsupported key type|invalid RSA key)'
+    example: 'could not authenticate as GitHub App installation: githubapp: pem decode failed for app 7'
+    example_from: captured
+    cause: github_app_private_key in the Secret is not an RSA key in PEM form. It may be the app's client secret, or have lost its line breaks.
+    do: Put the app's .pem file under that key, exactly as GitHub made it.
   - id: app-rejected
     matches: could not refresh installation id
     example: "could not refresh installation id 41's token: received non 2xx response status \"401 Unauthorized\""
+    example_from: source
     cause: GitHub does not give the GitHub App a token.
     do: Check that the app is installed for this repository, or replace its private key.
-  - id: login-rejected
-    matches:
+  - id: secret-of-wrong-type
+    matches: &refused
       - 'authentication (required|failed)|authorization failed|HTTP Basic: Access denied'
       - 'The requested URL returned error: 40[13]|could not get latest commit from .* error code: 401'
-    unless: proxy authentication required
-    example: 'authentication required: Invalid username or token.'
+    unless: &not-the-login proxy authentication required|rate limit|fetching submodule
+    when: [{some: shared.git_secret}, {expr: shared.git_secret.type != wanted_type and not github_app}]
+    example: &refused-example 'authentication required: Invalid username or password'
+    example_from: captured
+    cause: The GitRepo's Secret is not of type {{ wanted_type }}, so Fleet ignores it and sends no login. The password may be right.
+    do: Create a new Secret of type {{ wanted_type }}, because a type cannot be changed. Put its name in spec.clientSecretName.
+  - id: no-login-set
+    matches: *refused
+    unless: *not-the-login
+    when: [{field: spec.clientSecretName, is: unset}, {not: {field: spec.repo, matches: "@"}}, {none: shared.git_secret}]
+    example: *refused-example
+    example_from: captured
+    cause: The GitRepo names no Secret, and {{ target.spec.repo | host }} wants a login. Some servers also ask for one if the URL is misspelt.
+    do: Check spec.repo. If the repository is private, put a token into a Secret of type {{ wanted_type }}, and name it in spec.clientSecretName.
+  - id: access-denied
+    matches: 'authorization failed|requested URL returned error: 403'
+    unless: *not-the-login
+    example: 'authorization failed: Write access to repository not granted.'
+    example_from: captured
+    cause: "{{ target.spec.repo | host }} answers 403. That is usually a missing permission, and not a wrong password."
+    do: >-
+      Give the token read access to this repository's contents, and approve it for single sign-on if the organization
+      uses that. Also check whether the server allows the management cluster's IP address.
+  - id: login-rejected
+    matches: *refused
+    unless: *not-the-login
+    example: *refused-example
+    example_from: captured
     cause: "{{ target.spec.repo | host }} does not accept the login, or Fleet sends none."
     do: Put a token that can read the repository into the GitRepo's Secret.
 
@@ -69,10 +111,10 @@ probes:
 
 detect:
   where:
-    - any: [{condition: Stalled, status: true}, {condition: GitPolling, status: false}]
+    - any: [{condition: Stalled, status: true}, {condition: GitPolling, status: false}, {expr: shared.logged_error}]
     - {field: metadata.deletionTimestamp, is: unset}
-    - expr: shared.git_login_error
-  evidence: "{{ target | path }} cannot log in to {{ target.spec.repo | host }}: {{ shared.fetch_error | excerpt }}"
+    - expr: shared.about_git_login
+  evidence: "{{ target | path }} cannot log in to {{ target.spec.repo | host }}: {{ shared.sync_error | excerpt }}"
 
 steps:
   - id: check-secret
@@ -183,7 +225,7 @@ steps:
     guards:
       - checks: Fleet has not just polled and failed
         that: [{not: {expr: shared.polls_in_vain}}]
-        otherwise: "Fleet has just tried again, and the login still fails: {{ shared.fetch_error | excerpt }}"
+        otherwise: "Fleet has just tried again, and the login still fails: {{ shared.sync_error | excerpt }}"
     verify:
       hold: 20s
       stages:

@@ -16,23 +16,31 @@ target: gitrepos.fleet.cattle.io
 stage: [fetched, built]
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 
-message: shared.fetch_messages
+message: [shared.fetch_messages, shared.logged_messages]
 cases:
   - id: key-changed
     matches: 'knownhosts: key (mismatch|is revoked)|ssh: host key mismatch|REMOTE HOST IDENTIFICATION HAS CHANGED'
     example: 'ssh: handshake failed: knownhosts: key mismatch'
+    example_from: source
     cause: The key of {{ entry }} differs from the one that Fleet knows.
     do: Ask the server's owner whether the key was replaced, before you trust the new one.
+  - id: list-malformed
+    matches: 'knownhosts: \S+:(?P<line>\d+): '
+    example: 'knownhosts: /tmp/known_hosts1:1: illegal base64 data at input byte 6'
+    example_from: captured
+    cause: Line {{ match.line }} of Fleet's known_hosts is not a host key, and one bad line makes the whole list unusable.
+    do: Write each line as HOST KEY_TYPE PUBLIC_KEY, with no line break inside the key. A fingerprint that starts with SHA256 is not the key.
   - id: key-unknown
     matches:
       - 'knownhosts: |no known_hosts data was found|unable to find any valid known_hosts file'
       - Host key verification failed
     example: 'ssh: handshake failed: knownhosts: key is unknown'
+    example_from: source
     cause: Fleet has no usable host key for {{ entry }}.
     do: Get the key from the server's owner, and add it to known_hosts.
 
 probes:
-  server: {value: 'shared.refusing_host | capture("^\\[?(?P<name>.+?)\\]?(?::(?P<port>\\d+))?$")'}
+  server: {value: 'shared.failing_host | capture("^\\[?(?P<name>.+?)\\]?(?::(?P<port>\\d+))?$")'}
   entry:
     value: '"[" ~ server.name ~ "]:" ~ server.port if server.port and server.port != "22" else server.name'
     placeholder: HOST
@@ -43,16 +51,16 @@ probes:
 
 detect:
   where:
-    - any: [{condition: Stalled, status: true}, {condition: [Accepted, GitPolling], status: false}]
+    - any: [{condition: Stalled, status: true}, {condition: [Accepted, GitPolling], status: false}, {expr: shared.logged_error}]
     - {field: metadata.deletionTimestamp, is: unset}
-    - expr: shared.host_key_error
-  evidence: "{{ target | path }} rejects the host key of {{ shared.refusing_host }}: {{ shared.fetch_error | excerpt }}"
+    - expr: shared.about_host_key
+  evidence: "{{ target | path }} rejects the host key of {{ shared.failing_host }}: {{ shared.sync_error | excerpt }}"
 
 steps:
   - id: check-change
     title: Has the key changed?
     probe:
-      that: [{field: "[]", of: shared.fetch_messages, matches_cases_of: git-host-key-rejected/key-changed}]
+      that: [{field: "[]", of: shared.fetch_messages + shared.logged_messages, matches_cases_of: git-host-key-rejected/key-changed}]
       present:
         say: >-
           Fleet has a different key for {{ entry }}. Ask the server's owner whether it was replaced.
@@ -134,7 +142,7 @@ steps:
     guards:
       - checks: Fleet has not just polled and failed
         that: [{not: {expr: shared.polls_in_vain}}]
-        otherwise: "Fleet has just tried again, and still fails: {{ shared.fetch_error | excerpt }}"
+        otherwise: "Fleet has just tried again, and still fails: {{ shared.sync_error | excerpt }}"
     verify:
       hold: 20s
       stages:

@@ -25,6 +25,7 @@ cases:
     example: >-
       failed to list *v1alpha1.GitRepo: json: cannot unmarshal array into Go struct field
       Resource.items.status.resources.perClusterState of type v1alpha1.PerClusterState
+    example_from: source
     cause: The controller cannot list GitRepos, because one has its status from Fleet 0.11 or older.
     do: &reset Replace each list in perClusterState with an empty map, through the status subresource.
   - id: old-status

@@ -17,21 +17,30 @@ target: gitrepos.fleet.cattle.io
 stage: [fetched, built, applied]
 causes: [git-job-failed, gitrepo-not-syncing, webhook-not-triggering]
 
-message: shared.fetch_messages
+message: [shared.fetch_messages, shared.logged_messages]
 cases:
+  - id: ca-encoded-twice
+    matches: 'git-upload-pack.*signed by unknown authority'
+    # "-----" in base64, twice.
+    when: [{field: spec.caBundle, matches: ^TFMwdExT}]
+    example: &git-example >-
+      Get "https://git.example.com/acme/shop/info/refs?service=git-upload-pack":
+      tls: failed to verify certificate: x509: certificate signed by unknown authority
+    example_from: captured
+    cause: spec.caBundle was encoded in base64 twice, so Fleet finds no certificate in it and ignores it.
+    do: Encode the PEM file only once. The right value starts with LS0t. In Rancher's form, paste the PEM text itself.
   - id: unknown-authority
     matches:
       - 'x509: (certificate signed by unknown authority|failed to load system roots)'
       - 'SSL certificate problem: (self.signed|unable to get)|server certificate verification failed'
     unless: failed calling webhook
     example:
-      - >-
-        Get "https://git.example.com/acme/shop/info/refs?service=git-upload-pack":
-        tls: failed to verify certificate: x509: certificate signed by unknown authority
+      - *git-example
       - >-
         failed to resolve URL of repo=https://charts.example.com chart=web: Get "https://charts.example.com/index.yaml":
         tls: failed to verify certificate: x509: certificate signed by unknown authority
-    cause: Fleet does not have the CA that signed the certificate of {{ shared.refusing_host }}.
+    example_from: [captured, source]
+    cause: Fleet does not have the CA that signed the certificate of {{ shared.failing_host }}.
     do: Put a Git server's CA into spec.caBundle, and a chart server's CA under cacerts in the Helm Secret.
 
 probes:
@@ -41,7 +50,7 @@ probes:
     name: '{{ target.metadata.labels["fleet.cattle.io/fleet-helm-name"] }}'
   owner: {value: 'helmop if target.kind == "BundleDeployment" else target', placeholder: NAME}
   address:
-    value: shared.refusing_host ~ ("" if shared.refusing_host is matching(":\\d+$") else ":443")
+    value: shared.failing_host ~ ("" if shared.failing_host is matching(":\\d+$") else ":443")
     placeholder: HOST:PORT
   # macOS's openssl sends no name unless it is told to, and an IP address is not a name.
   host_name: {value: 'address | capture("^([^:]*[A-Za-z][^:]*):\\d+$") | default("")', placeholder: HOST}
@@ -62,27 +71,27 @@ probes:
 
 detect:
   - where:
-      - any: [{condition: Stalled, status: true}, {condition: GitPolling, status: false}]
+      - any: [{condition: Stalled, status: true}, {condition: GitPolling, status: false}, {expr: shared.logged_error}]
       - {field: metadata.deletionTimestamp, is: unset}
-      - expr: shared.ca_error
-    evidence: "{{ target | path }} does not trust {{ shared.refusing_host }}: {{ shared.fetch_error | excerpt }}"
+      - expr: shared.about_ca
+    evidence: "{{ target | path }} does not trust {{ shared.failing_host }}: {{ shared.sync_error | excerpt }}"
   - target: helmops.fleet.cattle.io
-    where: [{condition: [Accepted, Polled], status: false}, {expr: shared.ca_error}]
-    evidence: "{{ target | path }} does not trust {{ shared.refusing_host }}: {{ shared.fetch_error | excerpt }}"
+    where: [{condition: [Accepted, Polled], status: false}, {expr: shared.about_ca}]
+    evidence: "{{ target | path }} does not trust {{ shared.failing_host }}: {{ shared.sync_error | excerpt }}"
   - target: bundledeployments.fleet.cattle.io
     labels: fleet.cattle.io/fleet-helm-name
-    where: [{condition: Deployed, status: false}, {expr: shared.ca_error}, {expr: shared.chart_error}]
-    evidence: "{{ target | path }} does not trust {{ shared.refusing_host }}: {{ shared.fetch_error | excerpt }}"
+    where: [{condition: Deployed, status: false}, {expr: shared.about_ca}, {expr: shared.about_chart}]
+    evidence: "{{ target | path }} does not trust {{ shared.failing_host }}: {{ shared.sync_error | excerpt }}"
 
 steps:
   - id: which-server
     title: Is it a chart server?
     probe:
-      that: [{expr: shared.chart_error}]
-      present: {say: "Yes, {{ shared.refusing_host }} serves a chart. Its CA goes into the Helm Secret.", goto: trust-chart-server}
+      that: [{expr: shared.about_chart}]
+      present: {say: "Yes, {{ shared.failing_host }} serves a chart. Its CA goes into the Helm Secret.", goto: trust-chart-server}
       absent:
         say: >-
-          No, {{ shared.refusing_host }} is the Git server.
+          No, {{ shared.failing_host }} is the Git server.
           {% if target.spec.caBundle %}spec.caBundle is set, but does not cover its certificate.{% else %}The GitRepo has no spec.caBundle.{% endif %}
     teach: |
       The URL in the message shows which server it is. Git asks for info/refs, and Helm for index.yaml, a .tgz or /v2/.
@@ -98,7 +107,7 @@ steps:
     title: Give the GitRepo the CA
     manual:
       do: |
-        Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. Do not take it from the connection that you are trying to check.
+        Get the CA's certificate, with any intermediates, from the owner of {{ shared.failing_host }}. Save it as ca.pem. Do not take it from the connection that you are trying to check.
         The first command must end in "Trusted". The second command replaces spec.caBundle, and Fleet then deploys every commit that it has missed.
       commands:
         - &try-ca >-
@@ -131,7 +140,7 @@ steps:
   - id: drop-old-copy
     title: Delete the job's old copy of the CA
     if: polling works, the job still fails, and its Secret NAME-cabundle is older than 10 minutes
-    when: [{condition: GitPolling, status: true}, {expr: shared.ca_error}, {some: old_copy}]
+    when: [{condition: GitPolling, status: true}, {expr: shared.about_ca}, {some: old_copy}]
     manual:
       do: |
         Polling now trusts the server, but the job does not. The job reads a copy of the CA, which older versions of Fleet never update. Delete the copy. The next job creates a new one.
@@ -149,7 +158,7 @@ steps:
     guards:
       - checks: polling accepts the certificate
         that: [{not: {condition: GitPolling, status: false}}]
-        otherwise: "Polling still fails, so a job would too: {{ shared.fetch_error | excerpt }}"
+        otherwise: "Polling still fails, so a job would too: {{ shared.sync_error | excerpt }}"
     verify:
       hold: 20s
       stages:
@@ -160,7 +169,7 @@ steps:
     title: Put the CA into the Helm Secret
     manual:
       do: |
-        Get the CA's certificate, with any intermediates, from the owner of {{ shared.refusing_host }}. Save it as ca.pem. The first command must end in "Trusted".
+        Get the CA's certificate, with any intermediates, from the owner of {{ shared.failing_host }}. Save it as ca.pem. The first command must end in "Trusted".
       commands: [*try-ca]
       either:
         - if: spec.helmSecretNameForPaths is set

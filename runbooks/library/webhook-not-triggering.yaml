@@ -28,11 +28,13 @@ cases:
   - id: wrong-secret
     matches: (HMAC|UUID) verification failed|X-Gitlab-Token validation failed|missing X-[\w-]*Signature
     example: '{"msg":"Webhook processing failed","error":"HMAC verification failed"}'
+    example_from: source
     cause: The webhook does not send the secret that Fleet has.
     do: Give the webhook and {{ secret_name }} the same secret.
   - id: key-missing
     matches: 'secret key \\?"(?P<key>[\w-]+)\\?" not found in secret'
     example: 'Webhook processing failed: secret key "github" not found in secret "gitjob-webhook"'
+    example_from: source
     cause: The Secret {{ secret_name }} has no key for this Git provider.
     do: Add the key {{ match.key }}, with the webhook's secret as its value.
 

@@ -77,3 +77,65 @@ probes:
               - {field: status.observedGeneration, equals: "{{ target.metadata.generation }}"}
               - expr: shared.repo_synced
               - none: shared.running_git_jobs
+
+  # Some errors of the git job never reach the GitRepo. From 0.13 a message with a brace in it
+  # becomes "Unknown error", and 0.9 replaces a failed job before anybody can read it.
+  newest_git_job: {value: 'shared.git_jobs | sort(attribute="metadata.creationTimestamp") | last'}
+  job_gives_no_cause:
+    holds:
+      - {field: kind, equals: GitRepo}
+      - any: [{field: status.gitJobStatus, equals: Failed}, {condition: Stalled, status: true}]
+      - {field: ., of: shared.fetch_error, matches: '^(no message|Unknown error|Job Failed\. failed: \d+/\d+)\s*$'}
+  job_last_words:
+    logs: job-name={{ shared.newest_git_job.metadata.name }}
+    namespace: "{{ target.metadata.namespace }}"
+    matches: 'level=(fatal|error)|"level":"(fatal|error)"|^(fatal|panic|Error): '
+    since: 30d
+  job_retries:
+    logs: app=gitjob
+    namespace: "{{ fleet.namespace }}"
+    matches: Deleting failed job to trigger retry
+    since: 10m
+  # A new commit gives the job a new name.
+  retried_job: {value: '" " ~ target.metadata.namespace ~ "/" ~ shared.newest_git_job.metadata.name ~ " due to"'}
+  own_job_retries:
+    value: shared.job_retries
+    where: [{expr: shared.retried_job in item.text}]
+  logged_line:
+    first:
+      - when:
+          - {field: status.gitJobStatus, in: [InProgress, Failed]}
+          - {field: version, of: fleet, version: "<0.10.0", if_unknown: false}
+          - {some: shared.git_jobs, if_unknown: false}
+          - {some: shared.own_job_retries, if_unknown: false}
+        value: shared.own_job_retries[-1].text
+      - when:
+          - expr: shared.job_gives_no_cause
+          - {some: shared.git_jobs, if_unknown: false}
+          - {some: shared.job_last_words, if_unknown: false}
+        value: shared.job_last_words[-1].text
+  logged_error:
+    value: shared.logged_line | capture('"fleetErrorMessage":"(.*)","level"|level=fatal msg="(.*?)["\\s]*$') | default(shared.logged_line)
+  logged_messages: {value: "[shared.logged_error] | select | list"}
+
+  # These read both the status and that log.
+  sync_error: {value: shared.logged_error or shared.fetch_error}
+  about_chart:
+    holds:
+      - any: [{expr: shared.chart_error}, {field: ., of: shared.logged_error, is: set, matches_cases_of: chart-fetch-failed}]
+  about_host_key:
+    holds:
+      - any: [{expr: shared.host_key_error}, {field: ., of: shared.logged_error, is: set, matches_cases_of: git-host-key-rejected}]
+  about_ca:
+    holds:
+      - any: [{expr: shared.ca_error}, {field: ., of: shared.logged_error, is: set, matches_cases_of: repo-ca-untrusted}]
+  about_git_login:
+    holds:
+      - any: [{expr: shared.git_login_error}, {field: ., of: shared.logged_error, is: set, explained_by: git-auth-failed}]
+  about_size:
+    holds:
+      - any: [{expr: shared.size_error}, {field: ., of: shared.logged_error, is: set, matches_cases_of: bundle-too-large}]
+  failing_chart_url:
+    value: shared.chart_url or shared.logged_error | capture('\\b[a-z]+://[^\\s"\\\\,]+')
+  failing_host:
+    value: (shared.failing_chart_url | host | default("the server")) if shared.about_chart else shared.refusing_host

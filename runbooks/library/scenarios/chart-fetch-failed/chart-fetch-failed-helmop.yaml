@@ -20,4 +20,4 @@ reactions:
 expect:
   findings: [{runbook: chart-fetch-failed, target: fleet-default/cache}]
   runs:
-    - {runbook: chart-fetch-failed, manual: [mend-chart], outcome: resolved, says: [charts.example.com has this chart, "goes under repo"]}
+    - {runbook: chart-fetch-failed, manual: [mend-chart], outcome: resolved, says: [no version that fits cache-9.9.9, one that charts.example.com has]}
