@@ -43,18 +43,28 @@ cases:
     example_from: captured
     cause: The Helm Secret has no key {{ match.key }}. Fleet needs both username and password, also for a token.
     do: Add {{ match.key }} to the Secret that spec.helmSecretName names. A token goes under password, with the user name that its server asks for.
+  - id: oci-under-repo
+    matches: 'unsupported protocol scheme \\?"oci'
+    example: 'failed to resolve URL of repo=oci://registry.example.com/charts chart=web version=1.0.0: Get "oci://registry.example.com/charts/index.yaml": unsupported protocol scheme "oci"'
+    example_from: captured
+    cause: helm.repo is an oci:// URL, and this version of Fleet asks every repo for an index.yaml, which a registry does not have.
+    do: In fleet.yaml, remove repo and write the whole URL under chart, as oci://HOST/PATH/CHART. Then push.
   - id: repo-without-scheme
     matches: 'index\.yaml\\?": unsupported protocol scheme'
     example: 'failed to resolve URL of repo=acme chart=web version=: failed to fetch "acme/index.yaml": Get "acme/index.yaml": unsupported protocol scheme ""'
     example_from: captured
     cause: helm.repo is not a URL that Fleet can ask for an index. Fleet does not know the short names from `helm repo add`.
-    do: >-
-      Put the whole https:// URL under repo in {{ home }}. `helm repo list` shows it.
-      {% if target.kind == "GitRepo" %}In older versions, an oci:// URL works only under chart, with no repo.{% endif %}
+    do: Put the whole https:// URL under repo in {{ home }}. `helm repo list` shows it.
+  - id: scheme-unsupported
+    matches: 'retrieving file from \\?"(?P<scheme>\w+)://[^"]*": stat \S+ no such file'
+    example: 'retrieving file from "s3://charts.example.com/web-1.0.0.tgz": stat /workspace/source/app/s3:/charts.example.com/web-1.0.0.tgz: no such file or directory'
+    example_from: captured
+    cause: This version of Fleet cannot download from {{ match.scheme }}:// URLs, so it looks for a file of that name. It knows only HTTP, Git and OCI.
+    do: Check the start of the URL in {{ home }}. If the chart is in a bucket, use its https URL, or copy it to a Helm repository or a registry.
   - id: local-chart-missing
     matches:
-      - 'retrieving file from \\?"(?P<chart>[^":\\]+)\\?": (stat|.*source path error: stat) \S+ no such file'
-      - 'source path error: stat (?P<chart>\S+): no such file'
+      - 'retrieving file from \\?"(?P<chart>[^":\\]+)\\?": stat \S+ no such file'
+      - 'source path error: stat (/workspace/source/)?(?P<chart>\S+): no such file'
     example: 'loading directory .chart/e417389b, app: retrieving file from "charts/web": stat /workspace/source/app/charts/web: no such file or directory'
     example_from: captured
     cause: fleet.yaml has a chart and no repo, so Fleet takes {{ match.chart }} for a folder in Git. The commit has no such folder.
@@ -67,7 +77,7 @@ cases:
       - 'retrieving file from \\?"(\w+::|\w+://|git@)|bad response code: \d+|could not get a chart version'
       - 'https?://\S+(/index\.yaml|\.tgz|/v2/\S+/(tags/list|manifests/))'
       - &no-login credential not found|helmRepoURLRegex is empty|could not read Helm auth
-      - &no-chart 'no chart (name|version) found|no URLs found for chart|could not find protocol handler|gzip: invalid header'
+      - &no-chart 'no chart (name|version) found|no URLs found for chart|could not find protocol handler'
     example: 'could not get a chart version: failed to create OCI client: invalid reference: invalid repository "Acme/web"'
     example_from: captured
     cause: The chart's oci:// URL is not a valid address in a registry, so Fleet has not contacted the registry.
@@ -96,7 +106,7 @@ cases:
   - id: dependency-version-missing
     matches:
       - "can't get a valid version for (\\d+ subchart|dependency|repositories)"
-      - 'updating helm dependencies: \S+ chart not found in repo'
+      - '\S+ chart not found in repo \w+://'
       - *of-a-dependency
     example: >-
       updating helm dependencies: can't get a valid version for 1 subchart(s): "web" (repository "https://charts.example.com", version "9.9.9").
@@ -105,7 +115,7 @@ cases:
     do: Correct the entry under dependencies in Chart.yaml, and push. The command shows the same error in a Git checkout.
     commands: [&update-dependencies helm dependency update CHART_FOLDER]
   - id: dependency-folder-missing
-    matches: 'updating helm dependencies: directory (/workspace/source/)?(?P<path>\S+) not found'
+    matches: '(helm dependencies|relative to \S+): directory (/workspace/source/)?(?P<path>\S+) not found'
     example: 'updating helm dependencies: directory /workspace/source/web not found'
     example_from: captured
     cause: A dependency in Chart.yaml has a file:// path or no repository, and leads to {{ match.path }}. The commit has no such folder.
@@ -113,7 +123,7 @@ cases:
   - id: dependency-repo-unreadable
     matches:
       - no cached repository for helm-manager-
-      - 'updating helm dependencies: could not (download|retrieve list of tags).*(\b40[13]\b|credential not found)'
+      - '(helm dependencies|relative to \S+): could not (download|retrieve list of tags).*(\b40[13]\b|credential not found)'
     example: "updating helm dependencies: no cached repository for helm-manager-7614318a found. (try 'helm repo update')"
     example_from: captured
     cause: >-
@@ -166,13 +176,14 @@ cases:
     example_from: captured
     cause: >-
       {{ shared.failing_host }} limits how often Fleet may ask.
-      {{ "Each commit downloads every chart of the GitRepo again." if target.kind == "GitRepo" else "Every cluster downloads a HelmOp's chart itself." }}
+      {% if target.kind == "GitRepo" %}Each commit downloads every chart of the GitRepo again.{% else %}Every
+      cluster downloads a HelmOp's chart itself.{% endif %}
     do: Wait until the limit ends, because each new try counts too. Then give Fleet a login with a higher limit, or copy the chart to a server of your own.
 
   # The login.
   - id: credentials-withheld
     matches: &denied
-      - '(code:?|status) 40[13]\b|(?<![\w/=.-])(unauthorized|forbidden|denied)(?![\w/-])|authentication required|authorization failed'
+      - '(code:?|status) 40[13]\b|(?<![\w/=.-])(unauthorized|forbidden|denied)(?![\w/-])|auth\w+ (required|failed)'
       - *no-login
     and_matches: *about-a-chart
     unless: &not-a-download 'on destination: |validation: chart|cannot load \w+\.(yaml|lock)|GetContent: |validation: (dependenc|more than)'
@@ -248,18 +259,25 @@ cases:
     cause: "{{ shared.failing_host }} answers the request for index.yaml with something else, usually a web page. The YAML error is in that answer, not in your files."
     do: Request index.yaml under the repo URL yourself. If you get a home page, correct repo in {{ home }}. If you get a sign-in page, ask the server's owner.
   - id: archive-missing
-    matches: 'retrieving file from \\?"(?P<url>http[^"\\]+\.(tgz|tar\.gz))[^"]*": .*(status|response code:) 404'
-    example: 'retrieving file from "https://charts.example.com/web-1.0.0.tgz": downloading "https://charts.example.com/web-1.0.0.tgz": unexpected status 404'
-    example_from: captured
-    cause: There is no chart archive at {{ match.url }}. If that URL is not in {{ home }}, the repository's index lists a file that is gone.
+    matches:
+      - 'retrieving file from \\?"(?P<url>http[^"\\?]+)[^"]*": .*(status|response code:) 404'
+      - 'bad response code: 404'
+    example:
+      - 'retrieving file from "https://charts.example.com/web-1.0.0.tgz": downloading "https://charts.example.com/web-1.0.0.tgz": unexpected status 404'
+      - 'loading directory .chart/69fea935, app: bad response code: 404'
+    example_from: [captured, captured]
+    cause: >-
+      There is no archive at {{ match.url | default("the chart's URL") }}. If that URL is not in {{ home }}, the
+      repository's index lists a file that is gone.
     do: Correct the URL if you wrote it. Otherwise use another version, or ask the repository's owner to upload the archive or rebuild the index.
   - id: archive-unreadable
     matches: 'gzip: invalid header|does not appear to be a gzipped archive'
-    unless: error unpacking subchart
     example: 'retrieving file from "https://charts.example.com/web-1.0.0.tgz": opening gzip reader: gzip: invalid header'
     example_from: captured
     cause: The file that Fleet got is not a chart archive. It is usually a web page, or a Git LFS pointer, under the archive's name.
-    do: Download the URL yourself, and look at the start of the file. Use the link to the raw file in {{ home }}, or have the archive uploaded again.
+    do: >-
+      Download the URL yourself, and look at the start of the file. Use the link to the raw file in {{ home }}, or have
+      the archive uploaded again. An archive in Git must not be stored with LFS, which Fleet does not fetch.
   - id: oci-tag-missing
     matches:
       - 'could not find tag matching constraint \\?"(?P<version>[^"\\]*)\\?" in registry \S+ %!w'
@@ -282,13 +300,13 @@ cases:
   - id: git-ref-missing
     matches:
       - 'retrieving file from .*resolving ref \\?"(?P<ref>[^"\\]+)\\?": reference not found'
-      - "retrieving file from .*pathspec '(?P<ref>[^']+)' did not match"
+      - "error downloading .*pathspec '(?P<ref>[^']+)' did not match"
     example: 'retrieving file from "git::https://git.example.com/acme/charts//web?ref=v9": resolving ref "v9": reference not found'
     example_from: captured
     cause: helm.chart points into a Git repository that has no branch, tag or commit {{ match.ref }}. The GitRepo's own branch is not the cause.
     do: Correct the value after ?ref= in fleet.yaml and push, or push that tag to the chart's repository.
   - id: git-folder-missing
-    matches: 'copying subdir \\?"(?P<path>[^"\\]+)\\?": .*no such file'
+    matches: 'subdir \\?"(?P<path>[^"\\]+)\\?"(: lstat .*no such file| not found)'
     example: 'retrieving file from "git::https://git.example.com/acme/charts//charts/web?ref=main": copying subdir "charts/web": lstat /tmp/fleet-subdir1/charts/web: no such file or directory'
     example_from: captured
     cause: Fleet fetched the repository or archive in helm.chart, and it has no folder {{ match.path }}.

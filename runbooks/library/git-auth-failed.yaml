@@ -62,7 +62,8 @@ cases:
     do: Check that the app is installed for this repository, or replace its private key.
   - id: secret-of-wrong-type
     matches: &refused
-      - 'authentication (required|failed)|authorization failed|HTTP Basic: Access denied'
+      - &forbidden authorization failed
+      - 'authentication (required|failed)|HTTP Basic: Access denied'
       - 'The requested URL returned error: 40[13]|could not get latest commit from .* error code: 401'
     unless: &not-the-login proxy authentication required|rate limit|fetching submodule
     when: [{some: shared.git_secret}, {expr: shared.git_secret.type != wanted_type and not github_app}]
@@ -79,7 +80,7 @@ cases:
     cause: The GitRepo names no Secret, and {{ target.spec.repo | host }} wants a login. Some servers also ask for one if the URL is misspelt.
     do: Check spec.repo. If the repository is private, put a token into a Secret of type {{ wanted_type }}, and name it in spec.clientSecretName.
   - id: access-denied
-    matches: 'authorization failed|requested URL returned error: 403'
+    matches: [*forbidden, 'requested URL returned error: 403']
     unless: *not-the-login
     example: 'authorization failed: Write access to repository not granted.'
     example_from: captured

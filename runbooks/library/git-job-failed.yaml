@@ -53,7 +53,8 @@ cases:
     do: *follow-the-rule
     commands: [*list-restrictions]
   - id: name-too-long
-    matches: 'unable to parse requirement: .*fleet\.cattle\.io/repo-name.*no more than 63'
+    matches: '(fleet\.cattle\.io/repo-name\]|Bundle\.fleet\.cattle\.io \S+ is invalid): .*no more than 63'
+    when: [{expr: target.metadata.name | length > 63}]
     example: 'unable to parse requirement: values[0][fleet.cattle.io/repo-name]: Invalid value: "shop": must be no more than 63 characters'
     example_from: captured
     cause: The GitRepo's name has more than 63 characters. Fleet puts the name into a label of each Bundle, so it can build none.
@@ -114,6 +115,13 @@ cases:
       Check that the NetworkPolicies in {{ target.metadata.namespace }} let pods reach the API server, and that Fleet's chart
       value noProxy covers its address. Then force a sync, which deploys every bundle of the GitRepo again.
     commands: ["{{ kubectl }} get networkpolicies.networking.k8s.io"]
+  - id: job-out-of-memory
+    when: [{expr: shared.job_gives_no_cause}, {some: shared.git_jobs}, {some: killed_pods}]
+    cause: The git job ran out of memory, and was killed before it could write an error. Large repositories and large chart indexes need the most.
+    do: >-
+      Raise the memory limit that a LimitRange gives pods in {{ target.metadata.namespace }}, or free memory on the node.
+      Then force a sync, which deploys every bundle of the GitRepo again.
+    commands: ["{{ kubectl }} describe limitranges"]
 
   # The files of the commit.
   - id: path-pattern-invalid
@@ -269,9 +277,13 @@ cases:
     cause: The symbolic link {{ match.link }} points out of its bundle's folder. Older versions of Fleet followed such links, and this one does not.
     do: Replace the link with a copy of the file, and push. Do not only remove the link, because Fleet then deletes the objects that it defined.
   - id: link-broken
-    matches: 'GetContent: resolving symlink \\?"(?P<link>[^"\\]+)'
-    example: 'GetContent: resolving symlink "link.yaml": lstat /workspace/source/app/absent.yaml: no such file or directory'
-    example_from: captured
+    matches:
+      - 'GetContent: resolving symlink \\?"(?P<link>[^"\\]+)\\?": lstat'
+      - 'failed to read \. relative to (\S+): open \1/(?P<link>\S+): no such file'
+    example:
+      - 'GetContent: resolving symlink "link.yaml": lstat /workspace/source/app/absent.yaml: no such file or directory'
+      - 'failed to read . relative to /workspace/source/app: open /workspace/source/app/link.yaml: no such file or directory'
+    example_from: [captured, captured]
     cause: The symbolic link {{ match.link }} points to a file that is not in the commit. Fleet reads every file in the folder, also those that it does not deploy.
     do: Commit the file inside the bundle's folder. If nothing needs the link, remove it or list it in .fleetignore. Then push.
 
@@ -315,10 +327,18 @@ cases:
     example: 'fetching submodule: discovery: get advertised refs: repository not found: Not found'
     example_from: captured
     cause: Fleet cloned {{ target.spec.repo }}, but could not fetch one of its submodules. It fetches all of them, also outside spec.paths.
-    do: >-
+    do: &check-submodules >-
       Check each URL in .gitmodules, and that the commit that it is pinned to was pushed. Fleet uses the GitRepo's one
       credential for all of them, so they need the same protocol and the same access.
-    commands: [git submodule status]
+    commands: [&list-submodules git submodule status]
+  - id: submodule-not-found
+    matches: 'failed to clone repo from branch .*: repository not found'
+    when: [{condition: GitPolling, status: true}, {field: spec.disablePolling, is: unset}]
+    example: 'failed to clone repo from branch repo="https://git.example.com/acme/shop" branch="main" revision="" path="/workspace": repository not found: Not found'
+    example_from: captured
+    cause: Polling finds {{ target.spec.repo }}, so the repository that the job cannot find is most likely one of its submodules.
+    do: *check-submodules
+    commands: [*list-submodules]
   - id: url-malformed
     matches:
       - 'no scp URL found in|failed to parse git URL|first path segment in URL cannot contain colon'
@@ -410,6 +430,17 @@ cases:
     cause: No branch or tag of the repository has the commit in spec.revision. It was never pushed, or a rebase or a squash replaced it.
     do: Push a tag that points to the commit, or set spec.revision to the commit that replaced it. Polling does not check a commit ID, so it shows no error.
     commands: [*edit]
+  - id: revision-not-fetched
+    matches: failed to reset clone dir
+    example: >-
+      failed to reset clone dir for repo="https://git.example.com/acme/shop" branch="" revision="9c8d7e6f9c8d7e6f9c8d7e6f9c8d7e6f9c8d7e6f"
+      path="/workspace": unlinkat //workspace: device or resource busy
+    example_from: captured
+    cause: >-
+      Fleet could not fetch spec.revision by itself, and its second way to clone fails and hides the first error. The
+      commit may not exist, or the server may not give out commits by their ID. The disk is not the cause.
+    do: Check that the commit was pushed and that the login can read it. Then push a tag for it, and put the tag into spec.revision.
+    commands: [*edit]
   - id: ref-not-found
     matches: commit not found|couldn't find remote ref|reference not found
     example: 'commit not found for branch: staging'
@@ -500,6 +531,14 @@ cases:
     do: Check the server, DNS, the firewall and Fleet's proxy settings. If it is reachable again, continue.
 
 probes:
+  killed_pods:
+    list: pods
+    namespace: "{{ target.metadata.namespace }}"
+    labels: job-name={{ shared.newest_git_job.metadata.name }}
+    where:
+      - any:
+          - {field: "status.initContainerStatuses[].state.terminated.reason", equals: OOMKilled}
+          - {field: "status.containerStatuses[].state.terminated.reason", equals: OOMKilled}
   storage_secret: {value: target.spec.ociRegistrySecret | default("ocistorage"), placeholder: OCI_SECRET}
   wanted_ref:
     first:

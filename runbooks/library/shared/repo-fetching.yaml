@@ -114,8 +114,9 @@ probes:
           - {some: shared.git_jobs, if_unknown: false}
           - {some: shared.job_last_words, if_unknown: false}
         value: shared.job_last_words[-1].text
-  logged_error:
-    value: shared.logged_line | capture('"fleetErrorMessage":"(.*)","level"|level=fatal msg="(.*?)["\\s]*$') | default(shared.logged_line)
+  logged_quote:
+    value: shared.logged_line | capture('"fleetErrorMessage":"(.*)","level"|level=fatal msg="(.*?)["\\s]*$')
+  logged_error: {value: shared.logged_quote or shared.logged_line}
   logged_messages: {value: "[shared.logged_error] | select | list"}
 
   # These read both the status and that log.

@@ -9,7 +9,10 @@ from tests.fleet.faults import app, chart, encoded, login
 from tests.fleet.lab.installation import WORKSPACE, core_object, fleet_object
 from tests.fleet.lab.network import GIT, HOSTS, HTTP_PORT, HTTPS_PORT
 
+# These say some things in different words.
+OLD, BOTH = ("v0.13.0",), ("v0.13.0", "v0.16.1")
 EVERYWHERE = [{"clusterSelector": {}}]
+NO_COMMIT = "9c8d7e6f" * 5
 SIGN_IN_PAGE = "<!DOCTYPE html>\n<html>\n<style>a { color: red }</style>\n<p>Sign in: now</p>\n"
 
 
@@ -143,9 +146,14 @@ def short_commit(fleet, name):
     fleet.add_gitrepo(name, {}, branch=None, revision=commit[:8])
 
 
-@mistake("git-job-failed/commit-gone")
+@mistake("git-job-failed/revision-not-fetched")
 def absent_commit(fleet, name):
-    fleet.add_gitrepo(name, app(name), branch=None, revision="9c8d7e6f" * 5)
+    fleet.add_gitrepo(name, app(name), branch=None, revision=NO_COMMIT)
+
+
+@mistake("git-job-failed/commit-gone", OLD)
+def rebased_commit(fleet, name):
+    fleet.add_gitrepo(name, app(name), branch=None, revision=NO_COMMIT)
 
 
 @mistake("git-job-failed/rate-limited")
@@ -228,13 +236,22 @@ def fingerprint_as_host_key(fleet, name):
     fleet.add_gitrepo(name, app(name), repo=url, clientSecretName=name)
 
 
-@mistake("git-job-failed/submodule-failed")
-def absent_submodule(fleet, name):
+def with_absent_submodule(fleet, name):
     modules = f'[submodule "lib"]\npath = lib\nurl = {fleet.git.url("absent")}\n'
     commit = fleet.git.commit(name, app(name) | {".gitmodules": modules})
     (fleet.git.directory / name / "lib").mkdir(exist_ok=True)
     fleet.git.run(name, "update-index", "--add", "--cacheinfo", f"160000,{commit},lib")
     fleet.add_gitrepo(name, {})
+
+
+@mistake("git-job-failed/submodule-failed")
+def absent_submodule(fleet, name):
+    with_absent_submodule(fleet, name)
+
+
+@mistake("git-job-failed/submodule-not-found", OLD)
+def moved_submodule(fleet, name):
+    with_absent_submodule(fleet, name)
 
 
 @mistake("git-job-failed/path-pattern-invalid")
@@ -257,7 +274,7 @@ def tab_in_options(fleet, name):
     with_options(fleet, name, "helm:\n\treleaseName: web\n")
 
 
-@mistake("git-job-failed/fleet-yaml-template")
+@mistake("git-job-failed/fleet-yaml-template", BOTH)
 def template_in_options(fleet, name):
     with_options(fleet, name, "helm:\n  values:\n    site: {{ .ClusterName }}\n")
 
@@ -341,7 +358,7 @@ def link_to_sibling(fleet, name):
     with_link(fleet, name, "../common/main.yaml")
 
 
-@mistake("git-job-failed/link-broken")
+@mistake("git-job-failed/link-broken", BOTH)
 def link_to_nothing(fleet, name):
     with_link(fleet, name, "absent.yaml")
 
@@ -361,7 +378,7 @@ def long_release_name(fleet, name):
     with_options(fleet, name, f"helm: {{releaseName: {'a' * 54}}}\n")
 
 
-@mistake("git-job-failed/name-too-long")
+@mistake("git-job-failed/name-too-long", BOTH)
 def a_gitrepo_whose_name_is_longer_than_the_value_of_any_label_may_be(fleet, name):
     fleet.add_gitrepo(name, app(name))
 
@@ -446,7 +463,17 @@ def alias_as_repo(fleet, name):
     with_chart(fleet, name, {"repo": "acme", "chart": "web"})
 
 
-@mistake("chart-fetch-failed/archive-missing")
+@mistake("chart-fetch-failed/oci-under-repo", OLD)
+def registry_as_repo(fleet, name):
+    with_chart(fleet, name, {"repo": registry(fleet, name), "chart": "web", "version": "1.0.0"})
+
+
+@mistake("chart-fetch-failed/scheme-unsupported")
+def chart_in_bucket(fleet, name):
+    with_chart(fleet, name, {"chart": f"s3://{GIT}/web-1.0.0.tgz"})
+
+
+@mistake("chart-fetch-failed/archive-missing", BOTH)
 def absent_archive(fleet, name):
     with_chart(fleet, name, {"repo": chart_repository(fleet, name), "chart": "web"})
 
@@ -456,17 +483,17 @@ def archive_is_a_page(fleet, name):
     with_chart(fleet, name, {"repo": chart_repository(fleet, name, SIGN_IN_PAGE), "chart": "web"})
 
 
-@mistake("chart-fetch-failed/local-chart-missing")
+@mistake("chart-fetch-failed/local-chart-missing", BOTH)
 def chart_without_repo(fleet, name):
     with_chart(fleet, name, {"chart": "charts/web"})
 
 
-@mistake("chart-fetch-failed/git-ref-missing")
+@mistake("chart-fetch-failed/git-ref-missing", BOTH)
 def chart_from_absent_branch(fleet, name):
     with_chart(fleet, name, {"chart": f"git::{fleet.git.url(name)}//app?ref=v9"})
 
 
-@mistake("chart-fetch-failed/git-folder-missing")
+@mistake("chart-fetch-failed/git-folder-missing", BOTH)
 def chart_from_absent_folder(fleet, name):
     with_chart(fleet, name, {"chart": f"git::{fleet.git.url(name)}//charts/web?ref=main"})
 
@@ -511,7 +538,7 @@ def dependency_too_new(fleet, name):
     with_dependency(fleet, name, version="9.9.9", repository=chart_repository(fleet, name))
 
 
-@mistake("chart-fetch-failed/dependency-folder-missing")
+@mistake("chart-fetch-failed/dependency-folder-missing", BOTH)
 def dependency_not_committed(fleet, name):
     with_dependency(fleet, name, version="1.0.0", repository="file://../web")
 
