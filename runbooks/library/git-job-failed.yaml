@@ -459,8 +459,8 @@ cases:
       Ask the proxy's owner to allow this server, or correct proxy in Fleet's chart. Add a server inside your own network
       to noProxy. A change to these values restarts Fleet's controllers.
   - id: host-unknown
-    matches: 'lookup (?P<name>[\w.-]+)( on \S+)?: no such host'
-    example: 'Get "https://gti.example.com/acme/shop/info/refs?service=git-upload-pack": dial tcp: lookup gti.example.com on 10.43.0.10:53: no such host'
+    matches: '(?<=lookup (?P<name>[\w.-]+)( on \S+)?: )no such host'
+    example: 'Get "https://gti.example.com/acme/shop/info/refs?service=git-upload-pack": dial tcp: lookup gti.example.com: no such host'
     example_from: source
     cause: The management cluster's DNS answers that {{ match.name }} does not exist.
     do: Check the spelling in spec.repo. If it is a private name, make the cluster's DNS forward its zone. Pods do not read the /etc/hosts of a node.
