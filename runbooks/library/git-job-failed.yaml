@@ -451,7 +451,7 @@ cases:
 
   # The way to the Git server.
   - id: proxy-failed
-    matches: 'proxyconnect tcp|http connect proxy: |git-upload-pack\\?": (Forbidden|Proxy Authentication Required)'
+    matches: 'http connect proxy: |git-upload-pack\\?": (proxyconnect|Forbidden|Proxy Authentication Required)'
     example: 'Get "https://git.example.com/acme/shop/info/refs?service=git-upload-pack": proxyconnect tcp: dial tcp 192.0.2.9:3128: connect: connection refused'
     example_from: source
     cause: Fleet goes to {{ target.spec.repo | host }} through a proxy, which is down or refuses the request. The Git server was not asked.

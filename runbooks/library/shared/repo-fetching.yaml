@@ -138,5 +138,6 @@ probes:
       - any: [{expr: shared.size_error}, {field: ., of: shared.logged_error, is: set, matches_cases_of: bundle-too-large}]
   failing_chart_url:
     value: shared.chart_url or shared.logged_error | capture('\\b[a-z]+://[^\\s"\\\\,]+')
+  failing_chart_host: {value: shared.failing_chart_url | host | default("the server")}
   failing_host:
-    value: (shared.failing_chart_url | host | default("the server")) if shared.about_chart else shared.refusing_host
+    value: shared.failing_chart_host if shared.about_chart else shared.refusing_host
