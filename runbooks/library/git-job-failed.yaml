@@ -512,7 +512,7 @@ cases:
     do: Look at the server's status page, or ask its owner. Change nothing in the GitRepo. Polling recovers by itself, but a job that failed needs a forced sync.
   - id: ssh-port-closed
     matches: 'dial tcp \S+:22: (i/o timeout|connect: )'
-    example: 'level=fatal msg="dial tcp 192.0.2.7:22: connect: connection refused"'
+    example: 'time="2030-01-15T02:58:00Z" level=fatal msg="dial tcp 192.0.2.7:22: connect: connection refused"'
     example_from: report
     cause: The management cluster could not reach {{ target.spec.repo | host }} on port 22. Many networks block SSH although HTTPS works.
     do: >-
@@ -522,7 +522,7 @@ cases:
     matches:
       - '\btimeout\b|timed out|deadline exceeded|connection (refused|reset)|could not resolve host'
       - '\bEOF\b|no route to host|network is unreachable|server misbehaving'
-    unless: 'calling webhook|etcdserver: |error converting YAML'
+    unless: 'proxyconnect|calling webhook|etcdserver: |error converting YAML'
     example:
       - 'Get "https://git.example.com/acme/shop/info/refs?service=git-upload-pack": dial tcp 192.0.2.7:443: i/o timeout'
       - 'git ls-remote git@git.example.com:acme/shop refs/heads/main error: exit status 128, detail: ssh: Operation timed out'
