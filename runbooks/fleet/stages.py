@@ -18,6 +18,7 @@ from runbooks.core.model import Stage
 from runbooks.core.paths import dig, items_of
 from runbooks.core.status import current_condition, time_of_event
 from runbooks.fleet.controllers import controller_fault
+from runbooks.fleet.emptiness import is_empty
 from runbooks.fleet.installation import CONTROLLER, Installation
 from runbooks.fleet.lineage import bundles_of
 from runbooks.fleet.route import PATIENCE, Route, Stop
@@ -99,7 +100,7 @@ def _built(route: Route) -> Stop | None:
         doing = "is running" if job == "InProgress" else "has not built this Bundle"
         message = f"The git job for commit {wanted[:8]} {doing}."
         return _waiting(route, "built", message, _newest_job(route))
-    if _is_empty(route, bundle):
+    if route.reader.once(("empty", id(bundle)), lambda: is_empty(route.reader, bundle=bundle)):
         message = f"The Bundle {ref_of(bundle).name} has nothing to deploy."
         return Stop("built", "failed", message, changed, is_error=True)
     return None
@@ -294,15 +295,6 @@ def _mismatch(route: Route, bundle: Object) -> Stop | None:
     if not (causes := why_no_targets(route.reader, owner=bundle)):
         return None
     return Stop("targeted", "held", f"It targets no cluster. {causes[0]['message']}")
-
-
-def _is_empty(route: Route, bundle: Object) -> bool:
-    spec = bundle.get("spec") or {}
-    files = {dig(each, "name") for each in items_of(spec.get("resources"))}
-    is_elsewhere = spec.get("contentsId") or spec.get("helmOpOptions") is not None
-    deploys_nothing = route.deployment and not dig(route.deployment, "status", "resources")
-    is_settled = dig(route.deployment, "status", "ready") and "targets" in spec
-    return bool(files <= {"fleet.yaml"} and deploys_nothing and is_settled and not is_elsewhere)
 
 
 def _is_staged(bundle: Object, deployment: Object) -> bool:

@@ -103,6 +103,12 @@ detect:
   - where: [{field: status.gitJobStatus, equals: InProgress}, {expr: job_loops}]
     evidence: The job of {{ target | path }} was deleted {{ deleted_jobs | count("time") }} in {{ deleted_jobs[0].time | age }}.
 
+notices:
+  - where: [{field: spec.revision, is: set}, {field: spec.branch, is: set}]
+    evidence: >-
+      It has both spec.revision and spec.branch. Fleet then reports the revision and follows no new commit, but each
+      job builds the newest commit of the branch {{ target.spec.branch }}. Remove one of the two.
+
 steps:
   - id: check-controller
     title: Is the git controller (gitjob) running?

@@ -201,7 +201,9 @@ def _note(source: Object) -> str:
     if source["kind"] != "GitRepo":
         return ""
     if revision := dig(source, "spec", "revision"):
-        return f"spec.revision pins {revision}, so new commits on the branch are not fetched."
+        note = f"spec.revision pins {revision}, so new commits on the branch are not fetched."
+        mixed = " As spec.branch is set too, what runs is that branch as the last job found it."
+        return note + mixed * bool(dig(source, "spec", "branch"))
     if dig(source, "spec", "disablePolling"):
         return "spec.disablePolling is set, so only a webhook or a forced sync fetches a commit."
     return ""

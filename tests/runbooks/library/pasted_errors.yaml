@@ -133,3 +133,11 @@ workload-not-ready:
 - 'Readiness probe failed: Get "http://10.42.0.7:8080/healthz": connection refused'
 cluster-import-failed:
 - 'invalid configuration: no server found for cluster "edge-2"'
+helmop-not-accepted:
+- 'helm options invalid: OCI repository with a non-empty chart field'
+bundle-is-empty:
+- The Bundle shop-web has nothing to deploy.
+agent-not-applying:
+- WaitApplied(1) [Cluster fleet-default/edge-2]
+controller-keeps-retrying:
+- '{"level":"info","msg":"requeue event, retrying to get values secret for bundle: Secret \"ledger-app\" not found"}'
