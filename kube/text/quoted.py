@@ -21,6 +21,7 @@ _OPENING = lazy(
     | (?: &(?:\w{1,60}\.\w{0,60}|[A-Z]\w{0,60})? | \b[a-z]\w{0,30}\.[A-Z]\w{1,60}
         | (?<=value:[ ])\[\]\w{1,20}
         | \bmap\[(?:string|interface[ ]?\{\})\](?:interface[ ]?\{\}|string|any|\[\]uint8)
+          (?!\{\\{0,7}"\.[\w.|\ ]{1,200}\\{0,7}":interface[ ]\{\}\(nil\)\})  # an unfilled template
         | (?=\{\{[A-Z]\w{1,60}[ ][\w./]{2,80}\}[ ]\{ | \{\{[ ]\}[ ]\{ | \{TypeMeta:)
       ) (?P<go>\{)
     | \bmap(?P<map>\[)(?!(?:string|interface[ ]?\{\})\])

@@ -1,6 +1,7 @@
 """The errors of all layers. One that is the user's to fix names the cause and the next step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -50,3 +51,12 @@ def suggest(word: object, known: Iterable[str]) -> str:
 
 class LanguageError(Unknown):
     """`lint` reports it. If one is met at run time, the result is unknown and never healthy."""
+
+
+@contextmanager
+def odd_fields_as_unknown() -> Iterator[None]:
+    """A real server enforces its schema, but a dump or an older CRD does not."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise Unknown("a field has an unexpected type or form") from error

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple, get_args
 
 from runbooks.core.clock import parse_time
-from runbooks.core.errors import Unknown
+from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Stage
 from runbooks.core.wording import count, sentence
 from runbooks.engine.frontend import Progress
@@ -61,7 +61,7 @@ def follow_deliveries(run: Run) -> None:
 
 
 def _standing(run: Run, view: View, key: str, stages: tuple[Stage, ...]) -> list[_Standing]:
-    with suppress(Unknown):
+    with suppress(Unknown), odd_fields_as_unknown():
         if obj := run.scope(key, view).obj:
             routes = routes_of(view.management, view.present, obj)
             stops = ((each, locate(each, stages).stop) for each in routes)

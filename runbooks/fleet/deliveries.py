@@ -9,7 +9,7 @@ from kube.objects import Object, Ref, ref_of
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Present
-from runbooks.core.errors import Unknown
+from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Stage
 from runbooks.core.paths import dig
 from runbooks.fleet.lineage import bundles_of, deployments_of, lineage
@@ -76,7 +76,7 @@ def unsettled_routes(start: Route, passed_over: Container[int] = ()) -> Iterator
 def all_starts(reader: CachedReader, present: Present, workspace: str) -> Iterator[Route]:
     """A route without a cluster for each Bundle, and for each source that has none."""
     for resource in (*SOURCES, names.BUNDLES):
-        with suppress(Unknown):
+        with suppress(Unknown), odd_fields_as_unknown():
             for obj in reader.find(resource, workspace):
                 is_own_source = _source_of(reader, obj) is obj
                 if is_own_source and not dig(obj, "metadata", "deletionTimestamp"):
@@ -86,6 +86,7 @@ def all_starts(reader: CachedReader, present: Present, workspace: str) -> Iterat
 def own_stop(reader: CachedReader, present: Present, obj: Object) -> Stopped | None:
     """The earliest stop that this object reports on, whatever happens before or after it."""
 
+    @odd_fields_as_unknown()
     def find() -> Stopped | None:
         if not (stages := _OWN_STAGES.get(obj["kind"])):
             return None

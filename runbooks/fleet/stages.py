@@ -13,7 +13,7 @@ from kube.objects import Object, ref_of
 from kube.store import labels_of
 from runbooks.core import names
 from runbooks.core.clock import Undated, parse_duration, parse_time
-from runbooks.core.errors import Unknown
+from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Stage
 from runbooks.core.paths import dig, items_of
 from runbooks.core.status import current_condition, time_of_event
@@ -44,12 +44,13 @@ def locate(route: Route, stages: Iterable[Stage] = ()) -> Location:
     doubt = None
     for stage in stages or STAGES:
         try:
-            if stop := STAGES[stage](route):
+            with odd_fields_as_unknown():
+                stop = STAGES[stage](route)
+            if stop:
                 return Location(stop, unchecked)
             doubt = None
-        except (Unknown, AttributeError, TypeError, ValueError) as error:
-            odd = "a field has an unexpected type or form"
-            unchecked[stage] = str(error) if isinstance(error, Unknown) else odd
+        except Unknown as error:
+            unchecked[stage] = str(error)
             doubt = doubt or Stop(stage, "unknown", f"Could not check: {unchecked[stage]}")
     return Location(doubt, unchecked)
 

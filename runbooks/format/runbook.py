@@ -67,6 +67,7 @@ class Rule(Strict):
     confirmed: Template | list[Template] = []
     confirm_suffices: bool = False
     if_named: Conditions | None = None
+    optional: bool = False
     confidence: Confidence = "confirmed"
     target: Resource | None = None
     namespace: Template | None = None

@@ -6,7 +6,6 @@ summary: |
 versions: All. From 0.15, a conflict over a field shows only in the agent's log.
 cure: Alert on BundleDeployments that stay in WaitApplied.
 sources: [https://fleet.rancher.io/ref-status-fields]
-symptoms: ['WaitApplied\(\d+\)']
 look_alikes:
   - {sign: The agent does not check in., runbook: cluster-offline}
   - {sign: The bundle is also Modified., runbook: bundle-modified-drift}

@@ -41,7 +41,8 @@ probes:
       - {none: deployments, where: [{any: [{field: status.resources, is: set}, {field: status.ready, is: unset}]}]}
 
 detect:
-  where: [{field: status.summary.ready, is: set}, {expr: empty, if_unknown: false}]
+  where: [{field: status.summary.ready, is: set}, {expr: empty}]
+  optional: true
   evidence: "{{ target | path }} is Ready, but has nothing to deploy."
 
 notices:

@@ -70,10 +70,11 @@ detect:
     - {field: metadata.deletionTimestamp, is: unset}
     - any:
         - expr: shared.keeps_retrying
-        - all: [{field: state, of: delivery, equals: failed}, {some: shared.retries, if_unknown: false}]
+        - all: [{field: state, of: delivery, equals: failed}, {some: shared.retries}]
     - expr: cause
     # The BundleDeployment may exist, and its agent waits for an object that is copied after it.
     - any: [{field: stage, of: delivery, equals: targeted}, {field: time, of: "shared.retries[-1]", newer_than: 30s}]
+  optional: true
   evidence:
     - "{{ target | path }} does not reach its clusters. {{ delivery.message }}"
     - "{{ shared.retry_evidence }}"

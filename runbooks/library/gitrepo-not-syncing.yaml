@@ -59,7 +59,7 @@ probes:
     matches: job deletion triggered because of (generation change|ForceUpdateGeneration)
     about: target
   job_loops:
-    holds: [{expr: "deleted_jobs[9]", if_unknown: false}, {field: time, of: "deleted_jobs[-1]", newer_than: 5m}]
+    holds: [{expr: "deleted_jobs[9]"}, {field: time, of: "deleted_jobs[-1]", newer_than: 5m}]
   shard: {value: 'target.metadata.labels["fleet.cattle.io/shard-ref"]'}
   gitjob:
     get: deployments.apps
@@ -101,6 +101,7 @@ detect:
     confirmed: >-
       {% if shared.running_git_jobs %}The job {{ shared.running_git_jobs | listing }} has not finished in 30 minutes.{% else %}No job is running for it.{% endif %}
   - where: [{field: status.gitJobStatus, equals: InProgress}, {expr: job_loops}]
+    optional: true
     evidence: The job of {{ target | path }} was deleted {{ deleted_jobs | count("time") }} in {{ deleted_jobs[0].time | age }}.
 
 notices:
@@ -132,7 +133,7 @@ steps:
   - id: stop-loop
     title: Let the job finish
     if: the job is deleted again and again
-    when: [{field: status.gitJobStatus, equals: InProgress}, {expr: job_loops}]
+    when: [{field: status.gitJobStatus, equals: InProgress}, {expr: job_loops, if_unknown: false}]
     manual:
       do: |
         Watch metadata.generation with the first command. If it rises, the second shows which manager rewrites the GitRepo: stop that, or make it write the same value each time. If it stays, restart gitjob with the third. Polling and webhooks then pause for about a minute.

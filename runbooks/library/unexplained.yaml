@@ -100,6 +100,7 @@ detect:
       - {field: state, of: delivery, equals: progressing}
       - {field: metadata.deletionTimestamp, is: unset}
       - expr: shared.keeps_retrying
+    optional: true
     evidence: ["{{ delivery.message }}", "{{ shared.retry_evidence }}"]
   - target: clusters.fleet.cattle.io
     where: [{condition: Imported, status: false}, {expr: has_error}]

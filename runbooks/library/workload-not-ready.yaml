@@ -20,6 +20,7 @@ message: [report, 'warnings | field("message")']
 cases:
   - id: image-not-found
     matches: 'Failed to pull image "(?P<image>[^"]+)".*(not found|manifest unknown|name unknown)'
+    unless: &fleets-own '/fleet(-agent)?:'
     when: [&cannot-pull {field: cause, of: fault, equals: image}]
     example: 'Failed to pull image "registry.example.com/shop/web:9.9": registry.example.com/shop/web:9.9: not found'
     example_from: source
@@ -27,6 +28,7 @@ cases:
     do: Push that image, or correct its name or tag in Git.
   - id: image-login-refused
     matches: 'Failed to pull image "[^"]+".*(unauthorized|access denied|authorization failed|no basic auth|40[13] )'
+    unless: *fleets-own
     when: [*cannot-pull]
     example: 'Failed to pull image "registry.example.com/shop/web:1.2": pull access denied, repository does not exist or may require authorization'
     example_from: source

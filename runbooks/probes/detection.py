@@ -77,7 +77,9 @@ class Detection:
         possible: list[Stage] = listed(self.scope.runbook.stage)
         if obj and is_controller(obj, view.management):
             return "controllers", None
-        stopped = obj and own_stop(view.management, view.present, obj)
+        stopped = None
+        with suppress(Unknown):
+            stopped = obj and own_stop(view.management, view.present, obj)
         if stopped and (not possible or stopped.stop.stage in possible):
             return stopped.stop.stage, without_controls(stopped.stop.since) or None
         return next(iter(possible), None), None
@@ -198,7 +200,10 @@ def _on_own_cluster(runbook: Runbook, scope: Scope) -> Detection:
 
 
 def _stronger(known: Detection | None, new: Detection) -> Detection:
-    return max(known or new, new, key=lambda d: (_STRENGTH.index(d.verdict), not d.unconfirmed))
+    def strength(each: Detection) -> tuple[int, bool, bool]:
+        return _STRENGTH.index(each.verdict), not each.unconfirmed, not each.rule.optional
+
+    return max(known or new, new, key=strength)
 
 
 def _apply(rule: Rule, scope: Scope, doubts: list[Unknown], with_context: bool) -> Detection | None:

@@ -33,6 +33,8 @@ def verdict(report: Report) -> str:
         clear += f", and {count(report.in_progress, 'delivery is', 'deliveries are')} in progress"
     if report.exit_code:
         return f"Could not tell: {clear}, but some checks could not be made."
+    if any(not each.downstream for each in report.unchecked):
+        return f"{clear}; some optional checks could not be made."
     return (
         f"{clear}; some downstream clusters could not be checked."
         if report.unchecked

@@ -9,7 +9,7 @@ from kube.store import labels_of
 from kube.text.redaction import redact
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
-from runbooks.core.errors import Unknown
+from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.paths import dig
 from runbooks.core.wording import listing
 from runbooks.fleet.lineage import lineage
@@ -30,7 +30,7 @@ def in_common(findings: Sequence[Finding], view: View) -> dict[str, str]:
         groups[each.group].add(each.target.ref)
     for group, refs in groups.items():
         resources = {ref.resource for ref in refs}
-        with suppress(Unknown):
+        with suppress(Unknown), odd_fields_as_unknown():
             if len(refs) > 1 and len(resources) == 1:
                 everything = view.management.find_all(resources.pop(), "")
                 if traits := _distinctive(refs, everything, view.management):

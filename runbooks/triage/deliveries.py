@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kube.objects import ref_of
 from kube.text.redaction import without_controls
-from runbooks.core.errors import Unknown
+from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Stage, Target
 from runbooks.core.paths import dig, items_of
 from runbooks.core.redaction import redact_fields
@@ -57,16 +57,18 @@ class Notice(Struct, frozen=True):
 def delivery_of(route: Route, stop: Stop) -> Delivery:
     """Redacted."""
     wanted = dig(route.source, "status", "commit") or commit_of(route.bundle)
-    bundle = route.bundle or route.deployment
+    bundle, running = route.bundle or route.deployment, ""
+    with suppress(Unknown), odd_fields_as_unknown():
+        running = running_commit(route)
     return Delivery(
         source=redact_fields(target_of(route.source)),
         bundle=without_controls(ref_of(bundle).name) if bundle else None,
         cluster=without_controls(ref_of(route.cluster).path) if route.cluster else None,
         wanted=without_controls(str(wanted)) or None,
-        running=without_controls(running_commit(route)) or None,
+        running=without_controls(running) or None,
         stage=stop.stage,
         state=stop.state,
-        since=without_controls(stop.since) or None,
+        since=without_controls(str(stop.since)) or None,
         message=excerpt(without_environment(stop.message), MAX_MESSAGE),
     )
 
@@ -74,19 +76,25 @@ def delivery_of(route: Route, stop: Stop) -> Delivery:
 def in_progress(view: View, found: Sequence[Detection]) -> list[Delivery]:
     """What is on its way, or has an error for which a runbook still waits. No finding covers it."""
     covered = {id(each.scope.obj) for each in found if each.scope.obj}
-    deliveries = []
+    deliveries: list[Delivery] = []
     for start in all_starts(view.management, view.present, view.clusters.workspace):
-        for route in unsettled_routes(start, covered):
-            stop = locate(route, _WATCHED).stop
-            if not stop or stop.state not in ("progressing", "failed"):
-                continue
-            is_early = stop.stage in _FOR_EVERY_CLUSTER
-            objects = [*route.objects_at(stop.stage), *([] if is_early else [route.cluster])]
-            if covered.isdisjoint(map(id, objects)):
-                deliveries.append(delivery_of(start if is_early else route, stop))
-            if is_early:
-                break
+        # The runbooks report what cannot be read.
+        with suppress(Unknown), odd_fields_as_unknown():
+            deliveries += _in_progress(start, covered)
     return deliveries
+
+
+def _in_progress(start: Route, covered: set[int]) -> Iterator[Delivery]:
+    for route in unsettled_routes(start, covered):
+        stop = locate(route, _WATCHED).stop
+        if not stop or stop.state not in ("progressing", "failed"):
+            continue
+        is_early = stop.stage in _FOR_EVERY_CLUSTER
+        objects = [*route.objects_at(stop.stage), *([] if is_early else [route.cluster])]
+        if covered.isdisjoint(map(id, objects)):
+            yield delivery_of(start if is_early else route, stop)
+        if is_early:
+            return
 
 
 def notices(view: View, noticed: Iterable[Detection]) -> Iterator[Notice]:

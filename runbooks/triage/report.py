@@ -95,11 +95,19 @@ class Row:
 
 
 class MissedCheck(Struct, frozen=True):
-    """`downstream` is true if only a downstream cluster could not be checked."""
+    """`downstream` is true if only a downstream cluster could not be checked.
+
+    Neither that nor an `optional` rule changes the exit code.
+    """
 
     runbook: str
     reason: str
     downstream: bool = False
+    optional: bool = False
+
+    @property
+    def matters(self) -> bool:
+        return not (self.downstream or self.optional)
 
 
 class ClusterState(Struct, frozen=True):
@@ -166,4 +174,4 @@ class Report:
     def exit_code(self) -> int:
         if self.findings:
             return 1
-        return 3 if any(not each.downstream for each in self.unchecked) else 0
+        return 3 if any(each.matters for each in self.unchecked) else 0

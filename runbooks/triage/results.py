@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from kube.objects import Object, Ref, ref_of
 from runbooks.catalog import UNEXPLAINED
 from runbooks.core.clock import parse_time
@@ -162,7 +164,7 @@ class Results:
         try:
             stopped = stopped_controllers(self.view.management, self.view.clusters.workspace)
         except Unknown as error:
-            told = any(each.reason == str(error) and not each.downstream for each in unchecked)
+            told = any(each.reason == str(error) and each.matters for each in unchecked)
             return [] if told else [MissedCheck(ALL_RUNBOOKS, f"Fleet's controllers: {error}")]
         targets = (each.detection.target for each in candidates if stopped)
         found = {each.ref.path for each in targets if each.kind == "Deployment"}
@@ -204,19 +206,19 @@ def _frozen(candidate: Candidate) -> Finding:
 
 def _missed(result: RunbookResult, unreached: list[str]) -> Iterator[MissedCheck]:
     runbook, without_context = result.runbook.id, list(unreached)
-    reasons = [(str(error), False) for error in result.failures]
+    missed = [MissedCheck(runbook, str(error)) for error in result.failures]
     for ref, detection in result.detections.items():
         if detection.verdict != "unknown":
             continue
         if isinstance(error := detection.unseen[0], NoDownstream):
             without_context.append(error.cluster)
         else:
-            reasons.append((str(error), ref in result.seen_downstream))
-    ordered = sorted(dict.fromkeys(reasons), key=lambda reason: reason[1])
-    for text, downstream in ordered[:MAX_REASONS]:
-        yield MissedCheck(runbook, text, downstream)
+            downstream = ref in result.seen_downstream
+            missed.append(MissedCheck(runbook, str(error), downstream, detection.rule.optional))
+    ordered = sorted(dict.fromkeys(missed), key=lambda each: not each.matters)
+    yield from ordered[:MAX_REASONS]
     if rest := ordered[MAX_REASONS:]:
-        yield MissedCheck(runbook, f"{count(rest, 'more reason')} like these", rest[0][1])
+        yield structs.replace(rest[0], reason=f"{count(rest, 'more reason')} like these")
     if clusters := sorted(set(without_context)):
         yield MissedCheck(runbook, f"{NO_CONTEXT} {listing(clusters, 3)}", True)
 

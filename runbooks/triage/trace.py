@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from kube.objects import Object, ref_of
 from runbooks.catalog import Catalog
-from runbooks.core.errors import Unknown, UserError
+from runbooks.core.errors import Unknown, UserError, odd_fields_as_unknown
 from runbooks.core.model import ClusterInfo, Stage, Target
 from runbooks.core.paths import dig
 from runbooks.core.redaction import redact_fields
@@ -106,7 +106,8 @@ class _Look:
         try:
             name = detection.target_of(earlier.subject).key if earlier else request.name
             self.subject = find_named(reader, name, clusters.workspace)
-            routes = list(self._routes(request.cluster))
+            with odd_fields_as_unknown():
+                routes = list(self._routes(request.cluster))
         except Unknown as error:
             raise Unreadable(f"Could not check {request.name}: {error}.") from None
         self._has_arrived = bool(earlier and earlier._has_arrived)

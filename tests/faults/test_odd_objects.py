@@ -4,6 +4,7 @@ A real server enforces its schema, but a dump, an older CRD or a free-form field
 """
 
 import random
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 from operator import getitem
@@ -18,9 +19,11 @@ from runbooks.core.errors import UserError
 from runbooks.engine.headless import Headless
 from runbooks.journal.file import Journal, JournalError
 from runbooks.journal.history import load_run
+from runbooks.report.deliveries import trace_lines
 from runbooks.report.note import incident_note
 from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.triage import triage
+from runbooks.triage.trace import TraceRequest, trace
 from tests.faults.night import catalog
 from tests.faults.simulating import FOLDERS, bench_behind
 from tui.cli.triage_output import PRINTERS
@@ -88,6 +91,10 @@ def try_scenario(path, seed, share, journal):
     report = triage(session.clusters, catalog())
     for print_report in PRINTERS.values():
         print_report(report, [])
+
+    for name in ("shop", "edge-2"):
+        with suppress(UserError):
+            assert list(trace_lines(trace(session.clusters, catalog(), TraceRequest(name)), []))
 
     for run in scenario.expect.runs[:1]:
         frontend = Looking(run.approve, run.acknowledge, manual=run.manual)

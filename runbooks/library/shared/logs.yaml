@@ -25,7 +25,7 @@ probes:
   keeps_retrying:
     holds:
       - {field: is_error, of: delivery, is: unset}
-      - {expr: "shared.retries[3]", if_unknown: false}
+      - expr: shared.retries[3]
       - {field: time, of: "shared.retries[0]", older_than: 20s}
   retry_evidence:
     text: >-

@@ -138,6 +138,6 @@ helmop-not-accepted:
 bundle-is-empty:
 - The Bundle shop-web has nothing to deploy.
 agent-not-applying:
-- WaitApplied(1) [Cluster fleet-default/edge-2]
+- 'failed deploying bundle: conflict occurred while applying object default/web /v1, Kind=ConfigMap: Apply failed with 1 conflict: conflict with "kubectl-edit" using v1: .data.a'
 controller-keeps-retrying:
 - '{"level":"info","msg":"requeue event, retrying to get values secret for bundle: Secret \"ledger-app\" not found"}'
