@@ -27,6 +27,7 @@ cases:
     example:
       - 'Failed to register agent: registration failed: cannot create clusterregistration on management cluster ...: Unauthorized'
       - 'Failed to register agent: the server has asked for the client to provide credentials (post clusterregistrations.meta.k8s.io)'
+    example_from: [source, source]
     cause: The management cluster rejects the agent's bootstrap token. It has expired or was revoked.
     do: Give the agent a new token, by a redeploy if Fleet installed it. {{ shared.reconnect_caution }}
 

@@ -27,21 +27,25 @@ cases:
   - id: proxy-refuses
     matches: 'proxyconnect|": (Forbidden|Bad Gateway|Service Unavailable|Proxy Authentication Required)'
     example: 'Failed to register agent: Post "https://rancher.example.com/apis/fleet.cattle.io/v1alpha1": proxyconnect tcp: EOF'
+    example_from: source
     cause: The proxy is down, or refuses this address.
     do: Check the proxy, and whether this address belongs in NO_PROXY.
   - id: name-not-resolved
     matches: 'dial tcp:? .*lookup '
     example: 'Failed to register agent: Post "https://rancher.example.com/apis/fleet.cattle.io/v1alpha1": dial tcp: lookup rancher.example.com: no such host'
+    example_from: source
     cause: The name does not resolve.
     do: Check the cluster's DNS and its upstream servers.
   - id: connection-refused
     matches: 'dial tcp.*refused|connection reset by peer|": EOF'
     example: 'Current credential failed, falling back to reregistering: dial tcp 192.0.2.1:443: connect: connection refused'
+    example_from: source
     cause: The port is closed or the connection is cut.
     do: Check the address and the load balancer.
   - id: no-answer
     matches: 'dial tcp|i/o timeout|TLS handshake timeout|Client\.Timeout|context deadline exceeded|client connection lost'
     example: 'handler import-cluster: Get "https://192.0.2.9:6443/version?timeout=15s": dial tcp 192.0.2.9:6443: i/o timeout'
+    example_from: source
     cause: The server does not answer.
     do: Check firewalls, routes and NetworkPolicies, and whether a proxy is needed.
 

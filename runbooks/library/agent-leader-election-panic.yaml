@@ -33,6 +33,7 @@ cases:
       - 'panic: leaseDuration must be greater than renewDeadline'
       - 'Error: environment variable CATTLE_ELECTION_LEASE_DURATION not set'
       - github.com/rancher/fleet/internal/cmd/agent.(*FleetAgent).Run(0x4000b2fa40)
+    example_from: [source, source, source]
     cause: &old-template A new agent image runs in an old pod template, which lacks the CATTLE_ELECTION variables.
     do: &redeploy Redeploy the agent, after the controller has been upgraded. {{ shared.reconnect_caution }}
   - {id: variables-missing, when: [{some: unconfigured}], cause: *old-template, do: *redeploy}

@@ -25,16 +25,19 @@ cases:
   - id: wrong-dates
     matches: 'x509: .*(has expired|not yet valid)'
     example: 'Failed to register agent: tls: failed to verify certificate: x509: certificate has expired or is not yet valid'
+    example_from: source
     cause: The certificate has expired, or a clock is wrong.
     do: Renew the certificate. Adding a CA does not help.
   - id: wrong-name
     matches: 'x509: .*(is valid for|not valid for any|IP SANs|legacy Common Name)'
     example: 'Failed to register agent: tls: failed to verify certificate: x509: certificate is valid for ingress.local, not rancher.example.com'
+    example_from: source
     cause: The certificate is for another host name.
     do: Give the server a certificate with this name. Adding a CA does not help.
   - id: no-ca
     matches: failed to load system roots and no roots provided
     example: 'Failed to register agent: tls: failed to verify certificate: x509: failed to load system roots and no roots provided'
+    example_from: source
     cause: The agent has no CA at all, so it trusts no certificate.
     do: &publish >-
       Get the CA from its owner, never from the connection, and publish it. That can redeploy every agent, so
@@ -42,11 +45,13 @@ cases:
   - id: unknown-authority
     matches: 'x509: .*signed by unknown authority'
     example: 'Failed to register agent: tls: failed to verify certificate: x509: certificate signed by unknown authority'
+    example_from: source
     cause: The CA that signed the certificate is not trusted.
     do: *publish
   - id: certificate-unusable
     matches: 'x509: .*'
     example: 'Failed to register agent: tls: failed to parse certificate from server: x509: negative serial number'
+    example_from: source
     cause: The certificate is rejected for a reason other than its CA, its name or its dates.
     do: Give the server a certificate without the defect that the message names.
 

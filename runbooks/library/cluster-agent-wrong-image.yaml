@@ -27,6 +27,7 @@ cases:
   - id: runs-fleet-agent
     matches: &usage --namespace or env NAMESPACE is required
     example: level=fatal msg="--namespace or env NAMESPACE is required to be set"
+    example_from: source
     cause: The image that cattle-cluster-agent runs holds Fleet's agent.
     do: *set-image
 

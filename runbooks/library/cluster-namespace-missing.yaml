@@ -36,6 +36,7 @@ cases:
   - id: write-refused
     matches: ['namespaces "cluster-\S+" not found', 'namespace cluster-\S+ because it is being terminated']
     example: 'Reconcile failed to create or update bundledeployment: namespaces "cluster-fleet-default-edge-2-fa259f31fe95" not found'
+    example_from: source
     cause: Fleet cannot write to a cluster's namespace, because it was deleted.
     do: *annotate
 

@@ -35,18 +35,39 @@ cases:
   - id: tunnel-down
     matches: error trying to reach service|cluster agent disconnected
     example: 'an error on the server ("error trying to reach service: cluster agent disconnected") has prevented the request from succeeding'
+    example_from: source
     cause: Rancher's tunnel to the cluster is down, so Fleet cannot install an agent there.
     do: Bring the cluster, or its cattle-cluster-agent, back online.
   - id: cluster-disconnected
     when: [{expr: shared.rancher_lost_cluster}]
     cause: The cluster is off or cut off, because Rancher has lost it too.
     do: Bring the cluster back online. A redeploy of the agent could not reach it.
+  - id: agent-on-manager
+    when: [{expr: installed_on_manager}]
+    cause: >-
+      The agent of this Cluster was installed on the management cluster, so its kubeconfig probably leads there. A
+      redeploy would install it there again.
+    do: >-
+      Unless this Cluster is meant to be the management cluster, correct the server in its kubeconfig. Then scale the
+      stray fleet-agent on the management cluster to zero, because it would deploy this cluster's bundles there. Do
+      not touch the agent of the Cluster local, and do not delete the namespace, which may hold Fleet's controllers.
+    commands: ["{{ kubectl | namespace(agent.namespace) }} get deployments,statefulsets"]
   - id: agent-missing
     when: [{expr: shared.agent_absent}]
     cause: The cluster has no fleet-agent pod.
     do: Redeploy the agent. {{ shared.reconnect_caution }}
 
 probes:
+  managers_agent: {get: configmaps, namespace: "{{ agent.namespace }}", name: fleet-agent}
+  installed_on_manager:
+    holds:
+      - {field: status.agent.lastSeen, is: unset}
+      - {field: spec.kubeConfigSecret, is: set}
+      - {field: spec.clientID, is: set}
+      - {field: metadata.name, not_equals: local}
+      - {field: metadata.namespace, not_equals: fleet-local}
+      - {expr: managers_agent.data.config, if_unknown: false}
+      - expr: (managers_agent.data.config | from_json).clientID == target.spec.clientID
   # The start of the line holds the cluster's clientID.
   network_error: {value: 'shared.agent_error | capture("(?:x509|dial tcp|proxyconnect|https?://).*")'}
   waiting:
@@ -66,6 +87,9 @@ detect:
     - "The agent of {{ target | path }} {{ shared.last_check_in }}."
     - "{% if shared.rancher_lost_cluster %}The cluster is also disconnected from Rancher.{% endif %}"
     - "{% if shared.import_error %}Its import fails: {{ shared.import_error | excerpt }}. {{ shared.kubeconfig_advice }}{% endif %}"
+    - >-
+      {% if installed_on_manager %}The ConfigMap {{ managers_agent | path }} on the management cluster has this
+      Cluster's clientID. {{ shared.kubeconfig_advice }}{% endif %}
     - "{% if waiting %}Waiting to be deployed there: {{ waiting | listing }}.{% endif %}"
 
 steps:
@@ -89,6 +113,24 @@ steps:
       wrong:
         - {answer: That its workloads are running, why: Nothing has been reported for two days. The cluster may be off.}
         - {answer: That the agent is connected and has nothing to report, why: An idle agent still checks in every 15 minutes.}
+
+  - id: correct-kubeconfig
+    title: Point the kubeconfig at the right cluster
+    if: the agent was installed on the management cluster
+    when: [{expr: installed_on_manager}]
+    manual:
+      do: "{{ shared.warning_if_a_reconnect_would_uninstall }}"
+      with_cause: true
+      also:
+        - if: Rancher manages the cluster
+          when: [{field: 'metadata.labels["management.cattle.io/cluster-name"]', is: set}]
+          do: >-
+            Rancher writes this kubeconfig, so do not edit it. Its server must end in /k8s/clusters/ and the cluster's id.
+            If it does, check that no proxy in front of Rancher drops that path.
+    verify:
+      within: 20m
+      stages: [{see: The agent has checked in, that: [{field: status.agent.lastSeen, is: set}]}]
+    then: end
 
   - id: check-agent
     title: Is there an agent on the cluster?

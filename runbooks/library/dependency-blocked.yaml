@@ -66,11 +66,13 @@ cases:
   - id: waits
     matches: 'dependent bundle\(s\) are not ready'
     example: 'dependent bundle(s) are not ready: [platform-crds]'
+    example_from: source
     cause: A bundle that this one depends on is not ready.
     do: Follow dependsOn to the first bundle that is not ready by its own fault, and fix that one.
   - id: finds-no-dependency
     matches: no bundles matching labels
     example: 'list bundledeployments: no bundles matching labels fleet.cattle.io/bundle-name=crds in namespace a'
+    example_from: source
     cause: A bundle that this one depends on is not on this cluster.
     do: Check the name under dependsOn, and the targets of the dependency.
 
@@ -92,10 +94,24 @@ probes:
   waiting:
     value: shared.deployment_neighbours
     where: [{condition: Deployed, status: false, matches_cases_of: dependency-blocked}]
+  building:
+    list: gitrepos.fleet.cattle.io
+    namespace: '{{ target.metadata.labels["fleet.cattle.io/bundle-namespace"] }}'
+    where:
+      - any:
+          - {field: status.gitJobStatus, equals: InProgress}
+          - all: [{age: "< 2m"}, {not: {field: status.gitJobStatus, in: [Current, Failed]}}]
+  # The first seconds are for the next poll, and for Bundles of one commit that arrive one by one.
+  cannot_pass:
+    holds:
+      - {condition: Deployed, status: false, older_than: 30s}
+      - any: [{field: reason, of: gap, in: [no-such-bundle, invalid-selector]}, {some: blockage.cycle}]
+      - none: building
 
 detect:
   where:
-    - {condition: Deployed, status: false, matches_cases_of: dependency-blocked, older_than: 2m}
+    - {condition: Deployed, status: false, matches_cases_of: dependency-blocked}
+    - any: [{condition: Deployed, status: false, older_than: 2m}, {expr: cannot_pass, if_unknown: false}]
     - {field: blocked, of: blockage, is: set}
     - any:
         - {condition: Deployed, status: false, older_than: 10m}

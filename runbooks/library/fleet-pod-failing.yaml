@@ -33,8 +33,23 @@ cases:
   - id: lease-lost
     matches: &lease-lost leader ?election lost|stopped leading
     example: 'level=fatal msg="leaderelection lost for fleet-agent-lock"'
+    example_from: source
     cause: It could not renew its Lease in time.
     do: Look for a slow API server or etcd, or too little CPU. The chart's leaderElection values allow it more time.
+  - id: cache-never-syncs
+    matches: 'timed out waiting for cache to be synced for Kind \*?(?:\w+\.)?(?P<kind>\w+)'
+    example: >-
+      Error: failed to wait for bundle caches to sync kind source: *v1alpha1.Bundle: timed out waiting for cache to be
+      synced for Kind *v1alpha1.Bundle
+    example_from: report
+    cause: >-
+      It cannot list every {{ match.kind }} in time when it starts. A list fails if the CRD or a right is missing, if
+      one stored object cannot be decoded, or if the objects are too many or too large for the API server.
+    do: >-
+      Time the first command, and look for "failed to list" in the log. If a CRD or a right is missing, install the
+      charts fleet-crd and fleet at the same version. If the list is slow, check etcd and the API server. Do not
+      delete Fleet's objects to shorten it, because that uninstalls workloads.
+    commands: ['{{ kubectl | namespace }} get {{ match.kind | lower }} --all-namespaces -o name']
   - id: cannot-start
     when: [{field: cause, of: fault, equals: config}]
     cause: Kubernetes cannot create the container.
@@ -47,6 +62,10 @@ cases:
     when: [{field: kind, equals: Deployment}, {expr: target.spec.replicas == 0}]
     cause: Somebody stopped this controller.
     do: Find out why, and then start it.
+  - id: agent-scaled-to-zero
+    when: [{expr: agent_stopped}]
+    cause: Somebody stopped the agent. Fleet does not start it again, and goes on showing its last report.
+    do: Find out why, and then start it. It applies every commit and every deletion since it stopped. {{ shared.reconnect_caution }}
   - id: pod-refused
     when: [{field: kind, equals: Deployment}, {expr: refusal}]
     cause: A quota, a policy or a missing ServiceAccount keeps Kubernetes from creating the pod.
@@ -57,6 +76,14 @@ inputs:
 
 probes:
   agent_faults: {call: container_faults, side: downstream, with: {pods: shared.agent_pods}}
+  agent_deployment: {get: deployments.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
+  agent_statefulset: {get: statefulsets.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
+  agent_workload: {value: agent_deployment or agent_statefulset}
+  agent_stopped:
+    holds:
+      - expr: shared.about_agent
+      - {none: shared.agent_pods, where: [{field: metadata.deletionTimestamp, is: unset}], if_unknown: true}
+      - {expr: agent_workload.spec.replicas == 0, if_unknown: false}
   management_faults: {call: container_faults, with: {pods: shared.own_pods}}
   faults:
     value: agent_faults if shared.about_agent else management_faults
@@ -113,11 +140,14 @@ probes:
 detect:
   # An agent checks in at every start, so one that keeps crashing may never fall silent.
   - where: [{expr: shared.agent_silent}]
-    confirm: [{some: faults, where: [{any: [{field: created, older_than: 3m}, {expr: shared.agent_silent}]}]}]
+    confirm:
+      - any:
+          - {some: faults, where: [{any: [{field: created, older_than: 3m}, {expr: shared.agent_silent}]}]}
+          - expr: agent_stopped
     confirm_suffices: true
     if_named: [{field: metadata.deletionTimestamp, is: unset}]
     evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
-    confirmed: "{{ description }}"
+    confirmed: '{{ (agent_workload | object) ~ " is scaled to zero." if agent_stopped else description }}'
   - target: deployments.apps
     namespace: "{{ fleet.namespace }}"
     where:
@@ -198,6 +228,31 @@ steps:
         - "{{ kubectl }} describe deployment {{ target.metadata.name }}"
         - "{{ kubectl }} get events --field-selector type=Warning"
     verify: *available
+    then: end
+
+  - id: start-agent
+    title: Start the agent
+    if: the agent is scaled to zero
+    when: [{expr: agent_stopped}]
+    explain: |
+      Somebody stopped this agent, perhaps to protect a change by hand or during a restore. Find out why before you start it.
+    guards:
+      - checks: every Bundle for this cluster has its BundleDeployment
+        that: [{expr: shared.safe_to_reconnect}]
+        otherwise: >-
+          An agent that connects uninstalls each release that has no BundleDeployment, and this cluster may lack some.
+          Run `fleetmedic triage` on the management cluster, and fix that first.
+    remember: {last_seen: cluster.status.agent.lastSeen}
+    fix:
+      object: agent_workload
+      patch: {spec: {replicas: 1}}
+      risk: medium
+      disrupts: The agent applies every commit and every deletion since it stopped.
+    verify:
+      stages:
+        - {see: The agent's pod is ready, that: [{expr: shared.own_pods_ready}]}
+        - see: The agent has checked in
+          that: [{field: status.agent.lastSeen, of: cluster, is: set, differs_from: before.last_seen}]
     then: end
 
   - id: check-pods

@@ -23,11 +23,13 @@ cases:
   - id: nodes-full
     matches: '0/\d+ nodes are available.*(Insufficient|Too many pods)'
     example: '0/3 nodes are available: 3 Insufficient memory.'
+    example_from: source
     cause: The nodes that could run the pod do not have enough room for it.
     do: Add a node, or free the resource that the message names.
   - id: taint-not-tolerated
     matches: untolerated taint|that the pod didn't tolerate
     example: '0/3 nodes are available: 3 node(s) had untolerated taint {dedicated: apps}.'
+    example_from: source
     cause: Nodes have a taint that the pod does not tolerate.
     do: >-
       If Kubernetes set the taint, repair the node. Otherwise add a toleration where the pod's settings are kept.
@@ -35,6 +37,7 @@ cases:
   - id: no-node-fits
     matches: '0/\d+ nodes are available'
     example: "0/3 nodes are available: 3 node(s) didn't match Pod's node affinity/selector."
+    example_from: source
     cause: The scheduler rejects every node.
     do: Fix the reason that the message gives, such as a cordoned node or the pod's own selector.
 

@@ -25,12 +25,14 @@ cases:
     example: &other-release >-
       ConfigMap "web" in namespace "shop" exists and cannot be imported into the current release: invalid ownership
       metadata; annotation validation error: key "meta.helm.sh/release-name" must equal "shop-web": current value is "web"
+    example_from: source
     cause: Two bundles contain the same object.
     do: Remove the object from this bundle. Removing it from the other bundle would delete it.
   - id: other-release
     matches: *refused
     and_matches: 'release-name(space)?" must equal "[^"]*": current value is "[^"]'
     example: *other-release
+    example_from: source
     cause: The object belongs to another Helm release, often an earlier name of this one.
     do: Decide which release should own the object. Do not uninstall the other release.
   - id: no-release
@@ -38,6 +40,7 @@ cases:
     example: >-
       Unable to continue with install: ConfigMap "web" in namespace "shop" exists and cannot be imported into the
       current release: invalid ownership metadata; label validation error: missing key "app.kubernetes.io/managed-by"
+    example_from: source
     cause: The object was created by hand or by another tool.
     do: >-
       Remove it from the bundle, or set helm.takeOwnership. That setting lets Fleet overwrite, and later delete,

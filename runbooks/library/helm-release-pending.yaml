@@ -25,11 +25,13 @@ cases:
   - id: operation-interrupted
     matches: 'another operation \(install/upgrade/rollback\) is in progress'
     example: another operation (install/upgrade/rollback) is in progress
+    example_from: source
     cause: The newest revision of the release is pending, probably because the agent stopped in the middle of it.
     do: &clear Check the age of that revision, and then clear it. Do not uninstall the release.
   - id: install-interrupted
     matches: cannot re-?use a name that is still in use|has no deployed releases
     example: 'failed deploying bundle: cannot re-use a name that is still in use'
+    example_from: source
     cause: The release exists but has no deployed revision, probably because its install did not finish.
     do: *clear
 

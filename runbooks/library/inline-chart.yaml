@@ -29,6 +29,7 @@ cases:
     example: >-
       template: web/templates/a.yaml:6:18: executing "web/templates/a.yaml" at <.Values.look.colour>:
       nil pointer evaluating interface {}.colour
+    example_from: source
     cause: The chart renders without its values.yaml.
     do: &name-the-chart "Add chart: . under helm in fleet.yaml, and commit."
   - id: values-not-read
@@ -44,6 +45,7 @@ probes:
       - any:
           - {condition: [Deployed, Installed], status: false, matches_cases_of: inline-chart}
           - {condition: [Deployed, Installed], status: false, matches_cases_of: manifest-rejected/value-rejected}
+          - {condition: [Deployed, Installed], status: false, matches_cases_of: manifest-rejected/schema-violated}
   listed:
     value: target | field("spec.helm.valuesFiles[]") + target | field("spec.targets[].helm.valuesFiles[]")
     where: [{field: ., matches: '(^|/)values\.yaml$'}]

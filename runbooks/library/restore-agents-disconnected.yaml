@@ -30,6 +30,7 @@ cases:
       - 'Failed to register agent: looking up secret fleet-system/fleet-agent-bootstrap: secrets "fleet-agent-bootstrap" not found'
       - 'failed to list *v1alpha1.BundleDeployment: Unauthorized'
       - 'failed to report cluster node status: Unauthorized'
+    example_from: [source, source, source, source]
     cause: The management cluster rejects the credential that the agent got before the restore.
     do: &redeploy Wait until Fleet has rebuilt the cluster's BundleDeployments, and only then redeploy the agent.
   - id: restored-from-backup

@@ -33,6 +33,7 @@ cases:
   - id: import-refused
     matches: &no-url missing apiServerURL
     example: "error syncing 'fleet-local/local': handler import-cluster: missing apiServerURL in fleet config for cluster auto registration"
+    example_from: source
     cause: Fleet refuses to import the cluster, because it has no server URL.
     do: *set-url
   - id: url-empty

@@ -20,6 +20,14 @@ causes: [dependency-blocked, rollout-stalled]
 
 message: error
 cases:
+  - id: unknown-name
+    matches: 'executing "values" at <\$?\.(?!Cluster(?:Labels|Annotations|Values|Name|Namespace)\b)(?P<name>\w+)[^>]*>: map has no entry for key "(?P=name)"'
+    example: >-
+      targeting error: cluster edge in namespace fleet-default: failed to render helm values template: template:
+      values:1:18: executing "values" at <.Values.colour>: map has no entry for key "Values"
+    example_from: captured
+    cause: Fleet's templates have no .{{ match.name }}. They are filled in before Helm runs, and only know about the cluster.
+    do: Use .ClusterName, .ClusterNamespace, .ClusterLabels, .ClusterAnnotations or .ClusterValues. Upper and lower case matter.
   - id: key-missing
     matches:
       - 'at <\$?\.Cluster(Labels|Annotations|Values)\.[\w.]+>: (map has no entry|nil pointer)'
@@ -27,11 +35,37 @@ cases:
     example: >-
       failed to render helm values template: template: values:2:26: executing "values" at <.ClusterLabels.colour>:
       map has no entry for key "colour"
+    example_from: captured
     cause: A targeted cluster lacks a {{ place.noun }} that the values use.
     do: Set it on every targeted cluster, or give the template a default.
+  - id: shell-variable
+    matches: 'template: values:\d+: function "(?P<name>(?-i:[A-Z][A-Z0-9_]*))" not defined'
+    example: >-
+      targeting error: cluster edge in namespace fleet-default: failed to parse helm values template: template:
+      values:1: function "HOME" not defined
+    example_from: captured
+    cause: The values hold the variable {{ match.name }} for a shell or an application, and Fleet reads every ${ } as its own template.
+    do: Escape it as ${`${NAME}`}. If the bundle uses none of Fleet's templates, set helm.disablePreProcess instead.
+  - id: key-needs-index
+    matches: 'template: values:\d+: bad character U\+002[DF]'
+    example: >-
+      targeting error: cluster edge in namespace fleet-default: failed to parse helm values template: template:
+      values:1: bad character U+002D '-'
+    example_from: captured
+    cause: A name inside ${ } has a dash or a slash. A template cannot read such a label with a dot, even if the cluster has it.
+    do: Write it as ${ index .ClusterLabels "example.com/my-label" }. If the text is meant for a shell, escape it as ${`${NAME}`}.
+  - id: result-not-yaml
+    matches: 'failed to interpret rendered template as helm values'
+    example: >-
+      targeting error: cluster edge in namespace fleet-default: failed to interpret rendered template as helm values:
+      edge: a: b, error converting YAML to JSON: yaml: mapping values are not allowed in this context
+    example_from: captured
+    cause: The template works, but its result for this cluster is not valid YAML. A filled-in value may have a colon or several lines.
+    do: Pass text through quote, and a list or a map through toJson, as in ${ .ClusterValues.hosts | toJson }.
   - id: template-invalid
     matches: ['failed to (render|parse) helm values template', 'template: values:\d+']
-    example: 'failed to parse helm values template: template: values:3: function "HOME" not defined'
+    example: 'failed to parse helm values template: template: values:3: unclosed action'
+    example_from: source
     cause: A ${ } in the Helm values is not a valid template.
     do: Correct it, or escape it if it is meant for a shell or for the application.
 
@@ -139,6 +173,7 @@ steps:
   - id: correct-template
     title: Correct the template
     manual:
+      with_cause: true
       do: |
         Correct the template in the values of {{ target.metadata.name }}. If the ${ } is meant for a shell or for the application, escape it as ${`${NAME}`}. If the bundle uses none of Fleet's templates, turn them off in fleet.yaml as below. Every cluster then gets the blocked update.
       snippet: |

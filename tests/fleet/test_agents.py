@@ -134,3 +134,14 @@ def test_tainted_node(fleet, medic):
     medic.run("fleet-pod-unschedulable", "--set=taint=dedicated", approve=["tolerate"])
     assert_recovered(fleet, medic)
     fleet.downstream.kubectl("taint", "nodes", NODE, "dedicated-")
+
+
+def test_agent_scaled_to_zero(fleet, medic):
+    api = fleet.downstream.api
+    api.patch("deployments.apps", SYSTEM, "fleet-agent", {"spec": {"replicas": 0}})
+    fleet.wait(lambda: not api.list("pods", SYSTEM, "app=fleet-agent"), "the agent to stop")
+    # No time is skipped: the Deployment shows it before the check-in is old.
+    [finding] = medic.findings(complete=False)
+    assert finding["cause"]["id"] == "agent-scaled-to-zero"
+    medic.run("fleet-pod-failing", approve=["start-agent"])
+    assert_recovered(fleet, medic)

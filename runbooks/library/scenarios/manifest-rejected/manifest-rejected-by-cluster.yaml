@@ -81,12 +81,12 @@ expect:
       targets: [cluster-fleet-default-edge-1-2733641a2282/shop-web]
       outcome: stopped
       says:
-        - "cannot change on an existing object"
+        - "pod template of a Job cannot change"
     - runbook: manifest-rejected
       targets: [cluster-fleet-default-edge-2-fa259f31fe95/shop-api]
       outcome: stopped
       says:
-        - "cannot change on an existing object"
+        - "--cascade=orphan"
     - runbook: manifest-rejected
       targets: [cluster-fleet-default-edge-2-fa259f31fe95/shop-web]
       outcome: stopped

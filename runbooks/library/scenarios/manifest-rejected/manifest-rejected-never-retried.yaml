@@ -28,4 +28,4 @@ expect:
       approve: [force-sync]
       outcome: resolved
       says:
-        - "does not accept a field"
+        - "does not know the field"
