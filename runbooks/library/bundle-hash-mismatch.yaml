@@ -31,7 +31,7 @@ cases:
   - id: hash-differs
     matches: content does not match hash
     example: content does not match hash got 9f2c, expected 41aa
-    example_from: source
+    example_from: captured
     cause: The hash that the agent computes differs from the stored one.
     do: Change any manifest of the bundle. That helps against both the agent's bug and real damage.
 

@@ -66,13 +66,13 @@ cases:
   - id: waits
     matches: 'dependent bundle\(s\) are not ready'
     example: 'dependent bundle(s) are not ready: [platform-crds]'
-    example_from: source
+    example_from: captured
     cause: A bundle that this one depends on is not ready.
     do: Follow dependsOn to the first bundle that is not ready by its own fault, and fix that one.
   - id: finds-no-dependency
     matches: no bundles matching labels
     example: 'list bundledeployments: no bundles matching labels fleet.cattle.io/bundle-name=crds in namespace a'
-    example_from: source
+    example_from: captured
     cause: A bundle that this one depends on is not on this cluster.
     do: Check the name under dependsOn, and the targets of the dependency.
 

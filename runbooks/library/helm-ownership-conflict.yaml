@@ -40,7 +40,7 @@ cases:
     example: >-
       Unable to continue with install: ConfigMap "web" in namespace "shop" exists and cannot be imported into the
       current release: invalid ownership metadata; label validation error: missing key "app.kubernetes.io/managed-by"
-    example_from: source
+    example_from: captured
     cause: The object was created by hand or by another tool.
     do: >-
       Remove it from the bundle, or set helm.takeOwnership. That setting lets Fleet overwrite, and later delete,

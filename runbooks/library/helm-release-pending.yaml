@@ -37,6 +37,8 @@ cases:
 
 probes:
   patience: {value: "[target.spec.options.helm.timeoutSeconds | default(0), 600] | max", placeholder: TIMEOUT}
+  # Reporting only waits for the agent's own operation. The fix also waits for one that a person may have started.
+  own_timeout: {value: "[target.spec.options.helm.timeoutSeconds | default(0), 60] | max", placeholder: TIMEOUT}
   first_release: {call: helm_release_name, with: {deployment: target}}
   release:
     value: target.spec.options.helm.releaseName or (target.status.release | capture("/(.+):")) or first_release
@@ -75,7 +77,7 @@ probes:
 
 detect:
   where:
-    - {condition: Deployed, status: false, explained_by: helm-release-pending, older_than: "{{ patience }}"}
+    - {condition: Deployed, status: false, explained_by: helm-release-pending, older_than: "{{ own_timeout }}"}
   if_named: [{condition: Deployed, status: false, explained_by: helm-release-pending}]
   evidence: >-
     Helm has refused {{ shared.deployment_name }}{{ " for " ~ (refused_since | age) if refused_since else "" }}:

@@ -29,7 +29,7 @@ cases:
     example: >-
       template: web/templates/a.yaml:6:18: executing "web/templates/a.yaml" at <.Values.look.colour>:
       nil pointer evaluating interface {}.colour
-    example_from: source
+    example_from: captured
     cause: The chart renders without its values.yaml.
     do: &name-the-chart "Add chart: . under helm in fleet.yaml, and commit."
   - id: values-not-read
