@@ -133,3 +133,6 @@ workload-not-ready:
 - 'Readiness probe failed: Get "http://10.42.0.7:8080/healthz": connection refused'
 cluster-import-failed:
 - 'invalid configuration: no server found for cluster "edge-2"'
+bundle-options-rejected:
+  - 'targeting error: "in" is not a valid label selector operator'
+  - 'failed to reset bundle status from targets: invalid maxUnavailable, must be int or percentage (ending with %): half'
