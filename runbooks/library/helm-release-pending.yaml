@@ -25,16 +25,20 @@ cases:
   - id: operation-interrupted
     matches: 'another operation \(install/upgrade/rollback\) is in progress'
     example: another operation (install/upgrade/rollback) is in progress
+    example_from: source
     cause: The newest revision of the release is pending, probably because the agent stopped in the middle of it.
     do: &clear Check the age of that revision, and then clear it. Do not uninstall the release.
   - id: install-interrupted
     matches: cannot re-?use a name that is still in use|has no deployed releases
     example: 'failed deploying bundle: cannot re-use a name that is still in use'
+    example_from: source
     cause: The release exists but has no deployed revision, probably because its install did not finish.
     do: *clear
 
 probes:
   patience: {value: "[target.spec.options.helm.timeoutSeconds | default(0), 600] | max", placeholder: TIMEOUT}
+  # Reporting only waits for the agent's own operation. The fix also waits for one that a person may have started.
+  own_timeout: {value: "[target.spec.options.helm.timeoutSeconds | default(0), 60] | max", placeholder: TIMEOUT}
   first_release: {call: helm_release_name, with: {deployment: target}}
   release:
     value: target.spec.options.helm.releaseName or (target.status.release | capture("/(.+):")) or first_release
@@ -73,7 +77,7 @@ probes:
 
 detect:
   where:
-    - {condition: Deployed, status: false, explained_by: helm-release-pending, older_than: "{{ patience }}"}
+    - {condition: Deployed, status: false, explained_by: helm-release-pending, older_than: "{{ own_timeout }}"}
   if_named: [{condition: Deployed, status: false, explained_by: helm-release-pending}]
   evidence: >-
     Helm has refused {{ shared.deployment_name }}{{ " for " ~ (refused_since | age) if refused_since else "" }}:

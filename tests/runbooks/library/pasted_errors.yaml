@@ -141,3 +141,6 @@ agent-not-applying:
 - 'failed deploying bundle: conflict occurred while applying object default/web /v1, Kind=ConfigMap: Apply failed with 1 conflict: conflict with "kubectl-edit" using v1: .data.a'
 controller-keeps-retrying:
 - '{"level":"info","msg":"requeue event, retrying to get values secret for bundle: Secret \"ledger-app\" not found"}'
+bundle-options-rejected:
+  - 'targeting error: "in" is not a valid label selector operator'
+  - 'failed to reset bundle status from targets: invalid maxUnavailable, must be int or percentage (ending with %): half'
