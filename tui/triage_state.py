@@ -13,6 +13,9 @@ from tui.sessions import SessionFactory
 
 BAR_WIDTH = 10
 
+# Findings of one group that get their evidence. A run shows that of any other.
+DETAILED = 200
+
 
 class _Superseded(Exception):
     pass
@@ -79,7 +82,7 @@ def run_triage(sessions: SessionFactory, progress: Callable[[TriageState], bool]
         progress(state)
 
         with suppress(_Superseded):
-            report = triage(session.clusters, session.catalog, advance)
+            report = triage(session.clusters, session.catalog, advance, detailed=DETAILED)
             state = replace(_with_report(state, report), busy=False, verdict=verdict(report))
     except Exception as error:
         return state.failed(explain(error))

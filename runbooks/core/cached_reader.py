@@ -156,7 +156,10 @@ class CachedReader:
             everything = found
             index = self.once(("namespaces", resource), lambda: _index(everything, by_namespace))
             found = index.get(namespace, [])
-        return self._labelled((resource, namespace), found, labels) if labels else found
+        if not labels:
+            return found
+        key, unlabelled = (resource, namespace), found
+        return self.once((key, "labels", labels), lambda: self._labelled(key, unlabelled, labels))
 
     def _labelled(self, key: Hashable, objects: list[Object], labels: str) -> list[Object]:
         selector = selector_of(labels)

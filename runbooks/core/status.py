@@ -22,7 +22,9 @@ def without_leftovers(obj: Object) -> Object:
 
 def is_leftover(obj: Object, condition: Object) -> bool:
     """Whether it reports an error that is over, and that Fleet has no code to clear."""
-    state = dig(obj, "kind"), dig(condition, "type"), dig(condition, "status")
+    if (kind := dig(condition, "type")) not in ("Stalled", "Polled", "Installed"):
+        return False
+    state = dig(obj, "kind"), kind, dig(condition, "status")
     if state == ("GitRepo", "Stalled", "True"):
         return _has_polled_since(obj, condition)
     if state in (("HelmOp", "Stalled", "True"), ("HelmOp", "Polled", "False")):

@@ -1,8 +1,9 @@
 """The deliveries that belong to an object: each is one source on its way to one cluster."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 from kube.objects import Object, Ref, ref_of
@@ -14,7 +15,7 @@ from runbooks.core.model import Stage
 from runbooks.core.paths import dig
 from runbooks.fleet.lineage import bundles_of, deployments_of, lineage
 from runbooks.fleet.route import Route, Stop
-from runbooks.fleet.stages import is_settled, locate
+from runbooks.fleet.stages import is_released, is_settled, locate
 from runbooks.fleet.targeting import sources_of, targeted_clusters
 
 SOURCES = (names.GITREPOS, names.HELMOPS)
@@ -49,28 +50,47 @@ def routes_of(reader: CachedReader, present: Present, obj: Object) -> Iterator[R
             yield from _to_clusters(start) if start.bundle else [start]
 
 
-def unsettled_routes(start: Route, passed_over: Container[int] = ()) -> Iterator[Route]:
+def unsettled_routes(
+    start: Route, passed_over: Container[int] = (), *, until_released: bool = False
+) -> Iterator[Route]:
     """Without the BundleDeployments that plainly have the Bundle, or whose `id` is `passed_over`.
 
-    One of the settled ones stands for all, since the stages before them are the same for each.
+    With `until_released`, it is enough that they have been given it. One of those that are left
+    out stands for all, since the stages before them are the same for each.
     """
     if not (bundle := start.bundle):
         yield start
         return
-    try:
-        deployments = deployments_of(start.reader, owner=bundle)
-    except Unknown:
-        deployments = []
-    if not 0 < (dig(bundle, "status", "summary", "desiredReady") or 0) <= len(deployments):
-        routes = _to_clusters(start)
-        yield from (each for each in routes if id(each.deployment) not in passed_over)
+    reader = start.reader
+    sorted_out = reader.once(("sorted out", id(bundle)), lambda: _sort_out(reader, bundle))
+    if not sorted_out:
+        yield from (each for each in _to_clusters(start) if id(each.deployment) not in passed_over)
         return
-    has_sample = False
-    for deployment in (each for each in deployments if id(each) not in passed_over):
-        settled = is_settled(bundle, deployment)
-        if not (settled and has_sample):
+    unreleased, unready, settled = sorted_out
+    rest = chain(unready, settled) if until_released else settled
+    sample = islice((each for each in rest if id(each) not in passed_over), 1)
+    for deployment in chain(unreleased, () if until_released else unready, sample):
+        if id(deployment) not in passed_over:
             yield _with_deployment(start, deployment)
-        has_sample |= settled
+
+
+def _sort_out(reader: CachedReader, bundle: Object) -> list[list[Object]]:
+    """Its BundleDeployments: not released, not ready, and settled. Empty if some may be missing."""
+    try:
+        deployments = deployments_of(reader, owner=bundle)
+    except Unknown:
+        return []
+    if not 0 < (dig(bundle, "status", "summary", "desiredReady") or 0) <= len(deployments):
+        return []
+    unreleased, unready, settled = [], [], []
+    for each in deployments:
+        if not is_released(bundle, each):
+            unreleased.append(each)
+        elif is_settled(each):
+            settled.append(each)
+        else:
+            unready.append(each)
+    return [unreleased, unready, settled]
 
 
 def all_starts(reader: CachedReader, present: Present, workspace: str) -> Iterator[Route]:
@@ -86,21 +106,35 @@ def all_starts(reader: CachedReader, present: Present, workspace: str) -> Iterat
 def own_stop(reader: CachedReader, present: Present, obj: Object) -> Stopped | None:
     """The earliest stop that this object reports on, whatever happens before or after it."""
 
-    @odd_fields_as_unknown()
     def find() -> Stopped | None:
-        if not (stages := _OWN_STAGES.get(obj["kind"])):
-            return None
-        starts = [Route(reader, present, obj, cluster=obj)]
-        if obj["kind"] == "BundleDeployment":
-            starts = [_of_deployment(reader, present, obj)]
-        elif obj["kind"] != "Cluster":
-            starts = [x for start in _starts(reader, present, obj) for x in unsettled_routes(start)]
-        found = (Stopped(each, stop) for each in starts if (stop := locate(each, stages).stop))
-        return min(
-            (each for each in found if each.stop.state != "unknown"), key=_rank, default=None
-        )
+        with odd_fields_as_unknown():
+            return _own_stop(reader, present, obj)
 
-    return reader.once(("own stop", id(obj)), find)
+    return reader.once(("own stop", id(obj)), find) if obj["kind"] in _OWN_STAGES else None
+
+
+def _own_stop(reader: CachedReader, present: Present, obj: Object) -> Stopped | None:
+    stages = _OWN_STAGES[obj["kind"]]
+    if obj["kind"] == "Cluster":
+        return _earliest([Route(reader, present, obj, cluster=obj)], stages)
+    if obj["kind"] == "BundleDeployment":
+        return _earliest([_of_deployment(reader, present, obj)], stages)
+    starts = list(_starts(reader, present, obj))
+    early = tuple(each for each in stages if each in _OF_A_SOURCE)
+    routes = (x for start in starts for x in unsettled_routes(start, until_released=True))
+    if (stopped := _earliest(routes, early)) or early == stages:
+        return stopped
+    return _earliest((x for start in starts for x in unsettled_routes(start)), stages[len(early) :])
+
+
+def _earliest(routes: Iterable[Route], stages: tuple[Stage, ...]) -> Stopped | None:
+    found = []
+    for route in routes:
+        if (stop := locate(route, stages).stop) and stop.state != "unknown":
+            found.append(Stopped(route, stop))
+            if (stop.stage, stop.state) == (stages[0], "failed"):
+                break
+    return min(found, key=_rank, default=None)
 
 
 def _rank(each: Stopped) -> tuple[int, bool]:

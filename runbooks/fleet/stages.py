@@ -226,18 +226,22 @@ def commit_of(obj: Object | None) -> str:
     return str(labels_of(obj).get(names.COMMIT_LABEL) or "") if obj else ""
 
 
-def is_settled(bundle: Object, deployment: Object) -> bool:
-    """A quick test that no stage from `targeted` on can stop here, `connected` aside."""
-    spec, status = deployment.get("spec") or {}, deployment.get("status") or {}
-    wanted = spec.get("stagedDeploymentID")
+def is_released(bundle: Object, deployment: Object) -> bool:
+    """A quick test that neither `targeted` nor `released` can stop at this BundleDeployment."""
+    spec = deployment.get("spec") or {}
     return bool(
-        status.get("ready")
-        and status.get("nonModified")
-        and wanted == spec.get("deploymentID") == status.get("appliedDeploymentID")
+        spec.get("stagedDeploymentID") == spec.get("deploymentID")
+        and (_is_applied(deployment) or not (spec.get("paused") or spec.get("offSchedule")))
         and not spec.get("waitingForValues")
         and commit_of(deployment) == commit_of(bundle)
         and _is_staged(bundle, deployment)
     )
+
+
+def is_settled(deployment: Object) -> bool:
+    """The same for the stages from `applied` on."""
+    status = deployment.get("status") or {}
+    return bool(status.get("ready") and status.get("nonModified") and _is_applied(deployment))
 
 
 def running_commit(route: Route) -> str:

@@ -58,8 +58,8 @@ probes:
   removal: {value: '{"op": "remove", "path": "/metadata/managedFields/INDEX"}'}
   is_waiting:
     holds:
-      - {field: stage, of: delivery, equals: applied}
       - {not: {condition: Deployed, status: false}}
+      - {field: stage, of: delivery, equals: applied}
       - {field: spec.waitingForValues, is: unset}
       - {not: {expr: shared.agent_silent}}
       - {field: metadata.deletionTimestamp, is: unset}
@@ -73,8 +73,8 @@ probes:
 detect:
   - where: &overdue
       - &unapplied {field: status.appliedDeploymentID, differs_from: target.spec.deploymentID}
-      - {field: state, of: delivery, equals: failed}
       - expr: is_waiting
+      - {field: state, of: delivery, equals: failed}
       - {field: status.agent.lastSeen, of: cluster, after: delivery.since}
     if_named: [*unapplied, {expr: is_waiting}]
     evidence: &evidence

@@ -75,6 +75,8 @@ probes:
     holds: [{field: kind, equals: Cluster}, {some: orphans, where: [{age: "> 15m"}]}]
 
 detect:
+  - where: [{condition: [Deployed, Installed, Monitored, Ready], status: false, older_than: 15m}]
+    evidence: "{{ description }}"
   - where:
       - any:
           - {field: status.ready, is: unset}
@@ -105,8 +107,6 @@ detect:
   - target: clusters.fleet.cattle.io
     where: [{condition: Imported, status: false}, {expr: has_error}]
     evidence: "{{ failure }}"
-  - where: [{condition: [Deployed, Installed, Monitored, Ready], status: false, older_than: 15m}]
-    evidence: "{{ description }}"
   - target: bundles.fleet.cattle.io
     where:
       - {condition: Ready, status: false, older_than: 15m}

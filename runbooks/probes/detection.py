@@ -21,6 +21,7 @@ from runbooks.format.runbook import Rule, Runbook
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import NOT_CHECKED, evaluate, fill, render
 from runbooks.probes.scope import MISSING, Scope
+from runbooks.probes.screening import screened
 from runbooks.probes.view import View
 
 _STRENGTH: tuple[Verdict, ...] = ("absent", "unknown", "likely", "confirmed")
@@ -64,11 +65,11 @@ class Detection:
         seen = [line for line in lines if NOT_CHECKED not in line]
         return [line for line in seen or lines if line]
 
-    def cause(self) -> Cause | None:
+    def cause(self, *, with_text: bool = True) -> Cause | None:
         """A finding that is only a guess has none."""
         with suppress(Unknown):
             if self.found and not self.unconfirmed and (found := self.scope.cause):
-                return Cause(found.id, found.text)
+                return Cause(found.id, found.text if with_text else "")
         return None
 
     def stage_and_start(self) -> tuple[Stage | None, str | None]:
@@ -182,6 +183,8 @@ def judge(
     for rule in rules:
         if detection := _apply(rule, scope, doubts, with_context):
             best = _stronger(best, detection)
+            if best.verdict == "confirmed":
+                break
     if named and not best:
         best = next(filter(None, (_too_early(rule, scope) for rule in rules)), None)
     return best or Detection(scope, "absent", runbook.rules[0])
@@ -312,6 +315,6 @@ def _candidates(resource: str, rule: Rule, base: Scope) -> Iterator[Object]:
         found = view.management.find(resource, namespace, selector)
     else:
         found = view.management.find(resource, namespace or workspace, labels)
-    yield from found
+    yield from screened(found, rule, base)
     if isinstance(found, PartialList):
         raise Unknown(f"not in the dump: all {resource}")

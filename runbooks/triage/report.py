@@ -33,11 +33,13 @@ class Finding:
     target: Target
     confidence: Verdict
     cause: Cause | None
-    evidence: list[str]
-    unseen: list[str]
     clusters: frozenset[Ref]
     bundles: frozenset[Ref]
-    readings: list[Reading]
+    # Without details, the cause has no text, and the fields from here to `since` are empty.
+    is_detailed: bool = False
+    evidence: list[str] = field(default_factory=list)
+    unseen: list[str] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
     stage: Stage | None = None
     since: str | None = None
     explains: dict[str, int] = field(default_factory=dict)
@@ -51,6 +53,8 @@ class Finding:
     @property
     def statements(self) -> list[str]:
         """The evidence, then the cause that follows from it."""
+        if not self.is_detailed:
+            return ["It is one of many with this cause. Open the runbook for its evidence."]
         return with_cause(self.evidence, self.cause)
 
     @property

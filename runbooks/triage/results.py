@@ -1,5 +1,6 @@
 """Collects what the rules say, and turns it into a report at any moment."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -70,9 +71,14 @@ class Results:
     """`done` counts the runbooks and contexts that have been checked."""
 
     def __init__(
-        self, here: ClusterInfo, view: View, runbooks: list[Runbook], broken: Sequence[Problem]
+        self,
+        here: ClusterInfo,
+        view: View,
+        runbooks: list[Runbook],
+        broken: Sequence[Problem],
+        detailed: float,
     ) -> None:
-        self.here, self.view, self.done = here, view, 0
+        self.here, self.view, self.done, self._detailed = here, view, 0, detailed
         self.by_runbook = [RunbookResult(each) for each in runbooks]
         self.with_context: set[Ref] = set()
         self.general = [
@@ -96,7 +102,8 @@ class Results:
             if detection.found
         ]
         # A finding's evidence may need reads of its own, and those can fail too.
-        findings = [self._finding(each) for each in fold(candidates)]
+        sizes = Counter[str]()
+        findings = [self._finding(each, sizes) for each in fold(candidates)]
         unchecked = self._unchecked(candidates)
         troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in candidates}
         swept = (each.runbook.id for each in self.by_runbook if each.base)
@@ -137,13 +144,15 @@ class Results:
             return redact_fields(states)
         return []
 
-    def _finding(self, candidate: Candidate) -> Finding:
+    def _finding(self, candidate: Candidate, sizes: Counter[str]) -> Finding:
         """Each is worked out once, however many reports of progress contain it."""
         detection = candidate.detection
-        if detection not in self._findings:
-            self._findings[detection] = _frozen(candidate)
-        explains, could_be = dict(candidate.explains), candidate.could_be
-        return replace(self._findings[detection], explains=explains, could_be=could_be)
+        finding = self._findings.get(detection) or _outline(candidate)
+        sizes[finding.group] += 1
+        if sizes[finding.group] <= self._detailed and not finding.is_detailed:
+            finding = _with_details(finding, detection)
+        self._findings[detection] = finding
+        return replace(finding, explains=dict(candidate.explains), could_be=candidate.could_be)
 
     def _unchecked(self, candidates: list[Candidate]) -> list[MissedCheck]:
         unreached, unchecked = self._clusters_without_context(), list(self.general)
@@ -182,23 +191,30 @@ class Results:
         return []
 
 
-def _frozen(candidate: Candidate) -> Finding:
-    detection, scope = candidate.detection, candidate.detection.scope
-    clusters, bundles = affected(candidate.objects, scope.view.management)
-    unseen = [str(each) for each in detection.unseen]
-    told = detection.target, detection.cause(), detection.evidence(), unseen
-    target, cause, evidence, unseen = redact_fields(told)
-    stage, since = detection.stage_and_start()
+def _outline(candidate: Candidate) -> Finding:
+    detection = candidate.detection
+    clusters, bundles = affected(candidate.objects, detection.scope.view.management)
     return Finding(
         runbook=candidate.runbook,
-        target=target,
+        target=redact_fields(detection.target),
         confidence=detection.verdict,
+        cause=detection.cause(with_text=False),
+        clusters=frozenset(clusters),
+        bundles=frozenset(bundles),
+    )
+
+
+def _with_details(outline: Finding, detection: Detection) -> Finding:
+    unseen = [str(each) for each in detection.unseen]
+    cause, evidence, unseen = redact_fields((detection.cause(), detection.evidence(), unseen))
+    stage, since = detection.stage_and_start()
+    return replace(
+        outline,
+        is_detailed=True,
         cause=cause,
         evidence=evidence,
         unseen=list(dict.fromkeys(unseen)),
-        clusters=frozenset(clusters),
-        bundles=frozenset(bundles),
-        readings=distinct(scope.everything_read()),
+        readings=distinct(detection.scope.everything_read()),
         stage=stage,
         since=since,
     )

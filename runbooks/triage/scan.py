@@ -1,5 +1,6 @@
 """Runs every runbook's `detect` over one shared read, then checks the downstream contexts."""
 
+import math
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
@@ -34,10 +35,12 @@ def triage(
     catalog: Catalog,
     progress: Callable[[Report], None] | None = None,
     only: Collection[str] | None = None,
+    detailed: float = math.inf,
 ) -> Report:
     """Raises NoConnection. `progress` gets a report so far; what it raises ends the triage.
 
-    `only` names the runbooks to apply, if not all.
+    `only` names the runbooks to apply, if not all. Evidence takes time to write, so only the first
+    `detailed` findings of each group get theirs.
     """
     reader = CachedReader(clusters.management, bulk=True, cached=True, budget=SINGLE_READS)
     runbooks = causes_first(each.runbook for each in (*catalog, catalog.working(UNEXPLAINED)))
@@ -48,7 +51,9 @@ def triage(
         for resource in _LARGE_KINDS:
             pool.submit(_read_ahead, reader, resource, clusters.workspace)
         view = View(clusters, reader, downstream=())
-        results = Results(locate(clusters, reader, user), view, runbooks, catalog.problems)
+        results = Results(
+            locate(clusters, reader, user), view, runbooks, catalog.problems, detailed
+        )
         report_progress = _throttled(progress, results)
         report_progress()
         answers: Answers = {}

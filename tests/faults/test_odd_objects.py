@@ -89,7 +89,7 @@ def try_scenario(path, seed, share, journal):
     session = bench_behind(lambda reader: Spoiling(reader, seed, share), scenario, journal)
 
     report = triage(session.clusters, catalog())
-    for print_report in PRINTERS.values():
+    for print_report, _ in PRINTERS.values():
         print_report(report, [])
 
     for name in ("shop", "edge-2"):

@@ -39,14 +39,14 @@ def _triage() -> int:
     session = settings.session()
     warn([*settings.catalog.problems, *settings.warnings])
     watched = sys.stderr.isatty()
+    print_report, detailed = PRINTERS[settings.flags.output]
     try:
-        report = triaging.triage(
-            session.clusters, session.catalog, _show_progress if watched else None
-        )
+        progress = _show_progress if watched else None
+        report = triaging.triage(session.clusters, session.catalog, progress, detailed=detailed)
     finally:
         if watched:
             click.echo("\r\x1b[K", nl=False, err=True)
-    PRINTERS[settings.flags.output](report, settings.repeated_flags(report.here.context))
+    print_report(report, settings.repeated_flags(report.here.context))
     return report.exit_code
 
 

@@ -1,5 +1,6 @@
 """A triage report as text, JSON or Markdown."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 from runbooks.core.clock import format_time
 from runbooks.core.wording import count, listing, run_command
 from runbooks.report.findings import (
+    MAX_TARGETS,
     clock_warnings,
     remarks,
     report_markdown,
@@ -107,8 +109,13 @@ def _finding_json(finding: Finding, flags: list[str]) -> dict[str, Any]:
     }
 
 
-PRINTERS: dict[str, Callable[[Report, list[str]], None]] = {
-    "table": _print_text,
-    "json": _print_json,
-    "markdown": lambda report, flags: click.echo(report_markdown(report, flags), nl=False),
+def _print_markdown(report: Report, flags: list[str]) -> None:
+    click.echo(report_markdown(report, flags), nl=False)
+
+
+# Each with the number of findings in a group whose evidence it shows.
+PRINTERS: dict[str, tuple[Callable[[Report, list[str]], None], float]] = {
+    "table": (_print_text, MAX_DETAILED),
+    "json": (_print_json, math.inf),
+    "markdown": (_print_markdown, MAX_TARGETS),
 }

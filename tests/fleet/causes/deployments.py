@@ -309,7 +309,7 @@ def foreign_template(fleet, name):
 
 
 @mistake("manifest-rejected/chart-file-invalid")
-def chart_without_version(fleet, name):
+def bundle_chart_without_version(fleet, name):
     chart(fleet, name, about={"version": "latest"})
 
 
