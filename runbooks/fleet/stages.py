@@ -175,7 +175,11 @@ def _applied(route: Route) -> Stop | None:
         return _reported(route, "applied", error)
     if is_applied:
         return None
-    since = _unready_since(route.bundle) or _created(deployment)
+    is_first = not dig(deployment, "status", "appliedDeploymentID")
+    since = _unready_since(route.bundle) or (_created(deployment) if is_first else "")
+    if since and route.source["kind"] == "GitRepo":
+        # The Bundle may have been unready for long, because of another cluster.
+        since = max(since, _newest_job(route))
     timeout = dig(deployment, "spec", "options", "helm", "timeoutSeconds") or 0
     return _waiting(route, "applied", "The agent has not applied it yet.", since, extra=timeout)
 

@@ -53,9 +53,13 @@ detect:
     confirmed: &confirmed
       - "In {{ agent.namespace }}, the Secret fleet-agent-bootstrap exists and fleet-agent does not."
       - "{{ attempts[-1].container }} logs: {{ attempts[-1].text | excerpt }}"
-  # A token that is still refused after minutes is stuck, however lately the old agent was seen.
+  # A token that is still refused after half a minute is stuck, however lately the old agent was seen.
   - where: [{expr: shared.agent_silent}, *deployed]
-    confirm: [{expr: unregistered}, {expr: refused}, {field: time, of: "attempts[0]", older_than: 2m}]
+    confirm:
+      - expr: unregistered
+      - expr: refused
+      - {field: time, of: "attempts[0]", older_than: 30s}
+      - any: [{field: status.agent.lastSeen, is: unset}, {field: time, of: "attempts[-1]", after: target.status.agent.lastSeen}]
     confirm_suffices: true
     evidence: *evidence
     confirmed: *confirmed

@@ -77,8 +77,13 @@ detect:
   - where: [{expr: shared.agent_silent}]
     confirm: [{expr: agent_cut_off}]
     if_named: [{expr: shared.agent_may_be_failing}]
-    evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
-    confirmed: "The agent cannot reach {{ server }}: {{ reason }}"
+    evidence: &evidence "The agent of {{ target | path }} {{ shared.last_check_in }}."
+    confirmed: &confirmed "The agent cannot reach {{ server }}: {{ reason }}"
+  - where: [{expr: shared.agent_silent}]
+    confirm: [{expr: shared.agent_keeps_failing}, {expr: agent_cut_off}]
+    confirm_suffices: true
+    evidence: *evidence
+    confirmed: *confirmed
   - where:
       - {condition: Imported, status: false}
       - expr: import_cut_off

@@ -92,8 +92,13 @@ detect:
   - where: [{expr: shared.agent_silent}]
     confirm: [{expr: agent_refuses}]
     if_named: [{expr: shared.agent_may_be_failing}]
-    evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
-    confirmed: "The agent rejects the certificate of {{ server }}: {{ reason }}"
+    evidence: &evidence "The agent of {{ target | path }} {{ shared.last_check_in }}."
+    confirmed: &confirmed "The agent rejects the certificate of {{ server }}: {{ reason }}"
+  - where: [{expr: shared.agent_silent}]
+    confirm: [{expr: shared.agent_keeps_failing}, {expr: agent_refuses}]
+    confirm_suffices: true
+    evidence: *evidence
+    confirmed: *confirmed
   - where:
       - {condition: Imported, status: false, explained_by: agent-tls-untrusted}
       - expr: shared.import_keeps_failing

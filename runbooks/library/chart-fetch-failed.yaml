@@ -357,7 +357,7 @@ probes:
   blip:
     holds:
       - {field: id, of: cause, in: [download-failed, server-answers-an-error]}
-      - not: {condition: Deployed, status: false, older_than: 2m}
+      - not: {condition: Deployed, status: false, older_than: 30s}
   not_about_trust: {holds: [{not: {expr: shared.about_ca}}, {not: {expr: shared.about_host_key}}]}
   denied: {holds: [{field: "[]", of: shared.fetch_messages + shared.logged_messages, matches_cases_of: chart-fetch-failed/login-needed}]}
   regex_required:

@@ -67,7 +67,7 @@ probes:
 detect:
   # A parent waits for its children, so only the innermost object is the incident.
   - where: &stuck
-      - {field: metadata.deletionTimestamp, older_than: 15m}
+      - {field: metadata.deletionTimestamp, is: set, older_than: 15m}
       - {field: metadata.finalizers, is: set}
       - {none: children, where: [{field: metadata.deletionTimestamp, is: set}]}
     if_named: &deleted [{field: metadata.deletionTimestamp, is: set}, {none: children, where: [{field: metadata.deletionTimestamp, is: set}]}]
@@ -78,6 +78,15 @@ detect:
   - {target: bundles.fleet.cattle.io, where: *stuck, if_named: *deleted, evidence: *held}
   - {target: bundledeployments.fleet.cattle.io, where: *stuck, if_named: *deleted, evidence: *held}
   - {target: clusters.fleet.cattle.io, where: *stuck, if_named: *deleted, evidence: *held}
+
+notices:
+  - where: &slow
+      - {field: metadata.deletionTimestamp, is: set, older_than: 30s, newer_than: 15m}
+      - {none: children, where: [{field: metadata.deletionTimestamp, is: set}]}
+    evidence: *held
+  - {target: helmops.fleet.cattle.io, where: *slow, evidence: *held}
+  - {target: bundles.fleet.cattle.io, where: *slow, evidence: *held}
+  - {target: clusters.fleet.cattle.io, where: *slow, evidence: *held}
 
 steps:
   - id: check-finalizers

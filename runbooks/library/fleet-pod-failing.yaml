@@ -88,8 +88,13 @@ probes:
   faults:
     value: agent_faults if shared.about_agent else management_faults
     where: [{any: [{field: running, is: unset}, {field: crashed, newer_than: 15m}]}]
+  # A new container may crash once or twice while it waits for something.
   lasting:
-    holds: [{some: faults, where: [{field: created, older_than: 3m}]}]
+    holds:
+      - some: faults
+        where:
+          - {field: created, older_than: 30s}
+          - any: [{field: created, older_than: 3m}, {field: cause, in: [image, config]}, {field: restarts, above: 2}]
   fault: {value: "faults[0]"}
   doubled_limit: {value: '(((fault.memory_limit | bytes) / 524288) | int) ~ "Mi"', placeholder: DOUBLED_LIMIT}
   unfinished_restores: {value: shared.restores, where: [{not: {condition: Ready, status: true}}]}
@@ -142,7 +147,8 @@ detect:
   - where: [{expr: shared.agent_silent}]
     confirm:
       - any:
-          - {some: faults, where: [{any: [{field: created, older_than: 3m}, {expr: shared.agent_silent}]}]}
+          - expr: lasting
+          - all: [{some: faults}, {expr: shared.agent_silent}]
           - expr: agent_stopped
     confirm_suffices: true
     if_named: [{field: metadata.deletionTimestamp, is: unset}]
@@ -160,7 +166,9 @@ detect:
     namespace: "{{ fleet.namespace }}"
     where:
       - {field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}
-      - expr: unavailable_for_minutes
+      - any:
+          - expr: unavailable_for_minutes
+          - all: [{expr: unavailable}, {condition: ReplicaFailure, status: true, older_than: 30s}]
       - {not: {expr: unscheduled}, if_unknown: true}
     if_named: [{field: spec.template.metadata.labels.app, in: [fleet-controller, gitjob, helmops]}, {expr: unavailable}]
     affects: shared.controller_work
@@ -180,7 +188,7 @@ detect:
   - target: gitrepos.fleet.cattle.io
     where:
       - some: shared.active_git_jobs
-      - &cannot-pull {some: faults, where: [{field: cause, equals: image}, {field: created, older_than: 3m}]}
+      - &cannot-pull {some: faults, where: [{field: cause, equals: image}, {field: created, older_than: 30s}]}
     evidence: "The git job does not start. {{ description }}"
   - target: jobs.batch
     namespace: "{{ fleet.namespace }}"

@@ -48,8 +48,18 @@ probes:
   pending:
     value: shared.own_pods
     where: [{condition: PodScheduled, status: false}, {field: metadata.deletionTimestamp, is: unset}]
+  # A node that is starting, or that an autoscaler has ordered, gets some minutes.
   lasting:
-    holds: [{some: pending, where: [{age: "> 5m"}]}]
+    holds:
+      - {some: pending, where: [{age: "> 30s"}]}
+      - any:
+          - {some: pending, where: [{age: "> 5m"}]}
+          - all:
+              - any: [{not: {field: ., of: verdict, matches: taint|no nodes available}}, {some: taints, if_unknown: false}]
+              - {none: new_nodes, if_unknown: false}
+  agent_scale_ups: {events: "pending[:1]", side: downstream, where: &ordered [{field: reason, in: [TriggeredScaleUp, Nominated]}]}
+  scale_ups: {events: "pending[:1]", where: *ordered}
+  new_nodes: {value: agent_scale_ups if shared.about_agent else scale_ups}
   description:
     text: >-
       The pod {{ pending[0].metadata.name }} has had no node for {{ pending[0].metadata.creationTimestamp | age }}:
@@ -64,7 +74,7 @@ probes:
     value: (downstream_nodes if shared.about_agent else management_nodes) | field("spec.taints[]")
     where:
       - {field: effect, in: [NoSchedule, NoExecute]}
-      - {not: {field: key, matches: '^node\.kubernetes\.io/'}}
+      - {not: {field: key, matches: '^node\.(cloudprovider\.)?kubernetes\.io/'}}
       - {not: {field: key, in: '{{ pending[0] | field("spec.tolerations[].key") }}'}}
   taint_keys: {value: taints | field("key") | unique | sort, placeholder: TAINT_KEY}
   tolerations_key:
@@ -77,7 +87,7 @@ probes:
 
 detect:
   - where: [{expr: shared.agent_silent}]
-    confirm: [{some: pending, where: [{any: [{age: "> 5m"}, {expr: shared.agent_silent}]}]}]
+    confirm: [{some: pending}, {any: [{expr: lasting}, {expr: shared.agent_silent}]}]
     confirm_suffices: true
     if_named: [{field: status.agent.lastSeen, is: unset}]
     evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."

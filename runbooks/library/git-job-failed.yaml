@@ -566,7 +566,7 @@ probes:
           - {field: id, of: cause, in: [server-unreachable, server-error, ssh-port-closed]}
           - {field: ., of: shared.sync_error, matches: the object has been modified}
       - none: shared.fetch_errors
-        where: [{any: [{not: {field: lastUpdateTime, newer_than: 1m}}, {field: message, matches: ':\d+->'}]}]
+        where: [{any: [{not: {field: lastUpdateTime, newer_than: 30s}}, {field: message, matches: ':\d+->'}]}]
 
 detect:
   where:

@@ -960,15 +960,20 @@ probes:
   release_kubectl:
     value: agent.kubectl | namespace(match.namespace or release_namespace)
     placeholder: kubectl --context DOWNSTREAM -n NAMESPACE
-  # The agent waits longer after each failure, so a bundle that has arrived since then still counts.
+  # The agent waits longer after each failure, so a bundle that has brought it since then still counts.
   arriving:
     value: shared.deployment_neighbours
     where:
       - {not: {condition: [Deployed, Installed], status: false}}
       - any:
           - {field: status.appliedDeploymentID, differs_from: item.spec.deploymentID}
-          - {condition: Ready, status: false, newer_than: 5m}
-          - {condition: Ready, status: true, after: shared.deployment_condition.lastUpdateTime}
+          - all:
+              - any: [{field: status.ready, is: unset}, {condition: Ready, status: true, after: shared.deployment_condition.lastUpdateTime}]
+              - some: item.status.resources
+                where:
+                  - any:
+                      - {field: kind, in: [CustomResourceDefinition, ValidatingWebhookConfiguration, MutatingWebhookConfiguration]}
+                      - expr: ('"' ~ item.name ~ '"') in shared.deployment_error
   dying_namespace: {get: namespaces, side: downstream, name: "{{ match.namespace }}"}
   holding: {value: dying_namespace.status.conditions, where: [{field: status, equals: "True"}]}
   hook_log:

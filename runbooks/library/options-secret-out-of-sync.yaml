@@ -97,6 +97,7 @@ detect:
       - any:
           - {condition: Ready, status: false, older_than: 5m}
           - some: earlier
+          - all: [{condition: Ready, status: false, older_than: 30s}, {expr: named and not secret, if_unknown: false}]
     if_named: [{any: [{some: failures}, {some: waiting}]}]
     evidence: "{{ target | path }} is stuck: {{ failures[0].message | excerpt }}"
   - where:

@@ -108,11 +108,6 @@ detect:
     behind: target
     evidence: "{{ target | path }} is outside its schedule, which blocks {{ undelivered | count('deployment') }}."
 
-notices:
-  - target: clusters.fleet.cattle.io
-    where: [{field: status.scheduled, is: set}, {expr: off_schedule}, {not: {condition: Ready, status: false, older_than: 15m}}, {some: undelivered}]
-    evidence: A Schedule holds back {{ undelivered | count("deployment") }} until this cluster's next window.
-
 steps:
   - id: check-pause
     title: Is spec.paused set?

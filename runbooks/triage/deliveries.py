@@ -27,6 +27,8 @@ _WATCHED: tuple[Stage, ...] = (
     *_FOR_EVERY_CLUSTER,
     *("targeted", "released", "applied", "ready", "in-sync"),
 )
+# A source that is being deleted, and targets that match nothing.
+_NOT_ON_ITS_WAY = (("held", "fetched"), ("held", "targeted"))
 
 
 class Delivery(Struct, frozen=True):
@@ -87,7 +89,7 @@ def in_progress(view: View, found: Sequence[Detection]) -> list[Delivery]:
 def _in_progress(start: Route, covered: set[int]) -> Iterator[Delivery]:
     for route in unsettled_routes(start, covered):
         stop = locate(route, _WATCHED).stop
-        if not stop or stop.state not in ("progressing", "failed"):
+        if not stop or stop.state == "unknown" or (stop.state, stop.stage) in _NOT_ON_ITS_WAY:
             continue
         is_early = stop.stage in _FOR_EVERY_CLUSTER
         objects = [*route.objects_at(stop.stage), *([] if is_early else [route.cluster])]

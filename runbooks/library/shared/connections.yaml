@@ -27,6 +27,16 @@ probes:
       - any:
           - {field: status.agent.lastSeen, of: cluster, is: unset}
           - {field: time, of: "shared.agent_errors[-1]", after: cluster.status.agent.lastSeen, if_unknown: false}
+  # One missed check-in is enough where the agent's log gives the reason.
+  agent_keeps_failing:
+    holds:
+      - {not: {field: status.agent.lastSeen, of: cluster, newer_than: "{{ fleet.checkin_seconds + 15 }}"}}
+      - {not: {expr: shared.agent_disabled}}
+      - some: shared.agent_errors
+        where:
+          - {field: time, older_than: 20s}
+          - any: [{field: status.agent.lastSeen, of: cluster, is: unset}, {field: time, after: cluster.status.agent.lastSeen}]
+      - {field: time, of: "shared.agent_errors[-1]", newer_than: 2m}
   # An archive can hold logs and no pods, so only pods that are seen to be missing count.
   agent_absent: {holds: [{none: shared.agent_pods, if_unknown: false}]}
 
@@ -35,7 +45,7 @@ probes:
   import_keeps_failing:
     holds:
       - any:
-          - {condition: Imported, of: cluster, status: false, older_than: 5m}
+          - {condition: Imported, of: cluster, status: false, older_than: 30s}
           - all: [{condition: Imported, of: cluster, status: false}, {expr: shared.agent_silent}]
 
   at_risk: {value: shared.gaps.bundles + shared.gaps.gitrepos + shared.gaps.invalid}

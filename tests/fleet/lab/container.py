@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tests.fleet.lab import enter, programs
 from tests.fleet.lab.network import API_PORT, Link
-from tests.harness.api import timestamp
+from tests.harness.api import ApiError, timestamp
 from tests.harness.processes import Process
 
 DEFAULT_COMMANDS = {"fleet": ["fleetcontroller"], "fleet-agent": ["fleetagent"]}
@@ -92,10 +92,14 @@ class Container:
         if image == ABSENT_IMAGE or (self._image and programs.obstacle(self._image["version"])):
             self._fail_to_pull(image)
             return
+        reason = "ContainerCreating"
         try:
-            environment, mounts = self._environment(), self._mounts()
+            mounts, reason = self._mounts(), "CreateContainerConfigError"
+            environment = self._environment()
         except LookupError as missing:
-            self.state = {"waiting": {"reason": "ContainerCreating", "message": str(missing)}}
+            if reason == "ContainerCreating" and self.state["waiting"]["reason"] != reason:
+                self._warn("FailedMount", f'MountVolume.SetUp failed for volume "v" : {missing}')
+            self.state = {"waiting": {"reason": reason, "message": str(missing)}}
             return
         self.starts += 1
         self.state = {"running": {"startedAt": now()}}
@@ -123,18 +127,23 @@ class Container:
             return
         message = f'Back-off pulling image "{image}"'
         self.state = {"waiting": {"reason": "ImagePullBackOff", "message": message}}
+        self._warn("Failed", f'Failed to pull image "{image}": {image}: not found')
+
+    def _warn(self, reason, message):
         names = {"name": self.pod.name, "namespace": self.pod.namespace}
         event = {
             "apiVersion": "v1",
             "kind": "Event",
-            "metadata": {**names, "name": f"{self.pod.name}.{self.name}"},
+            "metadata": {**names, "name": f"{self.pod.name}.{self.name}.{os.urandom(4).hex()}"},
             "involvedObject": {"kind": "Pod", **names},
             "type": "Warning",
-            "reason": "Failed",
-            "message": f'Failed to pull image "{image}": {image}: not found',
+            "reason": reason,
+            "message": message,
             "lastTimestamp": now(),
         }
-        self.pod.cluster.api.create(event)
+        # Its namespace may be going away.
+        with contextlib.suppress(ApiError):
+            self.pod.cluster.api.create(event)
 
     def _finish(self, restart):
         code = self._process.exit_code

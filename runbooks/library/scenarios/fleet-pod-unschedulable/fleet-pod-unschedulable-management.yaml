@@ -11,7 +11,7 @@ management:
         conditions:
           - {type: PodScheduled, status: "False", message: "0/1 nodes are available: 1 node(s) had taint {CriticalAddonsOnly: }, that the pod didn't tolerate."}
     - like: Pod/fleet-controller-5d8f7c-abcde
-      metadata: {name: fleet-controller-6e9a8d-fghij, creationTimestamp: now-1m}
+      metadata: {name: fleet-controller-6e9a8d-fghij, creationTimestamp: now-10s}
       status!: *pending
     - apiVersion: batch/v1
       kind: Job
