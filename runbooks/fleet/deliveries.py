@@ -15,20 +15,14 @@ from runbooks.core.model import Stage
 from runbooks.core.paths import dig
 from runbooks.fleet.lineage import bundles_of, deployments_of, lineage
 from runbooks.fleet.route import Route, Stop
-from runbooks.fleet.stages import is_released, is_settled, locate
+from runbooks.fleet.stages import is_settled, locate, release_test
 from runbooks.fleet.targeting import sources_of, targeted_clusters
 
 SOURCES = (names.GITREPOS, names.HELMOPS)
 
-# The stages on which the status of each kind reports.
-_OF_A_SOURCE: tuple[Stage, ...] = ("fetched", "built", "targeted", "released")
-_OWN_STAGES: dict[str, tuple[Stage, ...]] = {
-    "GitRepo": _OF_A_SOURCE,
-    "HelmOp": _OF_A_SOURCE,
-    "Bundle": ("targeted", "released", "applied", "ready", "in-sync"),
-    "BundleDeployment": ("released", "applied", "ready", "in-sync"),
-    "Cluster": ("connected",),
-}
+FOR_EVERY_CLUSTER: tuple[Stage, ...] = ("fetched", "built")
+_ON_A_CLUSTER: tuple[Stage, ...] = ("applied", "ready", "in-sync")
+_KINDS = ("GitRepo", "HelmOp", "Bundle", "BundleDeployment", "Cluster")
 
 
 class Stopped(NamedTuple):
@@ -45,7 +39,7 @@ def routes_of(reader: CachedReader, present: Present, obj: Object) -> Iterator[R
         yield from _on_cluster(reader, present, obj)
     elif obj["kind"] == "BundleDeployment":
         yield _of_deployment(reader, present, obj)
-    elif obj["kind"] in _OWN_STAGES:
+    elif obj["kind"] in _KINDS:
         for start in _starts(reader, present, obj):
             yield from _to_clusters(start) if start.bundle else [start]
 
@@ -83,8 +77,9 @@ def _sort_out(reader: CachedReader, bundle: Object) -> list[list[Object]]:
     if not 0 < (dig(bundle, "status", "summary", "desiredReady") or 0) <= len(deployments):
         return []
     unreleased, unready, settled = [], [], []
+    is_released = release_test(bundle)
     for each in deployments:
-        if not is_released(bundle, each):
+        if not is_released(each):
             unreleased.append(each)
         elif is_settled(each):
             settled.append(each)
@@ -110,21 +105,33 @@ def own_stop(reader: CachedReader, present: Present, obj: Object) -> Stopped | N
         with odd_fields_as_unknown():
             return _own_stop(reader, present, obj)
 
-    return reader.once(("own stop", id(obj)), find) if obj["kind"] in _OWN_STAGES else None
+    return reader.once(("own stop", id(obj)), find) if obj["kind"] in _KINDS else None
 
 
 def _own_stop(reader: CachedReader, present: Present, obj: Object) -> Stopped | None:
-    stages = _OWN_STAGES[obj["kind"]]
     if obj["kind"] == "Cluster":
-        return _earliest([Route(reader, present, obj, cluster=obj)], stages)
+        return _earliest([Route(reader, present, obj, cluster=obj)], ("connected",))
     if obj["kind"] == "BundleDeployment":
-        return _earliest([_of_deployment(reader, present, obj)], stages)
+        return _earliest([_of_deployment(reader, present, obj)], ("released", *_ON_A_CLUSTER))
     starts = list(_starts(reader, present, obj))
-    early = tuple(each for each in stages if each in _OF_A_SOURCE)
-    routes = (x for start in starts for x in unsettled_routes(start, until_released=True))
-    if (stopped := _earliest(routes, early)) or early == stages:
+    if obj["kind"] == "Bundle":
+        return _until_released(starts[0]) or _earliest(_unready_routes(starts[0]), _ON_A_CLUSTER)
+    if stopped := _earliest(starts, FOR_EVERY_CLUSTER):
         return stopped
-    return _earliest((x for start in starts for x in unsettled_routes(start)), stages[len(early) :])
+    stops = (_until_released(each) for each in starts if each.bundle)
+    return min(filter(None, stops), key=_rank, default=None)
+
+
+def _until_released(start: Route) -> Stopped | None:
+    def find() -> Stopped | None:
+        return _earliest(unsettled_routes(start, until_released=True), ("targeted", "released"))
+
+    return start.reader.once(("until released", id(start.bundle)), find)
+
+
+def _unready_routes(start: Route) -> Iterator[Route]:
+    routes = unsettled_routes(start)
+    return (each for each in routes if not (each.deployment and is_settled(each.deployment)))
 
 
 def _earliest(routes: Iterable[Route], stages: tuple[Stage, ...]) -> Stopped | None:

@@ -14,9 +14,9 @@ _OPTIONS = ("fleet.yaml", "fleet.yml")
 def is_empty(reader: CachedReader, *, bundle: Object) -> bool:
     """Not one that is meant to be: it labels a namespace, or its folder only groups others."""
     spec = bundle.get("spec") or {}
-    files = (str(dig(each, "name")) for each in items_of(spec.get("resources")))
-    if any(each.endswith(_DEPLOYED) and each not in _OPTIONS for each in files):
-        return False
+    for file in items_of(spec.get("resources")):
+        if (name := str(dig(file, "name"))).endswith(_DEPLOYED) and name not in _OPTIONS:
+            return False
     is_elsewhere = spec.get("contentsId") or spec.get("helmOpOptions") is not None
     sets_namespace = spec.get("namespaceLabels") or spec.get("namespaceAnnotations")
     # A dump may leave out the whole spec.

@@ -30,6 +30,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "clusters_without_deployment": expected.clusters_without_deployment,
     "container_faults": pods.container_faults,
     "content_proof": content.content_proof,
+    "deployment_error": releases.deployment_error,
     "deployment_state": dependencies.deployment_state,
     "deployments_of": lineage.deployments_of,
     "deployments_without_bundle": leftovers.deployments_without_bundle,

@@ -19,6 +19,11 @@ _OWNER_LABELS = {
 
 def lineage(obj: Object, reader: CachedReader) -> dict[str, Ref]:
     """The object and what it belongs to, by resource."""
+    # The object is kept too, so that no other gets its id.
+    return reader.once(("lineage", id(obj)), lambda: (obj, _lineage(obj, reader)))[1]
+
+
+def _lineage(obj: Object, reader: CachedReader) -> dict[str, Ref]:
     ref, labels = ref_of(obj), labels_of(obj)
     found = {}
     if ref.resource in (names.BUNDLES, names.BUNDLE_DEPLOYMENTS):

@@ -1,4 +1,4 @@
-"""The name that Fleet gives to a bundle's Helm release."""
+"""A BundleDeployment's Helm release: its name, and why it was not installed."""
 
 import hashlib
 import re
@@ -6,6 +6,7 @@ import re
 from kube.objects import Object
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.paths import dig
+from runbooks.core.status import current_condition
 
 LONGEST = 53
 
@@ -32,3 +33,13 @@ def _release_name(bundle_name: str) -> str:
 
 def _hash(text: str, length: int) -> str:
     return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()[:length]
+
+
+def deployment_error(_: CachedReader, *, deployment: Object) -> str:
+    """Installed keeps its old message until the next attempt has got that far."""
+    deployed = current_condition(deployment, "Deployed")
+    applied = dig(deployment, "status", "appliedDeploymentID") or None
+    is_applied = applied == (dig(deployment, "spec", "deploymentID") or None)
+    if is_applied and dig(deployed, "status") != "False":
+        return str(dig(current_condition(deployment, "Installed"), "message") or "")
+    return str(dig(deployed, "message") or "")

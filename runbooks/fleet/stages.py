@@ -90,9 +90,11 @@ def _built(route: Route) -> Stop | None:
     job = dig(source, "status", "gitJobStatus")
     changed = _last_job(route)
     if source["kind"] == "GitRepo" and ((stalled := _stalled(source)) or job == "Failed"):
-        stop = Stop("built", "failed", "The git job has failed.", changed, is_error=True)
-        stop = _reported(route, "built", stalled) if stalled else stop
-        return stop._replace(is_final=job == "Failed")
+        stop = _reported(route, "built", stalled) if stalled else None
+        if stop and job != "Failed":
+            return stop
+        message, since = (stop.message, stop.since) if stop else ("The git job failed.", changed)
+        return Stop("built", "failed", message, since, is_error=True, is_final=True)
     if bundle is None:
         if bundles_of(route.reader, source, whole=True):
             raise Unknown("the Bundle was not read")
@@ -101,7 +103,7 @@ def _built(route: Route) -> Stop | None:
         doing = "is running" if job == "InProgress" else "has not built this Bundle"
         message = f"The git job for commit {wanted[:8]} {doing}."
         return _waiting(route, "built", message, _newest_job(route))
-    if route.reader.once(("empty", id(bundle)), lambda: is_empty(route.reader, bundle=bundle)):
+    if is_empty(route.reader, bundle=bundle):
         message = f"The Bundle {ref_of(bundle).name} has nothing to deploy."
         return Stop("built", "failed", message, changed, is_error=True)
     return None
@@ -230,22 +232,29 @@ def commit_of(obj: Object | None) -> str:
     return str(labels_of(obj).get(names.COMMIT_LABEL) or "") if obj else ""
 
 
-def is_released(bundle: Object, deployment: Object) -> bool:
-    """A quick test that neither `targeted` nor `released` can stop at this BundleDeployment."""
-    spec = deployment.get("spec") or {}
-    return bool(
-        spec.get("stagedDeploymentID") == spec.get("deploymentID")
-        and (_is_applied(deployment) or not (spec.get("paused") or spec.get("offSchedule")))
-        and not spec.get("waitingForValues")
-        and commit_of(deployment) == commit_of(bundle)
-        and _is_staged(bundle, deployment)
-    )
+def release_test(bundle: Object) -> Callable[[Object], bool]:
+    """A quick test that neither `targeted` nor `released` can stop at a BundleDeployment."""
+    commit, staged = labels_of(bundle).get(names.COMMIT_LABEL), dict[str, bool]()
+
+    def is_released(deployment: Object) -> bool:
+        spec = deployment.get("spec") or {}
+        wanted = spec.get("deploymentID", "")
+        if spec.get("stagedDeploymentID") != wanted or spec.get("waitingForValues"):
+            return False
+        if (spec.get("paused") or spec.get("offSchedule")) and not _is_applied(deployment):
+            return False
+        if wanted not in staged:
+            staged[wanted] = _is_staged(bundle, deployment)
+        return staged[wanted] and labels_of(deployment).get(names.COMMIT_LABEL) == commit
+
+    return is_released
 
 
 def is_settled(deployment: Object) -> bool:
     """The same for the stages from `applied` on."""
     status = deployment.get("status") or {}
-    return bool(status.get("ready") and status.get("nonModified") and _is_applied(deployment))
+    is_applied = status.get("appliedDeploymentID") == dig(deployment, "spec", "deploymentID")
+    return bool(is_applied and status.get("ready") and status.get("nonModified"))
 
 
 def running_commit(route: Route) -> str:

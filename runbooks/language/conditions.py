@@ -41,7 +41,7 @@ Test = Callable[[Any, Names], bool]
 # A condition without a time never ages, so a rule that waited for it would stay quiet forever.
 _LONG_AGO = "1970-01-01T00:00:00Z"
 
-_SHAPES: dict[str, Callable[[Any], bool]] = {
+SHAPES: dict[str, Callable[[Any], bool]] = {
     "set": bool,
     "unset": lambda value: not value,
     "absent": lambda value: value is None,
@@ -257,7 +257,7 @@ def _after(source: str, time: Any, scope: Names) -> bool:
 
 
 _TESTS: dict[str, Callable[[Any, Any, Names], bool]] = {
-    "is_": lambda shape, value, _: _SHAPES[shape](value),
+    "is_": lambda shape, value, _: SHAPES[shape](value),
     "equals": _equals,
     "not_equals": lambda wanted, value, scope: not _equals(wanted, value, scope),
     "in_": _is_in,

@@ -36,6 +36,10 @@ cases:
     example_from: source
     cause: The name does not resolve.
     do: Check the cluster's DNS and its upstream servers.
+  - id: kubeconfig-is-local
+    when: [{expr: import_cut_off}, {field: ., of: server, is: loopback}]
+    cause: The cluster's kubeconfig names {{ server }}, as it does on the cluster's own node. From Fleet's pod that leads to the pod itself.
+    do: Put an address that the management cluster can reach into the kubeconfig's server. The cluster's certificate must list it.
   - id: connection-refused
     matches: 'dial tcp.*refused|connection reset by peer|": EOF'
     example: 'Current credential failed, falling back to reregistering: dial tcp 192.0.2.1:443: connect: connection refused'

@@ -72,6 +72,7 @@ probes:
 
 detect:
   - where: &overdue
+      - &no-error {not: {condition: Deployed, status: false}}
       - &unapplied {field: status.appliedDeploymentID, differs_from: target.spec.deploymentID}
       - expr: is_waiting
       - {field: state, of: delivery, equals: failed}
@@ -82,7 +83,7 @@ detect:
       - "{{ logged }}"
   # The log shows an error at once.
   - where: *overdue
-    confirm: [*unapplied, {expr: is_waiting}, {expr: shared.keeps_retrying}]
+    confirm: [*no-error, *unapplied, {expr: is_waiting}, {expr: shared.keeps_retrying}]
     confirm_suffices: true
     evidence: *evidence
 

@@ -20,7 +20,7 @@ target: clusters.fleet.cattle.io
 stage: [connected, controllers, built]
 causes: [cluster-offline, stale-cluster-registrations, gitrepo-not-syncing, deletion-stuck]
 
-message: crash_lines[-1].text if faults else []
+message: crash_lines[-2:] | field("text") if faults else []
 cases:
   - id: image-not-pulled
     when: [{field: cause, of: fault, equals: image}]
@@ -50,6 +50,13 @@ cases:
       charts fleet-crd and fleet at the same version. If the list is slow, check etcd and the API server. Do not
       delete Fleet's objects to shorten it, because that uninstalls workloads.
     commands: ['{{ kubectl | namespace }} get {{ match.kind | lower }} --all-namespaces -o name']
+  - id: config-invalid
+    matches: failed to load config
+    example: '{"level":"error","logger":"setup","msg":"failed to load config","error":"error converting YAML to JSON: yaml: line 7: did not find expected key"}'
+    example_from: captured
+    cause: The controller cannot read the key config of the ConfigMap fleet-controller. Somebody has probably edited it by hand.
+    do: Correct the JSON in that key. Make lasting changes in the values of Fleet's chart, which writes it.
+    commands: ["{{ kubectl }} edit configmap fleet-controller"]
   - id: cannot-start
     when: [{field: cause, of: fault, equals: config}]
     cause: Kubernetes cannot create the container.
@@ -136,7 +143,7 @@ probes:
   controller_errors:
     logs: app={{ target.spec.template.metadata.labels.app }}
     namespace: "{{ target.metadata.namespace }}"
-    matches: &last-words ['^panic|^Error: |level=fatal|^F\d{4} |failed to start|problem running manager', *lease-lost]
+    matches: &last-words ['^panic|^Error: |level=fatal|^F\d{4} |failed to start|problem running manager|"logger":"setup".*"error"', *lease-lost]
   agent_errors: {logs: app=fleet-agent, side: downstream, namespace: "{{ agent.namespace }}", matches: *last-words}
   crash_lines:
     value: agent_errors if shared.about_agent else controller_errors
@@ -161,7 +168,9 @@ detect:
       - any: [{expr: target.spec.replicas == 0}, {expr: lasting}]
     if_named: [{some: faults}]
     affects: shared.controller_work
-    evidence: '{{ description if faults else (target | path) ~ " is scaled to zero." }}'
+    evidence:
+      - '{{ description if faults else (target | path) ~ " is scaled to zero." }}'
+      - "{% if faults and crash_lines %}Its last error is: {{ crash_lines[-1].message | excerpt }}{% endif %}"
   - target: deployments.apps
     namespace: "{{ fleet.namespace }}"
     where:

@@ -99,6 +99,15 @@ cases:
     example_from: source
     cause: The job ran while the old Bundle {{ match.bundle }} was still being deleted. Fleet does not run the job again when it is gone.
     do: Wait until that Bundle is gone, and then force a sync, which deploys every bundle of the GitRepo again. If it stays, run deletion-stuck.
+  - id: bundle-write-conflict
+    matches: 'Operation cannot be fulfilled on bundles\.fleet\.cattle\.io \\?"(?P<bundle>[^"\\]+)'
+    when: [{field: status.gitJobStatus, equals: Failed}]
+    example: 'Operation cannot be fulfilled on bundles.fleet.cattle.io "shop-app": the object has been modified'
+    example_from: captured
+    cause: The job and fleet-controller wrote the Bundle {{ match.bundle }} at the same moment. The job lost, and Fleet does not run it again.
+    do: >-
+      Force a sync, which deploys every bundle of the GitRepo again. If this happens often, raise
+      FLEET_APPLY_CONFLICT_RETRIES under extraEnv in Fleet's chart. That restarts Fleet's controllers.
   - id: job-over-quota
     matches: '(error creating git job|for git job): .*exceeded quota: (?P<quota>[\w.-]+)'
     example: 'error creating git job: jobs.batch "shop-4e1b7" is forbidden: exceeded quota: team, requested: count/jobs.batch=1'

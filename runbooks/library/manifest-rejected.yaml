@@ -946,7 +946,7 @@ probes:
       - text: Yes, but it waits longer after each failure.
   absent_secret: {value: 'shared.deployment_error | capture(''^Secret "([^"]+)" not found$'')'}
   chart_login: {value: target.spec.helmChartOptions.helmOpSecretName or target.spec.helmChartOptions.helmAppSecretName}
-  lacks_chart_login: {holds: [{expr: chart_login}, {expr: absent_secret == chart_login}]}
+  lacks_chart_login: {holds: [{field: spec.helmChartOptions, is: set}, {expr: chart_login}, {expr: absent_secret == chart_login}]}
   # Helm 3 does not say what it waited for.
   ran_out_of_time:
     holds:

@@ -21,6 +21,10 @@ stage: targeted
 causes: [dependency-blocked]
 
 cases:
+  - id: wrong-workspace
+    when: [{some: elsewhere}]
+    cause: A {{ target.kind }} only deploys to the clusters of its own namespace. {{ elsewhere[0].message }}
+    do: Create the {{ target.kind }} in that workspace, with its Secrets, if those are the clusters that you mean.
   - id: no-clusters
     when: [{field: reason, of: "reasons[0]", equals: no-clusters}]
     cause: The workspace has no Cluster.
@@ -50,6 +54,7 @@ probes:
   own_reasons: {call: why_no_targets, with: {owner: target}}
   bundle_reasons: {call: why_no_targets, with: {owner: "bundles[0]"}}
   reasons: {value: own_reasons or bundle_reasons}
+  elsewhere: {value: reasons, where: [{field: reason, equals: other-workspace}]}
   explanation:
     text: |
       {% for each in reasons[:6] -%}

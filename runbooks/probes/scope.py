@@ -163,7 +163,18 @@ class Scope(ProbeScope):
 
     @property
     def shared(self) -> Facts:
-        return _Lookup(lambda name: self.among_shared(name)[name])
+        return _Lookup(self._shared_value)
+
+    def _shared_value(self, name: str) -> Any:
+        """Most are known already, and then need no scope of their own."""
+        key = id(self._shared.get(name))
+        if key in self.values:
+            return _raising(self.values[key])
+        if known := self._answers and self._answers.get((self.view, id(self.obj), key)):
+            self.values[key] = known[0]
+            self.readings += known[1]
+            return _raising(known[0])
+        return self.among_shared(name)[name]
 
     @property
     def inputs(self) -> Facts:

@@ -1,74 +1,144 @@
-"""Rules out most objects for a rule at once, by a test that many rules share.
+"""Rules out most objects for a rule at once, by tests that many rules share.
 
-A screen is a set of simple conditions, of which one must hold if the rule's conditions do.
+A screen is a list of simple tests, of which one must pass if the rule's conditions hold.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from kube.objects import Object
 from runbooks.core.errors import Unknown
-from runbooks.format.common import listed
-from runbooks.format.conditions import Condition
+from runbooks.core.names import CLUSTERS
+from runbooks.core.paths import dig, items_of, values_at
+from runbooks.fleet.identity import is_local
+from runbooks.format.common import given, listed
+from runbooks.format.conditions import MESSAGE_TESTS, Condition
 from runbooks.format.runbook import Rule
-from runbooks.language.conditions import holds
+from runbooks.language.conditions import SHAPES, holds
 from runbooks.probes.scope import Scope
 
-# The keys of a condition that reads nothing but the object.
-Simple = tuple[tuple[str, Any], ...]
+Passes = Callable[[Object], Any]
+
+_SHARED_PROBE = re.compile(r"shared\.\w+")
+_FIELD_OF_TARGET = re.compile(r"target(\.(?!conditions)[A-Za-z]+)+")
+
+
+class _Test(NamedTuple):
+    """Equal tests are run once for all rules. With `about`, a message must fit that condition."""
+
+    make: Callable[..., Passes]
+    arguments: tuple[str, ...]
+    about: Condition | None = None
 
 
 def screened(objects: list[Object], rule: Rule, base: Scope) -> Iterator[Object]:
     """Every object for which the rule may hold, or be unknown. One may come twice."""
-    ways = [rule.where, *([rule.confirm] if rule.confirm_suffices and rule.confirm else [])]
-    if not (screen := _of_any([_of_all(each) for each in ways])):
+    screens = [_of_all(rule.where)]
+    if rule.confirm_suffices and rule.confirm:
+        screens.append(_of_all(rule.confirm) if base.view.has_contexts else _on_own_cluster(base))
+    if not (screen := _of_any(screens)):
         yield from objects
-    for simple in screen:
-        yield from _passing(objects, simple, base)
+    for test in screen:
+        passing = _passing(objects, test, base)
+        yield from _chosen(passing, _has_message(base, test.about)) if test.about else passing
 
 
-def _passing(objects: list[Object], simple: Simple, base: Scope) -> list[Object]:
-    conditions, reads_target = [_condition(simple)], "differs_from" in dict(simple)
+def _passing(objects: list[Object], test: _Test, base: Scope) -> list[Object]:
+    def choose() -> tuple[list[Object], list[Object]]:
+        # The list is kept too, so that no other gets its id.
+        return objects, _chosen(objects, test.make(base, *test.arguments))
 
-    def may_hold(obj: Object) -> bool:
-        try:
-            return holds(conditions, obj, base.on(obj) if reads_target else base)
-        except Unknown:
-            return True
-
-    # The list is kept too, so that no other gets its id.
-    key = simple, id(objects)
-    return base.view.management.once(key, lambda: (objects, list(filter(may_hold, objects))))[1]
+    return base.view.management.once((test.make, test.arguments, id(objects)), choose)[1]
 
 
-@cache
-def _condition(simple: Simple) -> Condition:
-    return Condition(**dict(simple))
+def _chosen(objects: list[Object], passes: Passes) -> list[Object]:
+    try:
+        return list(filter(passes, objects))
+    except (AttributeError, TypeError, ValueError):
+        # A field has an odd type, and the rule itself will say so.
+        return objects
 
 
-def _of_all(conditions: list[Condition]) -> list[Simple]:
-    return next(filter(None, (_of_one(each) for each in conditions)), [])
+def _of_all(conditions: list[Condition]) -> list[_Test]:
+    return next(filter(None, map(_of_one, conditions)), [])
 
 
-def _of_any(screens: list[list[Simple]]) -> list[Simple]:
+def _of_any(screens: list[list[_Test]]) -> list[_Test]:
     return [each for screen in screens for each in screen] if all(screens) else []
 
 
-def _of_one(c: Condition) -> list[Simple]:
+def _of_one(c: Condition) -> list[_Test]:
     if c.of or c.if_unknown:
         return []
     if c.condition and c.status is not None:
-        return [(("condition", each), ("status", c.status)) for each in listed(c.condition)]
+        status, about = str(c.status).capitalize(), c if given(c, *MESSAGE_TESTS) else None
+        return [_Test(_has_condition, (each, status), about) for each in listed(c.condition)]
     if c.field_ and c.is_:
-        return [(("field_", c.field_), ("is_", c.is_))]
-    if c.field_ and (other := c.differs_from) and _is_field_of_target(other):
-        return [(("field_", c.field_), ("differs_from", other))]
-    if c.any_:
-        return _of_any([_of_one(each) for each in c.any_])
-    return _of_all(c.all_ or [])
+        return [_Test(_has_shape, (c.field_, c.is_))]
+    if c.field_ and c.differs_from and _FIELD_OF_TARGET.fullmatch(c.differs_from):
+        return [_Test(_differs, (c.field_, *c.differs_from.split(".")[1:]))]
+    if c.expr and _SHARED_PROBE.fullmatch(c.expr):
+        return [_Test(_is_true, (c.expr,))]
+    return _of_any(list(map(_of_one, c.any_))) if c.any_ else _of_all(c.all_ or [])
 
 
-def _is_field_of_target(expression: str) -> bool:
-    name, *keys = expression.split(".")
-    return name == "target" and all(each.isidentifier() for each in keys)
+def _on_own_cluster(base: Scope) -> list[_Test]:
+    """Without a downstream context, `confirm` can only be seen for the management cluster."""
+    with suppress(Unknown):
+        local = filter(is_local, base.view.management.find(CLUSTERS))
+        return [_Test(_is_on, tuple(str(dig(each, "status", "namespace")) for each in local))]
+    return []
+
+
+def _has_condition(_: Scope, kind: str, status: str) -> Passes:
+    def passes(obj: Object) -> bool:
+        for each in dig(obj, "status", "conditions") or ():
+            if each.get("status") == status and each.get("type") == kind:
+                return True
+        return False
+
+    return passes
+
+
+def _has_message(base: Scope, about: Condition) -> Passes:
+    """Thousands of objects can have the same message, which is then tested once."""
+    tests = {name: getattr(about, name) for name in given(about, *MESSAGE_TESTS)}
+    conditions = [Condition(field_=".", **tests)]
+    fits = cache(lambda message: _may_hold(conditions, message, base))
+    return lambda obj: any(
+        fits(each.get("message")) for each in items_of(dig(obj, "status", "conditions"))
+    )
+
+
+def _has_shape(_: Scope, path: str, shape: str) -> Passes:
+    values, has_it = values_at(path), SHAPES[shape]
+    return lambda obj: any(map(has_it, values(obj)))
+
+
+def _differs(_: Scope, path: str, *keys: str) -> Passes:
+    values = values_at(path)
+    return lambda obj: values(obj) != [dig(obj, *keys)]
+
+
+def _is_true(base: Scope, expression: str) -> Passes:
+    conditions = [Condition(expr=expression)]
+    return lambda obj: _may_hold(conditions, obj, base.on(obj))
+
+
+def _is_on(_: Scope, *namespaces: str) -> Passes:
+    def passes(obj: Object) -> bool:
+        if obj["kind"] == "BundleDeployment":
+            return obj["metadata"].get("namespace") in namespaces
+        return obj["kind"] != "Cluster" or is_local(obj)
+
+    return passes
+
+
+def _may_hold(conditions: list[Condition], subject: Any, scope: Scope) -> bool:
+    try:
+        return holds(conditions, subject, scope)
+    except Unknown:
+        return True

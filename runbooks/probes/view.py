@@ -62,6 +62,10 @@ class View:
             return own_agent_namespace(self.management) or self.fleet.namespace
         return identity.agent_namespace(cluster, self.fleet.namespace)
 
+    @property
+    def has_contexts(self) -> bool:
+        return bool(self._downstream)
+
     def reader_of(self, cluster: Object | None) -> CachedReader:
         """The cluster's own API server. Raises Unknown unless a context is shown to be it."""
         if cluster is None or identity.is_local(cluster):

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from kube.objects import Object, Ref, ref_of
 from kube.store import labels_of
-from kube.text.redaction import redact
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown, odd_fields_as_unknown
@@ -34,7 +33,7 @@ def in_common(findings: Sequence[Finding], view: View) -> dict[str, str]:
             if len(refs) > 1 and len(resources) == 1:
                 everything = view.management.find_all(resources.pop(), "")
                 if traits := _distinctive(refs, everything, view.management):
-                    shared = redact(listing(traits, MAX_TRAITS))
+                    shared = listing([excerpt(each, 120) for each in traits], MAX_TRAITS)
                     sentences[group] = f"These {len(refs)} have {shared}, and no other has."
     return sentences
 
@@ -42,9 +41,10 @@ def in_common(findings: Sequence[Finding], view: View) -> dict[str, str]:
 def _distinctive(refs: set[Ref], everything: list[Object], reader: CachedReader) -> list[str]:
     failing = [each for each in everything if ref_of(each) in refs]
     common = list(_traits(failing[0], reader)) if failing else []
-    for obj in failing[1:]:
-        own = set(_traits(obj, reader)) if common else set()
-        common = [each for each in common if each in own]
+    for obj in failing:
+        common = _among(common, obj, reader, has=True)
+    if not common:
+        return []
     # Where one Bundle fails on some clusters, its other clusters are the ones to compare with.
     bundles = {lineage(each, reader).get(names.BUNDLES) for each in failing}
     others = [each for each in everything if ref_of(each) not in refs]
@@ -54,9 +54,17 @@ def _distinctive(refs: set[Ref], everything: list[Object], reader: CachedReader)
         # With nothing to compare with, a label says nothing.
         return [each for each in common if " label " not in each]
     for obj in others:
-        own = set(_traits(obj, reader)) if common else set()
-        common = [each for each in common if each not in own]
+        common = _among(common, obj, reader, has=False)
     return common
+
+
+def _among(traits: list[str], obj: Object, reader: CachedReader, *, has: bool) -> list[str]:
+    lacking = set(traits)
+    for trait in _traits(obj, reader) if traits else ():
+        lacking.discard(trait)
+        if not lacking:
+            break
+    return [each for each in traits if (each not in lacking) == has]
 
 
 def _traits(obj: Object, reader: CachedReader) -> Iterator[str]:
@@ -71,10 +79,10 @@ def _traits(obj: Object, reader: CachedReader) -> Iterator[str]:
             yield from (f"the cluster label {each}" for each in _labels(cluster))
         return
     if server := host(dig(obj, "spec", "repo") or dig(obj, "spec", "helm", "repo") or ""):
-        yield f"the host {excerpt(server, 100)}"
+        yield f"the host {server}"
     yield from (f"the Secret {name}" for key in _SECRETS if (name := dig(obj, "spec", key)))
     yield from (f"the label {each}" for each in _labels(obj))
 
 
 def _labels(obj: Object) -> Iterator[str]:
-    return (excerpt(f"{key}={value}", 100) for key, value in labels_of(obj).items())
+    return (f"{key}={value}" for key, value in labels_of(obj).items())

@@ -12,7 +12,13 @@ from runbooks.core.model import Stage, Target
 from runbooks.core.paths import dig, items_of
 from runbooks.core.redaction import redact_fields
 from runbooks.core.status import is_leftover
-from runbooks.fleet.deliveries import SOURCES, all_starts, unsettled_routes
+from runbooks.fleet.deliveries import (
+    FOR_EVERY_CLUSTER,
+    SOURCES,
+    all_starts,
+    own_stop,
+    unsettled_routes,
+)
 from runbooks.fleet.route import Route, State, Stop
 from runbooks.fleet.stages import commit_of, locate, running_commit
 from runbooks.language.filters import excerpt, without_environment
@@ -21,10 +27,9 @@ from runbooks.probes.view import View
 
 MAX_MESSAGE = 2000
 
-_FOR_EVERY_CLUSTER: tuple[Stage, ...] = ("fetched", "built")
 # Triage has checks of its own for the controllers and for agents that do not check in.
 _WATCHED: tuple[Stage, ...] = (
-    *_FOR_EVERY_CLUSTER,
+    *FOR_EVERY_CLUSTER,
     *("targeted", "released", "applied", "ready", "in-sync"),
 )
 # A source that is being deleted, and targets that match nothing.
@@ -87,13 +92,16 @@ def in_progress(view: View, found: Sequence[Detection]) -> list[Delivery]:
 
 
 def _in_progress(start: Route, covered: set[int]) -> Iterator[Delivery]:
+    objects = filter(None, (start.source, start.bundle))
+    if not any(own_stop(start.reader, start.present, each) for each in objects):
+        return
     for route in unsettled_routes(start, covered):
         stop = locate(route, _WATCHED).stop
         if not stop or stop.state == "unknown" or (stop.state, stop.stage) in _NOT_ON_ITS_WAY:
             continue
-        is_early = stop.stage in _FOR_EVERY_CLUSTER
-        objects = [*route.objects_at(stop.stage), *([] if is_early else [route.cluster])]
-        if covered.isdisjoint(map(id, objects)):
+        is_early = stop.stage in FOR_EVERY_CLUSTER
+        concerned = [*route.objects_at(stop.stage), *([] if is_early else [route.cluster])]
+        if covered.isdisjoint(map(id, concerned)):
             yield delivery_of(start if is_early else route, stop)
         if is_early:
             return

@@ -57,7 +57,7 @@ def triage(
         report_progress = _throttled(progress, results)
         report_progress()
         answers: Answers = {}
-        for each in results.by_runbook:
+        for each in sorted(results.by_runbook, key=_largest_kind):
             base = Scope(view, each.runbook, catalog.library, answers=answers)
             _detect(each, base, results.here)
             results.done += 1
@@ -73,6 +73,12 @@ def triage(
 def _read_ahead(reader: CachedReader, resource: str, workspace: str) -> None:
     with suppress(Unknown):
         reader.find(resource, "" if resource == names.BUNDLE_DEPLOYMENTS else workspace)
+
+
+def _largest_kind(result: RunbookResult) -> int:
+    """Rules about the smaller kinds can run while the larger lists are still arriving."""
+    targets = result.runbook.target_resources
+    return -min((_LARGE_KINDS.index(each) for each in targets if each in _LARGE_KINDS), default=9)
 
 
 def _detect(result: RunbookResult, base: Scope, here: ClusterInfo) -> None:

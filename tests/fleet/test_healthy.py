@@ -71,6 +71,9 @@ def change_things(fleet, number):
 
 def test_triage_is_quiet_under_steady_change(fleet, medic):
     """For ten minutes, in which a cluster also joins twice, under two names."""
+    # By default a git job gives up when it loses one race for its Bundle, and that is a real fault.
+    fleet.install(extraEnv=[{"name": "FLEET_APPLY_CONFLICT_RETRIES", "value": "10"}])
+    fleet.management.kubectl("rollout", "status", "deployments", "-n", SYSTEM)
     began, names, seen_in_progress, joined = time.monotonic(), [], False, []
     with ExitStack() as newcomer:
         while (spent := time.monotonic() - began) < STEADY_SECONDS:

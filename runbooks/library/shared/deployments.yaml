@@ -8,7 +8,7 @@ probes:
       - {not: {condition: Deployed, status: false}}
   # Installed keeps its old message until the next attempt has got that far.
   deployment_condition: {value: target | condition("Installed" if shared.deployment_applied else "Deployed")}
-  deployment_error: {value: shared.deployment_condition.message | default("")}
+  deployment_error: {call: deployment_error, with: {deployment: target}, placeholder: MESSAGE}
   deployment_installed:
     holds:
       - expr: shared.deployment_applied
