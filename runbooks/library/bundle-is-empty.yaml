@@ -57,7 +57,9 @@ notices:
 steps:
   - id: add-manifests
     title: Give the Bundle something to deploy
-    manual: {with_cause: true}
+    manual:
+      with_cause: true
+      commands: ["{{ kubectl }} get bundles.fleet.cattle.io {{ target.metadata.name }} -o 'jsonpath={.spec.resources[*].name}'"]
     verify:
       within: 5m
       stages:

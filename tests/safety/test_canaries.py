@@ -10,7 +10,6 @@ import pytest
 from click.testing import CliRunner
 
 from runbooks.authoring.testing import START
-from runbooks.catalog import Catalog
 from runbooks.core.clock import SimulatedClock
 from runbooks.simulation import find_scenarios, load_scenario
 from tests.harness import proxy
@@ -73,11 +72,6 @@ def test_what_a_runbook_says_is_not_taken_for_a_secret(simulate, sample):
         text += fleetmedic(*run_words(expected), "--read-only").out
         text += fleetmedic("export", "last").out
     assert re.findall(r".{0,80}\[redacted.*", RIGHTLY_HIDDEN.sub("", text.replace("\\", ""))) == []
-
-
-def test_no_description_of_a_runbook_is_taken_for_a_secret():
-    for entry in Catalog():
-        assert "[redacted" not in fleetmedic("show", entry.runbook.id).out
 
 
 def test_commits_hashes_and_digests_stay(simulate):

@@ -46,6 +46,11 @@ def test_whatever_is_conditional_says_when_in_words(name):
     assert RUNBOOKS[name].cases or name == UNEXPLAINED
 
 
+def test_each_example_says_where_it_comes_from():
+    cases = (case for runbook in RUNBOOKS.values() for case in runbook.cases)
+    assert [case.id for case in cases if case.examples and not case.origins] == []
+
+
 def pattern_nodes(node, is_pattern=False):
     """An alias is the same node as its anchor."""
     if isinstance(node, yaml.MappingNode):

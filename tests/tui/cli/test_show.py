@@ -51,7 +51,9 @@ def test_the_page_of_a_short_runbook_is_short(output):
 @pytest.mark.parametrize("entry", Catalog(), ids=lambda entry: entry.runbook.id)
 def test_no_page_shows_a_variable_a_template_or_a_secret(entry):
     page = fleetmedic("show", entry.runbook.id).out
-    assert not re.search(r"\{\{|\{%|\b(?:target|shared|inputs|item)\.[a-z]|\[redacted", page)
+    assert not re.search(r"\{\{|\{%|\b(?:target|shared|inputs|item)\.[a-z]", page)
+    # An example is masked as the real message would be.
+    assert "[redacted" not in re.sub(r"(?m)^  Message: .*", "", page)
     probes = {name for name in (*entry.runbook.probes, *Catalog().shared.probes) if "_" in name}
     assert not probes & set(re.findall(r"\w+", page))
     commands = re.findall(r"(?m)^ *(kubectl --context .*)", page)
