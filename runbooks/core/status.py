@@ -8,7 +8,7 @@ from runbooks.core.paths import dig, items_of
 
 _BAD_IF_TRUE = ("Stalled", "ReplicaFailure", "Failed")
 _FINE_IF_FALSE = (*_BAD_IF_TRUE, "Reconciling", "Suspended")
-_EXACT_VERSION = re.compile(r"\d+\.\d+\.\d+(?:[-+][\w.+-]+)?")
+EXACT_VERSION = re.compile(r"\d+\.\d+\.\d+(?:[-+][\w.+-]+)?")
 
 
 def without_leftovers(obj: Object) -> Object:
@@ -72,7 +72,7 @@ def _is_polled(helmop: Object) -> bool:
     """Only a poll clears the error of a poll, and pinning the version ends the polling."""
     interval = str(dig(helmop, "spec", "pollingInterval") or "")
     is_tarball = str(dig(helmop, "spec", "helm", "chart")).lower().endswith(".tgz")
-    is_pinned = _EXACT_VERSION.fullmatch(str(dig(helmop, "spec", "helm", "version")))
+    is_pinned = EXACT_VERSION.fullmatch(str(dig(helmop, "spec", "helm", "version")))
     return bool(re.search("[1-9]", interval)) and not (is_tarball or is_pinned)
 
 

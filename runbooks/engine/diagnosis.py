@@ -89,13 +89,19 @@ def _named(
     result, judged = Diagnosis(), dict[Target, Detection]()
     for text in wanted:
         try:
-            objects = _objects_named(text.strip(), runbook, base)
+            objects, owned = _objects_named(text.strip(), runbook, base)
         except Unknown as error:
             result.unchecked.append(e.Unchecked(text, str(error)))
             continue
         # A GitRepo and its Bundle can share a name.
         verdicts = [_judged(runbook, base, doubts, obj) for obj in objects]
         kept = [each for each in verdicts if each.verdict != "absent"] or verdicts[:1]
+        # Nobody has named these themselves, so only a finding may lead to a fix.
+        for each in (detection.judge(runbook, base.on(obj), doubts) for obj in owned):
+            if each.found:
+                kept.append(each)
+            elif each.verdict == "unknown":
+                result.unchecked.append(e.Unchecked(each.target.ref.path, str(each.unseen[0])))
         judged |= {each.target: each for each in kept}
     result.found = list(judged.values())
     return result
@@ -105,8 +111,8 @@ def _judged(runbook: Runbook, base: Scope, doubts: list[Unknown], obj: Object) -
     return detection.judge(runbook, base.on(obj), doubts, named=True)
 
 
-def _objects_named(text: str, runbook: Runbook, base: Scope) -> list[Object]:
-    """`text` is NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME."""
+def _objects_named(text: str, runbook: Runbook, base: Scope) -> tuple[list[Object], list[Object]]:
+    """Those with this NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME, or else those that it owns."""
     reader, resources = base.view.management, runbook.target_resources
     *parts, name = text.split("/")
     if not name or len(parts) > 2:
@@ -128,12 +134,12 @@ def _objects_named(text: str, runbook: Runbook, base: Scope) -> list[Object]:
     paths = _paths(found)
     if len(paths) > 1:
         raise UserError(f"`{name}` is ambiguous. Write one of: {', '.join(sorted(paths)[:10])}.")
-    if not found and (owned := _owned_by(text, resources, base)):
-        return owned
-    if not found:
-        known = _paths(obj for each in resources for obj in reader.find_all(each, namespace))
-        raise UserError(f"There is no `{text[:200]}` among {resources[0]}. {suggest(text, known)}")
-    return found
+    if found:
+        return found, []
+    if owned := _owned_by(text, resources, base):
+        return [], owned
+    known = _paths(obj for each in resources for obj in reader.find_all(each, namespace))
+    raise UserError(f"There is no `{text[:200]}` among {resources[0]}. {suggest(text, known)}")
 
 
 def _owned_by(text: str, resources: list[str], base: Scope) -> list[Object]:

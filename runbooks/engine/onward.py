@@ -65,7 +65,7 @@ def _standing(run: Run, view: View, key: str, stages: tuple[Stage, ...]) -> list
         if obj := run.scope(key, view).obj:
             routes = routes_of(view.management, view.present, obj)
             stops = ((each, locate(each, stages).stop) for each in routes)
-            return [_Standing(key, route, x) for route, x in stops if x and x.state != "unknown"]
+            return [_Standing(key, route, x) for route, x in stops if x]
     return []
 
 
@@ -100,6 +100,6 @@ def _reason(deliveries: list[Delivery], is_new: bool) -> str:
     where = f" on {first.cluster}" if first.cluster else ""
     more = f", like {count(deliveries[1:], 'other')}" if deliveries[1:] else ""
     states = {"failed": "still fails", "held": "is held", "progressing": "is still in progress"}
-    state = "now fails" if is_new else states[first.state]
+    state = "now fails" if is_new else states.get(first.state, "may stand")
     message = sentence(excerpt(first.message))
     return f'{what}{where} {state} at the stage "{first.stage}"{more}: {message}'

@@ -14,8 +14,9 @@ from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Stage
 from runbooks.core.paths import dig
 from runbooks.fleet.lineage import bundles_of, deployments_of, lineage
+from runbooks.fleet.progress import is_settled, release_test
 from runbooks.fleet.route import Route, Stop
-from runbooks.fleet.stages import is_settled, locate, release_test
+from runbooks.fleet.stages import locate
 from runbooks.fleet.targeting import sources_of, targeted_clusters
 
 SOURCES = (names.GITREPOS, names.HELMOPS)

@@ -16,14 +16,16 @@ from runbooks.core.clock import Undated, parse_duration, parse_time
 from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Stage
 from runbooks.core.paths import dig, items_of
-from runbooks.core.status import current_condition, time_of_event
+from runbooks.core.status import EXACT_VERSION, current_condition, time_of_event
 from runbooks.fleet.controllers import controller_fault
 from runbooks.fleet.emptiness import is_empty
 from runbooks.fleet.installation import CONTROLLER, Installation
-from runbooks.fleet.lineage import bundles_of
+from runbooks.fleet.lineage import bundles_of, lineage
+from runbooks.fleet.progress import commit_of, is_applied, is_staged
 from runbooks.fleet.route import PATIENCE, Route, Stop
 from runbooks.fleet.untargeted import why_no_targets, why_not_on
 
+_SAY_WHAT_IS_WANTED = ("fetched", "built", "targeted")
 _OWN_CONTROLLER = {"GitRepo": "gitjob", "HelmOp": "helmops"}
 _RETRIED_CONFLICT = "the object has been modified"
 _AWAITS_DEPENDENCY = "dependent bundle(s) are not ready"
@@ -39,19 +41,25 @@ class Location(NamedTuple):
 
 
 def locate(route: Route, stages: Iterable[Stage] = ()) -> Location:
-    """A stage that cannot be checked does not hide a later one that can."""
+    """A stage that cannot be checked does not hide a later one that can.
+
+    But while it is unknown which version is wanted, a healthy one that runs proves nothing.
+    """
     unchecked: dict[Stage, str] = {}
-    doubt = None
+    doubt = lasting_doubt = None
     for stage in stages or STAGES:
         try:
             with odd_fields_as_unknown():
                 stop = STAGES[stage](route)
             if stop:
                 return Location(stop, unchecked)
-            doubt = None
+            doubt = lasting_doubt
         except Unknown as error:
             unchecked[stage] = str(error)
-            doubt = doubt or Stop(stage, "unknown", f"Could not check: {unchecked[stage]}")
+            unknown = Stop(stage, "unknown", f"Could not check: {error}")
+            doubt = doubt or unknown
+            if stage in _SAY_WHAT_IS_WANTED and not isinstance(error, Undated):
+                doubt = lasting_doubt = lasting_doubt or unknown
     return Location(doubt, unchecked)
 
 
@@ -69,7 +77,10 @@ def _fetched(route: Route) -> Stop | None:
     source, kind = route.source, route.source["kind"]
     if deleted := dig(source, "metadata", "deletionTimestamp"):
         return Stop("fetched", "held", f"The {kind} is being deleted.", deleted)
-    if kind == "Bundle":
+    if kind not in _OWN_CONTROLLER:
+        # It stands for its source, which must be seen not to exist.
+        for ref in lineage(source, route.reader).values():
+            route.reader.get(ref)
         return None
     if error := _error(source, "Accepted", "GitPolling", "Polled"):
         return _reported(route, "fetched", error)
@@ -77,6 +88,8 @@ def _fetched(route: Route) -> Stop | None:
         if stalled := _stalled(source):
             return _reported(route, "fetched", stalled)
         return _waiting(route, "fetched", f"Fleet has not fetched this {kind}.", _created(source))
+    if _is_outdated(source):
+        return Stop("fetched", "progressing", f"Fleet has not read the {kind}'s newest spec.")
     polled = dig(source, "status", "lastPollingTriggered")
     if kind == "GitRepo" and polled and not dig(source, "spec", "disablePolling"):
         interval = parse_duration(dig(source, "spec", "pollingInterval") or "15s")
@@ -103,6 +116,10 @@ def _built(route: Route) -> Stop | None:
         doing = "is running" if job == "InProgress" else "has not built this Bundle"
         message = f"The git job for commit {wanted[:8]} {doing}."
         return _waiting(route, "built", message, _newest_job(route))
+    if job == "InProgress":
+        return _waiting(route, "built", "The git job is running.", _newest_job(route))
+    if source["kind"] == "HelmOp" and not _has_chart_of(source, bundle):
+        return Stop("built", "progressing", "The Bundle does not have the HelmOp's chart yet.")
     if is_empty(route.reader, bundle=bundle):
         message = f"The Bundle {ref_of(bundle).name} has nothing to deploy."
         return Stop("built", "failed", message, changed, is_error=True)
@@ -111,6 +128,9 @@ def _built(route: Route) -> Stop | None:
 
 def _targeted(route: Route) -> Stop | None:
     bundle, deployment = _seen(route.bundle, "Bundle"), route.deployment
+    for obj in filter(None, (bundle, deployment)):
+        if deleted := dig(obj, "metadata", "deletionTimestamp"):
+            return Stop("targeted", "held", f"The {obj['kind']} is being deleted.", deleted)
     error = _error(bundle, "Processed", "Ready")
     if error and error.get("message") and not _SUMMARY.match(error["message"]):
         return _reported(route, "targeted", error)
@@ -122,12 +142,12 @@ def _targeted(route: Route) -> Stop | None:
     if not (observed or deployment) and dig(bundle, "metadata", "generation"):
         message = "fleet-controller has not processed the Bundle, so it has no BundleDeployment."
         return _waiting(route, "targeted", message, _created(bundle))
-    if observed and observed != dig(bundle, "metadata", "generation"):
+    if _is_outdated(bundle):
         message = "fleet-controller has not processed the Bundle's newest version."
         return Stop("targeted", "progressing", message)
     if not deployment and (mismatch := _mismatch(route, bundle)):
         return mismatch
-    if not deployment or not _is_staged(bundle, deployment):
+    if not deployment or not is_staged(bundle, deployment):
         if _is_behind_a_partition(bundle):
             return Stop("released", "held", _rollout_limit(bundle), _unready_since(bundle))
         message = "The cluster has no BundleDeployment of the Bundle's newest version."
@@ -141,7 +161,7 @@ def _targeted(route: Route) -> Stop | None:
 def _released(route: Route) -> Stop | None:
     spec = _seen(route.deployment, "BundleDeployment")["spec"]
     is_released = spec.get("deploymentID") == spec.get("stagedDeploymentID")
-    if is_released and _is_applied(route.deployment):
+    if is_released and is_applied(route.deployment):
         return None
     since = _unready_since(route.bundle)
     for obj in (route.cluster, route.source, route.bundle):
@@ -172,10 +192,10 @@ def _connected(route: Route) -> Stop | None:
 
 def _applied(route: Route) -> Stop | None:
     deployment = _seen(route.deployment, "BundleDeployment")
-    is_applied = _is_applied(deployment)
-    if error := _error(deployment, "Installed" if is_applied else "Deployed"):
+    has_it = is_applied(deployment)
+    if error := _error(deployment, "Installed" if has_it else "Deployed"):
         return _reported(route, "applied", error)
-    if is_applied:
+    if has_it:
         return None
     is_first = not dig(deployment, "status", "appliedDeploymentID")
     since = _unready_since(route.bundle) or (_created(deployment) if is_first else "")
@@ -228,46 +248,6 @@ STAGES: dict[Stage, Callable[[Route], Stop | None]] = {
 }
 
 
-def commit_of(obj: Object | None) -> str:
-    return str(labels_of(obj).get(names.COMMIT_LABEL) or "") if obj else ""
-
-
-def release_test(bundle: Object) -> Callable[[Object], bool]:
-    """A quick test that neither `targeted` nor `released` can stop at a BundleDeployment."""
-    commit, staged = labels_of(bundle).get(names.COMMIT_LABEL), dict[str, bool]()
-
-    def is_released(deployment: Object) -> bool:
-        spec = deployment.get("spec") or {}
-        wanted = spec.get("deploymentID", "")
-        if spec.get("stagedDeploymentID") != wanted or spec.get("waitingForValues"):
-            return False
-        if (spec.get("paused") or spec.get("offSchedule")) and not _is_applied(deployment):
-            return False
-        if wanted not in staged:
-            staged[wanted] = _is_staged(bundle, deployment)
-        return staged[wanted] and labels_of(deployment).get(names.COMMIT_LABEL) == commit
-
-    return is_released
-
-
-def is_settled(deployment: Object) -> bool:
-    """The same for the stages from `applied` on."""
-    status = deployment.get("status") or {}
-    is_applied = status.get("appliedDeploymentID") == dig(deployment, "spec", "deploymentID")
-    return bool(is_applied and status.get("ready") and status.get("nonModified"))
-
-
-def running_commit(route: Route) -> str:
-    """Empty if it is an earlier one: Fleet changes the label before the agent has deployed."""
-    deployment = route.deployment
-    if not (deployment and _is_applied(deployment)) or _error(deployment, "Installed"):
-        return ""
-    is_released = deployment["spec"].get("stagedDeploymentID") == deployment["spec"]["deploymentID"]
-    is_labelled_early = route.bundle and not _is_staged(route.bundle, deployment)
-    is_labelled_early = is_labelled_early and commit_of(deployment) == commit_of(route.bundle)
-    return commit_of(deployment) if is_released and not is_labelled_early else ""
-
-
 def _waiting(route: Route, stage: Stage, message: str, since: str, extra: float = 0) -> Stop:
     with suppress(Undated):
         if since and route.present.is_older(parse_time(since), PATIENCE[stage] + extra):
@@ -315,18 +295,17 @@ def _mismatch(route: Route, bundle: Object) -> Stop | None:
     return Stop("targeted", "held", f"It targets no cluster. {causes[0]['message']}")
 
 
-def _is_staged(bundle: Object, deployment: Object) -> bool:
-    """The name of a Content starts with the checksum of the Bundle's files."""
-    checksum = dig(bundle, "status", "resourcesSha256Sum") or ""
-    spec = deployment.get("spec") or {}
-    is_elsewhere = spec.get("helmChartOptions") or spec.get("ociContents")
-    staged = spec.get("stagedDeploymentID") or ""
-    return bool(is_elsewhere) or checksum[:61] in staged or staged != spec.get("deploymentID")
+def _is_outdated(obj: Object) -> bool:
+    observed = dig(obj, "status", "observedGeneration")
+    return bool(observed) and observed < (dig(obj, "metadata", "generation") or 0)
 
 
-def _is_applied(deployment: Object | None) -> bool:
-    wanted = dig(deployment, "spec", "deploymentID")
-    return bool(wanted) and wanted == dig(deployment, "status", "appliedDeploymentID")
+def _has_chart_of(helmop: Object, bundle: Object) -> bool:
+    """Only an exact version can be compared. Fleet resolves a range."""
+    wanted, built = (dig(each, "spec", "helm") or {} for each in (helmop, bundle))
+    version, has = (str(each.get("version") or "").removeprefix("v") for each in (wanted, built))
+    is_same_chart = all((wanted.get(x) or "") == (built.get(x) or "") for x in ("repo", "chart"))
+    return is_same_chart and (version == has or not EXACT_VERSION.fullmatch(version))
 
 
 def _is_behind_a_partition(bundle: Object) -> bool:

@@ -1,7 +1,9 @@
 """Reads the logs that matter: every replica, init containers, and the run before a crash."""
 
+import json
 import re
 from collections import defaultdict
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -23,7 +25,7 @@ Source = tuple[str, str, bool]
 Index = dict[tuple[str, ...], list[tuple[str, Object]]]
 
 _ESCAPE = re.compile(r'\\+(["/nt])|\\+u00(3c|3e|26)')
-_FIELD = {key: re.compile(rf'\b{key}"?(?:=|: ?)"((?:[^"\\]|\\.)*)"') for key in ("error", "msg")}
+_LOGFMT = [re.compile(rf'(?:^| ){key}="((?:[^"\\]|\\.)*)"') for key in ("error", "msg")]
 _NAME, _NAMESPACE = (rf"(?P<{each}>[a-z0-9][a-z0-9.-]*)" for each in ("name", "namespace"))
 # The ways in which Fleet's controllers name what they reconcile. The most exact comes first.
 _OBJECT = [
@@ -97,8 +99,11 @@ def _matching(log: Log, query: LogQuery, oldest: datetime) -> list[Object]:
 
 
 def _message(raw: str) -> str:
-    """What a structured line has to say, without its other fields."""
-    found = next(filter(None, (pattern.search(raw) for pattern in _FIELD.values())), None)
+    """What a structured line has to say. A field inside another may be a secret's, and stays."""
+    with suppress(ValueError, AttributeError, RecursionError):
+        fields = json.loads(raw)
+        return str(fields.get("error") or fields.get("msg") or unescape(raw))
+    found = next(filter(None, (pattern.search(raw) for pattern in _LOGFMT)), None)
     return unescape(found[1] if found else raw)
 
 

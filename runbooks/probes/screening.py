@@ -5,7 +5,6 @@ A screen is a list of simple tests, of which one must pass if the rule's conditi
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -38,7 +37,9 @@ def screened(objects: list[Object], rule: Rule, base: Scope) -> Iterator[Object]
     """Every object for which the rule may hold, or be unknown. One may come twice."""
     screens = [_of_all(rule.where)]
     if rule.confirm_suffices and rule.confirm:
-        screens.append(_of_all(rule.confirm) if base.view.has_contexts else _on_own_cluster(base))
+        # A Cluster's `confirm` needs its context, which the management cluster is for itself.
+        is_blind = (rule.target or base.runbook.target) == CLUSTERS and not base.view.has_contexts
+        screens.append([_Test(_is_local, ())] if is_blind else _of_all(rule.confirm))
     if not (screen := _of_any(screens)):
         yield from objects
     for test in screen:
@@ -85,14 +86,6 @@ def _of_one(c: Condition) -> list[_Test]:
     return _of_any(list(map(_of_one, c.any_))) if c.any_ else _of_all(c.all_ or [])
 
 
-def _on_own_cluster(base: Scope) -> list[_Test]:
-    """Without a downstream context, `confirm` can only be seen for the management cluster."""
-    with suppress(Unknown):
-        local = filter(is_local, base.view.management.find(CLUSTERS))
-        return [_Test(_is_on, tuple(str(dig(each, "status", "namespace")) for each in local))]
-    return []
-
-
 def _has_condition(_: Scope, kind: str, status: str) -> Passes:
     def passes(obj: Object) -> bool:
         for each in dig(obj, "status", "conditions") or ():
@@ -128,13 +121,8 @@ def _is_true(base: Scope, expression: str) -> Passes:
     return lambda obj: _may_hold(conditions, obj, base.on(obj))
 
 
-def _is_on(_: Scope, *namespaces: str) -> Passes:
-    def passes(obj: Object) -> bool:
-        if obj["kind"] == "BundleDeployment":
-            return obj["metadata"].get("namespace") in namespaces
-        return obj["kind"] != "Cluster" or is_local(obj)
-
-    return passes
+def _is_local(_: Scope) -> Passes:
+    return is_local
 
 
 def _may_hold(conditions: list[Condition], subject: Any, scope: Scope) -> bool:

@@ -30,7 +30,8 @@ _TONES: dict[State, Tone] = {
 
 def trace_lines(trace: Trace, flags: list[str]) -> Iterator[Line]:
     yield Line("quiet", cluster_text(trace.here))
-    yield Line("heading", f"{trace.subject}: {tally(trace.deliveries)}")
+    doubt = "" if trace.is_whole else " Could not check whether there are more."
+    yield Line("heading", f"{trace.subject}: {tally(trace.deliveries)}{doubt}")
     yield from (Line("warning", each) for each in trace.notes)
     groups = alike(trace.deliveries)
     for group in groups[:MAX_GROUPS]:
@@ -117,7 +118,7 @@ def _commits(group: Sequence[Delivery]) -> str:
         return ""
     if wanted == running:
         return f"Commit {wanted[:8]} is applied."
-    has = f"The cluster has {running[:8]}." if running else "It is not applied."
+    has = f"The cluster has {running[:8]}." if running else "It is not seen to run."
     return f"Commit {wanted[:8]} is wanted. {has}"
 
 

@@ -12,7 +12,7 @@ from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.paths import dig
 from runbooks.core.wording import listing
 from runbooks.fleet.lineage import lineage
-from runbooks.fleet.stages import commit_of
+from runbooks.fleet.progress import commit_of
 from runbooks.language.filters import excerpt, host
 from runbooks.probes.view import View
 from runbooks.triage.report import Finding
@@ -23,7 +23,7 @@ _SECRETS = ("clientSecretName", "helmSecretName")
 
 
 def in_common(findings: Sequence[Finding], view: View) -> dict[str, str]:
-    """A sentence for each group that has one."""
+    """A sentence for each group, which may be empty."""
     groups, sentences = defaultdict[str, set[Ref]](set), {}
     for each in findings:
         groups[each.group].add(each.target.ref)
@@ -32,30 +32,31 @@ def in_common(findings: Sequence[Finding], view: View) -> dict[str, str]:
         with suppress(Unknown), odd_fields_as_unknown():
             if len(refs) > 1 and len(resources) == 1:
                 everything = view.management.find_all(resources.pop(), "")
-                if traits := _distinctive(refs, everything, view.management):
-                    shared = listing([excerpt(each, 120) for each in traits], MAX_TRAITS)
-                    sentences[group] = f"These {len(refs)} have {shared}, and no other has."
+                sentences[group] = _sentence(refs, everything, view.management)
     return sentences
 
 
-def _distinctive(refs: set[Ref], everything: list[Object], reader: CachedReader) -> list[str]:
+def _sentence(refs: set[Ref], everything: list[Object], reader: CachedReader) -> str:
     failing = [each for each in everything if ref_of(each) in refs]
     common = list(_traits(failing[0], reader)) if failing else []
     for obj in failing:
         common = _among(common, obj, reader, has=True)
     if not common:
-        return []
+        return ""
     # Where one Bundle fails on some clusters, its other clusters are the ones to compare with.
     bundles = {lineage(each, reader).get(names.BUNDLES) for each in failing}
     others = [each for each in everything if ref_of(each) not in refs]
+    contrast = ", and no other has"
     if len(bundles) == 1 and None not in bundles:
         others = [each for each in others if lineage(each, reader).get(names.BUNDLES) in bundles]
+        contrast = ", and the Bundle's other clusters do not"
     if not others:
         # With nothing to compare with, a label says nothing.
-        return [each for each in common if " label " not in each]
+        common, contrast = [each for each in common if " label " not in each], ""
     for obj in others:
         common = _among(common, obj, reader, has=False)
-    return common
+    shared = listing([excerpt(each, 120) for each in common], MAX_TRAITS)
+    return f"These {len(refs)} have {shared}{contrast}." if common else ""
 
 
 def _among(traits: list[str], obj: Object, reader: CachedReader, *, has: bool) -> list[str]:
@@ -78,7 +79,9 @@ def _traits(obj: Object, reader: CachedReader) -> Iterator[str]:
             yield f"the cluster {ref.path}"
             yield from (f"the cluster label {each}" for each in _labels(cluster))
         return
-    if server := host(dig(obj, "spec", "repo") or dig(obj, "spec", "helm", "repo") or ""):
+    url = str(dig(obj, "spec", "repo") or dig(obj, "spec", "helm", "repo") or "")
+    # The start of a password with a slash in it would pass for the host.
+    if (server := host(url)) and "@" not in url.rpartition(server)[2]:
         yield f"the host {server}"
     yield from (f"the Secret {name}" for key in _SECRETS if (name := dig(obj, "spec", key)))
     yield from (f"the label {each}" for each in _labels(obj))

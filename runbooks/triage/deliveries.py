@@ -19,8 +19,9 @@ from runbooks.fleet.deliveries import (
     own_stop,
     unsettled_routes,
 )
+from runbooks.fleet.progress import commit_of, running_commit
 from runbooks.fleet.route import Route, State, Stop
-from runbooks.fleet.stages import commit_of, locate, running_commit
+from runbooks.fleet.stages import locate
 from runbooks.language.filters import excerpt, without_environment
 from runbooks.probes.detection import Detection, target_of
 from runbooks.probes.view import View

@@ -1,7 +1,6 @@
 """Follows one source, Bundle or Cluster: where each of its deliveries stands, and why."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -16,8 +15,9 @@ from runbooks.core.redaction import redact_fields
 from runbooks.fleet import stages
 from runbooks.fleet.deliveries import routes_of
 from runbooks.fleet.lookup import find_cluster, find_named
+from runbooks.fleet.progress import commit_of
 from runbooks.fleet.route import Route, Stop
-from runbooks.fleet.stages import STAGES, commit_of
+from runbooks.fleet.stages import STAGES
 from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet, locate
 from runbooks.probes.view import View
@@ -52,11 +52,14 @@ class Trace:
     deliveries: list[Delivery]
     unchecked: list[UncheckedStage]
     notes: list[str]
+    is_whole: bool
 
     @property
     def exit_code(self) -> int:
         states = {each.state for each in self.deliveries}
-        return 0 if states == {"delivered"} else 1 if states - {"delivered", "unknown"} else 3
+        if states - {"delivered", "unknown"}:
+            return 1
+        return 0 if states == {"delivered"} and self.is_whole else 3
 
 
 def trace(
@@ -70,7 +73,7 @@ def trace(
     if request.wait and clusters.management.endpoint.is_dump:
         raise UserError("A dump does not change, so there is nothing to wait for. Remove --wait.")
     began = last_hope = clock.now()
-    look = _Look(clusters, request)
+    look, lost = _Look(clusters, request), None
     while (waited := (clock.now() - began).total_seconds()) < request.wait and look.stops:
         if not any(stop.is_final for stop in look.stops):
             last_hope = clock.now()
@@ -78,13 +81,18 @@ def trace(
             break
         progress(look.deliveries())
         clock.sleep(min(MIN_PAUSE + waited / 20, MAX_PAUSE, request.wait - waited))
-        # The connection may drop for a moment, and the last answer then stands.
-        with suppress(Unreadable):
-            look = _Look(clusters, request, look)
+        try:
+            look, lost = _Look(clusters, request, look), None
+        except Unreadable as error:
+            # The connection may drop for a moment.
+            lost = error
+    if lost:
+        raise lost
     notes = list(dict.fromkeys(note for route, _ in look.found if (note := _note(route.source))))
     unchecked = [UncheckedStage(*each) for each in look.unchecked]
     subject, deliveries = detection.target_of(look.subject), look.deliveries(catalog)
-    return Trace(here, look.view.moment, subject, deliveries, *redact_fields((unchecked, notes)))
+    unchecked, notes = redact_fields((unchecked, notes))
+    return Trace(here, look.view.moment, subject, deliveries, unchecked, notes, look.is_whole)
 
 
 class Unreadable(UserError):
@@ -102,7 +110,7 @@ class _Look:
     ) -> None:
         self.view, self._commit = View(clusters), request.commit.lower()
         self.unchecked: dict[tuple[Stage, str], None] = {}
-        reader = self.view.management
+        self.is_whole, reader = True, self.view.management
         try:
             name = detection.target_of(earlier.subject).key if earlier else request.name
             self.subject = find_named(reader, name, clusters.workspace)
@@ -135,7 +143,7 @@ class _Look:
             try:
                 yield from routes_of(reader, present, subject)
             except Unknown as error:
-                self.unchecked["targeted", str(error)] = None
+                self.unchecked["targeted", str(error)], self.is_whole = None, False
             return
         routes = list(routes_of(reader, present, subject))
         if not cluster_name:
@@ -154,13 +162,13 @@ class _Look:
     def _with_commits(self, routes: list[Route]) -> list[Route]:
         """A Cluster has many sources, of which the commit is in one at most."""
         routes = [each for each in routes if each.source["kind"] == "GitRepo"]
-        if self.subject["kind"] == "Cluster":
-            routes = [each for each in routes if self._is_wanted(each) or self._is_built(each)]
         if not routes:
             raise UserError(
-                f"No GitRepo of {ref_of(self.subject).path} has the commit {self._commit}."
-                " Name the GitRepo, or remove --commit."
+                f"No GitRepo was found for {ref_of(self.subject).path}, so there is no commit to"
+                " follow. Name a GitRepo, or remove --commit."
             )
+        if self.subject["kind"] == "Cluster":
+            routes = [x for x in routes if self._is_wanted(x) or self._is_built(x)] or routes
         self._has_arrived |= any(map(self._is_wanted, routes))
         return routes
 
@@ -191,7 +199,8 @@ class _Look:
             return Stop("fetched", "held", message, is_final=True)
         message = f"Fleet has not seen commit {self._commit[:8]}. It is at {newest}."
         if note := _note(gitrepo):
-            is_pinned = bool(dig(gitrepo, "spec", "revision"))
+            # The commit may still come through another GitRepo of a Cluster.
+            is_pinned = bool(dig(gitrepo, "spec", "revision")) and self.subject["kind"] != "Cluster"
             return Stop("fetched", "held", f"{message} {note}", is_final=is_pinned)
         branch = dig(gitrepo, "spec", "branch") or "master"
         hint = f"The commit may be older than that, or not on the branch {branch}."

@@ -42,6 +42,7 @@ def check_answer(runner, name, server):
 def measure_triage(runner, servers):
     for name, server in servers.items():
         runner.measure(name, [FLEETMEDIC, "triage"], server, bool(INSTALLATIONS[name][2]))
+    runner.measure("`trace` of one GitRepo", [FLEETMEDIC, "trace", "app-000"], servers["triage"])
 
 
 def measure_others(runner, server):

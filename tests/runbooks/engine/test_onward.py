@@ -1,4 +1,4 @@
-"""After a recovery, a run follows the delivery through the later stages."""
+"""Runs and deliveries: the later stages after a recovery, and targets by their owner's name."""
 
 from tests.harness.cli import fleetmedic
 
@@ -32,3 +32,17 @@ def test_an_older_failure_is_named_and_leaves_the_outcome(simulate):
     assert done.code == 0 and 'still fails at the stage "applied"' in done.out
     note = fleetmedic("export", "last").out
     assert 'stopped at the stage "targeted"' in note and "still fails" in note
+
+
+def test_an_owners_name_leads_to_no_fix_without_a_finding(simulate):
+    young = """
+        management:
+          objects:
+            - kind: BundleDeployment
+              metadata: {name: shop-*, namespace: "*-edge-2-*"}
+              status: {conditions: [{type: Deployed, lastUpdateTime: now-10s}]}
+    """
+    simulate("helm-release-pending", young)
+    run = ("run", "helm-release-pending", "--headless", "--approve=restart-agent", "-o", "json")
+    done = fleetmedic(*run, "--target=shop").json
+    assert (done["outcome"], done["writes"]) == ("not-present", [])

@@ -26,7 +26,7 @@ def test_each_cause_is_a_row_and_the_widest_comes_first(simulate):
     wide, narrow = "manifest-rejected/immutable-field", "manifest-rejected/kube-version"
     assert sorted(each["group"] for each in report["findings"]) == [wide, wide, narrow]
     assert [each["id"] for each in report["groups"]] == [wide, narrow]
-    shared = "These 2 have the cluster label region=east, and no other has."
+    shared = "These 2 have the cluster label region=east, and the Bundle's other clusters do not."
     assert [each["in_common"] for each in report["groups"]] == [shared, ""]
     text = fleetmedic("triage").out
     assert text.count("manifest-rejected - ") == 2 and shared in text
@@ -49,6 +49,22 @@ def test_a_git_server_that_is_down_is_one_row(simulate):
     groups = fleetmedic("triage", "-o", "json").json["groups"]
     [group] = (each for each in groups if each["id"].startswith("git-job-failed"))
     assert group["in_common"] == "These 2 have the host git.example.com, and no other has."
+
+
+def test_a_password_with_a_slash_is_not_taken_for_the_host(simulate):
+    simulate(
+        "healthy",
+        """
+        management:
+          objects:
+            - kind: GitRepo
+              metadata: {name: "*"}
+              spec: {repo: "https://bob:Hunter2xyz/Q9@git.example.com/a.git"}
+              status: {conditions: [{type: GitPolling, status: "False", message: gremlins}]}
+        """,
+    )
+    [group] = fleetmedic("triage", "-o", "json").json["groups"]
+    assert "Hunter2" not in group["in_common"]
 
 
 def test_a_release_that_is_rolled_back_again_and_again_is_a_notice(simulate):

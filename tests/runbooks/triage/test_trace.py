@@ -120,11 +120,58 @@ def test_waiting_ends_with_the_delivery_or_the_time(simulate, wait, code):
     assert traced("shop", "--wait", wait)[0] == code
 
 
-def test_a_stage_that_cannot_be_read_is_never_delivered(simulate):
-    simulate("healthy", "management: {forbid: [bundledeployments.fleet.cattle.io]}")
-    done = fleetmedic("trace", "shop", "-o", "json")
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [
+        ("bundledeployments", "shop"),
+        ("bundles", "shop"),
+        ("bundles", "edge-2"),
+        ("gitrepos", "shop-web"),
+        ("gitrepos", "edge-2"),
+    ],
+)
+def test_what_cannot_be_read_is_never_delivered(simulate, kind, name):
+    simulate("healthy", f"management: {{forbid: [{kind}.fleet.cattle.io]}}")
+    done = fleetmedic("trace", name, "-o", "json")
     assert done.code == 3 and done.json["unchecked"]
-    assert {each["state"] for each in done.json["deliveries"]} == {"unknown"}
+    own = (each for each in done.json["deliveries"] if "shop" in str(each["bundle"] or "shop"))
+    assert {each["state"] for each in own} == {"unknown"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "{kind: GitRepo, metadata: {name: shop, generation: 9}, status: {observedGeneration: 8}}",
+        "{kind: GitRepo, metadata: {name: shop}, status: {gitJobStatus: InProgress}}",
+        "{kind: Bundle, metadata: {name: shop-web, deletionTimestamp: now-1h, finalizers: [a/b]}}",
+        WEB.replace('*"}', '*", deletionTimestamp: now-1h, finalizers: [a/b]}}'),
+    ],
+)
+def test_what_is_about_to_change_is_not_delivered(simulate, change):
+    simulate("healthy", changed(change))
+    assert traced("shop-web")[0] == 1
+
+
+@pytest.mark.parametrize(("version", "code"), [("1.0.0", 0), ("'>=1'", 0), ("2.0.0", 1)])
+def test_a_helmop_is_delivered_once_its_bundle_has_its_chart(simulate, version, code):
+    chart = "repo: 'https://charts.example.com', chart: web"
+    labels = "labels: {fleet.cattle.io/repo-name: null, fleet.cattle.io/fleet-helm-name: web}"
+    helmop = (
+        "{apiVersion: fleet.cattle.io/v1alpha1, kind: HelmOp,"
+        " metadata: {name: web, namespace: fleet-default},"
+        f" spec: {{helm: {{{chart}, version: {version}}}}},"
+        " status: {conditions: [{type: Accepted, status: 'True'}]}}"
+    )
+    owned = f"metadata: {{name: shop-web, {labels}}}"
+    bundle = f"{{kind: Bundle, {owned}, spec: {{helm: {{{chart}, version: 1.0.0}}}}}}"
+    simulate("healthy", changed(helmop, bundle, f"{{kind: BundleDeployment, {owned}}}"))
+    assert traced("HelmOp/web")[0] == code
+
+
+def test_a_cluster_can_wait_for_a_commit_that_has_not_arrived(simulate):
+    simulate("healthy")
+    code, deliveries = traced("edge-2", "--commit", NEXT, "--wait", 20)
+    assert code == 1 and "has not seen commit" in deliveries[0]["message"]
 
 
 def test_an_unknown_name_gets_the_nearest(simulate):
