@@ -13,7 +13,7 @@ look_alikes:
   - {sign: The message starts with a state and a cluster. Then it comes from the agent., runbook: manifest-rejected}
 target: bundles.fleet.cattle.io
 stage: targeted
-causes: [no-targets-matched, dependency-blocked, rollout-stalled]
+causes: [controller-keeps-retrying, agent-not-applying, no-targets-matched, dependency-blocked, rollout-stalled]
 
 message: own_error
 cases:

@@ -36,7 +36,10 @@ class Advisor:
         self._answers: dict[int, str] = {}
 
     def advised(self, delivery: Delivery, route: Route, stop: Stop) -> Delivery:
+        """A wait in which a runbook sees a fault, such as a failing pod, has failed too."""
         objects = route.objects_at(stop.stage)
+        if stop.state == "progressing":
+            objects = objects[-1:]
         if stop.stage == "controllers":
             objects = [*controllers_in(self._view.management), *objects]
         found = ((self._runbook_for(obj), obj) for obj in objects)
@@ -44,7 +47,8 @@ class Advisor:
         if not (answer := next((each for each in found if each[0]), fallback)):
             return delivery
         target = redact_fields(detection.target_of(answer[1])).key
-        return structs.replace(delivery, runbook=answer[0], target=target)
+        state = "held" if stop.state == "held" else "failed"
+        return structs.replace(delivery, state=state, runbook=answer[0], target=target)
 
     def _runbook_for(self, obj: Object) -> str:
         if id(obj) not in self._answers:

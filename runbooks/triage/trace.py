@@ -130,7 +130,7 @@ class _Look:
         deliveries = []
         for route, stop in self.found:
             delivery = delivery_of(route, stop or Stop("in-sync", "delivered", _note(route.source)))
-            if advisor and stop and stop.state in ("failed", "held"):
+            if advisor and stop and stop.state != "unknown":
                 delivery = advisor.advised(delivery, route, stop)
             deliveries.append(delivery)
         return deliveries

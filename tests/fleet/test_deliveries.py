@@ -14,6 +14,7 @@ NAME, BUNDLE = "parcel", "parcel-app"
 def tidy(fleet):
     yield
     remove(fleet, [NAME])
+    fleet.wait(lambda: not (fleet.get("bundles", BUNDLE) or fleet.deployment(BUNDLE)), "it to go")
 
 
 @pytest.mark.parametrize("setting", ["revision", "disablePolling"])
@@ -23,8 +24,6 @@ def test_a_commit_that_is_never_fetched(fleet, medic, setting):
     held = {"revision": first, "branch": None} if setting == "revision" else {setting: True}
     fleet.patch("gitrepos", NAME, {"spec": held})
     medic.trace(NAME, "--wait=60", expect=0)
-    fleet.wait(lambda: fleet.get("gitrepos", NAME)["status"]["observedGeneration"] == 2, "Fleet")
-    fleet.wait(lambda: not fleet.management.api.list("jobs.batch", "fleet-default"), "the job")
     second = fleet.git.commit(NAME, {"app/main.yaml": config_map(NAME, a="2")})
     [delivery] = medic.trace(NAME, "--commit", second, "--wait=20", expect=1)
     assert delivery["state"] == "held" and f"spec.{setting}" in delivery["message"]

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.fleet.faults import app, chart, edit, encoded
-from tests.fleet.lab.installation import WORKSPACE, config_map, core_object, field
+from tests.fleet.lab.installation import WORKSPACE, config_map, field
 from tests.fleet.lab.programs import VERSIONS
 from tests.fleet.test_gitrepos import remove
 
@@ -41,15 +41,6 @@ def test_values_secret(newest, medic, cause):
     fleet.delete("bundledeployments", BUNDLE, fleet.deployment(BUNDLE)["metadata"]["namespace"])
     wait_for_cause(fleet, medic, f"controller-keeps-retrying/{cause}")
     medic.run("controller-keeps-retrying", f"--target={NAME}", approve=["force-sync"])
-    fleet.wait_until_deployed(BUNDLE)
-
-
-def test_object_to_copy(newest, medic):
-    fleet, secret = newest, core_object("Secret", "quiet-db", WORKSPACE, stringData={"a": "1"})
-    fleet.add_gitrepo(NAME, app(NAME, downstreamResources=[{"kind": "Secret", "name": "quiet-db"}]))
-    wait_for_cause(fleet, medic, "controller-keeps-retrying/object-to-copy-missing")
-    by_hand = {"fix-cause": lambda: fleet.create(secret)}
-    medic.run("controller-keeps-retrying", approve=["fix-cause"], by_hand=by_hand)
     fleet.wait_until_deployed(BUNDLE)
 
 

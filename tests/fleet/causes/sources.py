@@ -6,7 +6,7 @@ import yaml
 
 from tests.fleet.causes import mistake
 from tests.fleet.faults import app, chart, encoded, login
-from tests.fleet.lab.installation import WORKSPACE, core_object, fleet_object
+from tests.fleet.lab.installation import WORKSPACE, config_map, core_object, fleet_object
 from tests.fleet.lab.network import GIT, HOSTS, HTTP_PORT, HTTPS_PORT
 
 # These say some things in different words.
@@ -632,7 +632,8 @@ def helmop_absent_secret(fleet, name):
 
 @mistake("helmop-not-accepted/name-taken")
 def helmop_name_taken(fleet, name):
-    fleet.create(fleet_object("Bundle", name, {"targets": EVERYWHERE}))
+    files = [{"name": "main.yaml", "content": config_map(name, a="1")}]
+    fleet.create(fleet_object("Bundle", name, {"targets": EVERYWHERE, "resources": files}))
     helmop(fleet, name, {"repo": chart_repository(fleet, name), "chart": "web"})
 
 

@@ -168,6 +168,12 @@ def test_a_helmop_is_delivered_once_its_bundle_has_its_chart(simulate, version, 
     assert traced("HelmOp/web")[0] == code
 
 
+def test_a_young_rollout_whose_pod_fails_has_failed(simulate):
+    simulate("workload-not-ready")
+    _, [delivery] = traced("shop-web", "--cluster", "edge-3")
+    assert (delivery["state"], delivery["runbook"]) == ("failed", "workload-not-ready")
+
+
 def test_a_cluster_can_wait_for_a_commit_that_has_not_arrived(simulate):
     simulate("healthy")
     code, deliveries = traced("edge-2", "--commit", NEXT, "--wait", 20)
