@@ -19,9 +19,10 @@ def tidy(fleet):
 
 @pytest.mark.parametrize("setting", ["revision", "disablePolling"])
 def test_a_commit_that_is_never_fetched(fleet, medic, setting):
-    first = fleet.add_gitrepo(NAME, app(NAME))
+    fleet.add_gitrepo(NAME, app(NAME))
+    fleet.git.run(NAME, "tag", "v1.0.0")
     fleet.wait_until_deployed(BUNDLE)
-    held = {"revision": first, "branch": None} if setting == "revision" else {setting: True}
+    held = {"revision": "v1.0.0", "branch": None} if setting == "revision" else {setting: True}
     fleet.patch("gitrepos", NAME, {"spec": held})
     medic.trace(NAME, "--wait=60", expect=0)
     second = fleet.git.commit(NAME, {"app/main.yaml": config_map(NAME, a="2")})
@@ -58,7 +59,13 @@ def test_a_repair_that_brings_the_next_fault(fleet, medic):
 
 
 def test_an_empty_bundle(fleet, medic):
-    fleet.add_gitrepo(NAME, {"app/main.yaml.tmpl": config_map(NAME, a="1")})
+    fleet.add_gitrepo(
+        NAME,
+        {
+            "app/main.yaml.tmpl": config_map(NAME, a="1"),
+            "app/fleet.yaml": "defaultNamespace: default",
+        },
+    )
     [finding] = fleet.wait(lambda: medic.findings(complete=False), "a finding", 90)
     assert finding["group"] == "bundle-is-empty/no-manifest-files"
     medic.run(
