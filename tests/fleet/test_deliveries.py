@@ -5,7 +5,7 @@ import pytest
 from tests.fleet.faults import app
 from tests.fleet.lab.installation import CLUSTER, config_map
 from tests.fleet.lab.medic import UNRESOLVED
-from tests.fleet.test_gitrepos import remove
+from tests.fleet.test_gitrepos import forget
 
 NAME, BUNDLE = "parcel", "parcel-app"
 
@@ -13,8 +13,7 @@ NAME, BUNDLE = "parcel", "parcel-app"
 @pytest.fixture(autouse=True)
 def tidy(fleet):
     yield
-    remove(fleet, [NAME])
-    fleet.wait(lambda: not (fleet.get("bundles", BUNDLE) or fleet.deployment(BUNDLE)), "it to go")
+    forget(fleet, NAME)
 
 
 @pytest.mark.parametrize("setting", ["revision", "disablePolling"])

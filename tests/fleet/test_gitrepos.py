@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -55,6 +56,15 @@ def remove(fleet, names):
     for name in names:
         fleet.delete("gitrepos", name)
     fleet.wait(lambda: not any(fleet.get("gitrepos", name) for name in names), "GitRepos to go")
+
+
+def forget(fleet, name):
+    """Leaves nothing for the next test that uses the same name."""
+    remove(fleet, [name])
+    bundle = f"{name}-app"
+    fleet.wait(lambda: not (fleet.get("bundles", bundle) or fleet.deployment(bundle)), "it to go")
+    fleet.wait(lambda: not fleet.downstream.api.get("configmaps", "default", name), "the uninstall")
+    shutil.rmtree(fleet.git.directory / name)
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pytest
 from tests.fleet.faults import app, chart, edit, encoded
 from tests.fleet.lab.installation import WORKSPACE, config_map, field
 from tests.fleet.lab.programs import VERSIONS
-from tests.fleet.test_gitrepos import remove
+from tests.fleet.test_gitrepos import forget
 
 NAME, BUNDLE = "quiet", "quiet-app"
 
@@ -18,7 +18,7 @@ def newest(installations, request):
         pytest.skip("this version does not have the fault")
     fleet = request.getfixturevalue("fleet")
     yield fleet
-    remove(fleet, [NAME])
+    forget(fleet, NAME)
 
 
 def wait_for_cause(fleet, medic, group):
