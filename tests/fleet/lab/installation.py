@@ -204,7 +204,9 @@ class Installation:
 
     def change_shop(self):
         """Commit something new, and return the commit's id."""
-        return self.git.commit("shop", {"app/web.yaml": config_map("web", id=secrets.token_hex(4))})
+        # Go would read an id such as 12e34567 as a number.
+        manifest = config_map("web", id=f"x{secrets.token_hex(4)}")
+        return self.git.commit("shop", {"app/web.yaml": manifest})
 
     def deployment(self, bundle, cluster=CLUSTER):
         """The BundleDeployment of a Bundle on a cluster, or None."""
