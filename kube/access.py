@@ -15,6 +15,7 @@ class Endpoint:
     """Where a Reader points. Known without a request.
 
     `kubeconfig` is the file, if the user named one. Files have a `placeholder` for the context.
+    With `via`, the kubeconfig has no such context: that one is used, with this `server`.
     """
 
     context: str
@@ -22,6 +23,7 @@ class Endpoint:
     source: Literal["live", "sandbox", "files"]
     kubeconfig: str = ""
     placeholder: str = ""
+    via: str = ""
 
     @property
     def is_dump(self) -> bool:

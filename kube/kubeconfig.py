@@ -2,6 +2,7 @@
 
 import base64
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -170,6 +171,16 @@ class Kubeconfig:
     @property
     def contexts(self) -> list[str]:
         return sorted(self._sections["context"])
+
+    def servers(self) -> dict[str, tuple[str, str]]:
+        """By context: its server, and the name of its user. Broken contexts are left out."""
+        found = {}
+        for name, source in self._sections["context"].items():
+            with suppress(ConfigError):
+                entry = source.parse(ContextEntry)
+                place = self._referenced(source, "cluster", entry.cluster)
+                found[name] = _server(place, place.parse(Cluster)), entry.user
+        return found
 
     def select(self, name: str | None = None) -> Context:
         """That context, or else the current one."""

@@ -61,7 +61,18 @@ def kubectl(endpoint: Endpoint, namespace: str, *arguments: str) -> str:
     """
     file = ["--kubeconfig", endpoint.kubeconfig] if endpoint.kubeconfig else []
     scope = ["-n", namespace] if namespace else []
-    return join(["kubectl", "--context", endpoint.context_to_type, *file, *scope, *arguments])
+    context = ["--context", endpoint.context_to_type]
+    if endpoint.via:
+        context = ["--context", endpoint.via, "--server", endpoint.server]
+    return join(["kubectl", *context, *file, *scope, *arguments])
+
+
+def with_server(line: str, endpoint: Endpoint) -> str:
+    """Where a command names an endpoint that is no context, it gets that context and its server."""
+    for context, server in (("--context", "--server"), ("--kube-context", "--kube-apiserver")):
+        real = join([context, endpoint.via, server, endpoint.server])
+        line = line.replace(join([context, endpoint.context]), real)
+    return line
 
 
 def with_kubeconfig(line: str, path: str) -> str:

@@ -95,6 +95,7 @@ class Settings:
             ("--context", None if flags.dumps else context or flags.context),
             ("--namespace", flags.namespace),
             *(("--downstream-context", each) for each in flags.downstream),
+            ("--through-rancher", flags.through_rancher),
             *(("--from", each) for each in flags.dumps),
             ("--captured-at", flags.captured_at and format_time(flags.captured_at)),
             *(("--runbooks", str(each)) for each in flags.runbooks),

@@ -1,5 +1,9 @@
 """A real API server, reached through the REST layer of the official client."""
 
+from copy import copy
+from dataclasses import replace
+from urllib.parse import urlsplit
+
 from kube.access import Endpoint, Reader, Writer
 from kube.kubeconfig import Context
 from kube.live.credentials import Credentials, Terminal
@@ -27,14 +31,31 @@ class Connection:
         terminal: Terminal | None = None,
         kubeconfig: str = "",
     ) -> None:
-        self._context = context
-        self._timeout = timeout
-        self._credentials = Credentials(context, timeout, terminal)
-        self._transport = ReadTransport(context, self._credentials, timeout)
-        self._discovery = Discovery(self._transport)
         endpoint = Endpoint(context.name, context.server, "live", kubeconfig)
+        self._open(context, endpoint, Credentials(context, timeout, terminal), timeout)
+
+    def _open(
+        self, context: Context, endpoint: Endpoint, credentials: Credentials, timeout: float
+    ) -> None:
+        self._context, self._credentials, self._timeout = context, credentials, timeout
+        # That another path refuses the credential is no reason to log in again.
+        self._transport = ReadTransport(context, credentials, timeout, renews=not endpoint.via)
+        self._discovery = Discovery(self._transport)
         self._reader = LiveReader(endpoint, context.user_name, self._transport, self._discovery)
         self.reader: Reader = self._reader
+
+    def at_path(self, path: str, name: str) -> "Connection":
+        """The same login, for an API server that the same host serves under another path."""
+        own = urlsplit(self._context.server)
+        server = f"{own.scheme}://{own.netloc}/{path.strip('/')}"
+        endpoint = replace(
+            self.reader.endpoint, context=name, server=server, via=self._context.name
+        )
+        other = copy(self)
+        other._open(
+            replace(self._context, server=server), endpoint, self._credentials, self._timeout
+        )
+        return other
 
     def clock_offset(self) -> float:
         """The seconds by which the server's clock is ahead of ours, going by its answers so far."""
@@ -43,6 +64,10 @@ class Connection:
     def login(self) -> str:
         """The name that Rancher gave beside the user's id, when the reader last asked for that."""
         return self._reader.login
+
+    def named_in_rights(self, resource: str) -> list[str]:
+        """The objects of a cluster-wide kind that the user's roles name one by one."""
+        return self._reader.named_in_rights(resource)
 
     def writer(self) -> Writer:
         wire = Wire(self._context, writable=True)

@@ -20,7 +20,7 @@ from kube.live.failures import (
     unusable,
 )
 from kube.live.transport import ReadTransport
-from kube.live.wire import ACCESS_REVIEW, IDENTITY_REVIEW, JSON, Request
+from kube.live.wire import ACCESS_REVIEW, IDENTITY_REVIEW, JSON, RULES_REVIEW, Request
 from kube.objects import Object, Ref
 from kube.store import describe
 from kube.stripping import secret_listing
@@ -80,6 +80,20 @@ class _Decision(msgspec.Struct):
 
 class _AccessReview(msgspec.Struct):
     status: _Decision
+
+
+class _Rule(msgspec.Struct, rename="camel"):
+    api_groups: list[str] = []
+    resources: list[str] = []
+    resource_names: list[str] = []
+
+
+class _Rules(msgspec.Struct, rename="camel"):
+    resource_rules: list[_Rule] | None = None
+
+
+class _RulesReview(msgspec.Struct):
+    status: _Rules
 
 
 class _User(msgspec.Struct):
@@ -178,6 +192,14 @@ class LiveReader:
         body = {"spec": {"resourceAttributes": attributes}}
         request = Request("review permissions", ACCESS_REVIEW, method="POST", body=body)
         return self._ask(request, _AccessReview).status.allowed
+
+    def named_in_rights(self, resource: str) -> list[str]:
+        plural, _, group = resource.partition(".")
+        body = {"spec": {"namespace": "default"}}
+        request = Request("review permissions", RULES_REVIEW, method="POST", body=body)
+        rules = self._ask(request, _RulesReview).status.resource_rules or []
+        about = (each for each in rules if group in each.api_groups and plural in each.resources)
+        return sorted({name for each in about for name in each.resource_names})
 
     def username(self) -> str:
         request = Request("review identity", IDENTITY_REVIEW, method="POST", body={})

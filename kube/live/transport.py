@@ -20,7 +20,10 @@ _PROBE = Request("get namespaces default", "/api/v1/namespaces/default")
 
 
 class ReadTransport:
-    def __init__(self, context: Context, credentials: Credentials, timeout: float) -> None:
+    def __init__(
+        self, context: Context, credentials: Credentials, timeout: float, *, renews: bool = True
+    ) -> None:
+        self._renews = renews
         self.server = context.server
         self.server_time = ServerTime()
         self._wire = Wire(context)
@@ -35,7 +38,7 @@ class ReadTransport:
         send = self._wire.prepare(request, credential)
         started = time.monotonic()
         reply = self._persist(send, started + self._timeout)
-        if rejects_credentials(reply) and not Status.of(reply).from_kubelet:
+        if self._renews and rejects_credentials(reply) and not Status.of(reply).from_kubelet:
             remaining = started + self._timeout - time.monotonic()
             if renewed := self._renewed(credential):
                 send = self._wire.prepare(request, renewed)

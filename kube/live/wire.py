@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 CONCURRENCY = 8
 JSON = "application/json"
 ACCESS_REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+RULES_REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews"
 IDENTITY_REVIEW = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
 
 
@@ -33,8 +34,8 @@ class Request:
 
     @property
     def is_read(self) -> bool:
-        is_review = self.method == "POST" and self.path in (ACCESS_REVIEW, IDENTITY_REVIEW)
-        return self.method == "GET" or is_review
+        is_review = self.path in (ACCESS_REVIEW, IDENTITY_REVIEW, RULES_REVIEW)
+        return self.method == "GET" or (self.method == "POST" and is_review)
 
 
 class Wire:

@@ -13,12 +13,15 @@ from runbooks.core.clock import parse_duration
 from runbooks.core.errors import UserError
 from runbooks.core.strict import Strict, load_strict
 
+RancherUse = Literal["off", "read", "write"]
+
 
 class ContextConfig(Strict):
     read_only: bool = False
     production: bool = False
     downstream: list[str] = []
     namespace: str = ""
+    through_rancher: RancherUse | None = None
 
 
 class Config(Strict):
@@ -29,6 +32,7 @@ class Config(Strict):
     runbooks: list[str] = []
     audit_file: str = ""
     request_timeout: str = ""
+    through_rancher: RancherUse = "read"
     contexts: dict[str, ContextConfig] = {}
 
     def __post_init__(self) -> None:
@@ -68,6 +72,7 @@ class Flags:
     config: Path | None = None
     output: str = "table"
     captured_at: datetime | None = None
+    through_rancher: RancherUse | None = None
 
     @property
     def kubeconfig_path(self) -> str:

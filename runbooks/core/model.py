@@ -53,12 +53,22 @@ class ClusterInfo(Part, frozen=True):
     login: str = ""
 
 
+def with_display_name(path: str, shown: str | None) -> str:
+    return f"{path} ({shown})" if shown else path
+
+
 class Target(Part, frozen=True):
     resource: str
     kind: str
     namespace: str
     name: str
     uid: str = ""
+    # What Rancher's UI calls a Cluster, if that is not its name.
+    display_name: str = ""
+
+    @property
+    def label(self) -> str:
+        return with_display_name(self.ref.path, self.display_name)
 
     @property
     def ref(self) -> Ref:
@@ -69,7 +79,7 @@ class Target(Part, frozen=True):
         return f"{self.kind}/{self.ref.path}"
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.ref.path}"
+        return f"{self.kind} {self.label}"
 
 
 class Cause(Part, frozen=True):

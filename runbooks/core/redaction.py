@@ -18,7 +18,7 @@ _IDENTITIES = frozenset(
     {
         *("context", "downstream", "kubeconfig", "user", "login"),
         *("uid", "cluster_uid", "workspace"),
-        *("resource", "kind", "namespace", "name", "resource_version", "path"),
+        *("resource", "kind", "namespace", "name", "display_name", "resource_version", "path"),
         *("target", "targets", "asked_for", "to", "moves", "ends"),
         *("runbook", "digest", "scenario", "parent", "step", "id", "input", "acknowledge", "risks"),
         *("goto", "leads_to", "waiting_for"),

@@ -1,12 +1,12 @@
 """The ways into the engine. Each returns when the engineer is done, with the runs' states."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from kube.objects import Object
 from runbooks import __version__
-from runbooks.core.cached_reader import CachedReader
-from runbooks.core.errors import UserError
+from runbooks.core.errors import Unknown, UserError
 from runbooks.core.model import ClusterInfo, Mode, RunRequest
 from runbooks.core.wording import run_command
 from runbooks.engine.diagnosis import diagnose
@@ -26,7 +26,8 @@ from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
-from runbooks.probes.clusters import locate
+from runbooks.probes.clusters import identify_user, locate
+from runbooks.probes.rancher_proxy import reach
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
 
@@ -46,8 +47,9 @@ def start(
     entry = session.catalog[runbook_id]
     runbook, clusters = entry.runbook, session.clusters
     inputs = checked_inputs(runbook, options.inputs)
-    reader = CachedReader(clusters.management, bulk=not 0 < len(targets) <= BULK_TARGETS)
-    here = locate(clusters, reader)
+    user = identify_user(clusters)
+    reader = clusters.read(bulk=not 0 < len(targets) <= BULK_TARGETS)
+    here = locate(clusters, reader, user)
     base = Scope(View(clusters, reader), runbook, session.catalog.library)
     diagnosis = diagnose(runbook, base, here, targets, study=session.mode == "read-only")
     started = e.RunStarted(
@@ -177,12 +179,21 @@ def _reopen(
     session: Session, frontend: Frontend, state: RunState, options: Options, resumed: e.Resumed
 ) -> Run:
     if resumed.mode == "read-only":
-        session = replace(session, writers={})
+        session = session.without_writers()
     run = Run(session, frontend, state, options)
     run.emit(resumed)
+    view = run.view(len(state.targets))
+    reach(view, _targets_now(state, view))
     for write in state.writes_to_look_up:
         settle(run, write)
     return run
+
+
+def _targets_now(state: RunState, view: View) -> Iterator[Object | None]:
+    """Those that were read through Rancher before come first."""
+    for each in sorted(state.targets.values(), key=lambda x: not x.diagnosis.read_through):
+        with suppress(Unknown):
+            yield view.management.get(each.target.ref) if each.target.resource else None
 
 
 def _accepts_change(run: Run, digest: str) -> bool:

@@ -1,16 +1,20 @@
 """Makes a session: which contexts it reads, which it may write to, and which are production."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
+from kube.access import Reader
 from kube.errors import ConfigError
 from kube.kubeconfig import Kubeconfig
 from kube.live import Connection, Terminal
 from runbooks.catalog import Catalog
 from runbooks.core.clock import UNDATED, RealClock, ServerClock, parse_duration
-from runbooks.core.config import Config, Flags
+from runbooks.core.config import Config, ContextConfig, Flags
 from runbooks.core.errors import UserError
+from runbooks.engine.rancher_route import RancherRoute, RancherWrites, management_context
 from runbooks.engine.session import Session
 from runbooks.fleet.dating import clock_of
 from runbooks.fleet.dump import open_evidence
@@ -49,19 +53,29 @@ class Connector:
         connections = {name: management} | others
         may_write = not (read_only or config.of(name).read_only)
         writable = (each for each in connections if may_write and not config.of(each).read_only)
+        use = (
+            self.flags.through_rancher or config.of(name).through_rancher or config.through_rancher
+        )
+        route = RancherRoute(management)
         clusters = ClusterSet(
             management.reader,
             ServerClock(RealClock(), management.clock_offset),
             [each.reader for each in others.values()],
             self.flags.namespace or config.of(name).namespace,
             login=management.login,
+            is_behind_rancher=bool if use == "off" else route.is_there,
+            through_rancher=route.reader,
+            own_workspaces=cache(route.own_workspaces),
+            manager=management_context(kubeconfig, name),
         )
+        marked = dict(self._marked(kubeconfig, name)) if may_write and use == "write" else None
         return Session(
             self.catalog,
             clusters,
             Journal(self.audit_path),
             writers={each: connections[each].writer() for each in writable},
             production=frozenset(each for each in connections if config.of(each).production),
+            rancher_writes=None if marked is None else RancherWrites(route, marked),
         )
 
     def to_dumps(self, stdin: BinaryIO) -> Session:
@@ -88,6 +102,16 @@ class Connector:
         timeout = self.flags.request_timeout or configured or parse_duration(DEFAULT_TIMEOUT)
         chosen, file = kubeconfig.select(context), self.flags.kubeconfig_path
         return Connection(chosen, timeout=timeout, terminal=terminal, kubeconfig=file)
+
+    def _marked(
+        self, kubeconfig: Kubeconfig, management: str
+    ) -> Iterator[tuple[str, tuple[ContextConfig, Reader | None]]]:
+        for name, own in self.config.contexts.items():
+            if name != management and (own.read_only or own.production):
+                try:
+                    yield name, (own, self._connect(kubeconfig, name, None).reader)
+                except ConfigError:
+                    yield name, (own, None)
 
     def _downstream(
         self, kubeconfig: Kubeconfig, management: str, also: list[str], terminal: Terminal | None

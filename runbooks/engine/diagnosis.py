@@ -12,6 +12,8 @@ from runbooks.core.wording import count, impact
 from runbooks.fleet.deliveries import SOURCES
 from runbooks.fleet.lineage import affected, bundles_of, deployments_of
 from runbooks.fleet.lookup import NoSuchName, find_named
+from runbooks.fleet.progress import is_settled
+from runbooks.fleet.rancher import display_name
 from runbooks.format.cases import Manual
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
@@ -19,16 +21,22 @@ from runbooks.probes import detection
 from runbooks.probes.causes import Instructions, instructions
 from runbooks.probes.clusters import empty_workspace
 from runbooks.probes.detection import Detection
+from runbooks.probes.rancher_proxy import reach
 from runbooks.probes.scope import Scope
+from runbooks.probes.view import View
 
 
 @dataclass
 class Diagnosis:
-    """`not_applicable` says why nothing was looked at."""
+    """`not_applicable` says why nothing was looked at.
+
+    `unsettled` are BundleDeployments of what was named, which may have a fault on their cluster.
+    """
 
     found: list[Detection] = field(default_factory=list)
     unchecked: list[e.Unchecked] = field(default_factory=list)
     not_applicable: str = ""
+    unsettled: list[Object] = field(default_factory=list)
 
     def events(self) -> list[e.Event]:
         return [*(_diagnosed(each) for each in self.found), *self.unchecked]
@@ -49,7 +57,14 @@ def diagnose(
         doubts = detection.check_requirements(runbook, base.view)
     except detection.NotApplicable as reason:
         return Diagnosis(not_applicable=f"This runbook does not apply here: {reason}.")
-    result = _named(runbook, base, doubts, wanted) if wanted else _swept(runbook, base, doubts)
+
+    def look(view: View) -> Diagnosis:
+        scope = base.on(None, view)
+        return _named(runbook, scope, doubts, wanted) if wanted else _swept(runbook, scope, doubts)
+
+    result = look(base.view.without_rancher())
+    if reach(base.view, [*(each.scope.obj for each in result.found), *result.unsettled]):
+        result = look(base.view)
     if not result.unchecked and all(each.verdict == "absent" for each in result.found):
         result.unchecked = [e.Unchecked("everything", x) for x in base.view.faults()[:3]]
     if study and not (wanted or result.found):
@@ -96,6 +111,9 @@ def _named(
         # A GitRepo and its Bundle can share a name.
         verdicts = [_judged(runbook, base, doubts, obj) for obj in objects]
         kept = [each for each in verdicts if each.verdict != "absent"] or verdicts[:1]
+        result.unsettled += [
+            x for x in owned if x["kind"] == "BundleDeployment" and not is_settled(x)
+        ]
         # Nobody has named these themselves, so only a finding may lead to a fix.
         for each in (detection.judge(runbook, base.on(obj), doubts) for obj in owned):
             if each.found:
@@ -121,6 +139,8 @@ def _objects_named(text: str, runbook: Runbook, base: Scope) -> tuple[list[Objec
     namespace = parts[-1] if parts else base.view.clusters.workspace
     # Another kind that cannot be read must not stand in the way of the one that was named.
     resources = [each for each in resources if _is_kind(each, kind)] or resources
+    ranchers = [each for each in resources if each in names.WITHOUT_NAMESPACE]
+    resources = [each for each in resources if each not in ranchers]
     if namespace:
         found = list(filter(None, (reader.get(Ref(each, namespace, name)) for each in resources)))
     else:
@@ -131,15 +151,23 @@ def _objects_named(text: str, runbook: Runbook, base: Scope) -> tuple[list[Objec
             obj for obj in missing if text.endswith(ref_of(obj).path) or text == ref_of(obj).name
         ]
     found = [obj for obj in found if kind.lower() in ("", obj["kind"].lower())]
-    paths = _paths(found)
-    if len(paths) > 1:
-        raise UserError(f"`{name}` is ambiguous. Write one of: {', '.join(sorted(paths)[:10])}.")
     if found:
-        return found, []
-    if owned := _owned_by(text, resources, base):
+        return _unambiguous(name, found), []
+    # Rancher's Cluster only stands for a Fleet Cluster that does not exist yet.
+    if resources and (owned := _owned_by(text, resources, base)):
         return [], owned
+    of_rancher = (obj for each in ranchers for obj in reader.find(each))
+    if found := [x for x in of_rancher if name in (ref_of(x).name, display_name(x))]:
+        return _unambiguous(name, found), []
+    resources = resources or ranchers
     known = _paths(obj for each in resources for obj in reader.find_all(each, namespace))
     raise UserError(f"There is no `{text[:200]}` among {resources[0]}. {suggest(text, known)}")
+
+
+def _unambiguous(name: str, found: list[Object]) -> list[Object]:
+    if len(paths := _paths(found)) > 1:
+        raise UserError(f"`{name}` is ambiguous. Write one of: {', '.join(sorted(paths)[:10])}.")
+    return found
 
 
 def _owned_by(text: str, resources: list[str], base: Scope) -> list[Object]:
@@ -167,9 +195,9 @@ def _paths(objects: Iterable[Object]) -> set[str]:
 
 
 def _diagnosed(found: Detection) -> e.Diagnosed:
-    reach = ""
+    reaches = ""
     if found.found and found.scope.obj:
-        reach = impact(*affected(found.reached(), found.scope.view.management))
+        reaches = impact(*affected(found.reached(), found.scope.view.management))
     unseen = list(dict.fromkeys(map(str, found.unseen)))
     cause, advice = found.cause(), Instructions("", (), "")
     if cause and not found.scope.runbook.advises_in_a_step:
@@ -180,7 +208,7 @@ def _diagnosed(found: Detection) -> e.Diagnosed:
         found.verdict,
         found.evidence(),
         unseen,
-        reach,
+        reaches,
         downstream=found.needs_context,
         cause=cause,
         advice=advice.text,
@@ -188,4 +216,5 @@ def _diagnosed(found: Detection) -> e.Diagnosed:
         snippet=advice.snippet,
         stage=stage,
         since=since,
+        read_through=way.server if (way := found.scope.proxied) else "",
     )

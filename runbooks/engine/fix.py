@@ -14,6 +14,7 @@ from runbooks.engine.frontend import Review
 from runbooks.engine.lost_writes import settle
 from runbooks.engine.overrides import Asked, override
 from runbooks.engine.plan import Drafts, Plan, Planner, check_rights, plans_in
+from runbooks.engine.rancher_route import RancherWrites
 from runbooks.engine.run import Run, grouped
 from runbooks.journal import events as e
 from runbooks.journal.file import JournalError
@@ -194,7 +195,7 @@ class Fix:
         keys = list(dict.fromkeys(key for plan in plans for key in plan.targets))
         contexts = {session.clusters.management.endpoint.context, *(x.context for x in plans)}
         first = everything = ""
-        if preview.disruptive or contexts & session.production:
+        if preview.disruptive or contexts & session.production or self._is_production(plans):
             first = self._run.state.targets[keys[0]].target.name
             everything = first if len(keys) == 1 else f"all {len(keys)}"
             if len(keys) > len(plans) == 1:
@@ -248,7 +249,15 @@ class Fix:
             return "applied"
         return sent
 
+    def _is_production(self, plans: list[Plan]) -> bool:
+        """By the mark on another context of a cluster that is reached through Rancher."""
+        writes = self._run.session.rancher_writes
+        proxied = {each.context: each.reader for each in plans if each.reader.endpoint.via}
+        return bool(writes and any(map(writes.production_as, proxied.values())))
+
     def _writer(self, plan: Plan) -> Writer:
+        if plan.reader.endpoint.via:
+            return _writer_through_rancher(self._run.session.rancher_writes, plan)
         if writer := self._run.session.writers.get(plan.context):
             return writer
         raise Refusal(f"Context {plan.context} is read-only in the config file.")
@@ -265,6 +274,20 @@ class Fix:
         write = self._run.state.writes[len(self._run.state.writes)]
         answer = sentence(write.end.answer if write.end else "")
         return f"Write to {write.intent.change.object}: {e.write_words(write.outcome)}; {answer}"
+
+
+def _writer_through_rancher(writes: RancherWrites | None, plan: Plan) -> Writer:
+    if not writes:
+        raise Refusal(
+            "This cluster is reached through Rancher, and that way only reads. To write, add"
+            " --through-rancher write, or name its context with --downstream-context."
+        )
+    if marked := writes.read_only_as(plan.reader):
+        raise Refusal(
+            f"Context {marked[0]} is read-only in the config file, and it is this cluster or could"
+            " not be told from it. Nothing is written through Rancher."
+        )
+    return writes.route.writer(plan.context)
 
 
 def _still_to_do(drafts: Drafts, sent: dict[Plan, Sent]) -> tuple[list[str], set[str]]:

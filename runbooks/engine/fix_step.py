@@ -1,5 +1,6 @@
 """A runbook's fix step: which targets still need it, what its guards say, and what it writes."""
 
+from dataclasses import replace
 from typing import Literal
 
 from runbooks.actions.limits import Refusal
@@ -168,6 +169,7 @@ class _StepPlanner:
                 draft.settled = "It has recovered after the manual step, so this fix is not needed."
                 return draft
             draft.refusal = self._check_guards(key, scope, draft)
+            draft.refusal = draft.refusal or self._check_without_rancher(key, scope, draft)
             if draft.refusal and not run.state.read_only:
                 return draft
             draft.warnings |= _warnings(self._step, scope)
@@ -217,6 +219,19 @@ class _StepPlanner:
             else:
                 risks.append(refusal)
         return next(iter(risks), None)
+
+    def _check_without_rancher(self, key: str, scope: Scope, draft: Draft) -> Refusal | None:
+        """What is read through Rancher can stop a fix. It allows one only if the user says so."""
+        run = self._run
+        if not scope.proxied or run.session.rancher_writes or run.state.read_only:
+            return None
+        blind = run.scope(key, self._view.without_rancher(), self._step.id)
+        refusal = self._check_guards(key, blind, draft)
+        advice = "To rely on what was read through Rancher, add --through-rancher write."
+        # A risk that can be accepted is known by its text.
+        if refusal and not refusal.acknowledge:
+            return replace(refusal, reason=f"{refusal.reason} {advice}")
+        return refusal
 
     def _unwritten(self, key: str) -> set[str] | None:
         """The uids still to write once the target's first write has been made. None before.

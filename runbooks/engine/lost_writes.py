@@ -44,6 +44,7 @@ def reader_for(run: Run, change: Change) -> CachedReader:
     """The cluster that the change was made on, whatever its context is called now."""
     clusters = run.session.clusters
     readers = [clusters.management, *clusters.downstream]
+    readers += [each for each in clusters.reached.values() if not isinstance(each, Unknown)]
     for uncached in sorted(readers, key=lambda each: each.endpoint.context != change.context):
         reader = CachedReader(uncached)
         uid = uid_digest(cluster_uid(reader))

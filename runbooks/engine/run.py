@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
 from kube.objects import Object, uid_of
-from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Target
 from runbooks.core.redaction import redact_fields
@@ -71,7 +70,8 @@ class Run:
         """For a run that was started on a downstream cluster."""
         endpoint = self.session.clusters.management.endpoint
         file = ["--kubeconfig", endpoint.kubeconfig] if endpoint.kubeconfig else []
-        flags = ["--context", "MANAGEMENT", "--downstream-context", endpoint.context_to_type, *file]
+        manager = self.session.clusters.manager[0] or "MANAGEMENT"
+        flags = ["--context", manager, "--downstream-context", endpoint.context_to_type, *file]
         return run_command(self.state.started.runbook, flags=flags)
 
     def emit(self, event: Event) -> None:
@@ -105,7 +105,7 @@ class Run:
 
     def view(self, targets: int = 1, *, to_write: bool = False) -> View:
         """Never from the server's cache. Before a write, each context is identified again."""
-        reader = CachedReader(self.session.clusters.management, bulk=targets > BULK_TARGETS)
+        reader = self.session.clusters.read(bulk=targets > BULK_TARGETS)
         vouched = [(x.cluster.uid, x.context, x.cluster_uid) for x in self.state.vouched]
         return View(self.session.clusters, reader, vouched=vouched, check_identity=to_write)
 

@@ -1,13 +1,14 @@
 """What a run is given to work with."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from kube.access import Writer
 from runbooks.catalog import Catalog
 from runbooks.core.clock import RealClock
 from runbooks.core.model import Mode
+from runbooks.engine.rancher_route import RancherWrites
 from runbooks.journal.file import Journal
 from runbooks.probes.clusters import ClusterSet
 
@@ -27,6 +28,10 @@ class Session:
     production: frozenset[str] = frozenset()
     scenario: str = ""
     did_manual: Callable[[str], None] | None = None
+    rancher_writes: RancherWrites | None = None
+
+    def without_writers(self) -> "Session":
+        return replace(self, writers={}, rancher_writes=None)
 
     def now(self) -> datetime:
         """The time of a record. A dump's own clock stands still at the moment of capture."""

@@ -19,11 +19,12 @@ from runbooks.fleet.route import Route, Stop
 from runbooks.fleet.stages import locate
 from runbooks.fleet.targeting import sources_of, targeted_clusters
 
-SOURCES = (names.GITREPOS, names.HELMOPS)
+FLEETS_SOURCES = (names.GITREPOS, names.HELMOPS)
+SOURCES = (*FLEETS_SOURCES, names.MANAGED_CHARTS)
 
 FOR_EVERY_CLUSTER: tuple[Stage, ...] = ("fetched", "built")
 _ON_A_CLUSTER: tuple[Stage, ...] = ("applied", "ready", "in-sync")
-_KINDS = ("GitRepo", "HelmOp", "Bundle", "BundleDeployment", "Cluster")
+_KINDS = ("GitRepo", "HelmOp", "ManagedChart", "Bundle", "BundleDeployment", "Cluster")
 
 
 class Stopped(NamedTuple):
@@ -32,11 +33,14 @@ class Stopped(NamedTuple):
 
 
 def routes_of(reader: CachedReader, present: Present, obj: Object) -> Iterator[Route]:
-    """Of a GitRepo, HelmOp, Bundle, BundleDeployment or Cluster.
+    """Of a source, Bundle, BundleDeployment or Cluster.
 
     Whatever keeps some from being listed is a route too, on which a stage cannot be checked.
     """
-    if obj["kind"] == "Cluster":
+    if ref_of(obj).resource == names.RANCHER_CLUSTERS:
+        if cluster := _read(reader, lineage(obj, reader).get(names.CLUSTERS)):
+            yield from _on_cluster(reader, present, cluster)
+    elif obj["kind"] == "Cluster":
         yield from _on_cluster(reader, present, obj)
     elif obj["kind"] == "BundleDeployment":
         yield _of_deployment(reader, present, obj)
@@ -106,7 +110,10 @@ def own_stop(reader: CachedReader, present: Present, obj: Object) -> Stopped | N
         with odd_fields_as_unknown():
             return _own_stop(reader, present, obj)
 
-    return reader.once(("own stop", id(obj)), find) if obj["kind"] in _KINDS else None
+    # Rancher has Clusters too.
+    is_ranchers = obj["kind"] == "Cluster" and ref_of(obj).resource != names.CLUSTERS
+    is_known = obj["kind"] in _KINDS and not is_ranchers
+    return reader.once(("own stop", id(obj)), find) if is_known else None
 
 
 def _own_stop(reader: CachedReader, present: Present, obj: Object) -> Stopped | None:
@@ -190,7 +197,7 @@ def _on_cluster(reader: CachedReader, present: Present, cluster: Object) -> Iter
         served.update(ref_of(each) for each in (route.source, route.bundle) if each)
         yield replace(route, cluster=cluster)
     for workspace in sources_of(ref_of(cluster).namespace, reader):
-        sources = [each for kind in SOURCES for each in reader.find_all(kind, workspace)]
+        sources = [each for kind in FLEETS_SOURCES for each in reader.find_all(kind, workspace)]
         bundles = reader.find_all(names.BUNDLES, workspace)
         built = {ref for each in bundles for ref in lineage(each, reader).values()}
         for owner in (*bundles, *(each for each in sources if ref_of(each) not in built)):
@@ -202,9 +209,9 @@ def _on_cluster(reader: CachedReader, present: Present, cluster: Object) -> Iter
 def _of_deployment(reader: CachedReader, present: Present, deployment: Object) -> Route:
     refs = lineage(deployment, reader)
     *sources, bundle, cluster = (
-        _read(reader, refs.get(each)) for each in (*SOURCES, names.BUNDLES, names.CLUSTERS)
+        _read(reader, refs.get(each)) for each in (*FLEETS_SOURCES, names.BUNDLES, names.CLUSTERS)
     )
-    source = next(filter(None, (*sources, bundle)), deployment)
+    source = next(filter(None, sources), None) or _source_of(reader, bundle or deployment)
     return Route(reader, present, source, bundle, cluster, deployment)
 
 

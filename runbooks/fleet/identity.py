@@ -14,7 +14,7 @@ from runbooks.core.errors import Unknown
 from runbooks.core.names import LOCAL_AGENT_NAMESPACE, RANCHER_CLUSTER_LABEL, SYSTEM_NAMESPACES
 from runbooks.core.paths import dig
 
-_RANCHER_PATH = "/k8s/clusters/"
+RANCHER_PATH = "/k8s/clusters/"
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def uid_digest(uid: str) -> str:
 
 
 def through_rancher(server: str) -> bool:
-    return _RANCHER_PATH in server
+    return RANCHER_PATH in server
 
 
 def fingerprint(reader: CachedReader, agent_namespaces: Iterable[str]) -> Fingerprint:
@@ -100,7 +100,7 @@ def _by_rancher_url(seen: Fingerprint, cluster: Object, management: Fingerprint)
         hosts.add(urlsplit(str(dig(cluster, "status", "apiServerURL") or "")).netloc)
     if not (wanted and through_rancher(seen.server) and urlsplit(seen.server).netloc in hosts):
         return None
-    return seen.server.rpartition(_RANCHER_PATH)[2].strip("/") == wanted
+    return seen.server.rpartition(RANCHER_PATH)[2].strip("/") == wanted
 
 
 def _client_id(config_map: Object) -> str:

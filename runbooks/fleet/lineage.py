@@ -9,12 +9,14 @@ from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig
+from runbooks.fleet.rancher import maker_of
 
 _OWNER_LABELS = {
     names.BUNDLES: names.BUNDLE_LABEL,
     names.GITREPOS: names.REPO_LABEL,
     names.HELMOPS: names.HELMOP_LABEL,
 }
+_RANCHERS_ID = f'metadata.labels["{names.RANCHER_CLUSTER_LABEL}"]'
 
 
 def lineage(obj: Object, reader: CachedReader) -> dict[str, Ref]:
@@ -31,6 +33,13 @@ def _lineage(obj: Object, reader: CachedReader) -> dict[str, Ref]:
         for resource, label in _OWNER_LABELS.items():
             if isinstance(name := labels.get(label), str):
                 found[resource] = Ref(resource, workspace, name)
+    if ref.resource == names.BUNDLES and (maker := maker_of(obj)):
+        found |= {maker.resource: maker} if maker.resource == names.MANAGED_CHARTS else {}
+    if ref.resource == names.RANCHER_CLUSTERS:
+        with suppress(Unknown):
+            workspace = str(dig(obj, "spec", "fleetWorkspaceName") or "")
+            if twins := reader.having(names.CLUSTERS, workspace, _RANCHERS_ID, ref.name):
+                found[names.CLUSTERS] = ref_of(twins[0])
     if ref.resource == names.BUNDLE_DEPLOYMENTS and (cluster := _cluster_of(obj, reader)):
         found[names.CLUSTERS] = cluster
     return found | {ref.resource: ref}
@@ -43,13 +52,15 @@ def workspace_of(obj: Object) -> str:
 
 
 def deployments_of(reader: CachedReader, *, owner: Object) -> list[Object]:
-    """The BundleDeployments of a Cluster, Bundle, GitRepo or HelmOp."""
+    """The BundleDeployments of a Cluster, a Bundle or a source."""
     ref = ref_of(owner)
     if ref.resource == names.BUNDLE_DEPLOYMENTS:
         return [owner]
     if ref.resource == names.CLUSTERS:
         namespace = dig(owner, "status", "namespace")
         return reader.find(names.BUNDLE_DEPLOYMENTS, str(namespace)) if namespace else []
+    if ref.resource == names.MANAGED_CHARTS:
+        return [x for each in bundles_of(reader, owner) for x in deployments_of(reader, owner=each)]
     if label := _OWNER_LABELS.get(ref.resource):
         selector = f"{label}={ref.name},{names.BUNDLE_NAMESPACE_LABEL}={ref.namespace}"
         return reader.find(names.BUNDLE_DEPLOYMENTS, "", selector)
@@ -57,9 +68,12 @@ def deployments_of(reader: CachedReader, *, owner: Object) -> list[Object]:
 
 
 def bundles_of(reader: CachedReader, source: Object, *, whole: bool = False) -> list[Object]:
-    """Those of a GitRepo or HelmOp that are not being deleted. With `whole`, all or Unknown."""
+    """Those of a source that are not being deleted. With `whole`, all or Unknown."""
     ref, find = ref_of(source), reader.find_all if whole else reader.find
-    found = find(names.BUNDLES, ref.namespace, f"{_OWNER_LABELS[ref.resource]}={ref.name}")
+    if ref.resource == names.MANAGED_CHARTS:
+        found = [each for each in find(names.BUNDLES, ref.namespace) if maker_of(each) == ref]
+    else:
+        found = find(names.BUNDLES, ref.namespace, f"{_OWNER_LABELS[ref.resource]}={ref.name}")
     return [each for each in found if not dig(each, "metadata", "deletionTimestamp")]
 
 

@@ -1,24 +1,26 @@
 """Finds one of Fleet's objects by the name that a person knows it by."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 
 from kube.objects import Object, Ref, ref_of
-from kube.store import labels_of
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown, UserError
 from runbooks.core.wording import listing
 from runbooks.fleet.lineage import lineage
-from runbooks.fleet.targets import DISPLAY_NAME_LABEL
+from runbooks.fleet.rancher import display_name
 
 _KINDS = {
     "gitrepo": names.GITREPOS,
     "helmop": names.HELMOPS,
+    "managedchart": names.MANAGED_CHARTS,
     "cluster": names.CLUSTERS,
     "bundle": names.BUNDLES,
 }
+_ANY_KIND = "GitRepo, HelmOp, Bundle or Cluster"
 NEAREST = 5
 
 
@@ -35,7 +37,7 @@ def find_named(reader: CachedReader, text: str, workspace: str) -> Object:
     if not name or len(before) > 1:
         raise NoSuchName(
             f"`{text[:80]}` is not a name. Write [KIND/][NAMESPACE/]NAME, where KIND is GitRepo,"
-            " HelmOp, Bundle or Cluster."
+            " HelmOp, ManagedChart, Bundle or Cluster."
         )
     return _find(reader, resources, before[0] if before else workspace, name)
 
@@ -59,7 +61,7 @@ def _find(reader: CachedReader, resources: Sequence[str], namespace: str, name: 
         for workspace in sorted(workspaces):
             with suppress(Unknown):
                 found += filter(None, [reader.get(Ref(names.BUNDLES, workspace, name))])
-    found = found or [each for each in objects if labels_of(each).get(DISPLAY_NAME_LABEL) == name]
+    found = found or [each for each in objects if display_name(each) == name]
     if not found:
         objects, unknown = _listed(reader, resources, namespace)
         found = [each for each in objects if ref_of(each).name == name]
@@ -90,7 +92,7 @@ def _not_found(
     resources: Sequence[str], name: str, objects: list[Object], unknown: Unknown | None
 ) -> str:
     kind = next((k.capitalize() for k, v in _KINDS.items() if [v] == resources), "")
-    kinds = kind.replace("repo", "Repo").replace("op", "Op") or "GitRepo, HelmOp, Bundle or Cluster"
+    kinds = re.sub("repo|op|chart", lambda word: word[0].title(), kind) or _ANY_KIND
     close = get_close_matches(name, {ref_of(each).name for each in objects}, NEAREST)
     keys = [_key(obj) for each in close for obj in objects if ref_of(obj).name == each]
     advice = f"The nearest names are {listing(keys)}." if keys else "Check the name and --context."

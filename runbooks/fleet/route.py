@@ -24,7 +24,7 @@ PATIENCE: dict[Stage, float] = {
 # Whose log explains a stop.
 OWNERS: dict[Stage, str] = {
     "controllers": "Kubernetes",
-    "fetched": "gitjob or helmops",
+    "fetched": "gitjob, helmops or, for a ManagedChart, Rancher",
     "built": "the git job",
     "targeted": "fleet-controller",
     "released": "fleet-controller",
@@ -58,7 +58,7 @@ class Stop(NamedTuple):
 class Route:
     """The objects of one delivery. One that does not exist, or could not be read, is None.
 
-    `source` is a GitRepo or a HelmOp, or else the Bundle itself.
+    `source` is a GitRepo, HelmOp or ManagedChart, or else the Bundle itself.
     """
 
     reader: CachedReader

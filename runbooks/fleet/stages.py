@@ -77,6 +77,9 @@ def _fetched(route: Route) -> Stop | None:
     source, kind = route.source, route.source["kind"]
     if deleted := dig(source, "metadata", "deletionTimestamp"):
         return Stop("fetched", "held", f"The {kind} is being deleted.", deleted)
+    if kind == "ManagedChart":
+        error = _error(source, "Defined")
+        return _reported(route, "fetched", error) if error else None
     if kind not in _OWN_CONTROLLER:
         # It stands for its source, which must be seen not to exist.
         for ref in lineage(source, route.reader).values():

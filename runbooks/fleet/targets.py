@@ -14,8 +14,6 @@ from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig
 
-DISPLAY_NAME_LABEL = "management.cattle.io/cluster-display-name"
-
 
 class InvalidTargets(Exception):
     """Fleet cannot evaluate them either, and deploys nothing new."""
@@ -125,7 +123,7 @@ class Workspace:
         return reader.once(("workspace", name), lambda: cls(reader, name))
 
     def displayed_as(self, name: str) -> set[str]:
-        return self._labelled.get(DISPLAY_NAME_LABEL, {}).get(name, set())
+        return self._labelled.get(names.DISPLAY_NAME_LABEL, {}).get(name, set())
 
     def select(self, selector: Selector) -> set[str]:
         if selector not in self._selected:

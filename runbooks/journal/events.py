@@ -124,6 +124,7 @@ class Diagnosed(_Event, frozen=True, tag="diagnosed"):
     snippet: str = ""
     stage: Stage | None = None
     since: str | None = None
+    read_through: str = ""
 
 
 class Dropped(_Event, frozen=True, tag="dropped"):

@@ -1,5 +1,6 @@
 """The filters that runbooks get beside Jinja's own. Each takes None for a missing value."""
 
+import base64
 import json
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -185,6 +186,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "join": _join,
     "keys": lambda mapping: list(mapping or ()),
     "listing": _listing,
+    "to_base64": lambda text: base64.b64encode(as_text(text or "").encode()).decode(),
     "namespace": lambda kubectl, name=None: Kubectl(kubectl.context, as_text(name or "")),
     "object": _object,
     "path": _path,

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from kube.shell import with_kubeconfig
 from kube.text.redaction import MARK
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import Facts, dig, items_of
@@ -86,7 +85,7 @@ def instructions(manual: Manual, scope: ProbeScope) -> Instructions:
     commands = (render_command(each, scope) for part in parts for each in part.commands)
     return Instructions(
         "\n".join(filter(None, (render(part.do, scope) for part in parts))),
-        tuple(with_kubeconfig(each, scope.kubeconfig) for each in commands if each),
+        tuple(scope.runnable(each) for each in commands if each),
         "\n".join(filter(None, (render(part.snippet, scope) for part in parts))),
     )
 

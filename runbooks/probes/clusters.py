@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
+from kube import shell
 from kube.access import Reader
 from kube.errors import ConfigError, KubeError, Unauthorized, Unreachable
 from kube.objects import Ref
@@ -23,10 +25,15 @@ from runbooks.core.names import (
 from runbooks.core.paths import dig
 from runbooks.fleet.identity import cluster_uid, uid_digest
 from runbooks.fleet.installation import CONTROLLER, Installation
+from runbooks.fleet.summaries import SummaryReader
 
 
 class NoConnection(UserError):
     pass
+
+
+def _no_proxy(cluster_id: str) -> Reader:
+    raise Unknown("the management context does not go through Rancher")
 
 
 @dataclass
@@ -41,15 +48,36 @@ class ClusterSet:
     matched: dict[str, tuple[Reader, str]] = field(default_factory=dict)
     # Gives the user's login name, where the server knows one beside the id.
     login: Callable[[], str] = str
+    is_behind_rancher: Callable[[], bool] = bool
+    # Gives the reader for the id of one of Rancher's clusters.
+    through_rancher: Callable[[str], Reader] = _no_proxy
+    # The clusters that were tried that way: their reader, or why there is none.
+    reached: dict[Ref, Reader | Unknown] = field(default_factory=dict)
+    # Gives the workspaces of a user who may not see them all.
+    own_workspaces: Callable[[], list[str]] = list
+    # In case this is a downstream cluster: the context of its Rancher, and that one's address.
+    manager: tuple[str, str] = ("", "")
+
+    def read(self, **options: Any) -> CachedReader:
+        """A new reader of the management cluster. The options are those of CachedReader."""
+        return SummaryReader(self.management, self.workspace, **options)
+
+
+def identify_user(clusters: ClusterSet) -> str:
+    """Raises NoConnection. One who has rights to a single workspace need not name it."""
+    user = user_of(clusters.management)
+    if not clusters.workspace and len(own := clusters.own_workspaces()) == 1:
+        clusters.workspace = own[0]
+    return user
 
 
 def locate(
     clusters: ClusterSet, reader: CachedReader | None = None, user: str | None = None
 ) -> ClusterInfo:
     """Raises NoConnection, after one wait, if the server cannot be used at all."""
-    reader = reader or CachedReader(clusters.management)
+    user = identify_user(clusters) if user is None else user
+    reader = reader or clusters.read()
     endpoint = reader.endpoint
-    user = user_of(clusters.management) if user is None else user
     role = _role(reader)
     version = ""
     if role in ("management", "unknown"):
@@ -71,6 +99,16 @@ def locate(
         and clusters.clock.basis == "guess",
         login=without_controls(clusters.login()),
     )
+
+
+def use_management_cluster(clusters: ClusterSet) -> str:
+    """What to tell someone who has started on a downstream cluster."""
+    context, rancher = clusters.manager
+    if context:
+        return f"For Fleet's side, use --context {shell.join([context])}"
+    if rancher:
+        return f"For Fleet's side, download the kubeconfig of the cluster local from {rancher}"
+    return "Run this on the management cluster too"
 
 
 def empty_workspace(clusters: ClusterSet, reader: CachedReader) -> str:

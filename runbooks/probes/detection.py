@@ -11,11 +11,13 @@ from kube.store import labels_of, selector_of
 from kube.text.redaction import without_controls
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Cause, Stage, Target, Verdict
-from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLE_NAMESPACE_LABEL
+from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLE_NAMESPACE_LABEL, WITHOUT_NAMESPACE
 from runbooks.core.paths import dig, items_of
 from runbooks.core.versions import in_ranges
 from runbooks.fleet.controllers import is_controller
 from runbooks.fleet.deliveries import own_stop
+from runbooks.fleet.rancher import display_name, what_to_change
+from runbooks.fleet.summaries import FROM_SUMMARY, SUMMARY_NOTE
 from runbooks.format.common import listed
 from runbooks.format.runbook import Rule, Runbook
 from runbooks.language.conditions import holds
@@ -63,7 +65,15 @@ class Detection:
         confirmed = [] if self.unconfirmed else listed(self.rule.confirmed)
         lines = [render(each, self.scope) for each in (*listed(self.rule.evidence), *confirmed)]
         seen = [line for line in lines if NOT_CHECKED not in line]
-        return [line for line in seen or lines if line]
+        return [line for line in (*(seen or lines), *self._about_the_target()) if line]
+
+    def _about_the_target(self) -> Iterator[str]:
+        obj = self.scope.obj or {}
+        if FROM_SUMMARY in obj:
+            yield SUMMARY_NOTE
+        with suppress(Unknown):
+            if obj.get("kind") in ("Bundle", "BundleDeployment"):
+                yield without_controls(what_to_change(self.scope.bundle))
 
     def cause(self, *, with_text: bool = True) -> Cause | None:
         """A finding that is only a guess has none."""
@@ -114,8 +124,8 @@ def is_missing(obj: Object) -> bool:
 
 
 def target_of(obj: Object) -> Target:
-    ref = ref_of(obj)
-    return Target(ref.resource, obj["kind"], ref.namespace, ref.name, uid_of(obj))
+    ref, shown = ref_of(obj), display_name(obj)
+    return Target(ref.resource, obj["kind"], ref.namespace, ref.name, uid_of(obj), shown)
 
 
 def check_requirements(runbook: Runbook, view: View) -> list[Unknown]:
@@ -252,8 +262,10 @@ def _by_confirmation(
 
 
 def _has_context(scope: Scope) -> bool:
+    """One that the user gave. A failure on the way through Rancher must change no verdict."""
     with suppress(Unknown):
-        return scope.reader("downstream") is not scope.reader("management")
+        reader = scope.reader("downstream")
+        return reader is not scope.reader("management") and not reader.endpoint.via
     return False
 
 
@@ -311,10 +323,12 @@ def _candidates(resource: str, rule: Rule, base: Scope) -> Iterator[Object]:
     namespace, labels = _selection(rule, base)
     if workspace and resource == BUNDLE_DEPLOYMENTS:
         # They live in their clusters' namespaces.
-        selector = ",".join(filter(None, [labels, f"{BUNDLE_NAMESPACE_LABEL}={workspace}"]))
-        found = view.management.find(resource, namespace, selector)
-    else:
-        found = view.management.find(resource, namespace or workspace, labels)
-    yield from screened(found, rule, base)
+        labels = ",".join(filter(None, [labels, f"{BUNDLE_NAMESPACE_LABEL}={workspace}"]))
+    elif resource not in WITHOUT_NAMESPACE:
+        namespace = namespace or workspace
+    found = view.management.find(resource, namespace, labels)
+    for obj in screened(found, rule, base):
+        if not workspace or dig(obj, "spec", "fleetWorkspaceName") in (None, workspace):
+            yield obj
     if isinstance(found, PartialList):
-        raise Unknown(f"not in the dump: all {resource}")
+        view.management.find_all(resource, namespace, labels)

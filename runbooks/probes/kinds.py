@@ -42,9 +42,8 @@ class ProbeScope(Names):
         """The case that applies to the target, or None."""
         raise NotImplementedError
 
-    @property
-    def kubeconfig(self) -> str:
-        """The file that commands to paste must read, if it is not the default one."""
+    def runnable(self, command: str) -> str:
+        """A command to paste, with the options that lead it the same way to its cluster."""
         raise NotImplementedError
 
     def reader(self, side: Side) -> CachedReader:

@@ -5,8 +5,9 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple, Self, cast
 
+from kube.access import Endpoint
 from kube.objects import Object, ref_of, resource_for
-from kube.shell import Kubectl, operand
+from kube.shell import Kubectl, operand, with_kubeconfig, with_server
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Present, Undated, format_time
@@ -200,8 +201,14 @@ class Scope(ProbeScope):
         return Kubectl(self.context, ref_of(self.obj).namespace if self.obj else "")
 
     @property
-    def kubeconfig(self) -> str:
-        return self.view.clusters.management.endpoint.kubeconfig
+    def proxied(self) -> Endpoint | None:
+        """The way through Rancher, if the target's cluster has been read that way."""
+        refs = lineage(self.obj, self.view.management) if self.obj else {}
+        return self.view.proxied(refs.get(names.CLUSTERS))
+
+    def runnable(self, command: str) -> str:
+        command = with_kubeconfig(command, self.view.clusters.management.endpoint.kubeconfig)
+        return with_server(command, endpoint) if (endpoint := self.proxied) else command
 
     @property
     def errors(self) -> list[str]:

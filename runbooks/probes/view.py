@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from copy import copy
 
-from kube.access import Reader
-from kube.objects import Object, ref_of, uid_of
+from kube.access import Endpoint, Reader
+from kube.objects import Object, Ref, ref_of, uid_of
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Present, format_time
 from runbooks.core.errors import NoDownstream, Unknown
@@ -30,6 +31,7 @@ class View:
     """`downstream` is the reader of each context that may be believed, by default all given.
 
     `vouched` holds what the engineer vouches for: a Cluster's uid, a context and its cluster's uid.
+    With `through_rancher`, a cluster without a context is read that way, if it has been reached.
     """
 
     def __init__(
@@ -40,9 +42,10 @@ class View:
         downstream: Sequence[CachedReader] | None = None,
         vouched: Collection[tuple[str, str, str]] = (),
         check_identity: bool = False,
+        through_rancher: bool = True,
     ) -> None:
         self.clusters = clusters
-        self.management = reader or CachedReader(clusters.management)
+        self.management = reader or clusters.read()
         self.present = Present(clusters.clock)
         self.moment = self.present.moment
         self.now = "" if self.present.is_guess else format_time(self.moment)
@@ -52,6 +55,14 @@ class View:
         )
         self._vouched = vouched
         self._check_identity = check_identity
+        self._through_rancher: dict[Ref, CachedReader] = {}
+        self._reached = clusters.reached if through_rancher else {}
+
+    def without_rancher(self) -> "View":
+        """The same moment, as it is seen through the given contexts alone."""
+        other = copy(self)
+        other._reached, other._through_rancher = {}, {}
+        return other
 
     def faults(self) -> list[str]:
         return [text for reader in (self.management, *self._downstream) for text in reader.faults()]
@@ -64,12 +75,34 @@ class View:
 
     @property
     def has_contexts(self) -> bool:
-        return bool(self._downstream)
+        return bool(self._downstream or self._reached)
+
+    def has_context_for(self, cluster: Object) -> bool:
+        with suppress(Unknown):
+            return bool(self._context_of(cluster))
+        return False
+
+    def proxied(self, cluster: Ref | None) -> Endpoint | None:
+        """The way through Rancher, if this View has read the cluster that way."""
+        reader = self._through_rancher.get(cluster) if cluster else None
+        return reader.endpoint if reader else None
 
     def reader_of(self, cluster: Object | None) -> CachedReader:
         """The cluster's own API server. Raises Unknown unless a context is shown to be it."""
         if cluster is None or identity.is_local(cluster):
             return self.management
+        try:
+            return self._context_of(cluster)
+        except NoDownstream:
+            if not (reached := self._reached.get(ref := ref_of(cluster))):
+                raise
+        if isinstance(reached, Unknown):
+            raise reached.with_traceback(None)
+        reader = self.management.once((ref, id(reached)), lambda: CachedReader(reached))
+        self._through_rancher[ref] = self._identify(cluster, [reader])
+        return reader
+
+    def _context_of(self, cluster: Object) -> CachedReader:
         if not self._downstream:
             raise NoDownstream(ref_of(cluster).path)
         known, then = self.clusters.matched.get(uid_of(cluster), (None, ""))

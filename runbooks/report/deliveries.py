@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from runbooks.core.clock import format_age, parse_time
+from runbooks.core.model import with_display_name
 from runbooks.core.wording import count, listing, run_command, sentence
 from runbooks.fleet.route import OWNERS, State
 from runbooks.fleet.stages import STAGES
@@ -91,7 +92,8 @@ def alike(deliveries: Sequence[Delivery]) -> list[list[Delivery]]:
 def group_lines(group: Sequence[Delivery], now: datetime) -> Iterator[Line]:
     first = group[0]
     bundles = list(dict.fromkeys(each.bundle or each.source.name for each in group))
-    clusters = list(dict.fromkeys(each.cluster for each in group if each.cluster))
+    labels = (with_display_name(x.cluster, x.cluster_display_name) for x in group if x.cluster)
+    clusters = list(dict.fromkeys(labels))
     where = f" on {_some(clusters, 'cluster')}" if clusters else ""
     what = f"{_some(bundles, 'bundle')}{where}"
     if first.state == "delivered":
@@ -100,6 +102,7 @@ def group_lines(group: Sequence[Delivery], now: datetime) -> Iterator[Line]:
         state = "Could not check" if first.state == "unknown" else f"{first.state.capitalize()} at"
         yield Line("heading", f'{state} the stage "{first.stage}": {what}')
         yield Line(_TONES[first.state], sentence(first.message))
+        yield from (Line("text", each) for each in first.evidence)
     facts = [_commits(group), _start(group, now)]
     if first.state == "failed":
         facts.append(f"This stage belongs to {OWNERS[first.stage]}.")

@@ -7,7 +7,7 @@ from runbooks.core.clock import format_time, skew_warning
 from runbooks.core.wording import count, first_few, listing, sentence
 from runbooks.report import markdown as md
 from runbooks.report.deliveries import progress_lines
-from runbooks.report.narration import Line, cluster_text
+from runbooks.report.narration import Line, cluster_text, read_through
 from runbooks.triage.report import Finding, Report, Row
 
 MAX_TARGETS = 20
@@ -55,6 +55,8 @@ def side_notes(report: Report) -> dict[str, list[Line]]:
 def remarks(finding: Finding) -> list[str]:
     """What could not be checked, what the finding may be, and what it explains."""
     lines = [f"Could not check: {sentence(reason)}" for reason in finding.unseen]
+    if finding.read_through:
+        lines.append(read_through(finding.read_through))
     if finding.could_be:
         causes = listing(finding.could_be, 8)
         lines.append(f"It could be: {causes}. A --downstream-context would tell.")

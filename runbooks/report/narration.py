@@ -105,6 +105,10 @@ def user_text(here: ClusterInfo) -> str:
     return f"{here.login} ({here.user})" if here.login else here.user
 
 
+def read_through(server: str) -> str:
+    return f"The cluster was read through Rancher, at {server}."
+
+
 def cluster_text(here: ClusterInfo) -> str:
     role = {"management": "management cluster", "downstream": "downstream cluster"}
     captured = "at an unknown time" if here.captured_at_is_guess else here.captured_at
@@ -156,6 +160,8 @@ def _diagnosis(event: e.Diagnosed, state: RunState) -> Iterator[Line]:
     reach = f" (affects {event.impact})" if event.impact else ""
     yield Line(tone, f"{word}: {event.target}{reach}")
     yield from (Line("text", each) for each in with_cause(event.evidence, event.cause))
+    if event.read_through:
+        yield Line("quiet", read_through(event.read_through))
     if event.advice:
         yield Line("text", f"What to do: {event.advice}")
     yield from (Line("command", each) for each in (event.snippet, *event.commands) if each)

@@ -1,7 +1,7 @@
 """A frontend around another, which teaches and asks before a step shows what it finds or does."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from runbooks.catalog import Catalog
@@ -124,4 +124,4 @@ class Coach:
 
 def without_writers(session: Session) -> Session:
     """The only kind of session on which a real cluster is taught."""
-    return replace(session, writers={})
+    return session.without_writers()

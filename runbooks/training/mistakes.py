@@ -11,7 +11,6 @@ from kube.objects import Object, Ref, ref_of
 from kube.text.redaction import redact_text
 from runbooks.actions.limits import Refusal
 from runbooks.catalog import Catalog
-from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import Clock, SimulatedClock, format_age
 from runbooks.core.errors import Unknown
 from runbooks.core.wording import count, listing, sentence
@@ -127,7 +126,7 @@ def _plans(
 ) -> list[Plan]:
     clusters = simulated_clusters(simulation)
     target = state.targets[key].target
-    reader = CachedReader(clusters.management)
+    reader = clusters.read()
     if not (obj := target.resource and reader.get(target.ref)):
         raise Unknown(f"{target} is not there")
     runbook = catalog.working(state.started.runbook).runbook

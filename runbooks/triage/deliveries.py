@@ -13,13 +13,14 @@ from runbooks.core.paths import dig, items_of
 from runbooks.core.redaction import redact_fields
 from runbooks.core.status import is_leftover
 from runbooks.fleet.deliveries import (
+    FLEETS_SOURCES,
     FOR_EVERY_CLUSTER,
-    SOURCES,
     all_starts,
     own_stop,
     unsettled_routes,
 )
 from runbooks.fleet.progress import commit_of, running_commit
+from runbooks.fleet.rancher import display_name
 from runbooks.fleet.route import Route, State, Stop
 from runbooks.fleet.stages import locate
 from runbooks.language.filters import excerpt, without_environment
@@ -52,6 +53,9 @@ class Delivery(Struct, frozen=True):
     runbook: str | None = None
     # What to give that runbook as `--target`.
     target: str | None = None
+    # What that runbook has seen, such as the pod that fails.
+    evidence: list[str] = []
+    cluster_display_name: str | None = None
 
 
 class Notice(Struct, frozen=True):
@@ -78,6 +82,7 @@ def delivery_of(route: Route, stop: Stop) -> Delivery:
         state=stop.state,
         since=without_controls(str(stop.since)) or None,
         message=excerpt(without_environment(stop.message), MAX_MESSAGE),
+        cluster_display_name=without_controls(display_name(route.cluster or route.source)) or None,
     )
 
 
@@ -114,7 +119,7 @@ def notices(view: View, noticed: Iterable[Detection]) -> Iterator[Notice]:
         yield redact_fields(
             Notice(found.target, " ".join(found.evidence()), found.scope.runbook.id)
         )
-    for resource in SOURCES:
+    for resource in FLEETS_SOURCES:
         with suppress(Unknown):
             for obj in view.management.find(resource, view.clusters.workspace):
                 conditions = items_of(dig(obj, "status", "conditions"))

@@ -1,10 +1,11 @@
-"""Matches contexts to Fleet Clusters, and judges again what had needed their side."""
+"""Reaches Fleet Clusters by a context or through Rancher, and judges again what needed them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from itertools import product
+from functools import partial
+from itertools import chain, product, zip_longest
 
 from kube.access import Reader
 from kube.objects import Object, Ref, ref_of
@@ -16,44 +17,73 @@ from runbooks.core.paths import dig
 from runbooks.fleet import identity
 from runbooks.fleet.lineage import deployments_of, lineage
 from runbooks.language.expressions import unexpected
-from runbooks.probes.detection import Detection, judge
+from runbooks.probes.detection import Detection, judge, target_of
+from runbooks.probes.rancher_proxy import clusters_to_reach, open_way
 from runbooks.probes.view import PARALLEL_CONTEXTS, View
 from runbooks.triage.report import ALL_RUNBOOKS, MissedCheck
 from runbooks.triage.results import Results, RunbookResult
 
 Judged = tuple[RunbookResult, Ref, Detection]
+Job = Callable[[], list[Judged]]
 
 _TICK_SECONDS = 0.2
 
 
 def check_downstream(results: Results) -> Iterator[int]:
-    """Yields, several times a second, how many more contexts are done.
+    """Yields, several times a second, how many more clusters are done.
 
     They are read side by side, so a dead one delays no other.
     """
-    readers = results.view.clusters.downstream
-    if not readers:
-        return
-    matcher, pool = _Matcher(results), ThreadPoolExecutor(PARALLEL_CONTEXTS)
+    clusters = results.view.clusters
+    if clusters.downstream:
+        matcher = _Matcher(results)
+        jobs = {
+            f"context {each.endpoint.context} was not used": partial(matcher.judge_again, each)
+            for each in clusters.downstream
+        }
+        yield from _side_by_side(jobs, PARALLEL_CONTEXTS, results)
+    if failing := clusters_to_reach(results.view, _with_findings(results)):
+        matcher, results.proxied = _Matcher(results), len(failing)
+        jobs = {
+            f"{target_of(each).label} could not be read through Rancher": partial(
+                matcher.judge_through_rancher, each
+            )
+            for each in failing
+        }
+        yield from _side_by_side(jobs, len(jobs), results)
+
+
+def _with_findings(results: Results) -> Iterator[Object | None]:
+    """Targets whose cluster had no context. Each runbook gets its turn before any gets another."""
+    found = (
+        [x.scope.obj for x in each.detections.values() if x.found] for each in results.by_runbook
+    )
+    for obj in filter(None, chain.from_iterable(zip_longest(*found))):
+        if lineage(obj, results.view.management).get(CLUSTERS) not in results.with_context:
+            yield obj
+
+
+def _side_by_side(jobs: Mapping[str, Job], workers: int, results: Results) -> Iterator[int]:
+    """Each job's key says what it means if the job fails."""
+    pool = ThreadPoolExecutor(workers)
     try:
-        pending = {pool.submit(matcher.judge_again, reader): reader for reader in readers}
+        pending = {pool.submit(job): failure for failure, job in jobs.items()}
         while pending:
             done = wait(pending, _TICK_SECONDS, FIRST_COMPLETED).done
             for future in done:
-                _collect(future, pending.pop(future).endpoint.context, results)
+                _collect(future, pending.pop(future), results)
             yield len(done)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _collect(future: Future[list[Judged]], context: str, results: Results) -> None:
+def _collect(future: Future[list[Judged]], failure: str, results: Results) -> None:
     try:
         for verdict in future.result():
             _keep(*verdict)
     except Exception as error:
         cause = error if isinstance(error, Unknown) else unexpected(error)
-        reason = f"context {context} was not used: {cause}"
-        results.general.append(MissedCheck(ALL_RUNBOOKS, reason, downstream=True))
+        results.general.append(MissedCheck(ALL_RUNBOOKS, f"{failure}: {cause}", downstream=True))
 
 
 def _keep(result: RunbookResult, ref: Ref, detection: Detection) -> None:
@@ -94,7 +124,7 @@ class _Matcher:
     def judge_again(self, context: Reader) -> list[Judged]:
         """What was absent without this context stays absent, unless `confirm` suffices."""
         reader, first = CachedReader(context), self._results.view
-        view = View(first.clusters, first.management, downstream=[reader])
+        view = View(first.clusters, first.management, downstream=[reader], through_rancher=False)
         seen = identity.fingerprint(reader, self._namespaces)
         marks = {seen.uid, *seen.client_ids.values(), seen.server.rstrip("/").rpartition("/")[2]}
         candidates = (cluster for mark in marks if mark for cluster in self._clusters.get(mark, ()))
@@ -103,6 +133,14 @@ class _Matcher:
             raise Unknown("nothing shows that it is one of these Fleet Clusters")
         self._results.with_context.update(matches)
         return [each for cluster in matches.values() for each in self._judge(cluster, view)]
+
+    def judge_through_rancher(self, cluster: Object) -> list[Judged]:
+        first = self._results.view
+        view = View(first.clusters, first.management, downstream=())
+        open_way(view, cluster)
+        view.reader_of(cluster)
+        self._results.with_context.add(ref_of(cluster))
+        return list(self._judge(cluster, view))
 
     def _judge(self, cluster: Object, view: View) -> Iterator[Judged]:
         own = ref_of(cluster)

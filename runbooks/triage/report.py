@@ -44,6 +44,8 @@ class Finding:
     since: str | None = None
     explains: dict[str, int] = field(default_factory=dict)
     could_be: list[str] = field(default_factory=list)
+    # The address under which Rancher's proxy has shown the target's cluster.
+    read_through: str = ""
 
     @property
     def group(self) -> str:
@@ -93,8 +95,8 @@ class Row:
         return [path for each in self.findings for path in each.run_targets]
 
     def command(self, flags: list[str]) -> str:
-        """With many targets, the run finds them again itself."""
-        few = len(self.findings) <= MAX_NAMED_TARGETS
+        """With many targets, the run finds them again itself, but not all that Rancher showed."""
+        few = len(self.findings) <= MAX_NAMED_TARGETS or all(x.read_through for x in self.findings)
         return run_command(self.runbook.id, self.run_targets if few else (), flags)
 
 
@@ -126,6 +128,7 @@ class ClusterState(Struct, frozen=True):
     seconds_since_check_in: float | None
     ready_bundles: str
     age_is_known: bool = True
+    display_name: str = ""
 
 
 @dataclass(frozen=True)

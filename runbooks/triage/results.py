@@ -20,8 +20,9 @@ from runbooks.core.wording import count, listing
 from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.fleet.identity import is_local
 from runbooks.fleet.lineage import affected
+from runbooks.fleet.rancher import display_name
 from runbooks.format.runbook import Runbook
-from runbooks.probes.clusters import empty_workspace
+from runbooks.probes.clusters import ClusterSet, empty_workspace, use_management_cluster
 from runbooks.probes.detection import Detection
 from runbooks.probes.readings import distinct
 from runbooks.probes.scope import Scope
@@ -39,11 +40,6 @@ from runbooks.triage.report import (
 )
 
 MAX_REASONS = 5
-
-_ELSEWHERE = {
-    "downstream": "{} is a downstream cluster. Run this on the management cluster too",
-    "no-fleet": "Fleet is not installed on {}. Choose another --context",
-}
 
 READY, SILENT = "Ready", "Silent"
 
@@ -68,7 +64,7 @@ class RunbookResult:
 
 
 class Results:
-    """`done` counts the runbooks and contexts that have been checked."""
+    """`done` counts the runbooks, contexts and `proxied` clusters that have been checked."""
 
     def __init__(
         self,
@@ -80,13 +76,14 @@ class Results:
     ) -> None:
         self.here, self.view, self.done, self._detailed = here, view, 0, detailed
         self.by_runbook = [RunbookResult(each) for each in runbooks]
+        self.proxied = 0
         self.with_context: set[Ref] = set()
         self.general = [
             MissedCheck(Path(file).stem, f"{file} has mistakes. Run `fleetmedic lint` on it")
             for file in dict.fromkeys(problem.file for problem in broken)
         ]
-        if reason := _ELSEWHERE.get(here.role):
-            self.general.append(MissedCheck(ALL_RUNBOOKS, reason.format(here.context)))
+        if reason := _wrong_place(here, view.clusters):
+            self.general.append(MissedCheck(ALL_RUNBOOKS, reason))
         # The catch-all is not one of the library's runbooks.
         self._never_clear = {UNEXPLAINED}
         if not reason and (empty := empty_workspace(view.clusters, view.management)):
@@ -114,7 +111,7 @@ class Results:
             here=self.here,
             time=self.view.moment,
             done=self.done,
-            total=len(self.by_runbook) + len(self.view.clusters.downstream),
+            total=len(self.by_runbook) + len(self.view.clusters.downstream) + self.proxied,
             findings=findings,
             in_common=in_common(findings, self.view) if is_complete else {},
             unchecked=redact_fields(unchecked),
@@ -191,6 +188,16 @@ class Results:
         return []
 
 
+def _wrong_place(here: ClusterInfo, clusters: ClusterSet) -> str:
+    if here.role == "downstream":
+        return f"{here.context} is a downstream cluster. {use_management_cluster(clusters)}"
+    if here.role == "no-fleet":
+        return f"Fleet is not installed on {here.context}. Choose another --context"
+    if own := not clusters.workspace and clusters.own_workspaces():
+        return f"You may only read some workspaces. Choose one with --namespace: {listing(own, 10)}"
+    return ""
+
+
 def _outline(candidate: Candidate) -> Finding:
     detection = candidate.detection
     clusters, bundles = affected(candidate.objects, detection.scope.view.management)
@@ -201,6 +208,7 @@ def _outline(candidate: Candidate) -> Finding:
         cause=detection.cause(with_text=False),
         clusters=frozenset(clusters),
         bundles=frozenset(bundles),
+        read_through=way.server if (way := detection.scope.proxied) else "",
     )
 
 
@@ -254,4 +262,5 @@ def _cluster_state(cluster: Object, view: View) -> ClusterState:
     elif not state:
         state = {"True": READY, "False": "NotReady"}.get(str(_ready(cluster)[0]), "Unknown")
     ref, bundles = ref_of(cluster), dig(cluster, "status", "display", "readyBundles")
-    return ClusterState(ref.namespace, ref.name, str(state), seconds, str(bundles or ""), known)
+    ready, shown = str(bundles or ""), display_name(cluster)
+    return ClusterState(ref.namespace, ref.name, str(state), seconds, ready, known, shown)

@@ -13,7 +13,7 @@ from runbooks.core.errors import Unknown
 from runbooks.core.model import ClusterInfo
 from runbooks.language.expressions import unexpected
 from runbooks.probes import detection
-from runbooks.probes.clusters import ClusterSet, locate, user_of
+from runbooks.probes.clusters import ClusterSet, identify_user, locate
 from runbooks.probes.scope import Answers, Scope
 from runbooks.probes.view import View
 from runbooks.triage.downstream import check_downstream
@@ -42,15 +42,15 @@ def triage(
     `only` names the runbooks to apply, if not all. Evidence takes time to write, so only the first
     `detailed` findings of each group get theirs.
     """
-    reader = CachedReader(clusters.management, bulk=True, cached=True, budget=SINGLE_READS)
     runbooks = causes_first(each.runbook for each in (*catalog, catalog.working(UNEXPLAINED)))
     runbooks = [each for each in runbooks if only is None or each.id in only]
     pool = ThreadPoolExecutor(PARALLEL_READS)
     try:
-        user = user_of(clusters.management)
+        user = identify_user(clusters)
+        reader = clusters.read(bulk=True, cached=True, budget=SINGLE_READS)
         for resource in _LARGE_KINDS:
             pool.submit(_read_ahead, reader, resource, clusters.workspace)
-        view = View(clusters, reader, downstream=())
+        view = View(clusters, reader, downstream=(), through_rancher=False)
         results = Results(
             locate(clusters, reader, user), view, runbooks, catalog.problems, detailed
         )

@@ -7,10 +7,10 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from kube.access import Reader
 from kube.dumps import Recorder, write_snapshot
 from runbooks.catalog import Catalog
 from runbooks.catalog.written import texts_in
-from runbooks.core.cached_reader import CachedReader
 from runbooks.core.clock import DumpClock
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig
@@ -41,11 +41,16 @@ class Snapshot(NamedTuple):
 def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapshot:
     """Raises NoConnection, or ConfigError if the file cannot be written."""
     recorders = [Recorder(reader) for reader in (clusters.management, *clusters.downstream)]
-    clusters = replace(clusters, management=recorders[0], downstream=[*recorders[1:]], matched={})
+    proxy = clusters.through_rancher
+
+    def recorded(cluster_id: str) -> Reader:
+        recorders.append(recorder := Recorder(proxy(cluster_id)))
+        return recorder
+
+    clusters = replace(clusters, management=recorders[0], downstream=[*recorders[1:]])
+    clusters = replace(clusters, through_rancher=recorded, matched={}, reached={})
     report = triage(clusters, catalog)
-    view = View(
-        clusters, CachedReader(clusters.management, bulk=True, cached=True, budget=SINGLE_READS)
-    )
+    view = View(clusters, clusters.read(bulk=True, cached=True, budget=SINGLE_READS))
     for runbook in (catalog.working(each).runbook for each in _involved(report)):
         base = Scope(view, runbook, catalog.library)
         _read_for_steps(runbook, base, on_downstream=report.here.role == "downstream")

@@ -12,6 +12,7 @@ from runbooks.core.errors import Unknown, UserError, odd_fields_as_unknown
 from runbooks.core.model import ClusterInfo, Stage, Target
 from runbooks.core.paths import dig
 from runbooks.core.redaction import redact_fields
+from runbooks.core.wording import first_few, listing
 from runbooks.fleet import stages
 from runbooks.fleet.deliveries import routes_of
 from runbooks.fleet.lookup import find_cluster, find_named
@@ -20,6 +21,7 @@ from runbooks.fleet.route import Route, Stop
 from runbooks.fleet.stages import STAGES
 from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet, locate
+from runbooks.probes.rancher_proxy import reach
 from runbooks.probes.view import View
 from runbooks.triage.advice import Advisor
 from runbooks.triage.deliveries import Delivery, delivery_of
@@ -27,6 +29,7 @@ from runbooks.triage.deliveries import Delivery, delivery_of
 MIN_PAUSE, MAX_PAUSE = 2.0, 10.0
 # Fleet clears the error of a failed job a moment after it has started the next one.
 FINAL_SECONDS = 15
+_ON_THE_CLUSTER = ("connected", "applied", "ready", "in-sync")
 
 
 class UncheckedStage(Struct, frozen=True):
@@ -44,7 +47,7 @@ class TraceRequest:
 
 @dataclass(frozen=True)
 class Trace:
-    """`notes` name the settings that keep new commits from arriving."""
+    """`notes` name the settings that keep new commits from arriving, and reads through Rancher."""
 
     here: ClusterInfo
     time: datetime
@@ -88,9 +91,13 @@ def trace(
             lost = error
     if lost:
         raise lost
+    reach(
+        look.view, (x.cluster for x, stop in look.found if stop and stop.stage in _ON_THE_CLUSTER)
+    )
     notes = list(dict.fromkeys(note for route, _ in look.found if (note := _note(route.source))))
     unchecked = [UncheckedStage(*each) for each in look.unchecked]
     subject, deliveries = detection.target_of(look.subject), look.deliveries(catalog)
+    notes += _ways_through_rancher(look)
     unchecked, notes = redact_fields((unchecked, notes))
     return Trace(here, look.view.moment, subject, deliveries, unchecked, notes, look.is_whole)
 
@@ -205,6 +212,15 @@ class _Look:
         branch = dig(gitrepo, "spec", "branch") or "master"
         hint = f"The commit may be older than that, or not on the branch {branch}."
         return Stop("fetched", "progressing", f"{message} {hint}")
+
+
+def _ways_through_rancher(look: _Look) -> Iterator[str]:
+    clusters = dict.fromkeys(ref_of(route.cluster) for route, _ in look.found if route.cluster)
+    tried = {x: way for x in clusters if (way := look.view.clusters.reached.get(x))}
+    if read := [ref.path for ref, way in tried.items() if not isinstance(way, Unknown)]:
+        yield f"Read through Rancher: {listing(read)}."
+    failures = (f"There is {way}." for way in tried.values() if isinstance(way, Unknown))
+    yield from first_few(failures, 3, "such cluster")
 
 
 def _note(source: Object) -> str:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import yaml
 
-from tests.fleet.lab.container import ABSENT_IMAGE, SHELL_IMAGE
+from tests.fleet.lab.images import ABSENT_IMAGE, SHELL_IMAGE
 from tests.fleet.lab.installation import CLUSTER, SYSTEM, WORKSPACE, config_map, core_object, field
 from tests.fleet.lab.programs import VERSIONS
 from tests.harness.kubelet import NODE

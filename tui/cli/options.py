@@ -67,6 +67,7 @@ def _keep(ctx: click.Context, param: click.Parameter, value: Any) -> None:
 
 
 _PATH = click.Path(path_type=Path)
+_RANCHER_USE = click.Choice(["off", "read", "write"])
 COMMON_OPTIONS = (
     _Common("--kubeconfig", type=click.Path(), help="Default: $KUBECONFIG or ~/.kube/config."),
     _Common("--context", metavar="NAME", help="The management cluster's context."),
@@ -78,6 +79,11 @@ COMMON_OPTIONS = (
         help="A downstream cluster's context. Repeatable.",
     ),
     _Common("--all-contexts", is_flag=True, help="Try all other contexts as downstream clusters."),
+    _Common(
+        "--through-rancher",
+        type=_RANCHER_USE,
+        help="Use Rancher's proxy for downstream clusters. Default: read.",
+    ),
     _Common("-n", "--namespace", metavar="NAME", help="Check only this Fleet workspace."),
     _Common(
         "--from",
@@ -116,6 +122,7 @@ COMMON_OPTIONS = (
 _ENVIRONMENT: dict[str, tuple[str, Callable[[str], Any]]] = {
     "context": ("CONTEXT", str),
     "downstream": ("DOWNSTREAM_CONTEXTS", lambda text: tuple(filter(None, text.split(",")))),
+    "through_rancher": ("THROUGH_RANCHER", _RANCHER_USE),
     "namespace": ("NAMESPACE", str),
     # Whatever does not clearly say no means yes.
     "read_only": ("READ_ONLY", lambda text: text.lower() not in _FALSE),

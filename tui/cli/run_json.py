@@ -36,6 +36,7 @@ def run_json(state: RunState) -> dict[str, Any]:
                 "since": each.diagnosis.since,
                 "evidence": each.diagnosis.evidence,
                 "unseen": each.diagnosis.unseen,
+                "read_through": each.diagnosis.read_through or None,
                 "resolved": each.resolved,
                 "dropped": each.dropped,
             }
@@ -60,7 +61,8 @@ def run_json(state: RunState) -> dict[str, Any]:
 
 
 def target_json(target: Target) -> dict[str, str]:
-    return {"kind": target.kind, "namespace": target.namespace, "name": target.name}
+    shown = {"display_name": target.display_name} if target.display_name else {}
+    return {"kind": target.kind, "namespace": target.namespace, "name": target.name, **shown}
 
 
 def cluster_json(here: ClusterInfo) -> dict[str, str]:

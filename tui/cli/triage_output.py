@@ -61,7 +61,7 @@ def _print_text(report: Report, flags: list[str]) -> None:
 
 def _cells(row: Row) -> tuple[str, ...]:
     first, several = row.findings[0].target, len(row.findings) > 1
-    target = count(row.findings, "target") if several else first.ref.path
+    target = count(row.findings, "target") if several else first.label
     return row.runbook.id, row.confidence, target, row.impact or "-"
 
 
@@ -106,6 +106,7 @@ def _finding_json(finding: Finding, flags: list[str]) -> dict[str, Any]:
         "explains": finding.explains,
         "could_be": finding.could_be,
         "unseen": finding.unseen,
+        "read_through": finding.read_through or None,
     }
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from runbooks.core.clock import format_age
-from runbooks.core.model import RunRequest
+from runbooks.core.model import RunRequest, with_display_name
 from runbooks.core.wording import count
 from runbooks.report.narration import Line, Tone
 from runbooks.triage import Finding
@@ -75,7 +75,8 @@ def _item(cluster: ClusterState, finding: Finding | None) -> Item:
     if seconds is not None and not cluster.age_is_known:
         seen = f"≥ {seen}" if seconds >= 1 else "unknown"
     runbook = finding.runbook.id if finding else ""
-    cells = (f"{sign} {cluster.state}", path, seen, cluster.ready_bundles or "-", runbook)
+    label = with_display_name(path, cluster.display_name)
+    cells = (f"{sign} {cluster.state}", label, seen, cluster.ready_bundles or "-", runbook)
     return Item(path, cells, finding, tone)
 
 

@@ -83,7 +83,7 @@ def _row_items(row: Row, words: str, expanded: set[str], marked: set[str]) -> It
     if not findings:
         return
     many, is_open = len(findings) > 1, row.group in expanded
-    target = findings[0].target.ref.path
+    target = findings[0].target.label
     if many:
         target = f"{'▾' if is_open else '▸'} {count(findings, 'target')}"
     impact = row.impact if len(findings) == len(row.findings) else ""
@@ -92,7 +92,7 @@ def _row_items(row: Row, words: str, expanded: set[str], marked: set[str]) -> It
     yield Item(row.group, cells, whole, _TONES[row.confidence])
     for each in findings if many and is_open else ():
         key = f"{runbook.id} {each.target.key}"
-        name = f"{'●' if key in marked else ' '} {each.target.ref.path}"
+        name = f"{'●' if key in marked else ' '} {each.target.label}"
         picked = FindingsRow(runbook, [each], of_many=True, child=True)
         yield Item(key, (f"  {each.confidence}", "", name), picked, _TONES[each.confidence])
 

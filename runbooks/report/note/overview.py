@@ -42,6 +42,7 @@ def setting(state: RunState) -> list[str]:
         "User": [each.user or "unknown" for each in places],
         "Local account": [each.login for each in state.records],
         "Downstream contexts": started.downstream or ["none"],
+        "Read through Rancher": [each.read_through for each in state.events(e.Diagnosed)],
         "Workspace": [started.namespace],
         "Fleet": [each.fleet or "unknown" for each in places],
         "Kubernetes": [each.kubernetes or "unknown" for each in places],
@@ -50,7 +51,7 @@ def setting(state: RunState) -> list[str]:
         "Handed over by run": [started.parent],
     }
     rows = [
-        (label, ", ".join(map(md.code, dict.fromkeys(texts))))
+        (label, ", ".join(map(md.code, dict.fromkeys(filter(None, texts)))))
         for label, texts in values.items()
         if any(texts)
     ]

@@ -3,7 +3,7 @@
 import yaml
 
 from tests.fleet.causes import mistake
-from tests.fleet.lab.container import ABSENT_IMAGE, SHELL_IMAGE
+from tests.fleet.lab.images import ABSENT_IMAGE, SHELL_IMAGE
 from tests.fleet.lab.installation import (
     CLUSTER,
     CRDS,

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import threading
 
+from tests.fleet.lab.images import program_for
 from tests.fleet.lab.network import API_PORT, HOSTS
 from tests.fleet.lab.pod import Pod
 from tests.harness.api import ApiError
@@ -21,11 +22,12 @@ CAPACITY = {"cpu": "64", "memory": "256Gi", "pods": "500"}
 class Cluster(ControlPlane):
     """Pods reach it at `url`, through `routes`. The tests reach it at `server`."""
 
-    def __init__(self, host, routes):
+    def __init__(self, host, routes, flags=()):
         # With an older etcd the cache refuses the watches by which agents notice drift.
-        super().__init__(host, ["--watch-cache=false"])
+        super().__init__(host, ["--watch-cache=false", *flags])
         self.url = f"https://{host}:{API_PORT}"
         self.routes = routes
+        self.program_for = program_for
         self.failure = None
         self._pods = {}
         self._stopping = threading.Event()

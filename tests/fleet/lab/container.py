@@ -1,7 +1,4 @@
-"""One container of a pod: Fleet's real program if the image is Fleet's, and otherwise nothing.
-
-Two images stand for a workload that fails: one that cannot be pulled, and one with a shell.
-"""
+"""One container of a pod, in a sandbox with the pod's environment, volumes and account."""
 
 import base64
 import contextlib
@@ -13,15 +10,14 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tests.fleet.lab import enter, programs
+from tests.fleet.lab import enter
+from tests.fleet.lab.images import ON_PATH, NotPulled
 from tests.fleet.lab.network import API_PORT, Link
 from tests.harness.api import ApiError, timestamp
 from tests.harness.processes import Process
 
-DEFAULT_COMMANDS = {"fleet": ["fleetcontroller"], "fleet-agent": ["fleetagent"]}
 ACCOUNT = "/run/secrets/kubernetes.io/serviceaccount"
-PYTHON = Path(sys.executable).resolve()
-ABSENT_IMAGE, SHELL_IMAGE = "registry.fleet.test/absent:1", "registry.fleet.test/shell:1"
+ENTER, HANDOVER = "/opt/lab/enter.py", "/opt/lab/network.sock"
 FIRST_BACKOFF, LONGEST_BACKOFF = 10, 300
 
 
@@ -35,8 +31,7 @@ class Container:
         self.state = {"waiting": {"reason": "PodInitializing"}}
         self.last_state = {}
         self.starts = 0
-        self._image = programs.FLEET_IMAGE.fullmatch(spec["image"])
-        self._process = self._link = None
+        self._process = self.link = None
         self._not_before = 0
 
     @property
@@ -55,16 +50,16 @@ class Container:
             self._finish(restart)
 
     def terminate(self):
-        if self._process and self._process.exit_code is None and self._link.pid:
+        if self._process and self._process.exit_code is None and self.link.pid:
             with contextlib.suppress(ProcessLookupError):
-                os.kill(self._link.pid, signal.SIGTERM)
+                os.kill(self.link.pid, signal.SIGTERM)
         else:
             self.kill()
 
     def kill(self):
         if self._process:
             self._process.stop()
-            self._link.close()
+            self.link.close()
             self._process = None
 
     def status(self):
@@ -88,9 +83,10 @@ class Container:
         self.pod.cluster.kubelet.set_log(*where, self._file("log"), previous=previous)
 
     def _start(self):
-        image = self.spec["image"]
-        if image == ABSENT_IMAGE or (self._image and programs.obstacle(self._image["version"])):
-            self._fail_to_pull(image)
+        try:
+            program = self.pod.cluster.program_for(self.spec)
+        except NotPulled:
+            self._fail_to_pull(self.spec["image"])
             return
         reason = "ContainerCreating"
         try:
@@ -103,22 +99,22 @@ class Container:
             return
         self.starts += 1
         self.state = {"running": {"startedAt": now()}}
-        if not self._image and image != SHELL_IMAGE:
+        if not program:
             return
         self._file("message").touch()
         handover = self.pod.directory / f"{os.urandom(4).hex()}.sock"
-        self._link = Link(handover, self.pod.cluster.routes)
-        command = [*self.spec.get("command", []), *self.spec.get("args", [])]
+        self.link = Link(handover, self.pod.cluster.routes, program.endpoints)
         self._process = Process(
             [
-                *self._sandbox(handover),
+                *self._sandbox(program.files | {HANDOVER: handover}),
                 *mounts,
+                *(("--ro-bind", self.pod.account(), ACCOUNT) if program.files else ()),
                 *("--chdir", self.spec.get("workingDir", "/")),
-                *(PYTHON, "-IS", "/run/enter.py", Link.ADDRESSES),
-                *(command or DEFAULT_COMMANDS[self._image["name"]]),
+                *self.link.entrance(ENTER, HANDOVER),
+                *program.command,
             ],
             self._file("log"),
-            env=environment,
+            env=program.environment | environment,
         )
         self._serve_log()
 
@@ -168,13 +164,12 @@ class Container:
             message = f"back-off {pause:.0f}s restarting failed container={self.name}"
             self.state = {"waiting": {"reason": "CrashLoopBackOff", "message": message}}
 
-    def _sandbox(self, handover):
+    def _sandbox(self, files):
         system = ("/usr", "/bin", "/lib", "/lib64", sys.base_prefix)
         read_only = {path: path for path in system if Path(path).exists()} | {
-            **({"/opt/fleet": programs.folder(self._image["version"])} if self._image else {}),
             **{f"/etc/{each.name}": each for each in self.pod.cluster.etc.iterdir()},
-            "/run/enter.py": enter.__file__,
-            enter.HANDOVER: handover,
+            ENTER: enter.__file__,
+            **files,
         }
         words = [shutil.which("bwrap"), "--unshare-net", "--unshare-uts"]
         words += ["--hostname", self.pod.name[:63], "--dev", "/dev", "--proc", "/proc"]
@@ -185,14 +180,14 @@ class Container:
         return words
 
     def _mounts(self):
-        words = ["--ro-bind", self.pod.account(), ACCOUNT] if self._image else []
+        words = []
         for mount in sorted(self.spec.get("volumeMounts", []), key=lambda each: each["mountPath"]):
             words += ["--bind", self.pod.volume(mount["name"]), mount["mountPath"]]
         return words
 
     def _environment(self):
         return {
-            "PATH": "/opt/fleet:/usr/bin:/bin",
+            "PATH": f"{ON_PATH}:/usr/bin:/bin",
             "HOME": "/tmp",
             "HOSTNAME": self.pod.name,
             "KUBERNETES_SERVICE_HOST": self.pod.cluster.host,

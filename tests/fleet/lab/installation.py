@@ -60,6 +60,10 @@ def messages(obj):
 class Installation:
     """Use it as a context manager. It starts empty: call `install`, then `register`."""
 
+    # The name of the downstream cluster's Cluster, and what fleetmedic needs to reach it.
+    cluster = CLUSTER
+    downstream_flags = ("--downstream-context", CLUSTER)
+
     def __init__(self, version):
         self.version = version
         self.routes = {}
@@ -70,8 +74,8 @@ class Installation:
             self.directory = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             self.git = GitServer(self.directory / "git", self.routes)
             stack.callback(self.git.stop)
-            self.downstream = stack.enter_context(Cluster(EDGE, self.routes))
-            self.management = Cluster(MANAGER, self.routes).__enter__()
+            self.downstream = stack.enter_context(self._new_cluster(EDGE))
+            self.management = self._new_cluster(MANAGER).__enter__()
             stack.callback(lambda: self.management.__exit__())
             self._stack = stack.pop_all()
         self._write_kubeconfig()
@@ -80,13 +84,21 @@ class Installation:
     def __exit__(self, *exception):
         self._stack.close()
 
+    def _new_cluster(self, host):
+        return Cluster(host, self.routes)
+
+    @contextlib.contextmanager
+    def workstation(self):
+        """Yields what a command must start with to run where the engineer sits."""
+        yield []
+
     def _write_kubeconfig(self):
         contexts = {"management": self.management.context(), CLUSTER: self.downstream.context()}
         self.kubeconfig = write_kubeconfig(self.directory / "kubeconfig", contexts)
 
     def replace_management(self):
         """Lose the management cluster. An empty one takes its name and its certificate's CA."""
-        successor = Cluster(MANAGER, self.routes)
+        successor = self._new_cluster(MANAGER)
         successor.ca = self.management.ca
         self.management.__exit__()
         self.management = successor.__enter__()
@@ -163,10 +175,11 @@ class Installation:
 
         return wait_for(checked, what, timeout)
 
-    def last_seen(self, name=CLUSTER, namespace=WORKSPACE):
-        return field(self.get("clusters", name, namespace), "status.agent.lastSeen")
+    def last_seen(self, name=None, namespace=WORKSPACE):
+        return field(self.get("clusters", name or self.cluster, namespace), "status.agent.lastSeen")
 
-    def wait_for_check_in(self, name=CLUSTER, namespace=WORKSPACE):
+    def wait_for_check_in(self, name=None, namespace=WORKSPACE):
+        name = name or self.cluster
         before = self.last_seen(name, namespace)
         self.wait(
             lambda: self.last_seen(name, namespace) not in (None, before), f"{name} to check in"
@@ -208,9 +221,9 @@ class Installation:
         manifest = config_map("web", id=f"x{secrets.token_hex(4)}")
         return self.git.commit("shop", {"app/web.yaml": manifest})
 
-    def deployment(self, bundle, cluster=CLUSTER):
+    def deployment(self, bundle, cluster=None):
         """The BundleDeployment of a Bundle on a cluster, or None."""
-        namespace = field(self.get("clusters", cluster), "status.namespace")
+        namespace = field(self.get("clusters", cluster or self.cluster), "status.namespace")
         return namespace and self.get("bundledeployments", bundle, namespace)
 
     def is_deployed(self, bundle, commit=None):

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 
-from tests.fleet.lab.installation import CLUSTER
 from tests.fleet.proofs import steps_that_worked
 
 RESOLVED, UNRESOLVED = 0, 1
@@ -26,7 +25,7 @@ class Medic:
         self._home = tempfile.mkdtemp(dir=fleet.directory)
 
     def report(self):
-        return json.loads(self.command("triage", "-o", "json", "--downstream-context", CLUSTER))
+        return json.loads(self.command("triage", "-o", "json", *self._fleet.downstream_flags))
 
     def findings(self, *, complete=True):
         """With `complete`, no check may be left unmade. That needs an agent that stays put."""
@@ -39,14 +38,14 @@ class Medic:
         return [(each["runbook"], each["target"]["name"]) for each in findings]
 
     def trace(self, *arguments, expect):
-        options = ("-o", "json", "--downstream-context", CLUSTER)
+        options = ("-o", "json", *self._fleet.downstream_flags)
         return json.loads(self.command("trace", *arguments, *options, expect=(expect,)))[
             "deliveries"
         ]
 
     def run(self, runbook, *options, approve=(), by_hand=None, expect=RESOLVED):
         """`by_hand` maps each manual step at which the run must stop to what is done there."""
-        shared = ["--headless", f"--wait={LONGEST_VERIFICATION}", "--downstream-context", CLUSTER]
+        shared = ["--headless", f"--wait={LONGEST_VERIFICATION}", *self._fleet.downstream_flags]
         shared += [f"--approve={step}" for step in approve]
         command = ["run", runbook, *options]
         for step, act in (by_hand or {}).items():
@@ -71,15 +70,17 @@ class Medic:
 
     def command(self, *arguments, expect=(0, 1), quiet=False):
         kubeconfig = ("--kubeconfig", self._fleet.kubeconfig)
-        done = subprocess.run(
-            [sys.executable, "-m", "tui", *map(str, (*arguments, *kubeconfig))],
-            env={"HOME": self._home},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=4 * LONGEST_VERIFICATION,
-        )
+        words = [*map(str, (*arguments, *kubeconfig))]
+        with self._fleet.workstation() as start:
+            done = subprocess.run(
+                [*start, sys.executable, "-m", "tui", *words],
+                env={"HOME": self._home},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                timeout=4 * LONGEST_VERIFICATION,
+            )
         if not quiet:
-            print(f"$ fleetmedic {shlex.join(done.args[3:])}\n{done.stderr}{done.stdout}")
+            print(f"$ fleetmedic {shlex.join(words)}\n{done.stderr}{done.stdout}")
         assert done.returncode in expect, f"exit {done.returncode}: {done.stderr}{done.stdout}"
         return done.stdout

@@ -1,7 +1,6 @@
 """Where Fleet's programs and charts are: `$FLEET_BINARIES/<version>/`."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -11,7 +10,6 @@ VERSIONS = ("v0.12.0", "v0.13.0", "v0.16.1")
 CONTENTS = ("fleetcontroller", "fleetagent", "fleet", "charts/fleet", "charts/fleet-crd")
 KUBERNETES = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl")
 TOOLS = ("bwrap", "git", "helm")
-FLEET_IMAGE = re.compile(r"(?:.*/)?rancher/(?P<name>fleet|fleet-agent):(?P<version>[^@]+)")
 
 
 def folder(version):

@@ -1,0 +1,1 @@
+"""Real Rancher, with its own installation of Fleet and a cluster imported through its tunnel."""
