@@ -165,11 +165,11 @@ class RancherInstallation(Installation):
         self.cluster = self.ask("POST", "/v3/clusters", wanted).json()["id"]
 
     def apply_import_manifest(self):
-        def manifest_url():
+        def token():
             listed = self.ask("GET", f"/v3/clusters/{self.cluster}/clusterregistrationtokens")
-            return next((each.get("manifestUrl") for each in listed.json()["data"]), None)
+            return next((each.get("token") for each in listed.json()["data"]), None)
 
-        path = self.wait(manifest_url, "the command that imports the cluster").removeprefix(URL)
+        path = f"/v3/import/{self.wait(token, 'a registration token')}_{self.cluster}.yaml"
         self.downstream.kubectl("apply", "-f", "-", stdin=self.ask("GET", path).data.decode())
 
     def register(self):
