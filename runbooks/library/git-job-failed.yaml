@@ -331,12 +331,6 @@ cases:
       which deploys every bundle of the GitRepo again.
 
   # The repository, and what is asked of it.
-  - id: commit-not-fetchable
-    matches: 'failed to reset clone dir for .*device or resource busy'
-    example: 'failed to reset clone dir for repo="https://git.example.com/acme/shop" branch="" revision="eaecc4aa" path="/workspace": unlinkat //workspace: device or resource busy'
-    example_from: captured
-    cause: The job could not fetch spec.revision by itself. It then tried a full clone, and failed to empty its own work folder first.
-    do: Give the commit a tag, and put that into spec.revision. Or ask the server's owner to allow fetching a commit by its hash.
   - id: submodule-failed
     matches: (fetching|initializing) submodule
     example: 'fetching submodule: discovery: get advertised refs: repository not found: Not found'

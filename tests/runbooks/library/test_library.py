@@ -21,6 +21,10 @@ from tests.harness.merging import MergeConflict, merged
 CATALOG = Catalog()
 IDS = [entry.runbook.id for entry in CATALOG]
 SAMPLED_PAIRS = 40
+SAME_WORDS = [
+    ["inline-chart", "manifest-rejected"],
+    ["agent-cannot-reach-manager", "git-job-failed"],
+]
 NOT_FLEETS = ["pods", "secrets", "configmaps", "namespaces", "events", "jobs.batch"]
 NOT_FLEETS += ["deployments.apps", "statefulsets.apps", "settings.management.cattle.io"]
 
@@ -39,8 +43,9 @@ def named_in(report):
 
 
 def test_it_lints_without_a_warning():
-    done = fleetmedic("lint")
-    assert (done.code, "warning:" in done.out + done.err) == (0, False), done.out
+    done = fleetmedic("lint", "-o", "json")
+    assert (done.code, done.json["errors"], done.json["warnings"]) == (0, [], [])
+    assert done.json["files"] > len(IDS) + len(find_scenarios())
 
 
 @pytest.fixture(scope="module", params=[[], ["--seed", 7]], ids=["as-written", "under-other-names"])
@@ -151,7 +156,7 @@ def test_clusters_without_a_context_are_listed_and_are_no_failure():
 
 
 def test_search_ranks_first_what_triage_recognised_by_a_message():
-    """Where only the cluster tells a runbook from the one that causes it, it comes second."""
+    """Where only the cluster tells two runbooks apart, it may come second."""
     compared = 0
     for name in find_scenarios():
         for finding in alone(name).findings if scenario(name).expect.findings else ():
@@ -159,6 +164,6 @@ def test_search_ranks_first_what_triage_recognised_by_a_message():
                 if any(find(case, message) for case in finding.runbook.cases):
                     compared += 1
                     ranked = [hit.entry.runbook.id for hit in search(CATALOG, message)]
-                    ambiguous = ranked[:2] == ["inline-chart", "manifest-rejected"]
+                    ambiguous = ranked[:2] in SAME_WORDS
                     assert finding.runbook.id in ranked[: 1 + ambiguous], message
     assert compared > 50

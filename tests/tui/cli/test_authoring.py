@@ -6,8 +6,7 @@ import jsonschema
 import pytest
 
 from kube.text.documents import read_document
-from runbooks.catalog import BUILT_IN, Catalog
-from runbooks.simulation import find_scenarios
+from runbooks.catalog import BUILT_IN
 from tests.harness.cli import fleetmedic
 
 RUNBOOK = Path("team/mine.yaml")
@@ -198,12 +197,6 @@ def test_the_schema_takes_real_files_and_refuses_an_unknown_key(kind, paths):
         data = read_document(path, aliases=True).data
         validator.validate(data)
         assert not validator.is_valid(data | {"unheard_of": 1})
-
-
-def test_the_library_has_no_lint_errors():
-    report = fleetmedic("lint", "-o", "json").json
-    assert report["errors"] == []
-    assert report["files"] > len(list(Catalog())) + len(find_scenarios())
 
 
 def test_a_newer_library_only_warns_in_a_teams_scenario():
