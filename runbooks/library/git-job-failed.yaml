@@ -566,6 +566,7 @@ probes:
       - text: The job that builds the Bundles failed.
   has_policies:
     holds: [{field: version, of: fleet, version: [">=0.12.15,<0.13", ">=0.13.11,<0.14", ">=0.14.6,<0.15", ">=0.15.2"]}]
+  failed_polls: {events: target, where: [{field: reason, equals: FailedToCheckCommit}, {field: time, newer_than: 2m}]}
   # A message with a local port in it is new at every poll, so its time says nothing.
   blip:
     holds:
@@ -576,6 +577,8 @@ probes:
           - {field: ., of: shared.sync_error, matches: the object has been modified}
       - none: shared.fetch_errors
         where: [{any: [{not: {field: lastUpdateTime, newer_than: 30s}}, {field: message, matches: ':\d+->'}]}]
+      # So is one that takes turns with another, and only the events show that.
+      - {not: {expr: "failed_polls[2]"}, if_unknown: true}
 
 detect:
   where:
