@@ -331,12 +331,6 @@ cases:
       which deploys every bundle of the GitRepo again.
 
   # The repository, and what is asked of it.
-  - id: commit-not-fetchable
-    matches: 'failed to reset clone dir for .*device or resource busy'
-    example: 'failed to reset clone dir for repo="https://git.example.com/acme/shop" branch="" revision="eaecc4aa" path="/workspace": unlinkat //workspace: device or resource busy'
-    example_from: captured
-    cause: The job could not fetch spec.revision by itself. It then tried a full clone, and failed to empty its own work folder first.
-    do: Give the commit a tag, and put that into spec.revision. Or ask the server's owner to allow fetching a commit by its hash.
   - id: submodule-failed
     matches: (fetching|initializing) submodule
     example: 'fetching submodule: discovery: get advertised refs: repository not found: Not found'
@@ -572,6 +566,7 @@ probes:
       - text: The job that builds the Bundles failed.
   has_policies:
     holds: [{field: version, of: fleet, version: [">=0.12.15,<0.13", ">=0.13.11,<0.14", ">=0.14.6,<0.15", ">=0.15.2"]}]
+  failed_polls: {events: target, where: [{field: reason, equals: FailedToCheckCommit}, {field: time, newer_than: 2m}]}
   # A message with a local port in it is new at every poll, so its time says nothing.
   blip:
     holds:
@@ -582,6 +577,8 @@ probes:
           - {field: ., of: shared.sync_error, matches: the object has been modified}
       - none: shared.fetch_errors
         where: [{any: [{not: {field: lastUpdateTime, newer_than: 30s}}, {field: message, matches: ':\d+->'}]}]
+      # So is one that takes turns with another, and only the events show that.
+      - {not: {expr: "failed_polls[2]"}, if_unknown: true}
 
 detect:
   where:
