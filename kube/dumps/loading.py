@@ -25,6 +25,7 @@ from kube.dumps.pod_logs import MAX_LOG_BYTES, CollectedLogs, is_collected_log, 
 from kube.dumps.printed import Failed, add_object, add_printed, as_kubectl_prints, is_object
 from kube.dumps.reader import Dump
 from kube.dumps.snapshot import is_snapshot, read_snapshot
+from kube.dumps.support_bundle import SupportBundle, is_not_needed
 from kube.errors import ConfigError
 from kube.objects import Object
 from kube.text.documents import DocumentError, decode, parse_stream
@@ -73,6 +74,7 @@ class DumpSource:
         self.is_whole = True
         self.identified: list[str] = []
         self.unreadable: list[str] = []
+        self.support_bundle = SupportBundle(self.capture)
         self._budget, self._layout = budget, layout
         self._logs = CollectedLogs(self.capture)
 
@@ -95,23 +97,31 @@ class DumpSource:
         if is_collected_log(name):
             self._logs.add(name, output_text(member.tail(MAX_LOG_BYTES)))
             return
-        if not given_alone and (_NODE_FILE.search(name) or _HIDDEN.search(name)):
+        if not given_alone and (
+            _NODE_FILE.search(name) or _HIDDEN.search(name) or is_not_needed(name)
+        ):
             return
         kind = self._layout.identify(name) if self._layout else None
         # People give such names to what they save, so there the content must agree.
         is_member = kind and not _DATA_NAME.search(name)
+        is_bundled = self.support_bundle.claim(name, output_text(member.head))
         if is_member:
             self.identified.append(name)
         elif is_archive(member.head):
             self.warnings.append(f"{name} is an archive in an archive. Unpack {self.name} first.")
             return
         elif not (
-            given_alone or _DATA_NAME.search(name) or _DATA_START.search(output_text(member.head))
+            given_alone
+            or is_bundled
+            or _DATA_NAME.search(name)
+            or _DATA_START.search(output_text(member.head))
         ):
             return
         try:
             text = self._text(member)
-            if kind and is_member:
+            if is_bundled:
+                self.support_bundle.read(name, text)
+            elif kind and is_member:
                 self._read_objects(name, text, kind)
             else:
                 self._read_output(name, text, kind)
@@ -276,6 +286,8 @@ def _merged(sources: list[DumpSource], names: list[str]) -> Dump:
     if times and max(times) - min(times) > timedelta(hours=1):
         warnings.append("The files may be from different times. Ages count from the latest.")
     saved = [(first.newest, first.time_basis) for first, *_ in snapshots if first.newest]
+    dated = (each.capture.newest for each in sources if each.support_bundle.is_dated)
+    saved += [(time, "exact") for time in dated if time]
     captured_at = max(times, default=datetime.now(UTC)).astimezone(UTC)
     main, others = Capture(), dict[str, Capture]()
     for part in parts:

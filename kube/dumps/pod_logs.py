@@ -1,4 +1,4 @@
-"""Pod logs as `kubectl cluster-info dump` and Rancher's logs collector save them."""
+"""Pod logs as `cluster-info dump`, Rancher's logs collector and a support bundle save them."""
 
 import json
 import re
@@ -20,6 +20,10 @@ _DOCKER_FILE = re.compile(
     r"(?P<run>\d{1,9})\Z"
 )
 _JOINED_FILE = re.compile(r"(?:^|/)podlogs/(?P<name>[^/_]+?)(?P<previous>-previous)?\Z")
+_BUNDLED_FILE = re.compile(
+    r"(?:^|/)logs/(?P<namespace>[a-z0-9-]+)/(?P<pod>[a-z0-9.-]+)/(?P<container>[a-z0-9-]+)"
+    r"\.log(?P<previous>\.1)?\Z"
+)
 _STAMP = re.compile(r"(\d{4}-\d\d-\d\dT\S{9,30}) (?:std(?:out|err) ([FP]) ?)?")
 # The tools write their own errors where the log should be.
 _NO_LOG = re.compile(
@@ -30,11 +34,12 @@ _NO_LOG = re.compile(
 
 
 def is_collected_log(name: str) -> bool:
-    return any(pattern.search(name) for pattern in (_KUBELET_FILE, _DOCKER_FILE, _JOINED_FILE))
+    patterns = (_KUBELET_FILE, _DOCKER_FILE, _JOINED_FILE, _BUNDLED_FILE)
+    return any(pattern.search(name) for pattern in patterns)
 
 
 class CollectedLogs:
-    """The files under `podlogs`. Which run is the current one shows only once all are seen."""
+    """Logs in files of their own. Which run is the current one shows only once all are seen."""
 
     def __init__(self, capture: Capture) -> None:
         self._capture = capture
@@ -44,6 +49,9 @@ class CollectedLogs:
         if found := _KUBELET_FILE.search(name) or _DOCKER_FILE.search(name):
             key = LogKey(found["namespace"], found["pod"], found["container"])
             self._runs.setdefault(key, {})[int(found["run"])] = text
+        elif found := _BUNDLED_FILE.search(name):
+            key = LogKey(found["namespace"], found["pod"], found["container"])
+            _add_log(self._capture, key._replace(previous=bool(found["previous"])), text)
         # An empty file is also what a failed request leaves behind.
         elif (found := _JOINED_FILE.search(name)) and text.strip():
             _add_log(self._capture, LogKey("", found["name"], "", bool(found["previous"])), text)

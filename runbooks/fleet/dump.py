@@ -14,7 +14,7 @@ from kube.dumps.loading import DumpSource
 from kube.objects import Object, resource_for
 from kube.store import labels_of
 from kube.text.redaction import MARK
-from runbooks.core.names import HELMOP_LABEL, REPO_LABEL
+from runbooks.core.names import HELMOP_LABEL, MANAGED_CHARTS, REPO_LABEL
 from runbooks.core.paths import dig
 from runbooks.fleet.lineage import workspace_of
 
@@ -27,6 +27,12 @@ _TYPES = {
 _RESOURCES = {
     each["kind"]: resource_for(each["apiVersion"], each["kind"]) for each in _TYPES.values()
 }
+# What runbooks read in a namespace.
+_IN_NAMESPACES = (
+    *(each for kind, each in _RESOURCES.items() if kind not in ("Content", "Secret")),
+    *("clusterregistrations.fleet.cattle.io", "clusterregistrationtokens.fleet.cattle.io"),
+    *("pods", "jobs.batch", "deployments.apps", "statefulsets.apps", MANAGED_CHARTS),
+)
 _MEMBER = re.compile(r"(?:^|/)(?:(contents|events)|([a-z]+)_[a-z0-9-]+)_[^_/]+\Z")
 # Secrets and Events are taken from these, and from the namespaces that have Clusters.
 _SYSTEM_NAMESPACES = ("default", "kube-system", "cattle-fleet-system", "cattle-fleet-local-system")
@@ -50,6 +56,8 @@ class _FleetDump:
     def conclude(self, source: DumpSource) -> None:
         capture = source.capture
         _widen_deployment_lists(capture)
+        if source.is_whole:
+            source.support_bundle.cover_empty_lists(_IN_NAMESPACES)
         if not source.identified:
             return
         _mark_metadata_only(capture)

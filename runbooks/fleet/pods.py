@@ -1,7 +1,6 @@
 """Why a pod's containers do not run."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import Literal, TypedDict, cast
 
 from kube.access import PartialList
@@ -13,7 +12,7 @@ from runbooks.core.paths import dig, items_of
 
 # A container that is up between two crashes is told from one that crashed once by these.
 MIN_RESTARTS = 3
-SHORT_RUN = timedelta(minutes=30)
+SHORT_RUN_SECONDS = 1800
 MAX_WORKLOADS = 5
 
 _WITH_PODS = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job")
@@ -29,7 +28,7 @@ _CANNOT_START: dict[str | None, Literal["image", "config"]] = {
 
 
 class Fault(TypedDict, total=False):
-    """`created` is about the pod. `exit_code` and `crashed` are about the container's last run."""
+    """`created` is about the pod. `exit_code`, `crashed` and `lasted` are about the last run."""
 
     cause: Literal["image", "config", "memory", "crash"]
     pod: str
@@ -43,6 +42,8 @@ class Fault(TypedDict, total=False):
     message: str | None
     exit_code: int | None
     crashed: str | None
+    lasted: float | None
+    running_since: str | None
 
 
 class Workload(TypedDict):
@@ -81,6 +82,7 @@ def _faults(pod: Object) -> Iterator[Fault]:
                     "memory_limit": dig(spec, "resources", "limits", "memory"),
                     "restarts": status.get("restartCount") or 0,
                     "running": bool(dig(status, "state", "running")),
+                    "running_since": dig(status, "state", "running", "startedAt"),
                 }
 
 
@@ -93,7 +95,9 @@ def _fault(status: Object) -> Fault | None:
     if ended and not ended.get("exitCode") and status.get("ready"):
         return None  # An init container that has done its work.
     last = ended or dig(status, "lastState", "terminated") or {}
-    repeats = (status.get("restartCount") or 0) >= MIN_RESTARTS and _was_short(last)
+    lasted = _seconds_of(last)
+    was_short = lasted is not None and lasted < SHORT_RUN_SECONDS
+    repeats = (status.get("restartCount") or 0) >= MIN_RESTARTS and was_short
     if reason != "CrashLoopBackOff" and not repeats:
         return None
     return {
@@ -101,12 +105,13 @@ def _fault(status: Object) -> Fault | None:
         "reason": last.get("reason") or reason,
         "exit_code": last.get("exitCode"),
         "crashed": last.get("finishedAt"),
+        "lasted": lasted,
     }
 
 
-def _was_short(run: Object) -> bool:
+def _seconds_of(run: Object) -> float | None:
     began, ended = run.get("startedAt"), run.get("finishedAt")
-    return bool(began and ended and parse_time(ended) - parse_time(began) < SHORT_RUN)
+    return (parse_time(ended) - parse_time(began)).total_seconds() if began and ended else None
 
 
 def unready_workloads(reader: CachedReader, *, deployment: Object) -> list[Workload]:

@@ -41,25 +41,31 @@ class SummaryReader(CachedReader):
 
     def find(self, resource: str, namespace: str = "", labels: str = "") -> list[Object]:
         try:
-            return super().find(resource, namespace, labels)
+            found = super().find(resource, namespace, labels)
         except Unknown:
-            if not self._stand_ins(resource):
-                raise
-            if found := self.once(
-                (FROM_SUMMARY, namespace, labels), lambda: self._select(namespace, labels)
-            ):
-                return found
+            if filled := self._filled([], resource, namespace, labels):
+                return filled
             raise
+        is_partial = isinstance(found, PartialList)
+        return (is_partial and self._filled(found, resource, namespace, labels)) or found
 
     def find_all(self, resource: str, namespace: str = "", labels: str = "") -> list[Object]:
         """Its error says why the real ones cannot be read."""
         CachedReader.find(self, resource, namespace, labels)
         return super().find_all(resource, namespace, labels)
 
-    def _select(self, namespace: str, labels: str) -> list[Object]:
-        everything, selector = self._stand_ins(names.BUNDLE_DEPLOYMENTS), selector_of(labels)
-        there = (each for each in everything if namespace in ("", ref_of(each).namespace))
-        return PartialList(each for each in there if selector.matches(labels_of(each)))
+    def _filled(
+        self, real: list[Object], resource: str, namespace: str, labels: str
+    ) -> list[Object]:
+        """Empty if there is nothing to add."""
+
+        def fill() -> list[Object]:
+            known, selector = set(map(ref_of, real)), selector_of(labels)
+            there = (x for x in self._stand_ins(resource) if namespace in ("", ref_of(x).namespace))
+            new = [x for x in there if ref_of(x) not in known and selector.matches(labels_of(x))]
+            return PartialList([*real, *new]) if new else []
+
+        return self._stand_ins(resource) and self.once((FROM_SUMMARY, namespace, labels), fill)
 
     def _stand_ins(self, resource: str) -> list[Object]:
         if resource != names.BUNDLE_DEPLOYMENTS:
@@ -74,11 +80,8 @@ class SummaryReader(CachedReader):
                     with suppress(Unknown), odd_fields_as_unknown():
                         cluster = self.get(Ref(names.CLUSTERS, *entry["name"].split("/")))
                         # One that is pending has no BundleDeployment, or none with a status.
-                        if (
-                            dig(cluster, "status", "namespace")
-                            and entry["bundleState"] != "Pending"
-                        ):
-                            found.append(_stand_in(bundle, cluster or {}, entry))
+                        if cluster and entry["bundleState"] != "Pending":
+                            found.append(_stand_in(bundle, cluster, entry))
         return found
 
 

@@ -38,6 +38,18 @@ cases:
     example_from: captured
     cause: Helm 4 refuses to change a field that another manager owns.
     do: Give the field back to Helm before you force a sync.
+  - id: ranchers-own-bundle
+    when: [{expr: shared.ranchers_own_bundle}]
+    cause: An object of a Bundle that Rancher makes was changed. Fleet cannot be told to ignore that.
+    do: >-
+      If a person or a policy made the change, undo it there. If the API server dropped or added the field, the object's
+      CRD does not match this Rancher: upgrade the controller that owns the CRD.
+  - id: managed-chart-edited
+    when: [{some: changed}, {expr: shared.from_managed_chart}]
+    cause: A person or a controller changed a field of an object that the ManagedChart {{ shared.bundle_maker.name }} deploys.
+    do: >-
+      If a person did, revert the edit, and put what should stay into the ManagedChart's spec.values. Only if a
+      controller did, list the field under its spec.diff.comparePatches.
   - id: field-changed
     when: [{some: changed}]
     cause: A controller or a person changed a field after Fleet had deployed it.
@@ -85,6 +97,7 @@ probes:
     matches: *conflict
     about: target
   new_conflicts: {value: agent_conflicts, where: [{field: time, after: fixed_at}]}
+  next_bundle_sync: {value: (bundle.spec.forceSyncGeneration | default(0)) + 1, placeholder: HIGHER_NUMBER}
   revision: {value: 'target.status.release | capture(":(\\d+)$") | int'}
 
 detect:
@@ -159,11 +172,11 @@ steps:
     choose:
       - label: A controller did, or the change should stay. Ignore it
         goto: ignore-fields
-        when: [{any: [{some: changed}, {some: finished_jobs}]}]
+        when: [{any: [{some: changed}, {some: finished_jobs}]}, {not: {expr: shared.ranchers_own_bundle}}]
       - label: It was a mistake, or Git has the hotfix now. Deploy what Git says
         goto: release-fields
         when: [{expr: gitrepo}, {any: [{some: changed}, {some: missing}]}]
-      - label: Fix the objects by hand
+      - label: It was a mistake. Fix the objects by hand
         goto: mend-objects
         when: [{any: [{some: extra}, {not: {expr: gitrepo}}]}]
     quiz:
@@ -326,11 +339,22 @@ steps:
         - if: a field was changed
           when: [{some: changed}]
           do: >-
-            Set the changed fields of {{ changed | field("name") | listing }} back. If the change should stay, make it in
-            {{ shared.deployment_options_file }} too.
+            Set the changed fields of {{ changed | field("name") | listing }} back.
+        - if: a field was changed, and the Bundle is not Rancher's own
+          when: [{some: changed}, {not: {expr: shared.ranchers_own_bundle}}]
+          do: If the change should stay, make it in {{ shared.deployment_options_file }} too.
         - if: an object is missing
           when: [{some: missing}]
           do: Deploy the bundle again to recreate {{ missing | field("name") | listing }}.
+        - if: an object is missing, and Rancher makes the Bundle
+          when: [{some: missing}, {some: shared.bundle_maker, if_unknown: false}]
+          do: >-
+            A higher spec.forceSyncGeneration in the Bundle does that. It runs Helm again on all of the Bundle's
+            clusters, with the chart's hooks.
+          commands:
+            - >-
+              {{ kubectl | namespace(bundle.metadata.namespace) }} patch bundles.fleet.cattle.io {{ bundle.metadata.name }}
+              --type=merge -p {{ {"spec": {"forceSyncGeneration": next_bundle_sync} } | to_json }}
     verify: {within: 10m, hold: 2m, stages: [*unmodified]}
     then: end
 

@@ -29,6 +29,7 @@ causes:
   - helm-ownership-conflict
   - helm-release-pending
   - manifest-rejected
+  - rancher-tunnel-down
   - rollout-stalled
   - workload-not-ready
 message: shared.import_error

@@ -94,7 +94,10 @@ probes:
   management_faults: {call: container_faults, with: {pods: shared.own_pods}}
   faults:
     value: agent_faults if shared.about_agent else management_faults
-    where: [{any: [{field: running, is: unset}, {field: crashed, newer_than: 15m}]}]
+    where:
+      - any: [{field: running, is: unset}, {field: crashed, newer_than: 15m}]
+      # It failed at its start, and has got past that. Rancher can install Fleet before Fleet's CRDs.
+      - not: {all: [{not: {field: lasted, is: absent}}, {field: lasted, below: 10}, {field: running_since, older_than: 1m}]}
   # A new container may crash once or twice while it waits for something.
   lasting:
     holds:

@@ -2,7 +2,7 @@ format: 1
 id: server-url-missing
 title: Fleet has no server URL, so it installs no agent
 summary: |
-  Fleet must tell each new agent which address to connect to. Under Rancher that address is the Setting server-url, which Helm's hostname does not fill in. While it is empty or a loopback address, clusters wait in WaitCheckIn and their bundles in WaitApplied.
+  Fleet must tell each new agent which address to connect to. Under Rancher that address is the Setting server-url, which Helm's hostname does not fill in. While it is empty or a loopback address, clusters wait in WaitCheckIn and their bundles in WaitApplied. On a new Rancher an imported cluster does not even get its Fleet Cluster.
 versions: All. Up to 0.12 the Cluster's Imported condition shows the error. From 0.13 it stays True, and there is only a warning in the log.
 cure: Set CATTLE_SERVER_URL when you install Rancher, or apiServerURL when you install Fleet alone.
 sources:
@@ -19,17 +19,23 @@ look_alikes:
   - {sign: Rancher has no CATTLE_SERVER_URL. That is normal once the Setting has a value.}
 target: clusters.fleet.cattle.io
 stage: connected
-causes: [cluster-offline, agent-cannot-reach-manager, rollout-stalled]
+causes: [cluster-offline, agent-cannot-reach-manager, rollout-stalled, rancher-cluster-unlinked]
 
 cases:
   - id: not-passed-on
     when: [{expr: usable_setting, if_unknown: false}, {expr: fleet_lacks_url}]
     cause: Rancher has its server-url, but Fleet has not received it.
     do: Look for a failed upgrade of Fleet's chart, or a value that overrides the address.
+  - id: rancher-waits
+    matches: &waits waiting for server-url setting to be set
+    example: waiting for server-url setting to be set
+    example_from: captured
+    cause: Rancher has no server-url, so it does not finish the import and makes no Fleet Cluster.
+    do: &set-url Set an address that every cluster can reach.
   - id: loopback-url
     when: [{field: apiServerURL, of: fleet.config, is: loopback}]
     cause: Fleet's server URL is a loopback address, which for an agent is its own pod.
-    do: &set-url Set an address that every cluster can reach.
+    do: *set-url
   - id: import-refused
     matches: &no-url missing apiServerURL
     example: "error syncing 'fleet-local/local': handler import-cluster: missing apiServerURL in fleet config for cluster auto registration"
@@ -84,6 +90,33 @@ probes:
           - {expr: usable_setting, if_unknown: false}
           - all: [{field: status.apiServerURL, is: set}, {not: {field: status.apiServerURL, is: loopback}}]
       - {not: {expr: shared.agent_silent}}
+  # The Setting keeps `source: env` after the variable has been removed.
+  set_by_environment:
+    first:
+      - {when: [{expr: rancher_env, if_unknown: false}], value: "true"}
+      - when: [{some: rancher, where: [{field: "spec.template.spec.containers[name=rancher].envFrom", is: unset}], if_unknown: false}]
+        value: "false"
+      - {holds: [{field: source, of: setting, equals: env}]}
+  answer: {call: who_answers, with: {url: inputs.server_url}}
+  is_rancher_cluster: {holds: [{field: apiVersion, matches: ^management}]}
+  agent_deployed:
+    holds:
+      - {not: {field: status.agentDeployedGeneration, of: cluster, is: absent}}
+      - {not: {expr: shared.redeploy_pending}}
+      - {field: status.apiServerURL, of: cluster, is: set}
+  # Fleet only starts an import by itself if the address differs from the one that it last used.
+  import_sleeps:
+    holds:
+      - expr: shared.redeploy_pending
+      - {field: status.agentConfigChanged, of: cluster, is: unset}
+      - {field: status.apiServerURL, of: cluster, is: set, equals: "{{ fleet.config.apiServerURL }}"}
+  waiting_imports: {list: clusters.management.cattle.io, where: [&import-waits {condition: AgentDeployed, status: false, matches: *waits}]}
+  # Under Rancher the cluster local has an address of its own.
+  waiting_clusters:
+    list: clusters.fleet.cattle.io
+    where: [{field: metadata.name, not_equals: local}, {field: spec.kubeConfigSecret, is: set}, {field: status.agent.lastSeen, is: unset}]
+  # Its built-in Rancher imports no cluster.
+  harvester: {get: managedcharts.management.cattle.io, namespace: fleet-local, name: harvester}
   replaces_working_url:
     holds: [{expr: usable_setting}, {field: ., of: setting_url, differs_from: inputs.server_url}]
 
@@ -115,6 +148,22 @@ detect:
       - {expr: fleet_lacks_url, if_unknown: true}
     confidence: likely
     evidence: *evidence
+  - target: clusters.management.cattle.io
+    where: [*import-waits, {field: metadata.deletionTimestamp, is: unset}, {not: {expr: usable_setting}}, {none: cluster}]
+    optional: true
+    evidence:
+      - Rancher does not finish the import of {{ target.spec.displayName }}, so Fleet does not know that cluster.
+      - Rancher's Setting server-url is {{ setting_url | default("empty") }}.
+
+notices:
+  - target: settings.management.cattle.io
+    where:
+      - {field: metadata.name, equals: server-url}
+      - {not: {expr: setting_url}}
+      - {none: waiting_imports, if_unknown: true}
+      - {none: waiting_clusters, if_unknown: true}
+      - {none: harvester, if_unknown: true}
+    evidence: It is empty. No import waits for it yet, but no cluster can be imported or get a new agent until it is set.
 
 steps:
   - id: check-setting
@@ -162,13 +211,11 @@ steps:
 
   - id: set-server-url
     title: Set Rancher's server-url
-    explain: &backoff |
-      Rancher passes the address to Fleet, which then installs the agents. Up to Fleet 0.12, a failed import is retried with a backoff of up to 10 minutes, so recovery can take that long. Any new annotation on a Cluster ends that wait, once Fleet has the address.
+    explain: &passed-on |
+      Rancher passes the address to Fleet, which then installs the agents.
     guards:
       - checks: the environment does not override the Setting
-        that:
-          - {field: source, of: setting, not_equals: env}
-          - {not: {expr: rancher_env}, if_unknown: true}
+        that: [{expr: not set_by_environment}]
         otherwise: >-
           CATTLE_SERVER_URL in Rancher's environment overrides the Setting, even when it is empty,
           so this change would be ignored or lost at the next start. Change the variable instead,
@@ -179,31 +226,42 @@ steps:
         otherwise: >-
           server-url is {{ setting_url }} already. Changing it redeploys every agent, and disconnects those that
           cannot reach the new address. Plan that as a migration.
+      - &has_no_path
+        checks: the address has no path
+        that: [{not: {field: ., of: inputs.server_url, matches: '^https://[^/]+/'}}]
+        otherwise: Rancher's address has no path. Give it again without the part after the host and the port.
+      - &leads_here
+        checks: the address does not lead somewhere else
+        acknowledge: other-server
+        that: [{field: result, of: answer, not_equals: other, if_unknown: true}]
+        otherwise: >-
+          From this computer, {{ inputs.server_url }} leads to {{ answer.detail }}. Agents would send their credentials
+          there. Check the address, and accept this only if it leads to this Rancher from the clusters.
     warnings:
       - &check_address
         say: Agents will connect to {{ inputs.server_url }}. Every cluster must be able to reach it, and trust its certificate.
+      - &not_reached
+        when: [{field: result, of: answer, equals: unreachable}]
+        say: Could not reach {{ inputs.server_url }} from this computer ({{ answer.detail }}), so it is not known to lead to this Rancher.
       - &may_uninstall
-        when: [{not: {expr: shared.safe_to_reconnect}}]
+        when: [{expr: not is_rancher_cluster}, {not: {expr: shared.safe_to_reconnect}}]
         say: "Fleet will install the agent of {{ target | path }}. {{ shared.warning_if_a_reconnect_would_uninstall }}"
-      - when: [{some: rancher_env}]
-        say: CATTLE_SERVER_URL in Rancher's Deployment would overwrite the Setting at the next start.
-    remember: &last_seen {last_seen: target.status.agent.lastSeen}
+    remember: &last_seen {last_seen: cluster.status.agent.lastSeen}
     fix:
       object: setting
       patch: {value: "{{ inputs.server_url }}"}
       risk: medium
-    verify: &agents_arrive
+    verify: &address_arrives
       within: 15m
+      resolves: false
       stages:
         - see: Fleet has the address
-          optional: true
-          that: [{expr: not fleet_lacks_url}]
-        - see: Fleet has deployed the agent
-          optional: true
-          that: [{field: status.apiServerURL, is: set}, {not: {field: status.apiServerURL, is: loopback}}]
-        - see: The agent has checked in
-          that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]
-    then: end
+          that:
+            - any:
+                - all: [{field: apiServerURL, of: fleet.config, is: set}, {not: {field: apiServerURL, of: fleet.config, is: loopback}}]
+                # The configuration may not be readable, and then only this shows it.
+                - all: [{expr: fleet.config is not seen}, &checked-in {field: status.agent.lastSeen, of: cluster, is: set, differs_from: before.last_seen}]
+    then: restart-import
     quiz:
       question: The Setting is empty, and Rancher has no CATTLE_SERVER_URL. What is the least disruptive fix?
       answer: Set server-url to the https address that the clusters can reach
@@ -217,10 +275,11 @@ steps:
 
   - id: set-server-url-env
     title: Set CATTLE_SERVER_URL on Rancher
-    explain: *backoff
-    guards: [*keeps_working_url]
+    explain: *passed-on
+    guards: [*keeps_working_url, *has_no_path, *leads_here]
     warnings:
       - *check_address
+      - *not_reached
       - *may_uninstall
       - say: &helm_values >-
           A Helm upgrade of Rancher can undo this. To keep the change, add this entry to its values:
@@ -232,14 +291,14 @@ steps:
       risk: medium
       disrupts: Rancher restarts. Its UI, and every kubeconfig that goes through it, may be unavailable for a few minutes.
       follow_up: *helm_values
-    verify: *agents_arrive
-    then: end
+    verify: *address_arrives
+    then: restart-import
 
   - id: recreate-container
     title: Recreate Rancher's container
     manual:
       do: |
-        {{ shared.warning_if_a_reconnect_would_uninstall }}
+        {{ "" if is_rancher_cluster else shared.warning_if_a_reconnect_would_uninstall }}
         Rancher is down while you do this, with its UI and every kubeconfig that goes through it. On the Docker host, find the CONTAINER, and fill in the last command from what docker inspect shows:
         OPTIONS: each port, the restart policy and --privileged from HostConfig, and your own variables from Config.Env.
         IMAGE: the ID under Image. A tag such as latest could upgrade Rancher.
@@ -251,23 +310,23 @@ steps:
         - docker update --restart=no CONTAINER && docker stop CONTAINER
         - docker run -d --volumes-from CONTAINER OPTIONS -e {{ "CATTLE_SERVER_URL=" ~ inputs.server_url }} IMAGE ARGUMENTS
     remember: *last_seen
-    verify: *agents_arrive
-    then: end
+    verify: *address_arrives
+    then: restart-import
 
   - id: upgrade-fleet
     title: Give Fleet the address
     manual:
       do: |
         {{ shared.warning_if_a_reconnect_would_uninstall }}
-        Upgrade Fleet's Helm release with the address. Keep the version that is installed, and put the CA certificate of that API server in ca.pem first. Fleet's controllers restart, and Fleet reinstalls every agent that has no address of its own. Up to Fleet 0.12 the import can then take 10 minutes to be retried, unless you put a new annotation on the Cluster.
+        Upgrade Fleet's Helm release with the address. Keep the version that is installed, and put the CA certificate of that API server in ca.pem first. Fleet's controllers restart, and Fleet reinstalls every agent that has no address of its own.
       commands:
         - >-
           helm --kube-context {{ context }} -n {{ fleet.namespace }} upgrade fleet fleet/fleet
           --version {{ shared.fleet_version }} --reuse-values
           --set {{ "apiServerURL=" ~ inputs.server_url }} --set-file apiServerCA=ca.pem
     remember: *last_seen
-    verify: *agents_arrive
-    then: end
+    verify: *address_arrives
+    then: restart-import
 
   - id: pass-it-on
     title: Find out why Fleet does not have the URL
@@ -278,4 +337,31 @@ steps:
         - helm --kube-context {{ context }} -n {{ fleet.namespace }} history fleet
         - kubectl --context {{ context }} -n cattle-system get configmap rancher-config -o 'jsonpath={.data.fleet}'
     remember: *last_seen
-    verify: *agents_arrive
+    verify: *address_arrives
+
+  - id: restart-import
+    title: Make Fleet start the import
+    if: a redeploy waits, and Fleet has got the address back that it had before
+    when: [{expr: import_sleeps, if_unknown: false}]
+    explain: |
+      To Fleet the address has not changed, so it does not look at this Cluster again. Any change of the Cluster makes it do so.
+    warnings: [{when: [{not: {expr: shared.safe_to_reconnect}}], say: "{{ shared.warning_if_a_reconnect_would_uninstall }}"}]
+    remember: *last_seen
+    fix:
+      object: cluster
+      patch: {metadata: {annotations: {fleetmedic/import-restarted: "{{ now }}"}}}
+      risk: low
+    verify:
+      resolves: false
+      stages: [&deployed {see: Fleet has deployed the agent, that: [{expr: agent_deployed}]}]
+
+  - id: await-agent
+    title: Wait for the agent
+    explain: |
+      Up to Fleet 0.12, a failed import is retried with a backoff of up to 10 minutes, so this can take that long. Any new annotation on the Cluster ends that wait.
+    verify:
+      within: 15m
+      stages:
+        - {see: The Fleet Cluster exists, optional: true, that: [{some: cluster}]}
+        - {<<: *deployed, optional: true}
+        - {see: The agent has checked in, that: [*checked-in]}

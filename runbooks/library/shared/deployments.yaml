@@ -15,7 +15,7 @@ probes:
       - {not: {condition: Installed, status: false}}
       - {field: status.release, is: set}
   deployment_name:
-    value: target.metadata.name ~ " on " ~ (cluster.metadata.name | default(target.metadata.namespace))
+    value: target.metadata.name ~ " on " ~ shared.cluster_names
   deployment_neighbours:
     list: bundledeployments.fleet.cattle.io
     namespace: "{{ target.metadata.namespace }}"
@@ -26,6 +26,8 @@ probes:
         text: the fleet.yaml of {{ target.metadata.name }}
       - when: [{field: 'metadata.labels["fleet.cattle.io/fleet-helm-name"]', is: set}]
         text: the spec of the HelmOp {{ target.metadata.name }}
+      - when: [{expr: shared.from_managed_chart}]
+        text: the spec of the ManagedChart {{ shared.bundle_maker.name }}
       - text: the source of the Bundle {{ target.metadata.name }}
     placeholder: the bundle's fleet.yaml or HelmOp
   # The library has no use for this one. Teams' runbooks do.
