@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
@@ -113,9 +114,12 @@ def kubeconfig(management, downstream, tmp_path):
 
 
 @pytest.fixture
-def stage(plane_number, tmp_path):
+def stage(plane_number, tmp_path, monkeypatch):
     """`stage(scenario, clock, seed=, roles=)` plays it on real servers, ending the last one."""
-    with ExitStack() as stack:
+    with socket.socket() as closed, ExitStack() as stack:
+        # A runbook may try an address that a scenario gives it. That ends at this port.
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{closed.getsockname()[1]}")
 
         def play(scenario, clock, **options):
             stack.close()

@@ -70,6 +70,12 @@ probes:
       - {field: metadata.namespace, not_equals: fleet-local}
       - {expr: managers_agent.data.config, if_unknown: false}
       - expr: (managers_agent.data.config | from_json).clientID == target.spec.clientID
+  what_is_down:
+    first:
+      - when: [{expr: shared.agent_silent}]
+        text: Both agents are silent, so the cluster or its network is probably down.
+      - text: Fleet's agent is not overdue, so it may be only the tunnel. See the runbook rancher-tunnel-down.
+    placeholder: If Fleet's agent is silent too, the cluster or its network is probably down.
   # The start of the line holds the cluster's clientID.
   network_error: {value: 'shared.agent_error | capture("(?:x509|dial tcp|proxyconnect|https?://).*")'}
   waiting:
@@ -103,7 +109,7 @@ steps:
       Rancher has a connection of its own, the tunnel of cattle-cluster-agent. Fleet needs that tunnel to install an agent.
     probe:
       that: [{expr: shared.rancher_lost_cluster}]
-      present: {say: "Yes. The cluster or its network is down, and a redeploy could not reach it.", goto: bring-back}
+      present: {say: "Yes, so a redeploy could not reach it. {{ what_is_down }}", goto: bring-back}
       absent: {say: Rancher does not report it as disconnected.}
       unknown: {say: Could not check the cluster's status in Rancher.}
     teach: |

@@ -23,7 +23,7 @@ from runbooks.core.names import (
     SYSTEM_NAMESPACES,
 )
 from runbooks.core.paths import dig
-from runbooks.fleet.identity import cluster_uid, uid_digest
+from runbooks.fleet.identity import cluster_uid, through_rancher, uid_digest
 from runbooks.fleet.installation import CONTROLLER, Installation
 from runbooks.fleet.summaries import SummaryReader
 
@@ -134,6 +134,8 @@ def user_of(reader: Reader) -> str:
         step = "Check the network, or choose another --context."
         if not isinstance(error, Unreachable):
             step = "Log in again, or choose another --context."
+        if isinstance(error, Unauthorized) and through_rancher(reader.endpoint.server):
+            step = f"The token has expired, or is scoped to another cluster. {step}"
         cause = str(error).rstrip(".").removesuffix(". Log in again")
         raise NoConnection(
             f"Cannot use context {reader.endpoint.context}: {cause}. {step}"

@@ -30,13 +30,13 @@ def clusters_to_reach(view: View, objects: Iterable[Object | None]) -> list[Obje
     """The first few of Rancher's clusters that these objects are or belong to."""
     found: dict[Ref, Object] = {}
     for obj in filter(None, objects) if view.clusters.is_behind_rancher() else ():
+        if len(found) >= MAX_CLUSTERS:
+            break
         with suppress(Unknown):
             ref = lineage(obj, view.management).get(CLUSTERS)
             cluster = ref and ref not in found and view.management.get(ref)
             if ref and cluster and RANCHER_CLUSTER_LABEL in labels_of(cluster):
                 found |= {} if is_local(cluster) else {ref: cluster}
-        if len(found) == MAX_CLUSTERS:
-            break
     return list(found.values())
 
 

@@ -9,13 +9,13 @@ from tests.fleet.lab.medic import Medic
 
 
 class Installations:
-    def __init__(self, version):
-        self.version = version
+    def __init__(self, make):
+        self._make = make
         self.fleet = None
 
     def empty(self):
         self.clear()
-        self.fleet = Installation(self.version).__enter__()
+        self.fleet = self._make().__enter__()
         return self.fleet
 
     def healthy(self):
@@ -36,7 +36,7 @@ class Installations:
 def installations(request):
     if reason := programs.obstacle(request.param):
         pytest.skip(reason)
-    installations = Installations(request.param)
+    installations = Installations(lambda: Installation(request.param))
     yield installations
     installations.clear()
 

@@ -1,15 +1,16 @@
 """Ways to cut off the downstream cluster's agent."""
 
-from tests.fleet.lab.installation import CLUSTER, field
+from tests.fleet.lab.installation import field
 from tests.harness.kubelet import NODE
 
 
 def redeploy_agent(fleet):
-    generation = fleet.get("clusters", CLUSTER)["spec"].get("redeployAgentGeneration", 0) + 1
-    fleet.patch("clusters", CLUSTER, {"spec": {"redeployAgentGeneration": generation}})
+    generation = fleet.get("clusters", fleet.cluster)["spec"].get("redeployAgentGeneration", 0) + 1
+    fleet.patch("clusters", fleet.cluster, {"spec": {"redeployAgentGeneration": generation}})
     fleet.wait(
         lambda: (
-            field(fleet.get("clusters", CLUSTER), "status.agentDeployedGeneration") == generation
+            field(fleet.get("clusters", fleet.cluster), "status.agentDeployedGeneration")
+            == generation
         ),
         "a new agent",
     )
@@ -21,7 +22,7 @@ def wait_for_agent_to_say(fleet, text):
 
 def expire_import_token(fleet):
     """A new agent cannot be scheduled until Fleet has let its token expire."""
-    token = f"import-token-{CLUSTER}"
+    token = f"import-token-{fleet.cluster}"
     fleet.downstream.kubectl("cordon", NODE)
     redeploy_agent(fleet)
     fleet.patch("clusterregistrationtokens", token, {"spec": {"ttl": "1s"}})
@@ -32,6 +33,6 @@ def expire_import_token(fleet):
 
 
 def lose_namespace(fleet):
-    name = fleet.get("clusters", CLUSTER)["status"]["namespace"]
+    name = fleet.get("clusters", fleet.cluster)["status"]["namespace"]
     fleet.management.api.delete("namespaces", "", name)
     fleet.wait(lambda: not fleet.management.api.get("namespaces", "", name), f"{name} to go")

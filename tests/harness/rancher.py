@@ -1,6 +1,10 @@
 """What Rancher's proxy does to requests, as rules for a `Proxy`. It follows 2.12.3 and 2.15.0."""
 
-from tests.harness.proxy import forward, respond
+import re
+from copy import copy
+from urllib.parse import urlsplit
+
+from tests.harness.proxy import Proxy, forward, respond
 
 LOCAL = "/k8s/clusters/local"
 DOWNSTREAM = "/k8s/clusters/c-m-4kq7x"
@@ -36,3 +40,31 @@ def impersonated_as(user):
 
 
 must_authenticate = respond(401, {"type": "error", "status": "401", "message": "must authenticate"})
+
+
+class Front(Proxy):
+    """One address for all clusters of a played scenario. It takes the management one's token."""
+
+    def __init__(self, played):
+        super().__init__(played.planes["management"], "/k8s/clusters")
+        self._behind = {
+            "local" if name == "management" else f"c-m-{name.replace('-', '')}": proxy
+            for name, proxy in played.proxies.items()
+        }
+
+    def context_of(self, cluster_id, user="alice"):
+        context = self.context(user)
+        context["cluster"]["server"] += f"/{cluster_id}"
+        return context
+
+    @property
+    def clusters_asked(self):
+        return {call.path.split("/")[1] for call in self.calls}
+
+    def relay(self, call):
+        cluster_id, rest = re.fullmatch(r"/k8s/clusters/([^/]+)(/.*)", call.target).groups()
+        proxy, inner = self._behind[cluster_id], copy(call)
+        assert call.headers["Authorization"] == f"Bearer {self.plane.tokens['alice']}"
+        inner.target, inner.path, inner.headers = rest, urlsplit(rest).path, dict(call.headers)
+        inner.headers["Authorization"] = f"Bearer {proxy.plane.tokens['alice']}"
+        return proxy.relay(inner)

@@ -66,7 +66,9 @@ class Medic:
         """Runs a printed command as a person would, in a shell that has no kubeconfig."""
         path = os.pathsep.join([os.environ["KUBEBUILDER_ASSETS"], os.environ["PATH"]])
         environment = {"HOME": self._home, "PATH": path}
-        return subprocess.check_output(command, shell=True, env=environment, text=True, timeout=120)
+        with self._fleet.workstation() as start:
+            words = [*start, "/bin/sh", "-c", command]
+            return subprocess.check_output(words, env=environment, text=True, timeout=120)
 
     def command(self, *arguments, expect=(0, 1), quiet=False):
         kubeconfig = ("--kubeconfig", self._fleet.kubeconfig)

@@ -1,6 +1,7 @@
 """Rancher on the management cluster. It installs Fleet itself, and imports the downstream one."""
 
 import contextlib
+import json
 import secrets
 import shutil
 import socket
@@ -10,7 +11,7 @@ import urllib3
 import yaml
 
 from tests.fleet.lab.cluster import Cluster
-from tests.fleet.lab.installation import CLUSTER, Installation, core_object, field
+from tests.fleet.lab.installation import CLUSTER, SYSTEM, Installation, core_object, field
 from tests.fleet.lab.network import HTTPS_PORT, RANCHER, Link, hang_up, in_background, serve
 from tests.fleet.rancher import charts, images
 from tests.fleet.rancher.charts import NAMESPACE
@@ -43,12 +44,8 @@ class RancherCluster(Cluster):
         client.private_key_and_cert_chain_pem.write_to_path(self.directory / "front-proxy.pem")
         policy = AUDIT_POLICY | {"rules": [{"level": "Metadata", "verbs": _WRITES}]}
         (self.directory / "audit.yaml").write_text(yaml.safe_dump(policy))
-        context = self.context_in_pods()
-        write_kubeconfig(self.directory / "for-helm", {"helm": context})
-
-    def context_in_pods(self):
         self.server = self.url
-        return self.context("harness")
+        write_kubeconfig(self.directory / "for-helm", {"helm": self.context("harness")})
 
     def asked_by_fleetmedic(self):
         """The resource of each request so far that was not a plain read."""
@@ -67,10 +64,15 @@ class RancherInstallation(Installation):
 
     def _new_cluster(self, host):
         cluster = RancherCluster(host, self.routes, _AGGREGATION)
-        cluster.program_for = lambda container: images.program_for(
-            container, kubeconfig=cluster.directory / "for-helm", authority=self.directory / "ca"
-        )
+        cluster.program_for = partial(self._program_for, cluster)
         return cluster
+
+    def _program_for(self, cluster, container):
+        if container["name"] in ("rancher", "cluster-register"):
+            # In dev mode the Lease of an earlier pod would last for 45 hours.
+            cluster.api.delete("leases.coordination.k8s.io", "kube-system", "cattle-controllers")
+        files = {"kubeconfig": cluster.directory / "for-helm", "authority": self.directory / "ca"}
+        return images.program_for(container, **files)
 
     @contextlib.contextmanager
     def workstation(self):
@@ -158,6 +160,48 @@ class RancherInstallation(Installation):
         path = self.directory / f"{cluster_id}-{secrets.token_hex(4)}.yaml"
         path.write_text(answer.json()["config"])
         return path
+
+    def kubeconfig_with_token(self, token):
+        config = yaml.safe_load(self.kubeconfig.read_text())
+        config["users"][0]["user"]["token"] = token
+        path = self.directory / f"{secrets.token_hex(4)}.yaml"
+        path.write_text(yaml.safe_dump(config))
+        return path
+
+    def scoped_token(self, cluster_id):
+        wanted = {"type": "token", "clusterId": cluster_id}
+        return self.ask("POST", "/v3/tokens", wanted).json()["token"]
+
+    def kubeconfig_of_workspace_user(self, workspace):
+        """Rancher gives the creator of a workspace its rights there, and no others."""
+        login = {"username": f"dev-{secrets.token_hex(2)}", "password": secrets.token_hex(12)}
+        user = self.ask("POST", "/v3/users", {"type": "user", **login}).json()["id"]
+        self.ask("POST", "/v3/globalrolebindings", {"globalRoleId": "user-base", "userId": user})
+        patch = {"metadata": {"annotations": {"field.cattle.io/creatorId": user}}}
+        self.management.api.patch("fleetworkspaces.management.cattle.io", "", workspace, patch)
+        bindings = partial(self.management.api.list, "rolebindings.rbac.authorization.k8s.io")
+        self.wait(lambda: user in str(bindings(workspace)), "the user's rights")
+        return self.kubeconfig_with_token(self.log_in(*login.values()))
+
+    def configuration(self):
+        config_map = self.management.api.get("configmaps", SYSTEM, "fleet-controller")
+        return json.loads(config_map["data"]["config"])
+
+    def wait_for_restart(self):
+        """Until the pod of the Deployment's newest version runs Rancher's controllers."""
+
+        def restarted():
+            rancher = self.management.api.get("deployments.apps", NAMESPACE, "rancher")
+            is_newest = (
+                rancher["status"].get("observedGeneration") == rancher["metadata"]["generation"]
+            )
+            log = self.management.log(NAMESPACE, "rancher", "rancher")
+            return (
+                is_newest and rancher["status"].get("updatedReplicas") and "startup complete" in log
+            )
+
+        self.wait(restarted, "Rancher to restart")
+        self.ask("GET", "/ping")
 
     def create_cluster(self):
         """Rancher chooses the id, which also becomes the name of the Fleet Cluster."""
