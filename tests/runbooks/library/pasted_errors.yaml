@@ -144,3 +144,12 @@ controller-keeps-retrying:
 bundle-options-rejected:
   - 'targeting error: "in" is not a valid label selector operator'
   - 'failed to reset bundle status from targets: invalid maxUnavailable, must be int or percentage (ending with %): half'
+fleet-chart-outdated:
+- '2030/01/15 02:58:00 [ERROR] Failed to install system chart fleet-crd (release name: fleet-crd): no chart name found'
+managed-chart-failed:
+- no chart version found for harvester-1.4.1
+rancher-cluster-unlinked:
+- "[ERROR] error syncing 'fleet-default/edge': handler cluster-create: server url is missing, can't generate kubeconfig for fleet import cluster, requeuing"
+rancher-tunnel-down:
+- 'level=error msg="Remotedialer proxy error" error="websocket: bad handshake"'
+- Cluster agent is not connected
