@@ -34,7 +34,7 @@ def purpose_of(scope: Facts) -> Iterator[None]:
 
 
 def not_whole(what: str = "the whole list") -> Unknown:
-    return Unknown(f"not in the dump: {what}")
+    return Unknown(f"could not read {what}")
 
 
 def _unknown(*_: object) -> NoReturn:

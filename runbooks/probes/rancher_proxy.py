@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from kube.access import Reader
-from kube.errors import KubeError, Unauthorized
+from kube.errors import Forbidden, KubeError, Unauthorized
 from kube.objects import Object, Ref, ref_of
 from kube.store import labels_of
 from runbooks.core.errors import NoDownstream, Unknown
@@ -73,6 +73,8 @@ def _answering(view: View, cluster: Object) -> Reader:
     except Unauthorized:
         # The same token has just been accepted for the management cluster.
         raise Unknown(SCOPED_TOKEN) from None
+    except Forbidden:
+        raise Unknown("you have no rights on that cluster") from None
     except KubeError as error:
         raise Unknown(str(error)) from None
     return reader
