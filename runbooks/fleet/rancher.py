@@ -5,7 +5,7 @@ from kube.store import labels_of
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
-from runbooks.core.paths import dig
+from runbooks.core.paths import dig, items_of
 from runbooks.core.versions import version_of
 
 # Each series of Rancher installs one series of Fleet. From build.yaml in Rancher's tags.
@@ -19,7 +19,8 @@ FLEET_SERIES = {
     "2.14": "0.15",
     "2.15": "0.16",
 }
-OWNER_NAME = "objectset.rio.cattle.io/owner-name"
+_CLUSTER_API = "cluster.x-k8s.io/"
+_OWNER_NAME = "objectset.rio.cattle.io/owner-name"
 _OWNER_KIND = "objectset.rio.cattle.io/owner-gvk"
 _OWNERS = {
     "management.cattle.io/v3, Kind=ManagedChart": names.MANAGED_CHARTS,
@@ -39,9 +40,9 @@ def maker_of(bundle: Object | None) -> Ref | None:
     """The object of Rancher's from which it has made this Bundle."""
     annotations = dig(bundle, "metadata", "annotations")
     resource = _OWNERS.get(str(dig(annotations, _OWNER_KIND)))
-    if not (bundle and resource):
+    if not (bundle and resource) or bundle["kind"] != "Bundle":
         return None
-    return Ref(resource, ref_of(bundle).namespace, str(dig(annotations, OWNER_NAME)))
+    return Ref(resource, ref_of(bundle).namespace, str(dig(annotations, _OWNER_NAME)))
 
 
 def made_by_rancher(_: CachedReader, *, bundle: Object | None) -> Object | None:
@@ -50,9 +51,15 @@ def made_by_rancher(_: CachedReader, *, bundle: Object | None) -> Object | None:
     return {"kind": kind, "name": maker.name} if maker else None
 
 
-def what_to_change(bundle: Object | None) -> str:
-    """Most advice speaks of Git or fleet.yaml, and a Bundle of Rancher's has neither."""
-    if not (maker := maker_of(bundle)):
+def what_to_change(obj: Object | None) -> str:
+    """Most advice speaks of Git or fleet.yaml, and a Bundle or HelmOp of Rancher's has neither."""
+    owners = (str(dig(x, "apiVersion")) for x in items_of(dig(obj, "metadata", "ownerReferences")))
+    if dig(obj, "kind") == "HelmOp" and any(each.startswith(_CLUSTER_API) for each in owners):
+        return (
+            "Rancher makes this HelmOp for a cluster's autoscaler, and would undo an edit. Its chart"
+            " is in the Setting cluster-autoscaler-chart-repository."
+        )
+    if not (maker := maker_of(obj)):
         return ""
     if maker.resource == names.MANAGED_CHARTS:
         return (

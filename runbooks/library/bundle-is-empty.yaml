@@ -38,6 +38,8 @@ probes:
   lists_nothing:
     holds:
       - {field: status.ready, of: "deployments[0]", is: set}
+      # Earlier agents list no resources at all.
+      - {field: version, of: fleet, version: ">=0.9.0", if_unknown: true}
       - {none: deployments, where: [{any: [{field: status.resources, is: set}, {field: status.ready, is: unset}]}]}
 
 detect:

@@ -44,6 +44,14 @@ cases:
     do: >-
       If a person or a policy made the change, undo it there. If the API server dropped or added the field, the object's
       CRD does not match this Rancher: upgrade the controller that owns the CRD.
+  - id: replicas-changed
+    when: [{some: changed}, {none: changed, where: [{not: {field: patch, matches: '^\{"spec":\{"replicas":[^,{}]+\}\}$'}}]}]
+    cause: >-
+      Only the number of replicas differs. An autoscaler changes that, and so does Rancher for a Deployment with the
+      annotation management.cattle.io/scale-available.
+    do: >-
+      If one of them does, leave replicas out of the manifest, or list /spec/replicas under diff.comparePatches. If a
+      person did, ask why before you undo it.
   - id: managed-chart-edited
     when: [{some: changed}, {expr: shared.from_managed_chart}]
     cause: A person or a controller changed a field of an object that the ManagedChart {{ shared.bundle_maker.name }} deploys.
@@ -60,7 +68,7 @@ cases:
     do: Tell Fleet to ignore the Job.
   - id: object-missing
     when: [{some: missing}]
-    cause: An object of the bundle was deleted from the cluster.
+    cause: An object of the bundle is not on the cluster. It was deleted, or its CRD came after the bundle had been applied.
     do: Deploy the bundle again.
   - id: object-left-over
     when: [{some: extra}]

@@ -42,7 +42,7 @@ cases:
     do: Bring the cluster, or its cattle-cluster-agent, back online.
   - id: cluster-disconnected
     when: [{expr: shared.rancher_lost_cluster}]
-    cause: The cluster is off or cut off, because Rancher has lost it too.
+    cause: Rancher has lost the cluster too. It is off or cut off, or something on it stops both agents.
     do: Bring the cluster back online. A redeploy of the agent could not reach it.
   - id: agent-on-manager
     when: [{expr: installed_on_manager}]

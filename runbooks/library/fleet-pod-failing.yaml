@@ -22,6 +22,15 @@ causes: [cluster-offline, stale-cluster-registrations, gitrepo-not-syncing, dele
 
 message: crash_lines[-2:] | field("text") if faults else []
 cases:
+  - id: not-from-private-registry
+    when:
+      - {field: cause, of: fault, equals: image}
+      - {field: image, of: fault, matches: '^(docker\.io/)?rancher/'}
+      - {expr: private_registry, if_unknown: false}
+    cause: The pod pulls from Docker Hub, although Rancher uses the registry {{ private_registry }}.
+    do: >-
+      Rancher passes its Setting system-default-registry on to Fleet's chart, so check that this upgrade has succeeded.
+      A registry of one cluster only reaches Fleet as spec.privateRepoURL of its Cluster.
   - id: image-not-pulled
     when: [{field: cause, of: fault, equals: image}]
     cause: The registry does not have the image, or the node cannot reach the registry or log in to it.
@@ -73,6 +82,16 @@ cases:
     when: [{expr: agent_stopped}]
     cause: Somebody stopped the agent. Fleet does not start it again, and goes on showing its last report.
     do: Find out why, and then start it. It applies every commit and every deletion since it stopped. {{ shared.reconnect_caution }}
+  - id: agent-pod-security
+    when: [{expr: agent_refused}, {field: ., of: agent_refusal, matches: violates PodSecurity}]
+    cause: The cluster's Pod Security level refuses the agent's pod. A CIS profile turns that on.
+    do: >-
+      Exempt the namespace {{ agent.namespace }}, and under Rancher also cattle-system, in the cluster's admission
+      configuration. A redeploy does not help. {{ shared.reconnect_caution }}
+  - id: agent-pod-refused
+    when: [{expr: agent_refused}]
+    cause: A quota, a policy or a missing ServiceAccount keeps Kubernetes from creating the agent's pod.
+    do: Correct what the message names. A redeploy does not help. {{ shared.reconnect_caution }}
   - id: pod-refused
     when: [{field: kind, equals: Deployment}, {expr: refusal}]
     cause: A quota, a policy or a missing ServiceAccount keeps Kubernetes from creating the pod.
@@ -86,6 +105,19 @@ probes:
   agent_deployment: {get: deployments.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
   agent_statefulset: {get: statefulsets.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}
   agent_workload: {value: agent_deployment or agent_statefulset}
+  registry_setting: {get: settings.management.cattle.io, name: system-default-registry}
+  private_registry: {value: registry_setting.value, placeholder: REGISTRY}
+  # A StatefulSet only says so in an event.
+  agent_events: {events: agent_workload, side: downstream, where: [{field: reason, equals: FailedCreate}]}
+  agent_refusal: {value: '(agent_workload | condition("ReplicaFailure")).message or agent_events[-1].message'}
+  agent_refused:
+    holds: [{expr: shared.about_agent}, {expr: shared.agent_absent}, {expr: agent_refusal, if_unknown: false}]
+  agent_trouble:
+    first:
+      - {when: [{expr: agent_stopped}], text: "{{ agent_workload | object }} is scaled to zero."}
+      - {when: [{expr: agent_refused}], text: "Kubernetes cannot create its pod: {{ agent_refusal | excerpt }}"}
+      - {value: description}
+    placeholder: Its pod is stopped, refused or failing.
   agent_stopped:
     holds:
       - expr: shared.about_agent
@@ -160,10 +192,11 @@ detect:
           - expr: lasting
           - all: [{some: faults}, {expr: shared.agent_silent}]
           - expr: agent_stopped
+          - expr: agent_refused
     confirm_suffices: true
     if_named: [{field: metadata.deletionTimestamp, is: unset}]
     evidence: "The agent of {{ target | path }} {{ shared.last_check_in }}."
-    confirmed: '{{ (agent_workload | object) ~ " is scaled to zero." if agent_stopped else description }}'
+    confirmed: "{{ agent_trouble }}"
   - target: deployments.apps
     namespace: "{{ fleet.namespace }}"
     where:
@@ -271,6 +304,22 @@ steps:
     verify:
       stages:
         - {see: The agent's pod is ready, that: [{expr: shared.own_pods_ready}]}
+        - see: The agent has checked in
+          that: [{field: status.agent.lastSeen, of: cluster, is: set, differs_from: before.last_seen}]
+    then: end
+
+  - id: admit-agent
+    title: Let Kubernetes create the agent's pod
+    if: Kubernetes refuses the agent's pod
+    when: [{expr: agent_refused, if_unknown: false}]
+    manual:
+      do: "{{ shared.warning_if_a_reconnect_would_uninstall }}"
+      with_cause: true
+      also: [{do: Kubernetes can take 15 minutes to try again.}]
+    remember: {last_seen: cluster.status.agent.lastSeen}
+    verify:
+      within: 20m
+      stages:
         - see: The agent has checked in
           that: [{field: status.agent.lastSeen, of: cluster, is: set, differs_from: before.last_seen}]
     then: end

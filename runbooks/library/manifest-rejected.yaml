@@ -575,6 +575,17 @@ cases:
     example_from: captured
     cause: The bundle or a hook has the Pod {{ match.name }}, which does not meet the namespace's Pod Security level {{ match.level }}.
     do: Set the securityContext fields that the message lists. A lower level would apply to every pod of the namespace.
+  - id: second-default-storage-class
+    matches: 'denied the request: default storage class .* already exists'
+    example: >-
+      cannot patch "harvester-longhorn" with kind StorageClass: admission webhook "validator.harvesterhci.io" denied
+      the request: default storage class fast already exists, please reset it first
+    example_from: report
+    cause: The chart makes its StorageClass the default, but another one has been made the default. Harvester allows only one.
+    do: >-
+      Turn the default off in the chart's values, or make the chart's class the default again. Claims that name no
+      class get the default, so tell their owners before you change it.
+    commands: ["{{ agent.kubectl | namespace }} get storageclasses"]
   - id: denied-by-policy
     matches: 'admission webhook "[^"]+" denied|ValidatingAdmissionPolicy .* denied|is forbidden: failed quota'
     unless: *about-a-rollout

@@ -72,8 +72,8 @@ class Detection:
         if FROM_SUMMARY in obj:
             yield SUMMARY_NOTE
         with suppress(Unknown):
-            if obj.get("kind") in ("Bundle", "BundleDeployment"):
-                yield without_controls(what_to_change(self.scope.bundle))
+            made = self.scope.bundle if obj.get("kind") == "BundleDeployment" else obj
+            yield without_controls(what_to_change(made))
 
     def cause(self, *, with_text: bool = True) -> Cause | None:
         """A finding that is only a guess has none."""
