@@ -1,5 +1,6 @@
 """Isolation from the developer's own clusters, and real API servers for the tests that ask."""
 
+import gc
 import os
 import signal
 import socket
@@ -8,6 +9,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 from textwrap import dedent
+from zlib import crc32
 
 import pytest
 
@@ -23,6 +25,7 @@ from tui.settings import Settings
 
 # These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
 TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_NEWEST_PYTHON")
+ONE_IN = 5
 
 
 def pytest_addoption(parser):
@@ -33,8 +36,21 @@ def pytest_addoption(parser):
     )
 
 
-def pytest_configure():
-    """A background job or nohup ignores these signals, and the programs we start would too."""
+def pytest_collection_modifyitems(config, items):
+    """Keeps a fixed sample of the cases of each `sampled` test."""
+    if not config.getoption("--all-scenarios"):
+        items[:] = [
+            each
+            for each in items
+            if not each.get_closest_marker("sampled") or crc32(each.name.encode()) % ONE_IN == 0
+        ]
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", f"sampled: one case in {ONE_IN} without --all-scenarios")
+    # The tests make many short-lived objects beside a large library that stays.
+    gc.set_threshold(50_000, 20, 100)
+    # A background job or nohup ignores these signals, and the programs we start would too.
     for number, usual in {
         signal.SIGINT: signal.default_int_handler,
         signal.SIGHUP: signal.SIG_DFL,

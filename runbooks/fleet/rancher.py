@@ -56,8 +56,8 @@ def what_to_change(obj: Object | None) -> str:
     owners = (str(dig(x, "apiVersion")) for x in items_of(dig(obj, "metadata", "ownerReferences")))
     if dig(obj, "kind") == "HelmOp" and any(each.startswith(_CLUSTER_API) for each in owners):
         return (
-            "Rancher makes this HelmOp for a cluster's autoscaler, and would undo an edit. Its chart"
-            " is in the Setting cluster-autoscaler-chart-repository."
+            "Rancher makes this HelmOp for a cluster's autoscaler, and would undo an edit."
+            " Its chart is in the Setting cluster-autoscaler-chart-repository."
         )
     if not (maker := maker_of(obj)):
         return ""

@@ -156,7 +156,7 @@ def _some(source: str, where: list[Condition] | None, _: Any, scope: Names) -> b
 def _false_if_whole(items: Any, source: Any) -> bool:
     """That no item of a partial list fits says nothing about the others."""
     if isinstance(items, PartialList):
-        raise not_whole(f"all of {source}")
+        raise not_whole(source)
     return False
 
 

@@ -44,7 +44,7 @@ class _Path:
     def value(self, scope: Facts) -> Any:
         value = dig(scope[self._name], *self._keys)
         if isinstance(value, PartialList) and not value:
-            raise not_whole(f"all of {'.'.join([self._name, *self._keys])}")
+            raise not_whole(".".join([self._name, *self._keys]))
         return value
 
     def text(self, scope: Facts, finish: Callable[[Any], str]) -> str:

@@ -33,8 +33,8 @@ def purpose_of(scope: Facts) -> Iterator[None]:
         for_people.reset(token)
 
 
-def not_whole(what: str = "the whole list") -> Unknown:
-    return Unknown(f"could not read {what}")
+def not_whole(what: str = "the list") -> Unknown:
+    return Unknown(f"only part of {what} could be read")
 
 
 def _unknown(*_: object) -> NoReturn:

@@ -12,7 +12,7 @@ look_alikes:
   - {sign: "cattle-cluster-agent logs a DNS or CA checksum error, or cannot pull its image.", runbook: cluster-offline}
 target: clusters.fleet.cattle.io
 stage: connected
-causes: [cluster-offline, agent-cannot-reach-manager]
+causes: [cluster-offline, agent-cannot-reach-manager, rancher-tunnel-down]
 
 message: usage_errors[-1].text
 cases:

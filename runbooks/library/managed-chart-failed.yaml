@@ -67,7 +67,7 @@ probes:
 detect:
   where:
     - {condition: Defined, status: false}
-    - {not: {condition: Defined, matches: the object has been modified, newer_than: 5m}}
+    - {not: {condition: Defined, matches: has been modified, newer_than: 5m}}
     - {field: metadata.deletionTimestamp, is: unset}
   optional: true
   evidence:

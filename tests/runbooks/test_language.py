@@ -135,7 +135,7 @@ def test_some_events_in_a_dump_do_not_show_that_there_is_no_other(shop, tmp_path
     shop.runbook(PROBES + ONE_PROBE % "{some: warnings}")
     flags = ["--runbooks", shop.folder, *(f"--from={each}" for each in files)]
     done = fleetmedic("run", "case", "--headless", "--target", "fleet-default/shop", *flags)
-    assert "Could not check: not in the dump" in done.out, done.out
+    assert "Could not check: only part of warnings could be read" in done.out, done.out
 
 
 def test_templates(shop):

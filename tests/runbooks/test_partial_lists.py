@@ -1,6 +1,7 @@
 """A dump that holds only some pods shows what is there, and never what is not."""
 
 import json
+import re
 
 import pytest
 
@@ -99,7 +100,7 @@ def test_a_condition_says_no_more_than_the_known_items_show(run, number, case):
     events = (record["event"] for record in run["records"])
     [probed] = [x for x in events if x["type"] == "probed" and x["step"] == f"s{number}"]
     assert probed["seen"] == case[1]
-    assert "not in the dump" in probed.get("reason", "not in the dump")
+    assert re.search("not in the dump|only part of", probed.get("reason", "not in the dump"))
 
 
 def test_the_outcome_says_that_only_the_other_targets_are_in_doubt(shop, tmp_path):

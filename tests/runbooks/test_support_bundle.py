@@ -32,16 +32,23 @@ SUMMARIES = """
               objectset.rio.cattle.io/owner-gvk: management.cattle.io/v3, Kind=ManagedChart
               objectset.rio.cattle.io/owner-name: web
           status:
-            conditions: [{type: Ready, status: "False", lastUpdateTime: now-1h, message: "Modified(1)"}]
+            conditions:
+              - {type: Ready, status: "False", lastUpdateTime: now-1h, message: "Modified(1)"}
             summary:
               nonReadyResources:
                 - name: fleet-default/edge-1
                   bundleState: Modified
-                  modifiedStatus: [{apiVersion: v1, kind: ConfigMap, namespace: shop, name: web, missing: true}]
-                - {name: fleet-default/edge-2, bundleState: ErrApplied, message: 'namespaces "shop" not found'}
+                  modifiedStatus:
+                    - {apiVersion: v1, kind: ConfigMap, namespace: shop, name: web, missing: true}
+                - name: fleet-default/edge-2
+                  bundleState: ErrApplied
+                  message: 'namespaces "shop" not found'
                 - {name: fleet-default/edge-3, bundleState: Pending}
                 - {name: gone}
-        - {apiVersion: v1, kind: ConfigMap, metadata: {name: kube-root-ca.crt, namespace: fleet-local}, data: {empty: ""}}
+        - apiVersion: v1
+          kind: ConfigMap
+          metadata: {name: kube-root-ca.crt, namespace: fleet-local}
+          data: {empty: ""}
 """
 FOUND = {"bundle-modified-drift", "manifest-rejected"}
 

@@ -1,10 +1,12 @@
 """What must hold on every scenario of the library, whatever the scenario itself expects."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 import pytest
 
+from kube.errors import NotInstalled
 from kube.objects import ref_of
 from runbooks import engine
 from runbooks.authoring.testing import START, scripted_run
@@ -118,7 +120,10 @@ def verdicts(session, runbook, names):
 
 
 def every_target(simulation, runbook):
-    objects = (o for kind in runbook.target_resources for o in simulation.management.find(kind))
+    objects = []
+    for kind in runbook.target_resources:
+        with suppress(NotInstalled):
+            objects += simulation.management.find(kind)
     return [f"{obj['kind']}/{ref_of(obj).namespace}/{ref_of(obj).name}" for obj in objects]
 
 
@@ -131,6 +136,7 @@ def test_no_runbook_finds_its_incident_on_any_healthy_object(play, name):
             assert not {"confirmed", "likely"} & set(seen.values()), (runbook.id, seen)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", INCIDENTS)
 def test_triage_and_a_named_target_get_the_same_verdict(play, name):
     simulation, session = play(scenario(name), read_only=True)

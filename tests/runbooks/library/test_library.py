@@ -24,6 +24,7 @@ SAMPLED_PAIRS = 40
 SAME_WORDS = [
     ["inline-chart", "manifest-rejected"],
     ["agent-cannot-reach-manager", "git-job-failed"],
+    ["managed-chart-failed", "chart-fetch-failed"],
 ]
 NOT_FLEETS = ["pods", "secrets", "configmaps", "namespaces", "events", "jobs.batch"]
 NOT_FLEETS += ["deployments.apps", "statefulsets.apps", "settings.management.cattle.io"]

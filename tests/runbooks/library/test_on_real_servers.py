@@ -1,7 +1,7 @@
 """The library's scenarios on real API servers, under the roles of docs/roles.yaml.
 
-By default: each runbook's incident with its first run, its first look-alike, and the healthy
-installations. `--all-scenarios` plays every scenario with every run.
+By default: each runbook's incident with its first run, and the healthy installations.
+`--all-scenarios` plays every scenario with every run.
 """
 
 from functools import cache
@@ -23,12 +23,10 @@ catalog = cache(Catalog)
 
 def pytest_generate_tests(metafunc):
     everything = metafunc.config.getoption("--all-scenarios")
-    names = find_scenarios()
-    look_alikes = {x.partition("-not-")[0]: x for x in reversed(names) if "-not-" in x}.values()
     chosen = [
         load_scenario(path)
-        for name, path in names.items()
-        if everything or name in catalog() or name in look_alikes or name.startswith("healthy")
+        for name, path in find_scenarios().items()
+        if everything or name in catalog() or name.startswith("healthy")
     ]
     # Changing the CRDs is the slow part, so scenarios of one version go together.
     chosen.sort(key=lambda each: each.installation.fleet if each.installation else "")

@@ -48,6 +48,7 @@ def test_the_layout_follows_the_version(
     assert box.get(Ref("namespaces", "", "cluster-fleet-local-local-1a3d67d0a899"))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", find_scenarios())
 def test_every_scenario_plays_for_an_hour_under_any_names(name, clock):
     scenario = load_scenario(find_scenarios()[name])

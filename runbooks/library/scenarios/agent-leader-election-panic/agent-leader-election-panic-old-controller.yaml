@@ -7,6 +7,8 @@ management:
       metadata: {name: fleet-controller-*}
       spec: {containers: [{name: fleet-controller, image: "rancher/fleet:v0.11.5"}]}
 expect:
-  findings: [{runbook: agent-leader-election-panic, target: fleet-default/edge-1}]
+  findings:
+    - {runbook: agent-leader-election-panic, target: fleet-default/edge-1}
+    - {runbook: fleet-chart-outdated, target: server-version}
   runs:
     - {runbook: agent-leader-election-panic, approve: [force-redeploy], outcome: refused, writes: [], says: [still runs 0.11.5]}

@@ -3,7 +3,7 @@ title: The only context leads to another cluster, which gets no write
 based_on: cluster-agent-wrong-image
 contexts: [edge-1]
 expect:
-  findings: []
+  findings: [{runbook: rancher-tunnel-down, target: fleet-default/edge-2}]
   runs:
     - runbook: cluster-agent-wrong-image
       targets: [fleet-default/edge-2]

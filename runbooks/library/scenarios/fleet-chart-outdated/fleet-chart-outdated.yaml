@@ -26,3 +26,7 @@ expect:
   findings:
     - {runbook: fleet-chart-outdated, target: server-version, cause: image-pinned, evidence: comes with Fleet 0.13}
   runs: [{runbook: fleet-chart-outdated, manual: [unblock-upgrade], outcome: resolved, writes: []}]
+drill:
+  hints:
+    - Which version of Fleet comes with this Rancher, and which one runs?
+    - Rancher passes values to Fleet's chart. Where can an admin set them?

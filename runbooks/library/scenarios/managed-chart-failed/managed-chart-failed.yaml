@@ -30,3 +30,7 @@ reactions:
 expect:
   findings: [{runbook: managed-chart-failed, target: fleet-default/dashboards, cause: version-missing, evidence: deploys nothing}]
   runs: [{runbook: managed-chart-failed, manual: [correct-chart], outcome: resolved, writes: []}]
+drill:
+  hints:
+    - Is there a Bundle for the dashboards?
+    - Rancher makes that Bundle from another object. What does its status say?

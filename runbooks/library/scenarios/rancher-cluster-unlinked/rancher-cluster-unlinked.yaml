@@ -26,3 +26,7 @@ expect:
     - {runbook: rancher-cluster-unlinked, target: c-m-edge4, cause: internal-url-empty, evidence: server url is missing}
   runs:
     - {runbook: rancher-cluster-unlinked, targets: [edge-4], manual: [restore-link], outcome: resolved, writes: []}
+drill:
+  hints:
+    - Does Fleet have a Cluster for edge-4?
+    - What does Rancher's provisioning Cluster say about it?
