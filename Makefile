@@ -36,5 +36,5 @@ $(VENV)/app: pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(VENV)/dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
 	@touch $@ $(VENV)/app

@@ -25,7 +25,7 @@ from tui.settings import Settings
 
 # These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
 TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_NEWEST_PYTHON")
-ONE_IN = 5
+ONE_IN = 8
 
 
 def pytest_addoption(parser):

@@ -17,7 +17,7 @@ message: ['helm_errors[-1:] | field("text") if helm_errors is seen else []', 'in
 cases:
   - id: image-pinned
     when: [&about-version {field: metadata.name, equals: server-version}, {expr: pinned_tag, if_unknown: false}]
-    cause: The ConfigMap rancher-config pins Fleet's image to {{ pinned_tag }}, so an upgrade of Rancher keeps the old program.
+    cause: The ConfigMap rancher-config pins the tag of Fleet's image, so an upgrade of Rancher keeps the old program.
     do: Remove image.tag and agentImage.tag from {{ shared.chart_values_home }}. {{ shared.chart_values_reach }} Every agent is upgraded too.
   - id: version-pinned
     when: [*about-version, {expr: wanted_chart_is_foreign, if_unknown: false}]
@@ -148,7 +148,7 @@ detect:
 
 notices:
   - where: [*about-version, {expr: pinned_tag}, {expr: not runs_other_series}]
-    evidence: The ConfigMap rancher-config pins Fleet's image to {{ pinned_tag }}. Remove that before you upgrade Rancher.
+    evidence: The ConfigMap rancher-config pins the tag of Fleet's image. Remove that before you upgrade Rancher.
   - where: [{expr: differs}, {expr: is_overridden}]
     evidence: It does not reach Fleet, because the ConfigMap rancher-config sets {{ config_key }} to another value.
 

@@ -47,7 +47,8 @@ def conflict(first: Scenario, second: Scenario) -> str:
     for sites, faulty in ((ours, second), (theirs, first)):
         management = sites[MANAGEMENT]
         changed_paths = {ref.path for ref in management.touched}
-        if taken := changed_paths & {each.target for each in faulty.expect.findings}:
+        targets = {each.target for each in faulty.expect.findings}
+        if taken := changed_paths & (targets | {each.partition("/")[0] for each in targets}):
             return f"cannot both hold: one changes {min(taken)}, which has the other's fault"
         # Every downstream cluster is found through the management cluster.
         if (management.forbidden or management.unreachable) and faulty.expect.findings:

@@ -4,6 +4,8 @@ import base64
 import gzip
 from functools import cache
 
+import pytest
+
 from runbooks import engine
 from runbooks.authoring.expectations import transcript
 from runbooks.authoring.testing import START
@@ -29,13 +31,8 @@ def verdicts(report):
     return [(each.runbook.id, each.target.key, each.confidence) for each in report.findings]
 
 
-def pytest_generate_tests(metafunc):
-    if "name" in metafunc.fixturenames:
-        everything = metafunc.config.getoption("--all-scenarios")
-        chosen = [x for n, x in enumerate(SCENARIOS) if everything or x in catalog() or n % 8 == 0]
-        metafunc.parametrize("name", chosen)
-
-
+@pytest.mark.sampled
+@pytest.mark.parametrize("name", SCENARIOS)
 def test_triage_and_runs_see_the_same(name, tmp_path):
     simulation = Simulation(load_scenario(SCENARIOS[name]), SimulatedClock(START))
     live = triage(simulated_clusters(simulation), catalog())

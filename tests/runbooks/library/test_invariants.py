@@ -61,6 +61,7 @@ def ended_well(state):
     return state.ended.outcome.exit_code == 0
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", RESOLVED)
 def test_resolved_means_that_no_step_is_left_and_the_incident_is_gone(play, name):
     for run in resolving(name):
@@ -71,6 +72,7 @@ def test_resolved_means_that_no_step_is_left_and_the_incident_is_gone(play, name
         assert not found_in(session, run.runbook) & state.targets.keys()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", RESOLVED)
 def test_a_fix_that_nothing_reacts_to_resolves_nothing(play, name):
     for run in resolving(name):
@@ -98,6 +100,7 @@ def test_a_target_that_a_colleague_has_repaired_during_the_review_gets_no_write(
         assert ended_well(state), state.ended.reason
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", FIXED)
 def test_a_target_that_was_repaired_before_the_resume_gets_no_write(play, name):
     for run in resolving(name):

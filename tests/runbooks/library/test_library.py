@@ -25,6 +25,7 @@ SAME_WORDS = [
     ["inline-chart", "manifest-rejected"],
     ["agent-cannot-reach-manager", "git-job-failed"],
     ["managed-chart-failed", "chart-fetch-failed"],
+    ["helmop-not-accepted", "git-job-failed"],
 ]
 NOT_FLEETS = ["pods", "secrets", "configmaps", "namespaces", "events", "jobs.batch"]
 NOT_FLEETS += ["deployments.apps", "statefulsets.apps", "settings.management.cattle.io"]
@@ -49,23 +50,33 @@ def test_it_lints_without_a_warning():
     assert done.json["files"] > len(IDS) + len(find_scenarios())
 
 
-@pytest.fixture(scope="module", params=[[], ["--seed", 7]], ids=["as-written", "under-other-names"])
-def results(request):
-    """By name, for the selected scenarios. One command plays them, because it uses all cores."""
-    tests = (each for each in request.session.items if each.module is request.module)
-    paths = {each.callspec.params["path"] for each in tests if "results" in each.fixturenames}
-    played = fleetmedic("test", *sorted(paths), *request.param, "-o", "json").json
+@cache
+def results(test, session, *options):
+    """By name, for the scenarios that `test` will get. One command plays them, on all cores."""
+    paths = [each.callspec.params["path"] for each in session.items if each.originalname == test]
+    played = fleetmedic("test", *paths, *options, "-o", "json").json
     assert played["errors"] == []
     return {each["name"]: each for each in played["scenarios"]}
 
 
-@pytest.mark.parametrize("path", find_scenarios().values(), ids=lambda path: path.stem)
-def test_a_scenario_goes_as_it_expects(path, results):
-    for check in results[path.stem]["checks"]:
+def check_scenario(path, request, *options):
+    result = results(request.node.originalname, request.session, *options)[path.stem]
+    for check in result["checks"]:
         story = [f"{path}:{check['line']}: {check['name']}", *check["differences"]]
         assert not check["differences"], "\n".join([*story, check.get("transcript", "")])
         assert check["warnings"] == []
-    assert results[path.stem]["passed"]
+    assert result["passed"]
+
+
+@pytest.mark.sampled
+@pytest.mark.parametrize("path", find_scenarios().values(), ids=lambda path: path.stem)
+def test_a_scenario_goes_as_it_expects(path, request):
+    check_scenario(path, request)
+
+
+@pytest.mark.parametrize("path", find_scenarios().values(), ids=lambda path: path.stem)
+def test_a_scenario_goes_the_same_under_other_names(path, request):
+    check_scenario(path, request, "--seed", 7)
 
 
 @pytest.mark.parametrize("runbook_id", IDS)

@@ -8,7 +8,7 @@ management:
       spec: {containers: [{name: fleet-controller, image: "rancher/fleet:v0.11.5"}]}
 expect:
   findings:
-    - {runbook: agent-leader-election-panic, target: fleet-default/edge-1}
     - {runbook: fleet-chart-outdated, target: server-version}
+    - {runbook: agent-leader-election-panic, target: fleet-default/edge-1}
   runs:
     - {runbook: agent-leader-election-panic, approve: [force-redeploy], outcome: refused, writes: [], says: [still runs 0.11.5]}
