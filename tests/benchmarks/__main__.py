@@ -81,7 +81,7 @@ def measure_commands(runner):
 
 def measure_history(runner, server):
     years, new = runner.home / "years.jsonl", runner.home / "new.jsonl"
-    run = ["run", "cluster-offline", "--headless", "--target", "fleet-default/site-0000"]
+    run = ["run", "cluster-offline", "--headless", "--target", "fleet-default/cluster-0000"]
     new.unlink(missing_ok=True)
     runner.measure("a run, new audit file", [FLEETMEDIC, *run, "--audit-file", new], server)
     runner.measure("a run, after 5,000", [FLEETMEDIC, *run, "--audit-file", years], server)
