@@ -41,6 +41,11 @@ class Fleetmedic(BaseApp):
         elif name == "History":
             await self.push_screen(HistoryScreen())
 
+    def open_upgrade(self, version: str) -> None:
+        from tui.screens.upgrade import UpgradeScreen
+
+        self.push_screen(UpgradeScreen(version))
+
     async def open_demos(self) -> None:
         from tui.screens.scenarios import ScenariosScreen
 

@@ -49,6 +49,9 @@ class BaseApp(App[None]):
     async def open_tab(self, name: str, pasted: str = "") -> None:
         raise NotImplementedError
 
+    def open_upgrade(self, version: str) -> None:
+        raise NotImplementedError
+
     async def open_demos(self) -> None:
         raise NotImplementedError
 

@@ -14,9 +14,10 @@ from runbooks.journal.state import RunState
 from runbooks.language.expressions import NOT_CHECKED
 from runbooks.report.findings import remarks
 from runbooks.report.narration import narrate
-from runbooks.simulation.model import Expect, ExpectedRun, ExpectedWrite
+from runbooks.simulation.model import Expect, ExpectedRun, ExpectedUpgrade, ExpectedWrite
 from runbooks.triage import Finding, Report
 from runbooks.triage.report import ALL_RUNBOOKS
+from runbooks.upgrade import UpgradeCheck
 
 # The engine's earlier words, which teams' scenarios may quote, and today's.
 _REWORDED = (
@@ -72,6 +73,7 @@ def triage_differences(
                 yield " ".join([f"{name}: not {one.confidence}.", *remarks(finding)])
             if not _mentions(evidence, one.evidence) or NOT_CHECKED in evidence:
                 yield kind(f"{name}: expected evidence with `{one.evidence}`, got: {evidence}")
+    yield from _notice_differences(report, expect)
     unchecked = sorted({each.runbook for each in report.unchecked if not each.downstream})
     on_any_side = {each.runbook for each in report.unchecked}
     if expect.unchecked and not on_any_side.issuperset(expect.unchecked):
@@ -81,6 +83,28 @@ def triage_differences(
         kind = LibraryChange if built_in and {*unchecked} <= {*built_in, ALL_RUNBOOKS} else str
         yield kind("\n".join(["expected every check to be made, but:", *reasons]))
     yield from (f"{x.runbook}: {x.reason}" for x in report.unchecked if _BROKEN in x.reason)
+
+
+def _notice_differences(report: Report, expect: Expect) -> Iterator[str]:
+    """Other notices may be there too."""
+    found = [
+        f"{x.runbook} {x.target.ref.path} {x.cause.id if x.cause else ''}" for x in report.notices
+    ]
+    for each in expect.notices:
+        wanted = f"{each.runbook} {each.target} {each.cause}"
+        if not any(x == wanted or (not each.cause and x.startswith(wanted)) for x in found):
+            yield _difference("notices", [wanted], found)
+
+
+def upgrade_differences(check: UpgradeCheck, expected: ExpectedUpgrade) -> Iterator[str]:
+    wanted = sorted(f"{risk} {path}" for risk, paths in expected.risks.items() for path in paths)
+    found = sorted(f"{risk.id} {each.ref.path}" for risk in check.risks for each in risk.objects)
+    if wanted != found:
+        why = (f"could not check {', '.join(v)}: {k}" for k, v in check.unchecked.items())
+        yield "\n".join([_difference("risks", wanted, found), *why])
+    for risk in check.risks:
+        if NOT_CHECKED in (text := " ".join([risk.effect, risk.action, *risk.evidence])):
+            yield f"{risk.id} could not fill in its text: {text}"
 
 
 def run_differences(

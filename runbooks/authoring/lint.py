@@ -29,7 +29,7 @@ class Lint:
 
 
 def lint(selection: Selection) -> Lint:
-    files = set(selection.of_kind("runbook", "shared"))
+    files = set(selection.of_kind("runbook", "shared", "risks"))
     built_in = any(path.is_relative_to(BUILT_IN) for path in files)
     catalog = Catalog(selection.libraries, check_built_in=built_in)
     links, samples = Links(catalog), Samples()
@@ -38,7 +38,7 @@ def lint(selection: Selection) -> Lint:
     for scenario in (x for x in scenarios if not is_for_a_replaced_runbook(x, catalog)):
         mistakes = links.of_expectations(scenario.expect)
         result.errors |= {problem_at(scenario.document, *each) for each in mistakes}
-    expected = {x.runbook for each in scenarios for x in each.expect.findings}
+    expected = {x.runbook for each in scenarios for x in each.expect.detected}
     documents = [origin.document for each in scenarios for _, origin in each.layers]
     fallback = [catalog.working(UNEXPLAINED)] if UNEXPLAINED in catalog else []
     for entry in (x for x in (*catalog, *fallback) if x.path in files):

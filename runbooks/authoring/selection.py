@@ -13,7 +13,7 @@ from runbooks.catalog import BUILT_IN, Catalog
 from runbooks.catalog.loading import yaml_files
 from runbooks.core.errors import Problem, UserError
 
-Kind = Literal["runbook", "shared", "scenario"]
+Kind = Literal["runbook", "shared", "risks", "scenario"]
 
 _SCENARIO_KEYS = {"expect", "management", "downstream", "based_on", "installation", "reactions"}
 
@@ -39,9 +39,10 @@ class Selection:
 
     def problems(self, catalog: Catalog) -> set[Problem]:
         """In the selected files, in the shared files beside them, and runbooks without a test."""
-        files = self.of_kind("runbook", "shared")
+        files = self.of_kind("runbook", "shared", "risks")
+        problems = [*catalog.problems, *(catalog.risks.problems if self.of_kind("risks") else ())]
         wanted = {*files, *(path.parent / "shared" for path in files)}
-        found = {x for x in catalog.problems if wanted & {Path(x.file), Path(x.file).parent}}
+        found = {x for x in problems if wanted & {Path(x.file), Path(x.file).parent}}
         for path in self.of_kind("runbook"):
             if not any(self.scenarios_of(path)) and all(x.file != str(path) for x in found):
                 found.add(untested(path))
@@ -116,7 +117,8 @@ def _absolute(file: Path) -> Path:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    parts = [*yaml_files(folder / "shared"), *yaml_files(folder), *_all_yaml(folder / "scenarios")]
+    parts = [*yaml_files(folder / "shared"), *yaml_files(folder), *yaml_files(folder / "risks")]
+    parts += _all_yaml(folder / "scenarios")
     is_library = (folder / "scenarios").is_dir() or any(_kind(x) == "runbook" for x in parts)
     return parts if is_library else _all_yaml(folder)
 
@@ -130,8 +132,8 @@ def _kind(path: Path) -> Kind:
     keys = _data(path).keys()
     if keys & {"steps", "detect"}:
         return "runbook"
-    if path.parent.name == "shared" and not keys & _SCENARIO_KEYS:
-        return "shared"
+    if path.parent.name in ("shared", "risks") and not keys & _SCENARIO_KEYS:
+        return "shared" if path.parent.name == "shared" else "risks"
     beside_scenarios = (path.parent / "scenarios").is_dir()
     if not beside_scenarios and (keys & _SCENARIO_KEYS or "scenarios" in path.parts):
         return "scenario"
@@ -141,7 +143,7 @@ def _kind(path: Path) -> Kind:
 def _library(path: Path, kind: Kind) -> Path | None:
     if kind == "scenario":
         return next((each.parent for each in path.parents if each.name == "scenarios"), None)
-    return path.parent.parent if kind == "shared" else path.parent
+    return path.parent if kind == "runbook" else path.parent.parent
 
 
 def _data(path: Path) -> dict[str, object]:

@@ -11,6 +11,7 @@ from runbooks.authoring.expectations import (
     run_differences,
     transcript,
     triage_differences,
+    upgrade_differences,
 )
 from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog
 from runbooks.core.clock import SimulatedClock
@@ -23,6 +24,7 @@ from runbooks.simulation import Scenario, Simulation
 from runbooks.simulation.model import ExpectedRun
 from runbooks.simulation.session import simulated_clusters, simulated_session
 from runbooks.triage import triage
+from runbooks.upgrade import check_upgrade
 
 START = datetime(2030, 1, 15, 3, 0, tzinfo=UTC)
 # The outcome of a run that refuses its input and never starts.
@@ -68,6 +70,12 @@ def check_scenario(
     built_in = _out_of_the_authors_hands(scenario, catalog)
     check = Comparison.of("triage", triage_differences(report, expect, built_in, unrelated))
     yield replace(check, line=line("findings"))
+    for number, upgrade in enumerate(expect.upgrades):
+        checked = check_upgrade(simulated_clusters(simulation), catalog, upgrade.to)
+        differences = upgrade_differences(checked, upgrade)
+        yield replace(
+            Comparison.of(f"upgrade to {upgrade.to}", differences), line=line("upgrades", number)
+        )
     with TemporaryDirectory() as folder:
         for number, expected in enumerate(expect.runs, 1):
             if number > 1:
@@ -81,7 +89,7 @@ def check_scenario(
 
 def _named_in(scenario: Scenario) -> set[str]:
     expect, folder = scenario.expect, Path(scenario.document.name).parent.name
-    named = [each.runbook for each in expect.findings] + [each.runbook for each in expect.runs]
+    named = [each.runbook for each in expect.detected] + [each.runbook for each in expect.runs]
     return {folder, *named, *(expect.unchecked or ())}
 
 

@@ -1,6 +1,6 @@
 """The mistakes that a file's shape does not show. A file with any of them is not loaded."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -14,6 +14,7 @@ from runbooks.format.cases import Case
 from runbooks.format.conditions import Condition
 from runbooks.format.flow import jumps, reachable
 from runbooks.format.probes import Probe
+from runbooks.format.risks import RiskFile
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.format.steps import END
 from runbooks.language.cases import groups
@@ -45,6 +46,22 @@ def check_shared(
         check_texts(SharedFile(1, fixes=file.fixes), (), members),
         check_probes(file.probes, shared=True, beside=beside),
         _check_shared_names(file, shared),
+    )
+
+
+def check_risks(
+    document: Document,
+    file: RiskFile,
+    shared: Shared,
+    runbooks: Collection[str],
+    taken: Collection[str],
+) -> None:
+    members = {"shared": set(shared.probes), "inputs": set[str](), "before": set[str]()}
+    _report(
+        document,
+        check_texts(file, file.probes, members),
+        check_probes(file.probes, shared=False),
+        _check_risk_names(file, runbooks, taken),
     )
 
 
@@ -112,6 +129,18 @@ def _check_flow(runbook: Runbook) -> Mistakes:
     for index, step_id in enumerate(ids):
         if step_id not in reached:
             yield ("steps", index), f"`{step_id}` is unreachable. Lead a step to it, or remove it."
+
+
+def _check_risk_names(
+    file: RiskFile, runbooks: Collection[str], taken: Collection[str]
+) -> Mistakes:
+    ids = [risk.id for risk in file.risks]
+    for index, risk in enumerate(file.risks):
+        if risk.id in (*taken, *ids[:index]):
+            yield ("risks", index, "id"), f"`{risk.id}` is used twice. Rename one."
+        if risk.runbook and risk.runbook not in runbooks:
+            advice = suggest(risk.runbook, runbooks)
+            yield ("risks", index, "runbook"), f"there is no runbook `{risk.runbook}`. {advice}"
 
 
 def _check_shared_names(file: SharedFile, shared: Shared) -> Mistakes:

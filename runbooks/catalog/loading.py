@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from kube.text.documents import Document, DocumentError, read_document
-from runbooks.catalog.checks import check_runbook, check_shared
+from runbooks.catalog.checks import check_risks, check_runbook, check_shared
 from runbooks.catalog.sharing import Shared, with_other_names
 from runbooks.core.errors import FormatError, Problem, UserError, suggest
 from runbooks.core.strict import load_strict, problem_at
 from runbooks.format.probes import Probe
+from runbooks.format.risks import Risk, RiskFile
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.language.cases import CaseIndex
 from runbooks.probes.scope import Library
@@ -49,6 +50,13 @@ class Entry:
         return f"{self.path} (replaces the built-in)" if self.runbook.replaces else str(self.path)
 
 
+class Risks(NamedTuple):
+    """Each row with the runbook that finds its objects, and the mistakes of the files left out."""
+
+    rows: list[tuple[Risk, Runbook]]
+    problems: list[Problem]
+
+
 class Catalog:
     """Built-in files are checked by the tests, so only `check_built_in` spends time on them.
 
@@ -62,7 +70,7 @@ class Catalog:
         check_built_in: bool = False,
         check_only: Collection[str] = (),
     ) -> None:
-        self._check_only = check_only
+        self._check_only, self._check_built_in = check_only, check_built_in
         self.directories = list(dict.fromkeys([BUILT_IN, *(d.resolve() for d in directories)]))
         self.shared = Shared()
         self.problems: list[Problem] = []
@@ -92,6 +100,25 @@ class Catalog:
         owners = self._with_cases.values()
         tables = ([x for home, x in owners if home == folder] for folder in self.directories)
         return Library(self.shared.probes, CaseIndex(tables))
+
+    @cached_property
+    def risks(self) -> Risks:
+        """Read only when asked for, since triage needs none."""
+        risks = Risks([], [])
+        for directory in self.directories:
+            # A new built-in row must not break a team's file that already uses its id.
+            taken: list[str] = []
+            for path in yaml_files(directory / "risks"):
+                try:
+                    document, file = self._read(path, RiskFile)
+                    if self._check_built_in or directory != BUILT_IN:
+                        check_risks(document, file, self.shared, self._entries, taken)
+                except FormatError as error:
+                    risks.problems.extend(error.problems)
+                else:
+                    taken += [each.id for each in file.risks]
+                    risks.rows.extend((each, file.as_runbook(each)) for each in file.risks)
+        return risks
 
     def __iter__(self) -> Iterator[Entry]:
         return (self._entries[key] for key in sorted(self._entries) if key != UNEXPLAINED)

@@ -6,19 +6,9 @@ from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig, items_of
+from runbooks.core.releases import in_series, rancher_releases, series_of
 from runbooks.core.versions import version_of
 
-# Each series of Rancher installs one series of Fleet. From build.yaml in Rancher's tags.
-FLEET_SERIES = {
-    "2.8": "0.9",
-    "2.9": "0.10",
-    "2.10": "0.11",
-    "2.11": "0.12",
-    "2.12": "0.13",
-    "2.13": "0.14",
-    "2.14": "0.15",
-    "2.15": "0.16",
-}
 _CLUSTER_API = "cluster.x-k8s.io/"
 _OWNER_NAME = "objectset.rio.cattle.io/owner-name"
 _OWNER_KIND = "objectset.rio.cattle.io/owner-gvk"
@@ -73,7 +63,7 @@ def what_to_change(obj: Object | None) -> str:
 
 
 def fleet_series(_: CachedReader, *, rancher: str) -> str:
-    series = version_of(rancher).rpartition(".")[0]
-    if series not in FLEET_SERIES:
+    series = series_of(version_of(rancher))
+    if not (known := in_series(rancher_releases(), series)):
         raise Unknown(f"this release does not know which Fleet comes with Rancher {series}")
-    return FLEET_SERIES[series]
+    return series_of(rancher_releases()[known[0]])

@@ -4,12 +4,22 @@ from typing import Literal
 
 from msgspec import field
 
+from runbooks.core.releases import with_rancher
 from runbooks.core.strict import Strict
 from runbooks.format.common import Id, Pattern, Template, VersionRange, listed
 from runbooks.format.conditions import Conditions
 
 # Captured from a running Fleet, seen in a public report, or derived from source code.
 Origin = Literal["captured", "report", "source"]
+
+
+def known_bug(link: str, fixed_in: str | list[str] | None) -> str:
+    """A sentence, or nothing if neither is known."""
+    if not (link or fixed_in):
+        return ""
+    releases = " and ".join(map(with_rancher, listed(fixed_in)))
+    cure = f", fixed in Fleet {releases}" if releases else ""
+    return f"This is a known bug{link and f' ({link})'}{cure}."
 
 
 class Advice(Strict, kw_only=True):
@@ -77,11 +87,7 @@ class Case(Advice, kw_only=True):
     @property
     def full_cause(self) -> str:
         """The template of the cause, with what is known about a bug behind it."""
-        if not (self.bug or self.fixed_in):
-            return self.cause
-        link = f" ({self.bug})" if self.bug else ""
-        cure = f", fixed in Fleet {' and '.join(listed(self.fixed_in))}" if self.fixed_in else ""
-        return f"{self.cause} This is a known bug{link}{cure}."
+        return f"{self.cause} {known_bug(self.bug, self.fixed_in)}".rstrip()
 
     @property
     def by_text_alone(self) -> bool:

@@ -88,6 +88,7 @@ class Runbook(Strict):
     steps: Annotated[list[Step], Meta(min_length=1, max_length=200)]
     stage: Stage | list[Stage] | None = None
     notices: list[Rule] = []
+    only_notices: bool = False
     symptoms: list[Pattern] = []
     versions: str = ""
     cure: str = ""
@@ -123,7 +124,8 @@ class Runbook(Strict):
     @property
     def for_notices(self) -> "Runbook":
         """The same runbook, whose `detect` finds the notices."""
-        return structs.replace(self, detect=self.notices)
+        own = self.rules if self.only_notices else []
+        return structs.replace(self, detect=[*own, *self.notices])
 
     @property
     def target_resources(self) -> list[str]:

@@ -26,7 +26,8 @@ class CaseIndex:
             ordered = in_order(library, lambda a, b: b.id in a.causes or a.id in b.cases_after)
             for place, runbook in enumerate(ordered):
                 self._cases[runbook.id] = runbook.cases
-                self._targets[runbook.id] = runbook.target_resources
+                if not runbook.only_notices:
+                    self._targets[runbook.id] = runbook.target_resources
                 self._earlier[runbook.id] = [x for x in ordered[:place] if _competes(x, runbook)]
         # Thousands of targets can report the same message.
         self.matching = lru_cache(maxsize=8192)(self._matching)
@@ -86,4 +87,4 @@ def _competes(earlier: Runbook, later: Runbook) -> bool:
     """A runbook that may not apply must not take a message from one that does."""
     same_message = not set(earlier.messages).isdisjoint(later.messages)
     same_kind = not set(earlier.target_resources).isdisjoint(later.target_resources)
-    return same_message and same_kind and earlier.applies_everywhere
+    return same_message and same_kind and earlier.applies_everywhere and not earlier.only_notices

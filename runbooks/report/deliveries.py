@@ -51,12 +51,7 @@ def trace_lines(trace: Trace, flags: list[str]) -> Iterator[Line]:
 
 
 def trace_markdown(trace: Trace, flags: list[str]) -> str:
-    def part(tone: Tone, text: str) -> str:
-        if tone == "command":
-            return md.block(text, "sh")
-        return f"## {md.text(text)}" if tone == "heading" else md.prose(text)
-
-    return md.document(["# Fleet trace", *(part(*each) for each in trace_lines(trace, flags))])
+    return md.from_lines("Fleet trace", trace_lines(trace, flags))
 
 
 def tally(deliveries: Sequence[Delivery]) -> str:

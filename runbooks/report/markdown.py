@@ -53,5 +53,16 @@ def document(parts: Iterable[str]) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def from_lines(title: str, lines: Iterable[tuple[str, str]]) -> str:
+    """What the terminal shows as headings, commands and text."""
+
+    def part(tone: str, line: str) -> str:
+        if tone == "command":
+            return block(line, "sh")
+        return f"## {text(line)}" if tone == "heading" else prose(line)
+
+    return document([f"# {title}", *(part(*each) for each in lines)])
+
+
 def _longest_run(content: str) -> int:
     return max(map(len, re.findall("`+", content)), default=0)

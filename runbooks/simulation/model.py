@@ -221,10 +221,29 @@ class ExpectedRun(Strict):
     says: list[str] = field(default_factory=list)
 
 
+class ExpectedNotice(Strict):
+    runbook: str
+    target: str
+    cause: str = ""
+
+
+class ExpectedUpgrade(Strict):
+    """`risks` has the objects by the id of their risk. Other risks must not be found."""
+
+    to: str
+    risks: dict[str, list[str]] = field(default_factory=dict)
+
+
 class Expect(Strict):
     findings: list[ExpectedFinding] = field(default_factory=list)
     unchecked: list[str] | None = None
     runs: list[ExpectedRun] = field(default_factory=list)
+    notices: list[ExpectedNotice] = field(default_factory=list)
+    upgrades: list[ExpectedUpgrade] = field(default_factory=list)
+
+    @property
+    def detected(self) -> list[ExpectedFinding | ExpectedNotice]:
+        return [*self.findings, *self.notices]
 
 
 class DrillText(Strict):

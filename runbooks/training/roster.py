@@ -29,7 +29,7 @@ class Attempt:
 
 def drills(catalog: Catalog) -> list[Scenario]:
     """The scenarios that are named after a runbook or have `drill`, the healthy ones last."""
-    found, listed = [], {entry.runbook.id for entry in catalog}
+    found, listed = [], {entry.runbook.id for entry in catalog if not entry.runbook.only_notices}
     for name, path in find_scenarios(catalog.directories).items():
         # `fleetmedic lint` reports a broken one. It must not hide the others.
         with suppress(UserError):

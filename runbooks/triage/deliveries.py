@@ -8,9 +8,10 @@ from msgspec import Struct
 from kube.objects import ref_of
 from kube.text.redaction import without_controls
 from runbooks.core.errors import Unknown, odd_fields_as_unknown
-from runbooks.core.model import Stage, Target
+from runbooks.core.model import Cause, Stage, Target
 from runbooks.core.paths import dig, items_of
 from runbooks.core.redaction import redact_fields
+from runbooks.core.releases import is_newer_than_known
 from runbooks.core.status import is_leftover
 from runbooks.fleet.deliveries import (
     FLEETS_SOURCES,
@@ -19,6 +20,7 @@ from runbooks.fleet.deliveries import (
     own_stop,
     unsettled_routes,
 )
+from runbooks.fleet.installation import CONTROLLER, DEPLOYMENTS
 from runbooks.fleet.progress import commit_of, running_commit
 from runbooks.fleet.rancher import display_name
 from runbooks.fleet.route import Route, State, Stop
@@ -64,6 +66,7 @@ class Notice(Struct, frozen=True):
     target: Target
     message: str
     runbook: str | None = None
+    cause: Cause | None = None
 
 
 def delivery_of(route: Route, stop: Stop) -> Delivery:
@@ -116,9 +119,18 @@ def _in_progress(start: Route, covered: set[int]) -> Iterator[Delivery]:
 def notices(view: View, noticed: Iterable[Detection]) -> Iterator[Notice]:
     """What the runbooks have noticed, and the errors that Fleet has left behind."""
     for found in noticed:
-        yield redact_fields(
-            Notice(found.target, " ".join(found.evidence()), found.scope.runbook.id)
-        )
+        runbook = found.scope.runbook
+        cause = found.cause() if runbook.only_notices else None
+        message = " ".join([*found.evidence(), *([cause.text] if cause else [])])
+        yield redact_fields(Notice(found.target, message, runbook.id, cause))
+    with suppress(Unknown):
+        if is_newer_than_known(version := view.fleet.version):
+            message = (
+                f"Fleet {version} is newer than the releases that this fleetmedic knows, so its"
+                " bugs and new messages may be missed. Upgrade fleetmedic."
+            )
+            controller = Target(DEPLOYMENTS, "Deployment", view.fleet.namespace, CONTROLLER)
+            yield Notice(redact_fields(controller), message)
     for resource in FLEETS_SOURCES:
         with suppress(Unknown):
             for obj in view.management.find(resource, view.clusters.workspace):

@@ -85,12 +85,14 @@ def _detect(result: RunbookResult, base: Scope, here: ClusterInfo) -> None:
     runbook = result.runbook
     try:
         if runbook.about_fleet and here.role == "downstream":
-            if (own := detection.judge(runbook, base.on(None), [])).found:
+            own = detection.judge(runbook, base.on(None), [])
+            if own.found and not runbook.only_notices:
                 result.detections[own.target.ref] = own
         elif not (runbook.about_fleet and here.role == "no-fleet"):
             result.doubts = detection.check_requirements(runbook, base.view)
-            result.detections, result.failures = detection.sweep(runbook, base, result.doubts)
-            result.base = base
+            if not runbook.only_notices:
+                result.detections, result.failures = detection.sweep(runbook, base, result.doubts)
+                result.base = base
             noticed = detection.sweep(runbook.for_notices, base, result.doubts).detections
             result.noticed = [each for each in noticed.values() if each.found]
     except detection.NotApplicable as reason:

@@ -54,6 +54,10 @@ def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapsho
     for runbook in (catalog.working(each).runbook for each in _involved(report)):
         base = Scope(view, runbook, catalog.library)
         _read_for_steps(runbook, base, on_downstream=report.here.role == "downstream")
+    for _, runbook in catalog.risks.rows if report.here.role == "management" else ():
+        with suppress(detection.NotApplicable):
+            detection.check_requirements(runbook, view)
+            _read_for_steps(runbook, Scope(view, runbook, catalog.library), on_downstream=False)
     basis = clusters.clock.basis if isinstance(clusters.clock, DumpClock) else "exact"
     write_snapshot(path, recorders, report.time, redact_object, basis)
     captures = [each.capture for each in recorders]

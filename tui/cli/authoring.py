@@ -111,9 +111,11 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["runbook", "scenario", "shared"]), default="runbook")
+@click.argument(
+    "kind", type=click.Choice(["runbook", "scenario", "shared", "risks"]), default="runbook"
+)
 def schema(kind: str) -> None:
-    """Print a JSON Schema for editors. It describes a runbook, a scenario or a shared file."""
+    """Print a JSON Schema for editors. It describes one kind of file in a library."""
     from runbooks.authoring.schema import json_schema
 
     read_settings("json")

@@ -45,6 +45,11 @@ def warn(texts: Iterable[object]) -> None:
         say(f"warning: {text}", "warning", err=True)
 
 
+def print_sections(lines: Iterable[tuple[str, str]]) -> None:
+    for tone, text in lines:
+        say(f"\n{text}" if tone == "heading" else text, tone, indent=2 * (tone != "heading"))
+
+
 def print_json(value: Any) -> None:
     """ASCII only, so that no byte of it can steer a terminal."""
     click.echo(json.dumps(msgspec.to_builtins(value), indent=2))

@@ -13,7 +13,7 @@ from kube.errors import KubeError
 from kube.text.redaction import redact_text
 from runbooks import __version__
 from runbooks.core.errors import UserError
-from tui.cli import audit, authoring, export, library, runs, screens, trace, triage
+from tui.cli import audit, authoring, export, library, runs, screens, trace, triage, upgrade
 from tui.cli.options import COMMON_OPTIONS
 from tui.cli.output import say
 
@@ -31,6 +31,7 @@ _SECTIONS: dict[str, list[click.Command]] = {
         runs.undo,
         export.export,
     ],
+    "Before a change": [upgrade.upgrade_check],
     "Without a cluster": [screens.demo, screens.train, library.list_, library.show],
     "Records": [audit.audit, export.snapshot],
     "Writing runbooks": [authoring.new, authoring.lint, authoring.test, authoring.schema],

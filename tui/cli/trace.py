@@ -7,7 +7,7 @@ import click
 
 from runbooks.core.clock import format_time
 from tui.cli.options import parse_seconds, read_settings
-from tui.cli.output import print_json, say, warn
+from tui.cli.output import print_json, print_sections, say, warn
 
 if TYPE_CHECKING:
     from runbooks.triage.deliveries import Delivery
@@ -65,6 +65,5 @@ def trace(name: str, cluster: str | None, commit: str | None, wait: float | None
     elif settings.flags.output == "markdown":
         click.echo(trace_markdown(result, flags), nl=False)
     else:
-        for tone, text in trace_lines(result, flags):
-            say(f"\n{text}" if tone == "heading" else text, tone, indent=2 * (tone != "heading"))
+        print_sections(trace_lines(result, flags))
     click.get_current_context().exit(result.exit_code)

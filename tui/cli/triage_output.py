@@ -76,6 +76,7 @@ def _print_json(report: Report, flags: list[str]) -> None:
                     "target": target_json(each.target),
                     "message": each.message,
                     "runbook": each.runbook,
+                    "cause": each.cause,
                 }
                 for each in report.notices
             ],

@@ -9,6 +9,7 @@ from textual.reactive import var
 from runbooks.core.clock import skew_warning
 from runbooks.core.model import RunRequest
 from runbooks.report.narration import Line
+from tui.dialogs import Ask
 from tui.keys import key
 from tui.screens.listing import Tab
 from tui.screens.triage_rows import FindingsRow, Offer, describe_findings, triage_items
@@ -31,6 +32,7 @@ class TriageScreen(Tab):
         key("l", "view('log')", "logs", "Show the logs of this finding"),
         key("ctrl+r,r", "refresh", "refresh", "Read the cluster again"),
         key("c", "copy", "copy", "Copy the command that runs this runbook", show=False),
+        key("U", "upgrade", "upgrade-check", "Check an upgrade before it is made", show=False),
     ]
 
     triage = var(TriageState(), init=False)
@@ -144,13 +146,20 @@ class TriageScreen(Tab):
         assert self._picked
         self.copy(self._command(self._picked))
 
+    async def action_upgrade(self) -> None:
+        def entered(version: str | None) -> None:
+            if version:
+                self.app.open_upgrade(version)
+
+        question = Line("text", "Which version of Fleet (0.x) or Rancher (2.x) do you plan?")
+        await self.app.push_screen(Ask("Check an upgrade", [question]), entered)
+
     @property
     def _picked(self) -> FindingsRow | None:
         value = self.table.current and self.table.current.value
         return value if isinstance(value, FindingsRow) else None
 
     def _command(self, picked: FindingsRow) -> str:
-
         sessions = self.app.sessions
         if isinstance(sessions, DemoSessions) and sessions.scenario:
             # `fleetmedic run` would reach for a real cluster.

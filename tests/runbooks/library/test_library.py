@@ -19,7 +19,7 @@ from tests.harness.cli import fleetmedic
 from tests.harness.merging import MergeConflict, merged
 
 CATALOG = Catalog()
-IDS = [entry.runbook.id for entry in CATALOG]
+IDS = [entry.runbook.id for entry in CATALOG if not entry.runbook.only_notices]
 SAMPLED_PAIRS = 40
 SAME_WORDS = [
     ["inline-chart", "manifest-rejected"],
