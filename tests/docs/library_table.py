@@ -51,8 +51,18 @@ def page():
         for entry in Catalog()
     ]
     leftovers = ["## Leftover conditions", LEFTOVERS]
-    parts = ["# The runbooks", INTRODUCTION, md.table(header, rows), *leftovers, *causes()]
-    return md.document(parts)
+    parts = ["# The runbooks", INTRODUCTION, md.table(header, rows), *leftovers]
+    return md.document([*parts, *risks(), *causes()])
+
+
+def risks():
+    yield "## Risks of an upgrade"
+    yield "[`upgrade-check`](upgrades.md) looks for these, if the upgrade enters their versions."
+    rows = (
+        (md.code(each.id), md.text(each.title), " or ".join(map(md.code, listed(each.fleet))))
+        for each, _ in Catalog().risks.rows
+    )
+    yield md.table(("Risk", "What happens", "Fleet"), ((*row[:2], row[2] or "any") for row in rows))
 
 
 def causes():
@@ -62,7 +72,7 @@ def causes():
         for case in runbook.cases:
             origin = min(case.origins, key=list(ORIGINS).index, default="")
             origins[origin] += 1
-            row = md.code(f"{runbook.id}/{case.id}"), md.prose(names.text(case.cause)), origin
+            row = md.code(f"{runbook.id}/{case.id}"), md.prose(names.text(case.full_cause)), origin
             by_stage[next(iter(listed(runbook.stage)), "")].append(row)
     yield "## Causes by stage"
     yield (

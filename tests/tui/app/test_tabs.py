@@ -31,6 +31,20 @@ def test_a_filtered_row_opens_on_what_matches_and_triage_follows_the_fix(setting
     drive(demo(settings, "repo-paused"), script)
 
 
+def test_an_upgrades_risk_opens_its_runbook(settings):
+    async def script(user):
+        await user.sees("2 findings")
+        await user.press("U x enter", "is not a version")
+        await user.press("escape U 2 . 1 5 enter", "1 risk", "Do this first: Resume it.")
+        await user.press("enter", "enter next")
+        assert sorted(user.run.targets) == [
+            "GitRepo/fleet-default/platform",
+            "GitRepo/fleet-default/shop",
+        ]
+
+    drive(demo(settings, "repo-paused"), script)
+
+
 def test_triage_starts_though_its_screen_is_covered_before_the_first_frame(make_settings):
     app = demo(make_settings(), "cluster-offline")
     app.post_message(events.Key("2", "2"))
