@@ -15,6 +15,13 @@ target: bundles.fleet.cattle.io
 stage: built
 
 cases:
+  - id: oci-repo-ignored
+    when: [{field: spec.helm.repo, matches: "^oci://"}, {field: spec.helm.chart, is: unset}]
+    fleet: "<0.16.0"
+    cause: fleet.yaml has an oci:// URL under helm.repo, as a HelmOp would. This Fleet downloads nothing unless helm.chart is set.
+    bug: https://github.com/rancher/fleet/pull/4698
+    fixed_in: 0.16.0
+    do: Move the whole URL from helm.repo to helm.chart, and push.
   - id: chart-not-named
     when: [{field: spec.helm.repo, is: set}, {field: spec.helm.chart, is: unset}]
     cause: fleet.yaml has helm.repo and no helm.chart, so Fleet has downloaded no chart.

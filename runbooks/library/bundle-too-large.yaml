@@ -93,10 +93,10 @@ steps:
     manual:
       do: |
         Run the commands in a Git checkout. The first command lists the largest files, and the second gives the size in bytes of one PATH's Bundle. Keep that below 1,000,000. The second command writes nothing to a cluster, but prints 0 without a kubeconfig.
-        List the files that are not deployed in a .fleetignore next to fleet.yaml, as below, and push it. If the chart itself is too large, use one version of it, a HelmOp or OCI storage.
+        List the files that are not deployed in a .fleetignore next to fleet.yaml, as below, and push it. A folder is written docs/*, from Fleet 0.10.1, and docs/ matches nothing. If the chart itself is too large, use one version of it, a HelmOp or OCI storage.
         Do not simply remove or move a path, not even to a HelmOp. Fleet would uninstall its workload, unless keepResources was deployed first.
       snippet: |
-        docs/
+        docs/*
         *.png
         *.zip
       commands:

@@ -45,9 +45,12 @@ cases:
     do: Add {{ match.key }} to the Secret that spec.helmSecretName names. A token goes under password, with the user name that its server asks for.
   - id: oci-under-repo
     matches: 'unsupported protocol scheme \\?"oci'
+    fleet: "<0.16.0"
     example: 'failed to resolve URL of repo=oci://registry.example.com/charts chart=web version=1.0.0: Get "oci://registry.example.com/charts/index.yaml": unsupported protocol scheme "oci"'
     example_from: captured
     cause: helm.repo is an oci:// URL, and this version of Fleet asks every repo for an index.yaml, which a registry does not have.
+    bug: https://github.com/rancher/fleet/pull/4698
+    fixed_in: 0.16.0
     do: In fleet.yaml, remove repo and write the whole URL under chart, as oci://HOST/PATH/CHART. Then push.
   - id: repo-without-scheme
     matches: 'index\.yaml\\?": unsupported protocol scheme'
@@ -153,15 +156,26 @@ cases:
     do: >-
       Check the spelling in {{ home }}, and whether the chart has moved. If the name is not there, it comes from the
       repository's index or a redirect. For a private name, make the cluster's DNS forward its zone.
+  - id: helmop-ignores-basic-http
+    matches: &no-tls does not look like a TLS handshake|gave HTTP response to HTTPS
+    and_matches: *about-a-chart
+    when: [{field: kind, equals: HelmOp}, {expr: shared.chart_secret_name}, {field: "keys[]", of: helm_secret, equals: basicHTTP}]
+    fleet: ">=0.13.0,<0.13.2"
+    example: 'could not get a chart version: Get "https://registry.example.com:5000/v2/web/tags/list": http: server gave HTTP response to HTTPS client'
+    example_from: source
+    cause: The Helm Secret has the key basicHTTP, but this Fleet does not read it for a HelmOp and still uses HTTPS.
+    bug: https://github.com/rancher/fleet/pull/3990
+    fixed_in: [0.13.2, 0.14.0]
+    do: Use the registry's HTTPS port in spec.helm.repo. If it has none, upgrade Fleet.
   - id: port-without-tls
-    matches: does not look like a TLS handshake|gave HTTP response to HTTPS
+    matches: *no-tls
     and_matches: *about-a-chart
     example: 'helm chart download: Get "https://registry.example.com:5000/v2/web/manifests/1.0.0": tls: first record does not look like a TLS handshake'
     example_from: captured
     cause: Fleet uses HTTPS, also for oci:// URLs, and {{ shared.failing_host }} does not speak TLS on that port.
     do: >-
-      Use the server's HTTPS port. For a registry that has none, set basicHTTP to true in the Helm Secret, from Fleet 0.14.
-      The login and the chart then travel unencrypted.
+      Use the server's HTTPS port. For a registry that has none, set basicHTTP to true in the Helm Secret. That works
+      from Fleet 0.12.6 and 0.13.1, and for a HelmOp from 0.13.2. The login and the chart then travel unencrypted.
   - id: certificate-invalid
     matches: 'x509: (certificate (has expired|is valid for|is not valid for|relies on)|cannot validate certificate)'
     and_matches: *about-a-chart
@@ -181,6 +195,19 @@ cases:
     do: Wait until the limit ends, because each new try counts too. Then give Fleet a login with a higher limit, or copy the chart to a server of your own.
 
   # The login.
+  - id: registry-logins-collide
+    matches: 'loading directory \.chart/.*: not logged in'
+    fleet: [">=0.12.0,<0.12.6", "==0.13.0"]
+    example: 'failed to process bundle: loading directory .chart/69fea935, app: not logged in'
+    example_from: report
+    cause: >-
+      A fleet.yaml needs several downloads from an OCI registry, usually because of targetCustomizations. They share one
+      login, and the first that ends logs the others out. The password is not the cause.
+    bug: https://github.com/rancher/fleet/issues/3915
+    fixed_in: [0.12.6, 0.13.1, 0.14.0]
+    do: >-
+      Force a sync, which deploys every bundle of the GitRepo again. It depends on timing, so it can fail again. Until
+      you upgrade, you can also commit the charts to Git and name their folders under helm.chart.
   - id: credentials-withheld
     matches: &denied
       - '(code:?|status) 40[13]\b|(?<![\w/=.-])(unauthorized|forbidden|denied)(?![\w/-])|auth\w+ (required|failed)'
@@ -194,6 +221,34 @@ cases:
       spec.helmRepoURLRegex {{ "does not match" if target.spec.helmRepoURLRegex else "is empty" }}, so
       {{ shared.failing_host }} does not get the login from {{ shared.chart_secret_name }}.
     do: Set spec.helmRepoURLRegex so that it matches this server and no other.
+  - id: login-dropped-for-later-charts
+    matches: *denied
+    and_matches: *about-a-chart
+    unless: *not-a-download
+    when: [{field: spec.helmRepoURLRegex, is: set}, {expr: shared.chart_secret_name}, {some: mixed_bundles}]
+    fleet: "<0.14.3"
+    example: *refused
+    example_from: source
+    cause: >-
+      The main chart of {{ mixed_bundles | listing }} does not match spec.helmRepoURLRegex. This Fleet then drops the login
+      for the charts under targetCustomizations too, although they match.
+    bug: https://github.com/rancher/fleet/pull/4336
+    fixed_in: [0.14.3, 0.15.0]
+    do: >-
+      Upgrade Fleet, or copy the main chart to {{ shared.failing_host }} and use it from there. Do not widen the regular
+      expression, because the other server would then get the password.
+  - id: repo-path-cut-off
+    matches: 'retrieving file from \\?"(?P<url>http[^"\\?]+\.tgz)\\?": bad response code: 40[34]'
+    when: [{not: {field: ., of: shared.chart_source, matches: '/$|://[^/]+$'}}]
+    fleet: "==0.14.3"
+    example: 'loading directory .chart/e4f9f327, app: retrieving file from "https://charts.example.com/web-4.1.18.tgz": bad response code: 403'
+    example_from: report
+    cause: >-
+      Fleet asked for {{ match.url }}. If that lacks the last folder of helm.repo, Fleet has cut it off, because repo does
+      not end in a slash.
+    bug: https://github.com/rancher/fleet/issues/4718
+    fixed_in: [0.14.4, 0.15.0]
+    do: Add a slash to the end of repo in {{ home }}. If the URL in the message is right, check the login and that the archive exists.
   - id: login-rejected
     matches: *denied
     and_matches: *about-a-chart
@@ -352,6 +407,14 @@ cases:
       If it is reachable again, continue.
 
 probes:
+  helm_secret: {get: secrets, keys: true, namespace: "{{ target.metadata.namespace }}", name: "{{ target.spec.helmSecretName }}"}
+  mixed_bundles:
+    value: shared.repo_bundles
+    placeholder: BUNDLE
+    where:
+      - {field: spec.helm.repo, is: set}
+      - expr: item.spec.helm.repo is not matching(regex_in_force)
+      - {field: "spec.targets[].helm.repo", equals: "{{ shared.chart_source }}"}
   home: {value: '"fleet.yaml" if target.kind == "GitRepo" else "spec.helm of the HelmOp"', placeholder: fleet.yaml or the HelmOp}
   # An agent tries again by itself, which soon ends a short outage.
   blip:

@@ -54,9 +54,19 @@ cases:
     example_from: captured
     cause: github_app_private_key in the Secret is not an RSA key in PEM form. It may be the app's client secret, or have lost its line breaks.
     do: Put the app's .pem file under that key, exactly as GitHub made it.
+  - id: app-on-other-host
+    matches: &no-app-token could not refresh installation id
+    when: [{field: spec.repo, matches: '\.ghe\.com[:/]'}]
+    fleet: ">=0.14.0,<0.15.0"
+    example: &no-app-token-example "could not refresh installation id 41's token: received non 2xx response status \"401 Unauthorized\""
+    example_from: source
+    cause: This Fleet always asks github.com for a GitHub App's token, and the app is on {{ target.spec.repo | host }}. Its key may be right.
+    bug: https://github.com/rancher/fleet/pull/4603
+    fixed_in: 0.15.0
+    do: Until you upgrade, put an access token into a new Secret of type kubernetes.io/basic-auth, and name it in spec.clientSecretName.
   - id: app-rejected
-    matches: could not refresh installation id
-    example: "could not refresh installation id 41's token: received non 2xx response status \"401 Unauthorized\""
+    matches: *no-app-token
+    example: *no-app-token-example
     example_from: source
     cause: GitHub does not give the GitHub App a token.
     do: Check that the app is installed for this repository, or replace its private key.
@@ -71,6 +81,33 @@ cases:
     example_from: captured
     cause: The GitRepo's Secret is not of type {{ wanted_type }}, so Fleet ignores it and sends no login. The password may be right.
     do: Create a new Secret of type {{ wanted_type }}, because a type cannot be changed. Put its name in spec.clientSecretName.
+  - id: token-without-username
+    matches: *refused
+    unless: *not-the-login
+    when:
+      - {field: "keys[]", of: shared.git_secret, equals: password}
+      - not: {field: "keys[]", of: shared.git_secret, equals: username}
+    fleet: ">=0.10.0,<0.13.4"
+    example: *refused-example
+    example_from: captured
+    cause: The GitRepo's Secret has a password and no username, so this Fleet clones with no login at all. The token may be right.
+    bug: https://github.com/rancher/fleet/pull/4139
+    fixed_in: [0.13.4, 0.14.0]
+    do: Add the key username to the Secret, with the user name that the Git server wants for tokens.
+  - id: default-secret-ignored
+    matches: *refused
+    unless: *not-the-login
+    when: [{field: spec.clientSecretName, is: unset}, {some: default_secrets}]
+    fleet: [">=0.10.1,<0.10.6", "==0.11.0"]
+    example: *refused-example
+    example_from: captured
+    cause: A GitRepoRestriction names a default Git Secret, but this Fleet does not apply the defaults of restrictions.
+    bug: https://github.com/rancher/fleet/pull/3056
+    fixed_in: [0.10.6, 0.11.1, 0.12.0]
+    do: >-
+      Copy the restriction's defaultClientSecretName into spec.clientSecretName. If it has a defaultServiceAccount, copy
+      that into spec.serviceAccount in the same edit, or the Bundles are deployed with the agent's full rights.
+    commands: ["{{ kubectl }} get gitreporestrictions.fleet.cattle.io -o yaml"]
   - id: no-login-set
     matches: *refused
     unless: *not-the-login
@@ -97,6 +134,10 @@ cases:
     do: Put a token that can read the repository into the GitRepo's Secret.
 
 probes:
+  default_secrets:
+    list: gitreporestrictions.fleet.cattle.io
+    namespace: "{{ target.metadata.namespace }}"
+    where: [{field: defaultClientSecretName, is: set}]
   over_ssh: {holds: [{not: {field: spec.repo, matches: '(?i)^https?://'}}]}
   wanted_type: {value: '"kubernetes.io/ssh-auth" if over_ssh else "kubernetes.io/basic-auth"', placeholder: SECRET_TYPE}
   github_app: {holds: [{field: "keys[]", of: shared.git_secret, equals: github_app_id}]}

@@ -99,6 +99,17 @@ cases:
     example_from: source
     cause: The job ran while the old Bundle {{ match.bundle }} was still being deleted. Fleet does not run the job again when it is gone.
     do: Wait until that Bundle is gone, and then force a sync, which deploys every bundle of the GitRepo again. If it stays, run deletion-stuck.
+  - id: first-job-ran-twice
+    matches: 'bundles\.fleet\.cattle\.io \\?"(?P<bundle>[^"\\]+)\\?" already exists'
+    fleet: ">=0.14.0,<0.15.1"
+    example: bundles.fleet.cattle.io "shop-app" already exists
+    example_from: report
+    cause: >-
+      Two jobs tried to create the Bundle {{ match.bundle }} at the same moment, and one failed. This Fleet starts one job
+      for a new GitRepo, and a second one after the first poll.
+    bug: https://github.com/rancher/fleet/issues/4984
+    fixed_in: [0.15.1, 0.16.0]
+    do: Force a sync, which deploys every bundle of the GitRepo again. Keep the Bundle, because deleting it uninstalls its workload.
   - id: bundle-write-conflict
     matches: 'Operation cannot be fulfilled on bundles\.fleet\.cattle\.io \\?"(?P<bundle>[^"\\]+)'
     when: [{field: status.gitJobStatus, equals: Failed}]
@@ -107,7 +118,7 @@ cases:
     cause: The job and fleet-controller wrote the Bundle {{ match.bundle }} at the same moment. The job lost, and Fleet does not run it again.
     do: >-
       Force a sync, which deploys every bundle of the GitRepo again. If this happens often, raise
-      FLEET_APPLY_CONFLICT_RETRIES under extraEnv in Fleet's chart. That restarts Fleet's controllers.
+      FLEET_APPLY_CONFLICT_RETRIES under extraEnv in Fleet's chart, from 0.12.0. That restarts Fleet's controllers.
   - id: job-over-quota
     matches: '(error creating git job|for git job): .*exceeded quota: (?P<quota>[\w.-]+)'
     example: 'error creating git job: jobs.batch "shop-4e1b7" is forbidden: exceeded quota: team, requested: count/jobs.batch=1'
@@ -133,6 +144,20 @@ cases:
     commands: ["{{ kubectl }} describe limitranges"]
 
   # The files of the commit.
+  - id: download-error-hidden
+    matches: '(fatal msg=\W*|process bundle: )context canceled'
+    fleet: ["<0.11.8", ">=0.12.0,<0.12.3"]
+    example: 'level=fatal msg="failed to process bundle: context canceled"'
+    example_from: source
+    cause: >-
+      A fleet.yaml names several charts or chart versions, and Fleet could not read one of them. It then cancels the
+      others, and reports that in place of the real error.
+    bug: https://github.com/rancher/fleet/pull/3593
+    fixed_in: [0.11.8, 0.12.3, 0.13.0]
+    do: >-
+      Try `helm pull` with each chart and version in that fleet.yaml, also those under targetCustomizations. Correct the
+      one that fails, and push.
+    commands: ["git grep -l targetCustomizations"]
   - id: path-pattern-invalid
     matches: 'invalid path glob (?P<path>.+?): '
     example: 'invalid path glob app[0: syntax error in pattern'
@@ -321,6 +346,29 @@ cases:
     do: >-
       Create a Secret of type fleet.cattle.io/bundle-oci-storage/v1alpha1 with the key reference, and name it in
       spec.ociRegistrySecret. That field is only for storing Bundles. A login for charts goes in spec.helmSecretName.
+  - id: oci-storage-ca-ignored
+    matches: &storage-untrusted 'on destination: .*x509: certificate signed by unknown'
+    fleet: ">=0.13.0,<0.15.3"
+    example: &storage-untrusted-example >-
+      failed to perform "Exists" on destination: Head "https://registry.example.com/v2/fleet/s-12b15fa6/manifests/sha256:d284fdaf":
+      tls: failed to verify certificate: x509: certificate signed by unknown authority
+    example_from: source
+    cause: >-
+      Fleet does not trust the registry in which it stores Bundles, and this version reads no CA from the Secret
+      {{ storage_secret }}. spec.caBundle is not used for that registry.
+    bug: https://github.com/rancher/fleet/issues/4897
+    fixed_in: [0.15.3, 0.16.0]
+    do: >-
+      Give the registry a certificate from a public CA, or upgrade Fleet and put your CA under cacerts in that Secret.
+      Then force a sync, which deploys every bundle of the GitRepo again.
+  - id: oci-storage-ca-missing
+    matches: *storage-untrusted
+    example: *storage-untrusted-example
+    example_from: source
+    cause: Fleet does not have the CA of the registry in which it stores Bundles. Git is not the cause.
+    do: >-
+      Put the CA under cacerts in the Secret {{ storage_secret }}, which works from Fleet 0.15.3. Then force a sync,
+      which deploys every bundle of the GitRepo again.
   - id: oci-push-failed
     matches: 'failed to perform \\?"(Exists|Push|PushReference|Tag)\\?" on destination'
     example: 'failed to perform "Exists" on destination: HEAD "http://registry.example.com/v2/fleet/s-12b15fa6/manifests/sha256:d284fdaf": response status code 501: Not Implemented'
@@ -432,6 +480,21 @@ cases:
     cause: "{{ match.ref }} looks like a shortened commit ID. Fleet takes anything but a whole ID for the name of a tag."
     do: Put all 40 characters into spec.revision. The first command prints them in a Git checkout.
     commands: ["git rev-parse {{ match.ref }}", *edit]
+  - id: revision-not-cloned
+    matches: 'failed to resolve revision .*: (reference|object) not found'
+    when: [{not: {condition: GitPolling, status: false}}]
+    fleet: ">=0.15.0,<0.15.4"
+    example: 'failed to resolve revision repo="https://git.example.com/acme/shop" branch="" revision="2.0.0" path="/workspace": reference not found'
+    example_from: report
+    cause: >-
+      This Fleet clones no tags, and only the newest commit of each branch. So the job cannot find a tag or an older
+      commit in spec.revision, even if the repository has it.
+    bug: https://github.com/rancher/fleet/issues/5181
+    fixed_in: [0.15.4, 0.16.0]
+    do: >-
+      Push a new branch that points to that revision, and let nobody push to it. Then put its name into spec.branch, and
+      remove spec.revision in the same edit. Do not use a branch that has moved on, because Fleet deploys its newest commit.
+    commands: [*edit]
   - id: commit-gone
     matches: 'failed to resolve revision .*revision=\W*[0-9a-f]{40}\W.*(reference|object) not found'
     example: 'failed to resolve revision repo="https://git.example.com/acme/shop" branch="" revision="9c8d7e6f9c8d7e6f9c8d7e6f9c8d7e6f9c8d7e6f" path="/workspace": reference not found'
@@ -697,7 +760,7 @@ steps:
                 forbidden-by-policy, forbidden-by-restriction, restriction-pattern-invalid, name-too-long,
                 paths-empty, path-is-a-file, path-pattern-invalid, url-malformed, url-is-web-page,
                 repository-not-found, repository-empty, ref-not-found, default-branch-missing, branch-has-prefix,
-                tag-as-branch, branch-name-invalid, revision-is-a-branch, commit-id-shortened]
+                tag-as-branch, branch-name-invalid, revision-is-a-branch, commit-id-shortened, revision-not-cloned]
         otherwise: "The same job would fail in the same way: {{ shared.sync_error | excerpt }}"
     verify:
       hold: 20s

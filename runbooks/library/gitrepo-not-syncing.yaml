@@ -3,7 +3,7 @@ id: gitrepo-not-syncing
 title: A GitRepo looks healthy, but new commits do not arrive
 summary: |
   Fleet reports no error, but it has stopped syncing this GitRepo. Either it no longer polls, or it recorded a commit and never ran the job for it. It will not try that commit again by itself.
-versions: Polling stalls were reported on 0.10 and 0.11. Lost jobs are retried from 0.14.7 and 0.15.1. Polls are not recorded before 0.10.1.
+versions: A bug stops polling in 0.10.1 to 0.10.8 and 0.11.0 to 0.11.3. Lost jobs are retried from 0.14.7 and 0.15.1. Polls are not recorded before 0.10.1.
 cure: Upgrade Fleet, and alert on the age of status.lastPollingTriggered.
 sources:
   - https://github.com/rancher/fleet/issues/3194
@@ -24,6 +24,13 @@ cases:
     when: [{expr: never_seen}]
     cause: The git controller (gitjob) has not picked up this GitRepo.
     do: &wake Check that gitjob runs. Then trigger a reconcile, or restart it.
+  - id: polling-timer-lost
+    when: [{expr: polling_stalled}]
+    fleet: [">=0.10.1,<0.10.9", ">=0.11.0,<0.11.4"]
+    cause: This Fleet plans the next poll only in a reconcile that has polled. If one poll is missed, no other follows.
+    bug: https://github.com/rancher/fleet/pull/3307
+    fixed_in: [0.10.9, 0.11.4, 0.12.0]
+    do: *wake
   - id: polling-stopped
     when: [{expr: polling_stalled}]
     cause: The git controller (gitjob) no longer polls this GitRepo.
@@ -34,12 +41,30 @@ cases:
     do: >-
       Check whether metadata.generation of the GitRepo keeps rising. If it does, stop whatever rewrites the GitRepo.
       If not, restart gitjob, and upgrade Fleet if the loop comes back.
+  - id: ca-secret-not-created
+    when: [{field: spec.caBundle, is: set}, {expr: commit_unbuilt}, {none: ca_copy}]
+    fleet: ">=0.10.0,<0.10.2"
+    cause: The job's pod cannot start. It mounts spec.caBundle from a Secret that this Fleet never creates.
+    bug: https://github.com/rancher/fleet/pull/2825
+    fixed_in: [0.10.2, 0.11.0]
+    do: Save the CA as ca.pem, and create the Secret with the command. The job then starts, and deploys the newest commit.
+    commands: ["{{ kubectl }} create secret generic {{ target.metadata.name }}-cabundle --from-file=additional-ca.crt=ca.pem"]
+  - id: job-creation-not-retried
+    when: [{expr: commit_unbuilt}, {none: shared.running_git_jobs}]
+    fleet: [">=0.10.4,<0.14.7", "==0.15.0"]
+    cause: >-
+      Fleet recorded the commit, and no job is building it. If this version fails once to create the job, for example
+      while a Secret is missing, it does not try again.
+    bug: https://github.com/rancher/fleet/issues/4948
+    fixed_in: [0.14.7, 0.15.1, 0.16.0]
+    do: Force a sync.
   - id: job-lost
     when: [{expr: commit_unbuilt}]
     cause: Fleet recorded the commit, but its job never ran to the end.
     do: Force a sync.
 
 probes:
+  ca_copy: {get: secrets, namespace: "{{ target.metadata.namespace }}", name: "{{ target.metadata.name }}-cabundle"}
   overdue_after: {value: '(target.spec.pollingInterval | default("15s") | seconds) * 3 + 300'}
   polling_stalled:
     holds:

@@ -27,10 +27,12 @@ cases:
       Resource.items.status.resources.perClusterState of type v1alpha1.PerClusterState
     example_from: source
     cause: The controller cannot list GitRepos, because one has its status from Fleet 0.11 or older.
+    bug: &report https://github.com/rancher/fleet/issues/3535
     do: &reset Replace each list in perClusterState with an empty map, through the status subresource.
   - id: old-status
     when: [{some: old_entries}]
     cause: The status was written by Fleet 0.11 or older, and the upgrade did not convert it.
+    bug: *report
     do: *reset
 
 probes:

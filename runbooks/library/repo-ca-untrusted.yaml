@@ -3,7 +3,7 @@ id: repo-ca-untrusted
 title: Fleet does not trust the certificate of a Git or chart server
 summary: |
   Fleet cannot verify the server's certificate with any CA that it trusts. The server uses a private CA, leaves out an intermediate certificate, or is behind a proxy that inspects TLS. Git and charts each have their own CA setting.
-versions: All. From 0.12.0 Fleet uses Rancher's CA bundles if no CA is set.
+versions: All. From 0.12.0 Fleet uses Rancher's CA bundles if no CA is set, and for HelmOps from 0.16.0.
 cure: Make the server send its whole chain. Under Rancher, add your CA to the Secret tls-ca-additional once for all repositories.
 sources:
   - https://github.com/rancher/fleet/issues/1520
@@ -29,16 +29,65 @@ cases:
     example_from: captured
     cause: spec.caBundle was encoded in base64 twice, so Fleet finds no certificate in it and ignores it.
     do: Encode the PEM file only once. The right value starts with LS0t. In Rancher's form, paste the PEM text itself.
+  - id: job-keeps-old-ca
+    matches: &go-refuses 'x509: (certificate signed by unknown authority|failed to load system roots)'
+    unless: &other-server 'failed calling webhook|on destination: '
+    when: [{condition: GitPolling, status: true}, {not: {expr: shared.about_chart}}, {some: old_copy}]
+    fleet: ">=0.10.2,<0.14.1"
+    example: *git-example
+    example_from: captured
+    cause: Polling trusts the Git server, but the job reads a copy of the CA that this Fleet never updates.
+    bug: https://github.com/rancher/fleet/pull/4319
+    fixed_in: [0.14.1, 0.15.0]
+    do: >-
+      Delete the Secret {{ target.metadata.name }}-cabundle, which Fleet creates again. Then force a sync, which deploys
+      every bundle of the GitRepo again.
+  - id: helmop-ignores-rancher-ca
+    matches: *go-refuses
+    unless: *other-server
+    when: [{field: kind, in: [HelmOp, BundleDeployment]}, {expr: fleet.rancher}, {field: spec.helmSecretName, of: owner, is: unset}]
+    fleet: ">=0.13.0,<0.16.0"
+    example: &chart-example >-
+      failed to resolve URL of repo=https://charts.example.com chart=web: Get "https://charts.example.com/index.yaml":
+      tls: failed to verify certificate: x509: certificate signed by unknown authority
+    example_from: source
+    cause: The HelmOp has no CA of its own for {{ shared.failing_host }}, and this Fleet uses Rancher's CA bundles only for GitRepos.
+    bug: https://github.com/rancher/fleet/pull/4724
+    fixed_in: 0.16.0
+    do: Put the CA under cacerts in a Secret, and name it in spec.helmSecretName of the HelmOp.
+  - id: git-chart-ignores-ca
+    matches: &git-refuses 'SSL certificate problem: (self.signed|unable to get)|server certificate verification failed'
+    and_matches: &chart-from-git 'error downloading .*git exited with'
+    fleet: "<0.14.1"
+    example: &chart-from-git-example >-
+      error downloading 'https://git.example.com/acme/charts': /usr/bin/git exited with 128:
+      fatal: unable to access 'https://git.example.com/acme/charts/': SSL certificate problem: unable to get local issuer certificate
+    example_from: source
+    cause: helm.chart points into a Git repository, and this Fleet does not pass the Helm Secret's CA to git for that download.
+    bug: https://github.com/rancher/fleet/pull/4185
+    fixed_in: [0.14.1, 0.15.0]
+    do: Until you upgrade, commit the chart next to fleet.yaml, or publish it in a Helm repository. Adding the CA to a Secret does not help.
+  - id: git-charts-share-ca
+    matches: *git-refuses
+    and_matches: *chart-from-git
+    when: [{expr: shared.chart_secret_name}]
+    fleet: "==0.14.1"
+    example: *chart-from-git-example
+    example_from: source
+    cause: >-
+      helm.chart points into a Git repository. This Fleet builds several Bundles at once, and one download can take the
+      CA away from another. So the error can come even if the Helm Secret has the right CA.
+    bug: https://github.com/rancher/fleet/pull/4503
+    fixed_in: [0.14.2, 0.15.0]
+    do: >-
+      Check that the Helm Secret has the CA under cacerts. Then force a sync, which deploys every bundle of the GitRepo
+      again. It depends on timing, so it can fail again.
   - id: unknown-authority
-    matches:
-      - 'x509: (certificate signed by unknown authority|failed to load system roots)'
-      - 'SSL certificate problem: (self.signed|unable to get)|server certificate verification failed'
-    unless: failed calling webhook
+    matches: [*go-refuses, *git-refuses]
+    unless: *other-server
     example:
       - *git-example
-      - >-
-        failed to resolve URL of repo=https://charts.example.com chart=web: Get "https://charts.example.com/index.yaml":
-        tls: failed to verify certificate: x509: certificate signed by unknown authority
+      - *chart-example
     example_from: [captured, source]
     cause: Fleet does not have the CA that signed the certificate of {{ shared.failing_host }}.
     do: Put a Git server's CA into spec.caBundle, and a chart server's CA under cacerts in the Helm Secret.
@@ -172,6 +221,9 @@ steps:
         Get the CA's certificate, with any intermediates, from the owner of {{ shared.failing_host }}. Save it as ca.pem. The first command must end in "Trusted".
       commands: [*try-ca]
       either:
+        - if: the chart is in a Git repository, and Fleet is older than 0.14.1
+          when: [{field: id, of: cause, equals: git-chart-ignores-ca}]
+          do: This Fleet would not use the CA for this chart. Commit the chart next to fleet.yaml, publish it in a Helm repository, or upgrade Fleet.
         - if: spec.helmSecretNameForPaths is set
           when: [{field: spec.helmSecretNameForPaths, of: owner, is: set}]
           do: >-

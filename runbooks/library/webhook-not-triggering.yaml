@@ -20,10 +20,23 @@ stage: fetched
 
 message: own_refusals[-1].text
 cases:
+  - id: commit-of-other-repository
+    when: [{expr: overridden}, {some: shorter_urls}]
+    fleet: [">=0.10.4,<0.12.15", ">=0.13.0,<0.13.11", ">=0.14.0,<0.14.4"]
+    cause: >-
+      A push to the repository of {{ shorter_urls | listing }} was also applied to this GitRepo, because its URL starts
+      with the same text. That commit now overrides what polling finds.
+    bug: https://github.com/rancher/fleet/issues/4648
+    fixed_in: [0.12.15, 0.13.11, 0.14.4, 0.15.0]
+    do: >-
+      Push a commit to this repository, or clear status.webhookCommit. The next push to the other repository does it
+      again, so upgrade Fleet, or use polling in place of that repository's webhook.
   - id: old-delivery-wins
     when: [{expr: overridden}]
+    fleet: &hook-wins ">=0.10.4,<0.15.3"
     cause: No delivery arrives, and the commit of the last one overrides what polling finds.
-    fixed_in: 0.15.3
+    bug: https://github.com/rancher/fleet/pull/5218
+    fixed_in: [0.15.3, 0.16.0]
     do: Fix the webhook, or clear status.webhookCommit.
   - id: wrong-secret
     matches: (HMAC|UUID) verification failed|X-Gitlab-Token validation failed|missing X-[\w-]*Signature
@@ -39,6 +52,15 @@ cases:
     do: Add the key {{ match.key }}, with the webhook's secret as its value.
 
 probes:
+  shorter_urls:
+    list: gitrepos.fleet.cattle.io
+    fields: {status.webhookCommit: "{{ target.status.webhookCommit }}"}
+    placeholder: OTHER_GITREPO
+    where:
+      - {field: spec.repo, is: set}
+      - expr: (item.spec.repo | replace(".git", "")) != bare_url
+      - expr: (item.spec.repo | replace(".git", "")) in bare_url
+  bare_url: {value: 'target.spec.repo | replace(".git", "")'}
   history: {events: target, where: [{field: reason, in: [GotNewCommit, Created]}]}
   # Polling announced a commit, no job followed, and the webhook's commit is still in force.
   overridden:
@@ -87,7 +109,7 @@ probes:
   hook_wins:
     holds:
       - {field: status.webhookCommit, is: set}
-      - {field: version, of: fleet, version: ">=0.10.4,<0.15.3"}
+      - {field: version, of: fleet, version: *hook-wins}
   polls_often:
     holds:
       - {field: spec.disablePolling, is: unset}

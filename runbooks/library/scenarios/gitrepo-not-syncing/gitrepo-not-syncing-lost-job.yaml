@@ -14,7 +14,7 @@ management:
 reactions:
   - {use: force-sync, for: shop}
 expect:
-  findings: [{runbook: gitrepo-not-syncing, target: fleet-default/shop, confidence: confirmed, evidence: No job is running}]
+  findings: [{runbook: gitrepo-not-syncing, target: fleet-default/shop, confidence: confirmed, cause: job-creation-not-retried, evidence: No job is running}]
   runs:
     - runbook: gitrepo-not-syncing
       approve: [force-sync]

@@ -12,7 +12,7 @@ reactions:
 expect:
   findings:
     - {runbook: gitrepo-not-syncing, target: fleet-default/platform, confidence: confirmed}
-    - {runbook: gitrepo-not-syncing, target: fleet-default/shop, evidence: 2h}
+    - {runbook: gitrepo-not-syncing, target: fleet-default/shop, evidence: 2h, cause: polling-timer-lost}
   runs:
     - runbook: gitrepo-not-syncing
       approve: [restart-gitjob]

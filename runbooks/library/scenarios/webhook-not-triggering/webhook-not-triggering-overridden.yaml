@@ -14,7 +14,7 @@ management:
       message: 9c8d7e6f9c8d7e6f9c8d7e6f9c8d7e6f9c8d7e6f
       lastTimestamp: now-3m
 expect:
-  findings: [{runbook: webhook-not-triggering, target: fleet-default/shop, evidence: found commit 9c8d7e6f}]
+  findings: [{runbook: webhook-not-triggering, target: fleet-default/shop, cause: old-delivery-wins, evidence: found commit 9c8d7e6f}]
   runs:
     - runbook: webhook-not-triggering
       approve: [forget-delivery]
