@@ -34,6 +34,16 @@ cases:
     commands:
       - "{{ owner_kubectl }} get {{ match.kind | lower }} {{ match.name }} --show-managed-fields -o yaml"
       - "{{ owner_kubectl }} patch {{ match.kind | lower }} {{ match.name }} --type json -p {{ [is_manager, removal] | to_json }}"
+  - id: values-from-panics
+    fleet: ["==0.10.11", "==0.11.6", "==0.12.1"]
+    matches: assignment to entry in nil map
+    when: [{field: spec.options.helm.valuesFrom, is: set}]
+    example: 'panic: assignment to entry in nil map [recovered]'
+    example_from: source
+    cause: The agent panics on a bundle that has helm.valuesFrom and no other values.
+    do: Set any one value under helm.values in {{ shared.deployment_options_file }}. A restart of the agent does not help.
+    bug: https://github.com/rancher/fleet/issues/3564
+    fixed_in: [0.10.12, 0.11.7, 0.12.2, 0.13.0]
   - id: copy-missing
     matches: 'could not get (?P<kind>secret|config map) (?P<object>\S+) from upstream namespace for copying'
     example: 'could not get secret cluster-a/shop-db from upstream namespace for copying: secrets "shop-db" not found'

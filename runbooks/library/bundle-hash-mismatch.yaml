@@ -22,7 +22,7 @@ cases:
     when: [{field: ., of: verdict, equals: agent-bug}]
     cause: The content is intact. The agent left out the last of {{ proof.size }} bytes.
     bug: https://github.com/rancher/fleet/issues/3807
-    fixed_in: [0.12.6, 0.13.1]
+    fixed_in: [0.12.6, 0.13.1, 0.14.0]
     do: Change the bundle's size, for example with a comment in a manifest.
   - id: content-damaged
     when: [{field: ., of: verdict, equals: damaged}]

@@ -44,8 +44,54 @@ cases:
     do: >-
       If a person or a policy made the change, undo it there. If the API server dropped or added the field, the object's
       CRD does not match this Rancher: upgrade the controller that owns the CRD.
+  - id: status-compared
+    fleet: <0.9.6
+    when: [{some: changed}, {none: changed, where: [{not: {field: patch, matches: '^\{"status":'}}]}]
+    cause: Only the status of an object differs. Its manifest has a status, and this version of Fleet compares that too.
+    do: Remove status from the manifest, or list /status under diff.comparePatches.
+    bug: https://github.com/rancher/fleet/pull/2522
+    fixed_in: [0.9.6, 0.10.0]
+  - id: ca-bundle-injected
+    fleet: &before-0-16-1 ["<0.15.6", "==0.16.0"]
+    when:
+      - some: changed
+      - none: changed
+        where:
+          - any:
+              - {not: {field: kind, matches: WebhookConfiguration$}}
+              - {not: {field: patch, matches: '^\{"webhooks":.*"clientConfig"'}}
+              - {field: patch, matches: '"caBundle":'}
+    cause: >-
+      Only the list of webhooks differs, and the bundle sets no caBundle there. Probably a controller has added its CA
+      certificate, which this version of Fleet takes for drift.
+    do: >-
+      If the object on the cluster has a caBundle, list /webhooks/0/clientConfig/caBundle under diff.comparePatches,
+      with one path for each webhook. Do not remove the certificate, because calls to the webhook would fail.
+    bug: https://github.com/rancher/fleet/issues/5368
+    fixed_in: [0.15.6, 0.16.1]
+  - id: own-autoscaler
+    fleet: <0.15.0
+    when:
+      - some: changed
+      - &only-replicas {none: changed, where: [{not: {field: patch, matches: '^\{"spec":\{"replicas":[^,{}]+\}\}$'}}]}
+      - {field: "status.resources[].kind", equals: HorizontalPodAutoscaler}
+    cause: >-
+      Only the number of replicas differs, and the bundle has a HorizontalPodAutoscaler. This version of Fleet reports
+      the autoscaler's changes as drift.
+    do: If the autoscaler is for that workload, leave replicas out of the manifest, or list /spec/replicas under diff.comparePatches.
+    bug: https://github.com/rancher/fleet/pull/4593
+    fixed_in: [0.15.0]
+  - id: correction-does-nothing
+    fleet: ==0.15.0
+    when: [{some: changed}, {field: spec.correctDrift.enabled, is: set}, {field: spec.correctDrift.force, is: unset}]
+    cause: correctDrift is on, but this version of Fleet cannot undo a change that another manager made.
+    do: >-
+      If a person made the change, ask why, and then undo it by hand. Avoid correctDrift.force as a workaround: it
+      replaces whole objects.
+    bug: https://github.com/rancher/fleet/issues/4878
+    fixed_in: [0.15.1, 0.16.0]
   - id: replicas-changed
-    when: [{some: changed}, {none: changed, where: [{not: {field: patch, matches: '^\{"spec":\{"replicas":[^,{}]+\}\}$'}}]}]
+    when: [{some: changed}, *only-replicas]
     cause: >-
       Only the number of replicas differs. An autoscaler changes that, and so does Rancher for a Deployment with the
       annotation management.cattle.io/scale-available.
@@ -62,6 +108,20 @@ cases:
     when: [{some: changed}]
     cause: A controller or a person changed a field after Fleet had deployed it.
     do: If a controller did, tell Fleet to ignore the field. If a person did, ask why before you undo it.
+  - id: long-name-uninstalled
+    fleet: *before-0-16-1
+    when:
+      - some: missing
+      - {field: spec.options.helm.releaseName, is: unset}
+      - expr: target.metadata.name | length > 53
+    cause: >-
+      The bundle's name has more than 53 characters, so its Helm release has a shorter name. The agent's cleanup does
+      not recognise that name, and keeps uninstalling the release.
+    do: >-
+      Set helm.releaseName in {{ shared.deployment_options_file }} to the name that the release has now, which is in
+      status.release. Check the workload's data, because an uninstall also deletes the release's PersistentVolumeClaims.
+    bug: https://github.com/rancher/fleet/pull/5302
+    fixed_in: [0.15.6, 0.16.1]
   - id: job-removed
     when: [{some: finished_jobs}]
     cause: A Job of the bundle was removed, as finished Jobs often are.
@@ -70,6 +130,19 @@ cases:
     when: [{some: missing}]
     cause: An object of the bundle is not on the cluster. It was deleted, or its CRD came after the bundle had been applied.
     do: Deploy the bundle again.
+  - id: kept-like-a-crd
+    fleet: ">=0.9.1,<0.10.4"
+    when:
+      - some: extra
+      - {none: extra, where: [{field: kind, equals: CustomResourceDefinition}]}
+      - {field: "status.resources[].kind", equals: CustomResourceDefinition}
+      - {field: spec.options.deleteCRDResources, is: unset}
+    cause: >-
+      In a bundle with a CRD, this version of Fleet also gives other objects the annotation helm.sh/resource-policy:
+      keep. Helm then does not delete an object that leaves the bundle.
+    do: Delete {{ extra | field("name") | listing }} by hand if nothing uses it.
+    bug: https://github.com/rancher/fleet/pull/2875
+    fixed_in: [0.10.4, 0.11.0]
   - id: object-left-over
     when: [{some: extra}]
     cause: The cluster has an object that the bundle no longer contains.

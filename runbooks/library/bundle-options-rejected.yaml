@@ -76,6 +76,17 @@ cases:
     cause: The Bundle asks for the ServiceAccount {{ refused_account }}, which the workspace's Policy does not allow.
     do: Use a ServiceAccount from the list in the message, or ask the Policy's owner to allow this one.
     commands: *policies
+  - id: chart-version-has-v
+    fleet: ==0.13.0
+    when:
+      - &v-refused
+        all:
+          - {field: spec.helm.version, matches: '^v\d+\.\d+\.\d+$'}
+          - {field: ., of: own_error, matches: ^chart version cannot be deployed}
+    cause: The chart repository writes its versions with a v in front, and this version of Fleet refuses those for a HelmOp.
+    do: Upgrade Fleet. Until then, deploy this chart with a GitRepo.
+    bug: https://github.com/rancher/fleet/issues/3953
+    fixed_in: [0.13.1, 0.14.0]
   - id: copy-source-missing
     when: [{some: absent_copies}]
     cause: >-
@@ -103,7 +114,7 @@ probes:
 detect:
   - where:
       - {condition: [Ready, Processed], status: false}
-      - any: [{field: ., of: own_error, matches_cases_of: bundle-options-rejected}, {expr: refused_account}]
+      - any: [{field: ., of: own_error, matches_cases_of: bundle-options-rejected}, {expr: refused_account}, *v-refused]
     evidence: "Fleet rejects {{ target | path }}: {{ own_error | excerpt }}"
   # The Secret may be created a moment after the Bundle.
   - where:

@@ -28,8 +28,17 @@ cases:
     example_from: source
     cause: The newest revision of the release is pending, probably because the agent stopped in the middle of it.
     do: &clear Check the age of that revision, and then clear it. Do not uninstall the release.
+  - id: install-never-recovered
+    fleet: <0.13.2
+    matches: &name-in-use cannot re-?use a name that is still in use
+    example: cannot re-use a name that is still in use
+    example_from: source
+    cause: The first install of the release probably did not finish, and this version of the agent cannot recover from that.
+    do: *clear
+    bug: https://github.com/rancher/fleet/pull/4600
+    fixed_in: [0.13.10, 0.14.4, 0.15.0]
   - id: install-interrupted
-    matches: cannot re-?use a name that is still in use|has no deployed releases
+    matches: [*name-in-use, has no deployed releases]
     example: 'failed deploying bundle: cannot re-use a name that is still in use'
     example_from: source
     cause: The release exists but has no deployed revision, probably because its install did not finish.

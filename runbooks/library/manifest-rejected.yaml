@@ -73,7 +73,7 @@ cases:
       Upgrade Fleet, which restarts its controllers and agents. Until then, deploy this chart with a GitRepo, whose
       job downloads it on the management cluster. Creating the Secret again there does not help.
     bug: https://github.com/rancher/fleet/issues/3658
-    fixed_in: [0.13.1]
+    fixed_in: [0.13.1, 0.14.0]
   - id: chart-login-not-copied
     when: [{expr: lacks_chart_login}]
     cause: The agent needs its own copy of the Secret of helmSecretName, and Fleet has not made that copy.
@@ -86,6 +86,21 @@ cases:
     do: >-
       Set key in that entry of helm.valuesFrom, or rename the key on the downstream cluster. Without a key, Fleet
       reads values.yaml.
+  - id: values-copy-elsewhere
+    fleet: ==0.14.0
+    when:
+      - some: target.spec.options.downstreamResources
+        where: [{expr: item.name == absent_source}]
+      - some: values_sources
+        where:
+          - {field: name, equals: "{{ absent_source }}"}
+          - {field: namespace, is: set, differs_from: release_namespace}
+    cause: >-
+      downstreamResources copies {{ absent_source }} into the release's namespace, but the agent looks for it in the
+      namespace that helm.valuesFrom names.
+    do: Remove namespace from that entry of helm.valuesFrom.
+    bug: https://github.com/rancher/fleet/issues/4274
+    fixed_in: [0.14.1, 0.15.0]
   - id: values-source-missing
     matches: '(?:^|deploying bundle: )(?P<kind>secret|configmap)s? "(?P<name>[^"]+)" not found$'
     unless: 'sh\.helm\.release'
@@ -303,8 +318,22 @@ cases:
     example_from: captured
     cause: The chart does not support this cluster's version of Kubernetes.
     do: Use a version of the chart that does, or upgrade the cluster.
+  - id: subchart-schema-not-skipped
+    fleet: <0.11.0
+    matches: &breaks-schema 'meet the specifications of the schema'
+    when: [{field: spec.options.helm.skipSchemaValidation, is: set}]
+    example: |-
+      values don't meet the specifications of the schema(s) in the following chart(s):
+      cache:
+      - global: Additional property fleet is not allowed
+    example_from: source
+    cause: helm.skipSchemaValidation is set, but this version of Fleet still checks the schemas of subcharts.
+    do: >-
+      Correct each value that the message lists. If you cannot, keep a copy of the chart in Git, without the
+      values.schema.json of that subchart.
+    fixed_in: [0.11.0]
   - id: schema-violated
-    matches: 'meet the specifications of the schema'
+    matches: *breaks-schema
     example:
       - |-
         values don't meet the specifications of the schema(s) in the following chart(s):
@@ -388,6 +417,20 @@ cases:
     do: >-
       If they are for another tool, move that text to a file outside templates/, and read it with .Files.Get.
       Otherwise correct the name, or use an older version of the chart.
+  - id: lookup-finds-nothing
+    fleet: <0.14.1
+    matches: 'at <index \(lookup "[^>]*>: error calling index: index of (?:untyped nil|nil pointer)'
+    unless: error calling include
+    example: >-
+      template: web/templates/main.yaml:6:15: executing "web/templates/main.yaml" at <index (lookup "v1" "Secret" "shop"
+      "db").data "user">: error calling index: index of untyped nil
+    example_from: source
+    cause: >-
+      The chart reads an object with lookup. The agent first renders the chart in a dry run, in which lookup finds
+      nothing, even if the object exists.
+    do: Make the template accept an empty result of lookup, or pass the value with helm.valuesFrom. Check that the object exists too.
+    bug: https://github.com/rancher/fleet/issues/1851
+    fixed_in: [0.14.1, 0.15.0]
   - id: template-fails
     matches: 'parse error (?:at|in) |executing "[^"]+" at <'
     example: >-
@@ -405,20 +448,47 @@ cases:
     cause: A manifest uses a Helm template, but its folder has no Chart.yaml, so nothing fills it in.
     do: Add a Chart.yaml and move the manifests into templates/, or write the value into the manifest.
   - id: helm-splits-at-dashes
-    fleet: ">=0.15.0,<0.16.0"
+    fleet: ">=0.15.1,<0.16.0"
     matches: 'error merging manifests: parsing (?P<file>[^\s:]+): .*(?:could not find expected '':''|but got ScalarNode)'
     example: >-
       error merging manifests: parsing web/templates/hook-config-map.yaml: MalformedYAMLError: yaml: line 106: could not
       find expected ':'
     example_from: report
     cause: >-
-      Fleet 0.15 brought Helm 4.1, which can cut a manifest at dashes inside a script or a comment. If the chart
+      Fleet 0.15 brought Helm 4. From 0.15.1, it can cut a manifest at dashes inside a script or a comment. If the chart
       worked before, {{ match.file }} is probably valid.
     do: >-
       Render the chart with `helm template` of Helm 3. If that fails too, correct the YAML. Otherwise remove each run
       of three or more dashes from the text that this file includes, or upgrade Fleet.
     bug: https://github.com/rancher/fleet/issues/5084
     fixed_in: [0.16.0]
+  - id: separator-joined
+    fleet: ==0.15.0
+    matches: 'merging manifests: parsing (?P<file>[^\s:]+): invalid document separator: ---\w'
+    example: 'error merging manifests: parsing web/templates/main.yaml: invalid document separator: ---apiVersion: v1'
+    example_from: source
+    cause: >-
+      {{ match.file }} trims the white space after a ---, so the next line is joined to it. Helm 3 accepted that, and
+      the Helm 4 of this Fleet does not.
+    do: In the first template action after that ---, remove the dash that trims white space on its left.
+    bug: https://github.com/helm/helm/pull/31868
+    fixed_in: [0.15.1, 0.16.0]
+  - id: json-template-rewritten
+    fleet: ">=0.15.0,<0.15.3"
+    matches: &bad-json 'post render on files: invalid character .\w. looking for beginning of object key'
+    example: &unquoted-key >-
+      error while running post render on files: invalid character 'a' looking for beginning of object key string
+    example_from: report
+    cause: A template writes a whole object as JSON. Helm 4 removes the quotes from its keys, and Fleet then cannot read it.
+    do: Make that template write YAML, for example with toYaml in place of toJson. If the chart is not yours, upgrade Fleet.
+    bug: https://github.com/rancher/fleet/issues/5212
+    fixed_in: [0.15.3, 0.16.0]
+  - id: json-key-unquoted
+    matches: *bad-json
+    example: *unquoted-key
+    example_from: source
+    cause: A manifest starts with a brace, so Fleet reads it as JSON, but one of its keys has no quotes.
+    do: Write that manifest as valid JSON, or as YAML without the outer braces.
   - id: not-a-manifest
     matches: 'cannot unmarshal (?:array|string) into Go value of type (?:map\[string\]|(?:release)?util\.SimpleHead)'
     and_matches: 'post render on|SimpleHead'
@@ -737,6 +807,19 @@ cases:
     do: >-
       Correct metadata.namespace, or create the namespace. If you add it to the bundle, removing the bundle later
       deletes the namespace with everything in it.
+  - id: namespace-lacks-name-label
+    fleet: <0.9.1
+    matches: '^namespace (?P<namespace>[\w-]+) not found$'
+    example: namespace shop not found
+    example_from: source
+    cause: >-
+      To set namespaceLabels or namespaceAnnotations, the agent searches for the namespace by the label name. A
+      namespace that Helm did not create does not have that label.
+    do: >-
+      Remove those two options, or give the namespace the label name={{ match.namespace }}. Before you add the label,
+      list its other labels and annotations in those options, because Fleet removes the ones that are not listed.
+    bug: https://github.com/rancher/fleet/pull/2204
+    fixed_in: [0.9.1, 0.10.0]
   - id: namespace-name-invalid
     matches: '\bNamespace "(?P<name>[^"]+)" is invalid: metadata\.name'
     example: >-
@@ -956,6 +1039,9 @@ probes:
         text: No. The agent counts this attempt as applied, and waits for a change of the bundle or a forced sync.
       - text: Yes, but it waits longer after each failure.
   absent_secret: {value: 'shared.deployment_error | capture(''^Secret "([^"]+)" not found$'')'}
+  absent_source: {value: 'shared.deployment_error | capture(''(?i)(?:secret|configmap)s? "([^"]+)" not found$'')', placeholder: NAME}
+  values_from: {value: 'target.spec.options.helm.valuesFrom | default([])'}
+  values_sources: {value: '(values_from | field("secretKeyRef")) + (values_from | field("configMapKeyRef"))'}
   chart_login: {value: target.spec.helmChartOptions.helmOpSecretName or target.spec.helmChartOptions.helmAppSecretName}
   lacks_chart_login: {holds: [{field: spec.helmChartOptions, is: set}, {expr: chart_login}, {expr: absent_secret == chart_login}]}
   # Helm 3 does not say what it waited for.

@@ -29,6 +29,13 @@ cases:
     when: [{field: reason, of: "reasons[0]", equals: no-clusters}]
     cause: The workspace has no Cluster.
     do: Register a cluster there, or create the {{ target.kind }} in the workspace that has your clusters.
+  - id: display-name-not-matched
+    fleet: ["<0.13.7", ">=0.14.0,<0.14.2"]
+    when: [{field: reason, of: "reasons[0]", equals: display-name}]
+    cause: clusterName has the name that Rancher shows for the cluster. This version of Fleet only compares it with metadata.name.
+    do: Use the metadata.name of the Fleet Cluster, or select the label management.cattle.io/cluster-display-name.
+    bug: https://github.com/rancher/fleet/pull/4495
+    fixed_in: [0.13.7, 0.14.2, 0.15.0]
   - id: wrong-name
     when: [{field: reason, of: "reasons[0]", in: [no-such-cluster, display-name]}]
     cause: A target names a Cluster that does not exist under that name.

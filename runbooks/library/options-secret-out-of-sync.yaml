@@ -38,11 +38,12 @@ cases:
   - {id: waits-for-values, when: [{some: without_secret}, {not: {expr: named}}], cause: *lost, do: *restore}
   - id: hash-never-corrected
     matches: &wrong-hash hash mismatch between secret and bundledeployment
-    fleet: <0.15.3
+    fleet: [">=0.10.11,<0.11.0", ">=0.11.6,<0.12.0", ">=0.12.1,<0.15.3"]
     example: &mismatch retrying, hash mismatch between secret and bundledeployment
     example_from: report
     cause: &differs A BundleDeployment's valuesHash does not match its Secret, because one of the two writes was lost.
-    fixed_in: 0.15.3
+    bug: https://github.com/rancher/fleet/pull/4963
+    fixed_in: [0.15.3, 0.16.0]
     do: Upgrade Fleet. Do not delete the BundleDeployment.
   - id: hash-outdated
     matches: *wrong-hash

@@ -38,6 +38,12 @@ cases:
     example_from: captured
     cause: A targeted cluster lacks a {{ place.noun }} that the values use.
     do: Set it on every targeted cluster, or give the template a default.
+  - id: dns-function-removed
+    matches: 'template: values:\d+: function "getHostByName" not defined'
+    example: 'failed to parse helm values template: template: values:2: function "getHostByName" not defined'
+    example_from: source
+    cause: The values use getHostByName. Fleet removed that function on purpose in 0.12.19, 0.13.15, 0.14.10, 0.15.6 and 0.16.1.
+    do: Give the application the host name itself. Or put the address into spec.templateValues of each Cluster, and read it from .ClusterValues.
   - id: shell-variable
     matches: 'template: values:\d+: function "(?P<name>(?-i:[A-Z][A-Z0-9_]*))" not defined'
     example: >-

@@ -26,8 +26,24 @@ cases:
     example_from: source
     cause: The registry does not have {{ match.image }}.
     do: Push that image, or correct its name or tag in Git.
+  - id: pull-secret-loses-type
+    fleet: ">=0.14.0,<0.14.2"
+    matches: &login-refused 'Failed to pull image "[^"]+".*(unauthorized|access denied|authorization failed|no basic auth|40[13] )'
+    unless: *fleets-own
+    when:
+      - *cannot-pull
+      - some: target.spec.options.downstreamResources
+        where: [{expr: 'item.name in (pods | field("spec.imagePullSecrets[].name"))'}]
+    example: 'Failed to pull image "registry.example.com/shop/web:1.2": no basic auth credentials'
+    example_from: source
+    cause: Fleet copies the pod's imagePullSecret with the type Opaque, so the node pulls without that login.
+    do: >-
+      Create the pull Secret on the downstream cluster yourself, under a new name, and use that name in the pod. The
+      type of an existing copy cannot be changed.
+    bug: https://github.com/rancher/fleet/pull/4496
+    fixed_in: [0.14.2, 0.15.0]
   - id: image-login-refused
-    matches: 'Failed to pull image "[^"]+".*(unauthorized|access denied|authorization failed|no basic auth|40[13] )'
+    matches: *login-refused
     unless: *fleets-own
     when: [*cannot-pull]
     example: 'Failed to pull image "registry.example.com/shop/web:1.2": pull access denied, repository does not exist or may require authorization'
@@ -76,8 +92,26 @@ cases:
     cause: The ResourceQuota {{ match.quota }} does not allow the new pod.
     do: Raise the quota, or change what the pod requests. A rolling update needs room for the old and the new pods.
     commands: ["{{ pods_kubectl }} describe resourcequotas"]
+  - id: security-label-ignored
+    fleet: &ignores-labels [">=0.12.15,<0.13.0", ">=0.13.11,<=0.13.15", ">=0.14.6,<=0.14.10", ">=0.15.2,<=0.16.1"]
+    matches: &violates 'pods "[^"]+" is forbidden: violates PodSecurity "(?P<level>[^"]+)"'
+    when:
+      - &asks-for-less {field: ., of: wanted_level, in: [privileged, baseline]}
+      - {expr: wanted_level not in refused_levels}
+    example: 'pods "node-agent-x7k2p" is forbidden: violates PodSecurity "baseline:latest": host namespaces (hostPID=true)'
+    example_from: source
+    cause: >-
+      namespaceLabels asks for the Pod Security level {{ wanted_level }}, but this version of Fleet drops all
+      pod-security labels from it. The namespace still enforces {{ match.level }}.
+    do: &set-label >-
+      Ask the namespace's owner to set the label pod-security.kubernetes.io/enforce on the downstream cluster. It
+      applies to every pod there, and this version of Fleet leaves it in place. Keep it in namespaceLabels too.
+      No release up to 0.16.1 has the fix.
+    commands: &show-labels
+      - "{{ agent.kubectl | namespace }} get namespace {{ target.status.nonReadyStatus[0].namespace }} --show-labels"
+    bug: &label-bug https://github.com/rancher/fleet/issues/5550
   - id: pod-security
-    matches: 'pods "[^"]+" is forbidden: violates PodSecurity "(?P<level>[^"]+)"'
+    matches: *violates
     example: >-
       deployment.apps shop/web [progressing,error] pods "web-7bc8f4864f-tk6m2" is forbidden: violates PodSecurity
       "restricted:latest": allowPrivilegeEscalation != false
@@ -162,6 +196,22 @@ cases:
     example_from: source
     cause: The Job {{ match.job }} has failed, and Kubernetes does not run it again.
     do: Fix the error in its pod's log. A Job cannot be changed, so give it a new name in Git.
+  - id: failed-false-read-as-error
+    fleet: <0.13.0
+    matches: 'helmchart\.helm\.cattle\.io (?P<object>\S+) \[?error\] Resource is current'
+    example: 'helmchart.helm.cattle.io kube-system/logging error] Resource is current'
+    example_from: report
+    cause: >-
+      The HelmChart {{ match.object }} has the condition Failed=False, which means that it is fine. This version of
+      Fleet reads that as an error.
+    do: Add this to {{ shared.deployment_options_file }}. Do not redeploy the workload.
+    snippet: |
+      ignore:
+        conditions:
+          - type: Failed
+            status: "False"
+    bug: https://github.com/rancher/fleet/issues/3342
+    fixed_in: [0.13.0]
   - id: healthy-read-as-failed
     matches: '(?P<kind>\S+) (?P<object>\S+) \[?error\] Resource is (current|Ready)'
     example: 'helmchart.helm.cattle.io shop/certs error] Resource is current'
@@ -170,8 +220,25 @@ cases:
     do: >-
       Check the object's own status. If it is healthy, list that condition under ignore.conditions in
       {{ shared.deployment_options_file }}. Do not redeploy the workload.
+  # A DaemonSet or a StatefulSet reports a refused pod only in its events.
+  - id: security-label-probably-ignored
+    fleet: *ignores-labels
+    when:
+      - *asks-for-less
+      - {field: ., of: report, matches: '(daemon|stateful)set\.apps \S+ \S+ (Current|Replicas): 0/'}
+      - {none: warnings, if_unknown: true}
+      - {none: pods, if_unknown: true}
+    cause: >-
+      No pod has been created, probably because Pod Security refuses it. namespaceLabels asks for the level
+      {{ wanted_level }}, but this version of Fleet drops all pod-security labels from it.
+    do: *set-label
+    commands: *show-labels
+    bug: *label-bug
 
 probes:
+  wanted_level: {value: 'target.spec.options.namespaceLabels["pod-security.kubernetes.io/enforce"]', placeholder: LEVEL}
+  refusal_texts: {value: '[report] + (warnings | field("message") if warnings is seen else [])'}
+  refused_levels: {value: 'refusal_texts | join(" ") | capture_all("violates PodSecurity .(\\w+)")'}
   report: {value: (target | condition("Ready")).message | default("no message")}
   is_rolling_out:
     holds:
