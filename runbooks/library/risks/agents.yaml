@@ -6,10 +6,13 @@ probes:
   chart_values: {value: '(rancher_config.data.fleet if fleet.rancher else "") | default("")'}
   rancher: {get: deployments.apps, namespace: cattle-system, name: rancher}
   rancher_variables: {value: 'rancher | field("spec.template.spec.containers[].env[].name")'}
-  agent_has_other_version:
+  agent_numbers: {value: 'fleet.config.agentImage | version | split(".") | map("int") | list'}
+  controller_numbers: {value: 'fleet.version | split(".") | map("int") | list'}
+  # A newer agent image means that the controller's image is the pinned one.
+  agent_is_older:
     holds:
       - {field: agentImage, of: fleet.config, matches: ':v?\d+\.\d+\.\d+$'}
-      - expr: fleet.config.agentImage | version != fleet.version
+      - expr: agent_numbers < controller_numbers
 
 risks:
   - id: agent-upgrade-not-applied
@@ -52,7 +55,7 @@ risks:
     where:
       - {field: metadata.name, equals: fleet-controller}
       - any:
-          - expr: agent_has_other_version
+          - expr: agent_is_older
           - expr: 'chart_values is matching("(?m)^agentImage:\\n( .*\\n)*? +tag: ")'
     evidence: Fleet {{ fleet.version }} gives its agents an image whose tag is set by hand.
     effect: >-
