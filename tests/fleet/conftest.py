@@ -9,8 +9,8 @@ from tests.fleet.lab.medic import Medic
 
 
 class Installations:
-    def __init__(self, make):
-        self._make = make
+    def __init__(self, make, version=None):
+        self._make, self.version = make, version
         self.fleet = None
 
     def empty(self):
@@ -36,7 +36,7 @@ class Installations:
 def installations(request):
     if reason := programs.obstacle(request.param):
         pytest.skip(reason)
-    installations = Installations(lambda: Installation(request.param))
+    installations = Installations(lambda: Installation(request.param), request.param)
     yield installations
     installations.clear()
 
