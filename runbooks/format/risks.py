@@ -1,6 +1,8 @@
 """A file of risks: what a release would break, and how to see that beforehand."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from runbooks.core.strict import Strict
 from runbooks.format.cases import Advice, known_bug
@@ -8,6 +10,8 @@ from runbooks.format.common import Id, Name, Resource, Template, VersionRange
 from runbooks.format.conditions import Conditions
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Requires, Rule, Runbook
+
+Series = Annotated[str, Meta(pattern=r"^0\.[0-9]+$")]
 
 
 class Risk(Advice, kw_only=True):
@@ -23,6 +27,7 @@ class Risk(Advice, kw_only=True):
     labels: Template | None = None
     fleet: VersionRange | list[VersionRange] | None = None
     requires: Requires | None = None
+    via: Series | None = None
     runbook: Id | None = None
     sources: list[str] = []
     bug: str = ""

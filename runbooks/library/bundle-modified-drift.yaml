@@ -3,7 +3,7 @@ id: bundle-modified-drift
 title: A bundle stays Modified
 summary: |
   The objects on the cluster differ from what Fleet deployed. Either a controller keeps rewriting a field, or somebody changed an object by hand. The workload usually runs, but the bundle never counts as ready, and bundles that depend on it wait.
-versions: All. From 0.15.6 and 0.16.1, Fleet ignores a caBundle that was injected into a webhook. From 0.15, Helm does not overwrite a field that somebody else has changed.
+versions: All. From 0.15.6 and 0.16.1, Fleet ignores a caBundle that was injected into a webhook. In a release that was first installed by 0.15 or later, Helm does not overwrite a field that somebody else has changed.
 cure: Leave fields that a controller owns out of the manifests, or list them under diff.comparePatches.
 sources:
   - https://github.com/rancher/fleet/issues/715

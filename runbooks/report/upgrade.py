@@ -31,7 +31,7 @@ def subject(check: UpgradeCheck) -> str:
 def path_lines(check: UpgradeCheck) -> Iterator[Line]:
     yield from (Line("text", each) for each in check.notes)
     if len(check.steps) > 1:
-        yield Line("text", "Rancher does not support skipping these. Install them in this order:")
+        yield Line("text", "These releases must not be skipped. Install them in this order:")
         yield from (Line("text", f"{n}. {each}") for n, each in enumerate(check.steps, 1))
     elif check.steps:
         yield Line("text", f"Upgrade straight to {check.wanted}.")

@@ -92,17 +92,18 @@ def check_upgrade(clusters: ClusterSet, catalog: Catalog, typed: str) -> Upgrade
         return UpgradeCheck(report.here, report.time, None, wanted, unchecked=unchecked)
     wanted, notes = path.as_installed(wanted, running)
     path.refuse_unless_newer(wanted, running)
-    steps = path.steps_between(running, wanted)
-    fixes = _fixes(report, catalog, running, wanted)
-    check = UpgradeCheck(report.here, report.time, running, wanted, steps, fixes=fixes, notes=notes)
+    check = UpgradeCheck(report.here, report.time, running, wanted, notes=notes)
     for reason in (*doubts, *_general_doubts(report, catalog, running)):
         check.unchecked[redact_fields(reason)] = [ALL_RUNBOOKS]
-    hits = []
-    for risk, runbook in catalog.risks.rows:
+    steps, hits = path.steps_between(running, wanted), list[Risk]()
+    # Those that add a step come first, since that step can have risks of its own.
+    for risk, runbook in sorted(catalog.risks.rows, key=lambda row: not row[0].via):
         release = _brings(risk, running, steps)
         if release and _judge(check, risk, Scope(view, runbook, catalog.library), release):
             hits.append(risk)
-    return replace(check, prefer=_patch_without(hits, wanted))
+            steps = path.steps_between(running, wanted, {x.via for x in hits if x.via})
+    fixes = _fixes(report, catalog, running, wanted)
+    return replace(check, steps=steps, fixes=fixes, prefer=_patch_without(hits, wanted))
 
 
 def _running(view: View) -> tuple[Release, list[str]]:

@@ -1,7 +1,7 @@
 """Which release a version that was typed stands for, and the releases on the way there."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from packaging.version import Version
@@ -70,18 +70,18 @@ def refuse_unless_newer(wanted: Release, running: Release) -> None:
     raise UserError(f"{wanted} {problem}. {advice}")
 
 
-def steps_between(running: Release, wanted: Release) -> list[Release]:
+def steps_between(running: Release, wanted: Release, via: Collection[str] = ()) -> list[Release]:
     """The releases to install in turn, with the wanted one last.
 
-    Rancher supports only a move from the newest patch of one series to the next series.
+    Rancher supports only a move from the newest patch of one series to the next series. Fleet on
+    its own needs only the series in `via`.
     """
-    if not running.rancher:
-        return [wanted]
     on_the_way = [
         each
         for each in _releases_like(running)
         if _is_after(each, running)
         and Version(series_of(each.fleet)) < Version(series_of(wanted.fleet))
+        and (running.rancher or series_of(each.fleet) in via)
     ]
     return [*_newest_of_each_series(on_the_way), wanted]
 

@@ -9,6 +9,7 @@ import pytest
 from runbooks.catalog import Catalog
 from runbooks.fleet.functions import FUNCTIONS
 from runbooks.fleet.installation import Installation
+from runbooks.format.risks import RiskFile
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.language.jinja import ENVIRONMENT
 from runbooks.probes.scope import Agent, Scope
@@ -64,7 +65,10 @@ def test_the_references_examples_load(tmp_path):
 
 @pytest.mark.parametrize(
     ("page", "models"),
-    [("runbook-format.md", [Runbook, SharedFile]), ("scenario-format.md", [ScenarioFile])],
+    [
+        ("runbook-format.md", [Runbook, SharedFile, RiskFile]),
+        ("scenario-format.md", [ScenarioFile]),
+    ],
 )
 def test_the_keys_of_a_mapping_are_explained_in_one_section(page, models):
     named = [words_in_code(each) for each in sections(page).values()]

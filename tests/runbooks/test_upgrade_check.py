@@ -119,6 +119,13 @@ def test_rancher_skips_no_series_and_a_risk_on_the_way_counts(check):
     assert second in done.json["risks"][0]["release"]
 
 
+def test_fleet_on_its_own_has_a_step_only_if_a_risk_needs_it(check):
+    check.file.write_text(RISKS.replace(',<0.14.3"\n    fixed_in: 0.14.3', '"\n    via: "0.14"'))
+    assert check("0.15.0", ALONE, "-o", "json").json["path"] == ["0.15.0"]
+    step, last = check("0.15.0", ALONE + LABELLED, "-o", "json").json["path"]
+    assert (series_of(step), last) == ("0.14", "0.15.0")
+
+
 def test_either_products_version_names_the_release(check):
     assert check("0.14.3", "", "-o", "json").json["to_rancher"] == "2.13.3"
     alone = check("2.13.3", ALONE, "-o", "json").json

@@ -14,6 +14,7 @@ risks:
   - id: old-status-not-converted
     title: A GitRepo's status must be converted by Fleet 0.12 first
     fleet: ">=0.13.0"
+    via: "0.12"
     target: gitrepos.fleet.cattle.io
     where:
       - &old-status {field: "status.resources[].perClusterState", is: list}
