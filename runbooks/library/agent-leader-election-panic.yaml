@@ -36,7 +36,8 @@ cases:
     example_from: [source, source, source]
     cause: &old-template A new agent image runs in an old pod template, which lacks the CATTLE_ELECTION variables.
     do: &redeploy Redeploy the agent, after the controller has been upgraded. {{ shared.reconnect_caution }}
-  - {id: variables-missing, when: [{some: unconfigured}], cause: *old-template, do: *redeploy}
+    bug: &bug https://github.com/rancher/fleet/issues/3501
+  - {id: variables-missing, when: [{some: unconfigured}], cause: *old-template, do: *redeploy, bug: *bug}
 
 probes:
   stateful_set: {get: statefulsets.apps, side: downstream, namespace: "{{ agent.namespace }}", name: fleet-agent}

@@ -29,10 +29,19 @@ cases:
     when: [{expr: terminating}]
     cause: &deleted The cluster's namespace was deleted, and Fleet only creates it again when the Cluster changes.
     do: Wait until the old namespace is gone, and then put a new annotation on the Cluster.
+  - id: removed-by-cleanup
+    when: [{none: shared.cluster_namespace}, {field: status.agent.lastSeen, is: unset}]
+    fleet: "<0.15.1"
+    cause: >-
+      The namespace is gone and the Cluster has no check-in. If the Cluster is new, Fleet's own cleanup probably
+      deleted the namespace, because its cache did not have the Cluster yet.
+    do: &annotate Put a new annotation on the Cluster. Do not redeploy the agent before its BundleDeployments are back.
+    bug: https://github.com/rancher/fleet/pull/4736
+    fixed_in: [0.15.1, 0.16.0]
   - id: namespace-deleted
     when: [{none: shared.cluster_namespace}]
     cause: *deleted
-    do: &annotate Put a new annotation on the Cluster. Do not redeploy the agent before its BundleDeployments are back.
+    do: *annotate
   - id: write-refused
     matches: ['namespaces "cluster-\S+" not found', 'namespace cluster-\S+ because it is being terminated']
     example: 'Reconcile failed to create or update bundledeployment: namespaces "cluster-fleet-default-edge-2-fa259f31fe95" not found'

@@ -8,7 +8,11 @@ cure: Alert on the age of status.agent.lastSeen, because no Fleet condition repo
 sources:
   - https://github.com/rancher/fleet/issues/594
   - https://github.com/rancher/rancher/issues/47514
-symptoms: [WaitCheckIn, 'WaitApplied\(\d+\)']
+symptoms:
+  - WaitCheckIn
+  - 'WaitApplied\(\d+\)'
+  - &port-taken 'failed to start agent.*address already in use'
+  - &comma-missing 'failed to look up client config.*did not find expected '
 look_alikes:
   - {sign: The agent's token is rejected., runbook: agent-bootstrap-stuck}
   - {sign: The agent logs an x509 error., runbook: agent-tls-untrusted}
@@ -58,8 +62,29 @@ cases:
     when: [{expr: shared.agent_absent}]
     cause: The cluster has no fleet-agent pod.
     do: Redeploy the agent. {{ shared.reconnect_caution }}
+  - id: host-port-taken
+    when: [{field: spec.hostNetwork, is: set}, {some: port_errors}]
+    fleet: ">=0.12.0,<0.14.2"
+    cause: >-
+      The agent uses the host's network, and a port was taken when it started. In a rollout the old pod still holds
+      the ports. The new agent then neither tries again nor exits.
+    do: >-
+      Delete the agent's pod. Do not use a rollout restart, which can hit the bug again. If the error returns, another
+      program on the node has the port. {{ shared.reconnect_caution }}
+    commands: ["{{ agent.kubectl }} delete pod -l app=fleet-agent"]
+    bug: https://github.com/rancher/fleet/issues/4432
+    fixed_in: [0.14.2, 0.15.0]
+  - id: agent-chart-writes-bad-config
+    when: [{field: spec.kubeConfigSecret, is: unset}, {field: ., of: shared.agent_error, matches: *comma-missing}]
+    fleet: ">=0.10.2,<0.11.0"
+    cause: >-
+      The agent cannot read its ConfigMap. The chart fleet-agent leaves out a comma there if its value
+      garbageCollectionInterval is set.
+    do: Upgrade the Helm release fleet-agent without the value garbageCollectionInterval. {{ shared.reconnect_caution }}
+    fixed_in: [0.11.0]
 
 probes:
+  port_errors: {logs: app=fleet-agent, side: downstream, namespace: "{{ agent.namespace }}", matches: *port-taken, since: 30d}
   managers_agent: {get: configmaps, namespace: "{{ agent.namespace }}", name: fleet-agent}
   installed_on_manager:
     holds:
@@ -138,6 +163,19 @@ steps:
     verify:
       within: 20m
       stages: [{see: The agent has checked in, that: [{field: status.agent.lastSeen, is: set}]}]
+    then: end
+
+  - id: work-around-bug
+    title: Work around the bug
+    if: a known bug keeps the agent from starting
+    when: [{field: id, of: cause, in: [host-port-taken, agent-chart-writes-bad-config], if_unknown: false}]
+    manual:
+      do: "{{ shared.warning_if_a_reconnect_would_uninstall }}"
+      with_cause: true
+    remember: {last_seen: target.status.agent.lastSeen}
+    verify:
+      within: 20m
+      stages: [{see: The agent has checked in, that: [{field: status.agent.lastSeen, is: set, differs_from: before.last_seen}]}]
     then: end
 
   - id: check-agent

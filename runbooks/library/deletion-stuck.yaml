@@ -22,6 +22,13 @@ cases:
     when: [{none: own_finalizers}, {some: other_finalizers}]
     cause: A finalizer of another controller blocks the deletion.
     do: Get that controller running, or ask its owners what it waits for.
+  - id: finalizer-never-removed
+    when: [{field: kind, equals: BundleDeployment}, {some: own_finalizers}]
+    fleet: ">=0.10.0,<0.10.2"
+    cause: This release of Fleet fails to remove its finalizer from a BundleDeployment, for example when the cluster is no longer a target.
+    do: A restart does not help. Upgrade Fleet, or remove Fleet's finalizer by hand. The agent then uninstalls the release.
+    bug: https://github.com/rancher/fleet/issues/2768
+    fixed_in: [0.10.2, 0.11.0]
   - id: controller-missing
     when: [{none: controller}]
     cause: The controller that should remove Fleet's finalizer is not installed.
@@ -30,6 +37,16 @@ cases:
     when: [{field: status.readyReplicas, of: controller, is: unset}]
     cause: The controller that should remove Fleet's finalizer has no ready pod.
     do: Get the controller running.
+  - id: restriction-blocks-deletion
+    when:
+      - {field: kind, equals: GitRepo}
+      - {condition: Accepted, status: false, matches: '^disallowed |Namespace denied|by Policy'}
+    fleet: [">=0.10.0,<0.10.5", ">=0.10.6,<0.11.0", ">=0.11.1"]
+    cause: A GitRepoRestriction or Policy forbids this GitRepo. Fleet checks that first, and so never gets to the deletion.
+    do: >-
+      A restart does not help. Edit the GitRepo so that it passes the rule that its condition Accepted names. Fleet
+      then finishes the deletion, and uninstalls the workloads unless keepResources is set.
+    commands: ["{{ kubectl }} edit gitrepos.fleet.cattle.io {{ target.metadata.name }}"]
   - id: deletion-missed
     when: [{field: status.readyReplicas, of: controller, is: set}]
     cause: The controller runs, but has not removed Fleet's finalizer.
@@ -105,6 +122,20 @@ steps:
         - {answer: fleet-controller, why: Its finalizer is gone. A restart would change nothing.}
         - {answer: An offline cluster, why: Fleet removes its finalizers on the management cluster and waits for no agent.}
 
+  - id: pass-restriction
+    title: Make the GitRepo pass the restriction
+    if: a GitRepoRestriction or Policy forbids the GitRepo
+    when: [{field: id, of: cause, equals: restriction-blocks-deletion, if_unknown: false}]
+    manual: {with_cause: true}
+    verify: &gone
+      within: 10m
+      target_goes: true
+      stages:
+        - {see: The object is gone, that: [{field: metadata.deletionTimestamp, is: unset}]}
+        - see: None of its child objects is left
+          that: [{any: [{field: metadata.uid, is: set}, {none: children}]}]
+    then: end
+
   - id: restart-controller
     title: Restart the controller
     explain: |
@@ -113,6 +144,10 @@ steps:
       - checks: the controller is installed
         that: [{some: controller}]
         otherwise: There is no Deployment {{ app }}{{ " for the shard " ~ shard if shard else "" }}, so nothing will remove this finalizer.
+        goto: last-resort
+      - checks: this release of Fleet can remove the finalizer
+        that: [{not: {field: id, of: cause, equals: finalizer-never-removed}, if_unknown: true}]
+        otherwise: Fleet 0.10.0 and 0.10.1 never remove this finalizer, so a restart does not help. An upgrade does.
         goto: last-resort
       - checks: the controller is running
         that: [{field: status.readyReplicas, of: controller, is: set}]
@@ -129,13 +164,7 @@ steps:
       risk: medium
       disrupts: "{{ controller | path }} does no work for about a minute, and then carries out every deletion that is waiting."
       no_undo: A finished deletion cannot be undone.
-    verify: &gone
-      within: 10m
-      target_goes: true
-      stages:
-        - {see: The object is gone, that: [{field: metadata.deletionTimestamp, is: unset}]}
-        - see: None of its child objects is left
-          that: [{any: [{field: metadata.uid, is: set}, {none: children}]}]
+    verify: *gone
     otherwise: last-resort
     then: end
     quiz:

@@ -39,6 +39,18 @@ cases:
     when: [{field: cause, of: fault, equals: memory}]
     cause: The container is killed because it uses too much memory.
     do: Raise its memory limit where the pod's settings are kept.
+  - id: image-scan-panics
+    matches: &scan-panic 'controllers/image\.semverLatest\('
+    fleet: "<0.9.1"
+    example: 'github.com/rancher/fleet/internal/cmd/controller/controllers/image.semverLatest({0x2a1c0e8, 0x1}, {0xc000a3e000, 0x2, 0x2})'
+    example_from: source
+    cause: The controller panics because no tag of an image fits the semver range of an ImageScan. The range * fits no pre-release.
+    do: >-
+      Give the scan a range that fits a tag, such as ">= 0.0.0-0" for pre-releases. Change it in fleet.yaml, and in
+      the ImageScan too, because the controller may not run long enough to sync the commit.
+    commands: ["{{ kubectl | namespace }} get imagescans.fleet.cattle.io --all-namespaces"]
+    bug: https://github.com/rancher/fleet/issues/2096
+    fixed_in: [0.9.1, 0.10.0]
   - id: lease-lost
     matches: &lease-lost leader ?election lost|stopped leading
     example: 'level=fatal msg="leaderelection lost for fleet-agent-lock"'
@@ -178,7 +190,7 @@ probes:
   controller_errors:
     logs: app={{ target.spec.template.metadata.labels.app }}
     namespace: "{{ target.metadata.namespace }}"
-    matches: &last-words ['^panic|^Error: |level=fatal|^F\d{4} |failed to start|problem running manager|"logger":"setup".*"error"', *lease-lost]
+    matches: &last-words ['^panic|^Error: |level=fatal|^F\d{4} |failed to start|problem running manager|"logger":"setup".*"error"', *lease-lost, *scan-panic]
   agent_errors: {logs: app=fleet-agent, side: downstream, namespace: "{{ agent.namespace }}", matches: *last-words}
   crash_lines:
     value: agent_errors if shared.about_agent else controller_errors

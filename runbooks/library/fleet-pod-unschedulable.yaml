@@ -3,7 +3,7 @@ id: fleet-pod-unschedulable
 title: One of Fleet's own pods cannot be scheduled
 summary: |
   An agent, a controller or a job stays Pending, because every node is tainted, full or excluded. The pod has no log and Fleet reports no error. The pod's work is not done.
-versions: All. The Cluster has agentTolerations from 0.7. Jobs only get the chart's tolerations in releases since early 2025.
+versions: All. The Cluster has agentTolerations from 0.7. The chart's tolerations reach its own jobs from 0.11.4, and git jobs from 0.12.
 cure: Give Fleet its tolerations before you taint the last untainted node.
 sources:
   - https://github.com/rancher/rancher/issues/35834
@@ -26,8 +26,47 @@ cases:
     example_from: source
     cause: The nodes that could run the pod do not have enough room for it.
     do: Add a node, or free the resource that the message names.
+  - id: git-job-waits-for-cloud-provider
+    when: [{field: kind, equals: GitRepo}, {field: ., of: verdict, matches: 'cloudprovider\.kubernetes\.io/uninitialized'}]
+    fleet: ">=0.10.0,<0.10.4"
+    cause: The nodes are tainted until a cloud provider has set them up, and git jobs do not tolerate that taint.
+    do: Install the cloud provider of the management cluster without Fleet. It removes the taint, and the job starts.
+    bug: https://github.com/rancher/fleet/pull/2874
+    fixed_in: [0.10.4, 0.11.0]
+  - id: git-job-gets-no-tolerations
+    when:
+      - {field: kind, equals: GitRepo}
+      - &tainted
+        all:
+          - {field: ., of: verdict, matches: &taint untolerated taint|that the pod didn't tolerate}
+          - some: taints
+    fleet: "<0.12.0"
+    cause: The nodes are tainted, and git jobs do not get the tolerations of Fleet's chart.
+    do: Give the management cluster one node without the taint. A toleration in the chart's values does not help.
+    bug: &not-passed-on https://github.com/rancher/fleet/issues/3313
+    fixed_in: [0.12.0]
+  - id: local-agent-gets-no-tolerations
+    when:
+      - {field: kind, equals: Cluster}
+      - {field: metadata.namespace, equals: fleet-local}
+      - {field: metadata.name, equals: local}
+      - {not: {expr: fleet.rancher}}
+      - *tainted
+    fleet: "<0.12.0"
+    cause: The nodes are tainted, and the agent of the management cluster does not get the tolerations of Fleet's chart.
+    do: Add the toleration to spec.agentTolerations of the Cluster local. {{ shared.reconnect_caution }}
+    bug: *not-passed-on
+    fixed_in: [0.12.0]
+  - id: chart-job-gets-no-tolerations
+    when: [{field: kind, equals: Job}, *tainted]
+    fleet: "<0.11.4"
+    cause: The nodes are tainted, and the chart does not give its tolerations to its cleanup jobs. An upgrade of the chart can fail on that.
+    do: Add the toleration to the Pending pod itself, or give the management cluster one node without the taint.
+    commands: ["{{ kubectl }} edit pod {{ pending[0].metadata.name }}"]
+    bug: https://github.com/rancher/fleet/pull/3281
+    fixed_in: [0.11.4, 0.12.0]
   - id: taint-not-tolerated
-    matches: untolerated taint|that the pod didn't tolerate
+    matches: *taint
     example: '0/3 nodes are available: 3 node(s) had untolerated taint {dedicated: apps}.'
     example_from: source
     cause: Nodes have a taint that the pod does not tolerate.
@@ -218,7 +257,8 @@ steps:
       do: |
         {{ shared.warning_for_an_agent }}
         Keep the entries below for the nodes that may run this pod, and add them to {{ shared.pod_settings_home }}. {{ shared.pod_settings_reach }}
-        {% if target.kind == "GitRepo" %}A git job copies the controller's tolerations when it is created, so force a sync afterwards. On releases from before 2025 it copies none, and needs an untainted node.{% endif %}
+        {% if target.kind == "Job" %}Before Fleet 0.11.4 the chart's jobs get none of them, so add them to the Pending pod itself.{% endif %}
+        {% if target.kind == "GitRepo" %}A git job copies the controller's tolerations when it is created, so force a sync afterwards. Before Fleet 0.12 it copies none, and needs an untainted node.{% endif %}
       snippet: |
         {{ tolerations_key }}:
         {% for key in taint_keys %}  - {key: {{ key | to_json }}, operator: Exists}

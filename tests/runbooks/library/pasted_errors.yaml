@@ -81,6 +81,10 @@ gitrepo-secret-missing:
 - 'error validating external secrets: failed to look up HelmSecretNameForPaths, error: Secret "x" not found'
 gitrepo-status-shape:
 - 'failed to list *v1alpha1.GitRepo: json: cannot unmarshal array into Go struct field Resource.items.status.resources.perClusterState of type v1alpha1.PerClusterState'
+harmless-bug:
+- '{"level":"info","logger":"bundledeployment.DeployBundle","msg":"Deployed bundle","controller":"bundledeployment","name":"store-managed-system-agent","ts":"2030-01-15T02:58:00Z"}'
+- 'time="2030-01-15T02:58:00Z" level=info msg="Deploying bundle cluster-fleet-default-store-c1aeed1484bc/store-managed-system-agent"'
+- '{"level":"info","ts":"2030-01-15T02:58:00Z","logger":"bundle","msg":"Unchanged bundledeployment","controller":"bundle","controllerKind":"Bundle"}'
 helm-ownership-conflict:
 - 'not installed: Unable to continue with install: ConfigMap "web" in namespace "shop" exists and cannot be imported into the current release: invalid ownership metadata'
 helm-release-pending:

@@ -17,7 +17,7 @@ reactions:
     management:
       restore: [Namespace/cluster-fleet-default-edge-1-*, BundleDeployment/cluster-fleet-default-edge-1-*/*]
 expect:
-  findings: [{runbook: cluster-namespace-missing, target: fleet-default/edge-1, evidence: does not exist}]
+  findings: [{runbook: cluster-namespace-missing, target: fleet-default/edge-1, cause: removed-by-cleanup, evidence: does not exist}]
   runs:
     - runbook: cluster-namespace-missing
       approve: [nudge-cluster]

@@ -32,6 +32,6 @@ reactions:
 expect:
   findings:
     - {runbook: fleet-pod-unschedulable, target: cattle-fleet-system/gitjob}
-    - {runbook: fleet-pod-unschedulable, target: cattle-fleet-system/fleet-cleanup-clusterregistrations}
+    - {runbook: fleet-pod-unschedulable, target: cattle-fleet-system/fleet-cleanup-clusterregistrations, cause: chart-job-gets-no-tolerations}
   runs:
     - {runbook: fleet-pod-unschedulable, manual: [add-toleration], outcome: resolved, says: [the value fleet of Rancher's own Helm chart, can overwrite it, CriticalAddonsOnly]}
