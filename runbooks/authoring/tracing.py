@@ -26,7 +26,7 @@ from runbooks.language.jinja import parse
 Bound = Mapping[str, Shape | None]
 
 _EVENT = closed("time", "type", "reason", "message", "count")
-_LOG_LINE = closed("time", "text", "pod", "container", "previous")
+_LOG_LINE = closed("time", "text", "message", "pod", "container", "previous")
 _SAME_LIST = ("list", "reject", "rejectattr", "reverse", "select", "selectattr", "sort", "unique")
 _LABEL = re.compile(r"(?:^|,)\s*!?([\w./-]+)\s*(?=!?=|in\b|notin\b|,|$)")
 

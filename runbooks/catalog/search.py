@@ -84,6 +84,12 @@ def recognise(catalog: Catalog, entries: Sequence[Entry], text: str) -> list[Hit
         groups = {key: value for key, value in shown.groupdict().items() if value} if shown else {}
         bonus = CASE_BONUS * _weight_of(case, line, entry.runbook) if case else 0
         hits.append(Hit(entry, score + bonus, _excerpt(line, part), case, groups))
+    # A harmless line must not push aside a fault in another line of the same log.
+    faults = {hit.line for hit in hits if not hit.entry.runbook.only_notices}
+    hits = [
+        replace(hit, score=100) if hit.entry.runbook.only_notices and faults - {hit.line} else hit
+        for hit in hits
+    ]
     return sorted(hits, key=lambda hit: -hit.score)
 
 
