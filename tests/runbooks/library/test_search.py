@@ -26,6 +26,15 @@ def test_an_example_finds_its_runbook_and_a_cause(entry):
         assert (first.entry, bool(first.case)) == (entry, True), example
 
 
+def test_a_harmless_line_does_not_outrank_a_fault_in_the_same_log():
+    harmless = PASTED["harmless-bug"][0]
+    assert "harmless" in fleetmedic("search", harmless).out.partition("Likely cause")[2]
+    for entry in (each for each in CATALOG if not each.runbook.only_notices):
+        text = PASTED[entry.runbook.id][0]
+        if search(CATALOG, text)[0].line:
+            assert search(CATALOG, f"{harmless}\n{text}")[0].entry.runbook.id != "harmless-bug"
+
+
 def test_search_names_the_cause_and_what_to_do():
     message = 'no matches for kind "Ingress" in version "extensions/v1beta1"'
     cause = "This version of Kubernetes no longer serves Ingress in extensions/v1beta1."
