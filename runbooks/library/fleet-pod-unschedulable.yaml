@@ -28,7 +28,7 @@ cases:
     do: Add a node, or free the resource that the message names.
   - id: git-job-waits-for-cloud-provider
     when: [{field: kind, equals: GitRepo}, {field: ., of: verdict, matches: 'cloudprovider\.kubernetes\.io/uninitialized'}]
-    fleet: ">=0.10.0,<0.10.4"
+    fleet: "<0.10.4"
     cause: The nodes are tainted until a cloud provider has set them up, and git jobs do not tolerate that taint.
     do: Install the cloud provider of the management cluster without Fleet. It removes the taint, and the job starts.
     bug: https://github.com/rancher/fleet/pull/2874

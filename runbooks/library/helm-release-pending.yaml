@@ -33,10 +33,12 @@ cases:
     matches: &name-in-use cannot re-?use a name that is still in use
     example: cannot re-use a name that is still in use
     example_from: source
-    cause: The first install of the release probably did not finish, and this version of the agent cannot recover from that.
+    cause: >-
+      The first install of the release probably did not finish, and this version of the agent cannot recover from that.
+      If you upgrade, choose 0.13.10, 0.14.4 or later, because earlier patches recover by uninstalling the release.
     do: *clear
-    bug: https://github.com/rancher/fleet/pull/4600
-    fixed_in: [0.13.10, 0.14.4, 0.15.0]
+    bug: https://github.com/rancher/fleet/pull/4051
+    fixed_in: [0.13.2, 0.14.0]
   - id: install-interrupted
     matches: [*name-in-use, has no deployed releases]
     example: 'failed deploying bundle: cannot re-use a name that is still in use'
