@@ -87,7 +87,7 @@ cases:
     when:
       - {field: "keys[]", of: shared.git_secret, equals: password}
       - not: {field: "keys[]", of: shared.git_secret, equals: username}
-    fleet: ">=0.10.0,<0.13.4"
+    fleet: "<0.13.4"
     example: *refused-example
     example_from: captured
     cause: The GitRepo's Secret has a password and no username, so this Fleet clones with no login at all. The token may be right.

@@ -105,8 +105,8 @@ cases:
     example: bundles.fleet.cattle.io "shop-app" already exists
     example_from: report
     cause: >-
-      Two jobs tried to create the Bundle {{ match.bundle }} at the same moment, and one failed. This Fleet starts one job
-      for a new GitRepo, and a second one after the first poll.
+      Two jobs tried to create the Bundle {{ match.bundle }} at the same moment, and one failed. This Fleet can start one job
+      for a new or changed GitRepo, and a second one after the first poll.
     bug: https://github.com/rancher/fleet/issues/4984
     fixed_in: [0.15.1, 0.16.0]
     do: Force a sync, which deploys every bundle of the GitRepo again. Keep the Bundle, because deleting it uninstalls its workload.

@@ -44,7 +44,7 @@ cases:
     bug: *agent-repeats
     fixed_in: [0.10.4, 0.11.0]
   - id: deleted-deployment-not-found
-    matches: &already-gone 'Reconciler error.*"controller":"bundledeployment".*"error":"BundleDeployment\.fleet\.cattle\.io \\?"[^"\\]+\\?" not found"'
+    matches: &already-gone 'Reconciler error.*"controller":"bundledeployment".*"error":"(?:failed to remove finalizer [^:]+: )?BundleDeployment\.fleet\.cattle\.io \\?"[^"\\]+\\?" not found"'
     fleet: [">=0.10.0,<0.12.8", ">=0.13.0,<0.13.4"]
     example: '{"level":"error","msg":"Reconciler error","controller":"bundledeployment","name":"shop-web","error":"BundleDeployment.fleet.cattle.io "shop-web" not found"}'
     example_from: source
@@ -71,7 +71,7 @@ cases:
     do: *ignore-line
   - id: error-reason-left-over
     when: [{field: kind, equals: GitRepo}, &reason-left {field: "status.conditions[type=Ready].reason", equals: Error}, &ready {condition: Ready, status: true}]
-    fleet: &keeps-reason "<0.14.3"
+    fleet: &keeps-reason ">=0.13.0,<0.14.3"
     cause: >-
       This is harmless. The condition Ready is true again, but Fleet has kept its reason Error, so Rancher's UI shows
       an error without a message.

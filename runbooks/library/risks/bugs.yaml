@@ -38,4 +38,4 @@ risks:
     effect: The agent leaves the last byte out of the hash, and rejects the bundle as damaged when it next deploys it.
     do: Choose a release that has the fix. Otherwise add a comment to one of the bundle's manifests, to change its size.
     bug: https://github.com/rancher/fleet/issues/3807
-    fixed_in: [0.12.6, 0.13.1]
+    fixed_in: [0.12.6, 0.13.1, 0.14.0]
