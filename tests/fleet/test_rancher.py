@@ -84,6 +84,7 @@ def test_server_url_in_the_environment(empty):
     assert fleet.management.api.get(SETTINGS, "", "server-url")["source"] == "env"
     fleet.set_setting("server-url", "")
     fleet.wait(lambda: not fleet.configuration()["apiServerURL"], "Fleet to lose the address")
+    fleet.wait_for_helm()
     fleet.downstream.api.delete("deployments.apps", SYSTEM, "fleet-agent")
     fleet.patch("clusters", fleet.cluster, {"spec": {"redeployAgentGeneration": 1}})
     let_time_pass(fleet)
@@ -104,6 +105,7 @@ def test_an_agent_is_diagnosed_by_its_own_log(fleet, medic):
     outages.expire_import_token(fleet)
     let_time_pass(fleet)
     # Rancher replaces its own agent when a node's taints change.
+    fleet.wait_for_steady_tunnel()
     until_found(fleet, medic, "agent-bootstrap-stuck", "token-rejected")
     [finding] = medic.findings(complete=False)
     assert (finding["runbook"], finding["confidence"]) == ("agent-bootstrap-stuck", "confirmed")

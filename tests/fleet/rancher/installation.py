@@ -5,6 +5,7 @@ import json
 import secrets
 import shutil
 import socket
+import time
 from functools import partial
 
 import urllib3
@@ -227,6 +228,28 @@ class RancherInstallation(Installation):
             self.management.api.get(MANAGEMENT_CLUSTERS, "", self.cluster), "status.conditions"
         )
         return next((each for each in conditions or () if each["type"] == kind), {})
+
+    def wait_for_helm(self):
+        """Until Rancher has finished upgrading Fleet's chart."""
+
+        def idle():
+            pods = self.management.api.list("pods", NAMESPACE)
+            statuses = (x for pod in pods for x in field(pod, "status.containerStatuses") or ())
+            return all("terminated" in x["state"] for x in statuses if x["name"] == "helm")
+
+        self._wait_until_it_holds(idle, "Rancher's Helm operations to end", 10)
+
+    def wait_for_steady_tunnel(self):
+        def connected():
+            return self.rancher_condition("Connected")["status"] == "True"
+
+        self._wait_until_it_holds(connected, "the tunnel to stay up", 45)
+
+    def _wait_until_it_holds(self, condition, what, seconds):
+        def holds():
+            return all(condition() and not time.sleep(1) for _ in range(seconds))
+
+        self.wait(holds, what)
 
     def scale_cluster_agent(self, replicas):
         patch = {"spec": {"replicas": replicas}}
