@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from runbooks.fleet import (
+    charts,
     content,
     controllers,
     dependencies,
@@ -29,6 +30,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "blocked_by": dependencies.blocked_by,
     "blockers_of": dependencies.blockers_of,
     "blocked_by_namespace": starvation.blocked_by_namespace,
+    "chart_sources": charts.chart_sources,
     "clusters_without_deployment": expected.clusters_without_deployment,
     "container_faults": pods.container_faults,
     "content_proof": content.content_proof,
@@ -37,6 +39,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "deployments_of": lineage.deployments_of,
     "deployments_without_bundle": leftovers.deployments_without_bundle,
     "edited_objects": drift.edited_objects,
+    "files_cut_at_dashes": charts.files_cut_at_dashes,
     "fleet_series": rancher.fleet_series,
     "helm_release_name": releases.helm_release_name,
     "is_empty": emptiness.is_empty,

@@ -40,11 +40,14 @@ class GitServer:
         )
 
     def commit(self, name, files):
-        """Write `{path: text}` (None deletes) to branch `main`, and return the commit's id."""
+        """Write `{path: text or bytes}` (None deletes) to `main`, and return the commit's id."""
         for path, text in files.items():
             file = self.directory / name / path
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.unlink() if text is None else file.write_text(text)
+            if text is None:
+                file.unlink()
+            else:
+                file.write_bytes(text.encode() if isinstance(text, str) else text)
         self.run(name, "init", "--initial-branch=main")
         self.run(name, "add", "--all")
         self.run(name, "-c", "user.name=test", "-c", "user.email=test@fleet.test", "commit", "-m.")

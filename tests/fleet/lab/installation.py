@@ -66,6 +66,7 @@ class Installation:
 
     def __init__(self, version):
         self.version = version
+        self.hooks = False
         self.routes = {}
         self.proved = set()
 
@@ -106,8 +107,9 @@ class Installation:
 
     def chart(self, name, *arguments):
         path = programs.folder(self.version) / "charts" / name
-        flags = ("--install", "--namespace", SYSTEM, "--create-namespace", "--no-hooks")
-        self.management.helm("upgrade", name, path, *flags, *arguments)
+        flags = ("--install", "--namespace", SYSTEM, "--create-namespace")
+        hooks = () if self.hooks else ("--no-hooks",)
+        self.management.helm("upgrade", name, path, *flags, *hooks, *arguments)
 
     def install_crds(self):
         self.chart("fleet-crd")
@@ -137,6 +139,21 @@ class Installation:
         if not self.management.api.get("namespaces", "", SYSTEM):
             self.install_crds()
         self.chart("fleet", "--values", self.directory / "values.json")
+
+    def upgrade(self, version):
+        """Upgrade both charts with their hooks, and wait until the old controllers have ended."""
+        self.version, self.hooks = version, True
+        self.install_crds()
+        self.install()
+        self.wait(lambda: self.versions(self.management) == {version}, f"Fleet {version} to run")
+
+    def versions(self, cluster, namespace=SYSTEM):
+        """The image tags of the pods of Fleet's Deployments there."""
+        return {
+            container["image"].rpartition(":")[2]
+            for pod in cluster.api.list("pods", namespace, "pod-template-hash")
+            for container in pod["spec"]["containers"]
+        }
 
     def register(self, name=CLUSTER, cluster=None):
         """Ask Fleet to import a cluster, as Rancher does. By default that is the downstream one."""

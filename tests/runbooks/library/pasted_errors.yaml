@@ -81,6 +81,8 @@ gitrepo-secret-missing:
 - 'error validating external secrets: failed to look up HelmSecretNameForPaths, error: Secret "x" not found'
 gitrepo-status-shape:
 - 'failed to list *v1alpha1.GitRepo: json: cannot unmarshal array into Go struct field Resource.items.status.resources.perClusterState of type v1alpha1.PerClusterState'
+helm-login-unrestricted:
+- 'fleet.cattle.io/helm-regex-auto-migrated: "true"'
 helm-ownership-conflict:
 - 'not installed: Unable to continue with install: ConfigMap "web" in namespace "shop" exists and cannot be imported into the current release: invalid ownership metadata'
 helm-release-pending:
