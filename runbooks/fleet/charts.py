@@ -68,6 +68,8 @@ def _pattern(url: str) -> str:
 
 def files_cut_at_dashes(_reader: object, *, bundle: Object) -> list[str]:
     """Only names leave this function, because a file may hold a Secret."""
+    if dig(bundle, "spec", "contentsId") or dig(bundle, "spec", "helmOpOptions") is not None:
+        raise Unknown("the charts of HelmOps and of Bundles in OCI storage are not on the cluster")
     files = {str(dig(each, "name")): each for each in items_of(dig(bundle, "spec", "resources"))}
     roots = [x.removesuffix("Chart.yaml") for x in files if x.rpartition("/")[2] == "Chart.yaml"]
     found = set()

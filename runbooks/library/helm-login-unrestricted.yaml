@@ -5,11 +5,22 @@ summary: |
   The GitRepo has a Helm Secret and an empty spec.helmRepoURLRegex, so Fleet sends the login to any server that a fleet.yaml names. Newer versions send it to none. Their upgrade fills in a pattern, but that misses some charts, which then fail to download.
 versions: Before 0.12.15, 0.13.11, 0.14.6 and 0.15.2.
 cure: Set spec.helmRepoURLRegex wherever a GitRepo with a Helm Secret is defined.
+sources: [https://github.com/rancher/fleet/pull/5141]
 target: gitrepos.fleet.cattle.io
 only_notices: true
 symptoms: [helm-regex-auto-migrated, gitrepo-helm-url-regex]
 look_alikes:
   - {sign: A chart already fails to download., runbook: chart-fetch-failed}
+
+cases:
+  - id: upgrade-misses-chart
+    when: [{some: charts.not_migrated}]
+    cause: The pattern that an upgrade fills in would not match {{ charts.not_migrated | listing(3) }}.
+    do: Set spec.helmRepoURLRegex before you upgrade, so that it matches your own chart servers and no others.
+  - id: upgrade-allows-all-in-use
+    when: [{none: charts.not_migrated}]
+    cause: An upgrade would fill in a pattern for every server that is in use now, even a public one.
+    do: Set spec.helmRepoURLRegex yourself, so that only your own chart servers get the login.
 
 inputs:
   pattern:

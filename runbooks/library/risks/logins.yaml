@@ -26,6 +26,7 @@ risks:
       Set spec.helmRepoURLRegex so that it matches your own chart servers and no others. If you upgrade without Helm's
       hooks, do that for every GitRepo that has a Helm Secret.
     runbook: helm-login-unrestricted
+    sources: [https://github.com/rancher/fleet/pull/5141]
 
   - id: helm-login-pattern-anchored
     title: helmRepoURLRegex must match from the start of the URL

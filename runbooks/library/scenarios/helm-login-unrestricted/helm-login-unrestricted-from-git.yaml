@@ -16,7 +16,7 @@ reactions:
     after: 10
     management: {heal: [GitRepo/shop]}
 expect:
-  notices: [{runbook: helm-login-unrestricted, target: fleet-default/shop}]
+  notices: [{runbook: helm-login-unrestricted, target: fleet-default/shop, cause: upgrade-allows-all-in-use}]
   upgrades: [{to: "0.13.11", risks: {}}]
   runs:
     - runbook: helm-login-unrestricted

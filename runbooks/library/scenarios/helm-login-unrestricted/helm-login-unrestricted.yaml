@@ -19,7 +19,7 @@ reactions:
     after: 10
     management: {heal: [GitRepo/shop]}
 expect:
-  notices: [{runbook: helm-login-unrestricted, target: fleet-default/shop}]
+  notices: [{runbook: helm-login-unrestricted, target: fleet-default/shop, cause: upgrade-misses-chart}]
   upgrades:
     - {to: "0.13.10", risks: {}}
     - {to: "0.13.11", risks: {helm-login-not-sent: [fleet-default/shop]}}
