@@ -153,5 +153,6 @@ steps:
   - id: leave-it
     title: Leave it, or plan an upgrade
     manual:
-      do: Do not restart, redeploy or delete anything because of this.
+      do: Do not restart, redeploy or delete anything because of this. The command shows which version of Fleet runs.
+      commands: ["kubectl --context {{ context }} -n {{ fleet.namespace }} get deployment fleet-controller -o wide"]
       with_cause: true

@@ -9,6 +9,7 @@ sources:
   - https://github.com/rancher/fleet/issues/1520
   - https://github.com/rancher/fleet/pull/601
   - https://github.com/rancher/fleet/blob/v0.16.1/pkg/git/fetch.go
+symptoms: ['failed to clone repo.*x509']
 look_alikes:
   - {sign: An agent logs x509 while it registers., runbook: agent-tls-untrusted}
   - {sign: The certificate has expired or is for another name. Adding a CA does not fix that., runbook: git-job-failed}

@@ -47,7 +47,9 @@ class OnlyDiagnosing(Headless):
 def test_no_lost_read_hides_the_incident(folder, tmp_path):
     paths = sorted(folder.rglob("*.yaml"))
     random.Random(folder.name).shuffle(paths)
-    scenario = next(each for each in map(load_scenario, paths) if each.expect.findings)
+    scenario = next((each for each in map(load_scenario, paths) if each.expect.findings), None)
+    if not scenario:
+        pytest.skip("no scenario of this folder has an incident")
     network = Network()
     session = bench_behind(partial(Remote, network), scenario, Journal(tmp_path / "audit"))
 
