@@ -458,8 +458,8 @@ cases:
       Fleet 0.15 brought Helm 4. From 0.15.1, it can cut a manifest at dashes inside a script or a comment. If the chart
       worked before, {{ match.file }} is probably valid.
     do: >-
-      Render the chart with `helm template` of Helm 3. If that fails too, correct the YAML. Otherwise remove each run
-      of three or more dashes from the text that this file includes, or upgrade Fleet.
+      Render the chart with `helm template` of Helm 3. If that fails too, correct the YAML. Otherwise shorten each run
+      of six or more dashes in the text that this file includes, or upgrade Fleet.
     bug: https://github.com/rancher/fleet/issues/5084
     fixed_in: [0.16.0]
   - id: separator-joined
