@@ -36,7 +36,8 @@ def path_lines(check: UpgradeCheck) -> Iterator[Line]:
     elif check.steps:
         yield Line("text", f"Upgrade straight to {check.wanted}.")
     if check.prefer:
-        yield Line("warning", f"Prefer {check.prefer}. It has fewer of the risks that hit here.")
+        advice = "It has fewer of these risks. Check it too, because it can have others."
+        yield Line("warning", f"Prefer {check.prefer}. {advice}")
 
 
 def entry_lines(entry: Entry, most: int = FEW) -> Iterator[Line]:

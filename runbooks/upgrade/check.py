@@ -90,6 +90,7 @@ def check_upgrade(clusters: ClusterSet, catalog: Catalog, typed: str) -> Upgrade
     except Unknown as error:
         unchecked = {redact_fields(str(error)): [ALL_RUNBOOKS]}
         return UpgradeCheck(report.here, report.time, None, wanted, unchecked=unchecked)
+    wanted = path.release_named(typed, under_rancher=bool(running.rancher))
     wanted, notes = path.as_installed(wanted, running)
     path.refuse_unless_newer(wanted, running)
     check = UpgradeCheck(report.here, report.time, running, wanted, notes=notes)

@@ -29,8 +29,8 @@ class Release(NamedTuple):
         return f"Rancher {self.rancher} ({fleet})" if self.rancher else fleet
 
 
-def release_named(typed: str) -> Release:
-    """A series alone stands for its newest patch."""
+def release_named(typed: str, *, under_rancher: bool = False) -> Release:
+    """A series alone stands for its newest patch that the installation can get."""
     parts = _TYPED.fullmatch(typed.strip())
     if not parts:
         raise UserError(f"`{typed[:40]}` is not a version. {_known_series()}")
@@ -39,7 +39,8 @@ def release_named(typed: str) -> Release:
     known = in_series(rancher_releases() if is_ranchers else fleet_releases(), series)
     if not known:
         raise UserError(f"This fleetmedic does not know {product} {series}. {_known_series()}")
-    version = known[-1] if parts[2] in (None, ".x") else series + parts[2]
+    shipped = in_series(rancher_releases().values(), series) if under_rancher else []
+    version = (shipped or known)[-1] if parts[2] in (None, ".x") else series + parts[2]
     if version not in known:
         raise UserError(
             f"This fleetmedic does not know {product} {version}. It knows {', '.join(known)}."

@@ -128,6 +128,7 @@ def test_fleet_on_its_own_has_a_step_only_if_a_risk_needs_it(check):
 
 def test_either_products_version_names_the_release(check):
     assert check("0.14.3", "", "-o", "json").json["to_rancher"] == "2.13.3"
+    assert check("0.16", "", "-o", "json").json["to_rancher"].startswith("2.15.")
     alone = check("2.13.3", ALONE, "-o", "json").json
     assert (alone["to"], alone["to_rancher"], alone["path"]) == ("0.14.3", None, ["0.14.3"])
 
