@@ -173,8 +173,12 @@ def test_a_downstream_context_names_the_one_to_use(fleet, medic):
 
 
 def test_a_lost_tunnel(fleet, medic):
-    fleet.scale_cluster_agent(0)
-    fleet.wait(lambda: fleet.rancher_condition("Connected")["status"] == "False", "its loss")
+    def lost():
+        # While the tunnel is still up, the agent can be scaled back.
+        fleet.scale_cluster_agent(0)
+        return fleet.rancher_condition("Connected")["status"] == "False"
+
+    fleet.wait(lost, "the tunnel's loss")
     fleet.wait_until_deployed("shop-app", fleet.change_shop())
     until_found(fleet, medic, "rancher-tunnel-down", None)
     assert "Fleet still deploys there" in str(medic.findings(complete=False))
