@@ -38,16 +38,17 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     """Keeps a fixed sample of the cases of each `sampled` test."""
+
+    def is_kept(item):
+        mark = item.get_closest_marker("sampled")
+        return not mark or crc32(item.name.encode()) % mark.kwargs.get("one_in", ONE_IN) == 0
+
     if not config.getoption("--all-scenarios"):
-        items[:] = [
-            each
-            for each in items
-            if not each.get_closest_marker("sampled") or crc32(each.name.encode()) % ONE_IN == 0
-        ]
+        items[:] = filter(is_kept, items)
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", f"sampled: one case in {ONE_IN} without --all-scenarios")
+    config.addinivalue_line("markers", "sampled(one_in): every case runs only with --all-scenarios")
     # The tests make many short-lived objects beside a large library that stays.
     gc.set_threshold(50_000, 20, 100)
     # A background job or nohup ignores these signals, and the programs we start would too.

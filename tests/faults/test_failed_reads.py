@@ -43,6 +43,7 @@ class OnlyDiagnosing(Headless):
         return Answer(Move.STOP)
 
 
+@pytest.mark.sampled(one_in=3)
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_no_lost_read_hides_the_incident(folder, tmp_path):
     paths = sorted(folder.rglob("*.yaml"))

@@ -112,6 +112,7 @@ def try_scenario(path, seed, share, journal):
             assert stored.ended and transcript(stored) and incident_note(stored)
 
 
+@pytest.mark.sampled(one_in=3)
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_odd_fields_take_nothing_down(folder, tmp_path):
     chance = random.Random(folder.name)

@@ -27,6 +27,7 @@ def leaking(printed):
     return {name: found for name, text in printed.items() if (found := leaks(text))}
 
 
+@pytest.mark.sampled(one_in=2)
 def test_no_output_or_file_holds_a_canary(simulate, incident, tmp_path):
     simulation = plant(simulate(incident))
     printed = outputs(simulation.scenario, tmp_path)

@@ -124,6 +124,7 @@ def renamed(text, name):
     return re.sub(r"\b(shop|edge-\d+)\b", rf"\1-{name}", text)
 
 
+@pytest.mark.sampled(one_in=3)
 def test_no_output_hides_more_for_the_names_in_it(simulate, sample):
     def masked(name, context):
         simulation = simulate(sample)

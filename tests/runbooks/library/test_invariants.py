@@ -83,6 +83,7 @@ def test_a_fix_that_nothing_reacts_to_resolves_nothing(play, name):
         assert state.ended.outcome != "resolved" or (only_deletes and name.startswith("stale-"))
 
 
+@pytest.mark.sampled(one_in=4)
 @pytest.mark.parametrize("name", FIXED)
 def test_a_target_that_a_colleague_has_repaired_during_the_review_gets_no_write(play, name):
     for run in resolving(name):
@@ -130,6 +131,7 @@ def every_target(simulation, runbook):
     return [f"{obj['kind']}/{ref_of(obj).namespace}/{ref_of(obj).name}" for obj in objects]
 
 
+@pytest.mark.sampled(one_in=2)
 @pytest.mark.parametrize("name", [name for name in find_scenarios() if name.startswith("healthy")])
 def test_no_runbook_finds_its_incident_on_any_healthy_object(play, name):
     simulation, session = play(scenario(name), read_only=True)

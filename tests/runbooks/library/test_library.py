@@ -20,7 +20,7 @@ from tests.harness.merging import MergeConflict, merged
 
 CATALOG = Catalog()
 IDS = [entry.runbook.id for entry in CATALOG if not entry.runbook.only_notices]
-SAMPLED_PAIRS = 40
+SAMPLED_PAIRS = 20
 SAME_WORDS = [
     ["inline-chart", "manifest-rejected"],
     ["agent-cannot-reach-manager", "git-job-failed"],
@@ -88,6 +88,7 @@ def test_a_runbook_is_whole(runbook_id):
     assert any(name.startswith(f"{runbook_id}-not-") for name in find_scenarios())
 
 
+@pytest.mark.sampled(one_in=3)
 @pytest.mark.parametrize("runbook_id", IDS)
 def test_with_rights_to_fleets_kinds_alone_it_is_found_or_unchecked(runbook_id):
     simulation = Simulation(scenario(runbook_id), SimulatedClock(START))
@@ -167,10 +168,10 @@ def test_clusters_without_a_context_are_listed_and_are_no_failure():
     )
 
 
-def test_search_ranks_first_what_triage_recognised_by_a_message():
+def test_search_ranks_first_what_triage_recognised_by_a_message(pytestconfig):
     """Where only the cluster tells two runbooks apart, it may come second."""
-    compared = 0
-    for name in find_scenarios():
+    compared, step = 0, 1 if pytestconfig.getoption("--all-scenarios") else 4
+    for name in list(find_scenarios())[::step]:
         for finding in alone(name).findings if scenario(name).expect.findings else ():
             for message in (line.split(": ", 1)[-1] for line in finding.evidence):
                 if any(find(case, message) for case in finding.runbook.cases):
@@ -178,4 +179,4 @@ def test_search_ranks_first_what_triage_recognised_by_a_message():
                     ranked = [hit.entry.runbook.id for hit in search(CATALOG, message)]
                     ambiguous = ranked[:2] in SAME_WORDS
                     assert finding.runbook.id in ranked[: 1 + ambiguous], message
-    assert compared > 50
+    assert compared > 50 / step

@@ -1,10 +1,12 @@
 """The library's scenarios on real API servers, under the roles of docs/roles.yaml.
 
-By default: each runbook's incident with its first run, and the healthy installations.
+By default: a sample of the runbooks' own incidents with their first run, and of the healthy ones.
 `--all-scenarios` plays every scenario with every run.
 """
 
 from functools import cache
+
+import pytest
 
 from runbooks.authoring.expectations import triage_differences
 from runbooks.authoring.testing import START, check_run
@@ -44,6 +46,7 @@ def bench_on(played, journal, read_only=False):
     )
 
 
+@pytest.mark.sampled(one_in=3)
 def test_scenario(scenario, stage, tmp_path, pytestconfig):
     journal, runs = tmp_path / "audit.jsonl", scenario.expect.runs
     if not pytestconfig.getoption("--all-scenarios"):

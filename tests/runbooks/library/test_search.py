@@ -19,6 +19,7 @@ def test_a_pasted_error_finds_its_runbook_first(runbook_id):
         assert [hit.entry.runbook.id for hit in search(CATALOG, text)[:1]] == [runbook_id], text
 
 
+@pytest.mark.sampled(one_in=8)
 @pytest.mark.parametrize("entry", CATALOG, ids=lambda entry: entry.runbook.id)
 def test_an_example_finds_its_runbook_and_a_cause(entry):
     for example in (each for case in entry.runbook.cases for each in case.examples):
