@@ -13,6 +13,7 @@ from runbooks.core.model import RunRequest
 from tui.header import Header
 from tui.keys import key
 from tui.sessions import RealSessions, SessionFactory
+from tui.themes import choose_theme
 
 if TYPE_CHECKING:
     from tui.run_model import ScreenFrontend
@@ -30,10 +31,8 @@ class BaseApp(App[None]):
     header = var(Header())
 
     def __init__(self, sessions: SessionFactory) -> None:
-        plain = "NO_COLOR" in os.environ
-        super().__init__(ansi_color=plain or None)
-        if "TEXTUAL_THEME" not in os.environ:
-            self.theme = "ansi-dark" if plain else "tokyo-night"
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)
+        choose_theme(self, sessions.settings)
         self.animation_level = "none"
         self.sessions = sessions
         self.set_reactive(BaseApp.header, sessions.header)

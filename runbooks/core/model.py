@@ -65,6 +65,13 @@ class Target(Part, frozen=True):
     uid: str = ""
     # What Rancher's UI calls a Cluster, if that is not its name.
     display_name: str = ""
+    # For a BundleDeployment, the name that people know its cluster by.
+    cluster: str = ""
+
+    @property
+    def short(self) -> str:
+        """For where room is scarce. A BundleDeployment's namespace hides its cluster's name."""
+        return f"{self.name} on {self.cluster}" if self.cluster else self.label
 
     @property
     def label(self) -> str:

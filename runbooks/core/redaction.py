@@ -17,7 +17,7 @@ T = TypeVar("T")
 _IDENTITIES = frozenset(
     {
         *("context", "downstream", "kubeconfig", "user", "login"),
-        *("uid", "cluster_uid", "workspace"),
+        *("uid", "cluster_uid", "cluster", "workspace"),
         *("resource", "kind", "namespace", "name", "display_name", "resource_version", "path"),
         *("target", "targets", "asked_for", "to", "moves", "ends"),
         *("runbook", "digest", "scenario", "parent", "step", "id", "input", "acknowledge", "risks"),

@@ -9,7 +9,7 @@ from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig
-from runbooks.fleet.rancher import maker_of
+from runbooks.fleet.rancher import display_name, maker_of
 
 _OWNER_LABELS = {
     names.BUNDLES: names.BUNDLE_LABEL,
@@ -43,6 +43,16 @@ def _lineage(obj: Object, reader: CachedReader) -> dict[str, Ref]:
     if ref.resource == names.BUNDLE_DEPLOYMENTS and (cluster := _cluster_of(obj, reader)):
         found[names.CLUSTERS] = cluster
     return found | {ref.resource: ref}
+
+
+def cluster_name(deployment: Object, reader: CachedReader) -> str:
+    """What people call the cluster of a BundleDeployment: under Rancher, its display name."""
+    if not (ref := lineage(deployment, reader).get(names.CLUSTERS)):
+        return ""
+    with suppress(Unknown):
+        for cluster in reader.having(*ref[:2], "metadata.name", ref.name):
+            return display_name(cluster) or ref.name
+    return ref.name
 
 
 def workspace_of(obj: Object) -> str:

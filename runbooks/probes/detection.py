@@ -9,6 +9,7 @@ from kube.access import PartialList
 from kube.objects import Object, Ref, is_object, ref_of, resource_for, uid_of
 from kube.store import labels_of, selector_of
 from kube.text.redaction import without_controls
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Cause, Stage, Target, Verdict
 from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLE_NAMESPACE_LABEL, WITHOUT_NAMESPACE
@@ -16,6 +17,7 @@ from runbooks.core.paths import dig, items_of
 from runbooks.core.versions import in_ranges
 from runbooks.fleet.controllers import is_controller
 from runbooks.fleet.deliveries import own_stop
+from runbooks.fleet.lineage import cluster_name
 from runbooks.fleet.rancher import display_name, what_to_change
 from runbooks.fleet.summaries import FROM_SUMMARY, SUMMARY_NOTE
 from runbooks.format.common import listed
@@ -52,7 +54,7 @@ class Detection:
         """On a downstream cluster there is no Fleet object, so the context stands for it."""
         if self.scope.obj is None:
             return Target("", "Context", "", self.scope.view.management.endpoint.context)
-        return target_of(self.scope.obj)
+        return target_of(self.scope.obj, self.scope.view.management)
 
     @property
     def needs_context(self) -> bool:
@@ -123,9 +125,11 @@ def is_missing(obj: Object) -> bool:
     return MISSING in obj
 
 
-def target_of(obj: Object) -> Target:
+def target_of(obj: Object, reader: CachedReader | None = None) -> Target:
+    """With a `reader`, a BundleDeployment gets its cluster's name."""
     ref, shown = ref_of(obj), display_name(obj)
-    return Target(ref.resource, obj["kind"], ref.namespace, ref.name, uid_of(obj), shown)
+    cluster = cluster_name(obj, reader) if reader and ref.resource == BUNDLE_DEPLOYMENTS else ""
+    return Target(ref.resource, obj["kind"], ref.namespace, ref.name, uid_of(obj), shown, cluster)
 
 
 def check_requirements(runbook: Runbook, view: View) -> list[Unknown]:
