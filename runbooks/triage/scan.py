@@ -36,18 +36,20 @@ def triage(
     progress: Callable[[Report], None] | None = None,
     only: Collection[str] | None = None,
     detailed: float = math.inf,
+    *,
+    reader: CachedReader | None = None,
 ) -> Report:
     """Raises NoConnection. `progress` gets a report so far; what it raises ends the triage.
 
     `only` names the runbooks to apply, if not all. Evidence takes time to write, so only the first
-    `detailed` findings of each group get theirs.
+    `detailed` findings of each group get theirs. With a `reader`, its lists are not read again.
     """
     runbooks = causes_first(each.runbook for each in (*catalog, catalog.working(UNEXPLAINED)))
     runbooks = [each for each in runbooks if only is None or each.id in only]
     pool = ThreadPoolExecutor(PARALLEL_READS)
     try:
         user = identify_user(clusters)
-        reader = clusters.read(bulk=True, cached=True, budget=SINGLE_READS)
+        reader = reader or clusters.read(bulk=True, cached=True, budget=SINGLE_READS)
         for resource in _LARGE_KINDS:
             pool.submit(_read_ahead, reader, resource, clusters.workspace)
         view = View(clusters, reader, downstream=(), through_rancher=False)
