@@ -1,13 +1,17 @@
-"""The two interfaces to a cluster. Whoever holds only a Reader cannot change anything.
+"""The interfaces to a cluster. Whoever holds only a Reader cannot change anything.
 
 Every method raises a `KubeError`, is bounded in time, and may be called from several threads.
 """
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from kube.objects import Object, Ref
+
+# What stands for the resource where a pod's log is meant.
+LOGS = "logs"
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,50 @@ class Reader(Protocol):
 
     def version(self) -> str:
         """The server's Kubernetes version, such as `v1.34.3`."""
+
+
+# A namespace and a name.
+Place = tuple[str, str]
+
+
+class Listing(NamedTuple):
+    """A watch from `version` tells what has happened to these objects since."""
+
+    objects: list[Object]
+    version: str
+
+
+class Sighting(NamedTuple):
+    """An object as it now is, or last was. Without one, it only says how far a watch has come."""
+
+    version: str
+    obj: Object | None = None
+    is_gone: bool = False
+
+
+class Watch(Protocol):
+    def follow(self, seen: Callable[[Sighting], None]) -> None:
+        """Blocks until the watch ends. `seen` is first called as soon as it has begun.
+
+        Raises `Expired` if the server no longer has the changes since that version.
+        """
+
+    def close(self) -> None:
+        """Ends `follow`, from any thread."""
+
+
+@runtime_checkable
+class Watchable(Reader, Protocol):
+    """A cluster that changes, which a dump does not. Secrets can only be listed."""
+
+    def listing(
+        self, resource: str, namespace: str, labels: str, known: Mapping[Place, Object]
+    ) -> Listing:
+        """Like a cached `find`. What has not changed may be taken from `known`, to save memory."""
+
+    def watch(self, resource: str, namespace: str, labels: str, version: str) -> Watch: ...
+
+    def all_managed_fields(self, resource: str, namespace: str) -> dict[Place, list[Object]]: ...
 
 
 Method = Literal["merge", "strategic", "replace-status", "delete"]

@@ -41,6 +41,10 @@ class Unauthorized(KubeError):
     """The API server rejected the credentials, or they could not be obtained."""
 
 
+class Expired(KubeError):
+    """A watch cannot go on from where it was. Only a new list shows what has happened."""
+
+
 class Conflict(KubeError):
     """The object changed, or was recreated, after it was read."""
 

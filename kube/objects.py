@@ -52,6 +52,23 @@ def ref_in(resource: str, obj: Object) -> Ref:
     return Ref(resource, metadata.get("namespace") or "", metadata["name"])
 
 
+def place_of(obj: Object) -> tuple[str, str]:
+    metadata = obj["metadata"]
+    return metadata.get("namespace") or "", metadata["name"]
+
+
+def sharing(new: Any, old: Any) -> Any:
+    """`new`, with each part that has not changed replaced by the one in `old`."""
+    if new == old:
+        return old
+    if type(new) is dict and type(old) is dict:
+        for key, value in new.items():
+            new[key] = sharing(value, old.get(key))
+    elif type(new) is list and type(old) is list:
+        new[: len(old)] = map(sharing, new, old)
+    return new
+
+
 def is_built_in(resource: str) -> bool:
     """Whether Kubernetes itself serves it. Only those kinds take a strategic merge patch."""
     group = resource.partition(".")[2]

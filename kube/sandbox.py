@@ -6,11 +6,11 @@ It has no controllers, schemas, defaults or garbage collection.
 import threading
 import uuid
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 
-from kube.access import Endpoint, LogLine, Receipt, Write, Writer
+from kube.access import Endpoint, Listing, LogLine, Place, Receipt, Watch, Write, Writer
 from kube.errors import (
     Conflict,
     Forbidden,
@@ -20,7 +20,8 @@ from kube.errors import (
     Rejected,
     Unreachable,
 )
-from kube.objects import Object, Ref, is_built_in, ref_of
+from kube.history import History
+from kube.objects import Object, Ref, is_built_in, place_of, ref_of
 from kube.patches import WITHOUT_STATUS_SUBRESOURCE, apply_write, clone
 from kube.store import Store, describe
 from kube.stripping import secret_listing, strip_secrets
@@ -40,6 +41,7 @@ class Sandbox:
         # Stored objects are replaced, never changed, so readers can keep what they were given.
         self._store = Store()
         self._revision = 0
+        self._history = History()
         self._creations: Counter[Ref] = Counter()
         self._groups: set[str] = set()
         self._forbidden: set[tuple[str, str]] = set()
@@ -74,7 +76,9 @@ class Sandbox:
 
     def remove(self, ref: Ref) -> None:
         with self._lock:
-            self._store.remove(ref)
+            if old := self._store.get(ref):
+                self._store.remove(ref)
+                self._history.add(ref, old, None)
 
     def objects(self) -> list[Object]:
         """Copies of all objects as they are stored."""
@@ -121,6 +125,20 @@ class Sandbox:
         if resource == "secrets":
             return [secret_listing(obj) for obj in found]
         return [strip_secrets(clone(obj)) for obj in found]
+
+    def listing(
+        self, resource: str, namespace: str, labels: str, known: Mapping[Place, Object]
+    ) -> Listing:
+        with self._lock:
+            return Listing(self.find(resource, namespace, labels), self._history.version)
+
+    def watch(self, resource: str, namespace: str, labels: str, version: str) -> Watch:
+        self._admit("watch", Ref(resource, namespace, ""))
+        return self._history.watch(resource, namespace, labels, version)
+
+    def all_managed_fields(self, resource: str, namespace: str) -> dict[Place, list[Object]]:
+        places = map(place_of, self.find(resource, namespace))
+        return {place: self.managed_fields(Ref(resource, *place)) for place in places}
 
     def logs(
         self, namespace: str, pod: str, container: str, *, previous: bool = False, tail: int = 500
@@ -175,6 +193,7 @@ class Sandbox:
         if obj != self._store.get(ref):
             self._revision += 1
             obj["metadata"]["resourceVersion"] = str(self._revision)
+            self._history.add(ref, self._store.get(ref), obj)
             self._store.put(ref, obj)
 
     def _send(self, write: Write, dry_run: bool) -> Receipt:
@@ -192,7 +211,7 @@ class Sandbox:
             if not dry_run:
                 self.writes.append(write)
                 if new is None:
-                    self._store.remove(ref)
+                    self.remove(ref)
                 else:
                     self._commit(ref, new)
         return Receipt(None if write.method == "delete" or not new else strip_secrets(clone(new)))

@@ -2,16 +2,17 @@
 
 import gc
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypedDict, TypeVar
 
 import msgspec
 from msgspec import Raw
 
+from kube.access import Place
 from kube.live.exchange import Reply
 from kube.live.failures import read_failure
-from kube.objects import Object
+from kube.objects import Object, place_of, sharing
 from kube.stripping import strip_secrets
 
 T = TypeVar("T")
@@ -69,9 +70,13 @@ def decode_object(data: Raw | bytearray, api_version: str, kind: str) -> Object:
     return strip_secrets(obj)
 
 
-def decode_objects(items: list[Raw], api_version: str, kind: str) -> list[Object]:
+def decode_objects(
+    items: list[Raw], api_version: str, kind: str, known: Mapping[Place, Object]
+) -> list[Object]:
     """One call for each item, so that other threads get their turn in between."""
     decoded = (decode_object(item, api_version, kind) for item in items)
+    if known:
+        return [sharing(obj, known.get(place_of(obj))) for obj in decoded]
     if len(items) < _MANY:
         return list(decoded)
     texts: dict[str, str] = {}

@@ -40,28 +40,39 @@ class NoAnswer(Exception):
 
 
 class Exchange(threading.Thread):
-    def __init__(self, open_response: Callable[[], "BaseHTTPResponse"]) -> None:
+    """With a `sink`, a successful answer's body goes there as it arrives, after an empty piece."""
+
+    def __init__(
+        self,
+        open_response: Callable[[], "BaseHTTPResponse"],
+        sink: Callable[[bytes], None] | None = None,
+    ) -> None:
         super().__init__(name="kube-exchange", daemon=True)
-        self._open_response = open_response
+        self._open_response, self._sink = open_response, sink
         self._guard = threading.Lock()
         self._socket: socket.socket | None = None
-        self._sent = self._abandoned = False
+        self._sent = self._abandoned = self._streaming = False
         self._reply: Reply | None = None
         self._cause = "no answer in time"
 
-    def result(self, seconds: float) -> Reply:
+    def result(self, seconds: float, seconds_to_stream: float = 0) -> Reply:
         self.start()
         try:
             self.join(min(seconds, threading.TIMEOUT_MAX))
+            if self._streaming:
+                self.join(seconds_to_stream)
         finally:
-            with self._guard:
-                self._abandoned = True
-                if self._socket:
-                    with suppress(OSError):
-                        self._socket.shutdown(socket.SHUT_RDWR)
+            self.abandon()
         if self._reply is None:
             raise NoAnswer(self._cause, sent=self._sent)
         return self._reply
+
+    def abandon(self) -> None:
+        with self._guard:
+            self._abandoned = True
+            if self._socket:
+                with suppress(OSError):
+                    self._socket.shutdown(socket.SHUT_RDWR)
 
     def before_sending(self, descriptor: int) -> None:
         with self._guard:
@@ -74,6 +85,11 @@ class Exchange(threading.Thread):
     def run(self) -> None:
         try:
             response, body = self._open_response(), bytearray()
+            if self._sink and response.status == 200:
+                self._streaming = True
+                self._sink(b"")
+                while chunk := response.read1(_CHUNK, decode_content=True):
+                    self._sink(chunk)
             for chunk in response.stream(_CHUNK, decode_content=True):
                 body += chunk
                 if len(body) > MAX_ANSWER:

@@ -1,13 +1,15 @@
 """The Reader of a real server."""
 
 import re
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Any, Literal, TypeVar
+from typing import TypeVar
 
 import msgspec
 
-from kube.access import Endpoint, LogLine
+from kube.access import Endpoint, Listing, LogLine, Place, Watch
 from kube.errors import KubeError, NoSuchLog, Rejected, Unreachable
+from kube.live import shapes
 from kube.live.decoding import MALFORMED, decode_object, decode_objects, expect
 from kube.live.discovery import Discovery, Resource, is_name
 from kube.live.exchange import Reply
@@ -20,8 +22,9 @@ from kube.live.failures import (
     unusable,
 )
 from kube.live.transport import ReadTransport
+from kube.live.watching import LiveWatch
 from kube.live.wire import ACCESS_REVIEW, IDENTITY_REVIEW, JSON, RULES_REVIEW, Request
-from kube.objects import Object, Ref
+from kube.objects import Object, Ref, place_of
 from kube.store import describe
 from kube.stripping import secret_listing
 
@@ -32,6 +35,7 @@ _LIST_ATTEMPTS = 3
 # With a fallback to plain JSON, a server that has no tables would send the Secrets' values.
 _TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
 _METADATA = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
+_ALL_METADATA = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 
 _NEVER_RAN = re.compile(
     "is waiting to start|previous terminated container|is not valid for pod"
@@ -40,77 +44,6 @@ _NEVER_RAN = re.compile(
 # A kubelet says this with status 200 once the runtime has removed the container.
 _REMOVED = b"unable to retrieve container logs for "
 _STAMP = re.compile(r"(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d))(?: |$)")
-
-
-class _Managers(msgspec.Struct, rename="camel"):
-    managed_fields: list[Object] = []
-
-
-class _Managed(msgspec.Struct):
-    metadata: _Managers
-
-
-class _Position(msgspec.Struct):
-    token: str = msgspec.field(default="", name="continue")
-
-
-class _Page(msgspec.Struct):
-    metadata: _Position
-    items: list[msgspec.Raw] | None
-
-
-class _Column(msgspec.Struct):
-    name: str
-
-
-class _Row(msgspec.Struct):
-    cells: list[Any]
-
-
-class _Table(msgspec.Struct, rename="camel"):
-    kind: Literal["Table"]
-    metadata: _Position
-    column_definitions: list[_Column]
-    rows: list[_Row] | None = None
-
-
-class _Decision(msgspec.Struct):
-    allowed: bool
-
-
-class _AccessReview(msgspec.Struct):
-    status: _Decision
-
-
-class _Rule(msgspec.Struct, rename="camel"):
-    api_groups: list[str] = []
-    resources: list[str] = []
-    resource_names: list[str] = []
-
-
-class _Rules(msgspec.Struct, rename="camel"):
-    resource_rules: list[_Rule] | None = None
-
-
-class _RulesReview(msgspec.Struct):
-    status: _Rules
-
-
-class _User(msgspec.Struct):
-    username: str
-    extra: dict[str, list[str]] = {}
-
-
-class _Identity(msgspec.Struct, rename="camel"):
-    user_info: _User
-
-
-class _IdentityReview(msgspec.Struct):
-    status: _Identity
-
-
-class _Version(msgspec.Struct, rename="camel"):
-    git_version: str
 
 
 class LiveReader:
@@ -138,24 +71,28 @@ class LiveReader:
         request = Request(what, self._discovery.resource(ref.resource).path(ref), accept=_METADATA)
         reply = self._transport.fetch(request)
         self._discovery.check(ref, what, reply)
-        return expect(_Managed, self.endpoint.server, what, reply).metadata.managed_fields
+        return expect(shapes.Managed, self.endpoint.server, what, reply).metadata.managed_fields
+
+    def all_managed_fields(self, resource: str, namespace: str) -> dict[Place, list[Object]]:
+        what, found = describe("list", resource, namespace), self._not_secrets(resource)
+        path, query = found.collection(namespace), {"resourceVersion": "0"}
+        reply = self._transport.fetch(Request(what, path, query, accept=_ALL_METADATA))
+        self._discovery.check(Ref(resource, namespace, ""), what, reply)
+        items = expect(shapes.AllManaged, self.endpoint.server, what, reply).items or []
+        return {(x.metadata.namespace, x.metadata.name): x.metadata.managed_fields for x in items}
 
     def find(
         self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False
     ) -> list[Object]:
-        found = self._discovery.resource(resource)
-        if resource == "secrets" and not namespace:
-            raise Rejected("secrets are only listed in one namespace")
-        if namespace and not is_name(namespace):
-            return []
-        query = {"labelSelector": labels} if labels else {}
-        for _ in range(_LIST_ATTEMPTS):
-            objects = self._list(found, Ref(resource, namespace, ""), query, cached)
-            if objects is not None:
-                objects.sort(key=_place)
-                return objects
-        what = describe("list", resource, namespace)
-        raise Rejected(one_line(f"rejected: {what}: the list kept expiring before its last page"))
+        return self._listing(resource, namespace, labels, cached, {}).objects
+
+    def listing(
+        self, resource: str, namespace: str, labels: str, known: Mapping[Place, Object]
+    ) -> Listing:
+        return self._listing(resource, namespace, labels, True, known)
+
+    def watch(self, resource: str, namespace: str, labels: str, version: str) -> Watch:
+        return LiveWatch(self._transport, self._not_secrets(resource), namespace, labels, version)
 
     def logs(
         self, namespace: str, pod: str, container: str, *, previous: bool = False, tail: int = 500
@@ -191,13 +128,13 @@ class LiveReader:
         }
         body = {"spec": {"resourceAttributes": attributes}}
         request = Request("review permissions", ACCESS_REVIEW, method="POST", body=body)
-        return self._ask(request, _AccessReview).status.allowed
+        return self._ask(request, shapes.AccessReview).status.allowed
 
     def named_in_rights(self, resource: str) -> list[str]:
         plural, _, group = resource.partition(".")
         body = {"spec": {"namespace": "default"}}
         request = Request("review permissions", RULES_REVIEW, method="POST", body=body)
-        rules = self._ask(request, _RulesReview).status.resource_rules or []
+        rules = self._ask(request, shapes.RulesReview).status.resource_rules or []
         about = (each for each in rules if group in each.api_groups and plural in each.resources)
         return sorted({name for each in about for name in each.resource_names})
 
@@ -212,19 +149,52 @@ class LiveReader:
         if refused and not rejects_credentials(reply):
             self.version()
             return refused
-        user = expect(_IdentityReview, self.endpoint.server, request.what, reply).status.user_info
+        user = expect(
+            shapes.IdentityReview, self.endpoint.server, request.what, reply
+        ).status.user_info
         self.login = next(iter(user.extra.get("username", ())), "")
         return user.username
 
     def version(self) -> str:
-        return self._ask(Request("get /version", "/version"), _Version).git_version
+        return self._ask(Request("get /version", "/version"), shapes.Version).git_version
 
     def _ask(self, request: Request, shape: type[T]) -> T:
         return expect(shape, self.endpoint.server, request.what, self._transport.fetch(request))
 
+    def _not_secrets(self, resource: str) -> Resource:
+        if resource == "secrets":
+            raise Rejected("secrets are only listed by name and type")
+        return self._discovery.resource(resource)
+
+    def _listing(
+        self,
+        resource: str,
+        namespace: str,
+        labels: str,
+        cached: bool,
+        known: Mapping[Place, Object],
+    ) -> Listing:
+        found = self._discovery.resource(resource)
+        if resource == "secrets" and not namespace:
+            raise Rejected("secrets are only listed in one namespace")
+        if namespace and not is_name(namespace):
+            return Listing([], "")
+        query = {"labelSelector": labels} if labels else {}
+        for _ in range(_LIST_ATTEMPTS):
+            if listing := self._list(found, Ref(resource, namespace, ""), query, cached, known):
+                listing.objects.sort(key=place_of)
+                return listing
+        what = describe("list", resource, namespace)
+        raise Rejected(one_line(f"rejected: {what}: the list kept expiring before its last page"))
+
     def _list(
-        self, resource: Resource, ref: Ref, query: dict[str, str], cached: bool
-    ) -> list[Object] | None:
+        self,
+        resource: Resource,
+        ref: Ref,
+        query: dict[str, str],
+        cached: bool,
+        known: Mapping[Place, Object],
+    ) -> Listing | None:
         """None if the list expired between two pages."""
         what, path = describe("list", *ref), resource.collection(ref.namespace)
         as_table = ref.resource == "secrets"
@@ -239,36 +209,34 @@ class LiveReader:
                 return None
             self._discovery.check(ref, what, reply)
             try:
-                found, token = _secrets(reply, ref) if as_table else _objects(reply, resource)
+                found, end = _secrets(reply, ref) if as_table else _objects(reply, resource, known)
             except MALFORMED:
                 raise unusable(self.endpoint.server, what, reply) from None
             objects += found
-            if not token:
-                return objects
-            if token == position.get("continue"):
+            if not end.token:
+                return Listing(objects, end.version)
+            if end.token == position.get("continue"):
                 raise unusable(self.endpoint.server, what, reply)
-            position = {"limit": str(PAGE), "continue": token}
+            position = {"limit": str(PAGE), "continue": end.token}
 
 
-def _objects(reply: Reply, resource: Resource) -> tuple[list[Object], str]:
-    page = msgspec.json.decode(reply.body, type=_Page)
-    objects = decode_objects(page.items or [], resource.api_version, resource.kind)
-    return objects, page.metadata.token
+def _objects(
+    reply: Reply, resource: Resource, known: Mapping[Place, Object]
+) -> tuple[list[Object], shapes.Position]:
+    page = msgspec.json.decode(reply.body, type=shapes.Page)
+    objects = decode_objects(page.items or [], resource.api_version, resource.kind, known)
+    return objects, page.metadata
 
 
-def _secrets(reply: Reply, ref: Ref) -> tuple[list[Object], str]:
-    table = msgspec.json.decode(reply.body, type=_Table)
+def _secrets(reply: Reply, ref: Ref) -> tuple[list[Object], shapes.Position]:
+    table = msgspec.json.decode(reply.body, type=shapes.Table)
     columns = [column.name for column in table.column_definitions]
     secrets = []
     for row in table.rows or []:
         cells = dict(zip(columns, row.cells, strict=True))
         metadata = {"name": str(cells["Name"]), "namespace": ref.namespace}
         secrets.append(secret_listing({"metadata": metadata, "type": cells["Type"]}))
-    return secrets, table.metadata.token
-
-
-def _place(obj: Object) -> tuple[str, str]:
-    return obj["metadata"].get("namespace", ""), obj["metadata"]["name"]
+    return secrets, table.metadata
 
 
 def _log_failure(pod: Ref, container: str, reply: Reply) -> KubeError | None:

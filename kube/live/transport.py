@@ -3,20 +3,29 @@
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from kube.errors import KubeError, Unreachable
 from kube.kubeconfig import Context
 from kube.live.credentials import Credential, Credentials
-from kube.live.exchange import NoAnswer, Reply
+from kube.live.exchange import Exchange, NoAnswer, Reply
 from kube.live.failures import Status, one_line, rejects_credentials, server_fault
 from kube.live.server_time import ServerTime
-from kube.live.wire import CONCURRENCY, Request, Wire
+from kube.live.wire import CONCURRENCY, Request, Wire, without_echo
 
 _PAUSES = (0.1, 0.4)
 _MAX_THROTTLED = 10
 _GATEWAY_FAULTS = (502, 503, 504)
 # Unlike /version this needs etcd too. Being forbidden is an answer like any other.
 _PROBE = Request("get namespaces default", "/api/v1/namespaces/default")
+
+
+class Stream(NamedTuple):
+    """`reply` sends the request, and blocks until the answer ends or is `cut`."""
+
+    reply: Callable[[], Reply]
+    cut: Callable[[], None]
 
 
 class ReadTransport:
@@ -44,6 +53,20 @@ class ReadTransport:
                 send = self._wire.prepare(request, renewed)
                 return self._persist(send, time.monotonic() + remaining)
         return reply
+
+    def stream(self, request: Request, sink: Callable[[bytes], None], seconds: float) -> Stream:
+        """A request whose answer goes on arriving for so many seconds. It is sent only once."""
+        credential = self._credentials.current()
+        open_response = self._wire.opener(request, credential)
+        exchange = Exchange(partial(open_response, seconds + self._timeout), sink)
+
+        def reply() -> Reply:
+            try:
+                return without_echo(exchange.result(self._timeout, seconds), credential)
+            except NoAnswer as error:
+                raise self._unreachable(str(error)) from None
+
+        return Stream(reply, exchange.abandon)
 
     def _renewed(self, rejected: Credential) -> Credential | None:
         self._credentials.reject(rejected)

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
@@ -11,9 +12,13 @@ from kube.live.credentials import Credential
 from kube.live.exchange import Exchange, Reply
 
 if TYPE_CHECKING:
+    from urllib3 import BaseHTTPResponse
+
     from kube.live.client import Client
 
 CONCURRENCY = 8
+# Each watch holds one for as long as it lasts.
+_CONNECTIONS = 64
 JSON = "application/json"
 ACCESS_REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 RULES_REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews"
@@ -49,6 +54,19 @@ class Wire:
 
     def prepare(self, request: Request, credential: Credential) -> Callable[[float], Reply]:
         """Do the slow local work. The result sends the request once, within so many seconds."""
+        open_response = self.opener(request, credential)
+
+        def send(seconds: float) -> Reply:
+            seconds = max(seconds, 0.001)
+            exchange = Exchange(partial(open_response, seconds + 1))
+            return without_echo(exchange.result(seconds), credential)
+
+        return send
+
+    def opener(
+        self, request: Request, credential: Credential
+    ) -> Callable[[float], "BaseHTTPResponse"]:
+        """For an Exchange to call, with the seconds for which its socket may be silent."""
         if not (self._writable or request.is_read):
             raise PermissionError(f"a read-only connection cannot send {request.method}")
         client = self._client_for(credential)
@@ -61,27 +79,19 @@ class Wire:
         if self._writable:
             # A kept connection may have died unnoticed, and would leave the next write in doubt.
             headers["Connection"] = "close"
-
-        def send(seconds: float) -> Reply:
-            seconds = max(seconds, 0.001)
-            exchange = Exchange(
-                lambda: client.open(request.method, path, headers, request.body, seconds + 1)
-            )
-            return _without_echo(exchange.result(seconds), credential)
-
-        return send
+        return partial(client.open, request.method, path, headers, request.body)
 
     def _client_for(self, credential: Credential) -> "Client":
         with self._lock:
             from kube.live.client import Client
 
             if self._client is None or credential.certificate != self._certificate:
-                self._client = Client(self._context, credential, CONCURRENCY + 1)
+                self._client = Client(self._context, credential, _CONNECTIONS)
                 self._certificate = credential.certificate
             return self._client
 
 
-def _without_echo(reply: Reply, credential: Credential) -> Reply:
+def without_echo(reply: Reply, credential: Credential) -> Reply:
     """Gateways quote the token in their errors, and no pattern can know its shape."""
     token = credential.authorization.partition(" ")[2].encode()
     if reply.status < 300 or len(token) < 8:

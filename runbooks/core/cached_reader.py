@@ -1,17 +1,19 @@
 """One moment's view of a cluster: nothing is asked twice, and a failure becomes `Unknown`."""
 
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
-from kube.access import LogLine, PartialList, Reader
+from kube.access import LOGS, LogLine, PartialList, Reader
 from kube.errors import Forbidden, KubeError, NoSuchLog, NotCaptured, NotFound, NotInstalled
 from kube.objects import Object, Ref
 from kube.store import labels_of, selector_of
-from runbooks.core.errors import Unknown
+from runbooks.core.errors import OverBudget, Unknown
 from runbooks.core.names import CONTENTS
 from runbooks.core.paths import values_at
+from runbooks.core.trail import NAME, NAMESPACE, NEVER, Following, Trail, current, note_read
 
 T = TypeVar("T")
 
@@ -19,6 +21,7 @@ T = TypeVar("T")
 NARROW_REQUESTS = 8
 # Too large or too sensitive to be listed across namespaces.
 _NEVER_WHOLE = frozenset({"secrets", "configmaps", CONTENTS})
+_MANAGED_FIELDS = "managedFields"
 # These are answers, and would be the same on a second try.
 _NO_FAULTS = (Forbidden, NoSuchLog, NotCaptured, NotFound, NotInstalled)
 
@@ -39,22 +42,39 @@ class CachedReader:
         self._cached = cached
         self._budget = budget if self._bulk else None
         self._answers: dict[Hashable, Any] = {}
+        self._trails: dict[Hashable, Trail] = {}
         self._locks: dict[Hashable, threading.RLock] = {}
         self._narrow: defaultdict[str, set[Hashable]] = defaultdict(set)
+        self._spent: Counter[str] = Counter()
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Remembers the result, or why there is none. Threads with the same key share one call."""
+        """Remembers the result, or why there is none. Threads with the same key share one call.
+
+        A key that starts with a resource is for what follows from that resource's objects alone.
+        """
+        trail = current.get()
         if key not in self._answers:
             with self._locks.setdefault(key, threading.RLock()):
                 if key not in self._answers:
-                    try:
-                        self._answers[key] = compute()
-                    except (KubeError, Unknown) as error:
-                        self._answers[key] = error
+                    self._answers[key] = self._traced(key, compute) if trail else _attempt(compute)
+        if trail and key in self._trails:
+            trail.add(self._trails[key])
         answer = self._answers[key]
         if isinstance(answer, Exception):
             raise answer.with_traceback(None)
         return cast(T, answer)
+
+    def move_on(self, changed: Collection[str] | None) -> None:
+        """To a later moment, at which these resources have changed, or with None any of them."""
+        if changed is None:
+            self._narrow.clear()
+        kept = self._narrow.keys() - {*(changed or ()), _MANAGED_FIELDS}
+        self._answers = {
+            key: answer
+            for key, answer in self._answers.items()
+            if isinstance(key, tuple) and key[0] in kept
+        }
+        self._trails, self._locks, self._spent = {}, {}, Counter()
 
     def faults(self) -> list[str]:
         """Why requests have failed. A rule that does without a read may thereby miss a finding."""
@@ -62,9 +82,10 @@ class CachedReader:
         return sorted({str(each) for each in errors if not isinstance(each, _NO_FAULTS)})
 
     def get(self, ref: Ref) -> Object | None:
+        note_read(ref.resource, NAME, ref.name)
         try:
             if (everything := self._whole(ref.resource)) is not None:
-                return self.once(("names", ref.resource), lambda: _by_name(everything)).get(ref[1:])
+                return self.once((ref.resource, "names"), lambda: _by_name(everything)).get(ref[1:])
             return self._ask(ref.resource, ref, lambda: self.uncached.get(ref))
         except (NotFound, NotInstalled):
             return None
@@ -74,6 +95,8 @@ class CachedReader:
     def find(self, resource: str, namespace: str = "", labels: str = "") -> list[Object]:
         """From a dump, this may be a `PartialList`."""
         try:
+            if current.get():
+                note_read(resource, *_narrowest(namespace, labels))
             return self._find(resource, namespace, labels)
         except NotInstalled:
             return []
@@ -89,9 +112,11 @@ class CachedReader:
 
     def having(self, resource: str, namespace: str, path: str, value: Any) -> list[Object]:
         """The objects with this value at a field path, from an index."""
-        found = self.find(resource, namespace)
+        note_read(resource, path, value)
+        with Following(None):
+            found = self.find(resource, namespace)
         index = self.once(
-            ("index", resource, namespace, path), lambda: _index(found, values_at(path))
+            (resource, "index", namespace, path), lambda: _index(found, values_at(path))
         )
         return type(found)(index.get(value, ()))
 
@@ -112,8 +137,9 @@ class CachedReader:
         return found[0] if found else None
 
     def managed_fields(self, ref: Ref) -> list[Object]:
+        note_read(ref.resource, NAME, ref.name)
         try:
-            return self._ask("managedFields", ref, lambda: self.uncached.managed_fields(ref))
+            return self._ask(_MANAGED_FIELDS, ref, lambda: self.uncached.managed_fields(ref))
         except KubeError as error:
             raise Unknown(str(error)) from None
 
@@ -136,8 +162,9 @@ class CachedReader:
         def read() -> list[LogLine]:
             return self.uncached.logs(namespace, pod, container, previous=previous)
 
+        note_read(LOGS, NAME, pod)
         try:
-            return self._ask("logs", (namespace, pod, container, previous), read)
+            return self._ask(LOGS, (namespace, pod, container, previous), read)
         except NoSuchLog:
             return []
         except KubeError as error:
@@ -154,20 +181,20 @@ class CachedReader:
         elif namespace:
             by_namespace = values_at("metadata.namespace")
             everything = found
-            index = self.once(("namespaces", resource), lambda: _index(everything, by_namespace))
+            index = self.once((resource, "namespaces"), lambda: _index(everything, by_namespace))
             found = index.get(namespace, [])
         if not labels:
             return found
         key, unlabelled = (resource, namespace), found
-        return self.once((key, "labels", labels), lambda: self._labelled(key, unlabelled, labels))
+        return self.once((*key, "labels", labels), lambda: self._labelled(key, unlabelled, labels))
 
-    def _labelled(self, key: Hashable, objects: list[Object], labels: str) -> list[Object]:
+    def _labelled(self, key: tuple[str, str], objects: list[Object], labels: str) -> list[Object]:
         selector = selector_of(labels)
         if len(objects) > 20 and (equalities := selector.equalities):
             label, value = next(iter(equalities.items()))
             everything = objects
             index = self.once(
-                (key, label), lambda: _index(everything, lambda o: [labels_of(o).get(label)])
+                (*key, label), lambda: _index(everything, lambda o: [labels_of(o).get(label)])
             )
             objects = index.get(value, [])
         return [obj for obj in objects if selector.matches(labels_of(obj))]
@@ -180,7 +207,7 @@ class CachedReader:
             resource.endswith(".cattle.io")
             or resource == "namespaces"
             or len(self._narrow[resource]) >= NARROW_REQUESTS
-            or (resource, ("", "")) in self._answers
+            or ("", "") in self._narrow[resource]
         ):
             try:
                 return self._list(resource, "", "")
@@ -195,12 +222,36 @@ class CachedReader:
         return self._ask(resource, (namespace, labels), read)
 
     def _ask(self, kind: str, question: Hashable, read: Callable[[], T]) -> T:
-        asked = self._narrow[kind]
-        if question not in asked:
-            if self._budget is not None and len(asked) >= self._budget:
-                raise Unknown(f"triage makes at most {self._budget} single reads of {kind}")
-            asked.add(question)
+        if question not in self._narrow[kind]:
+            if self._budget is not None and self._spent[kind] >= self._budget:
+                raise OverBudget(self._budget, kind)
+            self._narrow[kind].add(question)
+            self._spent[kind] += 1
         return self.once((kind, question), read)
+
+    def _traced(self, key: Hashable, compute: Callable[[], T]) -> T | Exception:
+        """Whoever gets this answer later depends on the same reads."""
+        trail = Trail()
+        with Following(trail):
+            answer = _attempt(compute)
+        if trail.reads or trail.due != NEVER:
+            self._trails[key] = trail
+        return answer
+
+
+def _attempt(compute: Callable[[], T]) -> T | Exception:
+    try:
+        return compute()
+    except (KubeError, Unknown) as error:
+        return error
+
+
+@lru_cache(maxsize=4096)
+def _narrowest(namespace: str, labels: str) -> tuple[str, str | None]:
+    """A field path and its value, which every object in the answer has."""
+    for label, value in selector_of(labels).equalities.items():
+        return f'metadata.labels["{label}"]', value
+    return (NAMESPACE, namespace) if namespace else ("", None)
 
 
 def _by_name(objects: list[Object]) -> dict[tuple[str, ...], Object]:

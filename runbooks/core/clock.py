@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 from runbooks.core.errors import Unknown
+from runbooks.core.trail import note_due
 
 if TYPE_CHECKING:
     from kube.dumps.capture import TimeBasis
@@ -17,7 +18,10 @@ if TYPE_CHECKING:
 NOTABLE_SKEW = 30
 UNDATED = "the dump does not show when it was saved, so ages are unknown. Add --captured-at TIME"
 
-_UNITS = {"d": 86400.0, "h": 3600.0, "m": 60.0, "s": 1.0, "ms": 0.001}
+_A_DAY = 86400.0
+# For how many seconds an age in a sentence is good enough.
+_AGE_LASTS = 60
+_UNITS = {"d": _A_DAY, "h": 3600.0, "m": 60.0, "s": 1.0, "ms": 0.001}
 _PART = r"(\d{1,9}(?:\.\d{1,9})?)(ms|[dhms])"
 
 
@@ -122,11 +126,14 @@ class Present:
         age, known = self.age(then)
         if age <= seconds and not known:
             raise Undated
+        if age <= seconds < age + _A_DAY:
+            note_due(then + timedelta(seconds=seconds))
         return age > seconds
 
     def age_text(self, then: datetime) -> str:
         age, known = self.age(then)
         if known:
+            note_due(self.moment + timedelta(seconds=max(_AGE_LASTS, age / 20)))
             return format_age(age)
         return f"at least {format_age(age)}" if age >= 1 else "an unknown time"
 

@@ -39,6 +39,11 @@ class NoDownstream(Unknown):
         self.cluster = cluster
 
 
+class OverBudget(Unknown):
+    def __init__(self, budget: int, kind: str) -> None:
+        super().__init__(f"triage makes at most {budget} single reads of {kind}")
+
+
 def suggest(word: object, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or else lists them."""
     names = sorted(known)

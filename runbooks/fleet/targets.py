@@ -1,7 +1,6 @@
 """What a GitRepo, HelmOp or Bundle asks for in `targets`, and the clusters of a workspace."""
 
 from collections import defaultdict
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
@@ -135,8 +134,15 @@ class Workspace:
             self._selected[selector] = found
         return self._selected[selector]
 
-    @cached_property
+    @property
     def groups(self) -> dict[str, Group]:
+        return self._reader.once(("groups", self.name), self._groups)
+
+    @property
+    def groups_and_rest(self) -> dict[str, Group]:
+        return self._reader.once(("groups and rest", self.name), self._groups_and_rest)
+
+    def _groups(self) -> dict[str, Group]:
         groups = {}
         for obj in self._reader.find_all(names.CLUSTER_GROUPS, self.name):
             selector = optional_selector(dig(obj, "spec", "selector"))
@@ -144,8 +150,7 @@ class Workspace:
             groups[obj["metadata"]["name"]] = Group(labels_of(obj), members)
         return groups
 
-    @cached_property
-    def groups_and_rest(self) -> dict[str, Group]:
+    def _groups_and_rest(self) -> dict[str, Group]:
         """To Fleet, a cluster in no group is in one without a name or labels."""
         rest = self.everyone.difference(*(group.members for group in self.groups.values()))
         return {**self.groups, "": Group({}, rest)}

@@ -169,7 +169,8 @@ def sweep(runbook: Runbook, base: Scope, doubts: list[Unknown]) -> Sweep:
         except Unknown as error:
             result.unchecked.append(error)
     for obj in objects.values():
-        detection = judge(runbook, base.on(obj), doubts)
+        with base.view.focus.on(obj):
+            detection = judge(runbook, base.on(obj), doubts)
         if detection.verdict != "absent":
             result.detections[ref_of(obj)] = detection
     return result

@@ -35,6 +35,8 @@ class _Test(NamedTuple):
 
 def screened(objects: list[Object], rule: Rule, base: Scope) -> Iterator[Object]:
     """Every object for which the rule may hold, or be unknown. One may come twice."""
+    if not (objects := base.view.focus.among(objects)):
+        return
     screens = [_of_all(rule.where)]
     if rule.confirm_suffices and rule.confirm:
         # A Cluster's `confirm` needs its context, which the management cluster is for itself.
@@ -118,7 +120,12 @@ def _differs(_: Scope, path: str, *keys: str) -> Passes:
 
 def _is_true(base: Scope, expression: str) -> Passes:
     conditions = [Condition(expr=expression)]
-    return lambda obj: _may_hold(conditions, obj, base.on(obj))
+
+    def passes(obj: Object) -> bool:
+        with base.view.focus.on(obj):
+            return _may_hold(conditions, obj, base.on(obj))
+
+    return passes
 
 
 def _is_local(_: Scope) -> Passes:

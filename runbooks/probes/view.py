@@ -14,8 +14,10 @@ from runbooks.fleet import identity
 from runbooks.fleet.identity import Fingerprint
 from runbooks.fleet.installation import Installation
 from runbooks.probes.clusters import ClusterSet, own_agent_namespace
+from runbooks.probes.focus import Focus
 
-PARALLEL_CONTEXTS = 8
+# All at once, so that those which do not answer cost one timeout together.
+PARALLEL_CONTEXTS = 256
 
 
 class Unproven(Unknown):
@@ -43,8 +45,9 @@ class View:
         vouched: Collection[tuple[str, str, str]] = (),
         check_identity: bool = False,
         through_rancher: bool = True,
+        focus: Focus | None = None,
     ) -> None:
-        self.clusters = clusters
+        self.clusters, self.focus = clusters, focus or Focus()
         self.management = reader or clusters.read()
         self.present = Present(clusters.clock)
         self.moment = self.present.moment
