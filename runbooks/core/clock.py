@@ -167,11 +167,11 @@ def format_time(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def format_age(seconds: float) -> str:
-    """The two largest units: `45s`, `5m10s`, `3d4h`."""
+def format_age(seconds: float, units: int = 2) -> str:
+    """The largest units: `45s`, `5m10s`, `3d4h`."""
     minutes, second = divmod(max(int(seconds), 0), 60)
     hours, minute = divmod(minutes, 60)
     day, hour = divmod(hours, 24)
     parts = [(day, "d"), (hour, "h"), (minute, "m"), (second, "s")]
     first = next((index for index, (count, _) in enumerate(parts) if count), 3)
-    return "".join(f"{count}{unit}" for count, unit in parts[first : first + 2] if count) or "0s"
+    return "".join(f"{n}{unit}" for n, unit in parts[first : first + units] if n) or "0s"

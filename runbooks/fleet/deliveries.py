@@ -60,9 +60,7 @@ def unsettled_routes(
     if not (bundle := start.bundle):
         yield start
         return
-    reader = start.reader
-    sorted_out = reader.once(("sorted out", id(bundle)), lambda: _sort_out(reader, bundle))
-    if not sorted_out:
+    if not (sorted_out := _sorted_out(start.reader, bundle)):
         yield from (each for each in _to_clusters(start) if id(each.deployment) not in passed_over)
         return
     unreleased, unready, settled = sorted_out
@@ -71,6 +69,16 @@ def unsettled_routes(
     for deployment in chain(unreleased, () if until_released else unready, sample):
         if id(deployment) not in passed_over:
             yield _with_deployment(start, deployment)
+
+
+def settled_deployments(start: Route) -> list[Object]:
+    """Those that `unsettled_routes` leaves out, beginning with the one that stands for them."""
+    sorted_out = _sorted_out(start.reader, start.bundle) if start.bundle else []
+    return sorted_out[-1] if sorted_out else []
+
+
+def _sorted_out(reader: CachedReader, bundle: Object) -> list[list[Object]]:
+    return reader.once(("sorted out", id(bundle)), lambda: _sort_out(reader, bundle))
 
 
 def _sort_out(reader: CachedReader, bundle: Object) -> list[list[Object]]:
@@ -93,14 +101,18 @@ def _sort_out(reader: CachedReader, bundle: Object) -> list[list[Object]]:
     return [unreleased, unready, settled]
 
 
-def all_starts(reader: CachedReader, present: Present, workspace: str) -> Iterator[Route]:
-    """A route without a cluster for each Bundle, and for each source that has none."""
+def possible_sources(reader: CachedReader, workspace: str) -> Iterator[Object]:
     for resource in (*SOURCES, names.BUNDLES):
-        with suppress(Unknown), odd_fields_as_unknown():
-            for obj in reader.find(resource, workspace):
-                is_own_source = _source_of(reader, obj) is obj
-                if is_own_source and not dig(obj, "metadata", "deletionTimestamp"):
-                    yield from _starts(reader, present, obj)
+        with suppress(Unknown):
+            yield from reader.find(resource, workspace)
+
+
+def own_starts(reader: CachedReader, present: Present, obj: Object) -> list[Route]:
+    """A route without a cluster for each Bundle of a source. A source's Bundle is no source."""
+    with suppress(Unknown), odd_fields_as_unknown():
+        if _source_of(reader, obj) is obj and not dig(obj, "metadata", "deletionTimestamp"):
+            return list(_starts(reader, present, obj))
+    return []
 
 
 def own_stop(reader: CachedReader, present: Present, obj: Object) -> Stopped | None:

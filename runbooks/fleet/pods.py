@@ -15,7 +15,7 @@ MIN_RESTARTS = 3
 SHORT_RUN_SECONDS = 1800
 MAX_WORKLOADS = 5
 
-_WITH_PODS = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job")
+WITH_PODS = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job")
 _CANNOT_START: dict[str | None, Literal["image", "config"]] = {
     "ErrImagePull": "image",
     "ErrImageNeverPull": "image",
@@ -118,7 +118,7 @@ def unready_workloads(reader: CachedReader, *, deployment: Object) -> list[Workl
     """What a BundleDeployment reports as not ready and has pods. Those that fail come first."""
     found = []
     for entry in items_of(dig(deployment, "status", "nonReadyStatus"))[:MAX_WORKLOADS]:
-        if entry.get("kind") not in _WITH_PODS:
+        if entry.get("kind") not in WITH_PODS:
             continue
         namespace, name = entry.get("namespace") or "", entry["name"]
         obj = reader.get(Ref(resource_for(entry["apiVersion"], entry["kind"]), namespace, name))

@@ -1,12 +1,12 @@
 """A trace in words. Deliveries that stand at the same place for the same reason are one entry."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 
 from runbooks.core.clock import format_age, parse_time
-from runbooks.core.model import with_display_name
+from runbooks.core.model import Stage, with_display_name
 from runbooks.core.wording import count, listing, run_command, sentence
 from runbooks.fleet.route import OWNERS, State
 from runbooks.fleet.stages import STAGES
@@ -20,7 +20,7 @@ MAX_IN_PROGRESS = 5
 MAX_TARGETS = 3
 
 # Worst first.
-_TONES: dict[State, Tone] = {
+STATE_TONES: dict[State, Tone] = {
     "failed": "bad",
     "unknown": "warning",
     "held": "warning",
@@ -38,7 +38,7 @@ def trace_lines(trace: Trace, flags: list[str]) -> Iterator[Line]:
     for group in groups[:MAX_GROUPS]:
         yield from group_lines(group, trace.time)
         if len(groups) == 1:
-            yield Line("quiet", _stages(group[0], trace))
+            yield stages_line(group[0], {each.stage for each in trace.unchecked})
         if runbook := group[0].runbook:
             targets = list(dict.fromkeys(each.target for each in group if each.target))
             named = targets if len(targets) <= MAX_TARGETS else []
@@ -60,8 +60,12 @@ def tally(deliveries: Sequence[Delivery]) -> str:
         return "no delivery was found."
     if states.keys() == {"delivered"}:
         return f"delivered ({count(deliveries, 'delivery', 'deliveries')})."
+    return f"{states_text(states)}."
+
+
+def states_text(states: Counter[State]) -> str:
     words = {"unknown": "could not be checked"}
-    return ", ".join(f"{states[x]} {words.get(x, x)}" for x in _TONES if states[x]) + "."
+    return ", ".join(f"{states[x]} {words.get(x, x)}" for x in STATE_TONES if states[x])
 
 
 def progress_lines(deliveries: Sequence[Delivery], now: datetime) -> Iterator[Line]:
@@ -81,7 +85,7 @@ def alike(deliveries: Sequence[Delivery]) -> list[list[Delivery]]:
     for each in deliveries:
         reason = ("",) if each.state == "delivered" else (each.message, each.runbook)
         groups[each.state, each.stage, *reason].append(each)
-    return sorted(groups.values(), key=lambda x: (list(_TONES).index(x[0].state), -len(x)))
+    return sorted(groups.values(), key=lambda x: (list(STATE_TONES).index(x[0].state), -len(x)))
 
 
 def group_lines(group: Sequence[Delivery], now: datetime) -> Iterator[Line]:
@@ -96,7 +100,7 @@ def group_lines(group: Sequence[Delivery], now: datetime) -> Iterator[Line]:
     else:
         state = "Could not check" if first.state == "unknown" else f"{first.state.capitalize()} at"
         yield Line("heading", f'{state} the stage "{first.stage}": {what}')
-        yield Line(_TONES[first.state], sentence(first.message))
+        yield Line(STATE_TONES[first.state], sentence(first.message))
         yield from (Line("text", each) for each in first.evidence)
     facts = [_commits(group), _start(group, now)]
     if first.state == "failed":
@@ -127,12 +131,12 @@ def _start(group: Sequence[Delivery], now: datetime) -> str:
     return ""
 
 
-def _stages(delivery: Delivery, trace: Trace) -> str:
+def stages_line(delivery: Delivery, unchecked: Container[Stage]) -> Line:
     """Each stage with its result, up to the one that has not passed."""
-    unchecked, marks = {each.stage for each in trace.unchecked}, []
+    marks = []
     for stage in STAGES:
         if stage == delivery.stage and delivery.state != "delivered":
             marks.append(f"{stage} ({delivery.state})")
             break
         marks.append(f"{stage} (could not check)" if stage in unchecked else stage)
-    return f"Stages: {' > '.join(marks)}"
+    return Line("quiet", f"Stages: {' > '.join(marks)}")

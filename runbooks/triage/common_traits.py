@@ -1,10 +1,9 @@
 """What the targets of one group share, and the other objects of their kind do not."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from kube.objects import Object, Ref, ref_of
+from kube.objects import Object, Ref, place_of, ref_of
 from kube.store import labels_of
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
@@ -14,30 +13,28 @@ from runbooks.core.wording import listing
 from runbooks.fleet.lineage import lineage
 from runbooks.fleet.progress import commit_of
 from runbooks.language.filters import excerpt, host
+from runbooks.probes.detection import Detection
 from runbooks.probes.view import View
-from runbooks.triage.report import Finding
 
 MAX_TRAITS = 3
 
 _SECRETS = ("clientSecretName", "helmSecretName")
 
 
-def in_common(findings: Sequence[Finding], view: View) -> dict[str, str]:
-    """A sentence for each group, which may be empty."""
-    groups, sentences = defaultdict[str, set[Ref]](set), {}
-    for each in findings:
-        groups[each.group].add(each.target.ref)
-    for group, refs in groups.items():
-        resources = {ref.resource for ref in refs}
-        with suppress(Unknown), odd_fields_as_unknown():
-            if len(refs) > 1 and len(resources) == 1:
-                everything = view.management.find_all(resources.pop(), "")
-                sentences[group] = _sentence(refs, everything, view.management)
-    return sentences
+def in_common(found: Sequence[Detection], view: View) -> str:
+    """A sentence, or nothing."""
+    failing = [each.scope.obj for each in found if each.scope.obj]
+    with suppress(Unknown), odd_fields_as_unknown():
+        refs = set(map(ref_of, failing))
+        if len(refs) > 1 and len(resources := {ref.resource for ref in refs}) == 1:
+            everything = view.management.find_all(resources.pop(), "")
+            return _sentence(refs, everything, view.management)
+    return ""
 
 
 def _sentence(refs: set[Ref], everything: list[Object], reader: CachedReader) -> str:
-    failing = [each for each in everything if ref_of(each) in refs]
+    places = {ref[1:] for ref in refs}
+    failing = [each for each in everything if place_of(each) in places]
     common = list(_traits(failing[0], reader)) if failing else []
     for obj in failing:
         common = _among(common, obj, reader, has=True)
@@ -45,16 +42,19 @@ def _sentence(refs: set[Ref], everything: list[Object], reader: CachedReader) ->
         return ""
     # Where one Bundle fails on some clusters, its other clusters are the ones to compare with.
     bundles = {lineage(each, reader).get(names.BUNDLES) for each in failing}
-    others = [each for each in everything if ref_of(each) not in refs]
     contrast = ", and no other has"
-    if len(bundles) == 1 and None not in bundles:
-        others = [each for each in others if lineage(each, reader).get(names.BUNDLES) in bundles]
+    if len(bundles) == 1 and (bundle := bundles.pop()):
+        selector = f"{names.BUNDLE_LABEL}={bundle.name}"
+        alike = reader.find(ref_of(failing[0]).resource, "", selector)
+        everything = [x for x in alike if lineage(x, reader).get(names.BUNDLES) == bundle]
         contrast = ", and the Bundle's other clusters do not"
+    others = [each for each in everything if place_of(each) not in places]
     if not others:
         # With nothing to compare with, a label says nothing.
         common, contrast = [each for each in common if " label " not in each], ""
     for obj in others:
-        common = _among(common, obj, reader, has=False)
+        if not (common := _among(common, obj, reader, has=False)):
+            break
     shared = listing([excerpt(each, 120) for each in common], MAX_TRAITS)
     return f"These {len(refs)} have {shared}{contrast}." if common else ""
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from msgspec import Struct
 
-from kube.objects import ref_of
+from kube.objects import Object, ref_of
 from kube.text.redaction import without_controls
 from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Cause, Stage, Target
@@ -16,8 +17,9 @@ from runbooks.core.status import is_leftover
 from runbooks.fleet.deliveries import (
     FLEETS_SOURCES,
     FOR_EVERY_CLUSTER,
-    all_starts,
+    own_starts,
     own_stop,
+    possible_sources,
     unsettled_routes,
 )
 from runbooks.fleet.installation import CONTROLLER, DEPLOYMENTS
@@ -28,6 +30,7 @@ from runbooks.fleet.stages import locate
 from runbooks.language.filters import excerpt, without_environment
 from runbooks.probes.detection import Detection, target_of
 from runbooks.probes.view import View
+from runbooks.triage.memory import Memory
 
 MAX_MESSAGE = 2000
 
@@ -89,15 +92,25 @@ def delivery_of(route: Route, stop: Stop) -> Delivery:
     )
 
 
-def in_progress(view: View, found: Sequence[Detection]) -> list[Delivery]:
+def in_progress(view: View, found: Sequence[Detection], memory: Memory) -> list[Delivery]:
     """What is on its way, or has an error for which a runbook still waits. No finding covers it."""
-    covered = {id(each.scope.obj) for each in found if each.scope.obj}
-    deliveries: list[Delivery] = []
-    for start in all_starts(view.management, view.present, view.clusters.workspace):
-        # The runbooks report what cannot be read.
-        with suppress(Unknown), odd_fields_as_unknown():
-            deliveries += _in_progress(start, covered)
-    return deliveries
+    objects = [each.scope.obj for each in found if each.scope.obj]
+    memory.cover(objects, view.moment)
+    covered = set(map(id, objects))
+
+    def of_source(source: Object) -> list[Delivery]:
+        deliveries: list[Delivery] = []
+        for start in own_starts(view.management, view.present, source):
+            # The runbooks report what cannot be read.
+            with suppress(Unknown), odd_fields_as_unknown():
+                deliveries += _in_progress(start, covered)
+        return deliveries
+
+    return [
+        each
+        for source in possible_sources(view.management, view.clusters.workspace)
+        for each in memory.of_sources.recall(ref_of(source), "waits", partial(of_source, source))
+    ]
 
 
 def _in_progress(start: Route, covered: set[int]) -> Iterator[Delivery]:
@@ -116,13 +129,10 @@ def _in_progress(start: Route, covered: set[int]) -> Iterator[Delivery]:
             return
 
 
-def notices(view: View, noticed: Iterable[Detection]) -> Iterator[Notice]:
+def notices(view: View, noticed: Iterable[Detection], memory: Memory) -> Iterator[Notice]:
     """What the runbooks have noticed, and the errors that Fleet has left behind."""
     for found in noticed:
-        runbook = found.scope.runbook
-        cause = found.cause() if runbook.only_notices else None
-        message = " ".join([*found.evidence(), *([cause.text] if cause else [])])
-        yield redact_fields(Notice(found.target, message, runbook.id, cause))
+        yield memory.as_before((found, "notice"), partial(_notice, found))
     with suppress(Unknown):
         if is_newer_than_known(version := view.fleet.version):
             message = (
@@ -141,3 +151,11 @@ def notices(view: View, noticed: Iterable[Detection]) -> Iterator[Notice]:
                         " Fleet does not clear it, and nothing needs to be done."
                     )
                     yield redact_fields(Notice(target_of(obj), message))
+
+
+def _notice(found: Detection) -> Notice:
+    runbook = found.scope.runbook
+    with found.scope.view.focus.on(found.scope.obj):
+        cause = found.cause() if runbook.only_notices else None
+        message = " ".join([*found.evidence(), *([cause.text] if cause else [])])
+        return redact_fields(Notice(found.target, message, runbook.id, cause))

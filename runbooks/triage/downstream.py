@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
-from itertools import chain, product, zip_longest
+from itertools import chain, zip_longest
+from typing import Any
 
 from kube.access import Reader
 from kube.objects import Object, Ref, ref_of
@@ -20,7 +22,7 @@ from runbooks.language.expressions import unexpected
 from runbooks.probes.detection import Detection, judge, target_of
 from runbooks.probes.rancher_proxy import clusters_to_reach, open_way
 from runbooks.probes.view import PARALLEL_CONTEXTS, View
-from runbooks.triage.report import ALL_RUNBOOKS, MissedCheck
+from runbooks.triage.report import ALL_RUNBOOKS, UNUSED_CONTEXT, MissedCheck
 from runbooks.triage.results import Results, RunbookResult
 
 Judged = tuple[RunbookResult, Ref, Detection]
@@ -38,7 +40,7 @@ def check_downstream(results: Results) -> Iterator[int]:
     if clusters.downstream:
         matcher = _Matcher(results)
         jobs = {
-            f"context {each.endpoint.context} was not used": partial(matcher.judge_again, each)
+            UNUSED_CONTEXT.format(each.endpoint.context): partial(matcher.judge_again, each)
             for each in clusters.downstream
         }
         yield from _side_by_side(jobs, PARALLEL_CONTEXTS, results)
@@ -56,7 +58,8 @@ def check_downstream(results: Results) -> Iterator[int]:
 def _with_findings(results: Results) -> Iterator[Object | None]:
     """Targets whose cluster had no context. Each runbook gets its turn before any gets another."""
     found = (
-        [x.scope.obj for x in each.detections.values() if x.found] for each in results.by_runbook
+        [x.scope.obj for _, x in sorted(each.detections.items()) if x.found]
+        for each in results.by_runbook
     )
     for obj in filter(None, chain.from_iterable(zip_longest(*found))):
         if lineage(obj, results.view.management).get(CLUSTERS) not in results.with_context:
@@ -67,7 +70,7 @@ def _side_by_side(jobs: Mapping[str, Job], workers: int, results: Results) -> It
     """Each job's key says what it means if the job fails."""
     pool = ThreadPoolExecutor(workers)
     try:
-        pending = {pool.submit(job): failure for failure, job in jobs.items()}
+        pending = {pool.submit(copy_context().run, job): failure for failure, job in jobs.items()}
         while pending:
             done = wait(pending, _TICK_SECONDS, FIRST_COMPLETED).done
             for future in done:
@@ -106,7 +109,7 @@ class _Matcher:
         self._results, view = results, results.view
         self._clusters: defaultdict[str, list[Object]] = defaultdict(list)
         self._namespaces: set[str] = set()
-        self._open: defaultdict[Ref | None, list[Judged]] = defaultdict(list)
+        self._open: defaultdict[Ref | None, dict[Ref, Object]] = defaultdict(dict)
         with suppress(Unknown):
             for cluster in view.management.find(CLUSTERS, view.clusters.workspace):
                 self._namespaces.add(view.agent_namespace(cluster))
@@ -119,12 +122,15 @@ class _Matcher:
             for ref, detection in result.detections.items():
                 if obj := detection.scope.obj:
                     owner = lineage(obj, view.management).get(CLUSTERS)
-                    self._open[owner].append((result, ref, detection))
+                    self._open[owner][ref] = obj
+        self._first = {
+            each.runbook.id: (each, dict(each.detections)) for each in results.by_runbook
+        }
 
     def judge_again(self, context: Reader) -> list[Judged]:
         """What was absent without this context stays absent, unless `confirm` suffices."""
-        reader, first = CachedReader(context), self._results.view
-        view = View(first.clusters, first.management, downstream=[reader], through_rancher=False)
+        reader = CachedReader(context)
+        view = self._view(downstream=[reader], through_rancher=False)
         seen = identity.fingerprint(reader, self._namespaces)
         marks = {seen.uid, *seen.client_ids.values(), seen.server.rstrip("/").rpartition("/")[2]}
         candidates = (cluster for mark in marks if mark for cluster in self._clusters.get(mark, ()))
@@ -132,29 +138,38 @@ class _Matcher:
         if not matches:
             raise Unknown("nothing shows that it is one of these Fleet Clusters")
         self._results.with_context.update(matches)
-        return [each for cluster in matches.values() for each in self._judge(cluster, view)]
+        return [
+            each for cluster in matches.values() for each in self._judge(cluster, view, context)
+        ]
 
     def judge_through_rancher(self, cluster: Object) -> list[Judged]:
-        first = self._results.view
-        view = View(first.clusters, first.management, downstream=())
+        view = self._view(downstream=())
         open_way(view, cluster)
-        view.reader_of(cluster)
+        way = view.reader_of(cluster).uncached
         self._results.with_context.add(ref_of(cluster))
-        return list(self._judge(cluster, view))
+        return list(self._judge(cluster, view, way))
 
-    def _judge(self, cluster: Object, view: View) -> Iterator[Judged]:
-        own = ref_of(cluster)
-        for result, ref, earlier in self._open.get(own, ()):
-            scope = earlier.scope.on(earlier.scope.obj, view)
-            yield result, ref, judge(result.runbook, scope, result.doubts)
-        judged = {(result.runbook.id, ref) for result, ref, _ in self._open.get(own, ())}
+    def _view(self, **options: Any) -> View:
+        first = self._results.view
+        return View(first.clusters, first.management, focus=first.focus, **options)
+
+    def _judge(self, cluster: Object, view: View, way: Reader) -> Iterator[Judged]:
         objects = [cluster]
         with suppress(Unknown):
             objects += deployments_of(view.management, owner=cluster)
-        for result, obj in product(self._results.by_runbook, objects):
-            ref, runbook = ref_of(obj), result.runbook
-            watches = ref.resource in runbook.watched_downstream
-            if result.base and watches and (runbook.id, ref) not in judged:
+        watched = {ref_of(each): each for each in objects}
+        for ref, obj in (watched | self._open.get(ref_of(cluster), {})).items():
+            work = partial(self._verdicts, obj, view, is_watched=ref in watched)
+            for runbook, found in view.focus.recall(ref, way.endpoint, work).items():
+                yield self._first[runbook][0], ref, found
+
+    def _verdicts(self, obj: Object, view: View, *, is_watched: bool) -> dict[str, Detection]:
+        ref, verdicts = ref_of(obj), {}
+        for name, (result, earlier) in self._first.items():
+            runbook = result.runbook
+            watches = is_watched and ref.resource in runbook.watched_downstream
+            if result.base and (ref in earlier or watches):
                 found = judge(runbook, result.base.on(obj, view), result.doubts)
-                if found.verdict != "absent":
-                    yield result, ref, found
+                if ref in earlier or found.verdict != "absent":
+                    verdicts[name] = found
+        return verdicts

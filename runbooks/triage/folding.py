@@ -24,6 +24,7 @@ class Candidate:
     detection: Detection
     explains: Counter[str] = field(default_factory=Counter)
     could_be: list[str] = field(default_factory=list)
+    folded: list["Candidate"] = field(default_factory=list)
 
     @cached_property
     def objects(self) -> list[Object]:
@@ -50,6 +51,7 @@ def fold(findings: Sequence[Candidate]) -> list[Candidate]:
         root[finding] = root[cause] if cause else finding
         if cause:
             root[finding].explains[finding.runbook.id] += 1
+            root[finding].folded.append(finding)
         # What is folded still explains its own symptoms.
         causes.add(finding)
     return [finding for finding, top in root.items() if top is finding]

@@ -1,5 +1,6 @@
 """What triage found, as plain data. Its text is redacted, and showing it sends no request."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,7 +10,7 @@ from msgspec import Struct
 
 from kube.objects import Ref
 from runbooks.core.model import Cause, ClusterInfo, Stage, Target, Verdict
-from runbooks.core.wording import impact, run_command, with_cause
+from runbooks.core.wording import impact, listing, run_command, with_cause
 from runbooks.format.runbook import Runbook
 from runbooks.probes.readings import Reading
 from runbooks.triage.deliveries import Delivery, Notice
@@ -19,6 +20,12 @@ from runbooks.triage.folding import comes_first
 ALL_RUNBOOKS = "*"
 MAX_NAMED_TARGETS = 3
 NO_CONTEXT = "no downstream context for"
+UNUSED_CONTEXT = "context {} was not used"
+
+# Each has its own server, which is left out of the cause.
+_UNUSED_CONTEXT = re.compile(
+    UNUSED_CONTEXT.format("(?P<context>.*?)") + r": (?:unreachable: \S+: )?(?P<cause>.*)"
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,10 @@ class Finding:
     could_be: list[str] = field(default_factory=list)
     # The address under which Rancher's proxy has shown the target's cluster.
     read_through: str = ""
+    # It was seen on the downstream cluster, and the management cluster may not show it.
+    needs_context: bool = False
+    # The fault is in Fleet itself, so it stops what is deployed anywhere.
+    is_everywhere: bool = False
 
     @property
     def group(self) -> str:
@@ -116,19 +127,20 @@ class MissedCheck(Struct, frozen=True):
         return not (self.downstream or self.optional)
 
 
-class ClusterState(Struct, frozen=True):
-    """`state` is Fleet's own word, or Silent: Fleet still calls a silent cluster ready.
+@dataclass(frozen=True)
+class Verdicts:
+    """What a screen that stays open needs to know about each object.
 
-    Unless `age_is_known`, the check-in is at least that old, and the cluster may be silent.
+    `own` gives the finding on an object, or the one that explains it. `below` also gives it for
+    what that object belongs to. `not_absent` is by runbook and target, and only the runbooks in
+    `swept` have seen all their targets. `unreached` are the clusters that were not read downstream.
     """
 
-    namespace: str
-    name: str
-    state: str
-    seconds_since_check_in: float | None
-    ready_bundles: str
-    age_is_known: bool = True
-    display_name: str = ""
+    own: dict[Ref, Finding] = field(default_factory=dict)
+    below: dict[Ref, Finding] = field(default_factory=dict)
+    not_absent: dict[tuple[str, Ref], Verdict] = field(default_factory=dict)
+    swept: set[str] = field(default_factory=set)
+    unreached: frozenset[Ref] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -143,10 +155,10 @@ class Report:
     unchecked: list[MissedCheck] = field(default_factory=list)
     clear: list[str] = field(default_factory=list)
     not_applicable: dict[str, str] = field(default_factory=dict)
-    clusters: list[ClusterState] = field(default_factory=list)
     in_progress: list[Delivery] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     in_common: dict[str, str] = field(default_factory=dict)
+    verdicts: Verdicts = field(default_factory=Verdicts)
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -169,8 +181,16 @@ class Report:
     def unchecked_by_reason(self) -> dict[str, list[str]]:
         """For people, to whom twenty runbooks behind one refusal are one fact."""
         reasons: dict[str, list[str]] = {}
+        unused = defaultdict(list)
         for each in self.unchecked:
-            reasons.setdefault(each.reason, []).append(each.runbook)
+            if found := _UNUSED_CONTEXT.fullmatch(each.reason):
+                unused[found["cause"]].append((found["context"], each.reason))
+            else:
+                reasons.setdefault(each.reason, []).append(each.runbook)
+        for cause, contexts in unused.items():
+            names = listing(sorted(name for name, _ in contexts), 3)
+            several = f"{len(contexts)} contexts were not used ({names}): {cause}"
+            reasons[several if contexts[1:] else contexts[0][1]] = [ALL_RUNBOOKS]
         return reasons
 
     @property

@@ -1,26 +1,24 @@
 """Collects what the rules say, and turns it into a report at any moment."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from msgspec import structs
 
-from kube.objects import Object, Ref, ref_of
+from kube.objects import Ref, ref_of
 from runbooks.catalog import UNEXPLAINED
-from runbooks.core.clock import parse_time
-from runbooks.core.errors import NoDownstream, Problem, Unknown
-from runbooks.core.model import ClusterInfo
+from runbooks.core.errors import NoDownstream, OverBudget, Problem, Unknown
+from runbooks.core.model import ClusterInfo, Verdict
 from runbooks.core.names import CLUSTERS
-from runbooks.core.paths import dig, values_at
 from runbooks.core.redaction import redact_fields
-from runbooks.core.wording import count, listing
+from runbooks.core.wording import count, listing, run_command
 from runbooks.fleet.controllers import OUT_OF_DATE, stopped_controllers
 from runbooks.fleet.identity import is_local
-from runbooks.fleet.lineage import affected
-from runbooks.fleet.rancher import display_name
+from runbooks.fleet.lineage import affected, lineage
 from runbooks.format.runbook import Runbook
 from runbooks.probes.clusters import ClusterSet, empty_workspace, use_management_cluster
 from runbooks.probes.detection import Detection
@@ -30,20 +28,17 @@ from runbooks.probes.view import View
 from runbooks.triage.common_traits import in_common
 from runbooks.triage.deliveries import in_progress, notices
 from runbooks.triage.folding import Candidate, fold
+from runbooks.triage.memory import Memory
 from runbooks.triage.report import (
     ALL_RUNBOOKS,
     NO_CONTEXT,
-    ClusterState,
     Finding,
     MissedCheck,
     Report,
+    Verdicts,
 )
 
 MAX_REASONS = 5
-
-READY, SILENT = "Ready", "Silent"
-
-_ready = values_at("status.conditions[type=Ready].status")
 
 
 @dataclass
@@ -60,6 +55,8 @@ class RunbookResult:
     noticed: list[Detection] = field(default_factory=list)
     failures: list[Unknown] = field(default_factory=list)
     not_applicable: str = ""
+    # On a downstream cluster, which has no targets to go through.
+    is_ruled_out: bool = False
     seen_downstream: set[Ref] = field(default_factory=set)
 
 
@@ -73,6 +70,7 @@ class Results:
         runbooks: list[Runbook],
         broken: Sequence[Problem],
         detailed: float,
+        memory: Memory,
     ) -> None:
         self.here, self.view, self.done, self._detailed = here, view, 0, detailed
         self.by_runbook = [RunbookResult(each) for each in runbooks]
@@ -89,7 +87,7 @@ class Results:
         if not reason and (empty := empty_workspace(view.clusters, view.management)):
             self.general.append(MissedCheck(ALL_RUNBOOKS, empty))
             self._never_clear |= {each.id for each in runbooks if each.about_fleet}
-        self._findings: dict[Detection, Finding] = {}
+        self._memory = memory
 
     def report(self) -> Report:
         candidates = [
@@ -100,7 +98,8 @@ class Results:
         ]
         # A finding's evidence may need reads of its own, and those can fail too.
         sizes = Counter[str]()
-        findings = [self._finding(each, sizes) for each in fold(candidates)]
+        shown = {each: self._finding(each, sizes) for each in fold(candidates)}
+        findings = list(shown.values())
         unchecked = self._unchecked(candidates)
         troubled = {each.runbook for each in unchecked} | {each.runbook.id for each in candidates}
         swept = (each.runbook.id for each in self.by_runbook if each.base)
@@ -113,7 +112,7 @@ class Results:
             done=self.done,
             total=len(self.by_runbook) + len(self.view.clusters.downstream) + self.proxied,
             findings=findings,
-            in_common=in_common(findings, self.view) if is_complete else {},
+            in_common=self._in_common(shown) if is_complete else {},
             unchecked=redact_fields(unchecked),
             clear=[each for each in swept if each not in troubled | self._never_clear],
             not_applicable={
@@ -121,38 +120,57 @@ class Results:
                 for each in self.by_runbook
                 if each.not_applicable
             },
-            clusters=self.view.management.once("overview", self._overview),
-            in_progress=in_progress(self.view, found) if is_complete else [],
-            notices=list(notices(self.view, noticed)) if is_complete else [],
+            in_progress=in_progress(self.view, found, self._memory) if is_complete else [],
+            notices=list(notices(self.view, noticed, self._memory)) if is_complete else [],
+            verdicts=self._verdicts(shown) if self._memory.is_kept else Verdicts(),
         )
 
     @property
     def _on_management(self) -> bool:
         return self.here.role in ("management", "unknown")
 
-    def _overview(self) -> list[ClusterState]:
-        """Troubled clusters first. Empty if they cannot be read, which the runbooks report."""
-        if not self._on_management:
-            return []
-        with suppress(Unknown):
-            clusters = self.view.management.find(CLUSTERS, self.view.clusters.workspace)
-            states = [_cluster_state(each, self.view) for each in clusters]
-            states.sort(key=lambda each: (each.state == READY, each.state != SILENT))
-            return redact_fields(states)
-        return []
-
     def _finding(self, candidate: Candidate, sizes: Counter[str]) -> Finding:
-        """Each is worked out once, however many reports of progress contain it."""
-        detection = candidate.detection
-        finding = self._findings.get(detection) or _outline(candidate)
+        """Each is worked out once, however many reports contain it."""
+        detection, as_before = candidate.detection, self._memory.as_before
+        finding = as_before(detection, partial(_outline, candidate))
         sizes[finding.group] += 1
-        if sizes[finding.group] <= self._detailed and not finding.is_detailed:
-            finding = _with_details(finding, detection)
-        self._findings[detection] = finding
+        if sizes[finding.group] <= self._detailed:
+            finding = as_before((detection, "details"), partial(_with_details, finding, detection))
+        if not (candidate.explains or candidate.could_be):
+            return finding
         return replace(finding, explains=dict(candidate.explains), could_be=candidate.could_be)
 
+    def _in_common(self, shown: dict[Candidate, Finding]) -> dict[str, str]:
+        groups = defaultdict(list)
+        for candidate, finding in shown.items():
+            groups[finding.group].append(candidate.detection)
+        return {
+            group: self._memory.as_before(frozenset(found), partial(in_common, found, self.view))
+            for group, found in groups.items()
+        }
+
+    def _verdicts(self, shown: dict[Candidate, Finding]) -> Verdicts:
+        own: dict[Ref, Finding] = {}
+        below: dict[Ref, Finding] = {}
+        for candidate, finding in shown.items():
+            for each in (candidate, *candidate.folded):
+                if obj := each.detection.scope.obj:
+                    own.setdefault(ref_of(obj), finding)
+                    with suppress(AttributeError, TypeError):
+                        for ref in lineage(obj, self.view.management).values():
+                            below.setdefault(ref, finding)
+        not_absent: dict[tuple[str, Ref], Verdict] = {
+            (each.runbook.id, ref): detection.verdict
+            for each in self.by_runbook
+            for ref, detection in each.detections.items()
+            if detection.verdict != "absent"
+        }
+        done = (each for each in self.by_runbook if each.base or each.is_ruled_out)
+        swept = {each.runbook.id for each in done if not each.failures}
+        return Verdicts(own, below, not_absent, swept, frozenset(self._without_context()))
+
     def _unchecked(self, candidates: list[Candidate]) -> list[MissedCheck]:
-        unreached, unchecked = self._clusters_without_context(), list(self.general)
+        unreached, unchecked = [x.path for x in self._without_context()], list(self.general)
         for each in self.by_runbook:
             watches = each.base and each.runbook.watched_downstream
             unchecked += _missed(each, unreached if watches else [])
@@ -176,7 +194,7 @@ class Results:
         found = {each.ref.path for each in targets if each.kind == "Deployment"}
         return [MissedCheck(ALL_RUNBOOKS, OUT_OF_DATE.format(x)) for x in stopped if x not in found]
 
-    def _clusters_without_context(self) -> list[str]:
+    def _without_context(self) -> list[Ref]:
         def remote() -> list[Ref]:
             clusters = self.view.management.find(CLUSTERS, self.view.clusters.workspace)
             return [ref_of(cluster) for cluster in clusters if not is_local(cluster)]
@@ -184,7 +202,7 @@ class Results:
         with suppress(Unknown):
             has_begun = any(each.base for each in self.by_runbook)
             refs = self.view.management.once("remote clusters", remote) if has_begun else []
-            return [ref.path for ref in refs if ref not in self.with_context]
+            return [ref for ref in refs if ref not in self.with_context]
         return []
 
 
@@ -200,22 +218,26 @@ def _wrong_place(here: ClusterInfo, clusters: ClusterSet) -> str:
 
 def _outline(candidate: Candidate) -> Finding:
     detection = candidate.detection
-    clusters, bundles = affected(candidate.objects, detection.scope.view.management)
-    return Finding(
-        runbook=candidate.runbook,
-        target=redact_fields(detection.target),
-        confidence=detection.verdict,
-        cause=detection.cause(with_text=False),
-        clusters=frozenset(clusters),
-        bundles=frozenset(bundles),
-        read_through=way.server if (way := detection.scope.proxied) else "",
-    )
+    with detection.scope.view.focus.on(detection.scope.obj):
+        clusters, bundles = affected(detection.reached(), detection.scope.view.management)
+        return Finding(
+            runbook=candidate.runbook,
+            target=redact_fields(detection.target),
+            confidence=detection.verdict,
+            cause=detection.cause(with_text=False),
+            clusters=frozenset(clusters),
+            bundles=frozenset(bundles),
+            needs_context=detection.needs_context,
+            is_everywhere=detection.rule.reach != "target",
+            read_through=way.server if (way := detection.scope.proxied) else "",
+        )
 
 
 def _with_details(outline: Finding, detection: Detection) -> Finding:
     unseen = [str(each) for each in detection.unseen]
-    cause, evidence, unseen = redact_fields((detection.cause(), detection.evidence(), unseen))
-    stage, since = detection.stage_and_start()
+    with detection.scope.view.focus.on(detection.scope.obj):
+        cause, evidence, unseen = redact_fields((detection.cause(), detection.evidence(), unseen))
+        stage, since = detection.stage_and_start()
     return replace(
         outline,
         is_detailed=True,
@@ -231,36 +253,24 @@ def _with_details(outline: Finding, detection: Detection) -> Finding:
 def _missed(result: RunbookResult, unreached: list[str]) -> Iterator[MissedCheck]:
     runbook, without_context = result.runbook.id, list(unreached)
     missed = [MissedCheck(runbook, str(error)) for error in result.failures]
-    for ref, detection in result.detections.items():
+    left_out = defaultdict(list)
+    for ref, detection in sorted(result.detections.items()):
         if detection.verdict != "unknown":
             continue
         if isinstance(error := detection.unseen[0], NoDownstream):
             without_context.append(error.cluster)
+        elif isinstance(error, OverBudget):
+            left_out[str(error), detection.rule.optional].append(ref.path)
         else:
             downstream = ref in result.seen_downstream
             missed.append(MissedCheck(runbook, str(error), downstream, detection.rule.optional))
+    for (limit, optional), paths in left_out.items():
+        how = run_command(runbook, ["NAMESPACE/NAME"])
+        reason = f"{limit}, and left out {listing(paths)}. To check one, run `{how}`"
+        missed.append(MissedCheck(runbook, reason, optional=optional))
     ordered = sorted(dict.fromkeys(missed), key=lambda each: not each.matters)
     yield from ordered[:MAX_REASONS]
     if rest := ordered[MAX_REASONS:]:
         yield structs.replace(rest[0], reason=f"{count(rest, 'more reason')} like these")
     if clusters := sorted(set(without_context)):
         yield MissedCheck(runbook, f"{NO_CONTEXT} {listing(clusters, 3)}", True)
-
-
-def _cluster_state(cluster: Object, view: View) -> ClusterState:
-    seconds, known = None, True
-    with suppress(TypeError, ValueError):
-        last_seen = parse_time(dig(cluster, "status", "agent", "lastSeen"))
-        seconds, known = view.present.age(last_seen)
-    state = dig(cluster, "status", "display", "state")
-    if seconds is None:
-        state = "WaitCheckIn"
-    elif seconds > view.fleet.silent_after:
-        state = SILENT
-    elif not known:
-        state = "Unknown"
-    elif not state:
-        state = {"True": READY, "False": "NotReady"}.get(str(_ready(cluster)[0]), "Unknown")
-    ref, bundles = ref_of(cluster), dig(cluster, "status", "display", "readyBundles")
-    ready, shown = str(bundles or ""), display_name(cluster)
-    return ClusterState(ref.namespace, ref.name, str(state), seconds, ready, known, shown)

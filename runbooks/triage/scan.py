@@ -18,6 +18,7 @@ from runbooks.probes.scope import Answers, Scope
 from runbooks.probes.view import View
 from runbooks.triage.downstream import check_downstream
 from runbooks.triage.folding import causes_first
+from runbooks.triage.memory import Memory
 from runbooks.triage.report import Report
 from runbooks.triage.results import Results, RunbookResult
 
@@ -38,6 +39,7 @@ def triage(
     detailed: float = math.inf,
     *,
     reader: CachedReader | None = None,
+    memory: Memory | None = None,
 ) -> Report:
     """Raises NoConnection. `progress` gets a report so far; what it raises ends the triage.
 
@@ -48,20 +50,22 @@ def triage(
     runbooks = [each for each in runbooks if only is None or each.id in only]
     pool = ThreadPoolExecutor(PARALLEL_READS)
     try:
-        user = identify_user(clusters)
+        memory = memory or Memory(identify_user(clusters), is_kept=False)
         reader = reader or clusters.read(bulk=True, cached=True, budget=SINGLE_READS)
-        for resource in _LARGE_KINDS:
+        for resource in _LARGE_KINDS if memory.focus.outdated is None else ():
             pool.submit(_read_ahead, reader, resource, clusters.workspace)
-        view = View(clusters, reader, downstream=(), through_rancher=False)
-        results = Results(
-            locate(clusters, reader, user), view, runbooks, catalog.problems, detailed
-        )
+        view = View(clusters, reader, downstream=(), through_rancher=False, focus=memory.focus)
+        here = locate(clusters, reader, memory.user)
+        if memory.is_kept:
+            fleet = view.fleet
+            memory.assume("Fleet", (here.role, here.fleet, fleet.namespace, fleet.silent_after))
+        results = Results(here, view, runbooks, catalog.problems, detailed, memory)
         report_progress = _throttled(progress, results)
         report_progress()
         answers: Answers = {}
         for each in sorted(results.by_runbook, key=_largest_kind):
             base = Scope(view, each.runbook, catalog.library, answers=answers)
-            _detect(each, base, results.here)
+            _detect(each, base, here, memory)
             results.done += 1
             report_progress()
         for contexts_done in check_downstream(results):
@@ -83,25 +87,36 @@ def _largest_kind(result: RunbookResult) -> int:
     return -min((_LARGE_KINDS.index(each) for each in targets if each in _LARGE_KINDS), default=9)
 
 
-def _detect(result: RunbookResult, base: Scope, here: ClusterInfo) -> None:
+def _detect(result: RunbookResult, base: Scope, here: ClusterInfo, memory: Memory) -> None:
     runbook = result.runbook
     try:
         if runbook.about_fleet and here.role == "downstream":
             own = detection.judge(runbook, base.on(None), [])
+            result.is_ruled_out = own.verdict == "absent"
             if own.found and not runbook.only_notices:
                 result.detections[own.target.ref] = own
         elif not (runbook.about_fleet and here.role == "no-fleet"):
-            result.doubts = detection.check_requirements(runbook, base.view)
-            if not runbook.only_notices:
-                result.detections, result.failures = detection.sweep(runbook, base, result.doubts)
-                result.base = base
-            noticed = detection.sweep(runbook.for_notices, base, result.doubts).detections
-            result.noticed = [each for each in noticed.values() if each.found]
+            _sweep(result, base, memory)
     except detection.NotApplicable as reason:
         result.not_applicable = str(reason)
     except Exception as error:
         # One rule that fails must not take the others down.
-        result.failures = [unexpected(error)]
+        memory.crashes[runbook.id] = unexpected(error)
+    if crash := memory.crashes.get(runbook.id):
+        result.failures = [crash]
+    reasons = [*map(str, result.doubts), *map(str, result.failures)]
+    memory.assume(runbook.id, (result.not_applicable, reasons))
+
+
+def _sweep(result: RunbookResult, base: Scope, memory: Memory) -> None:
+    runbook = result.runbook
+    result.doubts = detection.check_requirements(runbook, base.view)
+    if not runbook.only_notices:
+        new, result.failures = detection.sweep(runbook, base, result.doubts)
+        result.detections, result.base = memory.completed(runbook.id, new), base
+    new = detection.sweep(runbook.for_notices, base, result.doubts).detections
+    noticed = sorted(memory.completed((runbook.id, "notices"), new).items())
+    result.noticed = [each for _, each in noticed if each.found]
 
 
 def _throttled(progress: Callable[[Report], None] | None, results: Results) -> Callable[[], None]:

@@ -94,7 +94,7 @@ def trace(
     reach(
         look.view, (x.cluster for x, stop in look.found if stop and stop.stage in _ON_THE_CLUSTER)
     )
-    notes = list(dict.fromkeys(note for route, _ in look.found if (note := _note(route.source))))
+    notes = list(dict.fromkeys(note for route, _ in look.found if (note := source_note(route.source))))
     unchecked = [UncheckedStage(*each) for each in look.unchecked]
     subject, deliveries = detection.target_of(look.subject), look.deliveries(catalog)
     notes += _ways_through_rancher(look)
@@ -115,7 +115,7 @@ class _Look:
     def __init__(
         self, clusters: ClusterSet, request: TraceRequest, earlier: "_Look | None" = None
     ) -> None:
-        self.view, self._commit = View(clusters), request.commit.lower()
+        self.view, self._commit = View(clusters, clusters.read(cached=True)), request.commit.lower()
         self.unchecked: dict[tuple[Stage, str], None] = {}
         self.is_whole, reader = True, self.view.management
         try:
@@ -136,7 +136,7 @@ class _Look:
         advisor = catalog and Advisor(self.view, catalog, len(self.stops))
         deliveries = []
         for route, stop in self.found:
-            delivery = delivery_of(route, stop or Stop("in-sync", "delivered", _note(route.source)))
+            delivery = delivery_of(route, stop or Stop("in-sync", "delivered", source_note(route.source)))
             if advisor and stop and stop.state != "unknown":
                 delivery = advisor.advised(delivery, route, stop)
             deliveries.append(delivery)
@@ -205,7 +205,7 @@ class _Look:
             message = f"Commit {newest} has replaced {self._commit[:8]}. Trace that one."
             return Stop("fetched", "held", message, is_final=True)
         message = f"Fleet has not seen commit {self._commit[:8]}. It is at {newest}."
-        if note := _note(gitrepo):
+        if note := source_note(gitrepo):
             # The commit may still come through another GitRepo of a Cluster.
             is_pinned = bool(dig(gitrepo, "spec", "revision")) and self.subject["kind"] != "Cluster"
             return Stop("fetched", "held", f"{message} {note}", is_final=is_pinned)
@@ -223,7 +223,8 @@ def _ways_through_rancher(look: _Look) -> Iterator[str]:
     yield from first_few(failures, 3, "such cluster")
 
 
-def _note(source: Object) -> str:
+def source_note(source: Object) -> str:
+    """The setting that keeps new commits from arriving, if there is one."""
     if source["kind"] != "GitRepo":
         return ""
     if revision := dig(source, "spec", "revision"):

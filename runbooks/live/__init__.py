@@ -1,0 +1,1 @@
+"""Keeps triage current while a screen is open. It only reads."""

@@ -1,0 +1,195 @@
+"""Where every delivery stands. It has the stages of `trace`, and is cheap to bring up to date."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from kube.objects import Object, Ref, ref_of
+from runbooks.core.errors import Unknown, odd_fields_as_unknown
+from runbooks.core.model import Stage
+from runbooks.core.names import CLUSTERS
+from runbooks.core.paths import dig
+from runbooks.fleet.deliveries import (
+    own_starts,
+    possible_sources,
+    settled_deployments,
+    unsettled_routes,
+)
+from runbooks.fleet.route import Route, State, Stop
+from runbooks.fleet.stages import STAGES, locate
+from runbooks.probes.focus import Focus
+from runbooks.probes.view import View
+from runbooks.triage.report import Finding, Verdicts
+
+WORST_FIRST: tuple[State, ...] = ("failed", "unknown", "held", "progressing", "delivered")
+
+# The other two rest on heartbeats, which would outdate every source all the time.
+_OWN_STAGES: tuple[Stage, ...] = tuple(x for x in STAGES if x not in ("controllers", "connected"))
+_RANKS = {state: rank for rank, state in enumerate(WORST_FIRST)}
+
+
+class Position(NamedTuple):
+    """One delivery. Its objects are not redacted, and `stop` is None once it is delivered."""
+
+    source: Object
+    bundle: Object | None
+    cluster: Object | None
+    deployment: Object | None
+    stop: Stop | None
+    finding: Finding | None = None
+
+    @property
+    def state(self) -> State:
+        return self.stop.state if self.stop else "delivered"
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[self.state]
+
+    def route(self, view: View) -> Route:
+        return Route(view.management, view.present, *self[:4])
+
+
+class Standing:
+    """`silent` has the stop of each Cluster whose agent does not check in."""
+
+    def __init__(self, by_source: dict[Ref, list[Position]], silent: dict[Ref, Stop]) -> None:
+        self.by_source, self.silent = by_source, silent
+        self.counts = Counter(each.state for each in self.everything())
+
+    def everything(self) -> Iterator[Position]:
+        return (each for positions in self.by_source.values() for each in positions)
+
+    def of(self, ref: Ref) -> list[Position]:
+        """The deliveries of a source, Bundle, BundleDeployment or Cluster."""
+        return self.by_source.get(ref) or self._by_part.get(ref, [])
+
+    def awaits_heartbeat(self, ref: Ref) -> bool:
+        """Whether a check-in of this Cluster, or a poll of this source, may end a stop."""
+        return ref in self.silent or self._first_stage(ref) == "fetched"
+
+    @cached_property
+    def has_stopped_controller(self) -> bool:
+        return "controllers" in map(self._first_stage, self.by_source)
+
+    def _first_stage(self, source: Ref) -> Stage | None:
+        stops = (each.stop for each in self.by_source.get(source, ())[:1])
+        return next((each.stage for each in stops if each), None)
+
+    @cached_property
+    def _by_part(self) -> dict[Ref, list[Position]]:
+        objects, positions = {}, defaultdict(list)
+        for each in self.everything():
+            for part in filter(None, each[1:4]):
+                objects[id(part)] = part
+                positions[id(part)].append(each)
+        found = defaultdict(list)
+        for key, part in objects.items():
+            found[ref_of(part)] += positions[key]
+        return found
+
+
+class _Alike(NamedTuple):
+    """Deliveries of one Bundle that stop at the same place. `route` is the first one's."""
+
+    route: Route
+    deployments: list[Object]
+    stop: Stop | None
+
+
+def standing_of(view: View, verdicts: Verdicts, focus: Focus) -> Standing:
+    """`focus` keeps the work on each source and Cluster."""
+    clusters: list[Object] = []
+    with suppress(Unknown):
+        clusters = view.management.find(CLUSTERS)
+    silent = {
+        ref: stop
+        for ref, cluster in zip(map(ref_of, clusters), clusters, strict=True)
+        if (stop := focus.recall(ref, "connected", partial(_connection, view, cluster)))
+    }
+    placer = _Placer(view, clusters, silent, verdicts)
+    by_source = {}
+    for source in possible_sources(view.management, view.clusters.workspace):
+        ref = ref_of(source)
+        if groups := focus.recall(ref, "standing", partial(_groups, view, source)):
+            by_source[ref] = list(placer.positions(groups))
+    return Standing(by_source, silent)
+
+
+def worst(positions: Iterable[Position]) -> Position | None:
+    return min(positions, key=lambda each: (each.rank, not each.finding), default=None)
+
+
+def _connection(view: View, cluster: Object) -> Stop | None:
+    return _seen(Route(view.management, view.present, cluster, cluster=cluster), "connected")
+
+
+def _seen(route: Route, stage: Stage) -> Stop | None:
+    """As in `locate`, one of these that cannot be checked hides no later stage."""
+    stop = locate(route, [stage]).stop
+    return stop if stop and stop.state != "unknown" else None
+
+
+def _groups(view: View, source: Object) -> list[_Alike]:
+    groups = []
+    for start in own_starts(view.management, view.present, source):
+        try:
+            with odd_fields_as_unknown():
+                settled, routes = settled_deployments(start), list(unsettled_routes(start))
+        except Unknown as error:
+            unknown = Stop("targeted", "unknown", f"Could not check: {error}")
+            groups.append(_Alike(start, [], unknown))
+            continue
+        for route in routes:
+            others = settled[1:] if settled and route.deployment is settled[0] else []
+            groups.append(_Alike(route, others, locate(route, _OWN_STAGES).stop))
+    return groups
+
+
+class _Placer:
+    """Adds what a source's own objects do not show: controllers, agents and findings."""
+
+    def __init__(
+        self, view: View, clusters: list[Object], silent: dict[Ref, Stop], verdicts: Verdicts
+    ) -> None:
+        self._view, self._findings = view, verdicts.own
+        self._clusters = {str(dig(each, "status", "namespace")): each for each in clusters}
+        self._silent = {id(each): stop for each in clusters if (stop := silent.get(ref_of(each)))}
+        self._in_controllers = next(
+            (each for each in verdicts.own.values() if each.stage == "controllers"), None
+        )
+
+    def positions(self, groups: list[_Alike]) -> Iterator[Position]:
+        source = groups[0].route.source
+        controllers = _seen(Route(self._view.management, self._view.present, source), "controllers")
+        for route, others, own in groups:
+            stop = controllers or own
+            yield self._placed(route, route.cluster, route.deployment, stop)
+            for each in others:
+                cluster = self._clusters.get(each["metadata"]["namespace"])
+                if stop or id(cluster) in self._silent:
+                    yield self._placed(route, cluster, each, stop)
+                else:
+                    yield Position(source, route.bundle, cluster, each, None)
+
+    def _placed(
+        self, route: Route, cluster: Object | None, deployment: Object | None, stop: Stop | None
+    ) -> Position:
+        silent = self._silent.get(id(cluster))
+        if silent and (not stop or stop.state == "unknown" or stop.position > silent.position):
+            stop = silent
+        position = Position(route.source, route.bundle, cluster, deployment, stop)
+        if not stop or stop.state == "unknown" or not (finding := self._finding(position, stop)):
+            return position
+        # A wait in which a runbook sees a fault, such as a failing pod, has failed too.
+        state: State = "held" if stop.state == "held" else "failed"
+        return position._replace(stop=stop._replace(state=state), finding=finding)
+
+    def _finding(self, position: Position, stop: Stop) -> Finding | None:
+        if stop.stage == "controllers" and self._in_controllers:
+            return self._in_controllers
+        objects = position.route(self._view).objects_at(stop.stage)
+        objects = objects[-1:] if stop.state == "progressing" else objects[::-1]
+        return next(filter(None, (self._findings.get(ref_of(each)) for each in objects)), None)
