@@ -6,7 +6,17 @@ from itertools import islice
 
 import pytest
 
-from tests.fleet.causes import MISTAKES, deployments, sources  # noqa: F401  (they fill MISTAKES)
+from tests.fleet.causes import (  # noqa: F401  (they fill MISTAKES)
+    MISTAKES,
+    applying,
+    building,
+    charts,
+    cloning,
+    helmops,
+    importing,
+    rendering,
+    targeting,
+)
 from tests.fleet.lab import samples
 from tests.fleet.lab.medic import Medic
 
