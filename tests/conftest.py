@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 from textwrap import dedent
-from zlib import crc32
 
 import pytest
 
@@ -20,12 +19,12 @@ from runbooks.simulation import Simulation, find_scenarios, load_scenario
 from runbooks.simulation.session import simulated_session
 from tests.harness.controlplane import ControlPlane, missing_programs, write_kubeconfig
 from tests.harness.crds import fleet_crds, rancher_crds
+from tests.harness.sampling import is_in_sample
 from tests.harness.scenarios import Played
 from tui.settings import Settings
 
 # These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
 TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_NEWEST_PYTHON")
-ONE_IN = 8
 
 
 def pytest_addoption(parser):
@@ -37,14 +36,8 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    """Keeps a fixed sample of the cases of each `sampled` test."""
-
-    def is_kept(item):
-        mark = item.get_closest_marker("sampled")
-        return not mark or crc32(item.name.encode()) % mark.kwargs.get("one_in", ONE_IN) == 0
-
     if not config.getoption("--all-scenarios"):
-        items[:] = filter(is_kept, items)
+        items[:] = filter(is_in_sample, items)
 
 
 def pytest_configure(config):

@@ -14,6 +14,7 @@ from runbooks.core.clock import SimulatedClock
 from runbooks.simulation import find_scenarios, load_scenario
 from tests.harness import proxy
 from tests.harness.cli import fleetmedic
+from tests.harness.sampling import scenario_names
 from tests.safety.canaries import canary, echoes, extend_messages, leaks, log_lines, plant
 from tests.safety.outputs import outputs, run_words
 from tui import locations
@@ -28,6 +29,7 @@ def leaking(printed):
 
 
 @pytest.mark.sampled(one_in=2)
+@pytest.mark.parametrize("incident", scenario_names())
 def test_no_output_or_file_holds_a_canary(simulate, incident, tmp_path):
     simulation = plant(simulate(incident))
     printed = outputs(simulation.scenario, tmp_path)
@@ -66,6 +68,8 @@ def test_a_careless_runbook_cannot_print_a_secret(simulate):
     assert leaking(texts | {"audit": locations.audit_file().read_text()}) == {}
 
 
+@pytest.mark.sampled(one_in=6)
+@pytest.mark.parametrize("sample", scenario_names())
 def test_what_a_runbook_says_is_not_taken_for_a_secret(simulate, sample):
     scenario = simulate(sample).scenario
     text = fleetmedic("triage").out

@@ -9,6 +9,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from tests.harness.cli import fleetmedic
+from tests.harness.sampling import scenario_names
 from tests.safety import foreign
 from tests.safety.outputs import run_words
 from tui import locations
@@ -61,6 +62,8 @@ def check_markdown(text):
     assert blocks[-1].type != "fence" or text.endswith("```\n")
 
 
+@pytest.mark.sampled(one_in=6)
+@pytest.mark.parametrize("sample", scenario_names())
 def test_names_contexts_and_messages_stay_text(simulate, sample, shell):
     simulation = simulate(sample)
     foreign.in_messages(simulation, foreign.EVERYTHING)

@@ -14,6 +14,7 @@ from runbooks.core.model import Change, ClusterInfo, FieldChange, Target
 from runbooks.journal import events as e
 from runbooks.journal.file import Journal
 from tests.harness.cli import fleetmedic
+from tests.harness.sampling import scenario_names
 from tests.safety.outputs import outputs, run_words
 from tui import locations
 
@@ -124,7 +125,8 @@ def renamed(text, name):
     return re.sub(r"\b(shop|edge-\d+)\b", rf"\1-{name}", text)
 
 
-@pytest.mark.sampled(one_in=3)
+@pytest.mark.sampled(one_in=16)
+@pytest.mark.parametrize("sample", scenario_names())
 def test_no_output_hides_more_for_the_names_in_it(simulate, sample):
     def masked(name, context):
         simulation = simulate(sample)

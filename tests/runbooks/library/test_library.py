@@ -17,6 +17,7 @@ from runbooks.simulation.session import simulated_clusters
 from runbooks.triage import triage
 from tests.harness.cli import fleetmedic
 from tests.harness.merging import MergeConflict, merged
+from tests.harness.sampling import on_request
 
 CATALOG = Catalog()
 IDS = [entry.runbook.id for entry in CATALOG if not entry.runbook.only_notices]
@@ -142,11 +143,11 @@ def is_accounted_for(finding, report):
     )
 
 
-def test_two_incidents_at_once_are_both_found(pytestconfig):
+@pytest.mark.parametrize("most", [SAMPLED_PAIRS, on_request(None, id="all")])
+def test_two_incidents_at_once_are_both_found(most):
     """Each keeps its target, or is folded into its cause. Only a guess may become a `could_be`."""
     pairs = incident_pairs()
     random.Random(4).shuffle(pairs)
-    most = None if pytestconfig.getoption("--all-scenarios") else SAMPLED_PAIRS
     cases = list(islice(at_once(pairs), most))
     assert len(cases) >= SAMPLED_PAIRS
     lost = []
@@ -168,9 +169,10 @@ def test_clusters_without_a_context_are_listed_and_are_no_failure():
     )
 
 
-def test_search_ranks_first_what_triage_recognised_by_a_message(pytestconfig):
+@pytest.mark.parametrize("step", [4, on_request(1)])
+def test_search_ranks_first_what_triage_recognised_by_a_message(step):
     """Where only the cluster tells two runbooks apart, it may come second."""
-    compared, step = 0, 1 if pytestconfig.getoption("--all-scenarios") else 4
+    compared = 0
     for name in list(find_scenarios())[::step]:
         for finding in alone(name).findings if scenario(name).expect.findings else ():
             for message in (line.split(": ", 1)[-1] for line in finding.evidence):
