@@ -10,9 +10,9 @@ risks:
     target: bundles.fleet.cattle.io
     where: [{some: cut}]
     effect: >-
-      Helm will take seven or more dashes in a row for the end of a YAML document, even in a script or a comment. If
-      that text is rendered, the chart's next deployment usually fails with "error merging manifests". What is
-      already deployed keeps running.
+      Helm will take seven dashes in a row, or six with text right after them, for the end of a YAML document, even in
+      a script or a comment. If that text is rendered, the chart's next deployment usually fails with
+      "error merging manifests". What is already deployed keeps running.
     evidence: "{{ target | path }} has such a line in {{ cut | listing(3) }}."
     do: >-
       Shorten those lines to five dashes, or use another character. If the chart is not yours, choose a release of
