@@ -89,9 +89,7 @@ probes:
   # Rancher never goes back to an earlier version.
   runs_older: {holds: [{expr: wanted_chart}, {expr: running_numbers < wanted_numbers}]}
 
-  rancher_config: {get: configmaps, namespace: cattle-system, name: rancher-config}
-  overrides: {value: 'rancher_config.data.fleet | default("")'}
-  pinned_tag: {value: 'overrides | capture("(?m)^image:\\n(?: .*\\n)*? +tag: \\W?([\\w.-]+)")'}
+  pinned_tag: {value: 'shared.chart_values | capture("(?m)^image:\\n(?: .*\\n)*? +tag: \\W?([\\w.-]+)")'}
   config_key:
     value: '{"server-url": "apiServerURL", "cacerts": "apiServerCA"}[target.metadata.name] or "agentTLSMode"'
     placeholder: KEY
@@ -106,7 +104,7 @@ probes:
       - any:
           - {field: metadata.name, equals: cacerts}
           - all: [{expr: setting_value}, {expr: "fleet.config[config_key]"}]
-  is_overridden: {holds: [{expr: '(config_key ~ ":") in overrides'}]}
+  is_overridden: {holds: [{expr: '(config_key ~ ":") in shared.chart_values'}]}
 
   repository: {get: clusterrepos.catalog.cattle.io, name: rancher-charts}
   operations: {list: pods, namespace: cattle-system, labels: pod-impersonation.cattle.io/token}

@@ -2,8 +2,6 @@
 format: 1
 
 probes:
-  rancher_config: {get: configmaps, namespace: cattle-system, name: rancher-config}
-  chart_values: {value: '(rancher_config.data.fleet if fleet.rancher else "") | default("")'}
   rancher: {get: deployments.apps, namespace: cattle-system, name: rancher}
   rancher_variables: {value: 'rancher | field("spec.template.spec.containers[].env[].name")'}
   agent_numbers: {value: 'fleet.config.agentImage | version | split(".") | map("int") | list'}
@@ -56,7 +54,7 @@ risks:
       - {field: metadata.name, equals: fleet-controller}
       - any:
           - expr: agent_is_older
-          - expr: 'chart_values is matching("(?m)^agentImage:\\n( .*\\n)*? +tag: ")'
+          - expr: 'shared.chart_values is matching("(?m)^agentImage:\\n( .*\\n)*? +tag: ")'
     evidence: Fleet {{ fleet.version }} gives its agents an image whose tag is set by hand.
     effect: >-
       Every agent keeps that image, and gets the new release's pod template. The two may not fit: the template changes
@@ -72,7 +70,7 @@ risks:
     namespace: "{{ fleet.namespace }}"
     where:
       - {field: metadata.name, equals: fleet-controller}
-      - expr: 'chart_values is matching("(?m)^image:\\n( .*\\n)*? +tag: ")'
+      - expr: 'shared.chart_values is matching("(?m)^image:\\n( .*\\n)*? +tag: ")'
     evidence: The ConfigMap cattle-system/rancher-config sets image.tag for Fleet.
     effect: >-
       Rancher installs the new chart and CRDs, but the controllers keep the old program. They get none of the fixes,

@@ -6,8 +6,6 @@ probes:
   server_entry: {value: 'server | capture("^(.+?)(?::22)?$") | replace(":", "]:") | regex_escape'}
   known_hosts: {get: configmaps, namespace: "{{ fleet.namespace }}", name: known-hosts}
   listed_hosts: {value: 'known_hosts.data.known_hosts | default("")'}
-  rancher_config: {get: configmaps, namespace: cattle-system, name: rancher-config}
-  chart_values: {value: '(rancher_config.data.fleet if fleet.rancher else "") | default("")'}
   release_namespace:
     value: target.spec.options.namespace or target.spec.options.defaultNamespace or "default"
   values_sources: {value: 'target | field("spec.options.helm.valuesFrom[]")'}
@@ -40,7 +38,7 @@ risks:
       - some: shared.git_secret
       - {not: {field: "keys[]", of: shared.git_secret, equals: known_hosts}}
       - expr: listed_hosts is not matching("(?m)(^|,)\\[?" ~ server_entry ~ "[ ,]")
-      - expr: 'chart_values is not matching("(?m)^insecureSkipHostKeyChecks: true")'
+      - expr: 'shared.chart_values is not matching("(?m)^insecureSkipHostKeyChecks: true")'
     evidence: >-
       {{ target | path }} uses {{ server }}, and its Secret {{ shared.git_secret.metadata.name }} has no known_hosts.
     effect: >-
@@ -56,7 +54,7 @@ risks:
     fleet: ">=0.15.0"
     target: imagescans.fleet.cattle.io
     where:
-      - expr: 'chart_values is not matching("(?m)^imagescan:\\n( .*\\n)*? +enabled: true")'
+      - expr: 'shared.chart_values is not matching("(?m)^imagescan:\\n( .*\\n)*? +enabled: true")'
     evidence: "{{ target | path }} scans {{ target.spec.image }}."
     effect: >-
       Fleet stops looking for new images. The git job also fails on each fleet.yaml that has imageScans, so new commits

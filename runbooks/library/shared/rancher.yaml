@@ -4,6 +4,9 @@ format: 1
 probes:
   rancher_version_setting: {get: settings.management.cattle.io, name: server-version}
   rancher_version: {value: shared.rancher_version_setting.value, placeholder: VERSION}
+  rancher_config: {get: configmaps, namespace: cattle-system, name: rancher-config}
+  # The YAML that Rancher adds to the values of Fleet's chart.
+  chart_values: {value: '(shared.rancher_config.data.fleet if fleet.rancher else "") | default("")'}
   rancher_kubectl: {value: 'kubectl | namespace("cattle-system")', placeholder: kubectl --context CONTEXT -n cattle-system}
   rancher_errors: {logs: app=rancher, namespace: cattle-system, container: rancher, matches: '\[ERROR\]'}
   bundle_maker: {call: made_by_rancher, with: {bundle: bundle}}
