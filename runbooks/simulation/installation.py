@@ -14,10 +14,21 @@ import msgspec
 
 from kube.objects import Object
 from kube.text.documents import parse_document, parse_stream
+from runbooks.core.releases import first_rancher_with, rancher_releases
 from runbooks.simulation.model import MANAGEMENT, InstallationOptions, Reaction, WrittenLog
 
 LIBRARY = Path(__file__).parent.parent / "library"
 EDGE_CLUSTERS = ("edge-1", "edge-2", "edge-3")
+# The table of releases starts at Fleet 0.9, and scenarios also play older ones.
+_EARLY_RANCHERS = {
+    (0, 0, 0): "2.5.8",
+    (0, 3, 6): "2.6.3",
+    (0, 4, 0): "2.6.9",
+    (0, 5, 0): "2.7.1",
+    (0, 6, 0): "2.7.2",
+    (0, 7, 0): "2.7.5",
+    (0, 8, 0): "2.7.7",
+}
 
 
 class Healthy(NamedTuple):
@@ -74,11 +85,19 @@ def _parameters(installation: InstallationOptions) -> dict[str, Any]:
         "v": release,
         "tag": f"v{installation.fleet}",
         "rancher": rancher,
+        "rancher_tag": f"v{_rancher_for(release)}",
         "registry": installation.registry,
         "images": f"{installation.registry}/rancher".lstrip("/"),
         "system": namespace,
         "local_system": "cattle-fleet-local-system" if apart else namespace,
     }
+
+
+def _rancher_for(release: tuple[int, ...]) -> str:
+    """The first that brings this Fleet, or else the last that brings an older one."""
+    known = {tuple(map(int, fleet.split("."))): x for x, fleet in rancher_releases().items()}
+    older = [rancher for fleet, rancher in (_EARLY_RANCHERS | known).items() if fleet <= release]
+    return first_rancher_with(".".join(map(str, release))) or older[-1]
 
 
 def _manifest(resources: list[Object]) -> str:
