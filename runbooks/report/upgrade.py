@@ -41,7 +41,8 @@ def path_lines(check: UpgradeCheck) -> Iterator[Line]:
 
 
 def entry_lines(entry: Entry, most: int = FEW) -> Iterator[Line]:
-    yield Line("text", f"With {entry.release}: {entry.effect}" if entry.release else entry.effect)
+    start = f"With {entry.release}: " if entry.release and not entry.any_release else ""
+    yield Line("text", start + entry.effect)
     for target, evidence in zip_longest(entry.objects[:most], entry.evidence[:most]):
         text = f"{target}: {evidence}" if evidence else str(target)
         yield Line("warning" if entry.release else "text", text)

@@ -20,11 +20,8 @@ from runbooks.language.expressions import references
 from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet
 from runbooks.probes.scope import Scope
-from runbooks.probes.view import View
-from runbooks.triage import Report, triage
-
-# As in triage, for each kind. It is higher because nobody can come back for the rest.
-SINGLE_READS = 400
+from runbooks.triage import Report
+from runbooks.triage.thorough import thorough_triage
 
 
 class Snapshot(NamedTuple):
@@ -49,15 +46,11 @@ def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapsho
 
     clusters = replace(clusters, management=recorders[0], downstream=[*recorders[1:]])
     clusters = replace(clusters, through_rancher=recorded, matched={}, reached={})
-    report = triage(clusters, catalog)
-    view = View(clusters, clusters.read(bulk=True, cached=True, budget=SINGLE_READS))
-    for runbook in (catalog.working(each).runbook for each in _involved(report)):
-        base = Scope(view, runbook, catalog.library)
-        _read_for_steps(runbook, base, on_downstream=report.here.role == "downstream")
-    for _, runbook in catalog.risks.rows if report.here.role == "management" else ():
+    report, view = thorough_triage(clusters, catalog)
+    for runbook in _needed_later(report, catalog):
         with suppress(detection.NotApplicable):
-            detection.check_requirements(runbook, view)
-            _read_for_steps(runbook, Scope(view, runbook, catalog.library), on_downstream=False)
+            base = Scope(view, runbook, catalog.library)
+            _read_for_steps(runbook, base, on_downstream=report.here.role == "downstream")
     basis = clusters.clock.basis if isinstance(clusters.clock, DumpClock) else "exact"
     write_snapshot(path, recorders, report.time, redact_object, basis)
     captures = [each.capture for each in recorders]
@@ -71,10 +64,12 @@ def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapsho
     )
 
 
-def _involved(report: Report) -> list[str]:
-    """The runbooks that were found, with those folded into them."""
+def _needed_later(report: Report, catalog: Catalog) -> list[Runbook]:
+    """Those that were found or folded into them, and those that find the risks of an upgrade."""
     groups = ((each.runbook.id, *each.explains, *each.could_be) for each in report.findings)
-    return sorted({runbook for group in groups for runbook in group})
+    found = sorted({runbook for group in groups for runbook in group})
+    risks = catalog.risks.rows if report.here.role == "management" else []
+    return [*(catalog.working(each).runbook for each in found), *(each for _, each in risks)]
 
 
 def _read_for_steps(runbook: Runbook, base: Scope, *, on_downstream: bool) -> None:
@@ -83,7 +78,8 @@ def _read_for_steps(runbook: Runbook, base: Scope, *, on_downstream: bool) -> No
     if on_downstream and runbook.about_fleet:
         scopes = [base.on(None)]
     else:
-        found = detection.sweep(runbook, base, []).detections
+        doubts = detection.check_requirements(runbook, base.view)
+        found = detection.sweep(runbook, base, doubts).detections
         scopes = [each.scope for each in found.values()]
         # `--target` gives no kind, so a run looks for the name among all of the runbook's.
         for ref, resource in product(found, runbook.target_resources):

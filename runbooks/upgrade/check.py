@@ -28,13 +28,12 @@ from runbooks.probes.causes import instructions
 from runbooks.probes.clusters import ClusterSet
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
-from runbooks.triage import Report, triage
+from runbooks.triage import Report
 from runbooks.triage.report import ALL_RUNBOOKS, NO_CONTEXT
+from runbooks.triage.thorough import thorough_triage
 from runbooks.upgrade import path
 from runbooks.upgrade.path import Release
 
-# Higher than triage's, because nobody is waiting on an outage.
-SINGLE_READS = 400
 MAX_REASONS = 3
 # The objects of one risk that get their evidence and their commands.
 MAX_DETAILED = 20
@@ -55,6 +54,8 @@ class Entry(Struct, frozen=True):
     # The first release on the way in which the risk would hit.
     release: str = ""
     sources: list[str] = []
+    # The risk comes with upgrading as such, and not with that release.
+    any_release: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,18 +81,16 @@ class UpgradeCheck:
 
 def check_upgrade(clusters: ClusterSet, catalog: Catalog, typed: str) -> UpgradeCheck:
     """Raises UserError for a version that is unknown or not newer, and NoConnection."""
-    wanted = path.release_named(typed)
-    report = triage(clusters, catalog, detailed=1)
-    view = View(clusters, clusters.read(bulk=True, cached=True, budget=SINGLE_READS))
+    named = path.releases_named(typed)
+    report, view = thorough_triage(clusters, catalog, detailed=1)
     try:
         if report.here.role in ("downstream", "no-fleet"):
             raise Unknown(report.unchecked[0].reason)
         running, doubts = _running(view)
     except Unknown as error:
         unchecked = {redact_fields(str(error)): [ALL_RUNBOOKS]}
-        return UpgradeCheck(report.here, report.time, None, wanted, unchecked=unchecked)
-    wanted = path.release_named(typed, under_rancher=bool(running.rancher))
-    wanted, notes = path.as_installed(wanted, running)
+        return UpgradeCheck(report.here, report.time, None, named[-1], unchecked=unchecked)
+    wanted, notes = path.as_installed(named, running)
     path.refuse_unless_newer(wanted, running)
     check = UpgradeCheck(report.here, report.time, running, wanted, notes=notes)
     for reason in (*doubts, *_general_doubts(report, catalog, running)):
@@ -183,6 +182,7 @@ def _entry(risk: Risk, found: Sequence[detection.Detection], release: Release) -
         runbook=risk.runbook,
         release=str(release),
         sources=risk.sources,
+        any_release=not risk.fleet,
     )
     return redact_fields(entry)
 

@@ -1,7 +1,7 @@
 """Which release a version that was typed stands for, and the releases on the way there."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from packaging.version import Version
@@ -29,8 +29,8 @@ class Release(NamedTuple):
         return f"Rancher {self.rancher} ({fleet})" if self.rancher else fleet
 
 
-def release_named(typed: str, *, under_rancher: bool = False) -> Release:
-    """A series alone stands for its newest patch that the installation can get."""
+def releases_named(typed: str) -> list[Release]:
+    """One release or, for a series alone, all of its patches, oldest first."""
     parts = _TYPED.fullmatch(typed.strip())
     if not parts:
         raise UserError(f"`{typed[:40]}` is not a version. {_known_series()}")
@@ -39,17 +39,19 @@ def release_named(typed: str, *, under_rancher: bool = False) -> Release:
     known = in_series(rancher_releases() if is_ranchers else fleet_releases(), series)
     if not known:
         raise UserError(f"This fleetmedic does not know {product} {series}. {_known_series()}")
-    shipped = in_series(rancher_releases().values(), series) if under_rancher else []
-    version = (shipped or known)[-1] if parts[2] in (None, ".x") else series + parts[2]
-    if version not in known:
-        raise UserError(
-            f"This fleetmedic does not know {product} {version}. It knows {', '.join(known)}."
-        )
-    return Release(rancher_releases()[version], version) if is_ranchers else Release(version)
+    if parts[2] not in (None, ".x"):
+        if (version := series + parts[2]) not in known:
+            raise UserError(
+                f"This fleetmedic does not know {product} {version}. It knows {', '.join(known)}."
+            )
+        known = [version]
+    return [Release(rancher_releases()[x], x) if is_ranchers else Release(x) for x in known]
 
 
-def as_installed(wanted: Release, running: Release) -> tuple[Release, list[str]]:
-    """The wanted release as this installation would get it, and remarks on the difference."""
+def as_installed(named: Sequence[Release], running: Release) -> tuple[Release, list[str]]:
+    """The newest of them that this installation can get, and remarks on how it would get it."""
+    shipped = [x for x in named if running.rancher and x.fleet in rancher_releases().values()]
+    wanted = (shipped or named)[-1]
     if bool(wanted.rancher) == bool(running.rancher):
         return wanted, []
     if wanted.rancher:

@@ -5,7 +5,9 @@ from textwrap import dedent
 import pytest
 from packaging.version import Version
 
+from kube.sandbox import Sandbox
 from runbooks.catalog import Catalog
+from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLES
 from runbooks.core.releases import fleet_releases, has_fix, rancher_releases, series_of
 from runbooks.core.versions import in_ranges
 from runbooks.format.common import listed
@@ -88,6 +90,26 @@ def test_text_from_the_cluster_stays_text_and_keeps_no_secret(check, output):
     done = check("0.14.1", ALONE + LABELLED, "-o", output)
     assert "sesame" not in done.out
     assert ("\\*bold\\*" if output == "markdown" else "*bold*") in done.out
+
+
+@pytest.mark.parametrize("limited", [True, False])
+def test_a_release_is_named_only_if_it_brings_the_risk(check, limited):
+    if not limited:
+        check.file.write_text(RISKS.replace('    fleet: ">=0.14.0,<0.14.3"\n', ""))
+    said = check("0.14.1", ALONE + LABELLED).out
+    assert ("Nothing is deployed" in said, "With Fleet 0.14.1:" in said) == (True, limited)
+
+
+def test_each_large_list_is_read_once(check, monkeypatch):
+    listed, find = [], Sandbox.find
+
+    def counted(sandbox, resource, *where, **options):
+        listed.append((sandbox.endpoint.context, resource))
+        return find(sandbox, resource, *where, **options)
+
+    monkeypatch.setattr(Sandbox, "find", counted)
+    check("0.16", ALONE)
+    assert [listed.count(("management", x)) for x in (BUNDLES, BUNDLE_DEPLOYMENTS)] == [1, 1]
 
 
 def test_what_could_not_be_checked_is_never_no_risk(check):

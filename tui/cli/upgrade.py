@@ -26,7 +26,7 @@ def upgrade_check(to: str) -> None:
 
     settings = read_settings("json", "markdown")
     # A typo is refused before any cluster is asked.
-    path.release_named(to)
+    path.releases_named(to)
     session = settings.session()
     warn([*settings.catalog.problems, *settings.catalog.risks.problems, *settings.warnings])
     check = check_upgrade(session.clusters, session.catalog, to)
