@@ -39,13 +39,14 @@ def lint(selection: Selection) -> Lint:
         mistakes = links.of_expectations(scenario.expect)
         result.errors |= {problem_at(scenario.document, *each) for each in mistakes}
     expected = {x.runbook for each in scenarios for x in each.expect.detected}
+    run = {x.runbook for each in scenarios for x in each.expect.runs}
     documents = [origin.document for each in scenarios for _, origin in each.layers]
     fallback = [catalog.working(UNEXPLAINED)] if UNEXPLAINED in catalog else []
     for entry in (x for x in (*catalog, *fallback) if x.path in files):
         documents += catalog.shared.used_by(entry.document.text)
         mistakes = chain(links.of_runbook(entry.runbook), links.of_examples(entry))
         result.errors |= {problem_at(entry.document, *each) for each in mistakes}
-        if entry.runbook.id in expected:
+        if entry.runbook.id in (run if entry.runbook.is_procedure else expected):
             _spell(entry.document, Runbook, catalog, samples, result)
         elif not broken & set(selection.scenarios_of(entry.path)):
             result.errors.add(untested(entry.path))

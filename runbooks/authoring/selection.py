@@ -103,7 +103,8 @@ def _echoes(problems: set[Problem]) -> set[Problem]:
 
 def untested(runbook: Path) -> Problem:
     name = _id_of(runbook)
-    advice = f"Write scenarios/{name}/{name}.yaml, with it under `expect.findings`."
+    key = "findings" if "detect" in _data(runbook) else "runs"
+    advice = f"Write scenarios/{name}/{name}.yaml, with it under `expect.{key}`."
     return Problem(str(runbook), 1, f"no scenario expects this runbook. {advice}")
 
 

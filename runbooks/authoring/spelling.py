@@ -61,13 +61,14 @@ def closed(*keys: str) -> Shape:
     return Shape({key: Shape() for key in keys}, closed=True)
 
 
-def shape_of_type(hint: Any) -> Shape | None:
-    """None for a Kubernetes object, whose kind the type does not tell."""
+def shape_of_type(hint: Any, any_object: Shape) -> Shape | None:
+    """None for a single Kubernetes object, whose kind the type does not tell."""
     if is_typeddict(hint):
         hints = get_type_hints(hint).items()
-        return Shape({key: shape_of_type(each) or Shape() for key, each in hints}, closed=True)
-    if get_origin(hint) is list and (item := shape_of_type(get_args(hint)[0])):
-        return Shape(item=item)
+        shapes = {key: shape_of_type(each, any_object) or Shape() for key, each in hints}
+        return Shape(shapes, closed=True)
+    if get_origin(hint) is list:
+        return Shape(item=shape_of_type(get_args(hint)[0], any_object) or any_object)
     return Shape(closed=True) if hint in (str, bool, int) else None
 
 

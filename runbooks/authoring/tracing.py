@@ -37,6 +37,8 @@ def trace(file: Runbook | SharedFile, shared: Mapping[str, Probe], speller: Spel
     if isinstance(file, Runbook):
         written = speller.resource(file.target, ("target",))
         target = written if len(file.target_resources) == 1 else target
+        for index, resource in enumerate(file.other_targets):
+            speller.resource(resource, ("other_targets", index))
         for index, resource in enumerate(file.requires.resources):
             speller.resource(resource, ("requires", "resources", index))
     _Tracer(own, shared, speller, target).walk(file, (), {"target": target, ".": target})
@@ -118,10 +120,7 @@ class _Tracer:
             return Shape(item=_LOG_LINE if probe.logs else _EVENT)
         if probe.call:
             result = get_type_hints(FUNCTIONS[probe.call])["return"]
-            objects = (
-                Shape(item=self._speller.samples.any) if str(result).startswith("list") else None
-            )
-            return shape_of_type(result) or objects
+            return shape_of_type(result, self._speller.samples.any)
         value = self._expression(probe.value, (*at, "value"), bound) if probe.value else None
         return Shape(item=_item(value)) if value and probe.where else value
 

@@ -19,6 +19,9 @@ from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.format.steps import END
 from runbooks.language.cases import groups
 
+_NEED_DETECT = ("cases", "causes", "after", "notices", "only_notices")
+_OF_PROCEDURES = {"other_targets": "Give a rule its own `target`.", "situation": "Use `evidence`."}
+
 
 def check_runbook(document: Document, runbook: Runbook, shared: Shared) -> None:
     used = [shared.fixes[step.use] for step in runbook.steps if step.use in shared.fixes]
@@ -28,6 +31,7 @@ def check_runbook(document: Document, runbook: Runbook, shared: Shared) -> None:
         document,
         check_texts(runbook, runbook.probes, members),
         check_probes(runbook.probes, shared=False, beside=_cause_as_probes(runbook)),
+        _check_detection(runbook),
         _check_cases(runbook),
         _check_names(runbook, shared),
         _check_flow(runbook),
@@ -76,6 +80,16 @@ def _cause_as_probes(runbook: Runbook) -> dict[str, Probe]:
     conditions = [Condition(expr=each) for each in runbook.messages]
     conditions += [each for case in runbook.cases for each in case.when or ()]
     return dict.fromkeys(("cause", "match"), Probe(holds=conditions))
+
+
+def _check_detection(runbook: Runbook) -> Mistakes:
+    if runbook.is_procedure:
+        for key in (each for each in _NEED_DETECT if getattr(runbook, each)):
+            yield (key,), "needs `detect`. Add that, or remove this to make a procedure."
+        return
+    for key, advice in _OF_PROCEDURES.items():
+        if getattr(runbook, key):
+            yield (key,), f"is for a procedure, which has no `detect`. {advice}"
 
 
 def _check_cases(runbook: Runbook) -> Mistakes:

@@ -54,7 +54,8 @@ class Shared:
         if step.verify and shared.verify:
             stages = [*shared.verify.stages, *step.verify.stages]
             stop_if = [*shared.verify.stop_if, *step.verify.stop_if]
-            verify = replace(step.verify, stages=stages, stop_if=stop_if)
+            fail_if = [*shared.verify.fail_if, *step.verify.fail_if]
+            verify = replace(step.verify, stages=stages, stop_if=stop_if, fail_if=fail_if)
         return replace(
             step,
             use=None,

@@ -9,7 +9,8 @@ from kube.objects import Ref
 
 Mode = Literal["live", "read-only", "simulated"]
 Role = Literal["management", "downstream", "no-fleet", "unknown"]
-Verdict = Literal["confirmed", "likely", "absent", "unknown"]
+# A procedure judges nothing. Its targets are `requested`.
+Verdict = Literal["confirmed", "likely", "absent", "unknown", "requested"]
 Seen = Literal["present", "absent", "unknown"]
 # What a delivery passes, in this order.
 Stage = Literal[
@@ -105,7 +106,10 @@ class FieldChange(Part, frozen=True):
 
 
 class Change(Part, frozen=True):
-    """One write to one object, as the engineer sees it. `no_undo` says why there is none."""
+    """One write to one object, as the engineer sees it.
+
+    `no_undo` says why there is no undo, and a preview's `on_undo` what an undo sets off.
+    """
 
     object: Target
     context: str
@@ -117,6 +121,7 @@ class Change(Part, frozen=True):
     resource_version: str = ""
     cluster_uid: str = ""
     no_undo: str = ""
+    on_undo: str = ""
 
 
 class RunRequest(Struct, frozen=True):

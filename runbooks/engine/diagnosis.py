@@ -8,7 +8,7 @@ from kube.objects import Object, Ref, ref_of, resource_for
 from runbooks.core import names
 from runbooks.core.errors import Unknown, UserError, suggest
 from runbooks.core.model import ClusterInfo, Target
-from runbooks.core.wording import count, impact
+from runbooks.core.wording import count, impact, listing, run_command
 from runbooks.fleet.deliveries import SOURCES
 from runbooks.fleet.lineage import affected, bundles_of, deployments_of
 from runbooks.fleet.lookup import NoSuchName, find_named
@@ -19,7 +19,7 @@ from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.probes import detection
 from runbooks.probes.causes import Instructions, instructions
-from runbooks.probes.clusters import empty_workspace
+from runbooks.probes.clusters import empty_workspace, use_management_cluster
 from runbooks.probes.detection import Detection
 from runbooks.probes.rancher_proxy import reach
 from runbooks.probes.scope import Scope
@@ -46,6 +46,8 @@ def diagnose(
     runbook: Runbook, base: Scope, here: ClusterInfo, wanted: Sequence[str], *, study: bool
 ) -> Diagnosis:
     """Raises UserError for a target that does not exist. With `study`, a healthy one will do."""
+    if runbook.is_procedure:
+        _check_request(runbook, base, here, wanted)
     if runbook.about_fleet and here.role == "downstream":
         reason = "targets are read on the management cluster, and this is a downstream one"
         unread = [e.Unchecked(text, reason) for text in wanted]
@@ -72,6 +74,18 @@ def diagnose(
             for obj in base.view.management.find(runbook.target, base.view.clusters.workspace)[:1]:
                 result.found.append(_judged(runbook, base, doubts, obj))
     return result
+
+
+def _check_request(runbook: Runbook, base: Scope, here: ClusterInfo, wanted: Sequence[str]) -> None:
+    if not wanted:
+        form = "KIND/NAMESPACE/NAME" if runbook.other_targets else "NAMESPACE/NAME"
+        raise UserError(
+            f"{runbook.id} needs a target, from {' or '.join(runbook.target_resources)}."
+            f" Name one: {run_command(runbook.id, [form])}"
+        )
+    if runbook.about_fleet and here.role == "downstream":
+        advice = use_management_cluster(base.view.clusters)
+        raise UserError(f"{here.context} is a downstream cluster. {advice}")
 
 
 def _swept(runbook: Runbook, base: Scope, doubts: list[Unknown]) -> Diagnosis:
@@ -108,6 +122,8 @@ def _named(
         except Unknown as error:
             result.unchecked.append(e.Unchecked(text, str(error)))
             continue
+        if runbook.is_procedure:
+            objects, owned = _only_one(text, objects or owned), []
         # A GitRepo and its Bundle can share a name.
         verdicts = [_judged(runbook, base, doubts, obj) for obj in objects]
         kept = [each for each in verdicts if each.verdict != "absent"] or verdicts[:1]
@@ -123,6 +139,14 @@ def _named(
         judged |= {each.target: each for each in kept}
     result.found = list(judged.values())
     return result
+
+
+def _only_one(text: str, objects: list[Object]) -> list[Object]:
+    """No finding tells which of a GitRepo and a Cluster of the same name is meant."""
+    if len(objects) > 1:
+        keys = sorted(detection.target_of(obj).key for obj in objects)
+        raise UserError(f"`{text[:200]}` is ambiguous. Write one of: {listing(keys, 10)}.")
+    return objects
 
 
 def _judged(runbook: Runbook, base: Scope, doubts: list[Unknown], obj: Object) -> Detection:
@@ -161,7 +185,8 @@ def _objects_named(text: str, runbook: Runbook, base: Scope) -> tuple[list[Objec
         return _unambiguous(name, found), []
     resources = resources or ranchers
     known = _paths(obj for each in resources for obj in reader.find_all(each, namespace))
-    raise UserError(f"There is no `{text[:200]}` among {resources[0]}. {suggest(text, known)}")
+    among = " or ".join(resources) if runbook.is_procedure else resources[0]
+    raise UserError(f"There is no `{text[:200]}` among {among}. {suggest(text, known)}")
 
 
 def _unambiguous(name: str, found: list[Object]) -> list[Object]:
@@ -179,6 +204,9 @@ def _owned_by(text: str, resources: list[str], base: Scope) -> list[Object]:
         return []
     resource = ref_of(owner).resource
     owned = [owner] if resource in resources else []
+    if base.runbook.is_procedure:
+        # It would change all that the owner has, and nobody has named those.
+        return owned
     if names.BUNDLES in resources and resource in SOURCES:
         owned += bundles_of(reader, owner)
     if names.BUNDLE_DEPLOYMENTS in resources:
@@ -196,7 +224,7 @@ def _paths(objects: Iterable[Object]) -> set[str]:
 
 def _diagnosed(found: Detection) -> e.Diagnosed:
     reaches = ""
-    if found.found and found.scope.obj:
+    if (found.found or found.verdict == "requested") and found.scope.obj:
         reaches = impact(*affected(found.reached(), found.scope.view.management))
     unseen = list(dict.fromkeys(map(str, found.unseen)))
     cause, advice = found.cause(), Instructions("", (), "")

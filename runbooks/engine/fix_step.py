@@ -3,10 +3,13 @@
 from dataclasses import replace
 from typing import Literal
 
+from msgspec import structs
+
 from runbooks.actions.limits import Refusal
 from runbooks.catalog.proofs import proof_warning
 from runbooks.core.clock import format_time
 from runbooks.core.errors import NoDownstream, Unknown
+from runbooks.core.model import Change
 from runbooks.core.wording import first_few, sentence, target_names
 from runbooks.engine.fix import Fix
 from runbooks.engine.overrides import risk_digest
@@ -67,6 +70,8 @@ class _StepPlanner:
         self._scopes: dict[str, Scope] = {}
         # For each target, the kinds of warning in its latest preview.
         self._warned: dict[str, set[str]] = {}
+        # For each target of a procedure, what its latest preview said would be disrupted.
+        self._promised: dict[str, str] = {}
         self.needless: dict[str, Needless] = {}
         self.helped = dict.fromkeys(self._not_helped_earlier(keys), False)
 
@@ -101,12 +106,14 @@ class _StepPlanner:
             warnings.insert(0, f"This fix has not helped on {target_names(not_helped)}.")
         unseen = [reason for key in keys for reason in state.targets[key].diagnosis.unseen]
         unseen += [x.reason for x in state.events(e.Probed) if x.reason and {*x.targets} & {*keys}]
-        disrupts = render(self._fix.disrupts, self._scopes[keys[0]])
-        if disrupts and len(keys) > 1 and len(plans) > 1:
+        if self._run.runbook.is_procedure:
+            self._promised |= {key: self._disrupts(key) for key in keys}
+            disrupts = " ".join(dict.fromkeys(filter(None, map(self._promised.get, keys))))
+        elif (disrupts := self._disrupts(keys[0])) and len(keys) > 1 and len(plans) > 1:
             disrupts = f"{sentence(disrupts)} Likewise for {target_names(keys[1:])}."
         return e.Previewed(
             step=self._step.id,
-            changes=[plan.change() for plan in plans],
+            changes=[self._change(plan) for plan in plans],
             risk=self._fix.risk,
             dry_run=not state.read_only,
             disrupts=disrupts,
@@ -120,8 +127,11 @@ class _StepPlanner:
             self.reread()
         drafts = self._drafts(earlier.targets)
         # The first write to a target may itself set off a warning.
-        unwritten = (key for key in drafts if key in self._warned and self._unwritten(key) is None)
+        unwritten = [key for key in drafts if key in self._warned and self._unwritten(key) is None]
         if any(drafts[key].warnings.keys() - self._warned[key] for key in unwritten):
+            return None
+        # The same write, such as lifting a pause, may by now deploy another commit.
+        if any(self._disrupts(x) != self._promised[x] for x in unwritten if x in self._promised):
             return None
         found = next((plan for plan in plans_in(drafts) if plan.place == earlier.place), None)
         return found if found and found.targets == earlier.targets else None
@@ -137,6 +147,13 @@ class _StepPlanner:
             recovered = verify(self._run, self._step, written, self._outcome)
             self.helped |= {key: key in recovered for key in written}
         return set(written)
+
+    def _disrupts(self, key: str) -> str:
+        return render(self._fix.disrupts, self._scopes[key])
+
+    def _change(self, plan: Plan) -> Change:
+        scope = self._scopes[plan.targets[0]].about(plan.before)
+        return structs.replace(plan.change(), on_undo=render(self._fix.on_undo, scope))
 
     def _drafts(self, keys: list[str]) -> Drafts:
         """Targets that change the same object share one plan."""

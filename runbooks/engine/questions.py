@@ -22,10 +22,12 @@ from runbooks.language.filters import as_text
 from runbooks.probes.scope import Scope
 
 MAX_LENGTH = 1000
+COMMIT_LENGTH = 40
 
 _LABEL = r"[a-z0-9](?:[a-z0-9-]*[a-z0-9])?"
 _HOST = rf"(?i:{_LABEL}(?:\.{_LABEL})*\.?|\[[0-9a-f:.]+\])(?::\d{{1,5}})?"
 _FORMS = {
+    "commit": (r"[0-9a-f]{7,40}|[0-9a-f]{64}", "the id of a commit, as `git rev-parse` prints it"),
     "image": (
         rf"(?:{_HOST}/)?[a-z0-9][a-z0-9._/-]*(?::\w[\w.-]{{0,127}})?(?:@sha256:[0-9a-f]{{64}})?",
         "an image, such as registry.example.com/team/app:v1.2.3",
@@ -39,18 +41,16 @@ _FORMS = {
 def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutcome) -> None:
     assert step.ask
     wanted, scope = run.runbook.inputs[step.ask], next(iter(scopes.values()))
-    suggestion, choices = "", []
+    suggestion = ""
     with suppress(Unknown):
         suggestion = as_text(fill(wanted.suggest, scope.redacted))
-    with suppress(Unknown):
-        offered = items_of(wanted.choices and evaluate(wanted.choices, scope.redacted))
-        choices = [as_text(each) for each in offered]
+    choices, offers = _texts(wanted.choices, scope), _texts(wanted.offers, scope)
     earlier = run.state.inputs.get(step.ask, "")
     # Someone who comes back to the question wants to change the answer.
     text, problem = "" if _answered_before(run, step) else earlier, ""
     while True:
         if not text:
-            prompt = wanted.ask
+            prompt = "\n".join([wanted.ask, *offers])
             question = Question(step.id, step.ask, prompt, earlier or suggestion, choices, problem)
             if (answer := run.ask_or_decline(question)) is None:
                 advice = problem or f"Give it with --set {step.ask}=VALUE."
@@ -59,6 +59,8 @@ def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutco
             text = answer.text
         try:
             value = checked(wanted, text)
+            if wanted.type == "commit":
+                value = _whole_commit(value, [*choices, *offers])
             if choices and value not in choices:
                 raise ValueError(f"that is not one of the choices. {suggest(value, choices)}")
         except ValueError as error:
@@ -69,6 +71,25 @@ def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutco
         outcome.move(scopes)
         outcome.note("done")
         return
+
+
+def _texts(source: str | None, scope: Scope) -> list[str]:
+    with suppress(Unknown):
+        return [as_text(each) for each in items_of(source and evaluate(source, scope.redacted))]
+    return []
+
+
+def _whole_commit(typed: str, offers: list[str]) -> str:
+    """Fleet would look for a tag with the name of a shortened id. Raises ValueError."""
+    if len(typed) >= COMMIT_LENGTH:
+        return typed
+    known = {each.partition(" ")[0] for each in offers if each.startswith(typed)}
+    if len(known) != 1:
+        raise ValueError(
+            f"{typed} is the start of {'several commits' if known else 'no commit'} that Fleet"
+            f" shows. Write the whole id, which `git rev-parse {typed}` prints."
+        )
+    return known.pop()
 
 
 def choose(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutcome) -> None:
@@ -134,6 +155,8 @@ def checked(wanted: Input, text: str) -> str:
         raise ValueError(f"write one line of 1 to {MAX_LENGTH} printable characters.")
     if wanted.type == "url":
         value = _url(value)
+    elif wanted.type == "commit":
+        value = value.lower()
     if redact_text(value) != value:
         raise ValueError("it looks like a secret, and fleetmedic takes none. Leave that part out.")
     if (form := _FORMS.get(wanted.type)) and not re.fullmatch(form[0], value, re.ASCII):

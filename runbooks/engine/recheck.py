@@ -30,8 +30,8 @@ def detect_again(run: Run, key: str, scope: Scope, *, named: bool = False) -> De
 
 def is_over(run: Run, key: str, scope: Scope) -> bool:
     """Not while an early sign is left, as when somebody else's repair is still under way."""
-    if run.state.targets[key].diagnosis.verdict == "absent":
-        # A read-only run studies the steps on a healthy target.
+    if run.state.targets[key].diagnosis.verdict in ("absent", "requested"):
+        # There was no incident: a read-only run studies a healthy target, or it is a procedure.
         return False
     return detect_again(run, key, scope, named=True).verdict == "absent"
 

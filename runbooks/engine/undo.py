@@ -1,5 +1,6 @@
 """Takes a run's writes back, newest first, through the same stages as a fix."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from runbooks.actions.limits import Refusal
@@ -12,7 +13,7 @@ from runbooks.engine.plan import Draft, Drafts, Plan, plan_for, plans_in
 from runbooks.engine.run import Navigate, Run
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
-from runbooks.journal.state import WriteState
+from runbooks.journal.state import RunState, WriteState
 
 
 def take_back(run: Run) -> e.RunEnded:
@@ -32,8 +33,16 @@ def take_back(run: Run) -> e.RunEnded:
                 return ended
     except Navigate:
         return e.RunEnded(Outcome.STOPPED, "The undo was stopped.", run.state.command("undo"))
-    reason = f"The fields hold their earlier values again. {stays}"
-    return e.RunEnded(Outcome.UNDONE, reason.strip())
+    reasons = ["The fields hold their earlier values again.", _effects(run.state, undoable), stays]
+    return e.RunEnded(Outcome.UNDONE, " ".join(filter(None, reasons)))
+
+
+def _effects(state: RunState, writes: Iterable[WriteState]) -> str:
+    """What the review of each write said that its undo would set off."""
+    previews = (each for each in state.events(e.Previewed) if not each.undo)
+    said = {(each.step, x.object): x.on_undo for each in previews for x in each.changes}
+    texts = (said.get((each.intent.step, each.intent.change.object)) for each in writes)
+    return " ".join(first_few(filter(None, texts), 3, "such change"))
 
 
 def _undo_step(run: Run, step: str, writes: list[WriteState]) -> e.RunEnded | None:
@@ -74,13 +83,14 @@ class _UndoPlanner:
         state, plans = self._run.state, plans_in(drafts)
         earlier = reversed(state.events(e.Previewed))
         fix = next(each for each in earlier if each.step == self._step and not each.undo)
+        relapse = [] if state.is_requested else ["The incident may come back."]
         return e.Previewed(
             step=self._step,
             changes=[plan.change() for plan in plans],
             risk=fix.risk,
             dry_run=not state.read_only,
-            disrupts=fix.disrupts,
-            warnings=["The incident may come back.", *(x for plan in plans for x in plan.warnings)],
+            disrupts=_effects(state, (state.writes[x.undoes] for x in plans)) or fix.disrupts,
+            warnings=[*relapse, *(x for plan in plans for x in plan.warnings)],
             undo=True,
         )
 

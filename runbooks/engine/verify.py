@@ -52,17 +52,22 @@ class _Goal:
     hold: float = 0
     stages: list[Stage] = field(default_factory=list)
     stop_if: list[Notice] = field(default_factory=list)
+    fail_if: list[Notice] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class _Sight:
-    """One look at one target. `missing` is the first required stage that does not hold."""
+    """One look at one target. `missing` is the first required stage that does not hold.
+
+    With `has_failed`, what makes waiting `hopeless` is a failure that the runbook has a step for.
+    """
 
     stages: tuple[e.StageState, ...] = ()
     missing: e.StageState | None = None
     seen_to_fail: bool = False
     errors: tuple[str, ...] = ()
     hopeless: str = ""
+    has_failed: bool = False
 
 
 @dataclass
@@ -100,7 +105,7 @@ def verify(
     # A repair of several steps may leave the incident in sight until the last one.
     closing = wanted.resolves and not destination(run.runbook, step)
     limit = parse_duration(wanted.within) + hold
-    goal = _Goal(step, closing, limit, hold, wanted.stages, wanted.stop_if)
+    goal = _Goal(step, closing, limit, hold, wanted.stages, wanted.stop_if, wanted.fail_if)
     recovered = set()
     for sight, ended in _watch(run, goal, keys, once):
         run.emit(ended)
@@ -113,7 +118,8 @@ def verify(
             outcome.note("waiting", f"{todo} {_why_not(sight, goal)}")
         else:
             # The next step may be a harsher fix, which only a failure that was seen justifies.
-            failed = ended.result == "not-seen" and sight.seen_to_fail and not ended.gave_up
+            failed = ended.result == "not-seen" and sight.seen_to_fail
+            failed = failed and (sight.has_failed or not ended.gave_up)
             if step.otherwise and failed:
                 outcome.move(ended.targets, step.otherwise)
             how = "was cancelled" if ended.result == "cancelled" else "gave up"
@@ -130,7 +136,9 @@ def confirm_recovery(run: Run) -> None:
     for step_id, keys in grouped(resolved):
         # A changed runbook may no longer have the step.
         step = known.get(step_id, run.runbook.steps[0])
-        goal = _Goal(step, closing=True, limit=CLOSING_SECONDS)
+        # A procedure has no detection to repeat, so what it brought about must still be there.
+        stages = step.verify.stages if step.verify and run.runbook.is_procedure else []
+        goal = _Goal(step, closing=True, limit=CLOSING_SECONDS, stages=stages)
         for sight, ended in _watch(run, goal, keys, once=False):
             if ended.result != "seen":
                 run.emit(e.Reopened(step.id, ended.targets, _why_not(sight, goal)))
@@ -239,7 +247,8 @@ def _sight(run: Run, goal: _Goal, key: str, scope: Scope, earlier: _Sight) -> _S
             state = earlier.stages[index]
         states.append(state)
         required += [] if stage.optional else [state]
-    if goal.closing and all(each.seen == "present" for each in required):
+    detects = goal.closing and not run.runbook.is_procedure
+    if detects and all(each.seen == "present" for each in required):
         # An early sign is no relapse while what the step brought about is still there.
         strict = not goal.stages and not (goal.step.verify and is_verified(goal.step, scope))
         states.append(_detection_state(run, key, scope, named=strict))
@@ -250,8 +259,10 @@ def _sight(run: Run, goal: _Goal, key: str, scope: Scope, earlier: _Sight) -> _S
         return sight
     # Whoever resumes after such an end has dealt with it, and now waits for Fleet's next try.
     is_retry = goal.step.id in run.state.targets[key].given_up
-    hopeless = "" if is_retry else _hopeless(goal, scope)
-    return replace(sight, errors=_errors(goal.step, scope), hopeless=hopeless)
+    stop = "" if is_retry else _first_that_holds(goal.stop_if, scope)
+    failure = "" if stop else _first_that_holds(goal.fail_if, scope)
+    errors = _errors(goal.step, scope)
+    return replace(sight, errors=errors, hopeless=stop or failure, has_failed=bool(failure))
 
 
 def _state(stage: Stage, scope: Scope) -> e.StageState:
@@ -288,8 +299,8 @@ def _errors(step: Step, scope: Scope) -> tuple[str, ...]:
     return tuple(f"{what}: {message}" for message, what in errors.items())
 
 
-def _hopeless(goal: _Goal, scope: Scope) -> str:
-    for notice in goal.stop_if:
+def _first_that_holds(notices: list[Notice], scope: Scope) -> str:
+    for notice in notices:
         with suppress(Unknown):
             if holds(notice.when, scope.subject, scope):
                 return render(notice.say, scope)

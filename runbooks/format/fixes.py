@@ -67,6 +67,7 @@ class Fix(Strict):
 
     disrupts: Template = ""
     no_undo: Template = ""
+    on_undo: Template = ""
     pending: Notice | None = None
     follow_up: Template = ""
 
@@ -75,6 +76,8 @@ class Fix(Strict):
             raise ValueError(f"`{self.action}` restarts pods. Say what that means in `disrupts`.")
         if self.patch and "status" in self.patch:
             raise ValueError("the server ignores `status` in a patch. Use `replace_status`.")
+        if self.on_undo and (self.no_undo or self.action in NO_UNDO):
+            raise ValueError("this fix has no undo. Remove `on_undo`.")
         if self.pending and not self.pending.when:
             raise ValueError("`pending` needs `when`. Add it.")
 
@@ -106,9 +109,11 @@ class Verify(Strict):
     resolves: bool = True
     target_goes: bool = False
     stop_if: list[Notice] = []
+    fail_if: list[Notice] = []
 
     def __post_init__(self) -> None:
-        if not all(notice.when for notice in self.stop_if):
-            raise ValueError("each entry of `stop_if` needs `when`. Add it.")
+        for key, notices in (("stop_if", self.stop_if), ("fail_if", self.fail_if)):
+            if not all(notice.when for notice in notices):
+                raise ValueError(f"each entry of `{key}` needs `when`. Add it.")
         if all(stage.optional for stage in self.stages):
             raise ValueError("every stage is optional, so nothing would be seen. Require one.")

@@ -52,9 +52,10 @@ class LookAlike(Strict):
 
 class Input(Strict):
     ask: str
-    type: Literal["text", "url", "image", "name", "quantity", "number"] = "text"
+    type: Literal["text", "url", "image", "name", "quantity", "number", "commit"] = "text"
     pattern: Pattern | None = None
     choices: Expression | None = None
+    offers: Expression | None = None
     suggest: Template = ""
 
 
@@ -78,13 +79,15 @@ class Rule(Strict):
     reach: Literal["target", "controllers", "installation"] = "target"
 
 
-class Runbook(Strict):
+class Runbook(Strict, kw_only=True):
     format: Literal[1]
     id: Id
     title: str
     summary: str
     target: Resource
-    detect: Rule | Annotated[list[Rule], Meta(min_length=1)]
+    detect: Rule | Annotated[list[Rule], Meta(min_length=1)] | None = None
+    other_targets: list[Resource] = []
+    situation: Template | list[Template] = []
     steps: Annotated[list[Step], Meta(min_length=1, max_length=200)]
     stage: Stage | list[Stage] | None = None
     notices: list[Rule] = []
@@ -104,6 +107,11 @@ class Runbook(Strict):
     message: Expression | list[Expression] = "errors"
     cases: list[Case] = []
     cases_after: list[Id] = []
+
+    @property
+    def is_procedure(self) -> bool:
+        """It detects nothing, and works on the targets that it is asked to."""
+        return self.detect is None
 
     @property
     def messages(self) -> list[str]:
@@ -129,6 +137,8 @@ class Runbook(Strict):
 
     @property
     def target_resources(self) -> list[str]:
+        if self.is_procedure:
+            return list(dict.fromkeys([self.target, *self.other_targets]))
         return list(dict.fromkeys(rule.target or self.target for rule in self.rules))
 
     @property

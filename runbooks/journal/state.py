@@ -162,6 +162,11 @@ class RunState:
         return self.mode == "read-only"
 
     @property
+    def is_requested(self) -> bool:
+        """It is the run of a procedure, so there is no incident to recover from."""
+        return any(each.diagnosis.verdict == "requested" for each in self.targets.values())
+
+    @property
     def simulated(self) -> bool:
         return bool(self.started.scenario)
 

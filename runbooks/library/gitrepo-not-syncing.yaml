@@ -130,6 +130,10 @@ detect:
     evidence: The job of {{ target | path }} was deleted {{ deleted_jobs | count("time") }} in {{ deleted_jobs[0].time | age }}.
 
 notices:
+  - where: [{field: spec.revision, is: set}, {field: spec.revision, matches: '^[0-9a-f]{40,64}$'}, {field: spec.branch, is: unset}]
+    evidence: >-
+      It is pinned to commit {{ target.spec.revision[:8] }}, and gets no new one. To follow a branch again, undo the run
+      that pinned it, or replace spec.revision with spec.branch.
   - where: [{field: spec.revision, is: set}, {field: spec.branch, is: set}]
     evidence: >-
       It has both spec.revision and spec.branch. Fleet then reports the revision and follows no new commit, but each

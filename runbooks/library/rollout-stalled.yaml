@@ -92,13 +92,19 @@ detect:
       - "{{ first_blocker }} is not ready{{ ': ' ~ (first_complaint | excerpt) if first_complaint else '.' }}"
   - &paused
     target: gitrepos.fleet.cattle.io
-    where: [{field: spec.paused, is: set}, {some: undelivered}]
+    where: [{field: spec.paused, is: set}, {some: undelivered}, {not: {expr: shared.paused_in_this_shift}}]
+    if_named: [{field: spec.paused, is: set}, {some: undelivered}]
     behind: target
     evidence: "{{ target.kind }} {{ target | path }} is paused, which blocks {{ undelivered | count('deployment') }}."
   - {<<: *paused, target: clusters.fleet.cattle.io}
   - <<: *paused
     target: bundles.fleet.cattle.io
-    where: [{field: spec.paused, is: set}, {field: spec.paused, of: gitrepo, is: unset}, {some: undelivered}]
+    where:
+      - {field: spec.paused, is: set}
+      - {field: spec.paused, of: gitrepo, is: unset}
+      - some: undelivered
+      - not: {expr: shared.paused_in_this_shift}
+    if_named: [{field: spec.paused, is: set}, {field: spec.paused, of: gitrepo, is: unset}, {some: undelivered}]
   - target: clusters.fleet.cattle.io
     where:
       - {field: status.scheduled, is: set}
@@ -107,6 +113,14 @@ detect:
       - some: undelivered
     behind: target
     evidence: "{{ target | path }} is outside its schedule, which blocks {{ undelivered | count('deployment') }}."
+
+notices:
+  - &left-paused
+    target: gitrepos.fleet.cattle.io
+    where: [{field: spec.paused, is: set}]
+    evidence: It is paused, and gets no update. The runbook resume-rollout shows what waits, and lifts the pause.
+  - {<<: *left-paused, target: helmops.fleet.cattle.io}
+  - {<<: *left-paused, target: clusters.fleet.cattle.io}
 
 steps:
   - id: check-pause
@@ -172,7 +186,7 @@ steps:
         - if: a Bundle is paused
           when: [{field: kind, equals: Bundle}]
           do: Remove paused from the Bundle's source too (fleet.yaml, a HelmOp or a ManagedChart), or the pause comes back.
-        - do: If the {{ target.kind }} is itself kept in Git, change it there.
+        - do: If the {{ target.kind }} is itself kept in Git, change it there. The runbook resume-rollout shows first what would be deployed.
       commands:
         - >-
           {{ kubectl }} patch

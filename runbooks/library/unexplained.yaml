@@ -59,6 +59,11 @@ probes:
           - {field: status.ready, is: unset}
           - {field: status.nonModified, is: unset}
           - {field: spec.stagedDeploymentID, differs_from: item.status.appliedDeploymentID}
+  only_paused:
+    holds:
+      - some: unready_deployments
+      - {none: unready_deployments, where: [{field: spec.paused, is: unset}]}
+      - expr: shared.paused_in_this_shift
   # Faults that no condition reports.
   unserved_clusters: {call: clusters_without_deployment, with: {bundle: target}}
   orphans: {call: deployments_without_bundle, with: {cluster: target}}
@@ -111,6 +116,7 @@ detect:
     where:
       - {condition: Ready, status: false, older_than: 15m}
       - {none: deployments, where: [{condition: [Deployed, Installed, Monitored, Ready], status: false, older_than: 15m}]}
+      - not: {expr: only_paused, if_unknown: false}
     behind: unready_deployments or unserved_clusters
     evidence: "{{ description }}"
   - target: gitrepos.fleet.cattle.io

@@ -62,6 +62,9 @@ class Detection:
         return self.found and self.rule.confirm_suffices and not self.unconfirmed
 
     def evidence(self) -> list[str]:
+        if self.verdict == "requested":
+            # Unlike a finding, it stands without evidence, so what was not seen must be said.
+            return list(filter(None, (render(x, self.scope) for x in listed(self.rule.evidence))))
         if not self.found:
             return []
         confirmed = [] if self.unconfirmed else listed(self.rule.confirmed)
@@ -189,6 +192,8 @@ def judge(
     triage keeps quiet. And `with_context`, a `confirm` that suffices must be seen to be false;
     that is always so for a cluster that has a downstream context.
     """
+    if runbook.is_procedure:
+        return Detection(scope, "requested", Rule(where=[], evidence=runbook.situation), [*doubts])
     if scope.obj is None:
         return _on_own_cluster(runbook, scope)
     resource = resource_for(scope.obj["apiVersion"], scope.obj["kind"])

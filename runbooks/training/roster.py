@@ -29,7 +29,8 @@ class Attempt:
 
 def drills(catalog: Catalog) -> list[Scenario]:
     """The scenarios that are named after a runbook or have `drill`, the healthy ones last."""
-    found, listed = [], {entry.runbook.id for entry in catalog if not entry.runbook.only_notices}
+    found, runbooks = [], (entry.runbook for entry in catalog)
+    listed = {each.id for each in runbooks if not (each.only_notices or each.is_procedure)}
     for name, path in find_scenarios(catalog.directories).items():
         # `fleetmedic lint` reports a broken one. It must not hide the others.
         with suppress(UserError):

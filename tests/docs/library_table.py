@@ -49,10 +49,26 @@ def page():
             md.text(proof_text(entry).removesuffix(".")),
         )
         for entry in Catalog()
+        if not entry.runbook.is_procedure
     ]
     leftovers = ["## Leftover conditions", LEFTOVERS]
-    parts = ["# The runbooks", INTRODUCTION, md.table(header, rows), *leftovers]
+    parts = ["# The runbooks", INTRODUCTION, md.table(header, rows), *procedures(), *leftovers]
     return md.document([*parts, *risks(), *causes()])
+
+
+def procedures():
+    yield "## Procedures"
+    yield "These need no finding, and [run on a target that you name](rollouts.md)."
+    rows = (
+        (
+            f"[{entry.runbook.id}](../runbooks/library/{entry.path.name})",
+            md.text(entry.runbook.title),
+            md.text(proof_text(entry).removesuffix(".")),
+        )
+        for entry in Catalog()
+        if entry.runbook.is_procedure
+    )
+    yield md.table(("Procedure", "Does", "Proven on"), rows)
 
 
 def risks():

@@ -32,11 +32,12 @@ def list_() -> None:
     if settings.flags.output == "json":
         print_json([_entry_json(entry) for entry in entries])
     else:
-        own = ["" if entry.built_in else f" [{entry.origin}]" for entry in entries]
-        rows = [
-            (e.runbook.id, e.runbook.title + mark) for e, mark in zip(entries, own, strict=True)
-        ]
-        print_table(("ID", "TITLE"), rows)
+        print_table(("ID", "TITLE"), [(each.runbook.id, _marked_title(each)) for each in entries])
+
+
+def _marked_title(entry: "Entry") -> str:
+    procedure = " (procedure)" if entry.runbook.is_procedure else ""
+    return entry.runbook.title + procedure + ("" if entry.built_in else f" [{entry.origin}]")
 
 
 @click.command()
@@ -109,6 +110,8 @@ def _entry_json(entry: "Entry") -> dict[str, Any]:
         "title": runbook.title,
         "summary": runbook.summary.strip(),
         "target": runbook.target,
+        "targets": runbook.target_resources,
+        "procedure": runbook.is_procedure,
         "origin": "built-in" if entry.built_in else str(entry.path),
         "replaces": runbook.replaces,
         "proven": proof_summary(entry),

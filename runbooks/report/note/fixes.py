@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from runbooks.core.clock import format_age, format_time
 from runbooks.core.model import Change
 from runbooks.core.wording import count, first_few, sentence
@@ -102,8 +104,10 @@ def _surroundings(state: RunState) -> tuple[dict[int, str], dict[int, e.Verified
                     same = (x for x in latest.get(key, ()) if _fix_of(x) == _fix_of(event))
                     latest[key] = [*same, event]
             case e.Verified():
+                # A procedure is no recovery.
+                check = structs.replace(event, resolves=False) if state.is_requested else event
                 for key in event.targets:
-                    checks |= {each.write: event for each in latest.get(key, ())}
+                    checks |= {each.write: check for each in latest.get(key, ())}
     return approvals, checks
 
 

@@ -18,8 +18,7 @@ def opening(state: RunState) -> list[str]:
     marks = list(_marks(state))
     prefix = f"[{', '.join(word for word, _ in marks)}] " if marks else ""
     facts = {
-        "Symptom": _symptom(state),
-        "Cause": _cause(state),
+        **(_request(state) if state.is_requested else _incident(state)),
         "Impact": _impact(state),
         f"State at {format_time(state.records[-1].time)}": _state(state),
         "Next": _next(state),
@@ -89,7 +88,19 @@ def _marks(state: RunState) -> Iterator[tuple[str, str]]:
 
 def _present(state: RunState) -> list[e.Diagnosed]:
     found = (each for each in state.targets.values() if not each.absent)
-    return [x.diagnosis for x in found if x.diagnosis.verdict in ("confirmed", "likely")]
+    return [
+        x.diagnosis for x in found if x.diagnosis.verdict in ("confirmed", "likely", "requested")
+    ]
+
+
+def _incident(state: RunState) -> dict[str, str]:
+    return {"Symptom": _symptom(state), "Cause": _cause(state)}
+
+
+def _request(state: RunState) -> dict[str, str]:
+    asked = f"The procedure {md.code(state.started.runbook)} was requested."
+    before = " ".join(map(sentence, _present(state)[0].evidence)) if _present(state) else ""
+    return {"Request": asked, "Before it": md.text(before)}
 
 
 def _symptom(state: RunState) -> str:
@@ -135,7 +146,8 @@ def _state(state: RunState) -> str:
         return md.prose(f"{state.ended.outcome.words.capitalize()}. {state.ended.reason} {written}")
     where = f" at the step {md.code(state.current)}" if state.current else ""
     recovered = sum(each.resolved for each in state.targets.values())
-    progress = f"{recovered} of {count(state.targets, 'target')} recovered."
+    done = "verified" if state.is_requested else "recovered"
+    progress = f"{recovered} of {count(state.targets, 'target')} {done}."
     return f"Unfinished{where}. {progress} {written}"
 
 
@@ -147,7 +159,8 @@ def _next(state: RunState) -> str:
     if any(write.outcome == "unknown" for write in state.writes.values()):
         return f"A write's outcome is unknown. Look it up with {resume} before anything else."
     if state.read_only and _present(state) and not state.handovers:
-        command = md.code(run_command(state.started.runbook, flags=state.cluster_flags))
+        targets = state.targets if state.is_requested else ()
+        command = md.code(run_command(state.started.runbook, targets, state.cluster_flags))
         return f"To apply a fix, run {command} on the live cluster with permission to write."
     if not state.ended:
         return f"Continue with {resume}."
@@ -157,6 +170,6 @@ def _next(state: RunState) -> str:
         return f"Do the follow-ups below. Then run {again} to look for other faults."
     if state.ended.outcome is e.Outcome.COULD_NOT_TELL:
         return "Get access to what could not be checked, and run the runbook again."
-    if state.ended.outcome is e.Outcome.UNDONE:
+    if state.ended.outcome is e.Outcome.UNDONE and not state.is_requested:
         return f"Without the fix, the incident may be back. Run {again} to see."
     return f"Run {again} to see what is wrong now."

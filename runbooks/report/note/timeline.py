@@ -13,6 +13,7 @@ from runbooks.report.narration import narrate
 from runbooks.report.note.parts import MAX_ITEMS, by_target, names, section, timed
 
 MAX_REPEATS = 3
+_WORKED_ON = ("confirmed", "likely", "requested")
 
 # These have sections of their own, or only restate the runbook.
 _NOT_IN_TIMELINE = (
@@ -31,13 +32,13 @@ _NOT_IN_TIMELINE = (
 
 def findings(state: RunState) -> list[str]:
     latest = {each.target.key: (time, each) for time, each in timed(state, e.Diagnosed)}
-    found = [(time, x) for time, x in latest.values() if x.verdict in ("confirmed", "likely")]
+    found = [(time, x) for time, x in latest.values() if x.verdict in _WORKED_ON]
     items = [_finding(time, each) for time, each in found[:MAX_ITEMS]]
-    for verdict in ("confirmed", "likely"):
+    for verdict in _WORKED_ON:
         if rest := [each.target.key for _, each in found[MAX_ITEMS:] if each.verdict == verdict]:
             items.append(f"{len(rest)} more, {verdict}: {names(rest)}")
     return [
-        *section("Findings", md.bullets(items)),
+        *section("Targets" if state.is_requested else "Findings", md.bullets(items)),
         *section("Ruled out", md.bullets(by_target(_ruled_out(state)))),
     ]
 

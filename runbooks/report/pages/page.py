@@ -108,7 +108,9 @@ class _Page:
         sections = {
             "Symptoms": [Block("list", self._symptoms())],
             "Causes": list(self._causes()),
-            "Not this incident": [Block("list", others)],
+            "Not for this" if runbook.is_procedure else "Not this incident": [
+                Block("list", others)
+            ],
             "Steps": [block for step in runbook.steps for block in self._step(step)],
             "Permanent cure": [Block("text", [runbook.cure.strip()])],
             "Sources": [Block("list", runbook.sources)],
@@ -125,6 +127,7 @@ class _Page:
             *requires.resources,
         ]
         facts = {
+            "Procedure": "It needs no finding. Run it with --target." * runbook.is_procedure,
             "Target": ", ".join(runbook.target_resources),
             "Versions": runbook.versions.strip(),
             "Requires": ", ".join(filter(None, needs)),
@@ -214,6 +217,7 @@ class _Page:
         if fix.release_fields:
             yield Block("text", ["MANAGER is the other manager, and INDEX its position, from 0."])
         yield Block("text", [fix.follow_up and f"Afterwards: {self._text(fix.follow_up)}"])
+        yield Block("text", [fix.on_undo and f"After an undo: {self._text(fix.on_undo)}"])
 
     def _afterwards(self, step: Step) -> Iterator[str]:
         if verify := step.verify:

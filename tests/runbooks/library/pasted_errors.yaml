@@ -159,3 +159,13 @@ rancher-cluster-unlinked:
 rancher-tunnel-down:
 - 'level=error msg="Remotedialer proxy error" error="websocket: bad handshake"'
 - Cluster agent is not connected
+pause-rollout:
+  - pause rollout
+  - stop a bad rollout
+pin-commit:
+  - roll back
+  - rollback
+  - pin a commit
+resume-rollout:
+  - resume rollout
+  - unpause

@@ -21,7 +21,7 @@ from runbooks.triage import triage
 from tests.runbooks.workshop import Script
 
 CATALOG = Catalog()
-RUNBOOKS = [*(entry.runbook for entry in CATALOG), CATALOG[UNEXPLAINED].runbook]
+RUNBOOKS = [x.runbook for x in (*CATALOG, CATALOG[UNEXPLAINED]) if not x.runbook.is_procedure]
 
 
 @cache
@@ -69,7 +69,8 @@ def test_resolved_means_that_no_step_is_left_and_the_incident_is_gone(play, name
         state = scripted_run(session, run)
         assert state.ended.outcome == "resolved"
         assert not any(each.cursor for each in state.targets.values())
-        assert not found_in(session, run.runbook) & state.targets.keys()
+        if not state.is_requested:
+            assert not found_in(session, run.runbook) & state.targets.keys()
 
 
 @pytest.mark.sampled

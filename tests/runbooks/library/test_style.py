@@ -43,7 +43,7 @@ def test_whatever_is_conditional_says_when_in_words(name):
         x for step in steps if step.manual for x in (*step.manual.either, *step.manual.also)
     ]
     assert [each for each in (*steps, *variants) if each.when and not each.if_] == []
-    assert RUNBOOKS[name].cases or name == UNEXPLAINED
+    assert RUNBOOKS[name].cases or RUNBOOKS[name].is_procedure or name == UNEXPLAINED
 
 
 def test_each_example_says_where_it_comes_from():

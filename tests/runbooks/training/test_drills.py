@@ -37,7 +37,10 @@ def drills(catalog):
 
 
 @pytest.mark.sampled(one_in=3)
-@pytest.mark.parametrize("runbook", [x.runbook.id for x in Catalog() if not x.runbook.only_notices])
+@pytest.mark.parametrize(
+    "runbook",
+    [x.runbook.id for x in Catalog() if not (x.runbook.only_notices or x.runbook.is_procedure)],
+)
 def test_every_runbook_has_a_drill_that_can_be_played_to_a_full_score(runbook, drills, drill):
     def right_after_trying_the_rest(question):
         for option in question.options:
