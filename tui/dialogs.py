@@ -15,7 +15,7 @@ from runbooks.report.narration import BLANK, Line
 from tui.base_app import BaseApp
 from tui.keys import key
 from tui.widgets.bars import KeyBar
-from tui.widgets.fields import Field, TypedField
+from tui.widgets.fields import Field, FilterField, TypedField
 from tui.widgets.prose import Prose
 from tui.widgets.table import Item, Table
 from tui.widgets.toned import printable
@@ -23,7 +23,7 @@ from tui.widgets.toned import printable
 T = TypeVar("T")
 
 _MOVING = [
-    ("j k g G", "Move down, up, to the top, to the end. Arrows and page keys also work"),
+    ("j k g G", "Move down, up, to the top, to the end. In a text box, use the arrows"),
     ("tab", "Go to the next pane"),
 ]
 
@@ -133,22 +133,30 @@ class Help(Dialog[None]):
 
 
 class Menu(Dialog[Item]):
-    """Picks one of several things. Typing narrows them."""
+    """Picks one of several things. Typing narrows them.
+
+    `j` and `k` move while nothing is typed, unless an entry starts with one of them.
+    """
 
     AUTO_FOCUS = "Field"
     BINDINGS = [
         Binding("down,tab", "move(1)", "move", key_display="↑↓", priority=True),
         Binding("up,shift+tab", "move(-1)", priority=True),
+        Binding("j", "move(1)", priority=True),
+        Binding("k", "move(-1)", priority=True),
     ]
 
     def __init__(self, title: str, items: Sequence[Item]) -> None:
         super().__init__(title)
         self._items = items
-        self._field, self._table = Field(placeholder="Type to filter"), Table()
+        self._no_match = Prose([Line("warning", "No match. Delete some letters, or press esc.")])
+        self._no_match.can_focus = self._no_match.display = False
+        needed = any(item.cells[0].lower().startswith(("j", "k")) for item in items)
+        self._field, self._table = FilterField(spared="" if needed else "jk"), Table()
         self._table.can_focus = False
 
     def body(self) -> Iterable[Widget]:
-        return self._table, self._field
+        return self._table, self._no_match, self._field
 
     def on_mount(self) -> None:
         self._table.show(self._items)
@@ -159,6 +167,7 @@ class Menu(Dialog[Item]):
         if words:
             items.sort(key=lambda x: (x.cells[0] != words, not x.cells[0].startswith(words)))
         self._table.show(items, from_top=True)
+        self._table.display, self._no_match.display = bool(items), not items
 
     def action_move(self, rows: int) -> None:
         self._table.action_move(rows)

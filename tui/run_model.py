@@ -3,13 +3,16 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from queue import SimpleQueue
 from typing import Any
 
+from runbooks.core.errors import UserError
 from runbooks.core.model import RunRequest
 from runbooks.engine import Session, carry_out
 from runbooks.engine.frontend import Answer, Frontend, Move, Proceed, Progress, Review
+from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.events import Record, StepEnded
 from runbooks.journal.state import RunState
@@ -127,7 +130,10 @@ class ScreenFrontend:
 
 
 class RunModel:
-    """`status` is None while the engine works. Lines before `unread` predate the last answer."""
+    """`status` is None while the engine works. Lines before `unread` predate the last answer.
+
+    `evidence` is what the current step has read, and `readings` what the whole run has.
+    """
 
     def __init__(
         self, sessions: SessionFactory, header: Header, wake: Callable[[], object], *, advice: bool
@@ -137,12 +143,13 @@ class RunModel:
         self.session: Session | None = None
         self.transcript: Transcript | None = None
         self.readings: dict[str, Reading] = {}
+        self.evidence: list[Reading] = []
         self.status: Asked | Progress | Finished | None = None
         # Counts the writes since an approval, while they are being sent.
         self.sent: int | None = None
         self.unread = 0
         self._sessions = sessions
-        self._going_back = False
+        self._going_back = self._running_on = False
 
     def start(self, request: RunRequest, wrap: Wrap) -> None:
         def work() -> list[RunState]:
@@ -162,10 +169,31 @@ class RunModel:
                     # The latest readings come first, and those of earlier steps stay in reach.
                     fresh = {each.command: each for each in news}
                     self.readings = fresh | self.readings | fresh
+                    self.evidence = news
                 case Asked(request=Proceed() as pause) if self._needs_no_reading(pause):
                     self.frontend.answer(Answer())
                 case _:
                     self.status, self.sent = news, None
+
+    @property
+    def runbook(self) -> Runbook | None:
+        """None if it has gone or broken, which an undo does not mind."""
+        with suppress(UserError):
+            if self.session and self.transcript:
+                return self.session.catalog[self.transcript.state.started.runbook].runbook
+        return None
+
+    @property
+    def can_run_on(self) -> bool:
+        """Only from a plain pause: not past a decision, nor past targets that wait at a step."""
+        pause = self.status.request if isinstance(self.status, Asked) else None
+        return isinstance(pause, Proceed) and not (pause.waiting or pause.last)
+
+    def run_on(self) -> None:
+        """Goes through the checks, and stops at the first thing that needs the engineer."""
+        if self.can_run_on:
+            self.answer(Answer(how="key f"))
+            self._running_on = True
 
     def answer(self, answer: Answer) -> None:
         """Does nothing unless the engine is waiting, so no key is kept for a later request."""
@@ -174,14 +202,16 @@ class RunModel:
             self.sent = 0 if approved else None
             self.status, self.unread = None, len(self.transcript.lines)
             self._going_back = answer.move in (Move.BACK, Move.AGAIN)
+            self._running_on = False
             self.frontend.answer(answer)
 
     def _record(self, record: e.Record) -> None:
+        known = 0
         if isinstance(record.event, e.RunStarted) or not self.transcript:
-            self.transcript, known = Transcript(record, reviewed=True, advice=self._advice), 0
+            self.transcript = Transcript(record, reviewed=True, advice=self._advice)
             self._sessions.runs.add(record.run)
         else:
-            known = len(self.transcript.lines)
+            known = len(self.transcript.lines) if isinstance(record.event, e.Resumed) else 0
             self.transcript.add(record)
         match record.event:
             case e.RunStarted(cluster=here, mode=mode) | e.Resumed(cluster=here, mode=mode):
@@ -189,15 +219,23 @@ class RunModel:
                 self.unread = known
             case e.WriteIntended() if self.sent is not None:
                 self.sent += 1
-            case e.Verified():
-                self.status = None
+            case e.Verified(result=result):
+                # A pause after a green line would be taken for the end of the run.
+                self.status, self._running_on = None, result == "seen"
 
     def _needs_no_reading(self, pause: Proceed) -> bool:
-        """After one's own answer, a step that did not apply, or just before "resolved"."""
-        if self._going_back or pause.waiting or not (pause.step and self.transcript):
+        """After one's own answer, a step that did not apply, or just before "resolved".
+
+        While running on, also after any step that went well and left nothing to study.
+        """
+        if pause.waiting or not (pause.step and self.transcript):
             return False
         state = self.transcript.state
-        if pause.last:
-            return state.outcome() is e.Outcome.RESOLVED
+        if pause.last and state.outcome() is e.Outcome.RESOLVED:
+            return True
+        if pause.last or (self._going_back and not self._running_on):
+            return False
         kind = next(step.kind for step in state.steps if step.id == pause.step)
-        return pause.result == "skipped" or kind in ("ask", "choose")
+        went_well = pause.result == "done" or (pause.result, kind) == ("shown", "verify")
+        passed_over = pause.result == "skipped" or kind in ("ask", "choose")
+        return passed_over or (self._running_on and went_well)

@@ -1,15 +1,13 @@
-"""A run's records as lines for a screen, with the bulk of a large run folded away."""
-
-from collections import Counter
+"""A run's records as lines for a screen."""
 
 from msgspec.structs import replace
 
 from runbooks.core.wording import count
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.report.narration import BLANK, Line, narrate
+from runbooks.report.digest import Digest
+from runbooks.report.narration import BLANK, MAX_ALIKE, Line, narrate, preview_lines
 
-MAX_ALIKE = 8
 MAX_LINES = 40
 
 
@@ -24,52 +22,51 @@ class Transcript:
         assert isinstance(first.event, e.RunStarted)
         self.state = RunState([first])
         self.preview: e.Previewed | None = None
-        self.lines = [Line("heading", "Diagnosis")]
-        self._reviewed, self._advice = reviewed, advice
-        self._alike = Counter[tuple[type, str]]()
-        self._folded_at: dict[tuple[type, str], int] = {}
         # Those of the current step, to copy.
         self.commands: list[str] = []
+        # The number of the line with the latest heading.
+        self.last_heading = 0
+        self._lines = [Line("heading", "Diagnosis")]
+        self._reviewed, self._advice = reviewed, advice
+        self._digest = Digest()
+
+    @property
+    def lines(self) -> list[Line]:
+        return self._lines + self._digest.pending(self.state)
 
     def add(self, record: e.Record) -> None:
         event = record.event
         self.state.apply(record)
         if isinstance(event, e.Diagnosed) and not self._advice:
-            record = replace(record, event=replace(event, advice="", commands=[], snippet=""))
-        lines = told(record, self.state)
-        self._note_commands(event, lines)
+            event = replace(event, advice="", commands=[], snippet="")
+            record = replace(record, event=event)
+        self._note_commands(event)
         if isinstance(event, e.Previewed):
-            self.preview = event
-            lines = lines[:1] if self._reviewed and event.dry_run else _shortened(lines)
-        if lines and lines[0].tone == "heading":
-            self._alike.clear()
-            self._folded_at.clear()
-            self.lines.append(BLANK)
-        if lines and not self._fold(type(event), lines[0]):
-            self.lines += lines
+            self.preview, own = event, list(preview_lines(event, MAX_ALIKE))
+            lines = self._digest.flush(self.state)
+            lines += own[:1] if self._reviewed and event.dry_run else _shortened(own)
+        elif isinstance(event, e.RunEnded):
+            lines = self._digest.flush(self.state) + told(record, self.state)
+        else:
+            lines = self._digest.add(record, self.state)
+        for line in lines:
+            if line.tone == "heading":
+                self._lines.append(BLANK)
+                self.last_heading = len(self._lines)
+            self._lines.append(line)
 
-    def _note_commands(self, event: e.Event, lines: list[Line]) -> None:
-        commands = [line.text for line in lines if line.tone == "command"]
-        if isinstance(event, e.StepStarted):
-            self.commands = []
-        elif isinstance(event, e.Probed):
-            commands += event.commands
-        self.commands += commands
-
-    def _fold(self, kind: type, first: Line) -> bool:
-        """Alike means the same tone too, so a failure is not lost among successes."""
-        key = (kind, first.tone)
-        self._alike[key] += 1
-        hidden = self._alike[key] - MAX_ALIKE
-        if hidden <= 0 or kind is e.Remarked:
-            return False
-        if key not in self._folded_at:
-            self._folded_at[key] = len(self.lines)
-            self.lines.append(BLANK)
-        command = f"fleetmedic audit show {self.state.id}{self.state.file_flag}"
-        text = f"and {hidden} more like these. `{command}` lists them."
-        self.lines[self._folded_at[key]] = Line(first.tone, text)
-        return True
+    def _note_commands(self, event: e.Event) -> None:
+        match event:
+            case e.StepStarted():
+                self.commands = []
+            case e.Probed():
+                self.commands += event.commands
+            case e.Diagnosed() | e.Instructed():
+                self.commands += filter(None, (event.snippet, *event.commands))
+            case e.Previewed():
+                self.commands += (change.command for change in event.changes)
+            case e.RunEnded() if event.next and not self.state.simulated:
+                self.commands.append(event.next)
 
 
 def told(record: e.Record, state: RunState) -> list[Line]:

@@ -34,6 +34,7 @@ class Config(Strict):
     request_timeout: str = ""
     through_rancher: RancherUse = "read"
     contexts: dict[str, ContextConfig] = {}
+    theme: str = ""
 
     def __post_init__(self) -> None:
         if self.request_timeout:

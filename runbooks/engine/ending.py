@@ -2,10 +2,11 @@
 
 from itertools import takewhile
 
-from runbooks.core.wording import count, first_few, run_command, sentence, target_names
+from runbooks.core.wording import count, first_few, run_command, sentence
 from runbooks.engine.run import Run
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
+from runbooks.journal.naming import short_names
 from runbooks.journal.state import RunState
 
 MAX_REASONS = 3
@@ -34,15 +35,15 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
         f"Could not check {x.what}: {sentence(x.reason)}" for x in state.events(e.Unchecked)
     )
     unchecked = first_few(failures, MAX_REASONS, "check")
-    seen = [f"Recovery was seen on {target_names(resolved)}."] if resolved else []
+    seen = [f"Recovery was seen on {short_names(resolved, state)}."] if resolved else []
     if dropped:
-        seen.append(f"{target_names(dropped)} recovered without a fix from this run.")
+        seen.append(f"{short_names(dropped, state)} recovered without a fix from this run.")
     seen += first_few((each.reason for each in state.undelivered), MAX_REASONS, "stage")
     if outcome is Outcome.RESOLVED:
         todo = (write.intent.follow_up for write in state.standing_writes)
         return [*seen, *first_few(filter(None, todo), MAX_REASONS, "follow-up"), *unchecked]
     if outcome is Outcome.NOT_PRESENT:
-        where = f" on {target_names(state.targets)}" if state.targets else ""
+        where = f" on {short_names(state.targets, state)}" if state.targets else ""
         found = seen or [f"The incident was not found{where}."]
         return [*found, *_step_reasons(state), *unchecked]
     reasons = [*seen, *_step_reasons(state), *_relapses(state), *unchecked]
@@ -64,7 +65,7 @@ def _relapses(state: RunState) -> list[str]:
     """What the run's last check found."""
     last = takewhile(lambda x: isinstance(x.event, e.Reopened | e.Verified), state.records[::-1])
     reopened = (each.event for each in last if isinstance(each.event, e.Reopened))
-    texts = (f"{target_names(x.targets)} is not resolved. {x.reason}" for x in reopened)
+    texts = (f"{short_names(x.targets, state)} is not resolved. {x.reason}" for x in reopened)
     return first_few(texts, MAX_REASONS, "target")
 
 

@@ -6,11 +6,14 @@ A runbook's fix and an undo differ only in their `Planner`. Nothing else sends a
 from collections.abc import Callable
 from typing import Literal
 
+from msgspec.structs import replace
+
 from kube.access import Writer
 from kube.errors import Conflict, KubeError, OutcomeUnknown, Unauthorized, Unreachable
 from runbooks.actions.limits import Refusal
 from runbooks.core.wording import sentence
 from runbooks.engine.frontend import Review
+from runbooks.engine.guards import checked_guards
 from runbooks.engine.lost_writes import settle
 from runbooks.engine.overrides import Asked, override
 from runbooks.engine.plan import Drafts, Plan, Planner, check_rights, plans_in
@@ -90,7 +93,7 @@ class Fix:
         if not plans_in(drafts):
             return None
         self._previewed = True
-        self._run.emit(self._planner.describe(drafts))
+        self._run.emit(self._with_guards(self._planner.describe(drafts), drafts))
         return self._run.state.events(e.Previewed)[-1]
 
     def _confirm(self, preview: e.Previewed, plans: list[Plan], *, again: bool) -> list[Plan]:
@@ -164,6 +167,13 @@ class Fix:
                 cause = sentence(str(error))
                 raise Refusal(f"The dry run failed: {cause} Nothing was written.") from None
         raise Refusal(f"{plan.write.ref.path} changed while it was previewed. Try this step again.")
+
+    def _with_guards(self, preview: e.Previewed, drafts: Drafts) -> e.Previewed:
+        if preview.undo:
+            return preview
+        scopes = [each.scope for each in drafts.values() if each.plans and each.scope]
+        passed, assumed = checked_guards(self._run.runbook.step(self._step).guards, scopes)
+        return replace(preview, guards=passed, assumed=assumed)
 
     def _record_refusals(self, drafts: Drafts) -> None:
         """Also takes refused targets off the plans that they share with others."""

@@ -226,7 +226,8 @@ class NothingToChange(_Event, frozen=True, tag="nothing-to-change"):
 class Previewed(_Event, frozen=True, tag="previewed"):
     """`dry_run` is false when the diff was computed locally.
 
-    `unproven` says so if no test has run the fix on this version of Fleet.
+    `unproven` says so if no test has run the fix on this version of Fleet. `guards` were seen to
+    hold on every target. Those in `assumed` could not be checked, which their runbook allows.
     """
 
     step: str
@@ -238,6 +239,8 @@ class Previewed(_Event, frozen=True, tag="previewed"):
     unseen: list[str] = []
     undo: bool = False
     unproven: str = ""
+    guards: list[str] = []
+    assumed: list[str] = []
 
     @property
     def disruptive(self) -> bool:

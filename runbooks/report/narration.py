@@ -1,24 +1,31 @@
 """A run's records as plain lines, for headless runs, `audit show` and the run screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import UNSET
 
 from runbooks.actions.fields import path_text, value_text
+from runbooks.core.alike import merged
 from runbooks.core.clock import format_age, format_time, skew_warning
-from runbooks.core.model import Change, ClusterInfo, Verdict
-from runbooks.core.wording import count, sentence, target_names, with_cause
+from runbooks.core.model import Change, ClusterInfo
+from runbooks.core.wording import count, listing, sentence, target_names, with_cause
 from runbooks.journal import events as e
+from runbooks.journal.naming import short_names
 from runbooks.journal.state import RunState
 
-Tone = Literal["heading", "text", "quiet", "good", "warning", "bad", "command", "added", "removed"]
+Tone = Literal[
+    "heading", "result", "text", "quiet", "good", "warning", "bad", "command", "added", "removed"
+]
 
 MAX_FIELDS = 12
 MAX_NAMES = 20
+# How many of a kind are told one by one, and how many targets are named in passing.
+MAX_ALIKE = 8
+MAX_NAMED = 3
 
 CHECK_WORDS = {"present": "passed", "absent": "failed", "unknown": "could not check"}
-_VERDICTS: dict[Verdict, tuple[Tone, str]] = {
+_VERDICTS: dict[str, tuple[Tone, str]] = {
     "confirmed": ("bad", "Confirmed"),
     "likely": ("warning", "Likely"),
     "absent": ("good", "Not present"),
@@ -40,7 +47,8 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
     """`state` is that of the run, at this record or any later one."""
 
     def about(targets: list[str]) -> str:
-        return f"{target_names(targets, 3)}: " if len(targets) < len(state.targets) else ""
+        some = len(targets) < len(state.targets)
+        return f"{short_names(targets, state, MAX_NAMED)}: " if some else ""
 
     match event := record.event:
         case e.RunStarted():
@@ -54,7 +62,7 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
         case e.Diagnosed():
             yield from _diagnosis(event, state)
         case e.Dropped():
-            recovered = target_names(event.targets, MAX_NAMES)
+            recovered = short_names(event.targets, state, MAX_NAMES)
             yield Line("good", f"Recovered since the diagnosis, so no fix is sent: {recovered}.")
         case e.Reopened():
             yield Line("warning", f"{about(event.targets)}Not resolved. {event.reason}")
@@ -64,19 +72,21 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
             title = next((each.title for each in state.steps if each.id == event.step), "")
             yield Line("heading", f"{title} [{event.step}]".strip())
         case e.Said():
-            yield Line("text", event.text)
+            # Where a step only explains, that is all it has to say.
+            alone = any(x.id == event.step and x.kind == "explain" for x in state.steps)
+            yield Line("text" if alone else "quiet", event.text)
         case e.Probed(seen="unknown"):
             reason = f"Could not check: {sentence(event.reason)}"
             yield Line("warning", f"{about(event.targets)}{event.text} {reason}")
         case e.Probed():
-            yield Line("text", about(event.targets) + event.text)
+            yield Line("result", about(event.targets) + event.text)
         case e.Instructed():
             yield Line("text", f"Do this yourself. {about(event.targets)}{event.text}")
             yield from (Line("command", each) for each in (event.snippet, *event.commands) if each)
         case e.Refused():
             yield Line("bad", f"Refused. {about(event.targets)}{event.reason}")
         case e.NothingToChange():
-            yield Line("text", about(event.targets) + event.reason)
+            yield Line("result", about(event.targets) + event.reason)
         case e.Previewed():
             yield from preview_lines(event)
         case e.WriteEnded():
@@ -123,24 +133,68 @@ def cluster_text(here: ClusterInfo) -> str:
     return ", ".join(filter(None, parts))
 
 
-def preview_lines(preview: e.Previewed) -> Iterator[Line]:
+def verdict_words(verdict: str) -> tuple[Tone, str]:
+    return _VERDICTS.get(verdict, ("result", verdict.capitalize()))
+
+
+def preview_lines(preview: e.Previewed, most: int | None = None) -> Iterator[Line]:
+    """With `most`, equal changes are told once, and only that many different ones."""
     source = "server dry run" if preview.dry_run else "computed locally, nothing sent"
     what = "Undo" if preview.undo else "Fix"
-    yield Line("text", f"{what}: {count(preview.changes, 'write')}, risk {preview.risk} ({source})")
-    for change in preview.changes:
-        yield Line("text", f"{change.object} on {change.context} ({change.server})")
-        yield from diff_lines(change, MAX_FIELDS)
-        yield Line("command", change.command)
+    changes = count(preview.changes, "write")
+    yield Line("result", f"{what}: {changes}, risk {preview.risk} ({source})")
+    groups = same_changes(preview.changes) if most else [[each] for each in preview.changes]
+    for group in groups[:most]:
+        first = group[0]
+        yield Line("text", f"{objects_text(group)} on {first.context} ({first.server})")
+        yield from diff_lines(first, MAX_FIELDS)
+        yield from command_lines(group)
+    if most and (rest := [change for group in groups[most:] for change in group]):
+        text = f"And {count(rest, 'other change')}. `fleetmedic audit show` lists them."
+        yield Line("warning", text)
+    yield from guard_lines(preview)
     if preview.disrupts:
         yield Line("warning", f"Disrupts: {preview.disrupts}")
     yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
-    yield from (Line("warning", f"Could not check: {sentence(each)}") for each in preview.unseen)
+    yield from unseen_lines(preview)
     if preview.unproven:
         yield Line("warning", preview.unproven)
     final = dict.fromkeys(change.no_undo for change in preview.changes if change.no_undo)
     yield from (Line("warning", f"It cannot be undone. {each}") for each in final)
     if not final:
         yield Line("quiet", "It can be undone with `fleetmedic undo`.")
+
+
+def same_changes(changes: Sequence[Change]) -> list[list[Change]]:
+    """Groups those that do the same to objects of one kind on one cluster."""
+    groups: dict[tuple[object, ...], list[Change]] = {}
+    for each in changes:
+        likeness = (each.object.kind, each.context, each.method, *diff_lines(each))
+        groups.setdefault(likeness, []).append(each)
+    return list(groups.values())
+
+
+def objects_text(group: Sequence[Change]) -> str:
+    if len(group) == 1:
+        return str(group[0].object)
+    return f"{count(group, group[0].object.kind)}: {listing(x.object.short for x in group)}"
+
+
+def command_lines(group: Sequence[Change]) -> Iterator[Line]:
+    few = len(group) <= MAX_NAMED
+    yield from (Line("command", each.command) for each in (group if few else group[:1]))
+    if not few:
+        yield Line("quiet", f"And a command like it for each of the other {len(group) - 1}.")
+
+
+def guard_lines(preview: e.Previewed) -> Iterator[Line]:
+    yield from (Line("good", f"Checked: {sentence(each)}") for each in preview.guards)
+    for each in preview.assumed:
+        yield Line("warning", f"Could not check, which does not stop this fix: {sentence(each)}")
+
+
+def unseen_lines(preview: e.Previewed) -> Iterator[Line]:
+    return (Line("warning", f"Could not check: {sentence(x)}") for x in merged(preview.unseen))
 
 
 def diff_lines(change: Change, most: int | None = None) -> Iterator[Line]:
@@ -156,7 +210,7 @@ def diff_lines(change: Change, most: int | None = None) -> Iterator[Line]:
 
 
 def _diagnosis(event: e.Diagnosed, state: RunState) -> Iterator[Line]:
-    tone, word = _VERDICTS[event.verdict]
+    tone, word = verdict_words(event.verdict)
     reach = f" (affects {event.impact})" if event.impact else ""
     yield Line(tone, f"{word}: {event.target}{reach}")
     yield from (Line("text", each) for each in with_cause(event.evidence, event.cause))
@@ -182,10 +236,6 @@ def _write_ended(event: e.WriteEnded, state: RunState) -> Line:
 
 
 def _verified(event: e.Verified, about: str) -> Iterator[Line]:
-    for stage in event.stages:
-        reason = f" ({stage.reason})" if stage.reason else ""
-        yield Line("quiet", f"{CHECK_WORDS[stage.seen].capitalize()}: {stage.see}{reason}")
-    yield from (Line("bad", each) for each in event.errors)
     took = format_age(event.seconds)
     if event.result == "seen":
         word = "Recovered" if event.resolves and not event.steps_follow else "Verified"
@@ -194,6 +244,10 @@ def _verified(event: e.Verified, about: str) -> Iterator[Line]:
         ending = "The wait was cancelled" if event.result == "cancelled" else "Not verified"
         why = event.gave_up and f" Waiting cannot help. {event.gave_up}"
         yield Line("warning", f"{about}{ending} after {took}.{why}")
+    yield from (Line("bad", each) for each in event.errors)
+    for stage in event.stages:
+        reason = f" ({stage.reason})" if stage.reason else ""
+        yield Line("quiet", f"{CHECK_WORDS[stage.seen].capitalize()}: {stage.see}{reason}")
 
 
 def _ending(event: e.RunEnded, state: RunState) -> Iterator[Line]:

@@ -4,23 +4,25 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from runbooks.core.clock import format_age
 from runbooks.core.model import RunRequest
-from runbooks.core.wording import count, target_names
+from runbooks.core.wording import count
 from runbooks.engine import carry_out
 from runbooks.engine.frontend import Answer, Progress, Request, Review
 from runbooks.engine.headless import Headless, check_approvals
 from runbooks.journal.events import Record, RunEnded
 from runbooks.journal.history import load_run
+from runbooks.journal.naming import short_names
 from runbooks.journal.state import RunState, exit_code
-from runbooks.report.narration import narrate
+from runbooks.report.digest import Digest
+from runbooks.report.narration import Line, narrate
 from tui.cli.output import print_json, say, warn
 from tui.cli.run_json import run_json
 from tui.settings import Settings
@@ -47,6 +49,7 @@ def run_headless(settings: Settings, request: RunRequest) -> int:
         try:
             states = carry_out(session, frontend, request)
         finally:
+            frontend.flush()
             frontend.account_for_writes()
     if not frontend.shown:
         say(f"Run {states[0].id} has nothing left to do. This was its result:", err=True)
@@ -57,8 +60,12 @@ def run_headless(settings: Settings, request: RunRequest) -> int:
 
 
 def print_record(record: Record, state: RunState, *, err: bool = False) -> None:
-    for tone, text in narrate(record, state):
-        if tone == "heading" and record is not state.records[0]:
+    _print_lines(narrate(record, state), first=record is state.records[0], err=err)
+
+
+def _print_lines(lines: Iterable[Line], *, first: bool = False, err: bool) -> None:
+    for tone, text in lines:
+        if tone == "heading" and not first:
             say(err=err)
         say(text, tone, indent={"heading": 0, "command": 4}.get(tone, 2), err=err)
 
@@ -79,14 +86,21 @@ class _Printing(Headless):
     to_stderr: bool = False
     with_flags: Callable[[str], str] = str
     shown: RunState | None = None
+    _digest: Digest = field(default_factory=Digest)
     _last_progress: tuple[str, int] = ("", 0)
     _last_errors: tuple[str, ...] = ()
 
     def show(self, record: Record, state: RunState) -> None:
         super().show(record, state)
         self.shown = state
+        lines = self._digest.add(self._runnable(record), state)
         with self._unless_closed(err=self.to_stderr):
-            print_record(self._runnable(record), state, err=self.to_stderr)
+            _print_lines(lines, first=record is state.records[0], err=self.to_stderr)
+
+    def flush(self) -> None:
+        if self.shown:
+            with self._unless_closed(err=self.to_stderr):
+                _print_lines(self._digest.flush(self.shown), err=self.to_stderr)
 
     def _runnable(self, record: Record) -> Record:
         """The command that follows must work as printed. The file keeps it without flags."""
@@ -96,6 +110,7 @@ class _Printing(Headless):
         return replace(record, event=replace(ended, next=self.with_flags(ended.next)))
 
     def decide(self, request: Request) -> Answer:
+        self.flush()
         answer = super().decide(request)
         if isinstance(request, Review) and request.step not in self.approve:
             with self._unless_closed(err=True):
@@ -118,13 +133,15 @@ class _Printing(Headless):
             say(f"{done} To continue: {again}", "warning", err=True)
 
     def keep_waiting(self, progress: Progress) -> bool:
+        assert self.shown
+        self.flush()
         stage = next((each for each in reversed(progress.stages) if each.seen != "present"), None)
         awaited = stage.see + (stage.reason and f" ({stage.reason})") if stage else "a stable state"
         moment = (progress.step, int(progress.elapsed // PROGRESS_SECONDS))
         with self._unless_closed(err=True):
             if moment != self._last_progress:
                 clock = f"{format_age(progress.elapsed)} of {format_age(progress.limit)}"
-                left = target_names(progress.waiting_for, 3)
+                left = short_names(progress.waiting_for, self.shown, 3)
                 say(f"Waiting ({clock}, {left}) for: {awaited}", "quiet", indent=2, err=True)
             for error in progress.errors:
                 if error not in self._last_errors:

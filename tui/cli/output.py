@@ -17,6 +17,7 @@ MAX_WIDTH = 100
 
 _STYLES: dict[str, dict[str, Any]] = {
     "heading": {"bold": True},
+    "result": {"bold": True},
     "quiet": {"dim": True},
     "good": {"fg": "green"},
     "added": {"fg": "green"},

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from kube.errors import KubeError
+from kube.errors import KubeError, NoKubeconfig
 from kube.text.redaction import redact_text
 from runbooks import __version__
 from runbooks.core.errors import UserError
@@ -79,6 +79,9 @@ class _Root(click.Group):
         except KeyboardInterrupt:
             say("Interrupted.", err=True)
             ctx.exit(INTERRUPTED)
+        except NoKubeconfig as error:
+            demo = "To try fleetmedic without a cluster, run `fleetmedic demo`."
+            say(f"fleetmedic: {error} {demo}", "bad", err=True)
         except (UserError, KubeError) as error:
             say(f"fleetmedic: {error}", "bad", err=True)
         except Exception as error:

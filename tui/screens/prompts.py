@@ -1,7 +1,7 @@
 """How each of the engine's requests is put to the engineer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from textual.app import ComposeResult
@@ -11,9 +11,11 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from runbooks.core.clock import format_age
-from runbooks.core.wording import count, target_names
+from runbooks.core.wording import count
 from runbooks.engine import frontend as f
 from runbooks.engine.frontend import Answer, Move
+from runbooks.journal.events import Outcome, Previewed, Verified
+from runbooks.journal.naming import short_names, targets_of
 from runbooks.journal.state import RunState
 from runbooks.report.narration import CHECK_WORDS, Line, Tone
 from tui.dialogs import Ask, Confirm, Menu
@@ -25,6 +27,8 @@ from tui.widgets.table import Item
 from tui.widgets.toned import printable
 
 BAR_WIDTH = 24
+# One for each digit. More get a menu with a filter.
+MAX_OPTIONS = 9
 
 _AROUND = frozenset({Move.BACK, Move.AGAIN})
 _ALL = _AROUND | {Move.SKIP, Move.DECLINE}
@@ -36,6 +40,8 @@ class Prompt:
     """`enter` opens `dialog`, whose result `to_answer` reads, or without one continues.
 
     `label` says what `enter` does, and is empty if it does nothing. `moves` are those on offer.
+    `options` are listed under the lines, and `to_answer` reads the one that is picked. With
+    `opens`, the dialog is there from the start.
     """
 
     title: str
@@ -45,6 +51,8 @@ class Prompt:
     dialog: Callable[[], Screen[Any]] | None = None
     to_answer: Callable[[Any], Answer] = lambda answer: answer
     manual: bool = False
+    options: tuple[Item, ...] = ()
+    opens: bool = False
 
 
 class PromptBox(Vertical):
@@ -57,10 +65,16 @@ class PromptBox(Vertical):
     def compose(self) -> ComposeResult:
         yield from (self._prose, self._keys)
 
-    def show(self, title: str, lines: list[Line], keys: list[tuple[str, str]]) -> None:
-        self.border_title = Content(printable(title))
+    def show(self, prompt: Prompt, cursor: int, keys: list[tuple[str, str]]) -> None:
+        self.border_title = Content(printable(prompt.title))
+        lines = prompt.lines + [
+            Line("heading", f"> {i + 1}. {each.cells[0]}")
+            if i == cursor
+            else Line("text", f"  {i + 1}. {each.cells[0]}")
+            for i, each in enumerate(prompt.options)
+        ]
         if lines != self._prose.lines:
-            self._prose.show(lines)
+            self._prose.show(lines, top=cursor and len(prompt.lines) + cursor - 1)
         self._keys.update(Content("   ").join(hint(*each) for each in keys))
 
 
@@ -69,6 +83,16 @@ STOPPING = Prompt("Stopping", [Line("warning", "Waiting for the result of the la
 
 
 def prompt_for(request: f.Request, state: RunState, header: Header) -> Prompt:
+    prompt = _prompt(request, state, header)
+    verified = [each.result for each in state.events(Verified)[-1:]] == ["seen"]
+    if verified and not state.ended and not state.undoing and state.outcome() is Outcome.APPLIED:
+        # A green line is easily taken for the end.
+        unfinished = Line("warning", "The run is not finished. If you leave, it is not resolved.")
+        return replace(prompt, lines=[unfinished, *prompt.lines])
+    return prompt
+
+
+def _prompt(request: f.Request, state: RunState, header: Header) -> Prompt:
     match request:
         case f.Proceed():
             return _proceed(request, state)
@@ -78,7 +102,11 @@ def prompt_for(request: f.Request, state: RunState, header: Header) -> Prompt:
             )
             lines = [Line("text", text)]
             return Prompt(
-                "Ready", lines, "review", _ALL, lambda: ReviewScreen(preview, header, request)
+                "Ready",
+                lines,
+                "review",
+                _ALL,
+                lambda: ReviewScreen(preview, header, request, targets_of(state)),
             )
         case f.Question():
             return _question(request)
@@ -119,7 +147,7 @@ def applying(sent: int) -> Prompt:
     return Prompt("Applying", [Line("text", text)])
 
 
-def verifying(progress: f.Progress) -> Prompt:
+def verifying(progress: f.Progress, state: RunState) -> Prompt:
     filled = int(BAR_WIDTH * min(progress.elapsed / (progress.limit or 1), 1))
     clock = f"{format_age(progress.elapsed)} of at most {format_age(progress.limit)}"
     share = (
@@ -129,7 +157,7 @@ def verifying(progress: f.Progress) -> Prompt:
     # The box is small, so what matters most comes first.
     lines += [Line("bad", each) for each in progress.errors]
     if progress.targets > 1:
-        lines.append(Line("quiet", f"Waiting for {target_names(progress.waiting_for, 3)}"))
+        lines.append(Line("quiet", f"Waiting for {short_names(progress.waiting_for, state, 3)}"))
     for stage in progress.stages:
         unknown = f"{CHECK_WORDS[stage.seen]} ({stage.reason})" if stage.seen == "unknown" else ""
         detail = stage.reason and f": {unknown or stage.reason}"
@@ -142,6 +170,8 @@ def _proceed(request: f.Proceed, state: RunState) -> Prompt:
     upcoming = state.next_step()
     titles = {step.id: step.title for step in state.steps}
     lines = [Line("text", f"Next: {titles[upcoming[0]]}" if upcoming else "No step is left.")]
+    if request.result == "shown" and any(x.step == request.step for x in state.events(Previewed)):
+        lines.insert(0, Line("warning", "Read-only: this fix was not applied. Press v to view it."))
     label = "finish" if request.last else "next"
     if not request.waiting:
         return Prompt("Paused", lines, label, _AROUND if request.step else frozenset())
@@ -155,7 +185,10 @@ def _question(question: f.Question) -> Prompt:
     if question.problem:
         lines.append(Line("bad", question.problem))
     if question.choices:
-        return _menu(question.prompt, [Item(each, (each,), each) for each in question.choices])
+        items = [Item(each, (each,), each) for each in question.choices]
+        if len(items) > MAX_OPTIONS:
+            return _menu(question.prompt, items)
+        return replace(_menu("Question", items), lines=lines)
     return Prompt(
         "Question",
         lines,
@@ -163,18 +196,18 @@ def _question(question: f.Question) -> Prompt:
         _ALL,
         lambda: Ask(question.input, lines, question.suggestion),
         lambda text: Answer(text=text, how="typed"),
+        opens=True,
     )
 
 
 def _menu(title: str, items: list[Item]) -> Prompt:
-    return Prompt(
-        title,
-        [Line("text", f"- {item.cells[0]}") for item in items],
-        "choose",
-        _ALL,
-        lambda: Menu(title, items),
-        lambda item: Answer(text=item.value, how="menu", every_option=not item.value),
-    )
+    def to_answer(item: Item) -> Answer:
+        return Answer(text=item.value, how="menu", every_option=not item.value)
+
+    if len(items) <= MAX_OPTIONS:
+        return Prompt(title, [], "choose", _ALL, to_answer=to_answer, options=tuple(items))
+    lines = [Line("text", f"There are {len(items)} choices.")]
+    return Prompt(title, lines, "choose", _ALL, lambda: Menu(title, items), to_answer, opens=True)
 
 
 def _typed(title: str, warning: str, name: str, label: str) -> Prompt:

@@ -9,6 +9,7 @@ from textual.widget import Widget
 
 from runbooks.core.model import RunRequest
 from runbooks.journal.history import load_run
+from runbooks.journal.naming import targets_of
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line
 from runbooks.report.note import incident_note
@@ -38,7 +39,7 @@ class RecordScreen(Page):
         *RESUME_AND_UNDO,
         key("c", "copy", "copy", "Copy a command from this step, such as its kubectl command"),
         key("e,ctrl+s", "note", "note", "Show the incident note, to copy or save it"),
-        key("v", "preview", "view fix", "Show the latest fix and its diff", show=False),
+        key("v", "preview", "view fix", "Show the latest fix and its diff"),
     ]
 
     def __init__(self, title: str, header: Header, transcript: Transcript | None = None) -> None:
@@ -47,7 +48,10 @@ class RecordScreen(Page):
         self.transcript = transcript
 
     def body(self) -> Iterable[Widget]:
-        return [Container(self.steps, self.prose, id="run")]
+        return [Container(*self.panes(), id="run")]
+
+    def panes(self) -> Iterable[Widget]:
+        return self.steps, self.prose
 
     def on_mount(self) -> None:
         self.draw(top=0)
@@ -97,7 +101,8 @@ class RecordScreen(Page):
 
     def action_preview(self) -> None:
         assert self.transcript and self.transcript.preview
-        self.app.push_screen(ReviewScreen(self.transcript.preview, self.header_bar.header))
+        preview, targets = self.transcript.preview, targets_of(self.transcript.state)
+        self.app.push_screen(ReviewScreen(preview, self.header_bar.header, targets=targets))
 
 
 def can_continue(state: RunState, verb: object, sessions: SessionFactory) -> bool:

@@ -1,15 +1,24 @@
 """A fix before it is sent: what it risks, the exact changes, and the kubectl that does the same."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from textual.content import Content
 from textual.widget import Widget
 
-from runbooks.core.wording import count, listing, sentence
+from runbooks.core.model import Target
+from runbooks.core.wording import count, listing
 from runbooks.engine.frontend import Answer, Move, Review
 from runbooks.journal.events import Previewed
-from runbooks.report.narration import BLANK, Line, diff_lines
+from runbooks.report.narration import (
+    BLANK,
+    Line,
+    command_lines,
+    diff_lines,
+    guard_lines,
+    same_changes,
+    unseen_lines,
+)
 from tui.dialogs import Confirm
 from tui.header import Header
 from tui.keys import key
@@ -33,15 +42,24 @@ class ReviewScreen(Page):
         key("c", "copy", "copy kubectl", "Copy the kubectl commands that make the same changes"),
     ]
 
-    def __init__(self, preview: Previewed, header: Header, review: Review | None = None) -> None:
+    def __init__(
+        self,
+        preview: Previewed,
+        header: Header,
+        review: Review | None = None,
+        targets: Mapping[str, Target] | None = None,
+    ) -> None:
         super().__init__(
             f"Review the {'undo of' if preview.undo else 'fix'} {preview.step}", header
         )
-        self._preview, self._review = preview, review
+        self._preview, self._review, self._targets = preview, review, targets or {}
 
     def body(self) -> Iterable[Widget]:
         preview = self._preview
-        prose = Prose([*_cautions(preview, self._review), *_changes(preview)], id="review")
+        lines = [*_cautions(preview, self._review), *_changes(preview, self._targets)]
+        if preview.guards:
+            lines += [BLANK, Line("heading", "Guards that passed"), *_guards(preview, "good")]
+        prose = Prose(lines, id="review")
         checked = "server dry run" if preview.dry_run else "computed locally, nothing sent"
         facts = f"{count(preview.changes, 'change')} · risk {preview.risk} · {checked}"
         prose.border_title = Content(facts)
@@ -63,6 +81,12 @@ class ReviewScreen(Page):
         objects = listing((str(each.object) for each in changes), 2)
         places = listing(dict.fromkeys(f"{each.context} ({each.server})" for each in changes), 2)
         lines = [Line("text", f"{objects}, on {places}.")]
+        keys = dict.fromkeys(key for each in changes for key in each.targets)
+        if keys.keys() != {each.object.key for each in changes}:
+            # The name to type is a target's, so it must not come out of nowhere.
+            known = (self._targets[key] for key in keys if key in self._targets)
+            if names := listing((f"{each.kind} {each.short}" for each in known), 2):
+                lines.append(Line("text", f"This is for {names}."))
         if any(change.no_undo for change in changes):
             lines.append(Line("warning", "This cannot be undone."))
         name = review.type_first if first_only else review.type_all
@@ -93,18 +117,31 @@ def _cautions(preview: Previewed, review: Review | None) -> Iterator[Line]:
     if preview.disrupts:
         yield Line("warning", f"Disrupts: {preview.disrupts}")
     yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
-    yield from (Line("warning", f"Could not check: {sentence(each)}") for each in preview.unseen)
+    yield from _guards(preview, "warning")
+    yield from unseen_lines(preview)
     if preview.unproven:
         yield Line("warning", preview.unproven)
     if not (final or preview.undo):
         yield Line("good", "You can undo this, unless these fields change again.")
+    if preview.guards:
+        yield Line("good", f"{count(preview.guards, 'guard')} passed. The list is at the end.")
 
 
-def _changes(preview: Previewed) -> Iterator[Line]:
-    for change in preview.changes:
+def _guards(preview: Previewed, tone: str) -> list[Line]:
+    return [line for line in guard_lines(preview) if line.tone == tone]
+
+
+def _changes(preview: Previewed, targets: Mapping[str, Target]) -> Iterator[Line]:
+    """Equal changes share one diff. Every object is named."""
+    for group in same_changes(preview.changes):
+        first = group[0]
+        names = [targets.get(each.object.key, each.object).short for each in group]
+        many = f"The same change to {count(group, first.object.kind)}"
         yield BLANK
-        yield Line("heading", str(change.object))
-        yield Line("quiet", f"on {change.context} ({change.server})")
-        yield from diff_lines(change)
+        yield Line("heading", many if names[1:] else f"{first.object.kind} {names[0]}")
+        yield Line("quiet", f"on {first.context} ({first.server})")
+        yield from diff_lines(first)
+        if names[1:]:
+            yield Line("text", ", ".join(names))
         yield Line("quiet", "The same change with kubectl:")
-        yield Line("command", change.command)
+        yield from command_lines(group)

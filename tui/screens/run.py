@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from textual.actions import parse
+from textual.binding import Binding
 from textual.message import Message
 from textual.widget import Widget
 
@@ -13,6 +14,7 @@ from runbooks.engine import add_remark
 from runbooks.engine.frontend import Answer, Move, Progress
 from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
+from runbooks.probes.readings import Reading
 from runbooks.report.narration import Line
 from tui.dialogs import Ask
 from tui.header import Header
@@ -21,10 +23,13 @@ from tui.run_model import Asked, Finished, RunModel, Wrap
 from tui.screens import prompts
 from tui.screens.record import RecordScreen, Verb
 from tui.screens.viewer import view_readings
+from tui.widgets.evidence import evidence_lines
+from tui.widgets.prose import Prose
 
 # The prompt box shows these, and the key bar the rest.
 _ANSWERS = [
     key("enter", "next", "continue", "Continue. This key never changes the cluster", show=False),
+    key("f", "run_on", "run the checks", "Run the checks up to the next decision", show=False),
     key("d", "done", "I have done it", "Confirm that you have done the manual step", show=False),
     key("n", "move('decline')", "decline", "Decline. Your decision is recorded", show=False),
     key("b", "move('back')", "step back", "Go back one step. No change is undone", show=False),
@@ -48,8 +53,13 @@ class RunScreen(RecordScreen):
     )
     LEFT = "You left run {}. You can find it in History."
     GIVES_ADVICE = True
+    # The evidence gets its place before the column of steps does.
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (150, "-wide")]
     BINDINGS = [
         *_ANSWERS,
+        *(Binding(str(n + 1), f"pick({n})", priority=True) for n in range(prompts.MAX_OPTIONS)),
+        Binding("down,j", "point(1)", priority=True),
+        Binding("up,k", "point(-1)", priority=True),
         key("y", "view('yaml')", "yaml", "Show the objects that were read"),
         key("l", "view('log')", "logs", "Show the logs that were read"),
         key("m", "remark", "remark", "Add a remark to the audit file and the incident note"),
@@ -63,6 +73,12 @@ class RunScreen(RecordScreen):
         super().__init__(request.name, Header())
         self.request, self._wrap_frontend = request, wrap
         self.prompt, self._box = prompts.WORKING, prompts.PromptBox()
+        self._evidence = Prose(id="evidence", verbatim=True)
+        self._evidence.border_title = "Evidence, as last read"
+        self._evidence_shown: tuple[str | None, list[Reading]] = (None, [])
+        # What the prompt is about, and the option under its cursor.
+        self._asked: object = None
+        self._cursor = 0
         self.model = RunModel(
             self.app.sessions, self.app.header, self._wake, advice=self.GIVES_ADVICE
         )
@@ -70,8 +86,14 @@ class RunScreen(RecordScreen):
     def body(self) -> Iterable[Widget]:
         return *super().body(), self._box
 
+    def panes(self) -> Iterable[Widget]:
+        return *super().panes(), self._evidence
+
     def on_mount(self) -> None:
         self._start(self.request)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._show_evidence)
 
     def on_unmount(self) -> None:
         self.model.frontend.stop()
@@ -90,7 +112,10 @@ class RunScreen(RecordScreen):
         model.catch_up()
         self.transcript, self.header_bar.header = model.transcript or self.transcript, model.header
         if model.transcript and before != len(model.transcript.state.records):
-            self.draw(top=model.unread, read=model.unread)
+            self.steps.runbook = model.runbook
+            # After several steps at once, the latest is the one to decide on.
+            self.draw(top=max(model.unread, model.transcript.last_heading), read=model.unread)
+        self._show_evidence()
         self._show_prompt()
         if isinstance(model.status, Finished) and self.app.quitting:
             self.app.exit()
@@ -99,6 +124,12 @@ class RunScreen(RecordScreen):
         match action:
             case "next":
                 return bool(self.prompt.label)
+            case "run_on":
+                return self.model.can_run_on
+            case "pick":
+                return parameters[0] in range(len(self.prompt.options))
+            case "point":
+                return bool(self.prompt.options)
             case "done":
                 return self.prompt.manual
             case "move":
@@ -118,10 +149,23 @@ class RunScreen(RecordScreen):
             if result is not None and asked is self.model.status:
                 self._answer(prompt.to_answer(result))
 
-        if not prompt.dialog:
+        if prompt.options:
+            self.action_pick(self._cursor)
+        elif not prompt.dialog:
             self._answer(Answer(how="key enter"))
         elif self.is_active:
             await self.app.push_screen(prompt.dialog(), answered)
+
+    def action_run_on(self) -> None:
+        self.model.run_on()
+        self._show_prompt()
+
+    def action_pick(self, index: int) -> None:
+        self._answer(self.prompt.to_answer(self.prompt.options[index]))
+
+    def action_point(self, by: int) -> None:
+        self._cursor = max(min(self._cursor + by, len(self.prompt.options) - 1), 0)
+        self._show_prompt()
 
     def action_done(self) -> None:
         self._answer(Answer(how="key d"))
@@ -175,8 +219,8 @@ class RunScreen(RecordScreen):
         match model.status:
             case Asked(request=request) if model.transcript:
                 self.prompt = self.prompt_for(request, model.transcript.state)
-            case Progress() as progress:
-                self.prompt = prompts.verifying(progress)
+            case Progress() as progress if model.transcript:
+                self.prompt = prompts.verifying(progress, model.transcript.state)
             case Finished(error=error):
                 state = model.transcript.state if model.transcript else None
                 self.prompt = self.prompt_at_end(state, error)
@@ -192,8 +236,28 @@ class RunScreen(RecordScreen):
             for each in _ANSWERS
             if self.check_action(*parse(each.action)[1:])
         ]
-        self._box.show(self.prompt.title, self.prompt.lines, answers + hints)
+        if options := self.prompt.options:
+            answers[0] = (f"1-{len(options)} or enter", self.prompt.label)
+        if model.status is not self._asked:
+            self._asked, self._cursor = model.status, 0
+            if self.prompt.opens:
+                self.call_next(self._open_dialog, model.status)
+        self._box.show(self.prompt, self._cursor, answers + hints)
         self.refresh_bindings()
+
+    async def _open_dialog(self, asked: object) -> None:
+        if asked is self.model.status:
+            await self.action_next()
+
+    def _show_evidence(self) -> None:
+        """Only while it is in view, as writing YAML takes time."""
+        readings, (shown_step, shown) = self.model.evidence, self._evidence_shown
+        if readings is shown or not (self.transcript and self._evidence.display):
+            return
+        step = self.transcript.state.current
+        self._evidence_shown = step, readings
+        show = self._evidence.update if step == shown_step else self._evidence.show
+        self.in_background("evidence", partial(evidence_lines, readings), show)
 
     def _remark(self, text: str) -> None:
         transcript, session = self.model.transcript, self.model.session

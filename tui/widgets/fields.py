@@ -28,6 +28,18 @@ class Field(Input):
         self.insert_text_at_cursor(printable(text.strip()))
 
 
+class FilterField(Field):
+    """While it is empty, it leaves the `spared` letters to the screen's keys."""
+
+    def __init__(self, spared: str) -> None:
+        super().__init__(placeholder="Type to filter")
+        self._spared = set(spared)
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        spared = character in self._spared and not self.value
+        return not spared and super().check_consume_key(key, character)
+
+
 class TypedField(Field):
     """Takes only what is typed. A paste is passed on whole, and never shown."""
 

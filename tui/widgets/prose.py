@@ -1,27 +1,41 @@
 """Wrapped, scrolling lines, each in its tone. A sign says what the colour says."""
 
 import re
-import textwrap
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
+from rich.style import Style
 from textual.binding import Binding
 from textual.geometry import Size
 from textual.strip import Strip
 
-from runbooks.report.narration import BLANK, Line
+from runbooks.report.narration import Line, Tone
+from tui.widgets.highlights import Highlight, highlights
 from tui.widgets.toned import Toned, printable
 
 MAX_WIDTH = 110
 
-_LIST_MARK = re.compile(r"^[ -]*(\d\. )?")
-_SIGNS = {"good": "✓ ", "warning": "! ", "bad": "✗ ", "command": "  "}
+_LIST_MARK = re.compile(r"[ >-]*(\d\. )?")
+_SIGNS = {"result": "→ ", "good": "✓ ", "warning": "! ", "bad": "✗ ", "command": "  "}
+_SENTENCES = ("result", "text", "quiet")
+_VERDICTS = ("good", "warning", "bad")
+_BOLD = Style(bold=True)
+
+
+class _Row(NamedTuple):
+    tone: Tone = "text"
+    text: str = ""
+    parts: tuple[Highlight, ...] = ()
 
 
 class Prose(Toned):
-    """With `verbatim`, lines get no sign and are cut at the edge, not between words."""
+    """Names, fields and log lines are set off from the sentences around them.
+
+    With `verbatim` they are not, lines get no sign, and a `command` is a line of YAML.
+    """
 
     BINDINGS = [
         Binding("j", "scroll_down"),
@@ -37,7 +51,7 @@ class Prose(Toned):
         super().__init__(id=id)
         self.lines = list(lines)
         self._verbatim = verbatim
-        self._rows: list[Line] = []
+        self._rows: list[_Row] = []
         self._starts: list[int] = []
         # The line to keep at the top, through changes of size, until someone scrolls.
         self._top_line: int | None = None
@@ -46,6 +60,11 @@ class Prose(Toned):
     def show(self, lines: Iterable[Line], top: int = 0) -> None:
         """Scrolls line number `top` as far up as it goes."""
         self.lines, self._top_line = list(lines), top
+        self._wrap()
+
+    def update(self, lines: Iterable[Line]) -> None:
+        """Like `show`, but the reader keeps their place."""
+        self.lines = list(lines)
         self._wrap()
 
     def on_resize(self) -> None:
@@ -61,13 +80,21 @@ class Prose(Toned):
 
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.size.width
-        tone, text = self._rows[index] if index < len(self._rows) else BLANK
-        style = self.tone(tone)
-        segments = [Segment(text, style)]
-        if self._verbatim and tone == "command":
-            name, colon, value = text.partition(":")
-            segments = [Segment(name, style), Segment(colon + value, self.tone("text"))]
+        tone, text, parts = self._rows[index] if index < len(self._rows) else _Row()
+        style, segments, done = self.tone(tone), [], 0
+        for start, end, kind in parts:
+            segments.append(Segment(text[done:start], style))
+            segments.append(Segment(text[start:end], style + self._set_off(tone, kind)))
+            done = end
+        segments.append(Segment(text[done:], style))
         return Strip(segments).adjust_cell_length(width, self.rich_style)
+
+    def _set_off(self, tone: Tone, kind: str) -> Style:
+        """A verdict keeps its colour."""
+        own = self.tone(kind)
+        if tone in _VERDICTS:
+            return Style(bgcolor=own.bgcolor) if kind == "log" else _BOLD
+        return own + Style(bold=False) if kind == "log" else own
 
     @property
     def _width(self) -> int:
@@ -99,18 +126,39 @@ class Prose(Toned):
 
 
 @lru_cache(maxsize=4096)
-def _rows(line: Line, width: int, verbatim: bool) -> tuple[Line, ...]:
+def _rows(line: Line, width: int, verbatim: bool) -> tuple[_Row, ...]:
     sign = "" if verbatim else _SIGNS.get(line.tone, "")
-    exact = verbatim or line.tone in ("added", "removed")
-    room = (width if exact else min(width, MAX_WIDTH)) - len(sign)
-    parts: Iterable[str] = map(printable, line.text.rstrip("\n").split("\n"))
-    if exact and not verbatim:
-        parts = (row for part in parts for row in _value_apart(part, room))
-    rows = (row for part in parts for row in _fold(part, room, exact))
-    return tuple(
-        Line(line.tone, (" " * len(sign) if index else sign) + row)
-        for index, row in enumerate(rows)
-    )
+    is_diff = line.tone in ("added", "removed")
+    room = (width if verbatim or is_diff else min(width, MAX_WIDTH)) - len(sign)
+    texts: Iterable[str] = map(printable, line.text.rstrip("\n").split("\n"))
+    if is_diff and not verbatim:
+        texts = (row for text in texts for row in _value_apart(text, room))
+    rows: list[_Row] = []
+    for text in texts:
+        parts = _parts(line.tone, text, verbatim)
+        hanging = 0 if is_diff else min(_indent(text) + 2 * verbatim, room // 2)
+        for start, end in _fold(text, room, hanging, at_words=not is_diff):
+            lead = " " * (len(sign) + hanging * bool(start)) if rows else sign
+            shift = len(lead) - start
+            own = tuple(
+                Highlight(max(x.start, start) + shift, min(x.end, end) + shift, x.kind)
+                for x in parts
+                if x.start < end and x.end > start
+            )
+            rows.append(_Row(line.tone, lead + text[start:end], own))
+    return tuple(rows)
+
+
+def _parts(tone: Tone, text: str, verbatim: bool) -> list[Highlight]:
+    if not verbatim:
+        return highlights(text) if tone in (*_SENTENCES, *_VERDICTS) else []
+    is_key = tone == "command" and ":" in text
+    return [Highlight(text.index(":"), len(text), "text")] if is_key else []
+
+
+def _indent(text: str) -> int:
+    mark = _LIST_MARK.match(text)
+    return mark.end() if mark else 0
 
 
 def _value_apart(change: str, width: int) -> list[str]:
@@ -119,12 +167,16 @@ def _value_apart(change: str, width: int) -> list[str]:
     return [f"{path}:", f"{path[0]}   {value}"] if colon and cell_len(change) > width else [change]
 
 
-def _fold(text: str, width: int, exact: bool) -> Iterator[str]:
-    if cell_len(text) <= width:
-        yield text
-    elif exact:
-        yield from chop_cells(text, width)
-    else:
-        hanging = " " * min(len(text) - len(_LIST_MARK.sub("", text)), width // 2)
-        for row in textwrap.wrap(text, width, subsequent_indent=hanging, break_on_hyphens=False):
-            yield from chop_cells(row, width)
+def _fold(text: str, width: int, hanging: int, *, at_words: bool) -> Iterator[tuple[int, int]]:
+    """Where each row starts and ends. Only a word that is longer than a row is cut."""
+    start, room = 0, width
+    while True:
+        piece = text[start : start + room]
+        end = start + len(piece if cell_len(piece) <= room else chop_cells(piece, room)[0])
+        if end >= len(text):
+            yield start, len(text)
+            return
+        space = text.rfind(" ", start or _indent(text), end + 1) if at_words else -1
+        end, following = (space, space + 1) if space > start else (end, end)
+        yield start, end
+        start, room = following, width - hanging

@@ -1,12 +1,16 @@
 """The base of the widgets that draw lines themselves: only those in view, and never as markup."""
 
+from typing import get_args
+
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from textual.scroll_view import ScrollView
 
 from kube.text.redaction import redact_text
+from runbooks.report.narration import Tone
 
-TONES = ("heading", "text", "quiet", "good", "warning", "bad", "command", "added", "removed")
+# The last two are for parts of a line.
+TONES = (*get_args(Tone), "name", "log")
 
 
 class Toned(ScrollView, can_focus=True):

@@ -80,10 +80,10 @@ class User:
 
     async def reach_choice(self):
         """From the start of a run of `repo-paused`."""
-        await self.next_until("enter answer")
-        await self.press("enter 7 enter", "enter choose")
+        await self.next_until("enter ok")
+        await self.press("7 enter", "enter choose")
 
     async def reach_review(self):
         await self.reach_choice()
-        await self.press("enter enter", "enter review")
+        await self.press("enter", "enter review")
         await self.press("enter", "not applied yet")
