@@ -92,10 +92,11 @@ def _more(what: str, state: RunState) -> Line:
 
 def _summary(records: list[e.Record], state: RunState) -> Iterator[Line]:
     groups: dict[Hashable, Told] = {}
+    everyone = list(state.targets)
     checks = {step.id for step in state.steps if step.kind == "probe"}
     # A check's explanation follows its result. That of a fix or a manual step is read first.
     for record in sorted(records, key=lambda x: _explains(x.event, checks)):
-        lines = list(narrate(_for_comparison(record, state), state))
+        lines = list(narrate(_for_comparison(record, everyone), state))
         groups.setdefault(_likeness(record.event, lines, state), []).append((record, lines))
     shown, left_out = Counter[Hashable](), Counter[Hashable]()
     for group in groups.values():
@@ -124,11 +125,11 @@ def _keys(event: e.Event) -> list[str]:
     return [event.target.key] if isinstance(event, e.Diagnosed) else getattr(event, "targets", [])
 
 
-def _for_comparison(record: e.Record, state: RunState) -> e.Record:
+def _for_comparison(record: e.Record, everyone: list[str]) -> e.Record:
     """Told as if it were about all targets, so that no list of names comes before its text."""
     if isinstance(record.event, e.Diagnosed):
         return replace(record, event=replace(record.event, impact=""))
-    return replace(record, event=replace(record.event, targets=[*state.targets]))
+    return replace(record, event=replace(record.event, targets=everyone))
 
 
 def _likeness(event: e.Event, lines: list[Line], state: RunState) -> Hashable:
@@ -152,7 +153,7 @@ def _group(group: Told, state: RunState) -> Iterator[Line]:
     if not others or isinstance(first.event, e.Said):
         return
     keys = [key for record, _ in others for key in _keys(record.event)]
-    yield Line("text", f"The same for {short_names(keys, state, MAX_NAMED)}.")
+    yield Line("text", f"Likewise for {short_names(keys, state, MAX_NAMED)}.")
     # Each target's commands have to be run, so they are shown as far as there is room.
     commands = dict.fromkeys(x for _, own in others for x in own if x.tone == "command")
     rest = [each for each in commands if each not in lines]

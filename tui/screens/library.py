@@ -129,7 +129,7 @@ def _item(hit: Hit) -> Item:
 
 def _grouped(hits: list[Hit]) -> list[Item]:
     """A group's own row holds the lines that describe it."""
-    groups: dict[str, list[Hit]] = {name: [] for name in (_ON_REQUEST, *_GROUPS.values(), _OTHER)}
+    groups: dict[str, list[Hit]] = {name: [] for name in (*_GROUPS.values(), _OTHER, _ON_REQUEST)}
     for hit in hits:
         groups[_group_of(hit.entry.runbook)].append(hit)
     items = []

@@ -79,6 +79,11 @@ class PromptBox(Vertical):
 
 
 WORKING = Prompt("Working", [Line("quiet", "Reading from the cluster…")])
+ANOTHER_MANUAL_STEP = Prompt(
+    "Another manual step",
+    [Line("warning", "The run is not finished. Read the new step above.")],
+    "next",
+)
 STOPPING = Prompt("Stopping", [Line("warning", "Waiting for the result of the last change.")])
 
 

@@ -79,6 +79,8 @@ class RunScreen(RecordScreen):
         # What the prompt is about, and the option under its cursor.
         self._asked: object = None
         self._cursor = 0
+        # A `d` that bounces must not also say that the next manual step is done.
+        self._just_done = False
         self.model = RunModel(
             self.app.sessions, self.app.header, self._wake, advice=self.GIVES_ADVICE
         )
@@ -151,12 +153,16 @@ class RunScreen(RecordScreen):
 
         if prompt.options:
             self.action_pick(self._cursor)
+        elif prompt is prompts.ANOTHER_MANUAL_STEP:
+            self._just_done = False
+            self._show_prompt()
         elif not prompt.dialog:
             self._answer(Answer(how="key enter"))
         elif self.is_active:
             await self.app.push_screen(prompt.dialog(), answered)
 
     def action_run_on(self) -> None:
+        self._just_done = False
         self.model.run_on()
         self._show_prompt()
 
@@ -169,6 +175,7 @@ class RunScreen(RecordScreen):
 
     def action_done(self) -> None:
         self._answer(Answer(how="key d"))
+        self._just_done = True
 
     def action_move(self, move: str) -> None:
         self._answer(Answer(Move(move), how="on screen"))
@@ -211,6 +218,7 @@ class RunScreen(RecordScreen):
         self._show_prompt()
 
     def _answer(self, answer: Answer) -> None:
+        self._just_done = False
         self.model.answer(answer)
         self._show_prompt()
 
@@ -219,6 +227,8 @@ class RunScreen(RecordScreen):
         match model.status:
             case Asked(request=request) if model.transcript:
                 self.prompt = self.prompt_for(request, model.transcript.state)
+                if self.prompt.manual and self._just_done:
+                    self.prompt = prompts.ANOTHER_MANUAL_STEP
             case Progress() as progress if model.transcript:
                 self.prompt = prompts.verifying(progress, model.transcript.state)
             case Finished(error=error):
@@ -257,7 +267,8 @@ class RunScreen(RecordScreen):
         step = self.transcript.state.current
         self._evidence_shown = step, readings
         show = self._evidence.update if step == shown_step else self._evidence.show
-        self.in_background("evidence", partial(evidence_lines, readings), show)
+        uids = {each.target.uid for each in self.transcript.state.targets.values()}
+        self.in_background("evidence", partial(evidence_lines, readings, uids), show)
 
     def _remark(self, text: str) -> None:
         transcript, session = self.model.transcript, self.model.session

@@ -104,11 +104,12 @@ def _entry(step: StepOutline, status: str, width: int, current: bool) -> Content
 def _one_line(steps: list[tuple[StepOutline, str]], now: int, width: int) -> Content:
     """A sign for each step, and words for the one at hand."""
     line = Content(" ").join(Content.styled(*_LOOKS[status][:2]) for _, status in steps)
-    if now >= 0:
-        step, status = steps[now]
-        word = _LOOKS[status][2]
-        line += Content.styled(f"  Step {now + 1}{word and f' ({word})'}: ", "dim")
-        line += Content(printable(step.title))
+    if now < 0:
+        return line + Content("  Diagnosis")
+    step, status = steps[now]
+    line += Content(f"  {printable(step.title)}")
+    if word := _LOOKS[status][2]:
+        line += Content.styled(f" ({word})", "dim")
     return line.truncate(width, ellipsis=True)
 
 

@@ -13,7 +13,7 @@ from tui.sessions import DemoSessions, scenario_named
 
 NOW = datetime(2026, 3, 14, 3, 7, tzinfo=UTC)
 # Only a failing test waits this long.
-PATIENCE = 60
+PATIENCE = 15
 
 
 def demo(settings, scenario, request=None, clock=None):

@@ -61,7 +61,7 @@ def test_no_habit_confirms_a_write(settings):
 def test_a_name_counts_only_if_it_is_right_and_typed(settings):
     async def script(user):
         await user.reach_choice()
-        await user.press("enter enter", "Somebody has frozen")
+        await user.press("enter", "Somebody has frozen")
         await user.press("enter", "type: frozen-repo")
         user.paste("frozen-repo")
         await user.sees("Pasted text is not accepted")
@@ -87,12 +87,12 @@ def test_back_again_skip_remark_and_a_refused_answer(settings):
         await user.press("escape y", "kind: GitRepo")
         await user.press("escape ctrl+r")
         await user.until(lambda: len(user.run.events(e.Probed)) == 2)
-        await user.next_until("enter answer")
-        await user.press("enter x enter", "Refused")
-        await user.press("b", "enter next")
+        await user.next_until("enter ok")
+        await user.press("x enter", "Refused", "enter ok")
+        await user.press("escape b", "enter next")
         assert user.run.current == "check-log"
-        await user.next_until("enter answer")
-        await user.press("m q y enter", "Remark: qy")
+        await user.next_until("enter ok")
+        await user.press("escape m q y enter", "Remark: qy")
         await user.press("s", "enter choose")
         assert decisions(user) == ["skipped"]
         assert [each.text for each in user.run.events(e.Remarked)] == ["qy"]
@@ -103,7 +103,7 @@ def test_back_again_skip_remark_and_a_refused_answer(settings):
 def test_enter_does_not_say_that_a_manual_step_is_done(settings):
     async def script(user):
         await user.reach_choice()
-        await user.press("enter G i t enter", "git grep -l shop", "d I have done it")
+        await user.press("j j k j enter", "git grep -l shop", "d I have done it")
         await user.press("enter enter c")
         assert "did" not in decisions(user)
         assert user.app.clipboard == "git grep -l shop"
@@ -142,7 +142,8 @@ def test_a_cancelled_wait_is_not_a_recovery(settings):
 def test_read_only_shows_the_diff_and_offers_no_way_to_apply_it(make_settings):
     async def script(user):
         await user.reach_choice()
-        await user.press("enter enter", "READ-ONLY", "SIMULATED", "+ spec.paused: false")
+        await user.press("1", "READ-ONLY", "SIMULATED", "+ spec.paused: false")
+        await user.sees("○", "Unpause it (not applied)", "was not applied", "v view fix")
         await user.press("v", "computed locally", "view only")
         await user.press("a down enter", "view only")
         assert not user.run.writes
@@ -190,8 +191,8 @@ def test_another_frontend_can_put_its_own_requests_first(settings):
 
 def test_a_long_change_keeps_its_value_in_one_piece():
     async def script(user):
-        await user.next_until("enter answer")
-        await user.press("enter enter")
+        await user.next_until("enter ok")
+        await user.press("enter")
         await user.next_until("enter review")
         await user.press("enter", '-   "rancher/fleet-agent:v0.9.5"')
 

@@ -46,7 +46,7 @@ def test_a_drill_from_the_page_to_its_score_in_the_list(train, tmp_path, monkeyp
         await user.sees("Alert:", "get gitrepos")
         assert "namespace" not in user.text
         await user.press("l", "get pods")
-        await user.press("down l", "Reconcile fa")
+        await user.press("down l", "failed to create or update")
         await user.press("escape x", "Type to filter")
         await user.press("2 enter", "sandbox://campus-2", "cattle-system")
         await user.press("h", "Hint: Which clusters", "3 points")
