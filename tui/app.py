@@ -3,21 +3,24 @@
 A screen that needs the engine or Jinja is imported when it opens, so the first frame does not wait.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
 from runbooks.core.model import RunRequest
 from tui.base_app import BaseApp
-from tui.screens.clusters import ClustersScreen
-from tui.screens.triage import TriageScreen
+from tui.screens.console.triage import TriageScreen
 from tui.sessions import SessionFactory
+
+if TYPE_CHECKING:
+    from runbooks.browsing.sheets import Place
 
 
 class Fleetmedic(BaseApp):
     """Opens on triage, or on the run that `request` asks for."""
 
-    CSS_PATH = "app.tcss"
+    CSS_PATH = ["app.tcss", "console.tcss"]
 
     def __init__(self, sessions: SessionFactory, request: RunRequest | None = None) -> None:
         super().__init__(sessions)
@@ -30,16 +33,14 @@ class Fleetmedic(BaseApp):
         self.push_screen(_run_screen(request))
 
     async def open_tab(self, name: str, pasted: str = "") -> None:
-        from tui.screens.history import HistoryScreen
-        from tui.screens.library import LibraryScreen
+        self._back_to_triage()
+        if name != "Triage":
+            await self.push_screen(_tab_screen(name, pasted))
 
-        triage = self._back_to_triage()
-        if name == "Library":
-            await self.push_screen(LibraryScreen(pasted))
-        elif name == "Clusters":
-            await self.push_screen(ClustersScreen(triage))
-        elif name == "History":
-            await self.push_screen(HistoryScreen())
+    def open_place(self, place: "Place", way: Sequence[str] = ()) -> None:
+        from tui.screens.console.browser import BrowserScreen
+
+        self.push_screen(BrowserScreen(place, way=way))
 
     def open_upgrade(self, version: str) -> None:
         from tui.screens.upgrade import UpgradeScreen
@@ -52,7 +53,9 @@ class Fleetmedic(BaseApp):
         await self.push_screen(ScenariosScreen())
 
     def switch_sessions(self, sessions: SessionFactory) -> None:
+        self.stop_watching()
         self.sessions, self.header = sessions, sessions.header
+        self.read_again()
         self._back_to_triage().start_over()
 
     def _back_to_triage(self) -> TriageScreen:
@@ -67,3 +70,18 @@ def _run_screen(request: RunRequest) -> Screen[Any]:
     from tui.screens.run import RunScreen
 
     return RunScreen(request)
+
+
+def _tab_screen(name: str, pasted: str) -> Screen[Any]:
+    from runbooks.browsing.changes import Changes
+    from runbooks.browsing.deliveries import Sources
+    from runbooks.browsing.objects import Objects
+    from runbooks.core.names import CLUSTERS
+    from tui.screens.console.browser import BrowserScreen
+    from tui.screens.history import HistoryScreen
+    from tui.screens.library import LibraryScreen
+
+    if name in ("Library", "History"):
+        return LibraryScreen(pasted) if name == "Library" else HistoryScreen()
+    places: dict[str, Place] = {"Clusters": Objects(CLUSTERS), "Deployments": Sources()}
+    return BrowserScreen(places.get(name) or Changes(), name)

@@ -165,7 +165,7 @@ class Menu(Dialog[Item]):
         words = self._field.value.strip().lower()
         items = [item for item in self._items if item.matches(words)]
         if words:
-            items.sort(key=lambda x: (x.cells[0] != words, not x.cells[0].startswith(words)))
+            items.sort(key=lambda x: _distance(x, words))
         self._table.show(items, from_top=True)
         self._table.display, self._no_match.display = bool(items), not items
 
@@ -177,3 +177,9 @@ class Menu(Dialog[Item]):
     def pick(self) -> None:
         if self._table.current:
             self.close(self._table.current)
+
+
+def _distance(item: Item, words: str) -> tuple[bool, bool, bool]:
+    """The second cell may hold short names, which go before a name that only starts so."""
+    name, *others = item.cells
+    return name != words, words not in " ".join(others[:1]).split(), not name.startswith(words)

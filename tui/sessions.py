@@ -5,13 +5,16 @@ A session is slow to make, as it imports the engine or the simulator. Ask for it
 
 import threading
 from abc import ABC, abstractmethod
+from collections.abc import Collection
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kube.errors import ConfigError
 from runbooks.core.clock import Clock, SimulatedClock
 from runbooks.core.errors import UserError, suggest
-from runbooks.core.model import RunRequest
+from runbooks.core.model import ClusterInfo, RunRequest
 from runbooks.journal.file import Journal
 from runbooks.journal.state import RunState
 from tui.header import Header
@@ -30,6 +33,8 @@ class SessionFactory(ABC):
 
     simulated = False
     page = ""
+    # None stands for all of them.
+    runbooks_to_apply: Collection[str] | None = None
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -62,6 +67,17 @@ class SessionFactory(ABC):
 
 
 class RealSessions(SessionFactory):
+    @property
+    def header(self) -> Header:
+        """The first frame names the context. What is wrong with it is told when it is opened."""
+        header, settings = super().header, self.settings
+        if not settings.flags.dumps:
+            with suppress(ConfigError):
+                name = settings.flags.context or settings.kubeconfig.current or ""
+                is_production = settings.config.of(name).production
+                header = Header(ClusterInfo(name, ""), False, header.read_only, is_production)
+        return header
+
     def session_for(self, request: RunRequest) -> "Session":
         return self.session() if request.verb == "run" else self.settings.session(request)
 

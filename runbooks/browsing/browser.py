@@ -1,6 +1,9 @@
 """Where a row leads, and its YAML and logs as they are at this moment."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -12,8 +15,9 @@ from runbooks.browsing.deliveries import Deliveries
 from runbooks.browsing.objects import Objects, PodsOf
 from runbooks.browsing.sheets import Look, Place, Row, cluster_label
 from runbooks.core import names
-from runbooks.core.errors import UserError
+from runbooks.core.errors import Unknown, UserError, odd_fields_as_unknown
 from runbooks.core.paths import dig, items_of
+from runbooks.core.wording import count
 from runbooks.fleet.deliveries import SOURCES
 from runbooks.fleet.pods import WITH_PODS
 from runbooks.live.mirrors import Mirrors, unmirrored
@@ -25,6 +29,7 @@ from runbooks.probes.view import View
 
 MAX_PODS = 5
 
+_TRACED = (*SOURCES, names.BUNDLES, names.BUNDLE_DEPLOYMENTS, names.CLUSTERS)
 _WORKLOADS = {f"{kind.lower()}s.{'batch' if kind == 'Job' else 'apps'}" for kind in WITH_PODS}
 
 
@@ -42,14 +47,28 @@ class Browser:
         self._clusters.reached.clear()
 
 
-def trace_of(picture: Picture, ref: Ref) -> Place | None:
-    """Of a source, Bundle, BundleDeployment or Cluster."""
-    positions = picture.standing.of(ref)
+@dataclass(frozen=True)
+class Followed:
+    reading: Reading
+    read: Callable[[], object]
+
+    def text_now(self) -> str:
+        """Raises KubeError."""
+        return self.reading._replace(value=self.read()).text
+
+
+def trace_of(picture: Picture, refs: Sequence[Ref]) -> Place | None:
+    """Of sources, Bundles, BundleDeployments or Clusters."""
+    known = tuple(each for each in refs if each.resource in _TRACED)
+    if not known:
+        return None
+    if known[1:]:
+        return Deliveries(known, count(known, "target"))
+    (ref,), positions = known, picture.standing.of(known[0])
     if ref.resource == names.BUNDLE_DEPLOYMENTS:
         return Behind.of(positions[0]) if positions else None
-    if ref.resource == names.CLUSTERS:
-        return Deliveries(ref, cluster_label(positions[0].cluster) if positions else ref.name)
-    return Deliveries(ref, ref.name) if ref.resource in (*SOURCES, names.BUNDLES) else None
+    is_cluster = ref.resource == names.CLUSTERS and positions
+    return Deliveries(known, cluster_label(positions[0].cluster) if is_cluster else ref.name)
 
 
 def below(picture: Picture, row: Row) -> Place | None:
@@ -62,26 +81,34 @@ def below(picture: Picture, row: Row) -> Place | None:
         return PodsOf(row.ref, row.on)
     if row.ref.resource == "namespaces":
         return Objects("pods", row.on, row.ref.name)
-    return None if row.on else trace_of(picture, row.ref)
+    return None if row.on else trace_of(picture, [row.ref])
 
 
-def yaml_of(look: Look, row: Row) -> list[Reading]:
-    """Raises KubeError or Unknown."""
+def to_follow(look: Look, row: Row, kind: str) -> list[Followed]:
+    """The object's YAML, or the logs behind it. Raises KubeError or UserError."""
+    try:
+        with odd_fields_as_unknown():
+            return _all_logs(look, row) if kind == "log" else [_yaml(look, row)]
+    except Unknown as error:
+        raise UserError(f"Could not read it: {error}.") from None
+
+
+def _yaml(look: Look, row: Row) -> Followed:
     assert row.ref
     (resource, namespace, name), reader = row.ref, unmirrored(look.reader(row.on).uncached)
     # With `-o yaml`, a real cluster would print the Secret's values.
     form = () if resource == "secrets" else ("-o", "yaml")
-    arguments = ("get", resource, operand(name), *form)
-    return [Reading(reader.endpoint, namespace, arguments, reader.get(row.ref))]
+    arguments, read = ("get", resource, operand(name), *form), partial(reader.get, row.ref)
+    return Followed(Reading(reader.endpoint, namespace, arguments, read()), read)
 
 
-def logs_of(look: Look, row: Row) -> list[Reading]:
-    """Of each container and its earlier run. Raises KubeError, Unknown or UserError."""
+def _all_logs(look: Look, row: Row) -> list[Followed]:
+    """Of each container and its earlier run. Those with lines come first."""
     notes: list[str] = []
     found = [each for pod in _pods(look, row, notes)[:MAX_PODS] for each in _logs(look, *pod)]
     if not found:
-        raise UserError(notes[0] if notes else "There is no pod with a log behind this row.")
-    return sorted(found, key=lambda each: not each.value)
+        raise UserError(notes[0] if notes else "No container behind this row has a log yet.")
+    return sorted(found, key=lambda each: not each.reading.value)
 
 
 def _pods(look: Look, row: Row, notes: list[str]) -> list[tuple[Object, Object | None]]:
@@ -92,19 +119,19 @@ def _pods(look: Look, row: Row, notes: list[str]) -> list[tuple[Object, Object |
     if row.ref.resource in _WORKLOADS:
         return [(x.obj, x.on) for x in PodsOf(row.ref, row.on).sheet(look).rows if x.obj]
     position = row.position or (None if row.on else worst(look.picture.standing.of(row.ref)))
-    if row.ref.resource == names.CLUSTERS and row.obj:
-        position = Position(row.obj, None, row.obj, None, None)
+    if row.ref.resource == names.CLUSTERS and (cluster := look.view.management.get(row.ref)):
+        position = Position(cluster, None, cluster, None, None)
     return pods_behind(look, position, notes) if position else []
 
 
-def _logs(look: Look, pod: Object, on: Object | None) -> list[Reading]:
+def _logs(look: Look, pod: Object, on: Object | None) -> list[Followed]:
     (_, namespace, name), reader = ref_of(pod), unmirrored(look.reader(on).uncached)
     groups = (dig(pod, "spec", key) for key in ("containers", "initContainers"))
     containers = [str(dig(each, "name")) for group in groups for each in items_of(group)]
     found = []
     for container, flags in product(containers, ((), ("--previous",))):
         with suppress(NoSuchLog):
-            lines = reader.logs(namespace, name, container, previous=bool(flags))
+            read = partial(reader.logs, namespace, name, container, previous=bool(flags))
             arguments = ("logs", operand(name), "-c", container, *flags)
-            found.append(Reading(reader.endpoint, namespace, arguments, lines))
+            found.append(Followed(Reading(reader.endpoint, namespace, arguments, read()), read))
     return found

@@ -98,7 +98,9 @@ def pod_status(pod: Object, _: Look) -> Status:
     phase = safe_text(str(dig(pod, "status", "phase") or "Unknown"))
     if phase == "Running" and not all(dig(each, "ready") for each in _containers(pod)):
         return "warning", "! NotReady"
-    return ("good", f"✓ {phase}") if phase in ("Running", "Succeeded") else ("warning", f"! {phase}")
+    return (
+        ("good", f"✓ {phase}") if phase in ("Running", "Succeeded") else ("warning", f"! {phase}")
+    )
 
 
 def _pod_ready(pod: Object, _: Look) -> str:

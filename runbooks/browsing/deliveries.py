@@ -23,16 +23,8 @@ from runbooks.fleet.deliveries import FLEETS_SOURCES
 from runbooks.fleet.progress import commit_of, running_commit
 from runbooks.fleet.route import State
 from runbooks.live.standing import WORST_FIRST, Position, worst
+from runbooks.report.bars import bar
 from runbooks.report.deliveries import STATE_TONES, states_text
-
-BAR_WIDTH = 10
-BLOCKS: dict[State, str] = {
-    "delivered": "█",
-    "progressing": "░",
-    "held": "▒",
-    "unknown": "▚",
-    "failed": "▓",
-}
 
 
 @dataclass(frozen=True)
@@ -68,15 +60,16 @@ class Sources:
 
 @dataclass(frozen=True)
 class Deliveries:
-    """Those of a source, a Bundle or a Cluster: the trace."""
+    """Those of some sources, Bundles or Clusters: the trace."""
 
-    ref: Ref
+    refs: tuple[Ref, ...]
     title: str
 
     def sheet(self, look: Look) -> Sheet:
-        positions = sorted(look.picture.standing.of(self.ref), key=lambda each: each.rank)
+        found = {id(each): each for ref in self.refs for each in look.picture.standing.of(ref)}
+        positions = sorted(found.values(), key=lambda each: each.rank)
         rows = [_delivery_row(look, each) for each in positions]
-        caption = states_text(Counter(each.state for each in positions))
+        caption = states_text(Counter(x.state for x in positions)) or "No delivery was found"
         columns = ("STATE", "BUNDLE", "CLUSTER", "STAGE", "RUNS", "SINCE", "FINDING")
         return Sheet(caption, columns, rows, ("SINCE",), _unread(look))
 
@@ -103,14 +96,6 @@ def by_stop(positions: Iterable[Position]) -> dict[tuple[State, str], list[Posit
     for each in positions:
         groups[each.state, each.stop.stage if each.stop else ""].append(each)
     return dict(sorted(groups.items(), key=lambda x: (x[1][0].rank, -len(x[1]))))
-
-
-def bar(states: Counter[State], width: int = BAR_WIDTH) -> str:
-    """One among a thousand still gets a block."""
-    sizes = {x: max(round(width * states[x] / states.total()), 1) for x in BLOCKS if states[x]}
-    if sizes:
-        sizes[max(sizes, key=states.__getitem__)] += width - sum(sizes.values())
-    return "".join(BLOCKS[state] * size for state, size in sizes.items())
 
 
 def version_cell(source: Object) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from kube.objects import Object, Ref, ref_of
-from runbooks.browsing.deliveries import BLOCKS, by_cluster, by_stop
+from runbooks.browsing.deliveries import by_cluster, by_stop
 from runbooks.browsing.sheets import Look, Row, cluster_label, safe_text
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown, odd_fields_as_unknown
@@ -17,6 +17,7 @@ from runbooks.fleet.stages import locate
 from runbooks.live.mirrors import unmirrored
 from runbooks.live.standing import Position, worst
 from runbooks.live.timeline import edit_text
+from runbooks.report.bars import BLOCKS
 from runbooks.report.deliveries import STATE_TONES, group_lines, stages_line
 from runbooks.report.narration import BLANK, Line
 from runbooks.triage.deliveries import Delivery, delivery_of

@@ -4,13 +4,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Collection
-from typing import Literal, NamedTuple
+from math import ceil
 
 from kube.mirror import Change
 from kube.objects import ref_in
 from kube.text.redaction import redact_text
 from runbooks.catalog import Catalog
 from runbooks.fleet.controllers import LEASES
+from runbooks.live.age import Age
 from runbooks.live.chronicle import Chronicle
 from runbooks.live.heartbeats import is_heartbeat
 from runbooks.live.judge import Judge, Progress
@@ -32,14 +33,6 @@ HEARTBEATS_WAIT = 120.0
 # Judging everything again mends whatever a trail has missed.
 ALL_AGAIN = 600.0
 MAX_WITNESSED = 5000
-
-
-class Age(NamedTuple):
-    """How old the picture is. `reason` says why it is stale, if that is known."""
-
-    mode: Literal["watching", "polling", "reading", "stale", "still"]
-    seconds: float = 0
-    reason: str = ""
 
 
 class Monitor:
@@ -96,12 +89,15 @@ class Monitor:
             return Age("still")
         stale_since, polled_at, failure = main.freshness()
         now = time.time()
-        behind = now - min(x or now for x in (stale_since, self._waiting_since, self._judging_since))
+        behind = now - min(
+            x or now for x in (stale_since, self._waiting_since, self._judging_since)
+        )
         if self._asked_at and not failure:
-            return Age("reading", max(behind, now - self._asked_at))
+            return Age("reading", int(max(behind, now - self._asked_at)))
         if behind > GRACE or failure:
-            return Age("stale", behind, redact_text(str(failure or "")))
-        return Age("polling", now - polled_at) if polled_at else Age("watching")
+            return Age("stale", int(behind), redact_text(str(failure or "")))
+        # In steps, so that the header is not drawn again each second.
+        return Age("polling", 5 * ceil((now - polled_at) / 5)) if polled_at else Age("watching")
 
     @property
     def _stale_since(self) -> float | None:

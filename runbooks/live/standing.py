@@ -55,8 +55,10 @@ class Position(NamedTuple):
 class Standing:
     """`silent` has the stop of each Cluster whose agent does not check in."""
 
-    def __init__(self, by_source: dict[Ref, list[Position]], silent: dict[Ref, Stop]) -> None:
-        self.by_source, self.silent = by_source, silent
+    def __init__(
+        self, by_source: dict[Ref, list[Position]], clusters: list[Object], silent: dict[Ref, Stop]
+    ) -> None:
+        self.by_source, self.clusters, self.silent = by_source, clusters, silent
         self.counts = Counter(each.state for each in self.everything())
 
     def everything(self) -> Iterator[Position]:
@@ -85,7 +87,7 @@ class Standing:
             for part in filter(None, each[1:4]):
                 objects[id(part)] = part
                 positions[id(part)].append(each)
-        found = defaultdict(list)
+        found = defaultdict[Ref, list[Position]](list)
         for key, part in objects.items():
             found[ref_of(part)] += positions[key]
         return found
@@ -102,8 +104,10 @@ class _Alike(NamedTuple):
 def standing_of(view: View, verdicts: Verdicts, focus: Focus) -> Standing:
     """`focus` keeps the work on each source and Cluster."""
     clusters: list[Object] = []
-    with suppress(Unknown):
-        clusters = view.management.find(CLUSTERS)
+    # A Bundle can be mapped to the clusters of another workspace.
+    for namespace in dict.fromkeys(["", view.clusters.workspace]):
+        with suppress(Unknown):
+            clusters = clusters or view.management.find(CLUSTERS, namespace)
     silent = {
         ref: stop
         for ref, cluster in zip(map(ref_of, clusters), clusters, strict=True)
@@ -115,7 +119,7 @@ def standing_of(view: View, verdicts: Verdicts, focus: Focus) -> Standing:
         ref = ref_of(source)
         if groups := focus.recall(ref, "standing", partial(_groups, view, source)):
             by_source[ref] = list(placer.positions(groups))
-    return Standing(by_source, silent)
+    return Standing(by_source, clusters, silent)
 
 
 def worst(positions: Iterable[Position]) -> Position | None:

@@ -70,9 +70,8 @@ class Timeline:
         return Recent(sorted(recent, key=lambda each: each.time, reverse=True), unread)
 
     def _own_writes(self, picture: Picture, start: datetime) -> Iterator[Happening]:
-        for run in list_runs(self._audit_file):
-            is_here = run.started.cluster.uid == picture.report.here.uid
-            if run.writes and is_here and run.last_write and run.last_write >= start:
+        for run in list_runs(self._audit_file)[-20:]:
+            if run.writes and run.started.cluster.uid == picture.report.here.uid:
                 for write in load_run(self._audit_file, run.id).writes.values():
                     if write.outcome in ("applied", "unknown"):
                         did = "undid a change of" if write.intent.undoes else "ran"
@@ -91,7 +90,9 @@ class Timeline:
                 for entry in managed.get(place_of(obj), ()):
                     is_own = entry.get("manager") in _FLEETS_OWN or entry.get("time") == created
                     if not is_own and entry.get("subresource") != "status":
-                        yield from look.at(entry.get("time"), "edit", obj, partial(edit_text, entry))
+                        yield from look.at(
+                            entry.get("time"), "edit", obj, partial(edit_text, entry)
+                        )
 
     def _managed_fields(
         self, view: View, resource: str, namespace: str, objects: list[Object]

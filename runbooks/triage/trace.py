@@ -94,7 +94,9 @@ def trace(
     reach(
         look.view, (x.cluster for x, stop in look.found if stop and stop.stage in _ON_THE_CLUSTER)
     )
-    notes = list(dict.fromkeys(note for route, _ in look.found if (note := source_note(route.source))))
+    notes = list(
+        dict.fromkeys(note for route, _ in look.found if (note := source_note(route.source)))
+    )
     unchecked = [UncheckedStage(*each) for each in look.unchecked]
     subject, deliveries = detection.target_of(look.subject), look.deliveries(catalog)
     notes += _ways_through_rancher(look)
@@ -136,7 +138,9 @@ class _Look:
         advisor = catalog and Advisor(self.view, catalog, len(self.stops))
         deliveries = []
         for route, stop in self.found:
-            delivery = delivery_of(route, stop or Stop("in-sync", "delivered", source_note(route.source)))
+            delivery = delivery_of(
+                route, stop or Stop("in-sync", "delivered", source_note(route.source))
+            )
             if advisor and stop and stop.state != "unknown":
                 delivery = advisor.advised(delivery, route, stop)
             deliveries.append(delivery)

@@ -60,9 +60,13 @@ class Listing(Filtered):
         self.table, self.detail = Table(*self.COLUMNS), Prose(id="detail")
         super().__init__(title, self.table, field)
         self.all_items: list[Item] = []
+        self._described: str | None = None
 
     def body(self) -> Iterable[Widget]:
-        return self.field, Container(self.table, self.detail, id="panes")
+        return self.field, Container(*self.panes(), id="panes")
+
+    def panes(self) -> Iterable[Widget]:
+        return self.table, self.detail
 
     def items(self, words: str) -> Sequence[Item]:
         return [item for item in self.all_items if item.matches(words)]
@@ -77,9 +81,13 @@ class Listing(Filtered):
         self.table.border_title = Content(printable(text))
 
     def show_detail(self, title: str, lines: Iterable[Line]) -> None:
+        """While the cursor stays on a row, whoever reads its details keeps their place."""
         self.detail.border_title = Content(printable(title))
+        current = self.table.current
+        described, self._described = self._described, current.key if current else None
         if (lines := list(lines)) != self.detail.lines:
-            self.detail.show(lines)
+            is_same_row = described and described == self._described
+            (self.detail.update if is_same_row else self.detail.show)(lines)
 
     def show_failure(self, text: str) -> None:
         self.show_detail("Failed", [Line("bad", text)])
@@ -109,8 +117,22 @@ class Tab(Listing):
             key(str(number), f"tab('{tab}')", tab.lower(), f"Go to {tab}", show=False)
             for number, tab in enumerate(TABS, 1)
         ),
-        key("x", "switch", "ctx", "Switch the context. In a demo, switch the scenario"),
+        key("x", "switch", "ctx", "Switch the context, or the demo's scenario", show=False),
     ]
+
+    def commands(self) -> list[Item]:
+        from runbooks.browsing.columns import KINDS
+
+        kinds = [
+            Item(x, (x.partition(".")[0], " ".join(kind.short_names), "List them"), f"list({x!r})")
+            for x, kind in KINDS.items()
+        ]
+        return [*super().commands(), *kinds]
+
+    def action_list(self, resource: str) -> None:
+        from runbooks.browsing.objects import Objects
+
+        self.app.open_place(Objects(resource))
 
     async def on_paste(self, event: events.Paste) -> None:
         self.app.call_later(self.app.open_tab, "Library", event.text)

@@ -19,6 +19,7 @@ from tui.dialogs import Help, Menu
 from tui.errors import explain
 from tui.header import Header
 from tui.keys import available, key
+from tui.themes import set_theme, theme_names
 from tui.widgets.bars import HeaderBar, KeyBar, TitleBar
 from tui.widgets.table import Item
 
@@ -32,7 +33,7 @@ class Page(Screen[Any]):
     BINDINGS = [
         key("escape", "back", "back", "Go back"),
         key("q", "leave", "quit", "Go back. On the first screen, quit", show=False),
-        key("colon,ctrl+p", "palette", "commands", "Find a command, such as ctx or q"),
+        key("colon,ctrl+p", "palette", "commands", "Find a command, such as gitrepos or pause"),
         key("question_mark,f1", "help", "help", "Show this help"),
     ]
 
@@ -107,13 +108,22 @@ class Page(Screen[Any]):
         self.app.copy_to_clipboard(text)
         self.tell(f"Sent {count(text.splitlines(), 'line')} to the terminal's clipboard.")
 
-    async def action_palette(self) -> None:
+    def commands(self) -> list[Item]:
+        """For the palette: a name, a key or short name, what it does, and its action."""
         keys = (each for each in available(self) if each.action not in ("palette", "leave", "quit"))
-        items = [
+        return [
             Item(x.action, (x.description, x.key_display or "", x.tooltip), x.action) for x in keys
         ]
-        items.append(Item("quit", ("q", "ctrl+c", "Quit"), "app.quit"))
+
+    async def action_palette(self) -> None:
+        theme = Item("theme", ("theme", "", "Choose the colours"), "theme")
+        items = [*self.commands(), theme, Item("quit", ("q", "ctrl+c", "Quit"), "app.quit")]
         await self.pick("Commands", items, self.run_action)
+
+    async def action_theme(self) -> None:
+        items = [Item(each, (each,), each) for each in theme_names()]
+        title = "Theme. To keep one, set `theme` in the config file"
+        await self.pick(title, items, partial(set_theme, self.app))
 
     async def action_help(self) -> None:
         await self.app.push_screen(Help(self.ABOUT, available(self)))

@@ -19,7 +19,7 @@ from tui.training.sessions import DrillSessions, GuidedSessions
 class Training(Fleetmedic):
     """It has no triage and no tabs, so nothing leads from here to a run that can write."""
 
-    CSS_PATH = ["../app.tcss", "training.tcss"]  # type: ignore[assignment]
+    CSS_PATH = ["../app.tcss", "../console.tcss", "training.tcss"]
 
     def __init__(self, sessions: SessionFactory, home: Callable[[], Screen[Any]]) -> None:
         super().__init__(sessions)

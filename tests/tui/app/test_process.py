@@ -157,7 +157,7 @@ def test_production_is_marked_and_asks_for_the_name(played, make_settings, tmp_p
 
 def test_a_crash_shows_no_traceback_and_no_variable():
     prelude = (
-        "from tui.screens.triage import TriageScreen\n"
+        "from tui.screens.console.triage import TriageScreen\n"
         "def fail(self, token=os.environ['CANARY']): raise ValueError(token)\n"
         "TriageScreen.action_expand = fail"
     )
