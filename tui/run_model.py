@@ -189,6 +189,14 @@ class RunModel:
         pause = self.status.request if isinstance(self.status, Asked) else None
         return isinstance(pause, Proceed) and not (pause.waiting or pause.last)
 
+    @property
+    def warnings_passed(self) -> int:
+        """Those of the steps that have gone by, without a pause, since the last answer."""
+        if not (self.transcript and isinstance(self.status, Asked)):
+            return 0
+        lines = self.transcript.lines[self.unread : self.transcript.last_heading]
+        return sum(line.tone in ("warning", "bad") for line in lines)
+
     def run_on(self) -> None:
         """Goes through the checks, and stops at the first thing that needs the engineer."""
         if self.can_run_on:

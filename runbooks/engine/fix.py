@@ -172,7 +172,8 @@ class Fix:
         if preview.undo:
             return preview
         scopes = [each.scope for each in drafts.values() if each.plans and each.scope]
-        passed, assumed = checked_guards(self._run.runbook.step(self._step).guards, scopes)
+        guards = self._run.runbook.step(self._step).guards
+        passed, assumed = checked_guards(self._run, guards, scopes)
         return replace(preview, guards=passed, assumed=assumed)
 
     def _record_refusals(self, drafts: Drafts) -> None:

@@ -31,6 +31,7 @@ class Names(Facts):
     """What conditions need of a scope."""
 
     cases: CaseIndex
+    honours_if_unknown = True
 
     def about(self, item: Any) -> Self:
         raise NotImplementedError
@@ -122,6 +123,8 @@ def _or_else(test: Test, if_unknown: bool, subject: Any, scope: Names) -> bool:
     except (Undated, LanguageError):
         raise
     except Unknown:
+        if not scope.honours_if_unknown:
+            raise
         return if_unknown
 
 

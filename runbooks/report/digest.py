@@ -14,6 +14,7 @@ from runbooks.journal import events as e
 from runbooks.journal.naming import short_names
 from runbooks.journal.state import RunState
 from runbooks.report.narration import (
+    BLANK,
     MAX_ALIKE,
     MAX_NAMED,
     Line,
@@ -71,6 +72,26 @@ class Digest:
         for (tone, what), number in self._alike.items():
             if number > MAX_ALIKE:
                 yield _more(f"{number - MAX_ALIKE} more {what}", state)._replace(tone=tone)
+
+
+def findings(state: RunState) -> list[Line]:
+    """The diagnosis without its advice, and the result of each check as it last went."""
+    diagnosed: list[e.Record] = []
+    checks: dict[str, list[e.Record]] = {}
+    for record in state.records:
+        match event := record.event:
+            case e.Diagnosed() if event is state.targets[event.target.key].diagnosis:
+                bare = replace(event, advice="", commands=[], snippet="")
+                diagnosed.append(replace(record, event=bare))
+            case e.StepStarted():
+                checks[event.step] = []
+            case e.Probed():
+                checks.setdefault(event.step, []).append(record)
+    lines = list(_summary(diagnosed, state))
+    for step in state.steps:
+        if checks.get(step.id):
+            lines += [BLANK, Line("heading", step.title), *_summary(checks[step.id], state)]
+    return lines
 
 
 def _repeated(event: e.Event) -> tuple[Tone, str] | None:

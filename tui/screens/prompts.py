@@ -17,6 +17,7 @@ from runbooks.engine.frontend import Answer, Move
 from runbooks.journal.events import Outcome, Previewed, Verified
 from runbooks.journal.naming import short_names, targets_of
 from runbooks.journal.state import RunState
+from runbooks.report.digest import findings
 from runbooks.report.narration import CHECK_WORDS, Line, Tone
 from tui.dialogs import Ask, Confirm, Menu
 from tui.header import Header
@@ -111,7 +112,7 @@ def _prompt(request: f.Request, state: RunState, header: Header) -> Prompt:
                 lines,
                 "review",
                 _ALL,
-                lambda: ReviewScreen(preview, header, request, targets_of(state)),
+                lambda: ReviewScreen(preview, header, request, targets_of(state), findings(state)),
             )
         case f.Question():
             return _question(request)
@@ -137,6 +138,12 @@ def _prompt(request: f.Request, state: RunState, header: Header) -> Prompt:
         case f.Follow():
             lines = [Line("text", f"{request.runbook}: {request.title}")]
             return Prompt("Next runbook", lines, "start it", frozenset({Move.DECLINE}))
+
+
+def with_passed_warnings(prompt: Prompt, number: int) -> Prompt:
+    """They may have scrolled out of sight."""
+    line = Line("warning", f"The steps before this one gave {count(number, 'warning')}. See above.")
+    return replace(prompt, lines=[line, *prompt.lines]) if number else prompt
 
 
 def finished(state: RunState | None, error: str) -> Prompt:

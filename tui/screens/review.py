@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
 
@@ -35,6 +36,7 @@ class ReviewScreen(Page):
         " you are asked again."
     )
     AUTO_FOCUS = "Prose"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (150, "-wide")]
     BINDINGS = [
         key("a", "apply(False)", "apply", "Apply all these changes, after you confirm"),
         key("o", "apply(True)", "try on one", "Fix and verify only the first target"),
@@ -48,11 +50,14 @@ class ReviewScreen(Page):
         header: Header,
         review: Review | None = None,
         targets: Mapping[str, Target] | None = None,
+        findings: Iterable[Line] = (),
     ) -> None:
         super().__init__(
             f"Review the {'undo of' if preview.undo else 'fix'} {preview.step}", header
         )
         self._preview, self._review, self._targets = preview, review, targets or {}
+        self._findings = Prose(findings, id="findings")
+        self._findings.border_title = "What the run has found"
 
     def body(self) -> Iterable[Widget]:
         preview = self._preview
@@ -63,7 +68,7 @@ class ReviewScreen(Page):
         checked = "server dry run" if preview.dry_run else "computed locally, nothing sent"
         facts = f"{count(preview.changes, 'change')} · risk {preview.risk} · {checked}"
         prose.border_title = Content(facts)
-        return [prose]
+        return [Horizontal(prose, self._findings)] if self._findings.lines else [prose]
 
     def on_mount(self) -> None:
         self.title_bar.note = "not applied yet" if self._review else "view only"

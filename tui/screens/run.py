@@ -252,7 +252,8 @@ class RunScreen(RecordScreen):
             self._asked, self._cursor = model.status, 0
             if self.prompt.opens:
                 self.call_next(self._open_dialog, model.status)
-        self._box.show(self.prompt, self._cursor, answers + hints)
+        shown = prompts.with_passed_warnings(self.prompt, model.warnings_passed)
+        self._box.show(shown, self._cursor, answers + hints)
         self.refresh_bindings()
 
     async def _open_dialog(self, asked: object) -> None:

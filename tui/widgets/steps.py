@@ -80,6 +80,8 @@ def _statuses(state: RunState, runbook: Runbook | None) -> dict[str, str]:
         ahead = {step for cursor in cursors for step in reachable(runbook, cursor)}
         branches = {goto for x in runbook.steps for path, goto in jumps(x) if path != ("then",)}
         optional = (branches - cursors) | {step.id for step in runbook.steps if step.when}
+        choices = (ids.index(x.id) for x in runbook.steps if x.choose and x.id in ahead)
+        optional.update(ids[min(choices, default=len(ids)) + 1 :])
     verified = {each.step for each in state.events(Verified) if each.result == "seen"}
     statuses = {}
     for step in state.steps:

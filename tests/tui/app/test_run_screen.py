@@ -1,5 +1,6 @@
 """What a run shows, and how few keys it takes without passing a decision."""
 
+from kube.errors import Forbidden
 from runbooks.core.config import Flags
 from runbooks.core.model import RunRequest
 from runbooks.engine.frontend import ManualStep
@@ -29,10 +30,26 @@ def test_one_key_runs_the_checks_and_passes_no_decision(settings):
         await user.press("b", "enter choose")
         await user.press("1", "enter review")
         await user.press("f enter", "Guards that passed", "Nobody has frozen it")
+        await user.sees("What the run has found", "is paused: a sale", "→ Yes:")
         await user.press("f")
         assert not user.run.writes
 
     drive(demo(settings, "repo-paused", SHOP), script, size=(160, 48))
+
+
+def test_a_check_that_could_not_be_made_is_not_run_past_in_silence(settings, monkeypatch):
+    def forbidden(*_, **__):
+        raise Forbidden("pods/log is forbidden")
+
+    async def script(user):
+        await user.sees("f run the checks")
+        await user.press("f", "Which ticket")
+        await user.press("escape", "gave 1 warning", "forbidden")
+        await user.press("enter 7 enter", "enter choose")
+        assert "warning" not in user.text
+
+    monkeypatch.setattr("kube.sandbox.Sandbox.logs", forbidden)
+    drive(demo(settings, "repo-paused", SHOP), script)
 
 
 def test_a_bouncing_key_does_not_say_that_two_manual_steps_are_done(settings):

@@ -99,7 +99,7 @@ def test_history_resumes_a_run_of_this_demo_and_saves_its_note(settings, tmp_pat
     async def later(user):
         await user.press("4", "e note")
         assert "r resume" not in user.text
-        await user.press("enter", "Diagnosis", "✓ check-log")
+        await user.press("enter", "Diagnosis", "→ Yes:")
         await user.press("r", "That run was simulated")
         assert "r resume" not in user.text
 
@@ -130,7 +130,7 @@ def test_foreign_text_stays_text_on_every_screen(settings):
 def test_without_a_kubeconfig_it_offers_the_demo(settings):
     async def script(user):
         await user.sees("Nothing was checked", "No kubeconfig at", "Try the demo")
-        await user.press("G enter", "> repo-paused", "Nothing has been deployed")
+        await user.press("G enter", "> Two GitRepos are paused", "Nothing has been deployed")
         await user.press("enter", "SIMULATED", "2 findings")
 
     drive(Fleetmedic(RealSessions(settings)), script)
@@ -140,8 +140,8 @@ def test_the_demo_opens_on_its_picker_and_reads_no_kubeconfig(settings, monkeypa
     monkeypatch.setattr("kube.kubeconfig.Kubeconfig.load", pytest.fail)
 
     async def script(user):
-        await user.sees("choose an incident", "SIMULATED", "> repo-paused")
-        assert "repo-paused-frozen" not in user.text
+        await user.sees("choose an incident", "SIMULATED", "> Two GitRepos are paused")
+        assert "frozen" not in user.text
         await user.press("enter", "2 findings")
         await user.press("question_mark", "Causes come before", "ctrl+r  Read the cluster again")
         await user.press("escape colon c t x enter", "choose an incident")

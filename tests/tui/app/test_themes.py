@@ -46,8 +46,7 @@ def test_all_text_has_a_contrast_of_4_5_in_both_themes(settings):
     async def check(user, *texts):
         for name, theme in THEMES.items():
             set_theme(app, name)
-            background = theme.background.upper()
-            await user.until(lambda x=background: app.screen.styles.background.hex == x)
+            await user.until(lambda x=theme.background: app.styles.background.hex == x.upper())
             await user.sees(*texts)
             assert (name, faint(app)) == (name, {})
 

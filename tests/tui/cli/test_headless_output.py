@@ -75,12 +75,13 @@ def test_a_result_comes_before_its_explanation(run):
     assert text.index("It does not.") < text.index("Why we look.") < text.index("Name the ticket")
 
 
-def test_a_guard_that_could_not_be_checked_is_not_listed_as_passed(run):
+@pytest.mark.parametrize("condition", [{"none": "pods", "if_unknown": True}, {"expr": "no_pods"}])
+def test_a_guard_that_could_not_be_checked_is_not_listed_as_passed(run, condition):
     def add_guard(runbook):
         runbook["probes"]["pods"] = {"list": "pods", "namespace": "x", "side": "downstream"}
-        that = [{"all": [{"none": "pods", "if_unknown": True}]}]
+        runbook["probes"]["no_pods"] = {"holds": [{"none": "pods", "if_unknown": True}]}
         runbook["steps"][3]["guards"].append(
-            {"checks": "No pod runs", "that": that, "otherwise": "One does."}
+            {"checks": "No pod runs", "that": [condition], "otherwise": "One does."}
         )
 
     text = run(["a sale"], "unpause", add_guard)
