@@ -8,7 +8,6 @@ from textual import events
 from runbooks.catalog.search import Hit, search
 from runbooks.core.model import RunRequest
 from runbooks.core.wording import count
-from runbooks.format.common import listed
 from runbooks.format.runbook import Runbook
 from runbooks.report.narration import BLANK, Line
 from runbooks.report.pages.page import likely_cause, page_lines
@@ -143,7 +142,7 @@ def _grouped(hits: list[Hit]) -> list[Item]:
 
 
 def _group_of(runbook: Runbook) -> str:
-    stages: list[str] = listed(runbook.stage)
+    stages = [runbook.stage] if isinstance(runbook.stage, str) else runbook.stage
     if not runbook.rules:
         return _ON_REQUEST
     return _GROUPS[stages[0]] if stages else _OTHER
