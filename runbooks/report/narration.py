@@ -152,7 +152,6 @@ def preview_lines(preview: e.Previewed, most: int | None = None) -> Iterator[Lin
     if most and (rest := [change for group in groups[most:] for change in group]):
         text = f"And {count(rest, 'other change')}. `fleetmedic audit show` lists them."
         yield Line("warning", text)
-    yield from guard_lines(preview)
     if preview.disrupts:
         yield Line("warning", f"Disrupts: {preview.disrupts}")
     yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
@@ -163,6 +162,7 @@ def preview_lines(preview: e.Previewed, most: int | None = None) -> Iterator[Lin
     yield from (Line("warning", f"It cannot be undone. {each}") for each in final)
     if not final:
         yield Line("quiet", "It can be undone with `fleetmedic undo`.")
+    yield from guard_lines(preview)
 
 
 def same_changes(changes: Sequence[Change]) -> list[list[Change]]:
