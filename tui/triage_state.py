@@ -31,7 +31,7 @@ class TriageState:
     def headline(self) -> str:
         if self.error:
             return "Nothing was checked"
-        return self.verdict.rstrip(".") or ("Checking…" if self.report else "Connecting…")
+        return self.verdict.rstrip(".") or ("Checking…" if self.report else "Starting…")
 
     @property
     def status(self) -> str:

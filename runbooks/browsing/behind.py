@@ -23,6 +23,7 @@ from runbooks.fleet.pods import unready_workloads
 from runbooks.live.standing import Position
 from runbooks.report.deliveries import STATE_TONES
 from runbooks.report.narration import Line
+from runbooks.triage.report import Finding
 
 _FETCHERS = {"GitRepo": "gitjob", "HelmOp": "helmops"}
 _DRIFTS = {"missing": "missing", "delete": "extra"}
@@ -48,7 +49,7 @@ class Behind:
         if not (position := next(own, None)):
             raise Unknown("this delivery no longer exists")
         notes: list[str] = []
-        pods = [_pod_row(look, *each) for each in pods_behind(look, position, notes)]
+        pods = [_pod_row(look, position, *each) for each in pods_behind(look, position, notes)]
         rows = [*pods, *_resource_rows(position, notes), *_fleet_rows(look, position)]
         rows.sort(key=lambda row: _ORDER.get(row.tone, 2))
         stop = position.stop
@@ -96,14 +97,17 @@ def _noting(what: str, notes: list[str]) -> Iterator[None]:
         notes.append(safe_text(f"Could not read {what}: {error}"))
 
 
-def _row(status: Status, kind: str, ref: Ref, on: Object | None, finding: str = "") -> Row:
-    cells = (status[1], kind, ref.namespace, ref.name, cluster_label(on) if on else "", finding)
-    key = f"{kind} {ref.path}" + (f" on {cluster_label(on)}" if on else "")
-    return Row(safe_text(key), tuple(map(safe_text, cells)), status[0], ref, on=on)
+def _row(status: Status, kind: str, ref: Ref, on: Object | None, finding: Finding | None) -> Row:
+    cluster = cluster_label(on) if on else ""
+    cells = (status[1], kind, ref.namespace, ref.name, cluster, finding_cell(finding))
+    key = safe_text(f"{kind} {ref.path}{cluster and f' on {cluster}'}")
+    return Row(key, tuple(map(safe_text, cells)), status[0], ref, on=on, finding=finding)
 
 
-def _pod_row(look: Look, pod: Object, on: Object | None) -> Row:
-    return _row(pod_status(pod, look), "Pod", ref_of(pod), on)._replace(obj=pod)
+def _pod_row(look: Look, position: Position, pod: Object, on: Object | None) -> Row:
+    status = pod_status(pod, look)
+    finding = position.finding if status[0] == "bad" else None
+    return _row(status, "Pod", ref_of(pod), on, finding)._replace(obj=pod)
 
 
 def _fleet_rows(look: Look, position: Position) -> Iterator[Row]:
@@ -118,8 +122,8 @@ def _fleet_rows(look: Look, position: Position) -> Iterator[Row]:
         elif obj is position.cluster and (of_cluster := kind_of(ref.resource).status):
             status = "text", of_cluster(obj, look)[1]
         own = finding if is_stopped else look.picture.report.verdicts.own.get(ref)
-        row = _row(status, obj["kind"], ref, None, finding_cell(own))
-        yield row._replace(obj=obj, finding=own, position=position if is_stopped else None)
+        row = _row(status, obj["kind"], ref, None, own)
+        yield row._replace(obj=obj, position=position if is_stopped else None)
 
 
 def _resource_rows(position: Position, notes: list[str]) -> list[Row]:
@@ -131,11 +135,12 @@ def _resource_rows(position: Position, notes: list[str]) -> list[Row]:
             with _noting("a resource", notes):
                 resource = resource_for(entry["apiVersion"], entry["kind"])
                 ref = Ref(resource, entry.get("namespace") or "", entry["name"])
-                row = _row(_resource_status(field, entry), entry["kind"], ref, position.cluster)
+                finding = None if field == "resources" else position.finding
+                state = _resource_status(field, entry)
+                row = _row(state, entry["kind"], ref, position.cluster, finding)
                 said = [*items_of(dig(entry, "summary", "message")), entry.get("patch")]
                 lines = tuple(Line("text", safe_text(str(each))) for each in said if each)
-                finding = None if field == "resources" else position.finding
-                rows[ref] = row._replace(lines=lines, finding=finding)
+                rows[ref] = row._replace(lines=lines)
     return list(rows.values()) if position.cluster else []
 
 

@@ -29,7 +29,7 @@ class Changes:
             groups[f"{each.time:%H:%M}", each.kind, each.subject.kind, each.text].append(each)
         rows = [_row(look, group) for group in groups.values()]
         caption = f"{count(rows, 'change')} in the last hour, the newest first"
-        columns = ("WHAT", "TIME (UTC)", "OBJECT", "CHANGE", "FINDING")
+        columns = ("WHAT", "UTC", "OBJECT", "CHANGE", "FINDING")
         return Sheet(caption, columns, rows, ("FINDING",), list(map(safe_text, recent.unread)))
 
 
@@ -37,13 +37,14 @@ def _row(look: Look, group: list[Happening]) -> Row:
     time, kind, subject, text = group[-1]
     subjects = list(dict.fromkeys(each.subject for each in reversed(group)))
     names = [each.short if each.cluster else each.display_name or each.name for each in subjects]
-    what = count(subjects, subject.kind) if subjects[1:] else f"{subject.kind} {names[0]}"
+    what = names[0] if subject.cluster else f"{subject.kind} {names[0]}"
+    what = count(subjects, subject.kind) if subjects[1:] else what
     lines = [f"{format_time(time)}, {look.age(time)} ago: {text}"]
     lines += [listing(names, MAX_NAMES)] if subjects[1:] else []
     ref = subject.ref if subject.resource and not subjects[1:] and kind != "deleted" else None
     finding = look.finding_on(ref) if ref else None
     return Row(
-        safe_text(f"{time:%H:%M:%S} {subject.kind} {names[0]}: {text}"),
+        safe_text(f"{time:%H:%M:%S} {kind}, {subject.kind} {names[0]}: {text}"),
         (kind, f"{time:%H:%M:%S}", safe_text(what), safe_text(text), finding_cell(finding)),
         _TONES.get(kind, "text"),
         ref,

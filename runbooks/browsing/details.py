@@ -49,6 +49,12 @@ def at_hand(look: Look, row: Row) -> list[Line]:
     return lines
 
 
+def spaced(lines: list[Line]) -> list[Line]:
+    """With an empty line before each heading but the first."""
+    parts = ([BLANK, x] if n and x.tone == "heading" else [x] for n, x in enumerate(lines))
+    return [line for part in parts for line in part]
+
+
 def read_now(look: Look, row: Row) -> list[Line]:
     """The stages that could be checked, who wrote the object, and its events."""
     lines = []
@@ -56,7 +62,7 @@ def read_now(look: Look, row: Row) -> list[Line]:
         with odd_fields_as_unknown():
             if row.position:
                 unchecked = locate(row.position.route(look.view)).unchecked
-                lines.append(stages_line(_delivery(look, row.position), unchecked))
+                lines += [BLANK, stages_line(_delivery(look, row.position), unchecked)]
             if row.ref and row.ref.resource not in ("events", "secrets"):
                 reader = CachedReader(unmirrored(look.reader(row.on).uncached))
                 if obj := row.obj or reader.get(row.ref):
@@ -114,7 +120,7 @@ def _status(obj: Object) -> list[Line]:
         else:
             plain.append(state)
     lines += [Line("quiet", safe_text(", ".join(plain)))] if plain else []
-    return [BLANK, Line("heading", f"Status of the {obj['kind']}"), *lines] if lines else []
+    return [Line("heading", f"Status of the {obj['kind']}"), *lines] if lines else []
 
 
 def _container_faults(pod: Object) -> Iterator[Line]:

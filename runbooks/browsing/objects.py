@@ -42,7 +42,7 @@ class Objects:
             objects = sorted(objects, key=time_of_event, reverse=True)
         rows = [self._row(kind, each, look) for each in objects]
         if kind.status and self.resource != "events":
-            rows.sort(key=lambda row: _ORDER.get(row.tone, 3))
+            rows.sort(key=lambda row: (_ORDER.get(row.tone, 3), not row.finding))
         columns = (*(["STATE"] if kind.status else []), *kind.columns, "FINDING")
         caption = count(rows, objects[0]["kind"]) if objects else "Nothing was found"
         if kind.status and rows:

@@ -29,9 +29,12 @@ class Answer:
     status: int
     body: bytes = b""
     headers: list = field(default_factory=list)
+    # A watch's answer, which goes on arriving.
+    stream: object = None
 
     def head(self):
-        headers = [*self.headers, ("Content-Length", len(self.body))]
+        size = ("Connection", "close") if self.stream else ("Content-Length", len(self.body))
+        headers = [*self.headers, size]
         lines = [f"HTTP/1.1 {self.status} -", *(f"{name}: {value}" for name, value in headers)]
         return "\r\n".join([*lines, "", ""]).encode("latin-1")
 
@@ -61,6 +64,10 @@ class Call:
         """Whether it could change the cluster. Dry runs and self-reviews cannot."""
         return self.method != "GET" and "/selfsubject" not in self.path and not self.is_dry_run
 
+    @property
+    def is_watch(self):
+        return self.query.get("watch") == "true"
+
     def forward(self):
         """Ask the real server, and return its answer without sending it."""
         self.answer = self.proxy.relay(self)
@@ -68,6 +75,10 @@ class Call:
 
     def send(self, answer):
         self.send_bytes(answer.head() + answer.body)
+        if answer.stream:
+            self.close()
+            while piece := answer.stream.read1():
+                self.send_bytes(piece)
 
     def send_bytes(self, data):
         self._handler.wfile.write(data)
@@ -208,6 +219,7 @@ class Proxy:
         )
         self._rules = []
         self._errors = []
+        self._watches = []
         self._lock = threading.Lock()
         self._listener = None
         self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -275,6 +287,12 @@ class Proxy:
             for connection in list(listener.open):
                 with suppress(OSError):
                     socket.socket.shutdown(connection, socket.SHUT_RDWR)
+        self.cut_watches()
+
+    def cut_watches(self):
+        while self._watches:
+            with suppress(OSError, ValueError, RuntimeError):
+                self._watches.pop().shutdown()
 
     def relay(self, call):
         """The server's answer."""
@@ -285,7 +303,11 @@ class Proxy:
             headers=urllib3.HTTPHeaderDict(_relayed(call.headers)),
             decode_content=False,
             redirect=False,
+            preload_content=not call.is_watch,
         )
+        if call.is_watch and response.status == 200:
+            self._watches.append(response)
+            return Answer(200, b"", _relayed(response.headers), response)
         return Answer(response.status, response.data, _relayed(response.headers))
 
     def serve(self, handler):

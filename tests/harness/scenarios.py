@@ -102,7 +102,9 @@ def _refusal(backend, call):
         if backend.forbids(asked["verb"], _spelt(*parts)):
             return answer_with(201, {**call.json, "status": {"allowed": False}})
     elif path := PATH.fullmatch(call.path):
-        verb = VERBS.get(call.method, "get" if path["name"] else "list")
+        verb = VERBS.get(
+            call.method, "get" if path["name"] else "watch" if call.is_watch else "list"
+        )
         resource = _spelt(*path.group("plural", "group", "subresource"))
         if backend.forbids(verb, resource):
             message = f'{resource} is forbidden: User "{USER}" cannot {verb} resource "{resource}"'

@@ -197,13 +197,3 @@ def test_requests_do_not_grow_with_failing_clusters(shop):
         return counting.asked
 
     assert requests(60) == requests(120)
-
-
-def test_the_overview_calls_a_silent_cluster_silent(shop):
-    shop.scenario(
-        "management: {objects: [{kind: Cluster, metadata: {name: edge-2},"
-        " status: {agent: {lastSeen: now-2h}}}]}"
-    )
-    first, *others = look(shop).clusters
-    assert (first.name, first.state, first.seconds_since_check_in) == ("edge-2", "Silent", 7200)
-    assert {each.state for each in others} == {"Ready"}

@@ -82,7 +82,7 @@ class BrowserScreen(ConsolePage):
             return
         more_key, read_at, more = self._more
         lines += details.at_hand(self._loaded.look, item.value)
-        self.show_detail(item.key, [*lines, *(more if more_key == item.key else ())])
+        self.show_detail(item.key, details.spaced([*lines, *more * (more_key == item.key)]))
         if (more_key != item.key or monotonic() - read_at > AGEING - 1) and not self._settling:
             self._settling = self.set_timer(SETTLE, self._read_more)
 
