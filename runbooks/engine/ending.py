@@ -34,7 +34,8 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
         f"Could not check {x.what}: {sentence(x.reason)}" for x in state.events(e.Unchecked)
     )
     unchecked = first_few(failures, MAX_REASONS, "check")
-    seen = [f"Recovery was seen on {target_names(resolved)}."] if resolved else []
+    result = "The requested state" if state.is_requested else "Recovery"
+    seen = [f"{result} was seen on {target_names(resolved)}."] if resolved else []
     if dropped:
         seen.append(f"{target_names(dropped)} recovered without a fix from this run.")
     seen += first_few((each.reason for each in state.undelivered), MAX_REASONS, "stage")
@@ -56,7 +57,7 @@ def _reasons(state: RunState, outcome: Outcome) -> list[str]:
         reasons.append("This was a read-only run: nothing was changed.")
     left = len(state.targets) - len(resolved) - len(dropped)
     if reasons == seen and left:
-        reasons.append(f"Recovery has not been seen on {count(left, 'target')}.")
+        reasons.append(f"{result} has not been seen on {count(left, 'target')}.")
     return reasons
 
 

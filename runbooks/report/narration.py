@@ -23,6 +23,7 @@ _VERDICTS: dict[Verdict, tuple[Tone, str]] = {
     "likely": ("warning", "Likely"),
     "absent": ("good", "Not present"),
     "unknown": ("warning", "Could not tell"),
+    "requested": ("text", "Requested"),
 }
 
 
@@ -82,7 +83,7 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
         case e.WriteEnded():
             yield _write_ended(event, state)
         case e.Verified():
-            yield from _verified(event, about(event.targets))
+            yield from _verified(event, about(event.targets), state)
         case e.RunEnded():
             yield from _ending(event, state)
         case _:
@@ -181,14 +182,15 @@ def _write_ended(event: e.WriteEnded, state: RunState) -> Line:
     return Line(tone, f"Write to {change.object}: {words}. {how}: {sentence(event.answer)}{audit}")
 
 
-def _verified(event: e.Verified, about: str) -> Iterator[Line]:
+def _verified(event: e.Verified, about: str, state: RunState) -> Iterator[Line]:
     for stage in event.stages:
         reason = f" ({stage.reason})" if stage.reason else ""
         yield Line("quiet", f"{CHECK_WORDS[stage.seen].capitalize()}: {stage.see}{reason}")
     yield from (Line("bad", each) for each in event.errors)
     took = format_age(event.seconds)
     if event.result == "seen":
-        word = "Recovered" if event.resolves and not event.steps_follow else "Verified"
+        is_recovery = event.resolves and not (event.steps_follow or state.is_requested)
+        word = "Recovered" if is_recovery else "Verified"
         yield Line("good", f"{about}{word} after {took}.")
     else:
         ending = "The wait was cancelled" if event.result == "cancelled" else "Not verified"

@@ -43,6 +43,7 @@ def triage(
     `detailed` findings of each group get theirs.
     """
     runbooks = causes_first(each.runbook for each in (*catalog, catalog.working(UNEXPLAINED)))
+    runbooks = [each for each in runbooks if not each.is_procedure]
     runbooks = [each for each in runbooks if only is None or each.id in only]
     pool = ThreadPoolExecutor(PARALLEL_READS)
     try:

@@ -19,7 +19,7 @@ from tests.harness.cli import fleetmedic
 from tests.harness.merging import MergeConflict, merged
 
 CATALOG = Catalog()
-IDS = [entry.runbook.id for entry in CATALOG if not entry.runbook.only_notices]
+IDS = [x.runbook.id for x in CATALOG if not (x.runbook.only_notices or x.runbook.is_procedure)]
 SAMPLED_PAIRS = 20
 SAME_WORDS = [
     ["inline-chart", "manifest-rejected"],
