@@ -8,6 +8,7 @@ from runbooks.core.clock import parse_time
 from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Stage
 from runbooks.core.wording import count, sentence
+from runbooks.engine.doorbell import Doorbell
 from runbooks.engine.frontend import Progress
 from runbooks.engine.run import Run
 from runbooks.fleet.deliveries import routes_of
@@ -43,20 +44,21 @@ def follow_deliveries(run: Run) -> None:
         return
     began, step = run.clock.now(), run.state.targets[keys[0]].verified_by
     limit = PATIENCE if run.options.wait is None else min(PATIENCE, run.options.wait)
-    while True:
-        view = run.view(len(keys))
-        standing = [each for key in keys for each in _standing(run, view, key, later)]
-        moving = [x for x in standing if x.stop.state == "progressing" and x.stop.stage in _QUICK]
-        waited = (run.clock.now() - began).total_seconds()
-        if not moving or waited >= limit or run.frontend.interrupted():
-            break
-        awaited = [
-            e.StageState(f'The delivery passes the stage "{moving[0].stop.stage}"', "absent")
-        ]
-        progress = Progress(step, awaited, waited, limit, len(keys), len(keys))
-        if not run.frontend.keep_waiting(progress):
-            break
-        run.clock.sleep(min(PAUSE, limit - waited))
+    with Doorbell(run.clock) as doorbell:
+        while True:
+            view = run.view(len(keys))
+            with doorbell.check(view):
+                standing = [each for key in keys for each in _standing(run, view, key, later)]
+            stops = (each.stop for each in standing)
+            moving = [x.stage for x in stops if x.state == "progressing" and x.stage in _QUICK]
+            waited = (run.clock.now() - began).total_seconds()
+            if not moving or waited >= limit or run.frontend.interrupted():
+                break
+            awaited = [e.StageState(f'The delivery passes the stage "{moving[0]}"', "absent")]
+            progress = Progress(step, awaited, waited, limit, len(keys), len(keys))
+            if not run.frontend.keep_waiting(progress):
+                break
+            doorbell.wait(min(PAUSE, limit - waited))
     _record(run, view, step, standing)
 
 

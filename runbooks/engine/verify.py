@@ -15,6 +15,7 @@ from runbooks.core.paths import dig, items_of
 from runbooks.core.redaction import redact_fields
 from runbooks.core.status import errors_of
 from runbooks.core.wording import first_few, listing, sentence
+from runbooks.engine.doorbell import Doorbell
 from runbooks.engine.frontend import Progress
 from runbooks.engine.recheck import detect_again
 from runbooks.engine.run import BULK_TARGETS, Run, StepOutcome, TargetGone, grouped
@@ -31,7 +32,7 @@ from runbooks.probes.view import View
 
 Result = Literal["seen", "not-seen", "cancelled"]
 
-# Looks are frequent at first, and thin out so as not to load a struggling server.
+# Without a change to wake it. Looks thin out, so as not to load a struggling server.
 MIN_PAUSE, MAX_PAUSE, BULK_PAUSE = 1.0, 10.0, 10.0
 # An error must last this long to end the wait, as Fleet may be about to clear an old one.
 HOPELESS_SECONDS = 5
@@ -156,27 +157,26 @@ def _watch(run: Run, goal: _Goal, keys: list[str], once: bool) -> list[tuple[_Si
     def waiting() -> dict[str, _Watch]:
         return {key: watch for key, watch in watches.items() if not watch.result}
 
-    while pending := waiting():
-        view, looked_at = run.view(len(pending)), elapsed()
-        scopes = [_look_at(run, goal, key, watch, view) for key, watch in pending.items()]
-        run.show_readings(goal.step.id, filter(None, scopes))
-        # A recovery that comes late gets the time to show that it holds.
-        is_holding = any(watch.good_since for watch in pending.values())
-        limit = min(goal.limit + goal.hold * is_holding, cap)
-        for watch in pending.values():
-            watch.result = _result(watch, goal, view.moment, looked_at >= limit, once)
-        pause = BULK_PAUSE if len(pending) > BULK_TARGETS else MIN_PAUSE + elapsed() / 20
-        next_look = min(elapsed() + min(pause, MAX_PAUSE), limit)
-        while (pending := waiting()) and (left := next_look - elapsed()) > 0:
-            progress = _progress(goal, watches, pending, elapsed(), limit)
-            if (
-                run.frontend.keep_waiting(redact_fields(progress))
-                and not run.frontend.interrupted()
-            ):
-                clock.sleep(min(max(left, 0.01), 1.0))
-                continue
+    with Doorbell(clock) as doorbell:
+        while pending := waiting():
+            view, looked_at = run.view(len(pending)), elapsed()
+            with doorbell.check(view):
+                scopes = [_look_at(run, goal, key, watch, view) for key, watch in pending.items()]
+            run.show_readings(goal.step.id, filter(None, scopes))
+            # A recovery that comes late gets the time to show that it holds.
+            is_holding = any(watch.good_since for watch in pending.values())
+            limit = min(goal.limit + goal.hold * is_holding, cap)
             for watch in pending.values():
-                watch.result = "cancelled"
+                watch.result = _result(watch, goal, view.moment, looked_at >= limit, once)
+            pause = BULK_PAUSE if len(pending) > BULK_TARGETS else MIN_PAUSE + elapsed() / 20
+            next_look = min(elapsed() + min(pause, MAX_PAUSE), limit)
+            while (pending := waiting()) and (left := next_look - elapsed()) > 0:
+                progress = redact_fields(_progress(goal, watches, pending, elapsed(), limit))
+                if not run.frontend.keep_waiting(progress) or run.frontend.interrupted():
+                    for watch in pending.values():
+                        watch.result = "cancelled"
+                elif doorbell.wait(min(max(left, 0.01), 1.0)):
+                    break
     alike = grouped((key, (w.sight, w.result or "not-seen")) for key, w in watches.items())
     seconds = round(elapsed(), 1)
     return [(sight, _ended(goal, same, sight, result, seconds)) for (sight, result), same in alike]
