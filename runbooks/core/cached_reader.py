@@ -81,6 +81,18 @@ class CachedReader:
         errors = (each for each in list(self._answers.values()) if isinstance(each, KubeError))
         return sorted({str(each) for each in errors if not isinstance(each, _NO_FAULTS)})
 
+    def lists_to_watch(self) -> list[tuple[str, str, str]]:
+        """The resource, namespace and labels of lists that hold the objects asked for so far."""
+        lists = set()
+        for kind in self._narrow.keys() - {*_NEVER_WHOLE, LOGS, _MANAGED_FIELDS}:
+            for question in self._narrow[kind]:
+                match question:
+                    case Ref(namespace=namespace):
+                        lists.add((kind, namespace, ""))
+                    case (str(namespace), str(labels)):
+                        lists.add((kind, namespace, labels))
+        return sorted(lists)
+
     def get(self, ref: Ref) -> Object | None:
         note_read(ref.resource, NAME, ref.name)
         try:

@@ -68,13 +68,13 @@ class ServerClock:
     """The server's time: that of the `local` clock, and `offset()` seconds."""
 
     def __init__(self, local: Clock, offset: Callable[[], float]) -> None:
-        self._local, self._offset = local, offset
+        self.local, self._offset = local, offset
 
     def now(self) -> datetime:
-        return self._local.now() + timedelta(seconds=self._offset())
+        return self.local.now() + timedelta(seconds=self._offset())
 
     def sleep(self, seconds: float) -> None:
-        self._local.sleep(seconds)
+        self.local.sleep(seconds)
 
     @property
     def skew(self) -> int:
@@ -136,6 +136,11 @@ class Present:
             note_due(self.moment + timedelta(seconds=max(_AGE_LASTS, age / 20)))
             return format_age(age)
         return f"at least {format_age(age)}" if age >= 1 else "an unknown time"
+
+
+def is_real(clock: Clock) -> bool:
+    """Whether it also moves while nobody sleeps on it."""
+    return isinstance(clock.local if isinstance(clock, ServerClock) else clock, RealClock)
 
 
 def skew_warning(seconds: int) -> str:

@@ -67,6 +67,10 @@ class View:
         other._reached, other._through_rancher = {}, {}
         return other
 
+    @property
+    def readers(self) -> list[CachedReader]:
+        return [self.management, *self._downstream, *self._through_rancher.values()]
+
     def faults(self) -> list[str]:
         return [text for reader in (self.management, *self._downstream) for text in reader.faults()]
 
