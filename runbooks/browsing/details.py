@@ -41,12 +41,14 @@ def at_hand(look: Look, row: Row) -> list[Line]:
             lines += group_lines([_delivery(look, first)], look.view.moment)
         if first and not (row.ref and row.ref.resource == CLUSTERS):
             lines += _settings(first.source)
+    found, status = [], []
     if finding := row.finding:
-        lines.append(Line("heading", f"Finding: {finding.runbook.title} ({finding.target.short})"))
-        lines += [Line("text", each) for each in finding.statements]
+        found.append(Line("heading", f"Finding: {finding.runbook.title} ({finding.target.short})"))
+        found += [Line("text", each) for each in finding.statements]
     with suppress(Unknown), odd_fields_as_unknown():
-        lines += _status(row.obj) if row.obj else []
-    return lines
+        status = _status(row.obj) if row.obj else []
+    is_pod = row.ref and row.ref.resource == "pods"
+    return [*lines, *status, *found] if is_pod else [*lines, *found, *status]
 
 
 def spaced(lines: list[Line]) -> list[Line]:

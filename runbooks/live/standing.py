@@ -158,7 +158,7 @@ class _Placer:
     def __init__(
         self, view: View, clusters: list[Object], silent: dict[Ref, Stop], verdicts: Verdicts
     ) -> None:
-        self._view, self._findings = view, verdicts.own
+        self._view, self._verdicts = view, verdicts
         self._clusters = {str(dig(each, "status", "namespace")): each for each in clusters}
         self._silent = {id(each): stop for each in clusters if (stop := silent.get(ref_of(each)))}
         self._in_controllers = next(
@@ -194,6 +194,7 @@ class _Placer:
     def _finding(self, position: Position, stop: Stop) -> Finding | None:
         if stop.stage == "controllers" and self._in_controllers:
             return self._in_controllers
-        objects = position.route(self._view).objects_at(stop.stage)
-        objects = objects[-1:] if stop.state == "progressing" else objects[::-1]
-        return next(filter(None, (self._findings.get(ref_of(each)) for each in objects)), None)
+        refs = [ref_of(each) for each in position.route(self._view).objects_at(stop.stage)][::-1]
+        if stop.state == "progressing":
+            refs = [each for each in refs[:1] if each in self._verdicts.recognised]
+        return next(filter(None, map(self._verdicts.own.get, refs)), None)

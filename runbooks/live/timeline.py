@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kube.access import Place, Watchable
 from kube.errors import KubeError
 from kube.managed_fields import owned_fields
-from kube.objects import Object, Ref, place_of, ref_of, resource_for
+from kube.objects import Object, Ref, place_of, ref_of
 from kube.store import labels_of
 from runbooks.core import names
 from runbooks.core.clock import parse_time
@@ -20,6 +20,7 @@ from runbooks.core.paths import dig, items_of
 from runbooks.core.status import current_condition, time_of_event
 from runbooks.core.wording import listing
 from runbooks.fleet.controllers import controllers_in
+from runbooks.fleet.deliveries import FLEETS_SOURCES
 from runbooks.journal.history import list_runs, load_run
 from runbooks.live.mirrors import unmirrored
 from runbooks.live.picture import Picture
@@ -130,12 +131,12 @@ class _Look:
 
     def events(self) -> Iterator[Happening]:
         reader = self.view.management
-        sources = [x for each in EDITED[:2] for x in reader.find(each, self.workspace)]
-        for namespace in sorted({ref_of(each).namespace for each in sources}):
+        found = (x for each in FLEETS_SOURCES for x in reader.find(each, self.workspace))
+        sources = {(each["kind"], *place_of(each)): each for each in found}
+        for namespace in sorted({namespace for _, namespace, _ in sources}):
             for event in reader.find("events", namespace):
                 about = event.get("involvedObject") or {}
-                resource = resource_for(str(about.get("apiVersion")), str(about.get("kind")))
-                obj = resource in EDITED and reader.get(Ref(resource, namespace, about["name"]))
+                obj = sources.get((about.get("kind"), namespace, str(about.get("name"))))
                 if obj and event.get("reason") == "GotNewCommit":
                     time = event.get("firstTimestamp") or time_of_event(event)
                     yield from self.at(time, "commit", obj, commit_text(event.get("message")))

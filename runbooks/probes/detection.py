@@ -106,7 +106,7 @@ class Detection:
 
     def objects(self, source: str | None) -> list[Object]:
         """What the rule's `affects` or `behind` names, as far as it can be seen."""
-        with suppress(Unknown):
+        with suppress(Unknown), self.scope.view.focus.on(self.scope.obj):
             return list(filter(is_object, items_of(source and evaluate(source, self.scope))))
         return []
 

@@ -12,9 +12,10 @@ from kube.objects import Object, is_object, ref_of
 from kube.store import selector_of
 from kube.text.redaction import without_blocks
 from runbooks.core.cached_reader import CachedReader
-from runbooks.core.clock import format_time
+from runbooks.core.clock import format_time, parse_time
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig, items_of
+from runbooks.core.trail import note_due
 from runbooks.language import patterns
 
 DEFAULT_SINCE = "20m"
@@ -80,6 +81,8 @@ def read_logs(
     if not matching and (failure or not logs):
         raise failure or Unknown(f"no pod {query.labels} in {query.namespace} has a log")
     matching.sort(key=lambda line: line["time"] or "")
+    if first := next(filter(None, (line["time"] for line in matching)), None):
+        note_due(parse_time(first) + (now - oldest))
     return logs, PartialList(matching) if is_partial else matching
 
 

@@ -141,6 +141,8 @@ class Verdicts:
     not_absent: dict[tuple[str, Ref], Verdict] = field(default_factory=dict)
     swept: set[str] = field(default_factory=set)
     unreached: frozenset[Ref] = frozenset()
+    # The objects in which a runbook has seen its own fault.
+    recognised: frozenset[Ref] = frozenset()
 
 
 @dataclass(frozen=True)

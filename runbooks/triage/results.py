@@ -167,7 +167,14 @@ class Results:
         }
         done = (each for each in self.by_runbook if each.base or each.is_ruled_out)
         swept = {each.runbook.id for each in done if not each.failures}
-        return Verdicts(own, below, not_absent, swept, frozenset(self._without_context()))
+        recognised = frozenset(
+            ref
+            for each in self.by_runbook
+            for ref, detection in each.detections.items()
+            if detection.found and not detection.unconfirmed and each.runbook.id != UNEXPLAINED
+        )
+        unreached = frozenset(self._without_context())
+        return Verdicts(own, below, not_absent, swept, unreached, recognised)
 
     def _unchecked(self, candidates: list[Candidate]) -> list[MissedCheck]:
         unreached, unchecked = [x.path for x in self._without_context()], list(self.general)

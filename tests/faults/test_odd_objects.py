@@ -15,6 +15,7 @@ from kube.objects import ref_of
 from kube.patches import clone
 from runbooks import engine
 from runbooks.authoring.expectations import transcript
+from runbooks.browsing.objects import Objects
 from runbooks.core.errors import UserError
 from runbooks.engine.headless import Headless
 from runbooks.journal.file import Journal, JournalError
@@ -26,6 +27,7 @@ from runbooks.triage import triage
 from runbooks.triage.trace import TraceRequest, trace
 from tests.faults.night import catalog
 from tests.faults.simulating import FOLDERS, bench_behind
+from tests.harness.console import look_at
 from tui.cli.triage_output import PRINTERS
 
 ABSENT = object()
@@ -66,6 +68,9 @@ class Spoiling:
 
 class Garbling(Spoiling):
     """A Reader that puts `odd` in one field of one object, for as long as `active()` is true."""
+
+    # A watch would bring the object as it really is.
+    watch = None
 
     def __init__(self, reader, ref, field, odd, active=lambda: True):
         self._reader, self._ref, self._active = reader, ref, active
@@ -140,9 +145,9 @@ def test_one_unreadable_status_is_not_called_healthy(kind, field, odd, tmp_path)
     ref = ref_of(sound.management.find(f"{kind}.fleet.cattle.io")[0])
     garbled = replace(sound, management=Garbling(sound.management, ref, field, odd))
 
-    report = triage(garbled, catalog())
-    assert report.exit_code != 0
-    not_ready = [each.name for each in report.clusters if each.state != "Ready"]
+    assert triage(garbled, catalog()).exit_code != 0
+    rows = Objects("clusters.fleet.cattle.io").sheet(look_at(garbled, catalog())).rows
+    not_ready = [each.ref.name for each in rows if each.cells[0] != "✓ Ready"]
     assert not_ready == ([ref.name] if kind == "clusters" else [])
 
 

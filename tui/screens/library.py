@@ -116,7 +116,7 @@ class LibraryScreen(Tab):
         ranked = self._pasted or self.field.value.strip()
         items = [_item(hit) for hit in hits] if ranked else _grouped(hits)
         self.caption(count(hits, "runbook"))
-        self.title_bar.note = f"ranked{pasted}" if pasted else "paste a log to search"
+        self.table.border_subtitle = f"ranked{pasted}" if pasted else "paste a log to search"
         self.table.show(items, from_top=True)
         if items and not isinstance(items[0].value, Hit):
             self.table.action_move(1)

@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Static
 
 from runbooks.core.clock import format_age
 from runbooks.core.wording import count
@@ -22,7 +21,7 @@ from runbooks.report.narration import CHECK_WORDS, Line, Tone
 from tui.dialogs import Ask, Confirm, Menu
 from tui.header import Header
 from tui.screens.review import ReviewScreen
-from tui.widgets.bars import hint
+from tui.widgets.bars import Hints
 from tui.widgets.prose import Prose
 from tui.widgets.table import Item
 from tui.widgets.toned import printable
@@ -61,7 +60,7 @@ class PromptBox(Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self._prose, self._keys = Prose(), Static(markup=False)
+        self._prose, self._keys = Prose(), Hints()
 
     def compose(self) -> ComposeResult:
         yield from (self._prose, self._keys)
@@ -76,7 +75,7 @@ class PromptBox(Vertical):
         ]
         if lines != self._prose.lines:
             self._prose.show(lines, top=cursor and len(prompt.lines) + cursor - 1)
-        self._keys.update(Content("   ").join(hint(*each) for each in keys))
+        self._keys.keys = keys
 
 
 WORKING = Prompt("Working", [Line("quiet", "Reading from the cluster…")])
@@ -162,9 +161,8 @@ def applying(sent: int) -> Prompt:
 def verifying(progress: f.Progress, state: RunState) -> Prompt:
     filled = int(BAR_WIDTH * min(progress.elapsed / (progress.limit or 1), 1))
     clock = f"{format_age(progress.elapsed)} of at most {format_age(progress.limit)}"
-    share = (
-        f", {progress.recovered} of {progress.targets} recovered" if progress.targets > 1 else ""
-    )
+    word = "done" if state.is_requested else "recovered"
+    share = f", {progress.recovered} of {progress.targets} {word}" if progress.targets > 1 else ""
     lines = [Line("heading", f"{'━' * filled:·<{BAR_WIDTH}} {clock}{share}")]
     # The box is small, so what matters most comes first.
     lines += [Line("bad", each) for each in progress.errors]

@@ -1,6 +1,6 @@
 """The bars around every screen: where we are, the tabs, and the keys."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 from textual import events
@@ -107,6 +107,18 @@ class KeyBar(_Clickable):
         while len(hints) > kept and sum(x.cell_length + 2 for x, _ in hints) - 2 > self.size.width:
             del hints[-kept - 1]
         return self.joined(hints, "  ")
+
+
+class Hints(_Clickable):
+    """Keys with their labels. A click presses the last key that is named."""
+
+    keys = reactive[Sequence[tuple[str, str]]](())
+
+    def render(self) -> Content:
+        def action(names: str) -> str:
+            return f"app.simulate_key({names.split()[-1].replace('esc', 'escape')!r})"
+
+        return self.joined(((hint(*each), action(each[0])) for each in self.keys), "   ")
 
 
 def _spread(left: Content, right: Content, width: int) -> Content:

@@ -20,7 +20,7 @@ from runbooks.report.narration import Tone
 from tui.widgets.toned import Toned, elide, printable, share
 
 GAP = 2
-LAST_COLUMN = 12
+LAST_COLUMN = 18
 # A spare column stays if the last one still gets this much room.
 LAST_WORDS = 28
 

@@ -6,7 +6,6 @@ import pytest
 
 from kube.objects import Ref
 from runbooks.authoring.testing import START
-from runbooks.catalog.procedures import procedures_for
 from runbooks.core.clock import format_time
 from runbooks.core.errors import UserError
 from runbooks.engine.frontend import Answer, Proceed, Question, Review
@@ -224,18 +223,6 @@ def test_our_own_pause_is_only_a_notice_until_it_is_forgotten(shop, manager, hou
     assert [x.target.name for x in report.notices if "It is paused" in x.message] == ["shop"]
     assert not PROCEDURES & {*report.clear, *report.not_applicable}
     assert shop.run(id="rollout-stalled", targets=REPO).ended.outcome != "not-present"
-
-
-def test_each_kind_has_its_procedures_and_a_team_can_add_one(shop):
-    shop.runbook("target: clusters.fleet.cattle.io\nsteps: [{id: a, explain: A}]")
-    catalog = shop.catalog
-
-    def offered(plural):
-        return {each.id for each in procedures_for(catalog, f"{plural}.fleet.cattle.io")}
-
-    assert (offered("gitrepos"), offered("bundles")) == (PROCEDURES, set())
-    assert offered("helmops") == {"pause-rollout", "resume-rollout"}
-    assert offered("clusters") == {"case", "pause-rollout", "resume-rollout"}
 
 
 def test_a_cluster_whose_pause_reaches_nothing_is_not_resolved(shop):

@@ -75,6 +75,12 @@ class User:
                 return
             await self.pilot.press("enter")
 
+    async def click(self, text, *then_sees):
+        await self.sees(text)
+        y, line = next(each for each in enumerate(self.text.split("\n")) if text in each[1])
+        await self.pilot.click(offset=(line.index(text), y))
+        await self.sees(*then_sees)
+
     def paste(self, text):
         self.app.post_message(events.Paste(text))
 

@@ -25,7 +25,7 @@ def test_a_filtered_row_opens_on_what_matches_and_triage_follows_the_fix(setting
         await user.press("enter")
         await user.reach_review()
         await user.press("a down enter", "Resolved")
-        await user.press("escape", "1 finding", "No row matches")
+        await user.press("escape", "1 finding", "✓ gone")
         await user.press("escape", "fleet-default/platform")
 
     drive(demo(settings, "repo-paused"), script)
@@ -50,14 +50,14 @@ def test_triage_starts_though_its_screen_is_covered_before_the_first_frame(make_
     app.post_message(events.Key("2", "2"))
 
     async def script(user):
-        await user.sees("✗ Silent     1")
+        await user.sees("1 Silent")
 
     drive(app, script)
 
 
 def test_clusters_are_counted_by_state_with_the_troubled_first(make_settings):
     async def script(user):
-        await user.press("2", "✗ Silent     1", "✓ Ready      3", "> ✗ Silent")
+        await user.press("2", "4 Clusters: 1 Silent, 3 Ready", "> ✗ Silent", "2d ago")
         await user.press("slash l o c a l enter", "> ✓ Ready")
         assert "fleet-default" not in user.text
 

@@ -1,0 +1,86 @@
+"""The open console on a real API server, whose watches break."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from kube.mirror import answers, pulse
+from runbooks.core.clock import SimulatedClock
+from runbooks.core.config import Flags
+from runbooks.core.names import GITREPOS
+from runbooks.simulation import find_scenarios, load_scenario
+from tests.harness.proxy import answer_with, failure, respond, status
+from tests.tui.app.driving import drive
+from tui.app import Fleetmedic
+from tui.sessions import RealSessions
+from tui.settings import Settings
+
+EXPIRED = answer_with(200, {"type": "ERROR", "object": failure(410, "too old", reason="Expired")})
+
+
+@pytest.fixture
+def site(stage, monkeypatch):
+    monkeypatch.setattr(pulse, "PAUSE", 0.2)
+    monkeypatch.setattr(answers, "MIN_PAUSE", 0.2)
+    scenario = load_scenario(find_scenarios()["healthy-management-only"])
+    played = stage(scenario, SimulatedClock(datetime.now(UTC)))
+    app = Fleetmedic(RealSessions(Settings(Flags(kubeconfig=str(played.kubeconfig)))))
+    return app, played.planes["management"], played.proxies["management"]
+
+
+def set_job(plane, name, state):
+    gitrepo = plane.api.get(GITREPOS, "fleet-default", name)
+    gitrepo["status"]["gitJobStatus"] = state
+    plane.api.replace(gitrepo, "status")
+
+
+def lists_of_gitrepos(proxy):
+    return sum(each.path.endswith("/gitrepos") and not each.is_watch for each in proxy.calls)
+
+
+def test_no_change_is_missed_and_stale_is_never_shown_as_current(site):
+    app, plane, proxy = site
+
+    async def script(user):
+        await user.sees("● watching", "✓ 13 delivered")
+        listed = lists_of_gitrepos(proxy)
+
+        proxy.cut_watches()
+        set_job(plane, "shop", "Failed")
+        await user.sees("1 finding", "● watching")
+        assert lists_of_gitrepos(proxy) == listed, "a cut watch goes on where it was"
+
+        expired = respond(200, EXPIRED.body.decode() + "\n")
+        rule = proxy.on(expired, path="/gitrepos", when=lambda call: call.is_watch, times=1)
+        proxy.cut_watches()
+        await user.until(rule.reached.is_set)
+        set_job(plane, "platform", "Failed")
+        await user.sees("2 findings", "● watching")
+        assert lists_of_gitrepos(proxy) > listed
+
+        proxy.stop()
+        await user.sees("STALE", "This is not current", "2 findings")
+        assert "watching" not in user.text
+        set_job(plane, "shop", "Current")
+        proxy.start()
+        await user.sees("1 finding", "✓ gone", "● watching")
+        assert not proxy.writes
+
+    drive(app, script)
+
+
+def test_without_the_right_to_watch_it_polls_and_says_so(site):
+    app, plane, proxy = site
+    refusals = proxy.on(status(403, reason="Forbidden"), when=lambda call: call.is_watch)
+
+    async def script(user):
+        await user.sees("cannot watch: polling", "✓ 13 delivered")
+        set_job(plane, "shop", "Failed")
+        await user.sees("1 finding")
+        asked = [
+            each.target.partition("resourceVersion")[0] + each.query.get("labelSelector", "")
+            for each in refusals.calls
+        ]
+        assert len(asked) == len(set(asked)), "a refused watch is not asked for again"
+
+    drive(app, script)
