@@ -12,13 +12,12 @@ from urllib.parse import quote, unquote, urlsplit
 
 import certifi
 import urllib3
-from kubernetes.client.configuration import Configuration
-from kubernetes.client.rest import RESTClientObject, should_bypass_proxies
 
 from kube.errors import ConfigError
 from kube.kubeconfig import Context
 from kube.live.credentials import Credential
 from kube.live.exchange import Supervised
+from kube.live.official import Configuration, RESTClientObject, should_bypass_proxies
 from kube.text.encoding import output_text
 
 

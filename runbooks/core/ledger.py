@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 from kube.objects import Object, Ref
 from runbooks.core.paths import values_at
-from runbooks.core.trail import NEVER, Following, Read, Trail, paths_read
+from runbooks.core.trail import MEMBERS, NEVER, Following, Read, Trail, paths_read
 
 T = TypeVar("T")
 
@@ -15,7 +15,7 @@ def touched_by(resource: str, objects: Iterable[Object | None]) -> set[Read]:
     """The reads whose answer holds one of these objects."""
     reads: set[Read] = {(resource, "", None)}
     present = list(filter(None, objects))
-    for path in paths_read.get(resource, frozenset()) - {""}:
+    for path in paths_read.get(resource, frozenset()) - {"", MEMBERS}:
         values = (value for each in map(values_at(path), present) for value in each)
         reads.update((resource, path, value) for value in values if isinstance(value, Hashable))
     return reads

@@ -9,6 +9,8 @@ from typing import Any
 
 NEVER = datetime.max.replace(tzinfo=UTC)
 NAME, NAMESPACE = "metadata.name", "metadata.namespace"
+# In place of a path: only which objects there are, and nothing in them.
+MEMBERS = "(members)"
 
 # The objects of a resource that have a value at a field path. Without a path, all of them.
 Read = tuple[str, str, Any]

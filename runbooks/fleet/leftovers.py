@@ -8,6 +8,7 @@ from kube.store import labels_of
 from runbooks.core import names
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.paths import dig
+from runbooks.core.trail import MEMBERS, NAMESPACE, Following, note_read
 
 REGISTRATIONS = f"clusterregistrations.{names.GROUP}"
 
@@ -40,9 +41,13 @@ def registrations_of(reader: CachedReader, *, cluster: Object) -> Registrations:
 
 def deployments_without_bundle(reader: CachedReader, *, cluster: Object) -> list[Object]:
     """A Cluster's BundleDeployments whose Bundle is gone, and that are not being deleted."""
-    workspace = cluster["metadata"]["namespace"]
-    by_namespace = reader.once(("orphans", workspace), lambda: _orphans(reader, workspace))
-    return by_namespace.get(dig(cluster, "status", "namespace"), [])
+    workspace, own = cluster["metadata"]["namespace"], dig(cluster, "status", "namespace")
+    # It is worked out for all at once, but only these changes have this Cluster judged again.
+    note_read(names.BUNDLES, MEMBERS)
+    note_read(names.BUNDLE_DEPLOYMENTS, NAMESPACE, str(own))
+    with Following(None):
+        by_namespace = reader.once(("orphans", workspace), lambda: _orphans(reader, workspace))
+    return by_namespace.get(own, [])
 
 
 def _orphans(reader: CachedReader, workspace: str) -> dict[str, list[Object]]:

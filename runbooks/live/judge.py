@@ -12,7 +12,7 @@ from runbooks.catalog import Catalog
 from runbooks.core.errors import Unknown
 from runbooks.core.ledger import touched_by
 from runbooks.core.names import BUNDLE_DEPLOYMENTS
-from runbooks.core.trail import Following, Read, Trail
+from runbooks.core.trail import MEMBERS, Following, Read, Trail
 from runbooks.live.standing import Standing, standing_of
 from runbooks.probes.clusters import ClusterSet
 from runbooks.probes.view import View
@@ -54,9 +54,10 @@ class Judge:
         if self._has_stand_ins or any(not (each.old or each.new) for each in changes):
             return self.judge_all()
         by_resource = defaultdict[str, list[Object]](list)
+        changed, touched = set[Ref](), set[Read]()
         for resource, *versions in changes:
             by_resource[resource] += filter(None, versions)
-        changed, touched = set[Ref](), set[Read]()
+            touched |= set() if all(versions) else {(resource, MEMBERS, None)}
         for resource, objects in by_resource.items():
             changed.update(ref_in(resource, each) for each in objects)
             touched |= touched_by(resource, objects)

@@ -12,6 +12,7 @@ from kube.objects import Object
 from runbooks.core.errors import Unknown
 from runbooks.core.names import CLUSTERS
 from runbooks.core.paths import dig, items_of, values_at
+from runbooks.fleet.deliveries import own_stop
 from runbooks.fleet.identity import is_local
 from runbooks.format.common import given, listed
 from runbooks.format.conditions import MESSAGE_TESTS, Condition
@@ -22,6 +23,7 @@ from runbooks.probes.scope import Scope
 Passes = Callable[[Object], Any]
 
 _SHARED_PROBE = re.compile(r"shared\.\w+")
+_WORD = re.compile(r"[a-z][a-z-]*")
 _FIELD_OF_TARGET = re.compile(r"target(\.(?!conditions)[A-Za-z]+)+")
 
 
@@ -42,7 +44,9 @@ def screened(objects: list[Object], rule: Rule, base: Scope) -> Iterator[Object]
         # A Cluster's `confirm` needs its context, which the management cluster is for itself.
         is_blind = (rule.target or base.runbook.target) == CLUSTERS and not base.view.has_contexts
         screens.append([_Test(_is_local, ())] if is_blind else _of_all(rule.confirm))
-    if not (screen := _of_any(screens)):
+    screen = _of_any(screens)
+    # An older runbook may have a probe of its own by that name.
+    if not screen or (_HAS_STOPPED in screen and "delivery" in base.probes):
         yield from objects
     for test in screen:
         passing = _passing(objects, test, base)
@@ -74,6 +78,8 @@ def _of_any(screens: list[list[_Test]]) -> list[_Test]:
 
 
 def _of_one(c: Condition) -> list[_Test]:
+    if c.of == "delivery" and c.field_ and not c.if_unknown and _needs_a_value(c):
+        return [_HAS_STOPPED]
     if c.of or c.if_unknown:
         return []
     if c.condition and c.status is not None:
@@ -86,6 +92,28 @@ def _of_one(c: Condition) -> list[_Test]:
     if c.expr and _SHARED_PROBE.fullmatch(c.expr):
         return [_Test(_is_true, (c.expr,))]
     return _of_any(list(map(_of_one, c.any_))) if c.any_ else _of_all(c.all_ or [])
+
+
+def _needs_a_value(c: Condition) -> bool:
+    """Whether only plain words can satisfy it, so that a missing field cannot."""
+    wanted = c.in_ if isinstance(c.in_, list) else [c.equals]
+    return all(isinstance(each, str) and _WORD.fullmatch(each) for each in wanted)
+
+
+def _has_stopped(base: Scope) -> Passes:
+    view = base.view
+
+    def passes(obj: Object) -> bool:
+        try:
+            with view.focus.on(obj):
+                return bool(own_stop(view.management, view.present, obj))
+        except Unknown:
+            return True
+
+    return passes
+
+
+_HAS_STOPPED = _Test(_has_stopped, ())
 
 
 def _has_condition(_: Scope, kind: str, status: str) -> Passes:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from tests.benchmarks import console
 from tests.benchmarks.history import write_history
 from tests.benchmarks.measuring import FLEETMEDIC, HERE, Runner
 from tests.benchmarks.servers import serving
@@ -62,10 +63,10 @@ def measure_others(runner, server):
 
 def measure_screens(runner, servers):
     with runner.terminal([FLEETMEDIC], servers["triage"]) as screen:
-        runner.figures.add("first frame", wall=screen.sees("Triage"))
+        runner.figures.add("first frame", wall=screen.sees("Context admin"))
     if k9s := program("k9s"):
         with runner.terminal([k9s, "--splashless"], servers["triage"]) as screen:
-            runner.figures.add("first frame of k9s", wall=screen.sees("Context:"))
+            runner.figures.add("first frame of k9s", wall=screen.sees("Context: admin"))
     for name, server in servers.items():
         if INSTALLATIONS[name][2]:
             with runner.terminal([FLEETMEDIC], server) as screen:
@@ -94,31 +95,62 @@ def measure_history(runner, server):
         runner.figures.add("History screen", wall=screen.sees("cluster-offline"))
 
 
+def measure_everything(runner, stack, rounds):
+    write_history(runner.home / "years.jsonl", RUNS)
+    servers = {}
+    for name, (clusters, faults, _) in INSTALLATIONS.items():
+        click.echo(f"Loading and checking: {name}", err=True)
+        servers[name] = stack.enter_context(serving(clusters, **faults))
+        servers[name].keep_alive()
+        check_answer(runner, name, servers[name])
+    with runner.terminal([FLEETMEDIC], servers["triage, 100 clusters"]) as screen:
+        screen.sees("as of")  # This compiles the TUI's bytecode.
+    for number in range(rounds):
+        click.echo(f"Round {number + 1} of {rounds}", err=True)
+        for server in servers.values():
+            server.keep_alive()
+        measure_triage(runner, servers)
+        measure_screens(runner, servers)
+        measure_commands(runner)
+        measure_history(runner, servers["triage, 100 clusters"])
+        measure_others(runner, servers["triage"])
+    servers["triage, 100 clusters"].keep_alive()
+    console.measure_dead_contexts(runner, servers["triage, 100 clusters"])
+
+
+def measure_console(runner, server, minutes):
+    server.keep_alive()
+    with runner.terminal([FLEETMEDIC], server) as screen:
+        screen.sees("as of")
+    console.measure_quiet(runner, server)
+    console.measure_changes(runner, server)
+    console.measure_memory(runner, server, minutes)
+
+
+def measure_growth(runner, rounds):
+    for clusters in (1000, 10_000):
+        with serving(clusters) as server:
+            for _ in range(rounds):
+                server.keep_alive()
+                command = [FLEETMEDIC, "triage", "--request-timeout", "2m"]
+                runner.measure(f"triage, {clusters:,} clusters", command, server)
+
+
 @click.command(help=__doc__)
+@click.argument("part", type=click.Choice(["commands", "console", "growth"]), default="commands")
 @click.option("--rounds", type=click.IntRange(1), default=5, show_default=True)
-def main(rounds):
+@click.option("--minutes", default=60, show_default=True, help="Of changes, for `console`.")
+def main(part, rounds, minutes):
     if missing := missing_programs():
         raise click.ClickException(f"$KUBEBUILDER_ASSETS lacks {missing}. Run `make servers`.")
     with ExitStack() as stack:
         runner = Runner(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        write_history(runner.home / "years.jsonl", RUNS)
-        servers = {}
-        for name, (clusters, faults, _) in INSTALLATIONS.items():
-            click.echo(f"Loading and checking: {name}", err=True)
-            servers[name] = stack.enter_context(serving(clusters, **faults))
-            servers[name].keep_alive()
-            check_answer(runner, name, servers[name])
-        with runner.terminal([FLEETMEDIC], servers["triage, 100 clusters"]) as screen:
-            screen.sees("as of")  # This compiles the TUI's bytecode.
-        for number in range(rounds):
-            click.echo(f"Round {number + 1} of {rounds}", err=True)
-            for server in servers.values():
-                server.keep_alive()
-            measure_triage(runner, servers)
-            measure_screens(runner, servers)
-            measure_commands(runner)
-            measure_history(runner, servers["triage, 100 clusters"])
-            measure_others(runner, servers["triage"])
+        if part == "console":
+            measure_console(runner, stack.enter_context(serving(1000)), minutes)
+        elif part == "growth":
+            measure_growth(runner, rounds)
+        else:
+            measure_everything(runner, stack, rounds)
     click.echo(tables(runner.figures))
 
 

@@ -5,7 +5,8 @@ COLUMNS = {
     "cpu": ("CPU s", ".2f"),
     "peak": ("Peak MB", ".0f"),
     "requests": ("Requests", ".0f"),
-    "slowest_key": ("Slowest key s", ".2f"),
+    "slowest_key": ("Key s", ".2f"),
+    "share": ("Of a core", ".1%"),
 }
 
 

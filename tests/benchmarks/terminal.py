@@ -33,6 +33,7 @@ class Terminal:
             env=environment | {"TERM": "xterm-256color", "LANG": "C.UTF-8"},
         )
         os.close(theirs)
+        self.pid = self._process.pid
         self._shown, self._position, self._since = bytearray(), 0, time.monotonic()
         self.sees("go")
         self.started = self._since = time.monotonic()
@@ -50,10 +51,21 @@ class Terminal:
             if not select.select([self._ours], [], [], PATIENCE)[0]:
                 words = self._shown.decode(errors="replace").split()
                 raise TimeoutError(f"`{text}` never appeared after: {' '.join(words[-300:])}")
-            # An escape may have been cut in two by the last read.
-            tail = self._shown[-64:] + os.read(self._ours, 1 << 16)
-            self._shown[-64:] = ESCAPES.sub(b"", tail)
+            self._read()
         return time.monotonic() - self._since
+
+    def wait(self, seconds):
+        """A program whose output nobody reads would stand still."""
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            if select.select([self._ours], [], [], left)[0]:
+                self._read()
+        self._shown, self._position = self._shown[-64:], 0
+
+    def _read(self):
+        # An escape may have been cut in two by the last read.
+        tail = self._shown[-64:] + os.read(self._ours, 1 << 16)
+        self._shown[-64:] = ESCAPES.sub(b"", tail)
 
     def press(self, keys):
         self._position, self._since = len(self._shown), time.monotonic()
