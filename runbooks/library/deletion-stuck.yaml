@@ -41,7 +41,7 @@ cases:
     when:
       - {field: kind, equals: GitRepo}
       - {condition: Accepted, status: false, matches: '^disallowed |Namespace denied|by Policy'}
-    fleet: [">=0.10.0,<0.10.5", ">=0.10.6,<0.11.0", ">=0.11.1"]
+    fleet: ">=0.10.0"
     cause: A GitRepoRestriction or Policy forbids this GitRepo. Fleet checks that first, and so never gets to the deletion.
     do: >-
       A restart does not help. Edit the GitRepo so that it passes the rule that its condition Accepted names. Fleet

@@ -1,5 +1,6 @@
 format: 1
 title: A GitRepo that a restriction forbids cannot be deleted
+installation: {fleet: 0.11.0}
 management:
   objects:
     - kind: GitRepo
