@@ -144,7 +144,7 @@ def _words(text: str) -> list[str]:
 def _word_scores(entries: list[Entry], words: list[str]) -> list[float]:
     """A rare word counts more than a common one, and a title more than the rest."""
     stems = {word.removesuffix("s") if len(word) > 3 else word for word in words}
-    weights = [{stem: _weight(entry, stem) for stem in stems} for entry in entries]
+    weights = [_weights(entry.runbook, stems) for entry in entries]
     having = Counter(stem for each in weights for stem, weight in each.items() if weight)
     return [
         sum(w * log(1 + len(entries) / having[stem]) for stem, w in each.items() if w)
@@ -154,12 +154,16 @@ def _word_scores(entries: list[Entry], words: list[str]) -> list[float]:
     ]
 
 
-def _weight(entry: Entry, stem: str) -> int:
-    runbook = entry.runbook
+def _weights(runbook: Runbook, stems: set[str]) -> dict[str, int]:
     examples = (example for case in runbook.cases for example in case.examples)
-    body = " ".join([runbook.summary, runbook.cure, *runbook.symptoms, *examples])
-    places = ((3, f"{runbook.id} {runbook.title}"), (1, body))
-    return next((weight for weight, text in places if re.search(rf"\b{stem}", text.lower())), 0)
+    body = " ".join([runbook.summary, runbook.cure, *runbook.symptoms, *examples]).lower()
+    title = f"{runbook.id} {runbook.title}".lower()
+    return {x: 3 if _starts_a_word(x, title) else int(_starts_a_word(x, body)) for x in stems}
+
+
+def _starts_a_word(stem: str, text: str) -> bool:
+    # A pattern that starts with a boundary is tried at every letter, so it starts with the stem.
+    return stem in text and bool(re.search(rf"{stem}(?<!\w{stem})", text))
 
 
 def _excerpt(line: str, part: str) -> str:

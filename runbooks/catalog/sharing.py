@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,13 +19,13 @@ class Shared:
     def __init__(self) -> None:
         self.probes: dict[str, Probe] = {}
         self.fixes: dict[str, Step] = {}
-        self._files: list[tuple[list[str], Document]] = []
+        self._files: list[tuple[tuple[str, ...], Document]] = []
 
     def add(self, document: Document, file: SharedFile) -> None:
         self.probes |= file.probes
         self.fixes |= {step.id: step for step in file.fixes}
         words = [f"shared.{name}" for name in file.probes] + [step.id for step in file.fixes]
-        self._files.append((words, document))
+        self._files.append((tuple(words), document))
 
     def withdraw(self, fixes: Collection[str]) -> None:
         self.fixes = {key: step for key, step in self.fixes.items() if key not in fixes}
@@ -32,14 +33,14 @@ class Shared:
     def used_by(self, text: str) -> list[Document]:
         """The shared files that a runbook's text mentions, directly or through one another."""
         documents: list[Document] = []
-        used = ""
+        texts = [text]
         while found := [
             document
             for words, document in self._files
-            if document.text not in used and any(word in text or word in used for word in words)
+            if document not in documents and any(_mentions(each, words) for each in texts)
         ]:
             documents += found
-            used += "".join(document.text for document in found)
+            texts = [document.text for document in found]
         return documents
 
     def resolve(self, runbook: Runbook) -> Runbook:
@@ -69,6 +70,12 @@ class Shared:
             teach="\n\n".join(filter(None, [step.teach.strip(), shared.teach])),
             quiz=step.quiz or shared.quiz,
         )
+
+
+@lru_cache(maxsize=4096)
+def _mentions(text: str, words: tuple[str, ...]) -> bool:
+    """The shared files would otherwise be searched again for each runbook."""
+    return any(word in text for word in words)
 
 
 def with_other_names(data: Any, names: Collection[str], *, defines: bool = False) -> Any:

@@ -42,11 +42,13 @@ def _members(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
 
 
+@cache
 def _language(hint: Any) -> str:
     marks = (mark for member in _members(hint) for mark in getattr(member, "__metadata__", ()))
     return next((mark.language for mark in marks if isinstance(mark, Written)), "")
 
 
+@cache
 def _arguments(hint: Any, container: type) -> tuple[Any, ...]:
     for member in _members(hint):
         bare = get_args(member)[0] if get_origin(member) is Annotated else member

@@ -14,6 +14,8 @@ from runbooks.format.common import listed
 from runbooks.format.runbook import Runbook, in_order
 from runbooks.language import patterns
 
+_FLAGS = "(?im)"
+
 
 class CaseIndex:
     """Each of the `libraries` has tables of its own, so that one cannot silence another."""
@@ -75,12 +77,14 @@ def groups(case: Case) -> set[str]:
 
 
 def _first(wanted: str | list[str] | None, message: str) -> regex.Match[str] | None:
-    matches = (patterns.search(_compiled(each).pattern, message) for each in listed(wanted))
-    return next(filter(None, matches), None)
+    for pattern in listed(wanted):
+        if match := patterns.search(_FLAGS + pattern, message):
+            return match
+    return None
 
 
 def _compiled(pattern: str) -> regex.Pattern[str]:
-    return patterns.compile_pattern(f"(?im){pattern}")
+    return patterns.compile_pattern(_FLAGS + pattern)
 
 
 def _competes(earlier: Runbook, later: Runbook) -> bool:

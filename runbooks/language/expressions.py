@@ -72,10 +72,11 @@ def _expression(source: str) -> _Piece:
     return pieces[0]
 
 
-def references(source: str, *, template: bool) -> set[tuple[str, ...]]:
+@lru_cache(maxsize=8192)
+def references(source: str, *, template: bool) -> frozenset[tuple[str, ...]]:
     """The names that it reads, some with their first key. Raises if it does not compile."""
     pieces = _template(source) if template else [_expression(source)]
-    return {found for piece in pieces if not isinstance(piece, str) for found in piece.references()}
+    return frozenset(x for each in pieces if not isinstance(each, str) for x in each.references())
 
 
 def evaluate(source: str, scope: Facts) -> Any:

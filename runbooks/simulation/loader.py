@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,14 +72,24 @@ def find_scenarios(directories: Iterable[Path] = (LIBRARY,)) -> dict[str, Path]:
     """Files by scenario name, from each library's `scenarios` folder. A later library wins."""
     found: dict[str, Path] = {}
     for directory in directories:
-        here: dict[str, Path] = {}
-        for path in sorted(Path(directory, "scenarios").rglob("[!.]*.[yY]*")):
-            is_yaml = path.suffix.lower() in (".yaml", ".yml")
-            if is_yaml and here.setdefault(path.stem, path) != path:
-                problem = f"{here[path.stem]} has the same name. Rename one of them."
-                raise FormatError([Problem(str(path), 1, problem)])
-        found |= here
+        found |= _built_in_scenarios() if directory == LIBRARY else _scenarios_in(directory)
     return dict(sorted(found.items()))
+
+
+@cache
+def _built_in_scenarios() -> dict[str, Path]:
+    """They do not change while we run."""
+    return _scenarios_in(LIBRARY)
+
+
+def _scenarios_in(directory: Path) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for path in sorted(Path(directory, "scenarios").rglob("[!.]*.[yY]*")):
+        is_yaml = path.suffix.lower() in (".yaml", ".yml")
+        if is_yaml and found.setdefault(path.stem, path) != path:
+            problem = f"{found[path.stem]} has the same name. Rename one of them."
+            raise FormatError([Problem(str(path), 1, problem)])
+    return found
 
 
 def load_scenario(path: Path | str, directories: Sequence[Path] = ()) -> Scenario:
