@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
 from itertools import count
+from pathlib import Path
+from tempfile import mkdtemp
 from textwrap import dedent
 
 import pytest
@@ -53,10 +55,16 @@ def pytest_configure(config):
             signal.signal(number, usual)
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """Apart from pytest's numbered folders, which it lists anew for each one that it makes."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(homes, monkeypatch):
     """An empty home folder, and an environment that leads to no cluster and no proxy."""
-    folder = tmp_path_factory.mktemp("home")
+    folder = Path(mkdtemp(dir=homes))
     for name in list(os.environ):
         steers = name.startswith(("FLEETMEDIC_", "KUBERNETES_", "XDG_")) or name == "KUBECONFIG"
         if (steers or name.lower().endswith("_proxy")) and name not in TEST_VARIABLES:

@@ -7,6 +7,7 @@ import secrets
 import shutil
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import trustme
@@ -223,7 +224,7 @@ class ControlPlane:
 
     def grant_roles(self, user, roles):
         """Give some of the documented roles: `reader`, `secrets` and `fixer`."""
-        rules = {r["metadata"]["name"]: r["rules"] for r in yaml.safe_load_all(ROLES.read_text())}
+        rules = documented_rules()
         self._grant_rules(user, [rule for role in roles for rule in rules[f"fleetmedic-{role}"]])
 
     def _grant_rules(self, user, rules, namespace=""):
@@ -315,6 +316,11 @@ class ControlPlane:
             wait_for(lambda: not self._allowed(self._grants[-1]), "rights to be withdrawn")
             self._grants.pop()
         self._audit_start = (self.directory / "audit.log").stat().st_size
+
+
+@cache
+def documented_rules():
+    return {r["metadata"]["name"]: r["rules"] for r in yaml.safe_load_all(ROLES.read_text())}
 
 
 def scheduled(obj):
