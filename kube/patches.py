@@ -28,11 +28,15 @@ WITHOUT_STATUS_SUBRESOURCE = frozenset(
 
 def clone(value: T) -> T:
     """A deep copy of JSON data, several times faster than `copy.deepcopy`."""
+    copy: Any = value
     if isinstance(value, dict):
-        return cast(T, {k: v if type(v) is str else clone(v) for k, v in value.items()})
-    if isinstance(value, list):
-        return cast(T, [clone(item) for item in value])
-    return value
+        copy = {**value}
+        for key, item in value.items():
+            if type(item) is not str:
+                copy[key] = clone(item)
+    elif isinstance(value, list):
+        copy = list(map(clone, value))
+    return cast(T, copy)
 
 
 def merge_patch(obj: Object, patch: Object) -> Object:

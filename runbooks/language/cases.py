@@ -89,6 +89,7 @@ def _compiled(pattern: str) -> regex.Pattern[str]:
 
 def _competes(earlier: Runbook, later: Runbook) -> bool:
     """A runbook that may not apply must not take a message from one that does."""
-    same_message = not set(earlier.messages).isdisjoint(later.messages)
+    if set(earlier.messages).isdisjoint(later.messages):
+        return False
     same_kind = not set(earlier.target_resources).isdisjoint(later.target_resources)
-    return same_message and same_kind and earlier.applies_everywhere and not earlier.only_notices
+    return same_kind and earlier.applies_everywhere and not earlier.only_notices

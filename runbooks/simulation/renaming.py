@@ -3,7 +3,8 @@
 import dataclasses
 import random
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from runbooks.simulation.installation import EDGE_CLUSTERS, cluster_namespace
@@ -44,9 +45,17 @@ def renamed(scenario: Scenario, seed: int | str) -> Scenario:
 
 
 def rename(data: T, names: Mapping[str, str]) -> T:
+    return map_text(data, _renamer(tuple(names.items()))) if names else data
+
+
+@lru_cache(maxsize=8)
+def _renamer(pairs: tuple[tuple[str, str], ...]) -> Callable[[str], str]:
+    """It remembers its results, because most keys and values are in every object."""
+    names = dict(pairs)
+
     def replacement(match: re.Match[str]) -> str:
         if dot := match["dot"]:
             return dot.join((names["example"], "example", "net"))
         return names.get(match["word"], match["word"])
 
-    return map_text(data, lambda text: _WORD.sub(replacement, text)) if names else data
+    return lru_cache(maxsize=8192)(partial(_WORD.sub, replacement))
