@@ -13,8 +13,9 @@ endif
 demo: $(VENV)/app
 	$(BIN)/fleetmedic demo
 
+# Many tests wait for a server or a screen, so it takes three workers to fill two cores.
 test: $(VENV)/dev
-	$(BIN)/pytest -n 2 --dist loadfile --ignore=tests/fleet $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder --ignore=tests/fleet $(ARGS)
 
 lint: $(VENV)/dev
 	$(BIN)/ruff check

@@ -27,6 +27,16 @@ from tui.settings import Settings
 
 # These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
 TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_NEWEST_PYTHON")
+# A worker takes a whole file. One of these that started last would leave the other workers idle.
+SLOW_FIRST = (
+    "tests/runbooks/library/test_library.py",
+    "tests/runbooks/library/test_on_real_servers.py",
+    "tests/runbooks/simulation/test_on_servers.py",
+    "tests/release/",
+    "tests/tui/",
+    "tests/faults/",
+    "tests/safety/",
+)
 
 
 def pytest_addoption(parser):
@@ -40,6 +50,7 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--all-scenarios"):
         items[:] = filter(is_in_sample, items)
+    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in SLOW_FIRST])
 
 
 def pytest_configure(config):
@@ -53,6 +64,12 @@ def pytest_configure(config):
     }.items():
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, usual)
+
+
+@pytest.fixture(autouse=True)
+def nothing_frozen():
+    """As in a new process. The app's first triage would otherwise scan what other tests left."""
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")
