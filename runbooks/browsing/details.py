@@ -41,12 +41,20 @@ def at_hand(look: Look, row: Row) -> list[Line]:
             lines += group_lines([_delivery(look, first)], look.view.moment)
         if first and not (row.ref and row.ref.resource == CLUSTERS):
             lines += _settings(first.source)
+    found, status = [], []
     if finding := row.finding:
-        lines.append(Line("heading", f"Finding: {finding.runbook.title} ({finding.target.short})"))
-        lines += [Line("text", each) for each in finding.statements]
+        found.append(Line("heading", f"Finding: {finding.runbook.title} ({finding.target.short})"))
+        found += [Line("text", each) for each in finding.statements]
     with suppress(Unknown), odd_fields_as_unknown():
-        lines += _status(row.obj) if row.obj else []
-    return lines
+        status = _status(row.obj) if row.obj else []
+    is_pod = row.ref and row.ref.resource == "pods"
+    return [*lines, *status, *found] if is_pod else [*lines, *found, *status]
+
+
+def spaced(lines: list[Line]) -> list[Line]:
+    """With an empty line before each heading but the first."""
+    parts = ([BLANK, x] if n and x.tone == "heading" else [x] for n, x in enumerate(lines))
+    return [line for part in parts for line in part]
 
 
 def read_now(look: Look, row: Row) -> list[Line]:
@@ -56,7 +64,7 @@ def read_now(look: Look, row: Row) -> list[Line]:
         with odd_fields_as_unknown():
             if row.position:
                 unchecked = locate(row.position.route(look.view)).unchecked
-                lines.append(stages_line(_delivery(look, row.position), unchecked))
+                lines += [BLANK, stages_line(_delivery(look, row.position), unchecked)]
             if row.ref and row.ref.resource not in ("events", "secrets"):
                 reader = CachedReader(unmirrored(look.reader(row.on).uncached))
                 if obj := row.obj or reader.get(row.ref):
@@ -114,7 +122,7 @@ def _status(obj: Object) -> list[Line]:
         else:
             plain.append(state)
     lines += [Line("quiet", safe_text(", ".join(plain)))] if plain else []
-    return [BLANK, Line("heading", f"Status of the {obj['kind']}"), *lines] if lines else []
+    return [Line("heading", f"Status of the {obj['kind']}"), *lines] if lines else []
 
 
 def _container_faults(pod: Object) -> Iterator[Line]:

@@ -225,6 +225,13 @@ def test_our_own_pause_is_only_a_notice_until_it_is_forgotten(shop, manager, hou
     assert shop.run(id="rollout-stalled", targets=REPO).ended.outcome != "not-present"
 
 
+def test_a_cluster_whose_pause_reaches_nothing_is_not_resolved(shop):
+    shop.scenario("reactions: []")
+    state = shop.run(Script(approve=["pause", "pause-clusters"]), "pause-rollout", ["edge-1"])
+    assert (len(state.writes), state.ended.outcome) == (1, "applied-not-resolved")
+    assert "Every BundleDeployment is paused" in state.ended.reason
+
+
 def test_the_library_marks_its_procedures():
     listed = fleetmedic("list", "-o", "json").json
     assert {each["id"] for each in listed if each["procedure"]} == PROCEDURES
