@@ -96,10 +96,10 @@ def check_probes(
             yield ("probes", name), problem
 
 
-def names_read(text: Text) -> set[tuple[str, ...]]:
+def names_read(text: Text) -> frozenset[tuple[str, ...]]:
     if parse := _PARSERS.get(text.language):
         parse(text.source)
-        return set()
+        return frozenset()
     if text.path and text.path[-1] in _AGES and "{" not in text.source:
         parse_duration(text.source)
     return references(text.source, template=text.language == "template")
