@@ -156,7 +156,8 @@ def _word_scores(entries: list[Entry], words: list[str]) -> list[float]:
 
 def _weights(runbook: Runbook, stems: set[str]) -> dict[str, int]:
     examples = (example for case in runbook.cases for example in case.examples)
-    body = " ".join([runbook.summary, runbook.cure, *runbook.symptoms, *examples]).lower()
+    ids = (case.id for case in runbook.cases)
+    body = " ".join([runbook.summary, runbook.cure, *runbook.symptoms, *examples, *ids]).lower()
     title = f"{runbook.id} {runbook.title}".lower()
     return {x: 3 if _starts_a_word(x, title) else int(_starts_a_word(x, body)) for x in stems}
 

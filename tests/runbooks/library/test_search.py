@@ -45,3 +45,8 @@ def test_search_names_the_cause_and_what_to_do():
         "manifest-rejected",
         {"id": "api-removed", "text": cause},
     )
+
+
+@pytest.mark.parametrize("words", ["kustomize", "pre-upgrade hooks failed"])
+def test_a_word_for_one_cause_finds_its_runbook(words):
+    assert "manifest-rejected" in [hit.entry.runbook.id for hit in search(CATALOG, words)[:2]]
