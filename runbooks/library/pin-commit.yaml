@@ -1,6 +1,6 @@
 format: 1
 id: pin-commit
-title: Roll back a GitRepo to an older commit
+title: "Rollback: take a GitRepo back to an older commit"
 summary: |
   Pins a GitRepo to one commit, so that Fleet deploys it in place of the branch's head. It is a rollback that needs no push, for when you cannot revert the bad commit in Git at once. New commits are not deployed until you undo it.
 versions: All. Fleet 0.15.0 to 0.15.3 need a branch at the commit, and later ones a Git server that hands out a commit by its id.

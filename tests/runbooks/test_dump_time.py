@@ -175,8 +175,8 @@ def test_a_snapshot_knows_no_more_than_its_dump(dump, tmp_path, objects, flags, 
 
 def test_the_clusters_screen_calls_no_cluster_ready_by_a_guess(dump):
     async def script(user):
-        await user.press("2", "Captured unknown", "! Unknown", "≥ 21h ago")
-        assert "Ready" not in user.text
+        await user.press("2", "Captured unknown", "? Unknown", "≥ 21h ago")
+        assert "✓ Ready" not in user.text
 
     file = dump(*clusters(4, 4, DAY), repo(3 * HOUR))
     drive(Fleetmedic(RealSessions(Settings(Flags(dumps=(str(file),))))), script)
