@@ -54,6 +54,11 @@ class Settings:
         return self.flags.audit_file or configured or locations.audit_file()
 
     @property
+    def note_template(self) -> Path | None:
+        configured = self.config.note_template
+        return self._configured_path(configured) if configured else None
+
+    @property
     def simulated_path(self) -> Path:
         return locations.simulated_beside(self.audit_path)
 
@@ -74,7 +79,7 @@ class Settings:
         earlier = None
         if request and request.verb == "run":
             self.catalog[request.name]
-        elif request and (earlier := load_run(self.audit_path, request.name).started).scenario:
+        elif request and (earlier := load_run(self.audit_path, request.name)).simulated:
             raise UserError("That run was simulated, and its clusters are gone. Start a new demo.")
         if self.flags.dumps:
             return self._dump_session

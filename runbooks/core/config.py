@@ -35,6 +35,7 @@ class Config(Strict):
     through_rancher: RancherUse = "read"
     contexts: dict[str, ContextConfig] = {}
     theme: str = ""
+    note_template: str = ""
 
     def __post_init__(self) -> None:
         if self.request_timeout:

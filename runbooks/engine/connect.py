@@ -18,8 +18,8 @@ from runbooks.engine.rancher_route import RancherRoute, RancherWrites, managemen
 from runbooks.engine.session import Session
 from runbooks.fleet.dating import clock_of
 from runbooks.fleet.dump import open_evidence
-from runbooks.journal.events import RunStarted
 from runbooks.journal.file import Journal
+from runbooks.journal.state import RunState
 from runbooks.probes.clusters import ClusterSet
 
 DEFAULT_TIMEOUT = "15s"
@@ -39,17 +39,18 @@ class Connector:
         self,
         kubeconfig: Kubeconfig,
         terminal: Terminal | None,
-        earlier: RunStarted | None,
+        earlier: RunState | None,
         *,
         read_only: bool,
     ) -> Session:
         """An `earlier` run goes on with its own contexts, unless --context names another."""
         config, context = self.config, self.flags.context
-        if earlier and not context and earlier.cluster.context in kubeconfig.contexts:
-            context = earlier.cluster.context
+        own, downstream = earlier.contexts if earlier else ("", [])
+        if not context and own in kubeconfig.contexts:
+            context = own
         management = self._connect(kubeconfig, context, terminal)
         name = management.reader.endpoint.context
-        others = self._downstream(kubeconfig, name, earlier.downstream if earlier else [], terminal)
+        others = self._downstream(kubeconfig, name, downstream, terminal)
         connections = {name: management} | others
         may_write = not (read_only or config.of(name).read_only)
         writable = (each for each in connections if may_write and not config.of(each).read_only)

@@ -5,12 +5,13 @@ from itertools import groupby
 
 from runbooks.actions.limits import Refusal
 from runbooks.actions.reversal import reversal
-from runbooks.core.errors import Unknown
+from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.wording import first_few, sentence
 from runbooks.engine.fix import Fix
 from runbooks.engine.lost_writes import reader_for
 from runbooks.engine.plan import Draft, Drafts, Plan, plan_for, plans_in
 from runbooks.engine.run import Navigate, Run
+from runbooks.engine.takeover import FROM_THE_FILE, check_undo
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
 from runbooks.journal.state import RunState, WriteState
@@ -39,7 +40,7 @@ def take_back(run: Run) -> e.RunEnded:
 
 def _effects(state: RunState, writes: Iterable[WriteState]) -> str:
     """What the review of each write said that its undo would set off."""
-    previews = (each for each in state.events(e.Previewed) if not each.undo)
+    previews = (each for each in state.own_events(e.Previewed) if not each.undo)
     said = {(each.step, x.object): x.on_undo for each in previews for x in each.changes}
     texts = (said.get((each.intent.step, each.intent.change.object)) for each in writes)
     return " ".join(first_few(filter(None, texts), 3, "such change"))
@@ -72,6 +73,8 @@ class _UndoPlanner:
     def __init__(self, run: Run, step: str) -> None:
         self._run, self._step = run, step
         self.helped: dict[str, bool] = {}
+        # For each imported write, what this machine's runbook says that its undo sets off.
+        self._effects: dict[int, str] = {}
 
     def reread(self) -> None:
         pass
@@ -81,16 +84,24 @@ class _UndoPlanner:
 
     def describe(self, drafts: Drafts) -> e.Previewed:
         state, plans = self._run.state, plans_in(drafts)
-        earlier = reversed(state.events(e.Previewed))
-        fix = next(each for each in earlier if each.step == self._step and not each.undo)
-        relapse = [] if state.is_requested else ["The incident may come back."]
+        writes = [state.writes[plan.undoes] for plan in plans]
+        warnings = [] if state.is_requested else ["The incident may come back."]
+        if any(each.imported for each in writes):
+            # A high risk asks for the typed name.
+            effects = filter(None, (self._effects.get(plan.undoes) for plan in plans))
+            risk, disrupts = "high", " ".join(first_few(effects, 3, "such change"))
+            warnings.insert(0, FROM_THE_FILE)
+        else:
+            earlier = reversed(state.own_events(e.Previewed))
+            fix = next(each for each in earlier if each.step == self._step and not each.undo)
+            risk, disrupts = fix.risk, _effects(state, writes) or fix.disrupts
         return e.Previewed(
             step=self._step,
             changes=[plan.change() for plan in plans],
-            risk=fix.risk,
+            risk=risk,
             dry_run=not state.read_only,
-            disrupts=_effects(state, (state.writes[x.undoes] for x in plans)) or fix.disrupts,
-            warnings=[*relapse, *(x for plan in plans for x in plan.warnings)],
+            disrupts=disrupts,
+            warnings=[*warnings, *(x for plan in plans for x in plan.warnings)],
             undo=True,
         )
 
@@ -105,7 +116,8 @@ class _UndoPlanner:
         self.helped |= {key: self._draft(int(key)).is_settled for key in undone}
 
     def _draft(self, number: int) -> Draft:
-        change = self._run.state.writes[number].intent.change
+        write = self._run.state.writes[number]
+        change = write.intent.change
         draft = Draft(change.targets, settled="The fields are back already.")
         try:
             reader = reader_for(self._run, change)
@@ -114,8 +126,12 @@ class _UndoPlanner:
                 raise Refusal(
                     f"{change.object} has been deleted or replaced since, so there is no undo."
                 )
-            body = reversal(change, obj)
-            if plan := body and plan_for(reader, obj, body, change.targets):
+            with odd_fields_as_unknown():
+                body = reversal(change, obj)
+                plan = body and plan_for(reader, obj, body, change.targets)
+                if plan and write.imported:
+                    self._effects[number] = check_undo(self._run, write, plan)
+            if plan:
                 plan.undoes, plan.no_undo = number, "Run the runbook again to redo the fix."
                 draft.plans = [plan]
         except Unknown as error:

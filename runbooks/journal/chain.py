@@ -24,11 +24,17 @@ class ChainReport:
     notes: list[str] = field(default_factory=list)
 
 
+def checked_head(given: str, source: str) -> str:
+    """`source` is the command that prints such a hash."""
+    head = given.strip().lower()
+    if head and not _HEAD.fullmatch(head):
+        raise UserError(f"--head takes a hash that {source} gave, or its first 12 digits.")
+    return head
+
+
 def verify_chain(path: Path, head: str = "") -> ChainReport:
     """`head` is a hash, or its start, that must be in the chain."""
-    head = head.lower()
-    if head and not _HEAD.fullmatch(head):
-        raise UserError("--head takes a hash that `audit verify` gave, or its first 12 digits.")
+    head = checked_head(head, "`audit verify`")
     if not path.exists():
         raise UserError(f"There is no audit file at {path} yet. Check --audit-file.")
     report, torn, torn_at, has_head = ChainReport(), b"", 0, not head

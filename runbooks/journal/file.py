@@ -8,13 +8,15 @@ import getpass
 import os
 import stat
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 from zlib import crc32
+
+from msgspec.structs import replace
 
 from kube.text.redaction import without_controls
 from runbooks.core.errors import UserError
@@ -23,7 +25,7 @@ from runbooks.journal import events as e
 from runbooks.journal import lines
 from runbooks.journal.events import Event, Record
 
-_DURABLE = (e.WriteIntended, e.WriteEnded, e.RunEnded, e.Remarked, e.DrillScored)
+_DURABLE = (e.WriteIntended, e.WriteEnded, e.RunEnded, e.Remarked, e.Imported, e.DrillScored)
 _TAIL_BYTES = 8192
 # Enough for the hash at the end of a record.
 _ENDING_BYTES = 80
@@ -50,29 +52,41 @@ class Journal:
         self._bookmarks: dict[str, Bookmark] = {}
 
     def append(self, run: str, time: datetime, event: Event) -> Record:
+        record = Record(lines.VERSION, run, time, _login(), redact_fields(event))
+        return self.append_all([record])[0]
+
+    def append_all(self, records: Sequence[Record]) -> list[Record]:
+        """All of them or none, as the next links of the chain. They must have been redacted."""
+        if not records:
+            return []
+        sealed = []
         with self._explained(), self._locked() as descriptor:
-            self._check_in_place(run, descriptor)
+            runs = [run for run in {each.run for each in records} if run in self._bookmarks]
+            for run in runs:
+                self._check_in_place(run, descriptor)
             end = Bookmark.at_end(descriptor)
-            size = end.size
-            prev, data = self._repair_tail(descriptor, size, time)
-            record, line = lines.seal(
-                Record(lines.VERSION, run, time, _login(), redact_fields(event), prev)
-            )
+            prev, repair = self._repair_tail(descriptor, end.size, records[0].time)
+            data = bytearray(repair)
+            for each in records:
+                record, line = lines.seal(replace(each, prev=prev, hash=""))
+                sealed.append(record)
+                prev = record.hash
+                data += line
             try:
-                _write_all(descriptor, data + line)
-                if isinstance(event, _DURABLE):
+                _write_all(descriptor, bytes(data))
+                if any(isinstance(each.event, _DURABLE) for each in records):
                     os.fsync(descriptor)
             except OSError:
                 with suppress(OSError):
-                    os.ftruncate(descriptor, size)
+                    os.ftruncate(descriptor, end.size)
                 raise
-            if not size:
+            if not end.size:
                 _sync_folder(self.path.parent)
-            if run in self._bookmarks:
-                self._bookmarks[run] = end.after(data + line)
+            for run in runs:
+                self._bookmarks[run] = end.after(bytes(data))
                 # A program that rotates files does not wait for our lock.
                 self._check_in_place(run, descriptor)
-            return record
+            return sealed
 
     @contextmanager
     def holding(self, run: str) -> Iterator[None]:
@@ -156,7 +170,7 @@ class Journal:
         data = b"" if ended else b"\n"
         if torn:
             event = e.TornLine(len(torn), sha256(torn).hexdigest())
-            record, line = lines.seal(Record(lines.VERSION, "", time, _login(), event, prev))
+            record, line = lines.seal(Record(lines.VERSION, "", time, _login(), event, prev=prev))
             return record.hash, data + line
         return prev, data
 

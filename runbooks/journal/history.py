@@ -1,11 +1,14 @@
 """Finds runs in an audit file. Lines are searched as bytes, so years of them open at once."""
 
 import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from stat import S_ISREG
 
+from runbooks.core.clock import format_time
 from runbooks.core.errors import UserError
 from runbooks.journal import events as e
 from runbooks.journal import lines
@@ -25,9 +28,17 @@ class RunSummary:
     outcome: e.Outcome | None = None
     writes: set[int] = field(default_factory=set)
     score: e.DrillScored | None = None
+    imported: bool = False
+
+    @property
+    def name(self) -> str:
+        started = self.started
+        return f"drill {started.scenario}" if started.is_drill else started.runbook
 
     @property
     def state(self) -> str:
+        if self.started.is_drill and self.score:
+            return f"scored {self.score.points} of {self.score.out_of}"
         return self.outcome.words if self.outcome else "unfinished"
 
 
@@ -39,29 +50,42 @@ def list_runs(path: Path) -> list[RunSummary]:
     for record in filter(None, map(lines.decode, found)):
         if isinstance(record.event, e.RunStarted):
             runs[record.run] = RunSummary(record.run, record.time, record.event)
-        elif run := runs.get(record.run):
+        if run := runs.get(record.run):
             _summarise(run, record.event)
+            run.imported |= bool(record.imported)
     return list(runs.values())
 
 
 def load_run(path: Path, name: str) -> RunState:
     """`name` is an id, a unique prefix or `last`."""
     data = contents(path)
-    run = _resolve(data, name.strip(), path)
-    found = _lines(data, b'"run":"%s","time"' % re.escape(run.encode()))
-    # A torn line is no record, and was never acted on.
-    records = [lines.decode(line) for line in found if lines.stated_hash(line)]
-    unreadable = UserError(
-        f"Run {run} in {path} cannot be read. It is damaged, or from a newer fleetmedic."
-        " Run `fleetmedic audit verify`."
-    )
-    own = [record for record in records if record and record.run == run]
-    if None in records or not own or not isinstance(own[0].event, e.RunStarted):
-        raise unreadable
-    try:
-        return RunState(own)
-    except LookupError:
-        raise unreadable from None
+    return _fold(data, [_resolve(_starts(data), name.strip(), path)], path)[0]
+
+
+def stored_runs(path: Path, ids: Collection[str]) -> list[RunState]:
+    """Those of these runs that the file has."""
+    data = contents(path)
+    return _fold(data, [run for run in _starts(data) if run in ids], path)
+
+
+def load_incident(
+    path: Path, names: Iterable[str] = (), since: datetime | None = None
+) -> list[RunState]:
+    """The named runs, those that were worked on since then, and all that are linked to them."""
+    data = contents(path)
+    parents = _starts(data)
+    ids = [_resolve(parents, name.strip(), path) for name in names]
+    if since:
+        ids += [run for run in _worked_on(data, since) if run in parents]
+    linked = defaultdict(list)
+    for run, parent in parents.items():
+        if parent in parents:
+            linked[run].append(parent)
+            linked[parent].append(run)
+    ids = list(dict.fromkeys(ids))
+    for run in ids:
+        ids += [each for each in dict.fromkeys(linked[run]) if each not in ids]
+    return _fold(data, ids, path)
 
 
 def contents(path: Path) -> bytes:
@@ -107,10 +131,53 @@ def _summarise(run: RunSummary, event: e.Event) -> None:
             run.score = event
 
 
-def _resolve(data: bytes, name: str, path: Path) -> str:
-    starts = filter(lines.stated_hash, _lines(data, b'"event":{"type":"run-started"'))
-    named = (re.search(rb'"run":"(\w+)"', line) for line in starts)
-    ids = [found[1].decode() for found in named if found]
+def _fold(data: bytes, ids: Sequence[str], path: Path) -> list[RunState]:
+    runs: dict[str, list[e.Record]] = {run: [] for run in ids}
+    for line in _lines(data, b'"run":"(?:%s)","time"' % "|".join(ids).encode()) if ids else ():
+        # A torn line is no record, and was never acted on.
+        if not lines.stated_hash(line):
+            continue
+        if not (record := lines.decode(line)):
+            raise _unreadable(next(run for run in ids if f'"{run}"'.encode() in line), path)
+        runs.get(record.run, []).append(record)
+    states = []
+    for run, records in runs.items():
+        if not (records and isinstance(records[0].event, e.RunStarted)):
+            raise _unreadable(run, path)
+        try:
+            states.append(RunState(records))
+        except LookupError:
+            raise _unreadable(run, path) from None
+    return states
+
+
+def _unreadable(run: str, path: Path) -> UserError:
+    return UserError(
+        f"Run {run} in {path} cannot be read. It is damaged, or from a newer fleetmedic."
+        " Run `fleetmedic audit verify`."
+    )
+
+
+def _starts(data: bytes) -> dict[str, str]:
+    """Each run's id, oldest first, with that of the run which handed over to it."""
+    parents: dict[str, str] = {}
+    for line in filter(lines.stated_hash, _lines(data, b'"event":{"type":"run-started"')):
+        if run := re.search(rb'"run":"(\w+)"', line):
+            parent = re.search(rb'"parent":"(\w+)"', line)
+            parents.setdefault(run[1].decode(), parent[1].decode() if parent else "")
+    return parents
+
+
+def _worked_on(data: bytes, since: datetime) -> list[str]:
+    """A remark on last week's run does not make it part of tonight's incident."""
+    start = format_time(since).removesuffix("Z").encode()
+    kinds = rb"run-started|resumed|step-started|write-ended|verified|run-ended"
+    pattern = rb'"run":"(\w+)","time":"([^"]+)","login":"[^"]*","event":{"type":"(?:%s)"' % kinds
+    return [found[1].decode() for found in re.finditer(pattern, data) if found[2] >= start]
+
+
+def _resolve(runs: Iterable[str], name: str, path: Path) -> str:
+    ids = list(runs)
     matching = ids[-1:] if name == LAST else sorted({i for i in ids if name and i.startswith(name)})
     if len(matching) == 1:
         return matching[0]

@@ -45,6 +45,8 @@ def why_foreign(start: bytes) -> str:
     """Empty if a file that starts with these bytes is an audit file. Its first line may be torn."""
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "has been saved as UTF-16. Save it as UTF-8, or name another --audit-file."
+    if bare(start).startswith(b'{"fleetmedic'):
+        return "is a hand-over file. Open it with `fleetmedic import FILE`."
     if START.startswith(bare(bare(start).partition(b"\n")[0])[: len(START)]):
         return ""
     return "is not an audit file. Name another --audit-file."

@@ -10,6 +10,10 @@ _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 _AUTOLINK = re.compile(r"(\b(?:https?://|www\.)[^\s`\"]*[^\s`.,;:)\"']|(?<!\w)[@#][\w/-]+)")
 _NAMED = re.compile(r"(?<!\S)\\`([a-z][\w -]*)\\`(?![^\s.,:])")
 _BLOCK_START = re.compile(r"^(\d*)([#+=.)-])")
+_WORD = re.compile(r"(?P<named>(?<!\S)`[a-z][\w -]*`[.,:]?(?!\S))|(?P<word>\S+?)(?=[.,:;]?(?!\S))")
+_LINKED = re.compile(r"://|www\.|@|#|:[a-z_]+:")
+_LIST_MARK = re.compile(r"\d+[.)]|[+=-]+")
+_URL = re.compile(r"https?://[\w.-]+(:\d+)?(/[\w./%?=&#:+~-]*)?", re.ASCII)
 
 
 def text(value: object) -> str:
@@ -22,6 +26,19 @@ def text(value: object) -> str:
 def prose(value: object) -> str:
     """Like `text`, for sentences that name a command or a step between backticks."""
     return _NAMED.sub(r"`\1`", text(value))
+
+
+def plain(value: object) -> str:
+    """Like `prose`, without backslashes: a word that could be markup is set as code.
+
+    That also reads well in a chat, and wherever Markdown is not rendered.
+    """
+    line = " ".join(redact_text(str(value)).split())
+    return _WORD.sub(_harmless, line)
+
+
+def link(url: str) -> str:
+    return f"<{url}>" if _URL.fullmatch(url) and redact_text(url) == url else plain(url)
 
 
 def code(value: object, clean: Callable[[str], str] = redact_text) -> str:
@@ -62,6 +79,15 @@ def from_lines(title: str, lines: Iterable[tuple[str, str]]) -> str:
         return f"## {text(line)}" if tone == "heading" else prose(line)
 
     return document([f"# {title}", *(part(*each) for each in lines)])
+
+
+def _harmless(found: re.Match[str]) -> str:
+    word = found[0]
+    starts_block = not found.start() and _LIST_MARK.fullmatch(found.string.partition(" ")[0])
+    if found["named"] or not (starts_block or _SPECIAL.search(word) or _LINKED.search(word)):
+        return word
+    # No chat knows the longer fences.
+    return "`{}`".format(word.replace("`", "'"))
 
 
 def _longest_run(content: str) -> int:

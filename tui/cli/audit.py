@@ -11,6 +11,7 @@ from tui.cli.options import read_settings
 from tui.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
+    from runbooks.journal.history import RunSummary
     from tui.settings import Settings
 
 
@@ -38,22 +39,12 @@ def list_(simulated: bool) -> None:
 
     settings = read_settings("json")
     path = journal_path(settings, simulated)
-    runs = [
-        {
-            "run": run.id,
-            "started": format_time(run.time),
-            "runbook": run.started.runbook,
-            "context": run.started.cluster.context,
-            "mode": "simulated" if run.started.scenario else run.started.mode,
-            "writes": len(run.writes),
-            "outcome": run.outcome.value if run.outcome else "unfinished",
-        }
-        for run in list_runs(path)
-    ]
+    runs = list_runs(path)
     if settings.flags.output == "json":
-        print_json(runs)
+        print_json([_listed(run) | _added(run) for run in runs])
     elif runs:
-        print_table([key.upper() for key in runs[0]], [list(run.values()) for run in runs])
+        rows = [_listed(run) | _for_people(run) for run in runs]
+        print_table([key.upper() for key in rows[0]], [list(row.values()) for row in rows])
     else:
         say(f"{path} contains no runs yet.", err=True)
 
@@ -101,3 +92,29 @@ def verify(head: str, simulated: bool) -> None:
         verdict = "BROKEN" if report.faults else "intact"
         say(f"The chain of {count(report.records, 'record')} is {verdict}. Head: {report.head}")
     click.get_current_context().exit(1 if report.faults else 0)
+
+
+def _listed(run: "RunSummary") -> dict[str, object]:
+    return {
+        "run": run.id,
+        "started": format_time(run.time),
+        "runbook": run.started.runbook,
+        "context": run.started.cluster.context,
+        "mode": "simulated" if run.started.scenario else run.started.mode,
+        "writes": len(run.writes),
+        "outcome": run.outcome.value if run.outcome else "unfinished",
+    }
+
+
+def _added(run: "RunSummary") -> dict[str, object]:
+    score = run.score
+    points = {"points": score and score.points, "out_of": score and score.out_of}
+    drill = {"scenario": run.started.scenario, **points} if run.started.is_drill else None
+    return {"imported": run.imported, "drill": drill}
+
+
+def _for_people(run: "RunSummary") -> dict[str, object]:
+    """A drill's outcome is that of its simulated incident, and would pass for the trainee's."""
+    if run.started.is_drill:
+        return {"runbook": run.name, "outcome": run.state}
+    return {"mode": "imported"} if run.imported else {}

@@ -2,46 +2,75 @@
 
 import os
 import tempfile
+from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from kube import shell
 from runbooks.core.clock import format_time
 from runbooks.core.errors import UserError
 from runbooks.core.wording import count
 from tui.cli.audit import journal_path, simulated_option
-from tui.cli.options import read_settings
+from tui.cli.options import parse_since, read_settings
 from tui.cli.output import print_json, say, warn
 
 if TYPE_CHECKING:
+    from runbooks.journal.state import RunState
     from tui.settings import Settings
 
 _force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
+_PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("run")
-@click.option("--file", type=click.Path(path_type=Path), help="Default: standard output.")
+@click.argument("names", metavar="[RUN]...", nargs=-1)
+@click.option("--since", type=parse_since, metavar="6h|TIME", help="Every run since then.")
+@click.option("--short", is_flag=True, help="Ten lines, for a chat.")
+@click.option("--template", type=_PATH, help="Your team's own Jinja template.")
+@click.option("--file", type=_PATH, help="Default: standard output.")
+@click.option("--handover", type=_PATH, metavar="FILE", help="Also save the runs for a colleague.")
 @_force_option
 @simulated_option
-def export(run: str, file: Path | None, force: bool, simulated: bool) -> None:
-    """Write a run's incident note in Markdown. RUN is an id, a unique prefix or `last`."""
-    from runbooks.journal.history import load_run
-    from runbooks.report.note import incident_note
+def export(
+    names: tuple[str, ...],
+    since: datetime | None,
+    short: bool,
+    template: Path | None,
+    file: Path | None,
+    handover: Path | None,
+    force: bool,
+    simulated: bool,
+) -> None:
+    """Write one note for an incident, or hand it over.
+
+    RUN is an id, a unique prefix or `last`. Runs that are linked to it come along.
+    """
+    from runbooks.report.note import Note
 
     settings = read_settings("json", "markdown")
-    state = load_run(journal_path(settings, simulated), run)
-    note = incident_note(state)
+    if short and template:
+        raise click.UsageError("--short and --template are two forms of the note. Choose one.")
+    runs = _chosen(journal_path(settings, simulated), names, since)
     saved = file if file and str(file) != "-" else None
+    _check_destinations(saved, handover, settings, force)
+    note = Note(runs)
+    # Whoever hands over wants the lines for the message, unless they ask for the note.
+    is_short = short or bool(handover and not (file or template))
+    text = note.short() if is_short else note.full(template or settings.note_template)
+    facts: dict[str, Any] = {"run": runs[0].id, "file": saved and str(saved), "note": text}
+    facts |= {"runs": [each.id for each in runs], "incident": note.incident, "handover": None}
+    if handover:
+        facts["handover"] = {"file": str(handover), "head": _hand_over(runs, handover)}
     if saved:
-        _check_destination(saved, settings, force)
-        _write(saved, note)
-        say(f"Saved the note of run {state.id} to {saved}.", err=True)
+        _write(saved, text)
+        which = f"run {runs[0].id}" if len(runs) == 1 else count(runs, "run")
+        say(f"Saved the note of {which} to {saved}.", err=True)
     if settings.flags.output == "json":
-        print_json({"run": state.id, "file": saved and str(saved), "note": note})
+        print_json(facts)
     elif not saved:
-        click.echo(note, nl=False)
+        click.echo(text, nl=False)
 
 
 @click.command()
@@ -67,6 +96,44 @@ def snapshot(file: Path, force: bool) -> None:
     say(f"Secrets are redacted; names, URLs and log lines are not. Read {file} before sending it.")
 
 
+def _chosen(path: Path, names: tuple[str, ...], since: datetime | None) -> list["RunState"]:
+    from runbooks.journal.history import load_incident
+
+    if not (names or since):
+        raise click.UsageError("Name a run, such as `last`, or a time, such as --since 6h.")
+    runs = load_incident(path, names, since)
+    if since or len(runs) > 1:
+        runs = [each for each in runs if not each.started.is_drill]
+    if not runs:
+        when = f" since {format_time(since)}" if since else ", and a drill is exported by itself"
+        raise UserError(f"{path} has no run of an incident{when}. See `fleetmedic audit list`.")
+    return runs
+
+
+def _hand_over(runs: list["RunState"], path: Path) -> str:
+    """Returns the head."""
+    from runbooks.journal.handover import pack
+
+    text, head = pack(sorted(runs, key=lambda each: each.records[0].time))
+    _write(path, text, mode=0o600)
+    say(f"Saved {count(runs, 'run')} to {path}. It has no credential.", err=True)
+    say("Send the file, and send this command by another way, such as a chat:", err=True)
+    command = shell.join(["fleetmedic", "import", shell.operand(path.name), "--head", head[:32]])
+    say(f"{command}\n", "command", indent=2, err=True)
+    return head
+
+
+def _check_destinations(
+    note: Path | None, handover: Path | None, settings: "Settings", force: bool
+) -> None:
+    if str(handover) == "-":
+        raise UserError("A hand-over needs a file. Name one, such as incident.jsonl.")
+    for path in filter(None, (note, handover)):
+        _check_destination(path, settings, force)
+    if note and handover and note.resolve() == handover.resolve():
+        raise UserError("--file and --handover name the same file. Name two.")
+
+
 def _check_destination(path: Path, settings: "Settings", force: bool) -> None:
     try:
         for audit in (settings.audit_path, settings.simulated_path):
@@ -83,7 +150,7 @@ def _check_destination(path: Path, settings: "Settings", force: bool) -> None:
         raise _unwritable(path, error) from None
 
 
-def _write(path: Path, text: str) -> None:
+def _write(path: Path, text: str, mode: int = 0o666) -> None:
     """A full disk must not cost the file that was there."""
     try:
         if path.exists() and not path.is_file():
@@ -92,6 +159,7 @@ def _write(path: Path, text: str) -> None:
         path = path.resolve()
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".note-") as folder:
             draft = Path(folder, "note")
+            draft.touch(mode)
             with draft.open("w", encoding="utf-8") as file:
                 file.write(text)
                 file.flush()

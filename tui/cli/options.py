@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tui.settings import Settings
 
 MAX_SECONDS = 7 * 86400
+MAX_AGE = 100 * 365 * 86400
 
 _GIVEN = "fleetmedic.flags"
 _FALSE = ("", "0", "false", "no", "off")
@@ -43,8 +44,19 @@ def _parse_time(given: str) -> datetime:
     if not moment.tzinfo:
         raise click.BadParameter(f"{text!r} has no time zone. {advice}")
     if not 2000 <= moment.year < 3000:
-        raise click.BadParameter(f"A dump cannot be from the year {moment.year}. {advice}")
+        raise click.BadParameter(f"It cannot be from the year {moment.year}. {advice}")
     return moment.astimezone(UTC)
+
+
+def parse_since(given: str) -> datetime:
+    """`6h` before now, or a time."""
+    if re.match(r"\s*\d{4}-", given):
+        return _parse_time(given)
+    try:
+        seconds = min(parse_duration(given.strip().lower()), MAX_AGE)
+    except ValueError as error:
+        raise click.BadParameter(f"{error} Or give a time, like 2030-01-15T03:00Z.") from None
+    return datetime.now(UTC) - timedelta(seconds=seconds)
 
 
 class _Common(click.Option):

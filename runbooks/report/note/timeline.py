@@ -1,109 +1,81 @@
-"""What a run saw, what it could not check, and how it went."""
+"""What the runs saw, what they could not check, and how the night went."""
 
+from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
-from itertools import groupby
+
+from msgspec.structs import replace
 
 from runbooks.core.clock import format_time
-from runbooks.core.wording import count, sentence, with_cause
+from runbooks.core.wording import count, listing, sentence, with_cause
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.report import markdown as md
 from runbooks.report.narration import narrate
-from runbooks.report.note.parts import MAX_ITEMS, by_target, names, section, timed
+from runbooks.report.note.fixes import Said
+from runbooks.report.note.model import Entry, Finding
+from runbooks.report.note.records import found_in, names
 
 MAX_REPEATS = 3
-_WORKED_ON = ("confirmed", "likely", "requested")
 
 # These have sections of their own, or only restate the runbook.
-_NOT_IN_TIMELINE = (
-    e.RunStarted,
+_LEFT_OUT = (
     e.Diagnosed,
     e.Unchecked,
-    e.NotDelivered,
     e.Said,
     e.Previewed,
-    e.Remarked,
     e.StepStarted,
+    e.StepEnded,
     e.Remembered,
     e.WriteIntended,
 )
 
 
-def findings(state: RunState) -> list[str]:
-    latest = {each.target.key: (time, each) for time, each in timed(state, e.Diagnosed)}
-    found = [(time, x) for time, x in latest.values() if x.verdict in _WORKED_ON]
-    items = [_finding(time, each) for time, each in found[:MAX_ITEMS]]
-    for verdict in _WORKED_ON:
-        if rest := [each.target.key for _, each in found[MAX_ITEMS:] if each.verdict == verdict]:
-            items.append(f"{len(rest)} more, {verdict}: {names(rest)}")
-    return [
-        *section("Targets" if state.is_requested else "Findings", md.bullets(items)),
-        *section("Ruled out", md.bullets(by_target(_ruled_out(state)))),
-    ]
+def findings(run: RunState) -> Iterator[Finding]:
+    for time, x in found_in(run).values():
+        evidence, name = with_cause(x.evidence, x.cause), f"{x.target.kind} {x.target.short}"
+        yield Finding(name, x.verdict, format_time(time), x.impact, x.stage, x.since, evidence)
 
 
-def unchecked(state: RunState) -> list[str]:
-    statements = ((md.text(sentence(text)), keys) for text, keys in _unseen(state))
-    return section("Could not check", md.bullets(by_target(statements)))
-
-
-def remarks(state: RunState) -> list[str]:
-    said = (
-        f"{format_time(time)}: " + "\\\n".join(filter(None, map(md.text, each.text.splitlines())))
-        for time, each in timed(state, e.Remarked)
-    )
-    return section("Remarks", md.bullets(said))
-
-
-def timeline(state: RunState) -> list[str]:
-    """Within a step, the first few records of each kind stand for the rest."""
-    items = []
-    for _, records in groupby(_numbered_by_step(state), key=lambda pair: pair[0]):
-        kinds: dict[object, int] = {}
-        left_out = 0
-        for _, record in records:
-            if isinstance(record.event, _NOT_IN_TIMELINE) or not (told := _told(record, state)):
-                continue
-            kind = _kind(record.event)
-            kinds[kind] = kinds.get(kind, 0) + 1
-            if kinds[kind] > MAX_REPEATS:
-                left_out += 1
-            else:
-                items.append(told)
-        if left_out:
-            items.append(f"And {count(left_out, 'similar record')} in this step.")
-    return section("Timeline", md.bullets(items))
-
-
-def _finding(time: datetime, found: e.Diagnosed) -> str:
-    text = f"{md.code(found.target)}: {found.verdict} at {format_time(time)}"
-    if found.impact:
-        text += md.text(f", affecting {found.impact}")
-    if found.stage:
-        since = f" since {found.since}" if found.since else ""
-        text += md.text(f', stopped at the stage "{found.stage}"{since}')
-    if statements := with_cause(found.evidence, found.cause):
-        text += f"\n{md.bullets(map(md.text, statements))}"
-    return text
-
-
-def _ruled_out(state: RunState) -> Iterator[tuple[str, list[str]]]:
-    for key, each in state.targets.items():
-        if each.diagnosis.verdict == "absent":
-            yield "The incident is not present.", [key]
-    for probe in state.events(e.Probed):
+def ruled_out(run: RunState) -> Said:
+    found = found_in(run)
+    clear = [k for k, x in run.targets.items() if x.diagnosis.verdict == "absent" and k not in found]
+    if clear or (not run.targets and run.ended and not run.ended.outcome.exit_code):
+        yield f"`{run.started.runbook}` did not find its incident.", names(run, clear)
+    titles = {step.id: step.title for step in run.steps}
+    for probe in run.events(e.Probed):
         if probe.seen == "absent":
-            title = next((step.title for step in state.steps if step.id == probe.step), probe.step)
-            yield md.text(f"{sentence(title)} {probe.text}"), probe.targets
+            title = titles.get(probe.step, probe.step)
+            yield f"{sentence(title)} {probe.text}", names(run, probe.targets)
 
 
-def _unseen(state: RunState) -> Iterator[tuple[str, list[str]]]:
-    yield from ((f"{each.what}: {each.reason}", []) for each in state.events(e.Unchecked))
-    for key, each in state.targets.items():
-        yield from ((reason, [key]) for reason in each.diagnosis.unseen)
-    for record in state.records:
+def unchecked(run: RunState) -> Said:
+    return ((sentence(text), names(run, keys)) for text, keys in _unseen(run))
+
+
+def entries(run: RunState, subject: str) -> Iterator[Entry]:
+    """Within a step, the first few records of each kind stand for the rest."""
+    kinds, left_out = Counter[object](), list[e.Record]()
+    for record in [*run.records, None]:
+        if left_out and (not record or isinstance(record.event, e.StepStarted | e.Resumed)):
+            text = f"And {count(left_out, 'similar record')} in this step."
+            yield Entry(format_time(left_out[-1].time), subject, text)
+        if not record or isinstance(record.event, e.StepStarted | e.Resumed):
+            kinds, left_out = Counter(), []
+        if not record or isinstance(record.event, _LEFT_OUT):
+            continue
+        kinds[kind := _kind(record)] += 1
+        if kinds[kind] > MAX_REPEATS:
+            left_out.append(record)
+        elif (told := _told(record, run))[0]:
+            yield Entry(format_time(record.time), subject, *told)
+
+
+def _unseen(run: RunState) -> Said:
+    for record in run.records:
         match event := record.event:
+            case e.Unchecked():
+                yield f"{event.what}: {event.reason}", []
+            case e.Diagnosed():
+                yield from ((reason, [event.target.key]) for reason in event.unseen)
             case e.Probed(seen="unknown"):
                 yield event.reason, event.targets
             case e.Previewed():
@@ -114,29 +86,45 @@ def _unseen(state: RunState) -> Iterator[tuple[str, list[str]]]:
                 yield from ((f"{x.see}: {x.reason}", event.targets) for x in stages)
 
 
-def _numbered_by_step(state: RunState) -> Iterator[tuple[int, e.Record]]:
-    number = 0
-    for record in state.records:
-        if isinstance(record.event, e.StepStarted | e.Resumed):
-            number += 1
-        yield number, record
-
-
-def _kind(event: e.Event) -> object:
-    """A failure must not be left out as similar to a success."""
+def _kind(record: e.Record) -> object:
+    """A failure must not be left out as similar to a success, and no remark is."""
+    event = record.event
+    if isinstance(event, e.Remarked):
+        return id(record)
     return type(event), *(getattr(event, key, "") for key in ("outcome", "result", "seen"))
 
 
-def _told(record: e.Record, state: RunState) -> str:
-    if not (lines := list(narrate(record, state))):
-        return ""
-    step = getattr(record.event, "step", "")
-    if isinstance(record.event, e.RunEnded):
-        # What was next then is stale by now, or stands at the top.
-        lines = [line for line in lines if line.tone != "command"]
-    elif isinstance(record.event, e.Resumed):
-        lines[0] = lines[0]._replace(text=lines[0].text.partition(":")[0])
-    prose = md.prose(" ".join(sentence(line.text) for line in lines if line.tone != "command"))
-    commands = (md.block(line.text) for line in lines if line.tone == "command")
-    head = " ".join(filter(None, [format_time(record.time), step and md.code(step), prose]))
-    return "\n".join([head, *commands])
+def _told(record: e.Record, run: RunState) -> tuple[str, list[str]]:
+    """The text and its commands, without the keys and ids that only an audit needs."""
+    event, who = record.event, record.login
+    step = next((x.title for x in run.steps if x.id == getattr(event, "step", None)), "")
+    match event:
+        case e.RunStarted():
+            found = listing(names(run, found_in(run)), MAX_REPEATS)
+            return f"{who} started `{event.runbook}`{found and f' on {found}'}.", []
+        case e.Resumed():
+            return f"{who} {'began to undo' if event.purpose == 'undo' else 'resumed'} the run.", []
+        case e.Imported():
+            return f"{who} imported the run from a hand-over file.", []
+        case e.Remarked():
+            return f"{(event.about or 'remark').capitalize()} by {who}: {event.text}", []
+        case e.NotDelivered():
+            return event.reason, []
+        case e.Decided(decision="declined", how="headless"):
+            return "", []
+        case e.Decided() | e.Vouched():
+            event = replace(event, how="")
+        case e.WriteEnded():
+            event = replace(event, audit_id="")
+        case e.Verified(result="seen"):
+            event = replace(event, stages=[])
+        case e.Verified():
+            event = replace(event, stages=[x for x in event.stages if x.seen != "present"])
+        case e.RunEnded():
+            # What was next then is stale by now, or stands at the top.
+            event = replace(event, next="")
+    lines = list(narrate(replace(record, event=event), run))
+    texts = [sentence(line.text) for line in lines if line.tone != "command"]
+    # A command from a hand-over file is not offered for pasting.
+    commands = [] if record.imported else [x.text for x in lines if x.tone == "command"]
+    return " ".join(filter(None, [sentence(step), *texts])) if texts else "", commands

@@ -1,0 +1,213 @@
+"""Folds the records of an incident's runs into its model. Nothing else is read."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from runbooks.core.clock import format_time, parse_time, skew_warning
+from runbooks.core.wording import count, listing, sentence
+from runbooks.journal import events as e
+from runbooks.journal.state import RunState
+from runbooks.report.narration import import_words
+from runbooks.report.note import fixes, timeline
+from runbooks.report.note.faults import MAX_SUBJECTS, fault_of, harm
+from runbooks.report.note.model import (
+    OVER,
+    Entry,
+    Fault,
+    Incident,
+    Mark,
+    Remark,
+    RunFacts,
+    Running,
+    Source,
+    State,
+)
+from runbooks.report.note.records import last_work, place, statements
+from runbooks.report.note.strands import Strand, strands_of
+from runbooks.report.note.todo import tasks
+
+MAX_HARMS = 4
+# The incident has the first of these that any of its faults has.
+_WORST_FIRST: tuple[State, ...] = (
+    *("open", "undone", "unknown", "cause-fixed"),
+    *("resolved", "recovered", "done", "not-found"),
+)
+
+
+def incident_of(given: Sequence[RunState]) -> Incident:
+    runs = sorted(given, key=lambda each: each.records[0].time)
+    strands = strands_of(runs)
+    told = [(strand, fault_of(strand)) for strand in strands]
+    procedures = [fault for strand, fault in told if strand.is_procedure]
+    others = [fault for strand, fault in told if not strand.is_procedure]
+    # Runs that have found nothing are the subject only if there is no other.
+    faults = [x for strand, x in told if strand.found and x in others and x.state != "not-found"]
+    faults = faults or ([] if procedures else others)
+    main = faults or procedures
+    state = min((each.state for each in main), key=_WORST_FIRST.index)
+    began = min((each.began for each in faults if each.began), default=None)
+    ended = max((each.ended or "" for each in main), default="") if state in OVER else ""
+    remarks = _remarks(runs)
+    labels = {each.about: each.text for each in remarks}
+    marks = list(dict.fromkeys(_marks(runs)))
+    real = [run for x, fault in told if fault in main and x.found for run in x.runs]
+    return Incident(
+        title=_title(main, runs),
+        state=state,
+        time=format_time(max(map(last_work, runs))),
+        marks=marks,
+        is_simulated=any(run.simulated for run in runs),
+        ticket=labels.get("ticket"),
+        severity=labels.get("severity"),
+        impact=" ".join(filter(None, [sentence(labels.get("impact", "")), _impact(main)])),
+        began=began,
+        found=min(each.found for each in main),
+        ended=ended or None,
+        seconds=_seconds(began, ended) if all(each.began for each in main) else None,
+        faults=faults,
+        procedures=procedures,
+        running=_running(runs),
+        todo=tasks(runs, strands),
+        permanent_fixes=list(dict.fromkeys(x.started.cure for x in real if x.started.cure)),
+        remarks=remarks,
+        timeline=_timeline(told),
+        writes=fixes.writes(runs),
+        not_applied=statements(x for run in runs for x in fixes.not_applied(run)),
+        proposals=[x for run in runs for x in fixes.proposals(run)],
+        undo=statements(x for run in runs for x in fixes.undoing(run)),
+        undo_commands=[x.command("undo") for x in runs if x.can_undo and not x.simulated],
+        findings=[x for run in runs for x in timeline.findings(run)],
+        ruled_out=statements(x for run in runs for x in timeline.ruled_out(run)),
+        unchecked=statements(x for run in runs for x in timeline.unchecked(run)),
+        sources=_sources(runs),
+        runs=[_facts(run, strands) for run in runs],
+    )
+
+
+def _title(faults: list[Fault], runs: Sequence[RunState]) -> str:
+    subjects = list(dict.fromkeys(name for each in faults for name in each.subjects))
+    clusters = list(dict.fromkeys(x for each in faults for x in each.clusters if x not in subjects))
+    contexts = dict.fromkeys(run.started.cluster.context for run in runs)
+    about = listing(subjects or contexts, MAX_SUBJECTS)
+    if clusters:
+        few = len(clusters) <= MAX_SUBJECTS
+        about += f" on {listing(clusters) if few else count(clusters, 'cluster')}"
+    titles = list(dict.fromkeys(each.title for each in faults))
+    if len(titles) == 1:
+        return f"{about}: {titles[0]}"
+    if all(each.state in ("not-found", "unknown") for each in faults):
+        return f"{about}: {count(faults, 'check')}"
+    is_request = all(run.is_requested for run in runs if run.id in faults[0].runs)
+    return f"{about}: {count(faults, 'procedure' if is_request else 'fault')}"
+
+
+def _impact(faults: list[Fault]) -> str:
+    texts = []
+    for each in faults:
+        if each.state != "not-found" and each.impact:
+            what = harm(each) or f"It concerned {listing(each.subjects, MAX_SUBJECTS)}"
+            texts.append(f"{what} ({each.impact}).")
+    texts = list(dict.fromkeys(texts))
+    rest = [f"And {count(texts[MAX_HARMS:], 'more fault')}."] if texts[MAX_HARMS:] else []
+    unseen = any(each.state == "unknown" for each in faults)
+    return " ".join([*texts[:MAX_HARMS], *rest]) or ("Not known." if unseen else "None was found.")
+
+
+def _seconds(began: str | None, ended: str) -> int | None:
+    return int((parse_time(ended) - parse_time(began)).total_seconds()) if began and ended else None
+
+
+def _remarks(runs: Sequence[RunState]) -> list[Remark]:
+    records = sorted((each for run in runs for each in run.records), key=lambda each: each.time)
+    return [
+        Remark(format_time(x.time), x.login, x.event.about, x.event.text)
+        for x in records
+        if isinstance(x.event, e.Remarked)
+    ]
+
+
+def _marks(runs: Sequence[RunState]) -> Iterator[Mark]:
+    for run in runs:
+        if run.simulated:
+            yield Mark("simulated", f"This is the scenario `{run.started.scenario}`, not a cluster.")
+        if captured := run.here.captured_at:
+            when = "an unknown time" if run.here.captured_at_is_guess else captured
+            yield Mark("from a dump", f"It shows the cluster as captured at {when}.")
+        if run.here.clock_skew:
+            yield Mark("clocks differ", skew_warning(run.here.clock_skew))
+        if not run.ended:
+            yield Mark("unfinished", "A run was interrupted or is still running.")
+    if all(x.mode == "read-only" for run in runs for x in (run.started, *run.events(e.Resumed))):
+        yield Mark("read-only", "Fixes were shown, and none was sent.")
+    if imported := [run for run in runs if run.hearsay.is_there]:
+        imports = [each for run in imported for each in run.own_events(e.Imported)]
+        check = import_words(min(imports, key=lambda x: x.checked)) if imports else ""
+        yield Mark("handed over", f"Some records come from a hand-over file. {check}".strip())
+
+
+def _running(runs: Sequence[RunState]) -> list[Running]:
+    """The latest look at each source."""
+    looks: dict[tuple[object, str], tuple[datetime, list[e.Deployed]]] = {}
+    changes: dict[tuple[object, str], datetime] = {}
+    pairs = ((run, record) for run in runs for record in run.records)
+    for run, record in sorted(pairs, key=lambda pair: pair[1].time):
+        event = record.event
+        if isinstance(event, e.RunStarted | e.RunEnded):
+            for source in dict.fromkeys(each.source for each in event.deployed):
+                own = [each for each in event.deployed if each.source == source]
+                looks[place(run), source] = record.time, own
+                changes.pop((place(run), source), None)
+        elif isinstance(event, e.WriteIntended) or getattr(event, "decision", "") == "did":
+            changes |= {(place(run), each.source): record.time for each in run.started.deployed}
+    return [Running(format_time(time), key in changes, own) for key, (time, own) in looks.items()]
+
+
+def _timeline(told: list[tuple[Strand, Fault]]) -> list[Entry]:
+    entries, seen = [], set[str]()
+    for strand, fault in told:
+        subject = listing(fault.subjects, 2) if len(told) > 1 else ""
+        if fault.began:
+            text = f"By Fleet's own timestamps, it began: {sentence(harm(fault) or fault.title)}"
+            entries.append(Entry(fault.began, subject, text))
+        for run in (each for each in strand.runs if each.id not in seen):
+            seen.add(run.id)
+            entries += timeline.entries(run, subject)
+    return sorted(entries, key=lambda each: each.time)
+
+
+def _sources(runs: Sequence[RunState]) -> list[Source]:
+    own = {url for run in runs if not run.records[0].imported for url in run.started.sources}
+    urls = dict.fromkeys(url for run in runs for url in run.started.sources)
+    return [Source(url, url in own) for url in urls]
+
+
+def _facts(run: RunState, strands: list[Strand]) -> RunFacts:
+    started = run.started
+    places = [started.cluster, *(each.cluster for each in run.events(e.Resumed))]
+    digests = [started.digest, *(each.digest for each in run.events(e.Revised))]
+    downstream = [name for each in (started, *run.events(e.Resumed)) for name in each.downstream]
+    where: dict[str, list[str]] = {
+        "Context": [each.context for each in places],
+        "Server": [each.server for each in places],
+        "Role of the cluster": [each.role for each in places],
+        "User": [each.user or "unknown" for each in places],
+        "Local account": [each.login for each in run.records],
+        "Downstream contexts": downstream,
+        "Read through Rancher": [each.read_through for each in run.events(e.Diagnosed)],
+        "Workspace": [started.namespace],
+        "Fleet": [each.fleet or "unknown" for each in places],
+        "Kubernetes": [each.kubernetes or "unknown" for each in places],
+        "fleetmedic": [started.fleetmedic],
+        "Runbook": [f"{started.runbook} {digest[:12]}" for digest in digests],
+    }
+    following = (x.id for own in strands if run in own.runs for x in own.continuations(run))
+    return RunFacts(
+        id=run.id,
+        runbook=started.runbook,
+        outcome=run.ended.outcome.value if run.ended else "unfinished",
+        started=format_time(run.records[0].time),
+        parent=started.parent or None,
+        continued_by=list(dict.fromkeys(following)),
+        where={label: list(dict.fromkeys(filter(None, texts))) for label, texts in where.items()},
+        head=run.records[-1].hash,
+    )

@@ -1,0 +1,217 @@
+"""The top of a note, which is all that most people read. By itself it is the short note."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from runbooks.core.clock import format_age, parse_time
+from runbooks.core.model import Stage
+from runbooks.core.wording import count, listing, sentence
+from runbooks.journal.events import Deployed, write_words
+from runbooks.language.filters import excerpt
+from runbooks.report import markdown as md
+from runbooks.report.note.faults import MAX_SUBJECTS
+from runbooks.report.note.model import OVER, Fault, Incident, Running, State, Task
+
+SHORT_LINES = 10
+MAX_FAULTS = 12
+MAX_TASKS = 3
+MAX_SOURCES = 4
+MAX_QUOTED = 300
+
+STATE_WORDS: dict[State, str] = {
+    "open": "open",
+    "undone": "undone",
+    "unknown": "could not tell",
+    "cause-fixed": "cause fixed",
+    "resolved": "resolved",
+    "recovered": "recovered",
+    "done": "done",
+    "not-found": "not found",
+}
+_STOPS: dict[Stage | None, str] = {
+    "connected": " (last reported; its agent is silent)",
+    "applied": " (the newest is not installed)",
+    "ready": " (not ready)",
+    "in-sync": " (modified)",
+}
+
+# A label, and Markdown.
+Row = tuple[str, str]
+
+
+def short_note(incident: Incident) -> str:
+    """No headings, bullets or backslashes, which chats show in different ways."""
+    rows = summary(incident, SHORT_LINES - 1)
+    return "\n".join([headline(incident), *(f"{label}: {text}" for label, text in rows)]) + "\n"
+
+
+def headline(incident: Incident) -> str:
+    marks = ", ".join(dict.fromkeys(each.word for each in incident.marks))
+    return md.plain(incident.title + (marks and f" ({marks})"))
+
+
+def summary(incident: Incident, most: int = 100) -> list[Row]:
+    """Open faults are the last to be left out."""
+    faults, procedures = incident.faults, incident.procedures
+    top = [
+        (f"State at {incident.time[:16].replace('T', ' ')} UTC", md.plain(_state(incident))),
+        ("Impact", md.plain(incident.impact)),
+        ("Time", _span(incident)),
+    ]
+    foot = [("Running", md.plain(_running(incident))), ("To do", _todo(incident.todo))]
+    middle = list(_one_fault(faults[0]) if len(faults) == 1 else _faults(incident, faults))
+    requests = [_request(incident, each) for each in procedures]
+    if not faults:
+        middle, requests = requests, []
+        if len(procedures) == 1:
+            middle.append(("Before it", md.plain(procedures[0].symptom)))
+    top, middle, foot = ([row for row in rows if row[1]] for rows in (top, middle, foot))
+    room = min(most - len(top) - len(foot), MAX_FAULTS)
+    if len(middle) > room:
+        rest = f"{len(middle) - room + 1}, which the full note has."
+        middle = [*middle[: room - 1], ("More", rest)]
+    return [*top, *middle, *foot, *requests][:most]
+
+
+def clock(time: str, incident: Incident, *, seconds: bool = False) -> str:
+    """The date is left out on the day of the note."""
+    day, _, hour = time.partition("T")
+    shown = hour[: 8 if seconds else 5]
+    return shown if incident.time.startswith(day) else f"{day} {shown}"
+
+
+def task_text(task: Task) -> str:
+    return " ".join(filter(None, [md.plain(task.text), task.command and md.code(task.command)]))
+
+
+def _state(incident: Incident) -> str:
+    main = incident.faults or incident.procedures
+    parts = [f"{STATE_WORDS[incident.state].capitalize()}."]
+    if len(main) == 1 and len(incident.runs) == 1 and not incident.procedures:
+        parts = [*(parts if incident.state == "open" else ()), _quoted(main[0].detail)]
+    elif len(incident.faults) > 1 and incident.state not in OVER:
+        over = sum(each.state in OVER for each in main)
+        parts.append(f"{over} of {count(main, 'fault')} {'is' if over == 1 else 'are'} over.")
+    outcomes = Counter(
+        write_words(each.outcome) + (" and undone" if each.is_undone else "")
+        for each in incident.writes
+        if not (each.undoes and each.outcome == "applied")
+    )
+    made = "; ".join(f"{count(number, 'write')} {words}" for words, number in outcomes.items())
+    parts.append(sentence(made) or "fleetmedic wrote nothing.")
+    labels = {"Ticket": incident.ticket, "Severity": incident.severity}
+    return " ".join([*parts, *(f"{name}: {sentence(x)}" for name, x in labels.items() if x)])
+
+
+def _span(incident: Incident) -> str:
+    if not incident.faults or incident.state in ("not-found", "unknown"):
+        return ""
+    found, began, ended = clock(incident.found, incident), incident.began, incident.ended
+    start = f"The start is not known. Found at {found}."
+    at_least = "" if all(each.began for each in incident.faults) else "at least "
+    if began:
+        earlier = " or earlier" if at_least else ""
+        start = f"Began at {clock(began, incident)}{earlier}. Found at {found}."
+    lasted = at_least + _between(began or incident.found, ended or incident.time)
+    if ended:
+        return f"{start} Recovery was seen at {clock(ended, incident)}, after {lasted}."
+    return start if lasted.endswith(" 0s") else f"{start} Not over after {lasted}."
+
+
+def _one_fault(fault: Fault) -> Iterator[Row]:
+    if fault.state not in ("not-found", "unknown"):
+        yield "Symptom", md.plain(_quoted(fault.symptom))
+        yield "Cause", md.plain(_cause(fault))
+    yield "Remark", md.plain(_remarks(fault))
+
+
+def _faults(incident: Incident, faults: list[Fault]) -> Iterator[Row]:
+    for fault in sorted(faults, key=lambda x: (x.state in OVER, x.began or x.found)):
+        label = md.plain(f"{listing(fault.subjects, MAX_SUBJECTS) or fault.title},")
+        if fault.state in ("not-found", "unknown"):
+            yield f"{label} {STATE_WORDS[fault.state]}", md.plain(_quoted(fault.detail))
+            continue
+        seen = "" if fault.cause else f"Seen: {_quoted(fault.symptom)}"
+        remarks = _remarks(fault) and f"Remark: {_remarks(fault)}"
+        parts = [_period(incident, fault), f"Cause: {_cause(fault)}", seen, remarks]
+        yield f"{label} {STATE_WORDS[fault.state]}", md.plain(" ".join(filter(None, parts)))
+
+
+def _period(incident: Incident, fault: Fault) -> str:
+    ended = fault.ended and clock(fault.ended, incident)
+    if not fault.began:
+        found = f"Start not known, found at {clock(fault.found, incident)}"
+        return f"{found}, over at {ended}." if ended else f"{found}."
+    began = clock(fault.began, incident)
+    if ended:
+        return f"{began} to {ended} ({format_age(fault.seconds or 0)})."
+    return f"Since {began} ({_between(fault.began, incident.time)})."
+
+
+def _cause(fault: Fault) -> str:
+    hedge = "The finding is likely, not confirmed." if fault.is_likely else ""
+    chosen = " ".join(fault.choices[-2:])
+    unknown = "" if "? " in chosen else "Not known."
+    parts = [_quoted(fault.cause or unknown), chosen and f"The engineer chose: {chosen}", hedge]
+    return " ".join(filter(None, parts))
+
+
+def _remarks(fault: Fault) -> str:
+    latest = [_quoted(each) for each in fault.remarks[-2:]]
+    more = [f"The timeline has {len(fault.remarks) - 2} more."] if fault.remarks[2:] else []
+    return " ".join([*latest, *more])
+
+
+def _request(incident: Incident, procedure: Fault) -> Row:
+    when = clock(procedure.ended or procedure.found, incident)
+    what = f"{procedure.title}, for {listing(procedure.subjects, MAX_SUBJECTS)}"
+    remarks = _remarks(procedure) and f" Remark: {_remarks(procedure)}"
+    since = "at" if procedure.ended else "since" if procedure.state == "open" else "after"
+    return "Request", md.plain(f"{what}: {STATE_WORDS[procedure.state]} {since} {when}.{remarks}")
+
+
+def _running(incident: Incident) -> str:
+    texts = [_source(incident, each) for each in incident.running[:MAX_SOURCES]]
+    if rest := incident.running[MAX_SOURCES:]:
+        texts.append(f"And {count(rest, 'more source')}.")
+    return " ".join(texts)
+
+
+def _source(incident: Incident, running: Running) -> str:
+    first = running.deployed[0]
+    places = "; ".join(map(_version, running.deployed[:MAX_SUBJECTS]))
+    if rest := running.deployed[MAX_SUBJECTS:]:
+        places += f"; {count(rest, 'more state')}"
+    if first.wanted and any(each.version != first.wanted for each in running.deployed):
+        places += f", while Fleet has fetched {_short(first.wanted)}"
+    when = f"seen at {clock(running.time, incident)}"
+    when += ", before the last change" if running.is_outdated else ""
+    return f"{first.source.rpartition('/')[2]}: {places}, {when}."
+
+
+def _version(deployed: Deployed) -> str:
+    if not deployed.clusters:
+        return "on no cluster"
+    few = len(deployed.clusters) <= MAX_SUBJECTS
+    where = listing(deployed.clusters) if few else count(deployed.clusters, "cluster")
+    version = _short(deployed.version) or "a version that Fleet does not show"
+    return f"{version} on {where}{_STOPS.get(deployed.stage, '')}"
+
+
+def _short(version: str) -> str:
+    return f"commit {version[:8]}" if re.fullmatch("[0-9a-f]{40,64}", version) else version
+
+
+def _todo(tasks: list[Task]) -> str:
+    rest = tasks[MAX_TASKS:]
+    more = [f"The full note has {len(rest)} more."] if rest else []
+    return " ".join([*map(task_text, tasks[:MAX_TASKS]), *more]) or "Nothing urgent."
+
+
+def _between(start: str, end: str) -> str:
+    return format_age((parse_time(end) - parse_time(start)).total_seconds())
+
+
+def _quoted(text: str) -> str:
+    return sentence(excerpt(text, MAX_QUOTED)) if text else ""
