@@ -40,7 +40,9 @@ class Transcript:
         if isinstance(event, e.Diagnosed) and not self._advice:
             event = replace(event, advice="", commands=[], snippet="")
             record = replace(record, event=event)
-        self._note_commands(event)
+        # A command from a hand-over file is not offered for pasting.
+        if not record.imported:
+            self._note_commands(event)
         if isinstance(event, e.Previewed):
             self.preview, own = event, list(preview_lines(event, MAX_ALIKE))
             lines = self._digest.flush(self.state)

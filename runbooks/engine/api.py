@@ -3,11 +3,14 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Literal
+
+from msgspec.structs import replace
 
 from kube.objects import Object
 from runbooks import __version__
 from runbooks.core.errors import Unknown, UserError
-from runbooks.core.model import ClusterInfo, Mode, RunRequest
+from runbooks.core.model import RunRequest
 from runbooks.core.wording import run_command
 from runbooks.engine.diagnosis import diagnose
 from runbooks.engine.ending import ending
@@ -20,11 +23,14 @@ from runbooks.engine.recheck import doubt_all_clear, drop_recovered, reopen_drop
 from runbooks.engine.run import BULK_TARGETS, Navigate, Run
 from runbooks.engine.session import Options, Session
 from runbooks.engine.steps import run_steps
+from runbooks.engine.survey import deployed, deployed_at_end, reach_of
+from runbooks.engine.takeover import check_claims, look_again
 from runbooks.engine.undo import take_back
 from runbooks.engine.verify import confirm_recovery
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.history import load_run
+from runbooks.journal.remarks import remark_from
 from runbooks.journal.state import RunState
 from runbooks.probes.clusters import identify_user, locate
 from runbooks.probes.rancher_proxy import reach
@@ -68,6 +74,8 @@ def start(
         namespace=clusters.workspace,
         parent=earlier[-1].id if earlier else "",
         scenario=session.scenario,
+        reach=reach_of(diagnosis.found, base.view),
+        deployed=deployed(base.view, (each.scope.obj for each in diagnosis.found)),
     )
     run_id = secrets.token_hex(4)
     with session.journal.holding(run_id):
@@ -99,13 +107,16 @@ def resume(
             raise UserError(f"Run {run_id} was cut off before its first step. Start anew: {again}")
         entry = session.catalog[state.started.runbook]
         inputs = checked_inputs(entry.runbook, options.inputs)
-        resumed = e.Resumed("undo" if state.undoing else "resume", *_where(session, state))
+        if state.hearsay.is_there:
+            check_claims(state, entry.runbook)
+        resumed = _resumed(session, state, "undo" if state.undoing else "resume")
         run = _reopen(session, frontend, state, options, resumed)
         for name, value in inputs.items():
             run.emit(e.Answered(name, value))
         if state.undoing:
             run.emit(take_back(run))
-        elif entry.digest == state.digest or _accepts_change(run, entry.digest):
+        elif _has_runbook(run, entry.digest) or _accepts_change(run, entry.digest):
+            look_again(run)
             reopen_dropped(run)
             drop_recovered(run)
             _work(run)
@@ -126,7 +137,7 @@ def undo(
             raise UserError(
                 f"Run {run_id} has no write to undo. See `fleetmedic audit show {run_id}`."
             )
-        run = _reopen(session, frontend, state, options, e.Resumed("undo", *_where(session, state)))
+        run = _reopen(session, frontend, state, options, _resumed(session, state, "undo"))
         run.emit(take_back(run))
     return [state]
 
@@ -140,7 +151,7 @@ def carry_out(session: Session, frontend: Frontend, request: RunRequest) -> list
 
 def add_remark(session: Session, run_id: str, text: str) -> e.Record:
     """May be called from any thread, also while the run waits for an answer."""
-    return session.journal.append(run_id, session.now(), e.Remarked(text.strip()))
+    return session.journal.append(run_id, session.now(), remark_from(text))
 
 
 def _work(run: Run) -> None:
@@ -149,10 +160,10 @@ def _work(run: Run) -> None:
     follow_deliveries(run)
     reopen_dropped(run)
     doubt_all_clear(run)
-    run.emit(ending(run))
+    run.emit(replace(ending(run), deployed=deployed_at_end(run)))
 
 
-def _where(session: Session, state: RunState) -> tuple[Mode, ClusterInfo]:
+def _resumed(session: Session, state: RunState, purpose: Literal["resume", "undo"]) -> e.Resumed:
     """Raises UserError if this is not the cluster on which the run began."""
     then = state.started.cluster
     if state.started.scenario != session.scenario:
@@ -172,7 +183,9 @@ def _where(session: Session, state: RunState) -> tuple[Mode, ClusterInfo]:
             f" ({here.server}) is another cluster. Name the right one with --context."
         )
     # It passed over fixes, so its later steps would come out of order.
-    return "read-only" if state.started.mode == "read-only" else session.mode, here
+    mode = "read-only" if state.started.mode == "read-only" else session.mode
+    downstream = [reader.endpoint.context for reader in session.clusters.downstream]
+    return e.Resumed(purpose, mode, here, downstream)
 
 
 def _reopen(
@@ -194,6 +207,16 @@ def _targets_now(state: RunState, view: View) -> Iterator[Object | None]:
     for each in sorted(state.targets.values(), key=lambda x: not x.diagnosis.read_through):
         with suppress(Unknown):
             yield view.management.get(each.target.ref) if each.target.resource else None
+
+
+def _has_runbook(run: Run, digest: str) -> bool:
+    """Whether the run's runbook is the present one. That of a hand-over file is replaced by it."""
+    state, present = run.state, e.Revised(digest, _outline(run.runbook), run.runbook.title)
+    if any(map(state.hearsay.covers, state.targets)) and present != e.Revised(
+        state.digest, state.steps, state.title
+    ):
+        run.emit(present)
+    return digest == state.digest
 
 
 def _accepts_change(run: Run, digest: str) -> bool:

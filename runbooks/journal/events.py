@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from runbooks.core.model import (
     Cause,
@@ -23,6 +23,7 @@ from runbooks.core.model import (
 
 StepResult = Literal["done", "skipped", "shown", "declined", "refused", "failed", "waiting"]
 WriteOutcome = Literal["applied", "conflict", "rejected", "not-applied", "unknown"]
+RemarkTopic = Literal["", "ticket", "severity", "cause", "impact"]
 TargetEnd = Literal["not-present", "unresolved", "could-not-tell"]
 
 
@@ -68,6 +69,27 @@ class StageState(Part, frozen=True):
     reason: str = ""
 
 
+class Reach(Part, frozen=True):
+    """All that the targets of a run affect together. `sources` are those that they belong to."""
+
+    sources: list[str] = []
+    clusters: list[str] = []
+    bundles: int = 0
+
+
+class Deployed(Part, frozen=True):
+    """What a source runs on these clusters, and the `stage` that it has not passed there.
+
+    `version` is a commit or a chart's version, and is empty if Fleet does not show it.
+    """
+
+    source: str
+    version: str = ""
+    wanted: str = ""
+    clusters: list[str] = []
+    stage: Stage | None = None
+
+
 class _Event(Struct, frozen=True, omit_defaults=True, tag_field="type"):
     """Each tag is written out, so that renaming a class cannot change the file."""
 
@@ -88,6 +110,13 @@ class RunStarted(_Event, frozen=True, tag="run-started"):
     namespace: str = ""
     parent: str = ""
     scenario: str = ""
+    reach: Reach | None = None
+    deployed: list[Deployed] = []
+
+    @property
+    def is_drill(self) -> bool:
+        """It is a drill's own record, which has questions and a score, and no steps."""
+        return bool(self.scenario) and not self.steps
 
 
 class Resumed(_Event, frozen=True, tag="resumed"):
@@ -96,6 +125,7 @@ class Resumed(_Event, frozen=True, tag="resumed"):
     purpose: Literal["resume", "undo"]
     mode: Mode
     cluster: ClusterInfo
+    downstream: list[str] = []
 
 
 class Revised(_Event, frozen=True, tag="revised"):
@@ -103,6 +133,7 @@ class Revised(_Event, frozen=True, tag="revised"):
 
     digest: str
     steps: list[StepOutline]
+    title: str = ""
 
 
 class Diagnosed(_Event, frozen=True, tag="diagnosed"):
@@ -328,12 +359,21 @@ class WentBack(_Event, frozen=True, tag="went-back"):
 
 class Remarked(_Event, frozen=True, tag="remarked"):
     text: str
+    about: RemarkTopic = ""
+
+
+class Imported(_Event, frozen=True, tag="imported"):
+    """Records have come from a hand-over file. `digest` is its head, which may be `checked`."""
+
+    digest: str
+    checked: bool = False
 
 
 class RunEnded(_Event, frozen=True, tag="run-ended"):
     outcome: Outcome
     reason: str = ""
     next: str = ""
+    deployed: list[Deployed] = []
 
 
 class Quizzed(_Event, frozen=True, tag="quizzed"):
@@ -385,6 +425,7 @@ Event = (
     | StepEnded
     | WentBack
     | Remarked
+    | Imported
     | RunEnded
     | Quizzed
     | DrillScored
@@ -393,12 +434,16 @@ Event = (
 
 
 class Record(Struct, frozen=True):
-    """One line of the audit file. `login` is the local account; `hash` covers the rest."""
+    """One line of the audit file. `login` is the local account; `hash` covers the rest.
+
+    An `imported` one comes from a hand-over file, so it may be made up.
+    """
 
     v: int
     run: str
     time: datetime
     login: str
     event: Event
+    imported: bool | UnsetType = UNSET
     prev: str = ""
     hash: str = ""

@@ -24,7 +24,7 @@ from runbooks.journal import lines
 from runbooks.journal.chain import checked_head
 from runbooks.journal.events import Record
 from runbooks.journal.file import Journal
-from runbooks.journal.history import stored_runs
+from runbooks.journal.history import in_order, stored_runs
 from runbooks.journal.state import RunState
 
 MAX_BYTES = 20 * 1024 * 1024
@@ -58,7 +58,7 @@ def pack(runs: Sequence[RunState]) -> tuple[str, str]:
     """The file's text and its head. Raises UserError for what `unpack` would refuse."""
     if simulated := next((each for each in runs if each.simulated), None):
         raise UserError(f"Run {simulated.id} was simulated, so nobody can go on with it.")
-    records = [_carried(record) for run in runs for record in run.records]
+    records = [_carried(record) for run in in_order(runs) for record in run.records]
     header = msgspec.json.encode(_Header(lines.VERSION, len(records)))
     parts, head = [header + b"\n"], sha256(header).hexdigest()
     for record in records:

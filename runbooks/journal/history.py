@@ -88,6 +88,16 @@ def load_incident(
     return _fold(data, ids, path)
 
 
+def in_order(runs: Iterable[RunState]) -> list[RunState]:
+    """Oldest first. Whatever the clocks said, a run comes after the one that handed over to it."""
+    waiting, ordered = sorted(runs, key=lambda each: each.records[0].time), []
+    while waiting:
+        ids = {each.id for each in waiting}
+        ordered.append(next((x for x in waiting if x.started.parent not in ids), waiting[0]))
+        waiting.remove(ordered[-1])
+    return ordered
+
+
 def contents(path: Path) -> bytes:
     """The file's bytes. A file that does not exist yet is empty.
 

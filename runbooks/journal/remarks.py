@@ -25,7 +25,9 @@ def remark(text: str, about: RemarkTopic = "") -> Remarked:
     """Raises UserError."""
     text, most = text.strip(), MAX_LABEL if about in ("ticket", "severity") else MAX_LENGTH
     if not 0 < len(text) <= most:
-        raise UserError(f"The {about or 'remark'} must have 1 to {most} characters. Write it again.")
+        raise UserError(
+            f"The {about or 'remark'} must have 1 to {most} characters. Write it again."
+        )
     return Remarked(text.encode(errors="replace").decode(), about)
 
 

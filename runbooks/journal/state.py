@@ -9,6 +9,7 @@ from kube import shell
 from runbooks.core.model import Target
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome, Record
+from runbooks.journal.hearsay import Hearsay
 
 T = TypeVar("T")
 
@@ -24,6 +25,7 @@ class WriteState:
     time: datetime
     end: e.WriteEnded | None = None
     undone: bool = False
+    imported: bool = False
 
     @property
     def outcome(self) -> e.WriteOutcome:
@@ -87,6 +89,11 @@ class RunState:
         self.here = self.started.cluster
         self.digest = self.started.digest
         self.steps = self.started.steps
+        self.title = self.started.title
+        # The management and the downstream contexts to go on with. A file chooses none.
+        own = (self.here.context, self.started.downstream)
+        self.contexts: tuple[str, list[str]] = ("", []) if first.imported else own
+        self.hearsay = Hearsay(bool(first.imported))
         self.targets: dict[str, TargetState] = {}
         self.results: dict[str, e.StepResult] = {}
         self.current: str | None = None
@@ -104,9 +111,13 @@ class RunState:
 
     def apply(self, record: Record) -> None:
         self.records.append(record)
+        if not self.hearsay.admits(record):
+            return
         match event := record.event:
             case e.Resumed():
                 self._resume(event)
+                if not (record.imported or self.contexts[0]):
+                    self.contexts = event.cluster.context, event.downstream
             case e.Revised():
                 self._revise(event)
             case e.Diagnosed():
@@ -140,7 +151,9 @@ class RunState:
             case e.Remembered():
                 self.targets[event.target].remembered[event.step] = (record.time, event.values)
             case e.WriteIntended():
-                self.writes[event.write] = WriteState(event, record.time)
+                self.writes[event.write] = WriteState(
+                    event, record.time, imported=bool(record.imported)
+                )
                 for each in self._named(event.change.targets):
                     each.verified_by = ""
                     each.writes.append(self.writes[event.write])
@@ -156,6 +169,8 @@ class RunState:
                 self.handovers += [event] if event.is_new and event.runbook else []
             case e.RunEnded():
                 self.ended, self.current = event, None
+        if record.imported and self.hearsay.is_latest:
+            self.trail = []
 
     @property
     def read_only(self) -> bool:
@@ -180,7 +195,8 @@ class RunState:
         """What a new command needs in order to reach the cluster that this run was on."""
         if self.simulated:
             return []
-        context = "CONTEXT" if self.here.captured_at else self.here.context
+        is_foreign = self.here.captured_at or self.hearsay.is_latest
+        context = "CONTEXT" if is_foreign else self.here.context
         return ["--context", context, *self._kubeconfig_flag]
 
     @property
@@ -213,7 +229,8 @@ class RunState:
     @property
     def can_resume(self) -> bool:
         unsettled = any(write.outcome == "unknown" for write in self.writes.values())
-        return not self.ended or unsettled or self.can_go_on
+        unchecked = self.hearsay.is_latest and bool(self.targets) and not self.undoing
+        return not self.ended or unsettled or self.can_go_on or unchecked
 
     @property
     def can_go_on(self) -> bool:
@@ -234,6 +251,9 @@ class RunState:
 
     def events(self, kind: type[T]) -> list[T]:
         return [record.event for record in self.records if isinstance(record.event, kind)]
+
+    def own_events(self, kind: type[T]) -> list[T]:
+        return [x.event for x in self.records if isinstance(x.event, kind) and not x.imported]
 
     def steps_written(self, key: str) -> set[str]:
         """The fixes that have changed something for this target, or may have."""
@@ -318,6 +338,7 @@ class RunState:
 
     def _revise(self, event: e.Revised) -> None:
         self.digest, self.steps, self.trail = event.digest, event.steps, []
+        self.title = event.title or self.title
         known = {step.id for step in self.steps}
         for each in self.targets.values():
             if each.cursor - known:
@@ -329,7 +350,12 @@ class RunState:
         # Someone who only reads may walk the steps on a healthy target, to learn them.
         walks = event.verdict != "absent" or self.read_only
         cursor = frozenset([self.steps[0].id] if walks and self.steps else [])
-        self.targets[event.target.key] = TargetState(event, cursor)
+        key, new = event.target.key, TargetState(event, cursor)
+        if earlier := self.targets.get(key):
+            # It starts again after an import. A fix that it has had is only verified.
+            written, new.writes, self.results = self.steps_written(key), earlier.writes, {}
+            new.remembered = {k: v for k, v in earlier.remembered.items() if k in written}
+        self.targets[key] = new
 
     def _end_step(self, event: e.StepEnded) -> None:
         self.results[event.step] = event.result

@@ -10,7 +10,7 @@ _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 _AUTOLINK = re.compile(r"(\b(?:https?://|www\.)[^\s`\"]*[^\s`.,;:)\"']|(?<!\w)[@#][\w/-]+)")
 _NAMED = re.compile(r"(?<!\S)\\`([a-z][\w -]*)\\`(?![^\s.,:])")
 _BLOCK_START = re.compile(r"^(\d*)([#+=.)-])")
-_WORD = re.compile(r"(?P<named>(?<!\S)`[a-z][\w -]*`[.,:]?(?!\S))|(?P<word>\S+?)(?=[.,:;]?(?!\S))")
+_WORD = re.compile(r"(?P<named>(?<!\S)`[a-z][\w -]*`[.,:]?(?!\S))|\S+")
 _LINKED = re.compile(r"://|www\.|@|#|:[a-z_]+:")
 _LIST_MARK = re.compile(r"\d+[.)]|[+=-]+")
 _URL = re.compile(r"https?://[\w.-]+(:\d+)?(/[\w./%?=&#:+~-]*)?", re.ASCII)
@@ -86,8 +86,11 @@ def _harmless(found: re.Match[str]) -> str:
     starts_block = not found.start() and _LIST_MARK.fullmatch(found.string.partition(" ")[0])
     if found["named"] or not (starts_block or _SPECIAL.search(word) or _LINKED.search(word)):
         return word
+    core = word.lstrip('("').rstrip('.,:;)"')
+    start = word.index(core)
     # No chat knows the longer fences.
-    return "`{}`".format(word.replace("`", "'"))
+    inside = core.replace("`", "'")
+    return f"{word[:start]}`{inside}`{word[start + len(core) :]}"
 
 
 def _longest_run(content: str) -> int:

@@ -114,7 +114,7 @@ def _hand_over(runs: list["RunState"], path: Path) -> str:
     """Returns the head."""
     from runbooks.journal.handover import pack
 
-    text, head = pack(sorted(runs, key=lambda each: each.records[0].time))
+    text, head = pack(runs)
     _write(path, text, mode=0o600)
     say(f"Saved {count(runs, 'run')} to {path}. It has no credential.", err=True)
     say("Send the file, and send this command by another way, such as a chat:", err=True)

@@ -81,7 +81,9 @@ def import_(file: Path, head: str | None, dry_run: bool) -> None:
     if not dry_run:
         done = f"Imported {count(changed, 'run')}." if changed else "It has nothing new."
         say(f"\n{done} A resume uses your own contexts. For the whole note:", err=True)
-        say(settings.with_flags(f"fleetmedic export {' '.join(ids)}"), "command", indent=2, err=True)
+        say(
+            settings.with_flags(f"fleetmedic export {' '.join(ids)}"), "command", indent=2, err=True
+        )
 
 
 def _read(file: Path, head: str | None) -> "Handover":

@@ -14,13 +14,14 @@ from runbooks.report.narration import Line, Tone, cluster_text, mode_text
 from tui.header import Header
 from tui.keys import key
 from tui.screens.listing import Tab
+from tui.screens.notes import open_note, remark_later
 from tui.screens.record import (
+    REMARK,
     RESUME_AND_UNDO,
     RecordScreen,
     Verb,
     can_continue,
     explain_idle_key,
-    open_note,
 )
 from tui.transcript import Transcript, told
 from tui.widgets.table import Item
@@ -36,6 +37,7 @@ class HistoryScreen(Tab):
         key("enter", "open", "open", "Show this run"),
         *RESUME_AND_UNDO,
         key("e,ctrl+s", "note", "note", "Show the incident note, to copy or save it"),
+        REMARK,
         key("ctrl+r", "refresh", "refresh", "Read the audit file again", show=False),
     ]
 
@@ -67,7 +69,7 @@ class HistoryScreen(Tab):
             self.show_detail("", [Line("quiet", "There are no runs. Open a finding in Triage.")])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action not in ("open", "continue_run", "note"):
+        if action not in ("open", "continue_run", "note", "remark"):
             return super().check_action(action, parameters)
         if self._state and action == "continue_run":
             return can_continue(self._state, parameters[0], self.app.sessions)
@@ -99,6 +101,10 @@ class HistoryScreen(Tab):
         assert self._state
         open_note(self, self._state.id)
 
+    async def action_remark(self) -> None:
+        assert self._state
+        await remark_later(self, self._state, lambda _: self.describe(self.table.current))
+
     def _loaded(self, items: list[Item]) -> None:
         self.all_items = items
         self.caption(count(items, "simulated run" if self.app.sessions.simulated else "run"))
@@ -107,15 +113,18 @@ class HistoryScreen(Tab):
     def _describe(self, state: RunState) -> None:
         self._state = state
         lines = [
-            Line("heading", state.started.title),
+            Line("heading", state.title),
             Line("quiet", cluster_text(state.here)),
             Line("text", f"Targets: {target_names(state.targets) or 'none'}"),
         ]
+        if state.hearsay.is_latest:
+            lines.append(Line("warning", "It is from a hand-over file, and was not checked here."))
         if state.ended:
             lines += told(state.last_ending, state)
         else:
             lines.append(Line("warning", "Unfinished: it is still open, or it was interrupted."))
-        lines += [Line("quiet", f"Remark: {each.text}") for each in state.events(e.Remarked)]
+        remarks = (each for each in state.records if isinstance(each.event, e.Remarked))
+        lines += [line for each in remarks for line in told(each, state)]
         self.show_detail(f"Run {state.id}, {mode_text(state)}", lines)
         self.refresh_bindings()
 
@@ -123,6 +132,7 @@ class HistoryScreen(Tab):
 def _item(run: RunSummary) -> Item:
     tone: Tone = "good" if run.outcome and run.outcome.exit_code == 0 else "warning"
     started = run.started
+    tone = "text" if started.is_drill else tone
     writes = "read-only" if started.mode == "read-only" else str(len(run.writes))
-    cells = (run.state, f"{run.time:%Y-%m-%d %H:%M}", started.runbook, started.cluster.context)
+    cells = (run.state, f"{run.time:%Y-%m-%d %H:%M}", run.name, started.cluster.context)
     return Item(run.id, (*cells, writes), run, tone)

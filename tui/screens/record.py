@@ -8,16 +8,15 @@ from textual.containers import Container
 from textual.widget import Widget
 
 from runbooks.core.model import RunRequest
-from runbooks.journal.history import load_run
+from runbooks.journal.events import Record
 from runbooks.journal.naming import targets_of
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line
-from runbooks.report.note import incident_note
 from tui.header import Header
 from tui.keys import key
+from tui.screens.notes import open_note, remark_later
 from tui.screens.page import Page
 from tui.screens.review import ReviewScreen
-from tui.screens.viewer import Note, ViewerScreen
 from tui.sessions import SessionFactory
 from tui.transcript import Transcript
 from tui.widgets.prose import Prose
@@ -30,6 +29,7 @@ RESUME_AND_UNDO = [
     key("r", "continue_run('resume')", "resume", "Continue this run"),
     key("u", "continue_run('undo')", "undo", "Review and undo its changes"),
 ]
+REMARK = key("m", "remark", "remark", "Add a remark, a ticket or a severity to the incident note")
 
 
 class RecordScreen(Page):
@@ -39,6 +39,7 @@ class RecordScreen(Page):
         *RESUME_AND_UNDO,
         key("c", "copy", "copy", "Copy a command from this step, such as its kubectl command"),
         key("e,ctrl+s", "note", "note", "Show the incident note, to copy or save it"),
+        REMARK,
         key("v", "preview", "view fix", "Show the latest fix and its diff"),
     ]
 
@@ -60,7 +61,7 @@ class RecordScreen(Page):
         """The first `read` lines fade, so that the eye finds what is new."""
         if self.transcript:
             state = self.transcript.state
-            self.title_bar.title, self.title_bar.note = state.started.title, f"run {state.id}"
+            self.title_bar.title, self.title_bar.note = state.title, f"run {state.id}"
             self.steps.show(state)
             lines = self.transcript.lines
             faded = (Line("quiet", x.text) if x.tone == "text" else x for x in lines[:read])
@@ -73,7 +74,7 @@ class RecordScreen(Page):
             return can_continue(transcript.state, parameters[0], self.app.sessions)
         if action == "preview":
             return bool(transcript and transcript.preview)
-        return bool(transcript) or action not in ("continue_run", "copy", "note")
+        return bool(transcript) or action not in ("continue_run", "copy", "note", "remark")
 
     def on_key(self, event: events.Key) -> None:
         if self.transcript and self.transcript.state.ended:
@@ -99,6 +100,16 @@ class RecordScreen(Page):
         assert self.transcript
         open_note(self, self.transcript.state.id)
 
+    async def action_remark(self) -> None:
+        transcript = self.transcript
+        assert transcript
+
+        def added(record: Record) -> None:
+            transcript.add(record)
+            self.draw(top=len(transcript.lines))
+
+        await remark_later(self, transcript.state, added)
+
     def action_preview(self) -> None:
         assert self.transcript and self.transcript.preview
         preview, targets = self.transcript.preview, targets_of(self.transcript.state)
@@ -122,16 +133,3 @@ def explain_idle_key(page: Page, pressed: str, state: RunState) -> None:
         page.tell(f"This run cannot be undone. {final[0].intent.change.no_undo}")
     else:
         page.tell("This run has no change to undo.")
-
-
-def open_note(page: Page, run: str) -> None:
-    path, header = page.app.sessions.journal_path, page.header_bar.header
-
-    def write() -> Note:
-        state = load_run(path, run)
-        command = f"fleetmedic export {run}{state.file_flag}"
-        return Note(f"Incident {run}", command, incident_note(state))
-
-    page.in_background(
-        "note", write, lambda note: page.app.push_screen(ViewerScreen([note], header))
-    )

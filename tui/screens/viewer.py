@@ -1,7 +1,7 @@
 """Shows objects, logs or a note, to read, filter, copy and save."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,18 +27,24 @@ _TONES: dict[str, list[tuple[re.Pattern[str], Tone]]] = {
         (re.compile(r'(?i)level"?[=:]"?(error|fatal)|\bpanic\b|\b(?-i:ERROR|E\d{4})\b'), "bad"),
         (re.compile(r'(?i)level"?[=:]"?warn|\b(?-i:WARN\w*|W\d{4})\b'), "warning"),
     ],
-    "note": [(re.compile("^#+ "), "heading")],
 }
 
 
 @dataclass(frozen=True)
 class Note:
-    """Shown like a Reading, whose `text` is redacted too, and may be slow."""
+    """Markdown, which is shown rendered, and is copied and saved as it is written.
+
+    Like a Reading, its `text` is redacted, and may be slow.
+    """
 
     title: str
     command: str
-    text: str
+    source: str | Callable[[], str]
     kind: str = "note"
+
+    @property
+    def text(self) -> str:
+        return self.source if isinstance(self.source, str) else self.source()
 
 
 class ViewerScreen(Filtered):
@@ -48,7 +54,7 @@ class ViewerScreen(Filtered):
     )
     AUTO_FOCUS = "Prose"
     BINDINGS = [
-        key("n,right", "turn(1)", "next", "Show the next object or log"),
+        key("n,right", "turn(1)", "next", "Show the next object, log or form of the note"),
         key("p,left", "turn(-1)", "previous", "Show the previous object or log", show=False),
         key("o", "choose", "list", "Choose from a list of everything that was read"),
         key("slash", "filter", "filter", "Show only the lines that contain this text"),
@@ -59,6 +65,7 @@ class ViewerScreen(Filtered):
 
     def __init__(self, documents: Sequence[Reading | Note], header: Header) -> None:
         self._documents, self._index, self._text = documents, 0, ""
+        self._lines: list[Line] = []
         self.prose = Prose(id="document", verbatim=documents[0].kind != "note")
         super().__init__("", self.prose, header=header)
 
@@ -72,7 +79,7 @@ class ViewerScreen(Filtered):
         return action not in ("turn", "choose") or len(self._documents) > 1
 
     def on_input_changed(self) -> None:
-        self._show(self._text)
+        self._show(self._text, self._lines)
 
     def action_turn(self, by: int) -> None:
         self._open((self._index + by) % len(self._documents))
@@ -104,12 +111,13 @@ class ViewerScreen(Filtered):
         self.title_bar.note = f"{index + 1} of {total}" if total > 1 else ""
         self.prose.border_title = Content(printable(document.command))
         self.prose.show([])
-        self.in_background("text", lambda: document.text, self._show)
+        self._lines = []
+        self.in_background("text", lambda: _read(document), lambda read: self._show(*read))
 
-    def _show(self, text: str) -> None:
-        self._text, kind, wanted = text, self._document.kind, self.field.value.lower()
-        rows = text.splitlines()
-        lines = [Line(_tone(row, kind), row) for row in rows if wanted in row.lower()]
+    def _show(self, text: str, rows: list[Line]) -> None:
+        self._text, self._lines = text, rows
+        kind, wanted = self._document.kind, self.field.value.lower()
+        lines = [row for row in rows if wanted in row.text.lower()]
         nothing = f"No match in {count(rows, 'line')}." if wanted else "It is empty."
         self.prose.show(lines or [Line("quiet", nothing)], top=len(lines) if kind == "log" else 0)
 
@@ -130,6 +138,16 @@ def view_readings(page: Page, readings: Iterable[Reading], kind: str) -> None:
         page.app.push_screen(ViewerScreen(wanted, page.header_bar.header))
     else:
         page.tell(f"No {'log' if kind == 'log' else 'object'} was read here.")
+
+
+def _read(document: Reading | Note) -> tuple[str, list[Line]]:
+    text = document.text
+    if isinstance(document, Note):
+        # Most sessions show no note, and need no parser for it.
+        from tui.rendered import rendered
+
+        return text, rendered(text)
+    return text, [Line(_tone(row, document.kind), row) for row in text.splitlines()]
 
 
 def _tone(row: str, kind: str) -> Tone:

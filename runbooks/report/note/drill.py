@@ -28,4 +28,6 @@ def _answer(quiz: e.Quizzed) -> str:
     lines = [f"Answered{hints}: {sentence(quiz.given)}"]
     is_right = quiz.given == quiz.answer
     lines.append("That is right." if is_right else f"The right answer: {sentence(quiz.answer)}")
-    return f"{md.plain(quiz.question)}\n{md.bullets(map(md.plain, filter(None, [*lines, quiz.why])))}"
+    return (
+        f"{md.plain(quiz.question)}\n{md.bullets(map(md.plain, filter(None, [*lines, quiz.why])))}"
+    )

@@ -119,7 +119,8 @@ def _choices(run: RunState) -> Iterator[str]:
     titles = {each.id: each.title for each in run.steps}
     for step, label in {each.step: each.detail for each in chosen}.items():
         title = titles.get(step, "")
-        yield sentence(f"{title} {label}" if title.endswith("?") else label)
+        asked = f'To "{title}", the engineer answered' if title.endswith("?") else "Chosen"
+        yield f"{asked}: {sentence(label)}"
 
 
 def _said(strand: Strand, about: e.RemarkTopic) -> list[str]:

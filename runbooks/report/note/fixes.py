@@ -58,7 +58,9 @@ def writes(runs: Sequence[RunState]) -> list[Write]:
 
 def not_applied(run: RunState) -> Said:
     """A write that was sent again after a conflict is judged by its last try."""
-    tries = {(x.intent.step, x.intent.undoes, x.intent.change.object): x for x in run.writes.values()}
+    tries = {
+        (x.intent.step, x.intent.undoes, x.intent.change.object): x for x in run.writes.values()
+    }
     for (step, undoes, obj), write in tries.items():
         if write.outcome != "applied":
             answer = write.end.answer if write.end else "The run was interrupted."

@@ -6,6 +6,7 @@ from datetime import datetime
 from runbooks.core.clock import format_time, parse_time, skew_warning
 from runbooks.core.wording import count, listing, sentence
 from runbooks.journal import events as e
+from runbooks.journal.history import in_order
 from runbooks.journal.state import RunState
 from runbooks.report.narration import import_words
 from runbooks.report.note import fixes, timeline
@@ -35,7 +36,7 @@ _WORST_FIRST: tuple[State, ...] = (
 
 
 def incident_of(given: Sequence[RunState]) -> Incident:
-    runs = sorted(given, key=lambda each: each.records[0].time)
+    runs = in_order(given)
     strands = strands_of(runs)
     told = [(strand, fault_of(strand)) for strand in strands]
     procedures = [fault for strand, fault in told if strand.is_procedure]
@@ -105,7 +106,7 @@ def _impact(faults: list[Fault]) -> str:
     texts = []
     for each in faults:
         if each.state != "not-found" and each.impact:
-            what = harm(each) or f"It concerned {listing(each.subjects, MAX_SUBJECTS)}"
+            what = harm(each) or f"It affected {listing(each.subjects, MAX_SUBJECTS)}"
             texts.append(f"{what} ({each.impact}).")
     texts = list(dict.fromkeys(texts))
     rest = [f"And {count(texts[MAX_HARMS:], 'more fault')}."] if texts[MAX_HARMS:] else []
@@ -129,7 +130,9 @@ def _remarks(runs: Sequence[RunState]) -> list[Remark]:
 def _marks(runs: Sequence[RunState]) -> Iterator[Mark]:
     for run in runs:
         if run.simulated:
-            yield Mark("simulated", f"This is the scenario `{run.started.scenario}`, not a cluster.")
+            yield Mark(
+                "simulated", f"This is the scenario `{run.started.scenario}`, not a cluster."
+            )
         if captured := run.here.captured_at:
             when = "an unknown time" if run.here.captured_at_is_guess else captured
             yield Mark("from a dump", f"It shows the cluster as captured at {when}.")

@@ -129,7 +129,7 @@ class Source(Struct):
 
 
 class RunFacts(Struct, kw_only=True):
-    """`where` has contexts, users and versions by their labels. `head` is its last record's hash."""
+    """`where` has contexts, users and versions by label. `head` is its last record's hash."""
 
     id: str
     runbook: str

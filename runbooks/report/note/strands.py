@@ -128,9 +128,9 @@ class Strand:
 
 
 def strands_of(runs: Iterable[RunState]) -> list[Strand]:
-    """A run that finds nothing may close several faults. Any other belongs to one."""
+    """Takes them oldest first. A run that finds nothing may close several faults. Any other belongs to one."""
     strands: list[Strand] = []
-    for run in sorted(runs, key=lambda each: each.records[0].time):
+    for run in runs:
         own = [each for each in reversed(strands) if each.takes(run)]
         for each in own[:1] if found_in(run) else own:
             each.add(run)

@@ -31,7 +31,7 @@ STATE_WORDS: dict[State, str] = {
 }
 _STOPS: dict[Stage | None, str] = {
     "connected": " (last reported; its agent is silent)",
-    "applied": " (the newest is not installed)",
+    "applied": " (its install has failed)",
     "ready": " (not ready)",
     "in-sync": " (modified)",
 }
@@ -116,13 +116,14 @@ def _span(incident: Incident) -> str:
     lasted = at_least + _between(began or incident.found, ended or incident.time)
     if ended:
         return f"{start} Recovery was seen at {clock(ended, incident)}, after {lasted}."
-    return start if lasted.endswith(" 0s") else f"{start} Not over after {lasted}."
+    is_told = incident.state == "open" and lasted.rpartition(" ")[2] != "0s"
+    return f"{start} Still open after {lasted}." if is_told else start
 
 
 def _one_fault(fault: Fault) -> Iterator[Row]:
     if fault.state not in ("not-found", "unknown"):
-        yield "Symptom", md.plain(_quoted(fault.symptom))
         yield "Cause", md.plain(_cause(fault))
+        yield "Evidence", md.plain(_quoted(fault.symptom))
     yield "Remark", md.plain(_remarks(fault))
 
 
@@ -132,7 +133,9 @@ def _faults(incident: Incident, faults: list[Fault]) -> Iterator[Row]:
         if fault.state in ("not-found", "unknown"):
             yield f"{label} {STATE_WORDS[fault.state]}", md.plain(_quoted(fault.detail))
             continue
-        seen = "" if fault.cause else f"Seen: {_quoted(fault.symptom)}"
+        # A cause that needed a choice is a general one, and the evidence has the particulars.
+        is_exact = fault.cause and not fault.choices
+        seen = "" if is_exact else f"Evidence: {_quoted(fault.symptom)}"
         remarks = _remarks(fault) and f"Remark: {_remarks(fault)}"
         parts = [_period(incident, fault), f"Cause: {_cause(fault)}", seen, remarks]
         yield f"{label} {STATE_WORDS[fault.state]}", md.plain(" ".join(filter(None, parts)))
@@ -151,9 +154,7 @@ def _period(incident: Incident, fault: Fault) -> str:
 
 def _cause(fault: Fault) -> str:
     hedge = "The finding is likely, not confirmed." if fault.is_likely else ""
-    chosen = " ".join(fault.choices[-2:])
-    unknown = "" if "? " in chosen else "Not known."
-    parts = [_quoted(fault.cause or unknown), chosen and f"The engineer chose: {chosen}", hedge]
+    parts = [_quoted(fault.cause or "Not known"), *map(_quoted, fault.choices[-2:]), hedge]
     return " ".join(filter(None, parts))
 
 
@@ -179,24 +180,33 @@ def _running(incident: Incident) -> str:
 
 
 def _source(incident: Incident, running: Running) -> str:
-    first = running.deployed[0]
-    places = "; ".join(map(_version, running.deployed[:MAX_SUBJECTS]))
-    if rest := running.deployed[MAX_SUBJECTS:]:
-        places += f"; {count(rest, 'more state')}"
-    if first.wanted and any(each.version != first.wanted for each in running.deployed):
-        places += f", while Fleet has fetched {_short(first.wanted)}"
+    first, places = running.deployed[0], sorted(running.deployed, key=_by_version)
+    texts = [
+        _version(each, is_same=bool(number) and each.version == places[number - 1].version)
+        for number, each in enumerate(places)
+    ]
+    if rest := texts[MAX_SUBJECTS:]:
+        texts[MAX_SUBJECTS:] = [count(rest, "more group of clusters", "more groups of clusters")]
+    if first.wanted and all(each.version != first.wanted for each in places):
+        texts.append(f"the newest is {_short(first.wanted)}")
     when = f"seen at {clock(running.time, incident)}"
     when += ", before the last change" if running.is_outdated else ""
-    return f"{first.source.rpartition('/')[2]}: {places}, {when}."
+    return f"{first.source.rpartition('/')[2]}: {'; '.join(texts)}, {when}."
 
 
-def _version(deployed: Deployed) -> str:
+def _by_version(deployed: Deployed) -> tuple[bool, str, str]:
+    return not deployed.version, deployed.version, deployed.stage or ""
+
+
+def _version(deployed: Deployed, *, is_same: bool) -> str:
     if not deployed.clusters:
         return "on no cluster"
     few = len(deployed.clusters) <= MAX_SUBJECTS
     where = listing(deployed.clusters) if few else count(deployed.clusters, "cluster")
-    version = _short(deployed.version) or "a version that Fleet does not show"
-    return f"{version} on {where}{_STOPS.get(deployed.stage, '')}"
+    if not deployed.version and deployed.stage == "applied":
+        return f"an older version or none on {where}"
+    version = "the same" if is_same and deployed.version else _short(deployed.version)
+    return f"{version or 'an unknown version'} on {where}{_STOPS.get(deployed.stage, '')}"
 
 
 def _short(version: str) -> str:
@@ -206,7 +216,10 @@ def _short(version: str) -> str:
 def _todo(tasks: list[Task]) -> str:
     rest = tasks[MAX_TASKS:]
     more = [f"The full note has {len(rest)} more."] if rest else []
-    return " ".join([*map(task_text, tasks[:MAX_TASKS]), *more]) or "Nothing urgent."
+    texts = list(map(task_text, tasks[:MAX_TASKS]))
+    if len(texts) > 1:
+        texts = [f"({number}) {text}" for number, text in enumerate(texts, 1)]
+    return " ".join([*texts, *more]) or "Nothing urgent."
 
 
 def _between(start: str, end: str) -> str:

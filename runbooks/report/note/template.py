@@ -84,7 +84,9 @@ def _read(path: Path) -> str:
             # Four bytes for each character are enough to see that it is too long.
             text = decode(file.read(4 * (MAX_SOURCE + 2)), str(path))
     except OSError as error:
-        raise UserError(f"The template {path} cannot be read: {error.strerror}. Check the path.") from None
+        raise UserError(
+            f"The template {path} cannot be read: {error.strerror}. Check the path."
+        ) from None
     except DocumentError as error:
         raise UserError(str(error)) from None
     if not text.strip():

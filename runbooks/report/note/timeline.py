@@ -37,7 +37,9 @@ def findings(run: RunState) -> Iterator[Finding]:
 
 def ruled_out(run: RunState) -> Said:
     found = found_in(run)
-    clear = [k for k, x in run.targets.items() if x.diagnosis.verdict == "absent" and k not in found]
+    clear = [
+        k for k, x in run.targets.items() if x.diagnosis.verdict == "absent" and k not in found
+    ]
     if clear or (not run.targets and run.ended and not run.ended.outcome.exit_code):
         yield f"`{run.started.runbook}` did not find its incident.", names(run, clear)
     titles = {step.id: step.title for step in run.steps}
@@ -113,7 +115,7 @@ def _told(record: e.Record, run: RunState) -> tuple[str, list[str]]:
         case e.Decided(decision="declined", how="headless"):
             return "", []
         case e.Decided() | e.Vouched():
-            event = replace(event, how="")
+            event = replace(event, how=who)
         case e.WriteEnded():
             event = replace(event, audit_id="")
         case e.Verified(result="seen"):
