@@ -89,7 +89,7 @@ def _record(run: Run, view: View, step: str, standing: list[_Standing]) -> None:
 def _is_new(run: Run, stop: Stop) -> bool:
     """An old fault elsewhere, such as a cluster that has been off for weeks, is not this run's."""
     with suppress(ValueError):
-        began = run.state.records[0].time.replace(microsecond=0)
+        began = min(each.time for each in run.state.records).replace(microsecond=0)
         return stop.is_error and parse_time(stop.since) >= began
     return False
 

@@ -27,6 +27,7 @@ from runbooks.journal import events as e
 from runbooks.journal.naming import short_names
 from runbooks.journal.state import RunState, WriteState
 from runbooks.language.expressions import evaluate, render
+from runbooks.probes.detection import judge
 from runbooks.probes.scope import Scope
 
 NOT_DETECTED = "not-detected"
@@ -62,7 +63,11 @@ def look_again(run: Run) -> None:
         target = run.state.targets[key].target
         try:
             step = min(run.state.targets[key].cursor, default="")
-            found = detect_again(run, key, run.scope(key, view, step), named=True)
+            scope = run.scope(key, view, step)
+            if run.runbook.is_procedure:
+                found = judge(run.runbook, scope, [])
+            else:
+                found = detect_again(run, key, scope, named=True)
         except Unknown as error:
             run.emit(e.Diagnosed(target, "unknown", unseen=[str(error)]))
             continue
@@ -95,30 +100,23 @@ def unconfirmed(run: Run, key: str, scope: Scope) -> Refusal | None:
     return None if is_accepted else Refusal(reason, None, NOT_DETECTED, NOT_DETECTED)
 
 
-def local_fix(run: Run, step: str) -> Fix:
-    """The fix that an imported write claims to be. Raises Refusal."""
-    runbook = run.state.started.runbook
-    steps = run.runbook.steps if runbook in run.session.catalog else []
-    fix = next((each.fix for each in steps if each.id == step), None)
-    if not fix:
-        raise Refusal(f"There is no runbook {runbook} with a fix `{step}` here. {_BY_HAND}")
-    return fix
-
-
-def check_undo(run: Run, write: WriteState, undo: Plan) -> str:
+def check_undo(run: Run, write: WriteState, undo: Plan | None) -> str:
     """What the undo sets off. Raises Refusal unless it takes back what this fix could have written.
 
     Else a file could have any field of any object set to a value of its choice.
     """
     step, change = write.intent.step, write.intent.change
-    fix, key = local_fix(run, step), change.targets[0]
+    runbook, key = run.state.started.runbook, change.targets[0]
+    steps = run.runbook.steps if runbook in run.session.catalog else []
+    if not (fix := next((each.fix for each in steps if each.id == step), None)):
+        raise Refusal(f"There is no runbook {runbook} with a fix `{step}` here. {_BY_HAND}")
     if run.state.targets[key].target.resource not in run.runbook.target_resources:
-        raise Refusal(f"{run.runbook.id} is not a runbook for {key}. {_BY_HAND}")
+        raise Refusal(f"{runbook} is not a runbook for {key}. {_BY_HAND}")
     scope = run.scope(key, run.view(to_write=True), step, hearsay=True)
     if reason := render(fix.no_undo, scope) or NO_UNDO.get(fix.action):
         raise Refusal(f"The fix `{step}` cannot be undone. {reason}")
-    if not _is_object_of(fix, change, undo, scope):
-        raise Refusal(f"The fix `{step}` does not change {change.object}. {_BY_HAND}")
+    if not (undo and _is_object_of(fix, change, undo, scope)):
+        raise Refusal(f"The fix `{step}` makes no such change to {change.object}. {_BY_HAND}")
     earlier = apply_write(undo.before, undo.write) or {}
     again = plan_for(undo.reader, earlier, body_for(fix, earlier, scope), [key])
     for field in undo.fields:

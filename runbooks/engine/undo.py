@@ -128,8 +128,8 @@ class _UndoPlanner:
                 )
             with odd_fields_as_unknown():
                 body = reversal(change, obj)
-                plan = body and plan_for(reader, obj, body, change.targets)
-                if plan and write.imported:
+                plan = plan_for(reader, obj, body, change.targets) if body else None
+                if body and write.imported:
                     self._effects[number] = check_undo(self._run, write, plan)
             if plan:
                 plan.undoes, plan.no_undo = number, "Run the runbook again to redo the fix."

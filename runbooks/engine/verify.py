@@ -224,7 +224,7 @@ def _ended(
 def _look_at(run: Run, goal: _Goal, key: str, watch: _Watch, view: View) -> Scope | None:
     scope = None
     try:
-        scope = run.scope(key, view, goal.step.id)
+        scope = run.scope(key, view, goal.step.id, hearsay=True)
         watch.sight = _sight(run, goal, key, scope, watch.sight)
     except Unknown as error:
         # The connection may drop while the fix takes effect, so this is no reason to give up.

@@ -192,7 +192,10 @@ def _header(line: bytes, text: str, name: str) -> _Header:
         elif "fleetmedic-handover" in text:
             why = f"has been reformatted, or has other text before its first line. {_AGAIN}"
         else:
-            why = "is not a hand-over file. `fleetmedic export RUN --handover FILE` writes one."
+            why = (
+                "is not a hand-over file, which `fleetmedic export RUN --handover FILE` writes."
+                " If it is an archive, unpack it first."
+            )
         raise UserError(f"{name} {why}") from None
     if header.version != lines.VERSION:
         raise UserError(f"{name} is from a newer fleetmedic. Upgrade to the sender's version.")

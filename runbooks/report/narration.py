@@ -59,6 +59,11 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
             what = "Undo" if event.purpose == "undo" else "Resumed"
             yield Line("heading", f"{what}: run {record.run}, {format_time(record.time)}")
             yield from _whereabouts(event.cluster)
+        case e.Imported():
+            yield Line("heading", f"Imported: run {record.run}, {format_time(record.time)}")
+            yield Line(
+                "warning", f"What stands above is from a hand-over file. {import_words(event)}"
+            )
         case e.Diagnosed():
             yield from _diagnosis(event, state)
         case e.Dropped():
@@ -98,6 +103,11 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
         case _:
             if text := _aside(event):
                 yield Line("quiet", text)
+
+
+def import_words(event: e.Imported) -> str:
+    head = "matched the one given" if event.checked else "was not checked"
+    return f"Its head {head}. Its approvals are history only."
 
 
 def mode_text(state: RunState) -> str:
@@ -281,7 +291,7 @@ def _aside(event: e.Event) -> str:
         case e.Revised():
             return "The run goes on with the changed runbook."
         case e.Remarked():
-            return f"Remark: {event.text}"
+            return f"{event.about.capitalize() or 'Remark'}: {event.text}"
         case e.Quizzed():
             return f"Question: {event.question} Answered: {event.given}"
         case e.DrillScored():

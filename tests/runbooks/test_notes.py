@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from runbooks import engine
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.report.note import incident_note
+from runbooks.report.note import Note, incident_note
 from tests.harness.cli import fleetmedic
 from tests.runbooks.workshop import Script
 
@@ -63,13 +63,13 @@ def test_a_note_holds_what_the_next_person_needs(run):
     note, (write,) = incident_note(state), state.writes.values()
     wanted = {
         "top": [
-            "**Symptom:** Paused:",
-            "**Cause:** For a test.",
-            "2 Clusters",
-            "Applied, not resolved",
+            "**Evidence:** Paused:",
+            "**Cause:** Not known.",
+            "The start is not known.",
+            "(2 clusters, ",
+            "Open. Applied, not resolved",
             f"resume {state.id}",
         ],
-        "Where": ["sandbox://management", "sandbox-admin", "0.13.4", state.digest[:12]],
         "Findings": ["`Cluster fleet-default/edge-1`: confirmed at 2030-01-15T03:00:00Z"],
         "Ruled out": ["It is not new."],
         "Could not check": ["forbidden"],
@@ -83,11 +83,12 @@ def test_a_note_holds_what_the_next_person_needs(run):
         "Fixes not applied": ["fleet-default/edge-2: `unpause` was refused", "It is held."],
         "Undo": [f"fleetmedic undo {state.id}"],
         "Follow-ups": ["Tell its owner.", "Stop pausing."],
-        "Timeline": [state.records[-1].hash],
+        "Runs": ["sandbox-admin", "0.13.4", state.digest[:12], state.records[-1].hash],
     }
     parts = sections(note)
     assert [x for title, texts in wanted.items() for x in texts if x not in parts[title]] == []
-    assert note.startswith("# A case\n")
+    assert note.startswith("# edge-1, edge-2: A case\n") and "For a test." not in note
+    assert list(parts)[-1] == "Runs" and "\\" not in note
 
 
 def test_a_run_cut_off_during_a_write_says_so_first(run):
@@ -110,7 +111,9 @@ def test_a_note_can_be_written_at_every_moment(run):
 
 def test_read_only_and_simulated_runs_are_marked(run):
     note = incident_note(run(read_only=True, scenario="case"))
-    assert note.startswith(r"# \[simulated, read-only\]")
+    assert note.startswith("# edge-1: A case (simulated, read-only)\n")
+    assert "**To do:** Work on fleet-default/edge-1 on the live cluster" in note
+    assert "fleetmedic run" not in note
     assert "## Writes" not in note
     assert "+ spec.paused: false" in sections(note)["Fixes not applied"]
 
@@ -137,11 +140,13 @@ def test_foreign_text_stays_text(run, shop):
     state = run(f', {{kind: Cluster, metadata: {{name: edge-1}}, spec: {{why: "{why}"}}}}')
     state.apply(engine.add_remark(shop.session(), state.id, FOREIGN))
     parts = sections(incident_note(state))
-    for title in ("top", "Findings", "Remarks"):
-        html = MarkdownIt().render(parts[title].removeprefix("# A case"))
-        own = {"ul", "li", "code", "strong" if title == "top" else "br"}
+    parts["short"] = Note([state]).short()
+    for title in ("top", "short", "Findings", "Timeline"):
+        html = MarkdownIt().render(parts[title].removeprefix("# edge-1: A case"))
+        own = {"ul", "li", "code", "p", "strong" if title == "top" else ""}
+        assert "@d" not in re.sub("<code>.*?</code>", "", html)
         assert set(re.findall(r"<(\w+)", html)) <= own
-        assert "&lt;img src=x&gt;" in html and "password=[redacted]" in html
+        assert "<code>&lt;img</code> <code>src=x&gt;</code>" in html and "password=[redacted]" in html
 
 
 def test_three_hundred_targets_fit_a_ticket_and_the_failure_stands_out(run):
@@ -153,9 +158,9 @@ def test_three_hundred_targets_fit_a_ticket_and_the_failure_stands_out(run):
             records[index] = replace(record, event=failure)
     note = incident_note(RunState(records))
     assert len(note) < 16_000
-    assert "300 Clusters" in note and "299 writes applied; 1 write rejected" in note
+    assert "300 targets" in note and "299 writes applied; 1 write rejected" in note
     assert "| rejected | `audit-250` | not checked |" in note
-    assert "c249: `unpause`: rejected. a webhook said no" in note
+    assert "c249 (edge-1): `unpause`: rejected. a webhook said no" in note
 
 
 def test_export_never_loses_a_file(run, shop, tmp_path):

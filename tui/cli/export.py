@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from runbooks.journal.state import RunState
     from tui.settings import Settings
 
+BUILT_IN = "built-in"
+
 _force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
 _PATH = click.Path(path_type=Path)
 
@@ -28,7 +30,7 @@ _PATH = click.Path(path_type=Path)
 @click.argument("names", metavar="[RUN]...", nargs=-1)
 @click.option("--since", type=parse_since, metavar="6h|TIME", help="Every run since then.")
 @click.option("--short", is_flag=True, help="Ten lines, for a chat.")
-@click.option("--template", type=_PATH, help="Your team's own Jinja template.")
+@click.option("--template", type=_PATH, help=f"Your team's Jinja template, or `{BUILT_IN}`.")
 @click.option("--file", type=_PATH, help="Default: standard output.")
 @click.option("--handover", type=_PATH, metavar="FILE", help="Also save the runs for a colleague.")
 @_force_option
@@ -58,7 +60,8 @@ def export(
     note = Note(runs)
     # Whoever hands over wants the lines for the message, unless they ask for the note.
     is_short = short or bool(handover and not (file or template))
-    text = note.short() if is_short else note.full(template or settings.note_template)
+    template = None if str(template) == BUILT_IN else template or settings.note_template
+    text = note.short() if is_short else note.full(template)
     facts: dict[str, Any] = {"run": runs[0].id, "file": saved and str(saved), "note": text}
     facts |= {"runs": [each.id for each in runs], "incident": note.incident, "handover": None}
     if handover:

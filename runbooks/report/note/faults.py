@@ -99,6 +99,8 @@ def _impact(found: list[e.Diagnosed], reaches: list[e.Reach]) -> str:
     if reaches:
         clusters = {name for each in reaches for name in each.clusters}
         affected = impact(clusters, max(each.bundles for each in reaches))
+    if len(found) > MAX_SUBJECTS:
+        return ", ".join(filter(None, [count(found, "target"), affected]))
     return affected or counted
 
 
