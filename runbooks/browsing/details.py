@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from kube.objects import Object, Ref, ref_of
-from runbooks.browsing.deliveries import BLOCKS, by_cluster, by_stop
+from runbooks.browsing.deliveries import by_cluster, by_stop
 from runbooks.browsing.sheets import Look, Row, cluster_label, safe_text
 from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown, odd_fields_as_unknown
@@ -17,6 +17,7 @@ from runbooks.fleet.stages import locate
 from runbooks.live.mirrors import unmirrored
 from runbooks.live.standing import Position, worst
 from runbooks.live.timeline import edit_text
+from runbooks.report.bars import BLOCKS
 from runbooks.report.deliveries import STATE_TONES, group_lines, stages_line
 from runbooks.report.narration import BLANK, Line
 from runbooks.triage.deliveries import Delivery, delivery_of
@@ -48,6 +49,12 @@ def at_hand(look: Look, row: Row) -> list[Line]:
     return lines
 
 
+def spaced(lines: list[Line]) -> list[Line]:
+    """With an empty line before each heading but the first."""
+    parts = ([BLANK, x] if n and x.tone == "heading" else [x] for n, x in enumerate(lines))
+    return [line for part in parts for line in part]
+
+
 def read_now(look: Look, row: Row) -> list[Line]:
     """The stages that could be checked, who wrote the object, and its events."""
     lines = []
@@ -55,7 +62,7 @@ def read_now(look: Look, row: Row) -> list[Line]:
         with odd_fields_as_unknown():
             if row.position:
                 unchecked = locate(row.position.route(look.view)).unchecked
-                lines.append(stages_line(_delivery(look, row.position), unchecked))
+                lines += [BLANK, stages_line(_delivery(look, row.position), unchecked)]
             if row.ref and row.ref.resource not in ("events", "secrets"):
                 reader = CachedReader(unmirrored(look.reader(row.on).uncached))
                 if obj := row.obj or reader.get(row.ref):
@@ -113,7 +120,7 @@ def _status(obj: Object) -> list[Line]:
         else:
             plain.append(state)
     lines += [Line("quiet", safe_text(", ".join(plain)))] if plain else []
-    return [BLANK, Line("heading", f"Status of the {obj['kind']}"), *lines] if lines else []
+    return [Line("heading", f"Status of the {obj['kind']}"), *lines] if lines else []
 
 
 def _container_faults(pod: Object) -> Iterator[Line]:
