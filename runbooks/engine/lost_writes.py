@@ -5,7 +5,7 @@ from kube.objects import Object
 from runbooks.actions.fields import is_release, redact_value, value_at
 from runbooks.actions.limits import is_redacted
 from runbooks.core.cached_reader import CachedReader
-from runbooks.core.errors import Unknown
+from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Change
 from runbooks.engine.run import Run
 from runbooks.fleet.identity import cluster_uid, uid_digest
@@ -27,7 +27,8 @@ def settle(run: Run, write: WriteState) -> e.WriteOutcome:
         try:
             reader = reader_for(run, change)
             obj = reader.get(change.object.ref)
-            outcome, finding = _outcome(change, obj, reader)
+            with odd_fields_as_unknown():
+                outcome, finding = _outcome(change, obj, reader)
         except Unknown as error:
             outcome, finding = "unknown", f"could not be looked up: {error}"
             break

@@ -13,6 +13,8 @@ from kube.patches import apply_write
 from runbooks.actions.fields import overlap, path_text
 from runbooks.actions.kinds import body_for
 from runbooks.actions.limits import Refusal
+from runbooks.actions.reversal import reversal
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown, UserError
 from runbooks.core.model import Change
 from runbooks.core.paths import items_of
@@ -86,10 +88,10 @@ def unconfirmed(run: Run, key: str, scope: Scope) -> Refusal | None:
     """Only a finding, or a target that the engineer has named, may lead to a fix."""
     state, target = run.state, run.state.targets[key]
     begun_here = any(each.stands and not each.imported for each in target.writes)
-    if not state.hearsay.is_there or state.read_only or begun_here:
+    if not state.hearsay.is_there or state.read_only:
         return None
     if not state.hearsay.covers(key) and (
-        run.runbook.is_procedure or detect_again(run, key, scope).found
+        begun_here or run.runbook.is_procedure or detect_again(run, key, scope).found
     ):
         return None
     reason = (
@@ -100,10 +102,13 @@ def unconfirmed(run: Run, key: str, scope: Scope) -> Refusal | None:
     return None if is_accepted else Refusal(reason, None, NOT_DETECTED, NOT_DETECTED)
 
 
-def check_undo(run: Run, write: WriteState, undo: Plan | None) -> str:
-    """What the undo sets off. Raises Refusal unless it takes back what this fix could have written.
+def imported_undo(
+    run: Run, write: WriteState, reader: CachedReader, obj: Object
+) -> tuple[Plan | None, str]:
+    """The plan, unless the fields are back already, and what it sets off. Raises Refusal.
 
-    Else a file could have any field of any object set to a value of its choice.
+    It may only take back what that fix could have written. Else a file could have any field of any
+    object set to a value of its choice.
     """
     step, change = write.intent.step, write.intent.change
     runbook, key = run.state.started.runbook, change.targets[0]
@@ -115,25 +120,29 @@ def check_undo(run: Run, write: WriteState, undo: Plan | None) -> str:
     scope = run.scope(key, run.view(to_write=True), step, hearsay=True)
     if reason := render(fix.no_undo, scope) or NO_UNDO.get(fix.action):
         raise Refusal(f"The fix `{step}` cannot be undone. {reason}")
-    if not (undo and _is_object_of(fix, change, undo, scope)):
-        raise Refusal(f"The fix `{step}` makes no such change to {change.object}. {_BY_HAND}")
-    earlier = apply_write(undo.before, undo.write) or {}
-    again = plan_for(undo.reader, earlier, body_for(fix, earlier, scope), [key])
+    if not _is_object_of(fix, change, reader, scope):
+        raise Refusal(f"The fix `{step}` does not change {change.object}. {_BY_HAND}")
+    if not (body := reversal(change, obj)):
+        return None, ""
+    if not (undo := plan_for(reader, obj, body, change.targets)):
+        raise Refusal(f"The fix `{step}` makes no such change. {_BY_HAND}")
+    earlier = apply_write(obj, undo.write) or {}
+    again = plan_for(reader, earlier, body_for(fix, earlier, scope), [key])
     for field in undo.fields:
         own = again.fields if again and again.write.method == undo.write.method else []
         if not any(overlap(field, each) and len(field.path) >= len(each.path) for each in own):
             raise Refusal(f"The fix `{step}` does not change {path_text(field.path)}. {_BY_HAND}")
-    return render(fix.on_undo, scope.about(earlier))
+    return undo, render(fix.on_undo, scope.about(earlier))
 
 
-def _is_object_of(fix: Fix, change: Change, undo: Plan, scope: Scope) -> bool:
+def _is_object_of(fix: Fix, change: Change, reader: CachedReader, scope: Scope) -> bool:
     """After the write, the step may no longer name its object. The server then shows who wrote."""
     named: list[Object] = []
     with suppress(Unknown):
         named = list(filter(is_object, items_of(evaluate(fix.object, scope))))
-    if any(uid_of(each) == undo.write.uid for each in named):
+    if any(uid_of(each) == change.object.uid for each in named):
         return True
-    managers = [] if fix.object == "target" else undo.reader.managed_fields(change.object.ref)
+    managers = [] if fix.object == "target" else reader.managed_fields(change.object.ref)
     return any(each.get("manager") == "fleetmedic" for each in managers)
 
 

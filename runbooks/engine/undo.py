@@ -11,7 +11,7 @@ from runbooks.engine.fix import Fix
 from runbooks.engine.lost_writes import reader_for
 from runbooks.engine.plan import Draft, Drafts, Plan, plan_for, plans_in
 from runbooks.engine.run import Navigate, Run
-from runbooks.engine.takeover import FROM_THE_FILE, check_undo
+from runbooks.engine.takeover import FROM_THE_FILE, imported_undo
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
 from runbooks.journal.state import RunState, WriteState
@@ -126,11 +126,12 @@ class _UndoPlanner:
                 raise Refusal(
                     f"{change.object} has been deleted or replaced since, so there is no undo."
                 )
-            with odd_fields_as_unknown():
+            if write.imported:
+                with odd_fields_as_unknown():
+                    plan, self._effects[number] = imported_undo(self._run, write, reader, obj)
+            else:
                 body = reversal(change, obj)
                 plan = plan_for(reader, obj, body, change.targets) if body else None
-                if body and write.imported:
-                    self._effects[number] = check_undo(self._run, write, plan)
             if plan:
                 plan.undoes, plan.no_undo = number, "Run the runbook again to redo the fix."
                 draft.plans = [plan]

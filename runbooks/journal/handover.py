@@ -204,7 +204,7 @@ def _header(line: bytes, text: str, name: str) -> _Header:
 
 def _fault(line: bytes, head: str) -> str:
     if not (stated := lines.stated_hash(line)):
-        return "this is not a whole record. The file was cut off, or its lines were wrapped."
+        return "this is not a whole record. The file was cut off, wrapped or reformatted."
     if stated != lines.true_hash(line):
         return "the record was edited, or damaged on the way."
     if lines.stated_prev(line) != head:

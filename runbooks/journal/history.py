@@ -198,7 +198,8 @@ def _resolve(runs: Iterable[str], name: str, path: Path) -> str:
     if not ids:
         raise UserError(
             f"{path} contains no runs yet. Start one with `fleetmedic run ID`."
-            " For a demo's run, `export` and `audit` need --simulated."
+            " For a demo's run, `export` and `audit` need --simulated. For a colleague's, use"
+            " `fleetmedic import FILE`."
         )
     raise UserError(f"There is no run `{name[:40]}` in {path}. See `fleetmedic audit list`.")
 

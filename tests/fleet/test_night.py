@@ -69,13 +69,16 @@ def test_three_faults_make_one_note_and_a_colleague_resumes(fleet):
     colleague.command("resume", run, "--headless", expect=(2,))
     said = colleague.command("import", file, "--head", exported["handover"]["head"], expect=(0,))
     assert "The search team is building the image." in said
-    resume = ("resume", run, "--headless", "--wait=240", *fleet.downstream_flags)
+    resume = ("resume", run, "--headless", *fleet.downstream_flags)
     said = colleague.command(*resume, expect=(UNRESOLVED,))
     assert "The registry does not have" in said and "[fix-workload]" in said
     cure("search")
-    assert "Outcome: resolved" in colleague.command(*resume, expect=(0,))
+    assert "Outcome: resolved" in colleague.command(*resume, "--wait=240", expect=(0,))
     top = colleague.command("export", "--since=6h").splitlines()[:10]
-    assert "UTC:** Resolved." in top[2] and "Nothing urgent" in top[9]
+    assert (
+        "Resolved. Not checked since the hand-over: billing, ledger." in top[2]
+        and "Nothing urgent" in top[9]
+    )
     assert f"search: commit {commit_on_cluster(fleet, 'search')[:8]} on {CLUSTER}," in top[8]
     colleague.command("audit", "verify", expect=(0,))
     remove(fleet, NIGHT)

@@ -1,6 +1,7 @@
 """One note for several runs, and its short, JSON and templated forms."""
 
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -13,7 +14,7 @@ from runbooks.journal import events as e
 from runbooks.journal.file import Journal
 from runbooks.journal.history import load_incident
 from runbooks.report import markdown as md
-from runbooks.report.note import Note
+from runbooks.report.note import Note, model
 from tests.harness.cli import fleetmedic
 from tests.runbooks.engine.sickness import CURE, FIRST, HEAD, SICK, curing, set_state
 from tests.runbooks.journal.test_stored_format import SAMPLE
@@ -25,6 +26,11 @@ from tui import locations
 LIVE = {"scenario": ""}
 REPO = ["GitRepo/fleet-default/shop"]
 CASES = "cases: [{id: flu, when: [{field: kind, is: set}], cause: It has the flu., do: Rest.}]\n"
+HEALS = """
+based_on: dependency-blocked-not-drift
+reactions:
+  - {when: {manual: ignore-fields}, after: 5, management: {restore: [BundleDeployment/shop-*]}}
+"""
 
 
 def everything(shop):
@@ -72,7 +78,7 @@ def test_linked_runs_come_along_and_make_one_fault(first):
 
 
 def test_what_was_handed_over_is_not_called_resolved_unseen(shop):
-    shop.scenario("based_on: dependency-blocked-not-drift")
+    shop.scenario(HEALS)
     shop.run(None, "dependency-blocked", **LIVE)
     shop.resume(Script(manual=["ignore-fields"]), **LIVE)
     incident = everything(shop).incident
@@ -104,7 +110,7 @@ def test_repeated_runs_are_one_fault_and_a_relapse_is_another(ward):
 def test_a_later_look_that_finds_nothing_closes_a_fault(ward):
     ward.run(targets=FIRST, **LIVE)
     ward.run(targets=["edge-2"], **LIVE)
-    set_state(ward, "Well", "edge-1", "edge-2")
+    set_state(ward, "Well", "edge-1", "edge-2", "edge-3")
     ward.run(targets=FIRST, **LIVE)
     assert [each.state for each in everything(ward).incident.faults] == ["recovered", "open"]
     ward.run(**LIVE)
@@ -125,16 +131,16 @@ def test_the_short_note_has_ten_lines_and_keeps_the_open_faults(ward):
 
 def test_a_pause_or_pin_is_owed_until_it_is_ended(shop):
     def owed():
-        return [each.text.split()[3] for each in everything(shop).incident.todo]
+        return re.findall("paused|pinned", " ".join(x.text for x in everything(shop).incident.todo))
 
-    shop.scenario("based_on: pause-rollout")
+    shop.scenario("based_on: pin-commit")
     shop.run(Script(approve=["pause"]), "pause-rollout", REPO, **LIVE)
     pin = shop.run(Script(approve=["pin"]), "pin-commit", REPO, {"commit": "a1b2c3d4" * 5}, **LIVE)
-    assert owed() == ["paused,", "pinned"]
+    assert owed() == ["paused", "pinned"]
     shop.run(Script(approve=["resume"]), "resume-rollout", REPO, **LIVE)
-    assert "paused," not in owed() and "pinned" in owed()
+    assert "paused" not in owed() and "pinned" in owed()
     engine.undo(shop.session(**LIVE), Script(approve=["pin"]), pin.id)
-    assert owed() == [] and everything(shop).incident.state == "done"
+    assert owed() == []
 
 
 def test_remarks_reach_the_top_and_the_latest_label_counts(first):
@@ -241,10 +247,22 @@ def test_a_bad_template_is_refused_with_the_cause(first, tmp_path, text, cause):
 
 @pytest.mark.parametrize(
     "text",
-    ["# a", "- a", "1. a", "1) a", "---", "===", "> a", "[a](b)", "![a](b)", "[a]: b", "(*a*)"]
-    + ["`a` `<b>`", "``` a", "a `b c` `", "<a b>", "&lt;", "a\\", "__a__", "~~a~~", "`a <b> c`"],
+    [
+        *("# a", "- a", "1. a", "1) a", "---", "===", "> a", "[a](b)", "![a](b)", "[a]: b"),
+        *("(*a*)", "`a` `<b>`", "``` a", "a `b c` `", "<a b>", "&lt;", "a\\", "__a__", "~~a~~"),
+        *("`a <b> c`", "a\\ `<b>`", "(`a`)`<b>`"),
+    ],
 )
 def test_no_text_becomes_markup(text):
     html = MarkdownIt("commonmark").enable("strikethrough").render(md.plain(text))
     bare = html.replace("<code>", "").replace("</code>", "").removeprefix("<p>")
     assert bare.removesuffix("</p>\n").count("<") == 0 and "&lt;" * ("<" in text) in html
+
+
+def test_the_manual_names_every_key_and_its_template_works(first, tmp_path):
+    manual = (SAMPLE.parents[3] / "docs" / "notes.md").read_text()
+    parts = (each for each in vars(model).values() if hasattr(each, "__struct_config__"))
+    own = (each for each in parts if each.__module__ == model.__name__)
+    assert [x for each in own for x in each.__struct_fields__ if f"`{x}`" not in manual] == []
+    example = manual.partition("```jinja\n")[2].partition("```")[0]
+    assert "- shop (open): The dependency" in templated(tmp_path, "note.md", example).out

@@ -63,7 +63,7 @@ def test_a_note_holds_what_the_next_person_needs(run):
     note, (write,) = incident_note(state), state.writes.values()
     wanted = {
         "top": [
-            "**Evidence:** Paused:",
+            "**Evidence at 03:00:** Paused:",
             "**Cause:** Not known.",
             "The start is not known.",
             "(2 clusters, ",
@@ -146,7 +146,9 @@ def test_foreign_text_stays_text(run, shop):
         own = {"ul", "li", "code", "p", "strong" if title == "top" else ""}
         assert "@d" not in re.sub("<code>.*?</code>", "", html)
         assert set(re.findall(r"<(\w+)", html)) <= own
-        assert "<code>&lt;img</code> <code>src=x&gt;</code>" in html and "password=[redacted]" in html
+        assert (
+            "<code>&lt;img</code> <code>src=x&gt;</code>" in html and "password=[redacted]" in html
+        )
 
 
 def test_three_hundred_targets_fit_a_ticket_and_the_failure_stands_out(run):

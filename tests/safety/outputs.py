@@ -32,5 +32,6 @@ def outputs(scenario, folder):
             keep(*run_words(expected), *more)
             keep("export", "last")
         keep("audit", "show", "last")
-    stored = (folder / "snapshot.json", locations.audit_file())
+        keep("export", "last", "--handover", folder / "handover.jsonl", "-o", "json")
+    stored = (folder / "snapshot.json", folder / "handover.jsonl", locations.audit_file())
     return printed | {path.name: path.read_text() for path in stored if path.exists()}

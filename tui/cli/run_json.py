@@ -21,6 +21,7 @@ def run_json(state: RunState) -> dict[str, Any]:
         "started": format_time(state.records[0].time),
         "mode": state.started.mode,
         "simulated": state.simulated,
+        "imported": state.hearsay.is_there,
         "cluster": cluster_json(state.here),
         "time_is_guess": state.here.captured_at_is_guess,
         "clock_skew_seconds": state.here.clock_skew,

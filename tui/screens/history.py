@@ -26,6 +26,8 @@ from tui.screens.record import (
 from tui.transcript import Transcript, told
 from tui.widgets.table import Item
 
+MAX_REMARKS = 3
+
 
 class HistoryScreen(Tab):
     ABOUT = (
@@ -112,8 +114,10 @@ class HistoryScreen(Tab):
 
     def _describe(self, state: RunState) -> None:
         self._state = state
+        remarks = [each for each in state.records if isinstance(each.event, e.Remarked)]
         lines = [
             Line("heading", state.title),
+            *(line for each in remarks[-MAX_REMARKS:] for line in told(each, state)),
             Line("quiet", cluster_text(state.here)),
             Line("text", f"Targets: {target_names(state.targets) or 'none'}"),
         ]
@@ -123,8 +127,6 @@ class HistoryScreen(Tab):
             lines += told(state.last_ending, state)
         else:
             lines.append(Line("warning", "Unfinished: it is still open, or it was interrupted."))
-        remarks = (each for each in state.records if isinstance(each.event, e.Remarked))
-        lines += [line for each in remarks for line in told(each, state)]
         self.show_detail(f"Run {state.id}, {mode_text(state)}", lines)
         self.refresh_bindings()
 

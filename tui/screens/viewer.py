@@ -65,7 +65,7 @@ class ViewerScreen(Filtered):
 
     def __init__(self, documents: Sequence[Reading | Note], header: Header) -> None:
         self._documents, self._index, self._text = documents, 0, ""
-        self._lines: list[Line] = []
+        self._rendered: list[Line] | None = None
         self.prose = Prose(id="document", verbatim=documents[0].kind != "note")
         super().__init__("", self.prose, header=header)
 
@@ -79,7 +79,7 @@ class ViewerScreen(Filtered):
         return action not in ("turn", "choose") or len(self._documents) > 1
 
     def on_input_changed(self) -> None:
-        self._show(self._text, self._lines)
+        self._show(self._text, self._rendered)
 
     def action_turn(self, by: int) -> None:
         self._open((self._index + by) % len(self._documents))
@@ -111,12 +111,13 @@ class ViewerScreen(Filtered):
         self.title_bar.note = f"{index + 1} of {total}" if total > 1 else ""
         self.prose.border_title = Content(printable(document.command))
         self.prose.show([])
-        self._lines = []
+        self._rendered = None
         self.in_background("text", lambda: _read(document), lambda read: self._show(*read))
 
-    def _show(self, text: str, rows: list[Line]) -> None:
-        self._text, self._lines = text, rows
+    def _show(self, text: str, rendered: list[Line] | None = None) -> None:
+        self._text, self._rendered = text, rendered
         kind, wanted = self._document.kind, self.field.value.lower()
+        rows = rendered or [Line(_tone(row, kind), row) for row in text.splitlines()]
         lines = [row for row in rows if wanted in row.text.lower()]
         nothing = f"No match in {count(rows, 'line')}." if wanted else "It is empty."
         self.prose.show(lines or [Line("quiet", nothing)], top=len(lines) if kind == "log" else 0)
@@ -140,15 +141,15 @@ def view_readings(page: Page, readings: Iterable[Reading], kind: str) -> None:
         page.tell(f"No {'log' if kind == 'log' else 'object'} was read here.")
 
 
-def _read(document: Reading | Note) -> tuple[str, list[Line]]:
+def _read(document: Reading | Note) -> tuple[str, list[Line] | None]:
     text = document.text
     if isinstance(document, Note):
         # Most sessions show no note, and need no parser for it.
         from tui.rendered import rendered
 
         return text, rendered(text)
-    return text, [Line(_tone(row, document.kind), row) for row in text.splitlines()]
+    return text, None
 
 
 def _tone(row: str, kind: str) -> Tone:
-    return next((tone for pattern, tone in _TONES[kind] if pattern.search(row)), "text")
+    return next((tone for pattern, tone in _TONES.get(kind, ()) if pattern.search(row)), "text")

@@ -18,7 +18,7 @@ MAX_ROWS = 25
 def full_note(incident: Incident) -> str:
     follow_ups = [
         *first_few(map(task_text, incident.todo), MAX_ROWS, "item"),
-        *(f"The permanent fix: {md.plain(each)}" for each in incident.permanent_fixes),
+        *map(_permanent_fix, incident.permanent_fixes),
     ]
     sources = (md.link(x.url) if x.is_link else md.code(x.url) for x in incident.sources)
     return md.document(
@@ -63,6 +63,11 @@ def _listed(statements: list[Statement]) -> str:
         about = _names(name for each in rest for name in each.targets)
         items.append(f"And {len(rest)} more{about and f', about {about}'}.")
     return md.bullets(items)
+
+
+def _permanent_fix(fix: Statement) -> str:
+    subject = f" for {listing(fix.targets)}" if fix.targets else ""
+    return md.plain(f"The permanent fix{subject}: {fix.text}")
 
 
 def _entry(entry: Entry, incident: Incident) -> str:

@@ -51,6 +51,7 @@ def fault_of(strand: Strand) -> Fault:
         state=strand.state,
         detail=_detail(strand.latest),
         is_likely=bool(shown) and all(x.verdict == "likely" for _, x in strand.found.values()),
+        is_hearsay=strand.latest.hearsay.is_latest,
         stage=next((each.stage for each in shown if each.stage), None),
         symptom=_symptom(shown, strand.is_procedure) or sentence(runs[0].title),
         impact=_impact(shown, reaches),

@@ -51,7 +51,12 @@ def incident_of(given: Sequence[RunState]) -> Incident:
     remarks = _remarks(runs)
     labels = {each.about: each.text for each in remarks}
     marks = list(dict.fromkeys(_marks(runs)))
-    real = [run for x, fault in told if fault in main and x.found for run in x.runs]
+    cures = (
+        (run.started.cure, fault.subjects if len(main) > 1 else [])
+        for strand, fault in told
+        for run in strand.runs
+        if fault in main and strand.found and run.started.cure
+    )
     return Incident(
         title=_title(main, runs),
         state=state,
@@ -69,7 +74,7 @@ def incident_of(given: Sequence[RunState]) -> Incident:
         procedures=procedures,
         running=_running(runs),
         todo=tasks(runs, strands),
-        permanent_fixes=list(dict.fromkeys(x.started.cure for x in real if x.started.cure)),
+        permanent_fixes=statements(cures),
         remarks=remarks,
         timeline=_timeline(told),
         writes=fixes.writes(runs),
@@ -140,7 +145,7 @@ def _marks(runs: Sequence[RunState]) -> Iterator[Mark]:
             yield Mark("clocks differ", skew_warning(run.here.clock_skew))
         if not run.ended:
             yield Mark("unfinished", "A run was interrupted or is still running.")
-    if all(x.mode == "read-only" for run in runs for x in (run.started, *run.events(e.Resumed))):
+    if all(each.mode == "read-only" for run in runs for each in _starts(run)):
         yield Mark("read-only", "Fixes were shown, and none was sent.")
     if imported := [run for run in runs if run.hearsay.is_there]:
         imports = [each for run in imported for each in run.own_events(e.Imported)]
@@ -184,11 +189,15 @@ def _sources(runs: Sequence[RunState]) -> list[Source]:
     return [Source(url, url in own) for url in urls]
 
 
+def _starts(run: RunState) -> list[e.RunStarted | e.Resumed]:
+    return [run.started, *run.events(e.Resumed)]
+
+
 def _facts(run: RunState, strands: list[Strand]) -> RunFacts:
     started = run.started
-    places = [started.cluster, *(each.cluster for each in run.events(e.Resumed))]
+    places = [each.cluster for each in _starts(run)]
     digests = [started.digest, *(each.digest for each in run.events(e.Revised))]
-    downstream = [name for each in (started, *run.events(e.Resumed)) for name in each.downstream]
+    downstream = [name for each in _starts(run) for name in each.downstream]
     where: dict[str, list[str]] = {
         "Context": [each.context for each in places],
         "Server": [each.server for each in places],

@@ -21,7 +21,8 @@ OVER: tuple[State, ...] = ("cause-fixed", "resolved", "recovered", "done")
 class Fault(Struct, kw_only=True):
     """One thing that was wrong, or one procedure, with every run that worked on it.
 
-    `subjects` are its sources, or else its targets. `detail` is how its latest run ended.
+    `subjects` are its sources, or else its targets. `detail` is how its latest run ended. With
+    `is_hearsay`, its state is what a hand-over file says.
     """
 
     title: str
@@ -30,6 +31,7 @@ class Fault(Struct, kw_only=True):
     state: State
     detail: str
     is_likely: bool
+    is_hearsay: bool
     stage: Stage | None
     symptom: str
     impact: str
@@ -167,7 +169,7 @@ class Incident(Struct, kw_only=True):
     procedures: list[Fault]
     running: list[Running]
     todo: list[Task]
-    permanent_fixes: list[str]
+    permanent_fixes: list[Statement]
     remarks: list[Remark]
     timeline: list[Entry]
     writes: list[Write]

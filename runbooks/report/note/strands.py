@@ -69,7 +69,7 @@ class Strand:
         return max(times, default=None) if self.state in OVER else None
 
     def continuations(self, run: RunState) -> list[RunState]:
-        handovers = [*run.events(e.HandedOver), *run.events(e.NotDelivered)]
+        handovers: list[Handover] = [*run.events(e.HandedOver), *run.events(e.NotDelivered)]
         later = self.runs[self.runs.index(run) + 1 :]
         return [
             each
@@ -128,7 +128,7 @@ class Strand:
 
 
 def strands_of(runs: Iterable[RunState]) -> list[Strand]:
-    """Takes them oldest first. A run that finds nothing may close several faults. Any other belongs to one."""
+    """Takes them oldest first. One that finds nothing may close several faults."""
     strands: list[Strand] = []
     for run in runs:
         own = [each for each in reversed(strands) if each.takes(run)]

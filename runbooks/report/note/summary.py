@@ -60,7 +60,9 @@ def summary(incident: Incident, most: int = 100) -> list[Row]:
         ("Time", _span(incident)),
     ]
     foot = [("Running", md.plain(_running(incident))), ("To do", _todo(incident.todo))]
-    middle = list(_one_fault(faults[0]) if len(faults) == 1 else _faults(incident, faults))
+    middle = list(
+        _one_fault(incident, faults[0]) if len(faults) == 1 else _faults(incident, faults)
+    )
     requests = [_request(incident, each) for each in procedures]
     if not faults:
         middle, requests = requests, []
@@ -93,6 +95,8 @@ def _state(incident: Incident) -> str:
     elif len(incident.faults) > 1 and incident.state not in OVER:
         over = sum(each.state in OVER for each in main)
         parts.append(f"{over} of {count(main, 'fault')} {'is' if over == 1 else 'are'} over.")
+    if unseen := [x for each in main if each.is_hearsay for x in each.subjects or [each.title]]:
+        parts.append(f"Not checked since the hand-over: {listing(unseen, MAX_SUBJECTS)}.")
     outcomes = Counter(
         write_words(each.outcome) + (" and undone" if each.is_undone else "")
         for each in incident.writes
@@ -120,10 +124,10 @@ def _span(incident: Incident) -> str:
     return f"{start} Still open after {lasted}." if is_told else start
 
 
-def _one_fault(fault: Fault) -> Iterator[Row]:
+def _one_fault(incident: Incident, fault: Fault) -> Iterator[Row]:
     if fault.state not in ("not-found", "unknown"):
         yield "Cause", md.plain(_cause(fault))
-        yield "Evidence", md.plain(_quoted(fault.symptom))
+        yield _evidence(incident, fault), md.plain(_quoted(fault.symptom))
     yield "Remark", md.plain(_remarks(fault))
 
 
@@ -135,10 +139,15 @@ def _faults(incident: Incident, faults: list[Fault]) -> Iterator[Row]:
             continue
         # A cause that needed a choice is a general one, and the evidence has the particulars.
         is_exact = fault.cause and not fault.choices
-        seen = "" if is_exact else f"Evidence: {_quoted(fault.symptom)}"
+        seen = "" if is_exact else f"{_evidence(incident, fault)}: {_quoted(fault.symptom)}"
         remarks = _remarks(fault) and f"Remark: {_remarks(fault)}"
         parts = [_period(incident, fault), f"Cause: {_cause(fault)}", seen, remarks]
         yield f"{label} {STATE_WORDS[fault.state]}", md.plain(" ".join(filter(None, parts)))
+
+
+def _evidence(incident: Incident, fault: Fault) -> str:
+    """It may say "10s ago", so it needs its time."""
+    return f"Evidence at {clock(fault.found, incident)}"
 
 
 def _period(incident: Incident, fault: Fault) -> str:

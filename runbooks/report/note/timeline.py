@@ -55,20 +55,38 @@ def unchecked(run: RunState) -> Said:
 
 def entries(run: RunState, subject: str) -> Iterator[Entry]:
     """Within a step, the first few records of each kind stand for the rest."""
-    kinds, left_out = Counter[object](), list[e.Record]()
-    for record in [*run.records, None]:
-        if left_out and (not record or isinstance(record.event, e.StepStarted | e.Resumed)):
+    for records in _by_step(run):
+        kinds, left_out = Counter[object](), []
+        for record in records:
+            kinds[kind := _kind(record)] += 1
+            if kinds[kind] > MAX_REPEATS:
+                left_out.append(record)
+            elif (told := _told(record, run))[0]:
+                yield Entry(format_time(record.time), subject, *told)
+        if left_out:
             text = f"And {count(left_out, 'similar record')} in this step."
             yield Entry(format_time(left_out[-1].time), subject, text)
-        if not record or isinstance(record.event, e.StepStarted | e.Resumed):
-            kinds, left_out = Counter(), []
-        if not record or isinstance(record.event, _LEFT_OUT):
-            continue
-        kinds[kind := _kind(record)] += 1
-        if kinds[kind] > MAX_REPEATS:
-            left_out.append(record)
-        elif (told := _told(record, run))[0]:
-            yield Entry(format_time(record.time), subject, *told)
+
+
+def _by_step(run: RunState) -> list[list[e.Record]]:
+    """Without a manual step's instructions when they come again, and its check before the work."""
+    steps: list[list[e.Record]] = [[]]
+    manual, shown = {x.id for x in run.steps if x.kind == "manual"}, set[tuple[str, str]]()
+    for record in run.records:
+        match event := record.event:
+            case e.StepStarted() | e.Resumed():
+                steps.append([])
+            case e.Instructed() if (event.step, event.text) in shown:
+                continue
+            case e.Instructed():
+                shown.add((event.step, event.text))
+            case e.Verified(result="not-seen") if event.step in manual and not any(
+                isinstance(each.event, e.Decided) for each in steps[-1]
+            ):
+                continue
+        if not isinstance(event, _LEFT_OUT):
+            steps[-1].append(record)
+    return steps
 
 
 def _unseen(run: RunState) -> Said:

@@ -1,4 +1,4 @@
-"""A hand-over file as JSON, and what anybody can do to it: edit it, and work out its hashes anew."""
+"""A hand-over file as JSON, which anybody can edit and give new hashes."""
 
 import json
 from hashlib import sha256

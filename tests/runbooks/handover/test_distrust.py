@@ -90,7 +90,7 @@ def test_a_context_must_be_vouched_for_again(shop):
 
 
 def test_an_input_is_asked_again_and_checked(shop):
-    shop.scenario("based_on: pause-rollout")
+    shop.scenario("based_on: pin-commit")
     good, other = "a1b2c3d4" * 5, "0123abcd" * 5
     shop.run(None, "pin-commit", ["fleet-default/shop"], {"commit": good}, **LIVE)
     hand_over(shop, lambda records: events(records, "answered")[0].update(value=other))
@@ -143,14 +143,14 @@ def test_a_claim_of_health_is_checked(shop, begun, claim):
         add(records, {"type": "run-ended", "outcome": "resolved"})
 
     begun()
-    assert "(handed over)" in hand_over(shop, edit).out
+    assert "Not checked since the hand-over" in hand_over(shop, edit).out
     state = shop.resume(**LIVE)
     assert outcome(state) == "stopped" and "UTC:** Open." in incident_note(state)
 
 
 @pytest.mark.parametrize("has_recovered", [True, False])
 def test_a_fix_that_was_applied_is_verified_and_not_repeated(shop, begun, has_recovered):
-    steps = CURE.replace('"yes"', '"{{ now | replace(\':\', \'\') }}"')
+    steps = CURE.replace('"yes"', "\"{{ now | replace(':', '') }}\"")
     assert outcome(begun(steps, curing(), wait=1)) == "applied-not-resolved"
     hand_over(shop)
     if has_recovered:
@@ -308,7 +308,7 @@ def test_the_file_cannot_turn_a_resume_into_an_undo(shop, begun):
 
 
 def test_a_colleague_can_take_a_pin_back(shop):
-    shop.scenario("based_on: pause-rollout")
+    shop.scenario("based_on: pin-commit")
     spec, inputs = shop.management.peek(SHOP)["spec"], {"commit": "a1b2c3d4" * 5}
     shop.run(Script(approve=["pin"]), "pin-commit", ["fleet-default/shop"], inputs, **LIVE)
     assert "stays pinned" in hand_over(shop).out

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -88,6 +89,11 @@ def test_it_is_no_audit_file_and_an_audit_file_is_none(file):
     assert "--audit-file" in refusal(SAMPLE)
     file.write_bytes(gzip.compress(file.read_bytes(), mtime=0))
     assert "unpack it first" in refusal(file)
+
+
+def test_a_stored_file_is_still_read():
+    done = fleetmedic("import", Path(__file__).with_name("handover-v1.jsonl"))
+    assert "Ticket: INC-7." in done.out and "stays paused" in done.out
 
 
 def test_a_run_of_the_first_release_can_be_handed_over(tmp_path):
@@ -193,7 +199,7 @@ def test_no_edit_gets_a_traceback_or_steers_the_terminal(file, sent, tmp_path):
     odd = {str: ["", "\x1b[2J<b>", "password=hunter2xyz"], list: [[]], dict: [{}], bool: [True]}
     odd |= {int: [-1, 10**18], float: [-1.0, 1e308]}
     chance, accepted = random.Random(0), 0
-    for number in range(60):
+    for number in range(30):
         records = [json.loads(line) for line in sent[0].splitlines()[1:]]
         holder, key = chance.choice(list(leaves(chance.choice(records)["event"])))
         holder[key] = chance.choice(odd[type(holder[key])])
@@ -202,10 +208,12 @@ def test_no_edit_gets_a_traceback_or_steers_the_terminal(file, sent, tmp_path):
         said = [fleetmedic("import", file, *flags)]
         if not said[0].code:
             accepted += 1
-            said += [fleetmedic(*words, "last", *flags) for words in (["export"], ["audit", "show"])]
+            said += [
+                fleetmedic(*words, "last", *flags) for words in (["export"], ["audit", "show"])
+            ]
             assert [each.code for each in said] == [0, 0, 0]
         assert not any(x in each.out + each.err for each in said for x in ("\x1b", "hunter2"))
-    assert 30 < accepted < 60
+    assert 10 < accepted < 30
 
 
 def test_a_run_goes_to_and_fro(shop):

@@ -41,6 +41,12 @@ def test_a_run_that_followed_its_delivery_is_still_read():
     assert (shown["records"], shown["outcome"]) == (whole_records(sample), "applied-not-resolved")
 
 
+def test_an_imported_run_is_still_read_and_marked():
+    sample = SAMPLE.with_name("audit-v1-imported.jsonl")
+    shown = fleetmedic("audit", "show", "last", "-o", "json", "--audit-file", sample).json
+    assert (shown["records"], shown["imported"]) == (whole_records(sample), True)
+
+
 def test_the_manual_names_every_event_and_field():
     rows = {line.split("`")[1]: line for line in DOCS.read_text().splitlines() if line[:3] == "| `"}
     for tag, event in TYPES.items():
