@@ -11,7 +11,7 @@ _AUTOLINK = re.compile(r"(\b(?:https?://|www\.)[^\s`\"]*[^\s`.,;:)\"']|(?<!\w)[@
 _NAMED = re.compile(r"(?<!\S)\\`([a-z][\w -]*)\\`(?![^\s.,:])")
 _BLOCK_START = re.compile(r"^(\d*)([#+=.)-])")
 _WORD = re.compile(r"(?P<named>(?<!\S)\(?`[^`]+`[.,:;)]*(?!\S))|\S+")
-_LINKED = re.compile(r"://|www\.|@|#|:[a-z_]+:")
+_LINKED = re.compile(r"://|www\.|(?<!\w)[@#]|:[a-z_]+:")
 _LIST_MARK = re.compile(r"\d+[.)]|[+=-]+")
 _URL = re.compile(r"https?://[\w.-]+(:\d+)?(/[\w./%?=&#:+~-]*)?", re.ASCII)
 

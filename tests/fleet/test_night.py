@@ -49,7 +49,7 @@ def test_three_faults_make_one_note_and_a_colleague_resumes(fleet):
     words = ("export", "--since=6h", "--handover", file, "-o", "json")
     exported = json.loads(medic.command(*words, quiet=True))
     top = medic.command("export", "--since=6h").splitlines()[:10]
-    assert top[0] == f"# billing, ledger, search on {CLUSTER}: 3 faults"
+    assert top[0] == f"# billing, ledger, search on {CLUSTER} - 3 faults"
     assert "Open. 2 of 3 faults are over. 2 writes applied. Ticket: INC-4711." in top[2]
     rows = {found[1]: line for line in top if (found := re.match(r"- \*\*(\w+), ", line))}
     assert "billing, resolved" in rows["billing"] and "fleet.yaml" in rows["billing"]
@@ -59,7 +59,7 @@ def test_three_faults_make_one_note_and_a_colleague_resumes(fleet):
     for name, (earliest, latest) in windows.items():
         began = datetime.fromisoformat(faults[name]["began"])
         assert earliest <= began <= latest and f"{began:%H:%M}" in rows[name]
-        assert f"{name}: commit {commit_on_cluster(fleet, name)[:8]} on {CLUSTER}" in top[8]
+        assert f"{name} has commit {commit_on_cluster(fleet, name)[:8]} on {CLUSTER}" in top[8]
     ended = datetime.fromisoformat(faults["billing"]["ended"])
     assert billing_over - timedelta(minutes=1) <= ended <= billing_over
     [run] = faults["search"]["runs"]
@@ -79,6 +79,6 @@ def test_three_faults_make_one_note_and_a_colleague_resumes(fleet):
         "Resolved. Not checked since the hand-over: billing, ledger." in top[2]
         and "Nothing urgent" in top[9]
     )
-    assert f"search: commit {commit_on_cluster(fleet, 'search')[:8]} on {CLUSTER}," in top[8]
+    assert f"search has commit {commit_on_cluster(fleet, 'search')[:8]} on {CLUSTER}," in top[8]
     colleague.command("audit", "verify", expect=(0,))
     remove(fleet, NIGHT)

@@ -69,12 +69,12 @@ def test_linked_runs_come_along_and_make_one_fault(first):
     [fault] = incident["faults"]
     assert fault["cause"].startswith("The dependency shop-api is Modified. A controller or")
     assert "the engineer answered: A controller did" in exported["note"].splitlines()[5]
-    assert (incident["title"].partition(":")[0], fault["began"]) == (
+    assert (incident["title"].partition(" - ")[0], fault["began"]) == (
         "shop on edge-2",
         "2030-01-15T02:00:00Z",
     )
     assert [each["command"] for each in incident["todo"]] == [f"fleetmedic resume {second}"]
-    assert "shop: commit a1b2c3d4 on edge-1, edge-3; the same on edge-2 (mod" in exported["note"]
+    assert "shop has commit a1b2c3d4 on edge-1, edge-3; the same on edge-2 (mod" in exported["note"]
 
 
 def test_what_was_handed_over_is_not_called_resolved_unseen(shop):
@@ -209,7 +209,7 @@ def templated(tmp_path, name, text):
 def test_a_template_gets_the_model_and_each_form_keeps_text_as_text(first, tmp_path):
     fleetmedic("remark", first, EVERYTHING)
     note = templated(tmp_path, "note.md.j2", TEMPLATE).out
-    assert note.startswith("No ticket: shop on edge-2: Bundles wait") and "\nopen " in note
+    assert note.startswith("No ticket: shop on edge-2 - Bundles wait") and "\nopen " in note
     assert "`fleetmedic resume " in note
     check_markdown(note)
     assert "<" not in templated(tmp_path, "note.html", TEMPLATE).out

@@ -87,7 +87,7 @@ def test_a_note_holds_what_the_next_person_needs(run):
     }
     parts = sections(note)
     assert [x for title, texts in wanted.items() for x in texts if x not in parts[title]] == []
-    assert note.startswith("# edge-1, edge-2: A case\n") and "For a test." not in note
+    assert note.startswith("# edge-1, edge-2 - A case\n") and "For a test." not in note
     assert list(parts)[-1] == "Runs" and "\\" not in note
 
 
@@ -111,7 +111,7 @@ def test_a_note_can_be_written_at_every_moment(run):
 
 def test_read_only_and_simulated_runs_are_marked(run):
     note = incident_note(run(read_only=True, scenario="case"))
-    assert note.startswith("# edge-1: A case (simulated, read-only)\n")
+    assert note.startswith("# edge-1 - A case (simulated, read-only)\n")
     assert "**To do:** Work on fleet-default/edge-1 on the live cluster" in note
     assert "fleetmedic run" not in note
     assert "## Writes" not in note
@@ -142,7 +142,7 @@ def test_foreign_text_stays_text(run, shop):
     parts = sections(incident_note(state))
     parts["short"] = Note([state]).short()
     for title in ("top", "short", "Findings", "Timeline"):
-        html = MarkdownIt().render(parts[title].removeprefix("# edge-1: A case"))
+        html = MarkdownIt().render(parts[title].removeprefix("# edge-1 - A case"))
         own = {"ul", "li", "code", "p", "strong" if title == "top" else ""}
         assert "@d" not in re.sub("<code>.*?</code>", "", html)
         assert set(re.findall(r"<(\w+)", html)) <= own

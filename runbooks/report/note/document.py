@@ -66,8 +66,8 @@ def _listed(statements: list[Statement]) -> str:
 
 
 def _permanent_fix(fix: Statement) -> str:
-    subject = f" for {listing(fix.targets)}" if fix.targets else ""
-    return md.plain(f"The permanent fix{subject}: {fix.text}")
+    subject = f" for {_names(fix.targets)}" if fix.targets else ""
+    return f"The permanent fix{subject}: {md.plain(fix.text)}"
 
 
 def _entry(entry: Entry, incident: Incident) -> str:

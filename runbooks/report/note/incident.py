@@ -91,6 +91,7 @@ def incident_of(given: Sequence[RunState]) -> Incident:
 
 
 def _title(faults: list[Fault], runs: Sequence[RunState]) -> str:
+    """No colon follows a name. After one like `db-password`, the next word passes for a secret."""
     subjects = list(dict.fromkeys(name for each in faults for name in each.subjects))
     clusters = list(dict.fromkeys(x for each in faults for x in each.clusters if x not in subjects))
     contexts = dict.fromkeys(run.started.cluster.context for run in runs)
@@ -100,11 +101,11 @@ def _title(faults: list[Fault], runs: Sequence[RunState]) -> str:
         about += f" on {listing(clusters) if few else count(clusters, 'cluster')}"
     titles = list(dict.fromkeys(each.title for each in faults))
     if len(titles) == 1:
-        return f"{about}: {titles[0]}"
+        return f"{about} - {titles[0]}"
     if all(each.state in ("not-found", "unknown") for each in faults):
-        return f"{about}: {count(faults, 'check')}"
+        return f"{about} - {count(faults, 'check')}"
     is_request = all(run.is_requested for run in runs if run.id in faults[0].runs)
-    return f"{about}: {count(faults, 'procedure' if is_request else 'fault')}"
+    return f"{about} - {count(faults, 'procedure' if is_request else 'fault')}"
 
 
 def _impact(faults: list[Fault]) -> str:

@@ -1,6 +1,7 @@
 """The top of a note, which is all that most people read. By itself it is the short note."""
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
@@ -17,7 +18,7 @@ SHORT_LINES = 10
 MAX_FAULTS = 12
 MAX_TASKS = 3
 MAX_SOURCES = 4
-MAX_QUOTED = 300
+MAX_QUOTED = 600
 
 STATE_WORDS: dict[State, str] = {
     "open": "open",
@@ -127,7 +128,7 @@ def _span(incident: Incident) -> str:
 def _one_fault(incident: Incident, fault: Fault) -> Iterator[Row]:
     if fault.state not in ("not-found", "unknown"):
         yield "Cause", md.plain(_cause(fault))
-        yield _evidence(incident, fault), md.plain(_quoted(fault.symptom))
+        yield _evidence(incident, fault), md.plain(_symptom(fault))
     yield "Remark", md.plain(_remarks(fault))
 
 
@@ -139,7 +140,7 @@ def _faults(incident: Incident, faults: list[Fault]) -> Iterator[Row]:
             continue
         # A cause that needed a choice is a general one, and the evidence has the particulars.
         is_exact = fault.cause and not fault.choices
-        seen = "" if is_exact else f"{_evidence(incident, fault)}: {_quoted(fault.symptom)}"
+        seen = "" if is_exact else f"{_evidence(incident, fault)}: {_symptom(fault)}"
         remarks = _remarks(fault) and f"Remark: {_remarks(fault)}"
         parts = [_period(incident, fault), f"Cause: {_cause(fault)}", seen, remarks]
         yield f"{label} {STATE_WORDS[fault.state]}", md.plain(" ".join(filter(None, parts)))
@@ -148,6 +149,11 @@ def _faults(incident: Incident, faults: list[Fault]) -> Iterator[Row]:
 def _evidence(incident: Incident, fault: Fault) -> str:
     """It may say "10s ago", so it needs its time."""
     return f"Evidence at {clock(fault.found, incident)}"
+
+
+def _symptom(fault: Fault) -> str:
+    """An error's end says the most, so its middle is what is cut."""
+    return sentence(excerpt(fault.symptom)) if fault.symptom else ""
 
 
 def _period(incident: Incident, fault: Fault) -> str:
@@ -178,7 +184,7 @@ def _request(incident: Incident, procedure: Fault) -> Row:
     what = f"{procedure.title}, for {listing(procedure.subjects, MAX_SUBJECTS)}"
     remarks = _remarks(procedure) and f" Remark: {_remarks(procedure)}"
     since = "at" if procedure.ended else "since" if procedure.state == "open" else "after"
-    return "Request", md.plain(f"{what}: {STATE_WORDS[procedure.state]} {since} {when}.{remarks}")
+    return "Request", md.plain(f"{what}, {STATE_WORDS[procedure.state]} {since} {when}.{remarks}")
 
 
 def _running(incident: Incident) -> str:
@@ -197,10 +203,10 @@ def _source(incident: Incident, running: Running) -> str:
     if rest := texts[MAX_SUBJECTS:]:
         texts[MAX_SUBJECTS:] = [count(rest, "more group of clusters", "more groups of clusters")]
     if first.wanted and all(each.version != first.wanted for each in places):
-        texts.append(f"the newest is {_short(first.wanted)}")
+        texts.append(f"its newest is {_short(first.wanted)}")
     when = f"seen at {clock(running.time, incident)}"
     when += ", before the last change" if running.is_outdated else ""
-    return f"{first.source.rpartition('/')[2]}: {'; '.join(texts)}, {when}."
+    return f"{first.source.rpartition('/')[2]} has {'; '.join(texts)}, {when}."
 
 
 def _by_version(deployed: Deployed) -> tuple[bool, str, str]:
@@ -209,7 +215,7 @@ def _by_version(deployed: Deployed) -> tuple[bool, str, str]:
 
 def _version(deployed: Deployed, *, is_same: bool) -> str:
     if not deployed.clusters:
-        return "on no cluster"
+        return "no deployment"
     few = len(deployed.clusters) <= MAX_SUBJECTS
     where = listing(deployed.clusters) if few else count(deployed.clusters, "cluster")
     if not deployed.version and deployed.stage == "applied":
@@ -236,4 +242,4 @@ def _between(start: str, end: str) -> str:
 
 
 def _quoted(text: str) -> str:
-    return sentence(excerpt(text, MAX_QUOTED)) if text else ""
+    return sentence(textwrap.shorten(text, MAX_QUOTED, placeholder=" ..."))
