@@ -68,7 +68,10 @@ def triage_differences(
             one, evidence = expected[name], " ".join(finding.statements)
             kind = LibraryChange if one.runbook in built_in else str
             if one.cause not in ("", cause := finding.cause.id if finding.cause else "none"):
-                yield kind(f"{name}: expected the cause {one.cause}, got {cause}")
+                is_added = any(x.is_added and x.id == one.cause for x in finding.runbook.cases)
+                yield (str if is_added else kind)(
+                    f"{name}: expected the cause {one.cause}, got {cause}"
+                )
             if one.confidence not in (None, finding.confidence):
                 yield " ".join([f"{name}: not {one.confidence}.", *remarks(finding)])
             if not _mentions(evidence, one.evidence) or NOT_CHECKED in evidence:
@@ -108,9 +111,16 @@ def upgrade_differences(check: UpgradeCheck, expected: ExpectedUpgrade) -> Itera
 
 
 def run_differences(
-    state: RunState, expected: ExpectedRun, built_in: Collection[str] = (), written: str = ""
+    state: RunState,
+    expected: ExpectedRun,
+    built_in: Collection[str] = (),
+    written: str = "",
+    added: str = "",
 ) -> Iterator[str]:
-    """`written` is the runbook's own file. What is not in it may come from a shared one."""
+    """`written` is the runbook's own file. What is not in it may come from a shared one.
+
+    `added` is the text of its extensions, for which the author always answers.
+    """
     outcome = state.ended.outcome.value if state.ended else "unfinished"
     if outcome != expected.outcome:
         yield f"outcome: expected {expected.outcome}, got {outcome}"
@@ -122,7 +132,9 @@ def run_differences(
     borrows = built_in and _SHARED_TEXT.search(written)
     for text in (each for each in expected.says if not _mentions(told, each)):
         is_ours = expected.runbook in built_in or (borrows and not _mentions(written, text))
-        yield (LibraryChange if is_ours else str)(f"the run never says: {text}")
+        yield (LibraryChange if is_ours and not _mentions(added, text) else str)(
+            f"the run never says: {text}"
+        )
     if _BROKEN in told:
         yield f"an expression failed: {_BROKEN}"
 

@@ -13,11 +13,15 @@ from runbooks.catalog.search import recognise
 from runbooks.catalog.written import texts_in
 from runbooks.core.errors import suggest
 from runbooks.core.strict import KeyPath
+from runbooks.format.extension import Extension
 from runbooks.format.runbook import Runbook
 from runbooks.journal.events import Outcome
+from runbooks.language.cases import find
 from runbooks.language.filters import excerpt
 from runbooks.probes.logs import unescape
 from runbooks.simulation.model import Expect, ExpectedRun
+
+_NO_MATCH = "does not match this case. Correct the pattern or the example."
 
 
 class Links:
@@ -46,9 +50,7 @@ class Links:
                 yield path, f"hand-overs loop: {loop}. End one of them with a plain message."
         for index, other in enumerate(runbook.cases_after):
             yield from self._missing(("cases_after", index), other)
-        for text in texts_in(runbook):
-            if text.language == "runbook":
-                yield from self._missing_case(text.path, *text.source.split("/", 1))
+        yield from self._of_texts(runbook)
         for key, ids in (("causes", runbook.causes), ("after", runbook.after)):
             for index, other in enumerate(ids):
                 yield from self._missing((key, index), other)
@@ -73,7 +75,7 @@ class Links:
                 taken = cases.taken_by(runbook.id, example)
                 first = next(iter(recognise(self._catalog, beside, example)), None)
                 if case not in matching:
-                    problem = "does not match this case. Correct the pattern or the example."
+                    problem = _NO_MATCH
                 elif rival := next((each for each in before if each.by_text_alone), None):
                     problem = f"reaches `{rival.id}` first. Move this case up, or narrow that one."
                 elif taken and any(each.runbook.id == taken[0] for each in beside):
@@ -89,6 +91,26 @@ class Links:
                 else:
                     continue
                 yield ("cases", index, "example"), f"`{excerpt(example, 60)}` {problem}"
+
+    def of_extension(self, extension: Extension) -> Mistakes:
+        """Its cases come first in their runbook, so only other added ones can be in their way."""
+        yield from self._of_texts(extension)
+        added = [x for x in self._catalog.library.cases.of(extension.extends) if x.is_added]
+        for index, case in enumerate(extension.cases):
+            earlier = added[: [each.id for each in added].index(case.id)]
+            for example in map(unescape, case.examples if case.matches else ()):
+                if not find(case, example):
+                    problem = _NO_MATCH
+                elif rivals := [x for x in earlier if x.by_text_alone and find(x, example)]:
+                    problem = f"reaches `{rivals[0].id}` first. Narrow that case."
+                else:
+                    continue
+                yield ("cases", index, "example"), f"`{excerpt(example, 60)}` {problem}"
+
+    def _of_texts(self, file: Runbook | Extension) -> Mistakes:
+        for text in texts_in(file):
+            if text.language == "runbook":
+                yield from self._missing_case(text.path, *text.source.split("/", 1))
 
     def of_expectations(self, expect: Expect) -> Mistakes:
         for index, finding in enumerate(expect.findings):

@@ -11,8 +11,9 @@ from runbooks.authoring.links import Links
 from runbooks.authoring.selection import Selection, untested
 from runbooks.authoring.spelling import Samples, Speller
 from runbooks.authoring.testing import START, is_for_a_replaced_runbook
-from runbooks.authoring.tracing import trace
-from runbooks.catalog import BUILT_IN, UNEXPLAINED, Catalog
+from runbooks.authoring.tracing import trace, trace_extension
+from runbooks.catalog import BUILT_IN, Catalog
+from runbooks.catalog.extending import extended_id
 from runbooks.core.errors import FormatError, Problem
 from runbooks.core.strict import load_strict, problem_at
 from runbooks.format.runbook import Runbook, SharedFile
@@ -29,27 +30,33 @@ class Lint:
 
 
 def lint(selection: Selection) -> Lint:
-    files = set(selection.of_kind("runbook", "shared", "risks"))
+    files = set(selection.of_kind("runbook", "extension", "shared", "risks"))
     built_in = any(path.is_relative_to(BUILT_IN) for path in files)
     catalog = Catalog(selection.libraries, check_built_in=built_in)
-    links, samples = Links(catalog), Samples()
+    links, own_links, samples = Links(catalog), Links(catalog.plain), Samples()
     result = Lint(selection.problems(catalog))
     scenarios, broken = _scenarios(selection, catalog, samples, result)
     for scenario in (x for x in scenarios if not is_for_a_replaced_runbook(x, catalog)):
-        mistakes = links.of_expectations(scenario.expect)
+        is_built_in = scenario.path.is_relative_to(BUILT_IN)
+        mistakes = (own_links if is_built_in else links).of_expectations(scenario.expect)
         result.errors |= {problem_at(scenario.document, *each) for each in mistakes}
     expected = {x.runbook for each in scenarios for x in each.expect.detected}
     run = {x.runbook for each in scenarios for x in each.expect.runs}
     documents = [origin.document for each in scenarios for _, origin in each.layers]
-    fallback = [catalog.working(UNEXPLAINED)] if UNEXPLAINED in catalog else []
-    for entry in (x for x in (*catalog, *fallback) if x.path in files):
+    for entry in (x for x in catalog.plain.with_fallback if x.path in files):
         documents += catalog.shared.used_by(entry.document.text)
-        mistakes = chain(links.of_runbook(entry.runbook), links.of_examples(entry))
+        mistakes = chain(links.of_runbook(entry.runbook), own_links.of_examples(entry))
         result.errors |= {problem_at(entry.document, *each) for each in mistakes}
         if entry.runbook.id in (run if entry.runbook.is_procedure else expected):
             _spell(entry.document, Runbook, catalog, samples, result)
         elif not broken & set(selection.scenarios_of(entry.path)):
             result.errors.add(untested(entry.path))
+    for entry in catalog.with_fallback:
+        for _, document, extension in (x for x in entry.additions if x.path in files):
+            result.errors |= {problem_at(document, *x) for x in links.of_extension(extension)}
+            speller = Speller(samples)
+            trace_extension(extension, entry.runbook, catalog.shared.probes, speller)
+            _report_spelling(document, speller, result)
     for path in selection.of_kind("shared"):
         if not any(problem.file == str(path) for problem in catalog.problems):
             _spell(read_document(path, aliases=True), SharedFile, catalog, samples, result)
@@ -78,8 +85,11 @@ def _scenarios(
 ) -> tuple[list[Scenario], set[Path]]:
     """The selected ones that can be built, and the paths of the rest. Others only lend objects."""
     selected, lending = set(selection.scenarios), {BUILT_IN / "scenarios" / "healthy.yaml"}
-    libraries = {path.parent for path in selection.of_kind("runbook")}
+    libraries = {path.parent for path in selection.of_kind("runbook", "extension")}
     libraries |= {path.parent.parent for path in selection.of_kind("shared")}
+    # An extension needs no scenario of its own, so it has the objects of its runbook's.
+    extended = {extended_id(path) for path in selection.of_kind("extension")}
+    lending |= {path for name, path in find_scenarios().items() if name in extended}
     for library in libraries:
         try:
             lending |= set(find_scenarios([library]).values())
@@ -109,6 +119,10 @@ def _spell(
     """The file is read as it was written, without the shared fixes worked in."""
     speller = Speller(samples)
     trace(load_strict(document, model), catalog.shared.probes, speller)
+    _report_spelling(document, speller, result)
+
+
+def _report_spelling(document: Document, speller: Speller, result: Lint) -> None:
     result.errors |= {problem_at(document, *each[:2]) for each in speller.doubts if each.is_error}
     first_places = {x.message: x.path for x in reversed(speller.doubts) if not x.is_error}
     result.warnings |= {problem_at(document, path, text) for text, path in first_places.items()}

@@ -4,11 +4,18 @@ from typing import Any
 
 import msgspec
 
+from runbooks.format.extension import Extension
 from runbooks.format.risks import RiskFile
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.simulation.model import ScenarioFile
 
-MODELS = {"runbook": Runbook, "scenario": ScenarioFile, "shared": SharedFile, "risks": RiskFile}
+MODELS = {
+    "runbook": Runbook,
+    "extension": Extension,
+    "scenario": ScenarioFile,
+    "shared": SharedFile,
+    "risks": RiskFile,
+}
 
 
 def json_schema(kind: str) -> dict[str, Any]:

@@ -10,11 +10,13 @@ from typing import Literal
 
 from kube.text.documents import DocumentError, decode, read_document
 from runbooks.catalog import BUILT_IN, Catalog
+from runbooks.catalog.extending import extended_id
 from runbooks.catalog.loading import yaml_files
 from runbooks.core.errors import Problem, UserError
 
-Kind = Literal["runbook", "shared", "risks", "scenario"]
+Kind = Literal["runbook", "extension", "shared", "risks", "scenario"]
 
+_AT_THE_TOP = ("runbook", "extension")
 _SCENARIO_KEYS = {"expect", "management", "downstream", "based_on", "installation", "reactions"}
 
 
@@ -35,11 +37,12 @@ class Selection:
         """Those that were named, and those that belong to a named runbook."""
         named = self.of_kind("scenario")
         own = (each for path in self.of_kind("runbook") for each in self.scenarios_of(path))
-        return list(dict.fromkeys([*named, *own]))
+        added = (each for path in self.of_kind("extension") for each in self._with_additions(path))
+        return list(dict.fromkeys([*named, *own, *added]))
 
     def problems(self, catalog: Catalog) -> set[Problem]:
         """In the selected files, in the shared files beside them, and runbooks without a test."""
-        files = self.of_kind("runbook", "shared", "risks")
+        files = self.of_kind("runbook", "extension", "shared", "risks")
         problems = [*catalog.problems, *(catalog.risks.problems if self.of_kind("risks") else ())]
         wanted = {*files, *(path.parent / "shared" for path in files)}
         found = {x for x in problems if wanted & {Path(x.file), Path(x.file).parent}}
@@ -48,14 +51,19 @@ class Selection:
                 found.add(untested(path))
         return found - _echoes(found)
 
-    def scenarios_of(self, runbook: Path) -> Iterator[Path]:
+    def scenarios_of(self, runbook: Path, name: str = "") -> Iterator[Path]:
         """By their text, so that a scenario that does not load is still reported."""
-        name = _id_of(runbook)
+        name = name or _id_of(runbook)
         mention = re.compile(rf"runbook\W+{re.escape(name)}(?![\w-])")
         for path, text in self._scenario_texts.items():
             in_library = path.is_relative_to(runbook.parent) or path.is_relative_to(BUILT_IN)
             if in_library and (name in (path.parent.name, path.stem) or mention.search(text)):
                 yield path
+
+    def _with_additions(self, extension: Path) -> Iterator[Path]:
+        """Built-in scenarios are played without extensions, so they say nothing about one."""
+        scenarios = self.scenarios_of(extension, extended_id(extension))
+        return (path for path in scenarios if not path.is_relative_to(BUILT_IN))
 
     @cached_property
     def _scenario_texts(self) -> dict[Path, str]:
@@ -120,7 +128,7 @@ def _absolute(file: Path) -> Path:
 def _files_in(folder: Path) -> list[Path]:
     parts = [*yaml_files(folder / "shared"), *yaml_files(folder), *yaml_files(folder / "risks")]
     parts += _all_yaml(folder / "scenarios")
-    is_library = (folder / "scenarios").is_dir() or any(_kind(x) == "runbook" for x in parts)
+    is_library = (folder / "scenarios").is_dir() or any(_kind(x) in _AT_THE_TOP for x in parts)
     return parts if is_library else _all_yaml(folder)
 
 
@@ -131,6 +139,8 @@ def _all_yaml(folder: Path) -> list[Path]:
 
 def _kind(path: Path) -> Kind:
     keys = _data(path).keys()
+    if path.parent.name not in ("shared", "risks") and extended_id(path):
+        return "scenario" if "scenarios" in path.parts and keys & _SCENARIO_KEYS else "extension"
     if keys & {"steps", "detect"}:
         return "runbook"
     if path.parent.name in ("shared", "risks") and not keys & _SCENARIO_KEYS:
@@ -144,7 +154,7 @@ def _kind(path: Path) -> Kind:
 def _library(path: Path, kind: Kind) -> Path | None:
     if kind == "scenario":
         return next((each.parent for each in path.parents if each.name == "scenarios"), None)
-    return path.parent if kind == "runbook" else path.parent.parent
+    return path.parent if kind in _AT_THE_TOP else path.parent.parent
 
 
 def _data(path: Path) -> dict[str, object]:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from runbooks.authoring.testing import Comparison, check_scenario, is_for_a_replaced_runbook
-from runbooks.catalog import Catalog
+from runbooks.catalog import BUILT_IN, Catalog
 from runbooks.core.errors import UserError
 from runbooks.simulation import load_scenario
 
@@ -52,6 +52,9 @@ def run_scenario(
     checks: list[Comparison] = []
     try:
         scenario = load_scenario(path, catalog.directories)
+        if path.resolve().is_relative_to(BUILT_IN):
+            # It knows nothing of the steps and causes that a team has added.
+            catalog = catalog.plain
         only_warns = is_for_a_replaced_runbook(scenario, catalog)
         for check in check_scenario(scenario, catalog, seed, tested):
             warnings = [*check.warnings, *check.differences]

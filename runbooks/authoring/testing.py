@@ -130,8 +130,9 @@ def check_run(
             return Comparison(name, [f"the run did not start: {error}"])
         missing = [text for text in expected.says if text not in str(error)]
         return Comparison(name, [f"the refusal never says: {text}" for text in missing], str(error))
-    written = session.catalog.working(expected.runbook).document.text
-    differences = run_differences(state, expected, built_in, written)
+    entry = session.catalog.working(expected.runbook)
+    added = "".join(each.document.text for each in entry.additions)
+    differences = run_differences(state, expected, built_in, entry.document.text, added)
     return Comparison.of(name, differences, transcript(state))
 
 

@@ -17,6 +17,7 @@ from runbooks.core.strict import KeyPath
 from runbooks.fleet.functions import FUNCTIONS
 from runbooks.format.common import listed
 from runbooks.format.conditions import Condition
+from runbooks.format.extension import Extension
 from runbooks.format.fixes import Fix, StatusEdit
 from runbooks.format.probes import Probe
 from runbooks.format.runbook import Rule, Runbook, SharedFile
@@ -42,6 +43,16 @@ def trace(file: Runbook | SharedFile, shared: Mapping[str, Probe], speller: Spel
         for index, resource in enumerate(file.requires.resources):
             speller.resource(resource, ("requires", "resources", index))
     _Tracer(own, shared, speller, target).walk(file, (), {"target": target, ".": target})
+
+
+def trace_extension(
+    file: Extension, runbook: Runbook, shared: Mapping[str, Probe], speller: Speller
+) -> None:
+    """`runbook` has the extension worked in."""
+    target = speller.samples.any
+    if len(runbook.target_resources) == 1:
+        target = speller.samples.resources.get(runbook.target, target)
+    _Tracer(runbook.probes, shared, speller, target).walk(file, (), {"target": target, ".": target})
 
 
 class _Tracer:

@@ -30,9 +30,9 @@ def check_runbook(document: Document, runbook: Runbook, shared: Shared) -> None:
     _report(
         document,
         check_texts(runbook, runbook.probes, members),
-        check_probes(runbook.probes, shared=False, beside=_cause_as_probes(runbook)),
+        check_probes(runbook.probes, shared=False, beside=cause_as_probes(runbook)),
         _check_detection(runbook),
-        _check_cases(runbook),
+        check_cases(runbook.cases, has_match="match" not in runbook.probes),
         _check_names(runbook, shared),
         _check_flow(runbook),
     )
@@ -75,7 +75,7 @@ def _report(document: Document, *checks: Mistakes) -> None:
         raise FormatError(problems)
 
 
-def _cause_as_probes(runbook: Runbook) -> dict[str, Probe]:
+def cause_as_probes(runbook: Runbook) -> dict[str, Probe]:
     """What finding the cause reads, so that a circle through `cause` or `match` is found too."""
     conditions = [Condition(expr=each) for each in runbook.messages]
     conditions += [each for case in runbook.cases for each in case.when or ()]
@@ -92,15 +92,15 @@ def _check_detection(runbook: Runbook) -> Mistakes:
             yield (key,), f"is for a procedure, which has no `detect`. {advice}"
 
 
-def _check_cases(runbook: Runbook) -> Mistakes:
-    ids = [case.id for case in runbook.cases]
-    for index, case in enumerate(runbook.cases):
+def check_cases(cases: list[Case], *, has_match: bool) -> Mistakes:
+    ids = [case.id for case in cases]
+    for index, case in enumerate(cases):
         at = ("cases", index)
         if case.id in ids[:index]:
             yield (*at, "id"), f"`{case.id}` is used twice. Rename one."
         # A pattern or template that does not compile has its own report.
         with suppress(Unknown, ValueError):
-            yield from _check_case(case, at, has_match="match" not in runbook.probes)
+            yield from _check_case(case, at, has_match=has_match)
 
 
 def _check_case(case: Case, at: KeyPath, *, has_match: bool) -> Mistakes:

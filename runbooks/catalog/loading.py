@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import sha256
@@ -10,12 +11,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from kube.text.documents import Document, DocumentError, read_document
 from runbooks.catalog.checks import check_risks, check_runbook, check_shared
+from runbooks.catalog.extending import Addition, extended, extended_id, usable_part
 from runbooks.catalog.sharing import Shared, with_other_names
 from runbooks.core.errors import FormatError, Problem, UserError, suggest
 from runbooks.core.strict import load_strict, problem_at
+from runbooks.format.extension import Extension
 from runbooks.format.probes import Probe
 from runbooks.format.risks import Risk, RiskFile
 from runbooks.format.runbook import Runbook, SharedFile
+from runbooks.language.added_cases import WithAddedCases
 from runbooks.language.cases import CaseIndex
 from runbooks.probes.scope import Library
 
@@ -28,9 +32,10 @@ UNEXPLAINED = "unexplained"
 
 @dataclass(frozen=True)
 class Entry:
-    """`runbook` has its shared fixes worked in.
+    """`runbook` has its shared fixes and its `additions` worked in.
 
-    `digest` and `warnings` cover the shared files that it uses. A warning is a whole sentence.
+    `digest` and `warnings` cover those files too. A warning is a whole sentence, and so is each of
+    `left_out`, which tells of an extension that has mistakes.
     """
 
     runbook: Runbook
@@ -38,6 +43,8 @@ class Entry:
     digest: str
     document: Document
     warnings: tuple[str, ...] = ()
+    additions: tuple[Addition, ...] = ()
+    left_out: tuple[str, ...] = ()
 
     @property
     def built_in(self) -> bool:
@@ -82,21 +89,34 @@ class Catalog:
         own = [file for each in self.directories[1:] for file in _shared_files(each / "shared")]
         # A new built-in name must not take one that a team already uses.
         self._taken = {name for file in own for name in file.probes}
+        files = (path for each in self.directories[1:] for path in yaml_files(each))
+        # By file, the id of the runbook that it extends.
+        self._extensions = {path: key for path in files if (key := extended_id(path))}
         for directory in self.directories:
             if not directory.is_dir():
                 raise UserError(f"{directory} is not a folder. Name a folder of runbooks.")
             check = check_built_in or directory != BUILT_IN
             for add, folder in ((self._add_shared, directory / "shared"), (self._add, directory)):
-                for path in yaml_files(folder):
+                for path in (x for x in yaml_files(folder) if x not in self._extensions):
                     try:
                         add(path, check)
                     except FormatError as error:
                         self.problems += error.problems
             if directory == BUILT_IN:
                 self.shared.withdraw({step.id for file in own for step in file.fixes})
+        # The same catalog without extensions. It is this one, if there are none.
+        self.plain = self
+        if self._extensions:
+            self.plain = copy(self)
+            self.plain.plain, self._entries = self.plain, dict(self._entries)
+        for path in self._extensions:
+            self._extend(path)
 
     @cached_property
     def library(self) -> Library:
+        if self.plain is not self:
+            runbooks = (each.runbook for each in self._entries.values() if each.additions)
+            return Library(self.shared.probes, WithAddedCases(self.plain.library.cases, runbooks))
         owners = self._with_cases.values()
         tables = ([x for home, x in owners if home == folder] for folder in self.directories)
         return Library(self.shared.probes, CaseIndex(tables))
@@ -123,13 +143,19 @@ class Catalog:
     def __iter__(self) -> Iterator[Entry]:
         return (self._entries[key] for key in sorted(self._entries) if key != UNEXPLAINED)
 
+    @property
+    def with_fallback(self) -> list[Entry]:
+        """Also `unexplained`, for those who look at what extensions add."""
+        return [*self, self._entries[UNEXPLAINED]] if UNEXPLAINED in self else [*self]
+
     def __contains__(self, runbook_id: str) -> bool:
         return runbook_id in self._entries
 
     def __getitem__(self, runbook_id: str) -> Entry:
         runbook_id = runbook_id.strip()
         # Running the built-in in place of a broken replacement would be a surprise.
-        if broken := [each for each in self.problems if Path(each.file).stem == runbook_id]:
+        named = (each for each in self.problems if Path(each.file).stem == runbook_id)
+        if broken := [each for each in named if Path(each.file) not in self._extensions]:
             raise FormatError(broken)
         return self.working(runbook_id)
 
@@ -159,16 +185,49 @@ class Catalog:
             raise FormatError([problem_at(document, ("id",), message)])
         sources = [document, *self.shared.used_by(document.text)]
         text = "".join(source.text for source in sources)
-        digest = sha256(text.encode(errors="replace")).hexdigest()
         warnings = tuple(warning for source in sources for warning in source.warnings)
         runbook = self.shared.resolve(written)
-        self._entries[written.id] = Entry(runbook, path, digest, document, warnings)
+        self._entries[written.id] = Entry(runbook, path, _digest(text), document, warnings)
         # A replacement stands where the original stood. If it has no cases, the original's stay,
         # since shared probes ask about them.
         if runbook.cases:
             home, _ = self._with_cases.get(runbook.id, (path.parent, runbook))
             self._with_cases[runbook.id] = home, runbook
         self.warnings += document.warnings
+
+    def _extend(self, path: Path) -> None:
+        try:
+            document, written = _parse(path, Extension)
+            if written.extends not in self:
+                advice = suggest(written.extends, self._entries)
+                message = f"there is no runbook `{written.extends}`. {advice}"
+                raise FormatError([problem_at(document, ("extends",), message)])
+        except FormatError as error:
+            self._leave_out(path, self._extensions[path], error.problems)
+            return
+        entry, own = self._entries[written.extends], self.plain.working(written.extends).runbook
+        usable, problems = usable_part(document, written, own, entry.runbook, self.shared)
+        addition = Addition(path, document, usable)
+        sources = [document, *self.shared.used_by(document.text)]
+        self._entries[own.id] = replace(
+            entry,
+            runbook=extended(entry.runbook, addition),
+            digest=_digest(entry.digest + "".join(each.text for each in sources)),
+            warnings=(*entry.warnings, *document.warnings),
+            additions=(*entry.additions, addition),
+        )
+        self.warnings += document.warnings
+        if problems:
+            self._leave_out(path, own.id, problems)
+
+    def _leave_out(self, path: Path, runbook_id: str, problems: list[Problem]) -> None:
+        self.problems += problems
+        if entry := self._entries.get(runbook_id):
+            text = (
+                f"The extension {path} has mistakes, so its steps are left out, and maybe more."
+                " Run `fleetmedic lint` on it."
+            )
+            self._entries[runbook_id] = replace(entry, left_out=(*entry.left_out, text))
 
     def _read(self, path: Path, model: type[T]) -> tuple[Document, T]:
         if not path.is_relative_to(BUILT_IN):
@@ -190,6 +249,10 @@ def yaml_files(folder: Path) -> list[Path]:
     """Editors and macOS leave hidden copies beside the real files."""
     files = (path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
     return sorted(files)
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()
 
 
 def _parse(path: Path, model: type[T]) -> tuple[Document, T]:

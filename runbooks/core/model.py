@@ -97,6 +97,22 @@ class Cause(Part, frozen=True):
     text: str
 
 
+class Contact(Part, frozen=True):
+    """Whom to ask about an incident. `origin` is the extension that says so, if it is one."""
+
+    origin: str = ""
+    owner: str = ""
+    escalation: str = ""
+    links: list[str] = []
+
+    @property
+    def lines(self) -> list[str]:
+        facts = [("Owner", self.owner), ("Escalation", self.escalation)]
+        facts += [("Link", each) for each in self.links]
+        mark = self.origin and f" (added by {self.origin})"
+        return [f"{label}: {' '.join(text.split())}{mark}" for label, text in facts if text.strip()]
+
+
 class FieldChange(Part, frozen=True):
     """A field that is absent before or after is UNSET. A list item is `[name]` or an index."""
 

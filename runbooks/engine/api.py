@@ -23,6 +23,7 @@ from runbooks.engine.steps import run_steps
 from runbooks.engine.undo import take_back
 from runbooks.engine.verify import confirm_recovery
 from runbooks.format.runbook import Runbook
+from runbooks.format.steps import anchors
 from runbooks.journal import events as e
 from runbooks.journal.history import load_run
 from runbooks.journal.state import RunState
@@ -68,13 +69,17 @@ def start(
         namespace=clusters.workspace,
         parent=earlier[-1].id if earlier else "",
         scenario=session.scenario,
+        contacts=runbook.contacts,
+        extensions=[str(each.path) for each in entry.additions],
+        left_out=list(entry.left_out),
     )
     run_id = secrets.token_hex(4)
     with session.journal.holding(run_id):
         state = RunState([session.journal.append(run_id, session.now(), started)])
         frontend.show(state.records[0], state)
         run = Run(session, frontend, state, options)
-        for event in (*diagnosis.events(), *(e.Answered(*each) for each in inputs.items())):
+        answers = (e.Answered(*each) for each in inputs.items())
+        for event in (*diagnosis.events(session.catalog), *answers):
             run.emit(event)
         run.show_readings("", (found.scope for found in diagnosis.found))
         if diagnosis.not_applicable:
@@ -225,4 +230,6 @@ def _follow(run: Run, earlier: Sequence[RunState]) -> list[RunState]:
 
 
 def _outline(runbook: Runbook) -> list[e.StepOutline]:
-    return [e.StepOutline(step.id, step.heading, step.kind) for step in runbook.steps]
+    return [
+        e.StepOutline(step.id, step.heading, step.kind, *anchors(step)) for step in runbook.steps
+    ]

@@ -5,10 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kube.objects import Object, Ref, ref_of, resource_for
+from kube.text.redaction import redact_text
+from runbooks.catalog import Catalog
 from runbooks.core import names
 from runbooks.core.errors import Unknown, UserError, suggest
 from runbooks.core.model import ClusterInfo, Target
+from runbooks.core.status import errors_of
 from runbooks.core.wording import count, impact, listing, run_command
+from runbooks.engine.additions import needs_additions
 from runbooks.fleet.deliveries import SOURCES
 from runbooks.fleet.lineage import affected, bundles_of, deployments_of
 from runbooks.fleet.lookup import NoSuchName, find_named
@@ -17,13 +21,17 @@ from runbooks.fleet.rancher import display_name
 from runbooks.format.cases import Manual
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
+from runbooks.language.filters import without_environment
 from runbooks.probes import detection
-from runbooks.probes.causes import Instructions, instructions
+from runbooks.probes.causes import Instructions, instructions, messages_of
 from runbooks.probes.clusters import empty_workspace, use_management_cluster
 from runbooks.probes.detection import Detection
 from runbooks.probes.rancher_proxy import reach
 from runbooks.probes.scope import Scope
 from runbooks.probes.view import View
+
+# The targets whose messages are recorded, and how many of each and how much of one.
+MAX_QUOTED, MAX_MESSAGES, MAX_LENGTH = 20, 3, 2000
 
 
 @dataclass
@@ -38,8 +46,9 @@ class Diagnosis:
     not_applicable: str = ""
     unsettled: list[Object] = field(default_factory=list)
 
-    def events(self) -> list[e.Event]:
-        return [*(_diagnosed(each) for each in self.found), *self.unchecked]
+    def events(self, catalog: Catalog) -> list[e.Event]:
+        found = enumerate(self.found)
+        return [*(_diagnosed(x, catalog, n < MAX_QUOTED) for n, x in found), *self.unchecked]
 
 
 def diagnose(
@@ -222,19 +231,24 @@ def _paths(objects: Iterable[Object]) -> set[str]:
     return {ref_of(obj).path for obj in objects}
 
 
-def _diagnosed(found: Detection) -> e.Diagnosed:
+def _diagnosed(found: Detection, catalog: Catalog, quoted: bool) -> e.Diagnosed:
     reaches = ""
     if (found.found or found.verdict == "requested") and found.scope.obj:
         reaches = impact(*affected(found.reached(), found.scope.view.management))
     unseen = list(dict.fromkeys(map(str, found.unseen)))
     cause, advice = found.cause(), Instructions("", (), "")
+    plain = catalog.plain
+    alone = found.scope.under(plain.working(found.scope.runbook.id).runbook, plain.library)
     if cause and not found.scope.runbook.advises_in_a_step:
+        advice = instructions(Manual(with_cause=True), alone, found.scope)
+    elif cause and found.scope.cause and found.scope.cause.case.is_added:
+        # The step that gives the advice may lie on a way that was never meant for this cause.
         advice = instructions(Manual(with_cause=True), found.scope)
     stage, since = found.stage_and_start() if found.found else (None, None)
     return e.Diagnosed(
         found.target,
         found.verdict,
-        found.evidence(),
+        [*found.evidence(), *_own_cause(found, alone)],
         unseen,
         reaches,
         downstream=found.needs_context,
@@ -245,4 +259,32 @@ def _diagnosed(found: Detection) -> e.Diagnosed:
         stage=stage,
         since=since,
         read_through=way.server if (way := found.scope.proxied) else "",
+        by_addition=needs_additions(found, alone),
+        messages=quoted_messages(found.scope) if quoted and found.found else [],
+        complaints=_complaints(found.scope.obj or {}) if quoted and found.found else [],
     )
+
+
+def _own_cause(found: Detection, alone: Scope) -> list[str]:
+    """What an added case has taken the place of."""
+    with suppress(Unknown):
+        named = found.cause(with_text=False) and found.scope.cause
+        if named and named.case.is_added and alone.cause:
+            return [f"By itself, the runbook names this cause: {alone.cause.text}"]
+    return []
+
+
+def quoted_messages(scope: Scope) -> list[str]:
+    """Redacted, and short enough to keep."""
+    messages = messages_of(scope.runbook, scope.redacted)
+    return [_kept(each) for each in messages[:MAX_MESSAGES]]
+
+
+def _complaints(obj: Object) -> list[e.Complaint]:
+    errors = errors_of(obj)[:MAX_MESSAGES]
+    return [e.Complaint(str(x.get("type")), x["status"], _kept(x["message"])) for x in errors]
+
+
+def _kept(message: object) -> str:
+    """The end of a long message names the cause. A cut must not part a secret from its mark."""
+    return redact_text(without_environment(str(message)))[-MAX_LENGTH:].strip()

@@ -11,6 +11,7 @@ from runbooks.core.clock import format_time
 from runbooks.core.errors import NoDownstream, Unknown
 from runbooks.core.model import Change
 from runbooks.core.wording import first_few, sentence, target_names
+from runbooks.engine.additions import guards_for_additions
 from runbooks.engine.fix import Fix
 from runbooks.engine.overrides import risk_digest
 from runbooks.engine.plan import Draft, Drafts, Plan, plans_in, plans_of
@@ -41,7 +42,7 @@ def run_fix(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutcome
     gotos = {key: each.refusal.goto for key, each in left.items() if each.refusal}
     for goto, keys in grouped(gotos.items()):
         if goto:
-            outcome.move(keys, goto)
+            outcome.pass_over(keys, goto)
     settled = {key: each for key, each in left.items() if each.is_settled}
     for reason, keys in grouped((key, each.settled) for key, each in settled.items()):
         run.emit(e.NothingToChange(step.id, keys, reason))
@@ -89,7 +90,7 @@ class _StepPlanner:
             self._outcome.note("skipped", "no target needs it any more")
         if passed:
             run.emit(e.NothingToChange(step.id, passed, "This step no longer applies."))
-            self._outcome.move(passed, following(run.runbook, step))
+            self._outcome.pass_over(passed, following(run.runbook, step))
             self._outcome.note("skipped", "it no longer applies")
         left_out = {*recovered, *passed}
         return {key: each for key, each in drafts.items() if key not in left_out}
@@ -101,7 +102,7 @@ class _StepPlanner:
         kinds = [pair for key in keys for pair in drafts[key].warnings.items()]
         kinds += [(text.partition(":")[0], text) for plan in plans for text in plan.warnings]
         entry = self._run.session.catalog.working(state.started.runbook)
-        warnings = [*entry.warnings, *_a_few_of_each(kinds)]
+        warnings = [*entry.warnings, *entry.left_out, *_a_few_of_each(kinds)]
         if not_helped := [key for key, helped in self.helped.items() if not helped]:
             warnings.insert(0, f"This fix has not helped on {target_names(not_helped)}.")
         unseen = [reason for key in keys for reason in state.targets[key].diagnosis.unseen]
@@ -221,7 +222,7 @@ class _StepPlanner:
     def _check_guards(self, key: str, scope: Scope, draft: Draft) -> Refusal | None:
         """One that can be acknowledged comes last, so that nobody accepts a risk to no purpose."""
         risks = []
-        for guard in self._step.guards:
+        for guard in (*self._step.guards, *guards_for_additions(self._run, key, scope)):
             try:
                 if holds(guard.that, scope.subject, scope):
                     continue

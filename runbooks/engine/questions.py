@@ -12,7 +12,7 @@ from runbooks.engine.frontend import Alternative, Answer, Choice, Question
 from runbooks.engine.run import Run, StepOutcome
 from runbooks.format.flow import reachable
 from runbooks.format.runbook import Input, Runbook
-from runbooks.format.steps import Option, Step
+from runbooks.format.steps import AddedStep, Option, Step
 from runbooks.journal import events as e
 from runbooks.language import patterns
 from runbooks.language.addresses import is_loopback
@@ -26,7 +26,9 @@ COMMIT_LENGTH = 40
 
 _LABEL = r"[a-z0-9](?:[a-z0-9-]*[a-z0-9])?"
 _HOST = rf"(?i:{_LABEL}(?:\.{_LABEL})*\.?|\[[0-9a-f:.]+\])(?::\d{{1,5}})?"
+_YES_OR_NO = {"yes": "yes", "y": "yes", "true": "yes", "no": "no", "n": "no", "false": "no"}
 _FORMS = {
+    "bool": ("yes|no", "yes or no"),
     "commit": (r"[0-9a-f]{7,40}|[0-9a-f]{64}", "the id of a commit, as `git rev-parse` prints it"),
     "image": (
         rf"(?:{_HOST}/)?[a-z0-9][a-z0-9._/-]*(?::\w[\w.-]{{0,127}})?(?:@sha256:[0-9a-f]{{64}})?",
@@ -45,6 +47,9 @@ def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutco
     with suppress(Unknown):
         suggestion = as_text(fill(wanted.suggest, scope.redacted))
     choices, offers = _texts(wanted.choices, scope), _texts(wanted.offers, scope)
+    if wanted.type == "bool":
+        # As in a review, the safe answer comes first.
+        choices = ["no", "yes"]
     earlier = run.state.inputs.get(step.ask, "")
     # Someone who comes back to the question wants to change the answer.
     text, problem = "" if _answered_before(run, step) else earlier, ""
@@ -131,7 +136,8 @@ def _offered(option: Option, scope: Scope) -> bool:
 def _only_via(run: Run, goto: str, reach: dict[str, set[str]]) -> list[str]:
     others = {each for way, steps in reach.items() if way != goto for each in steps}
     own = reach[goto] - others | {goto}
-    return [s.id for s in run.runbook.steps if s.id in own and s.kind in ("fix", "manual")]
+    steps = (x for x in run.runbook.steps if x.id in own and not isinstance(x, AddedStep))
+    return [step.id for step in steps if step.kind in ("fix", "manual")]
 
 
 def checked_inputs(runbook: Runbook, given: Mapping[str, str]) -> dict[str, str]:
@@ -157,6 +163,8 @@ def checked(wanted: Input, text: str) -> str:
         value = _url(value)
     elif wanted.type == "commit":
         value = value.lower()
+    elif wanted.type == "bool":
+        value = _YES_OR_NO.get(value.lower(), value)
     if redact_text(value) != value:
         raise ValueError("it looks like a secret, and fleetmedic takes none. Leave that part out.")
     if (form := _FORMS.get(wanted.type)) and not re.fullmatch(form[0], value, re.ASCII):

@@ -13,7 +13,7 @@ from runbooks.probes.scope import Scope
 
 def detect_again(run: Run, key: str, scope: Scope, *, named: bool = False) -> Detection:
     """Absent only if it was looked for as well as at first, and the server answered every read."""
-    runbook, view = run.runbook, scope.view
+    runbook, view, scope = run.runbook, scope.view, run.with_additions(scope)
     absent = Detection(scope, "absent", runbook.rules[0])
     try:
         doubts = detection.check_requirements(runbook, view) if scope.obj else []

@@ -1,6 +1,6 @@
 """A run as it is being worked: it records events, asks the frontend, and reads the clusters."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from kube.objects import Object, uid_of
@@ -10,9 +10,9 @@ from runbooks.core.redaction import redact_fields
 from runbooks.core.wording import run_command
 from runbooks.engine.frontend import Answer, Frontend, Move, Request, Review
 from runbooks.engine.session import Options, Session
-from runbooks.format.flow import destination, following
+from runbooks.format.flow import destination, following, next_steps
 from runbooks.format.runbook import Runbook
-from runbooks.format.steps import END, Step
+from runbooks.format.steps import END, AddedStep, Step, anchors
 from runbooks.journal import events as e
 from runbooks.journal.events import Event
 from runbooks.journal.state import RunState
@@ -109,19 +109,29 @@ class Run:
         vouched = [(x.cluster.uid, x.context, x.cluster_uid) for x in self.state.vouched]
         return View(self.session.clusters, reader, vouched=vouched, check_identity=to_write)
 
-    def _base_scope(self, view: View) -> Scope:
-        return Scope(view, self.runbook, self.session.catalog.library, self.state.inputs)
-
     def scope(self, key: str, view: View, step: str = "") -> Scope:
-        """Raises Unknown if the target cannot be read, or is no longer the one diagnosed."""
-        each = self.state.targets[key]
-        target = each.target
-        may_go = any(x.id == step and x.verify and x.verify.target_goes for x in self.runbook.steps)
+        """Raises Unknown if the target cannot be read, or is no longer the one diagnosed.
+
+        The runbook's own steps decide as if it had no extension. Only where that would find no
+        incident do they see the added cases, and a fix with its guards never does.
+        """
+        each, catalog = self.state.targets[key], self.session.catalog
+        target, asking = each.target, next((x for x in self.runbook.steps if x.id == step), None)
+        done = (step, anchors(asking)[1]) if asking else ()
+        may_go = any(x.id in done and x.verify and x.verify.target_goes for x in self.runbook.steps)
         obj = self._current(target, view, may_go) if target.resource else None
-        scope = self._base_scope(view).on(obj)
+        is_own = asking and not isinstance(asking, AddedStep)
+        if asking and is_own and (asking.fix or not each.diagnosis.by_addition):
+            catalog = catalog.plain
+        runbook = catalog.working(self.runbook.id).runbook
+        scope = Scope(view, runbook, catalog.library, self.state.inputs).on(obj)
         latest = max(each.remembered.values(), key=lambda pair: pair[0], default=None)
         scope.remembered = each.remembered.get(step, latest)
         return scope
+
+    def with_additions(self, scope: Scope) -> Scope:
+        """The same target as triage sees it."""
+        return scope.under(self.runbook, self.session.catalog.library)
 
     def show_readings(self, step: str, scopes: Iterable[Scope]) -> None:
         some = list(scopes)[:TARGETS_WITH_READINGS]
@@ -156,14 +166,28 @@ class StepOutcome:
         self._reasons: dict[e.StepResult, str] = {}
 
     def move(self, keys: Iterable[str], *gotos: str | None, end: e.TargetEnd | None = None) -> None:
+        """The step has been done for these targets."""
+        self._move(keys, [END] if end else gotos or [None], end, done=not end)
+
+    def pass_over(self, keys: Iterable[str], goto: str | None = None) -> None:
+        """It was skipped or refused or has failed, so steps that are added after it do not run."""
+        self._move(keys, [goto], None, done=False)
+
+    def _move(
+        self,
+        keys: Iterable[str],
+        gotos: Sequence[str | None],
+        end: e.TargetEnd | None,
+        *,
+        done: bool,
+    ) -> None:
         runbook, step = self._run.runbook, self._step
         for key in keys:
-            if self.touring(key):
-                self._moves[key] = destination(runbook, step, following(runbook, step))
-                continue
-            ways = [END] if end else gotos or [None]
-            self._moves[key] = [each for way in ways for each in destination(runbook, step, way)]
-            if end:
+            touring = self.touring(key)
+            chosen = [following(runbook, step)] if touring else gotos
+            ways = [each for goto in chosen for each in destination(runbook, step, goto)]
+            self._moves[key] = next_steps(runbook, step, ways, done=done or touring)
+            if end and not touring:
                 self._ends[key] = end
 
     def touring(self, key: str) -> bool:

@@ -15,7 +15,7 @@ from runbooks.engine.recheck import is_over
 from runbooks.engine.run import Navigate, Run, StepOutcome, grouped
 from runbooks.engine.verify import remember, verify
 from runbooks.format.flow import following
-from runbooks.format.steps import END, Branch, Handover, Step
+from runbooks.format.steps import END, AddedStep, Branch, Handover, Step
 from runbooks.journal import events as e
 from runbooks.language.conditions import holds
 from runbooks.language.expressions import evaluate, render
@@ -68,7 +68,7 @@ def _turn(run: Run, step: Step, answer: Answer) -> None:
     elif keys := _waiting(run, step):
         run.emit(e.Decided(step.id, "skipped", how=answer.how))
         outcome = StepOutcome(run, step)
-        outcome.move(keys)
+        outcome.pass_over(keys)
         outcome.note("skipped", "the engineer skipped it")
         run.emit(outcome.ended())
 
@@ -110,7 +110,7 @@ def _scopes(run: Run, step: Step, keys: list[str], outcome: StepOutcome) -> Scop
                 (key, ("Skipped: could not check whether this step applies.", str(error)))
             )
             outcome.note("skipped", f"could not check whether it applies: {error}")
-        outcome.move([key], following(run.runbook, step))
+        outcome.pass_over([key], following(run.runbook, step))
     for (text, reason), same in grouped(unseen):
         run.emit(e.Probed(step.id, same, "unknown", text, reason))
     return scopes
@@ -160,7 +160,7 @@ def _handover(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> Non
 
 
 def _hand_over(run: Run, step: Step, to: Handover, scopes: Scopes, outcome: StepOutcome) -> None:
-    outcome.move(scopes, END)
+    outcome.pass_over(scopes, END)
     keys = [key for key in scopes if not outcome.touring(key)]
     catalog, objects = run.session.catalog, []
     for key in keys:
@@ -186,14 +186,19 @@ def _manual(run: Run, step: Step, scopes: Scopes, outcome: StepOutcome) -> None:
             "The incident is no longer detected. Do not repeat this step: only its check is left."
         )
         run.emit(e.NothingToChange(step.id, done, text))
-    todo = ((key, instructions(manual, x)) for key, x in scopes.items() if key not in done)
+    todo = (
+        (key, instructions(manual, scope, run.with_additions(scope)))
+        for key, scope in scopes.items()
+        if key not in done
+    )
     for (text, commands, snippet), keys in grouped(todo):
         run.emit(e.Instructed(step.id, keys, text, list(commands), snippet))
     if run.studying:
         outcome.move(scopes)
         outcome.note("shown")
         return
-    for key, scope in scopes.items():
+    # An added step must not become the `before` and `fixed_at` of the runbook's own checks.
+    for key, scope in () if isinstance(step, AddedStep) else scopes.items():
         # After a resume the work may be done already, and "before" must still be before it.
         if step.id not in run.state.targets[key].remembered:
             remember(run, step, key, scope)

@@ -6,7 +6,7 @@ from msgspec import field
 
 from runbooks.core.releases import with_rancher
 from runbooks.core.strict import Strict
-from runbooks.format.common import Id, Pattern, Template, VersionRange, listed
+from runbooks.format.common import Id, Pattern, Template, VersionRange, as_template, listed
 from runbooks.format.conditions import Conditions
 
 # Captured from a running Fleet, seen in a public report, or derived from source code.
@@ -92,3 +92,17 @@ class Case(Advice, kw_only=True):
     @property
     def by_text_alone(self) -> bool:
         return not (self.when or self.fleet)
+
+    @property
+    def is_added(self) -> bool:
+        return isinstance(self, AddedCase)
+
+
+class AddedCase(Case, kw_only=True):
+    """One that an extension has added. Wherever its cause is shown, so is its `origin`."""
+
+    origin: str
+
+    @property
+    def full_cause(self) -> str:
+        return f"{super().full_cause} (added by {as_template(self.origin)})"

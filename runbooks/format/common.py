@@ -1,5 +1,6 @@
 """Small types that the parts of the format share."""
 
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -36,6 +37,11 @@ def listed(value: T | list[T] | None) -> list[T]:
     if value is None:
         return []
     return value if isinstance(value, list) else [value]
+
+
+def as_template(text: str) -> str:
+    """A template that shows exactly this text."""
+    return re.sub(r"\{(?=[{%#])", '{{ "{" }}', text)
 
 
 def given(struct: Struct, *fields: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from runbooks.core.strict import KeyPath
 from runbooks.format.runbook import Runbook
-from runbooks.format.steps import END, Step
+from runbooks.format.steps import END, AddedStep, Step, anchors
 
 
 def destination(runbook: Runbook, step: Step, goto: str | None = None) -> list[str]:
@@ -14,8 +14,28 @@ def destination(runbook: Runbook, step: Step, goto: str | None = None) -> list[s
 
 
 def following(runbook: Runbook, step: Step) -> str:
-    """The next step in the file. A step whose `when` is false leads there, whatever its `then`."""
-    return next((each.id for each in runbook.steps_after(step)), END)
+    """The next step in the file. A step whose `when` is false leads there, whatever its `then`.
+
+    The runbook's own steps lead to each other as if nothing was added. A step that is added after
+    one is an errand: it leads nowhere, since its target already has the step that follows.
+    """
+    later, (before, after) = runbook.steps_after(step), anchors(step)
+    if before or after:
+        return later[0].id if before else END
+    return next((each.id for each in later if not isinstance(each, AddedStep)), END)
+
+
+def next_steps(runbook: Runbook, step: Step, ways: list[str], *, done: bool) -> list[str]:
+    """The `ways` that a step has chosen, with the added steps that lie on them."""
+    if isinstance(step, AddedStep):
+        return ways
+    errands = [each.id for each in runbook.steps if done and anchors(each)[1] == step.id]
+    return [*errands, *(entrance(runbook, way) for way in ways)]
+
+
+def entrance(runbook: Runbook, step_id: str) -> str:
+    """Where every way to this step leads: the first step that is added before it, if any."""
+    return next((each.id for each in runbook.steps if anchors(each)[0] == step_id), step_id)
 
 
 def jumps(step: Step) -> Iterator[tuple[KeyPath, str]]:
@@ -34,11 +54,12 @@ def reachable(runbook: Runbook, start: str) -> set[str]:
     found = {start}
     for step in runbook.steps:
         if step.id in found:
-            found.update(goto for path, goto in jumps(step) if path != ("then",))
+            ways = [goto for path, goto in jumps(step) if path != ("then",)]
             if step.when:
-                found.add(following(runbook, step))
+                ways.append(following(runbook, step))
             if _goes_on(step):
-                found.update(destination(runbook, step))
+                ways += destination(runbook, step)
+            found.update(next_steps(runbook, step, ways, done=True))
     return found - {END}
 
 

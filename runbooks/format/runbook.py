@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field, structs
 
-from runbooks.core.model import Stage
+from runbooks.core.model import Contact, Stage
 from runbooks.core.strict import Strict
 from runbooks.format.cases import Case
 from runbooks.format.common import (
@@ -52,11 +52,15 @@ class LookAlike(Strict):
 
 class Input(Strict):
     ask: str
-    type: Literal["text", "url", "image", "name", "quantity", "number", "commit"] = "text"
+    type: Literal["text", "url", "image", "name", "quantity", "number", "commit", "bool"] = "text"
     pattern: Pattern | None = None
     choices: Expression | None = None
     offers: Expression | None = None
     suggest: Template = ""
+
+    def __post_init__(self) -> None:
+        if self.type == "bool" and (self.pattern or self.choices):
+            raise ValueError("the answer to a `bool` is yes or no. Remove `pattern` and `choices`.")
 
 
 class Rule(Strict):
@@ -96,6 +100,10 @@ class Runbook(Strict, kw_only=True):
     versions: str = ""
     cure: str = ""
     sources: list[str] = []
+    owner: str = ""
+    escalation: str = ""
+    links: list[str] = []
+    tags: list[Id] = []
     look_alikes: list[LookAlike] = []
     requires: Requires = field(default_factory=Requires)
     proven: Proven = field(default_factory=Proven)
@@ -112,6 +120,11 @@ class Runbook(Strict, kw_only=True):
     def is_procedure(self) -> bool:
         """It detects nothing, and works on the targets that it is asked to."""
         return self.detect is None
+
+    @property
+    def contacts(self) -> list[Contact]:
+        own = Contact("", self.owner, self.escalation, self.links)
+        return [own] if own.lines else []
 
     @property
     def messages(self) -> list[str]:

@@ -121,3 +121,21 @@ class Step(Strict):
     def branches(self) -> dict[str, Branch]:
         outcomes = given(self.probe, "present", "absent", "unknown") if self.probe else []
         return {outcome: getattr(self.probe, outcome) for outcome in outcomes}
+
+
+class AddedStep(Step):
+    """An extension's step, which names one of the runbook's own."""
+
+    before: Id | None = None
+    after: Id | None = None
+
+    def __post_init__(self) -> None:
+        exactly_one(self, "before", "after")
+        # What is wrong with a fix here is that it is one, which the catalog says.
+        if not self.fix:
+            super().__post_init__()
+
+
+def anchors(step: Step) -> tuple[str, str]:
+    """The step that it was added before, and the one after. The runbook's own have neither."""
+    return (step.before or "", step.after or "") if isinstance(step, AddedStep) else ("", "")

@@ -13,6 +13,7 @@ from runbooks.core.model import (
     Cause,
     Change,
     ClusterInfo,
+    Contact,
     Mode,
     Part,
     Seen,
@@ -55,9 +56,21 @@ class Outcome(StrEnum):
 
 
 class StepOutline(Part, frozen=True):
+    """A step that an extension adds names the runbook's own step in `before` or `after`."""
+
     id: str
     title: str
     kind: str
+    before: str = ""
+    after: str = ""
+
+
+class Complaint(Part, frozen=True):
+    """A status condition that reports an error."""
+
+    type: str
+    status: str
+    message: str
 
 
 class StageState(Part, frozen=True):
@@ -73,6 +86,8 @@ class _Event(Struct, frozen=True, omit_defaults=True, tag_field="type"):
 
 
 class RunStarted(_Event, frozen=True, tag="run-started"):
+    """`extensions` are the files that add to the runbook. `left_out` tells of broken ones."""
+
     runbook: str
     title: str
     digest: str
@@ -88,6 +103,9 @@ class RunStarted(_Event, frozen=True, tag="run-started"):
     namespace: str = ""
     parent: str = ""
     scenario: str = ""
+    contacts: list[Contact] = []
+    extensions: list[str] = []
+    left_out: list[str] = []
 
 
 class Resumed(_Event, frozen=True, tag="resumed"):
@@ -109,7 +127,8 @@ class Diagnosed(_Event, frozen=True, tag="diagnosed"):
     """With `downstream` it was seen through a context, and only one can show that it is over.
 
     It is None in the records of releases that did not note this. The advice is that of the
-    cause, if no step gives it.
+    cause, if no step gives it. With `by_addition`, it was found only through an extension's case.
+    `messages` are what the cases were matched against. They and `complaints` serve `learn`.
     """
 
     target: Target
@@ -125,6 +144,9 @@ class Diagnosed(_Event, frozen=True, tag="diagnosed"):
     stage: Stage | None = None
     since: str | None = None
     read_through: str = ""
+    by_addition: bool = False
+    messages: list[str] = []
+    complaints: list[Complaint] = []
 
 
 class Dropped(_Event, frozen=True, tag="dropped"):

@@ -279,10 +279,14 @@ class RunState:
         return [self.targets[key] for key in keys if key in self.targets]
 
     def _kind(self, step: str) -> str:
-        return next((each.kind for each in self.steps if each.id == step), "")
+        """An extension's step is no part of the repair, whatever it does."""
+        kinds = ("added" if x.before or x.after else x.kind for x in self.steps if x.id == step)
+        return next(kinds, "")
 
     def _earliest(self, steps: frozenset[str]) -> str:
-        return next((each.id for each in self.steps if each.id in steps), self.steps[0].id)
+        """Never a step that is added after another, as that leads nowhere."""
+        ids = (each.id for each in self.steps if each.id in steps and not each.after)
+        return next(ids, self.steps[0].id)
 
     def _doubt(self, targets: Iterable[TargetState]) -> None:
         for each in targets:
@@ -301,6 +305,8 @@ class RunState:
                 each.done_by_hand |= event.step in each.remembered
 
     def _verify(self, event: e.Verified) -> None:
+        if self._kind(event.step) == "added":
+            return
         passed = event.result == "seen"
         for each in self._named(event.targets):
             if event.resolves or not passed:
@@ -317,13 +323,22 @@ class RunState:
             each.waiting = False
 
     def _revise(self, event: e.Revised) -> None:
+        old = {step.id for step in self.steps}
         self.digest, self.steps, self.trail = event.digest, event.steps, []
         known = {step.id for step in self.steps}
         for each in self.targets.values():
             if each.cursor - known:
                 each.cursor = frozenset([self.steps[0].id])
+            each.cursor = frozenset(self._new_entrance(step, old) for step in each.cursor)
             if each.dropped:
-                each.dropped_at = self._earliest(frozenset([each.dropped_at]))
+                earliest = self._earliest(frozenset([each.dropped_at]))
+                each.dropped_at = self._new_entrance(earliest, old)
+
+    def _new_entrance(self, step: str, old: set[str]) -> str:
+        """A step that has been added before this one since the run began is not passed by."""
+        anchor = next(each.before or each.id for each in self.steps if each.id == step)
+        new = (x.id for x in self.steps if x.id == step or (x.before == anchor and x.id not in old))
+        return next(new)
 
     def _diagnose(self, event: e.Diagnosed) -> None:
         # Someone who only reads may walk the steps on a healthy target, to learn them.

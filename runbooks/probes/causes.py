@@ -50,24 +50,34 @@ class FoundCase(Facts):
 
 def find_case(runbook: Runbook, scope: ProbeScope) -> FoundCase | None:
     """The first that is seen to apply. Raises Unknown if none is, and one could not be checked."""
-    sources: dict[str, str] = {}
+    # By identity, since an added case may have the id of one of the runbook's own.
+    sources: dict[int, str] = {}
     unknown = None
     for source in runbook.messages if any(case.matches for case in runbook.cases) else ():
         try:
             for message in _messages(source, scope):
                 for case in scope.cases.candidates(runbook.id, message):
-                    sources.setdefault(case.id, source)
+                    sources.setdefault(id(case), source)
         except Unknown as error:
             unknown = unknown or error
     for case in runbook.cases:
         try:
-            if (case.id in sources or not case.matches) and _applies(case, scope):
-                return FoundCase(case, scope, sources.get(case.id, ""))
+            if (id(case) in sources or not case.matches) and _applies(case, scope):
+                return FoundCase(case, scope, sources.get(id(case), ""))
         except Unknown as error:
             unknown = unknown or error
     if unknown:
         raise unknown
     return None
+
+
+def messages_of(runbook: Runbook, names: Facts) -> list[str]:
+    """What the cases are matched against, as far as it can be read."""
+    found = []
+    for source in runbook.messages:
+        with suppress(Unknown):
+            found += _messages(source, names)
+    return list(dict.fromkeys(found))
 
 
 def _messages(source: str, names: Facts) -> list[str]:
@@ -80,21 +90,30 @@ def _applies(case: Case, scope: ProbeScope) -> bool:
     return not case.fleet or in_ranges(dig(scope["fleet"], "version"), listed(case.fleet))
 
 
-def instructions(manual: Manual, scope: ProbeScope) -> Instructions:
-    parts = list(_advice(manual, scope))
-    commands = (render_command(each, scope) for part in parts for each in part.commands)
+def instructions(
+    manual: Manual, scope: ProbeScope, extended: ProbeScope | None = None
+) -> Instructions:
+    """A case that only the `extended` scope has adds its advice, and hides no other."""
+    causes = _causes([extended or scope, scope]) if manual.with_cause else []
+    parts = [(manual, scope), *causes, *((each, scope) for each in _variants(manual, scope))]
+    commands = (render_command(each, names) for part, names in parts for each in part.commands)
     return Instructions(
-        "\n".join(filter(None, (render(part.do, scope) for part in parts))),
+        "\n".join(filter(None, (render(part.do, names) for part, names in parts))),
         tuple(scope.runnable(each) for each in commands if each),
-        "\n".join(filter(None, (render(part.snippet, scope) for part in parts))),
+        "\n".join(filter(None, (render(part.snippet, names) for part, names in parts))),
     )
 
 
-def _advice(manual: Manual, scope: ProbeScope) -> Iterator[Advice]:
-    yield manual
-    with suppress(Unknown):
-        if manual.with_cause and (found := scope.cause):
-            yield found.case
+def _causes(scopes: list[ProbeScope]) -> list[tuple[Advice, ProbeScope]]:
+    cases: dict[int, tuple[Advice, ProbeScope]] = {}
+    for scope in scopes:
+        with suppress(Unknown):
+            if found := scope.cause:
+                cases[id(found.case)] = found.case, scope
+    return list(cases.values())
+
+
+def _variants(manual: Manual, scope: ProbeScope) -> Iterator[Advice]:
     for variant in manual.either:
         if part := _if_it_applies(variant, scope):
             yield part

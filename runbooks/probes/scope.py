@@ -81,6 +81,14 @@ class Scope(ProbeScope):
         new.obj, new.probes = obj, self.probes
         return new
 
+    def under(self, runbook: Runbook, library: Library) -> Self:
+        """The same target and moment, for the runbook with or without what extensions add."""
+        if library is self._library:
+            return self
+        other = type(self)(self.view, runbook, library, self._inputs).on(self.obj)
+        other.remembered = self.remembered
+        return other
+
     def __getitem__(self, name: str) -> Any:
         if probe := self.probes.get(name):
             return self._probed(probe)
@@ -179,7 +187,12 @@ class Scope(ProbeScope):
 
     @property
     def inputs(self) -> Facts:
-        return _Lookup(lambda name: _known(self._inputs or {}, name, "has not been given"))
+        return _Lookup(self._input)
+
+    def _input(self, name: str) -> Any:
+        """As text, "no" would be true."""
+        answer, asked = _known(self._inputs or {}, name, "has not been given"), self.runbook.inputs
+        return answer == "yes" if name in asked and asked[name].type == "bool" else answer
 
     @property
     def before(self) -> Facts:

@@ -69,6 +69,10 @@ def remarks(finding: Finding) -> list[str]:
     return lines
 
 
+def contact_lines(row: Row) -> list[str]:
+    return [line for each in row.runbook.contacts for line in each.lines]
+
+
 def report_markdown(report: Report, flags: list[str]) -> str:
     parts = [
         "# Fleet triage",
@@ -97,4 +101,5 @@ def _row(row: Row, flags: list[str]) -> Iterator[str]:
     )
     if rest := row.findings[MAX_TARGETS:]:
         yield f"And {count(rest, 'more target')}."
+    yield from map(md.prose, contact_lines(row))
     yield md.block(row.command(flags), "sh")

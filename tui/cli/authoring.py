@@ -88,7 +88,7 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
     warn(each for each in _nearby(catalog.problems) if each not in errors)
     warn([*settings.warnings, *catalog.warnings])
     warn(scenario_warnings(selection.scenarios, catalog.directories))
-    if not selection.scenarios and not errors:
+    if not (selection.scenarios or errors or selection.of_kind("extension")):
         raise UserError("There is no scenario to run. Name a runbook, a scenario or a folder.")
     as_json, results = settings.flags.output == "json", []
     for each in () if as_json else errors:
@@ -112,7 +112,9 @@ def test(paths: tuple[Path, ...], seed: int | None, verbose: bool) -> None:
 
 @click.command()
 @click.argument(
-    "kind", type=click.Choice(["runbook", "scenario", "shared", "risks"]), default="runbook"
+    "kind",
+    type=click.Choice(["runbook", "extension", "scenario", "shared", "risks"]),
+    default="runbook",
 )
 def schema(kind: str) -> None:
     """Print a JSON Schema for editors. It describes one kind of file in a library."""

@@ -37,7 +37,9 @@ def list_() -> None:
 
 def _marked_title(entry: "Entry") -> str:
     procedure = " (procedure)" if entry.runbook.is_procedure else ""
-    return entry.runbook.title + procedure + ("" if entry.built_in else f" [{entry.origin}]")
+    origins = [] if entry.built_in else [entry.origin]
+    origins += [f"extended by {each.origin}" for each in entry.additions]
+    return entry.runbook.title + procedure + "".join(f" [{each}]" for each in origins)
 
 
 @click.command()
@@ -46,9 +48,10 @@ def show(runbook_id: str) -> None:
     """Describe a runbook and its steps. `-o markdown` prints a page for a wiki."""
     settings = read_settings("json", "markdown")
     entry = settings.catalog[runbook_id]
-    warn(settings.warnings)
+    warn([*settings.warnings, *(entry.left_out if settings.flags.output == "json" else ())])
     if settings.flags.output == "json":
-        print_json(_entry_json(entry) | {"definition": entry.document.data})
+        added = [{"file": str(x.path), "definition": x.document.data} for x in entry.additions]
+        print_json(_entry_json(entry) | {"definition": entry.document.data, "additions": added})
         return
     from runbooks.report.pages.page import page_lines, page_markdown
 
@@ -114,6 +117,9 @@ def _entry_json(entry: "Entry") -> dict[str, Any]:
         "procedure": runbook.is_procedure,
         "origin": "built-in" if entry.built_in else str(entry.path),
         "replaces": runbook.replaces,
+        "extended_by": [str(each.path) for each in entry.additions],
+        "tags": runbook.tags,
+        "contacts": runbook.contacts,
         "proven": proof_summary(entry),
         "proven_steps": proven_steps(entry),
         "digest": entry.digest,

@@ -11,6 +11,7 @@ from runbooks.core.wording import count, listing, run_command
 from runbooks.report.findings import (
     MAX_TARGETS,
     clock_warnings,
+    contact_lines,
     remarks,
     report_markdown,
     side_notes,
@@ -41,6 +42,8 @@ def _print_text(report: Report, flags: list[str]) -> None:
                 say(line, indent=4)
         if rest := row.findings[MAX_DETAILED:]:
             say(f"and {count(rest, 'more target')} (-o json lists them all)", indent=2)
+        for line in contact_lines(row):
+            say(line, indent=2)
         say(row.command(flags), "command", indent=2)
     for title, lines in side_notes(report).items():
         say(f"\n{title}", "heading")
@@ -98,6 +101,7 @@ def _finding_json(finding: Finding, flags: list[str]) -> dict[str, Any]:
         "confidence": finding.confidence,
         "target": target_json(finding.target),
         "cause": finding.cause,
+        "contacts": finding.runbook.contacts,
         "group": finding.group,
         "stage": finding.stage,
         "since": finding.since,

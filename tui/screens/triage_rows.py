@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runbooks.core.wording import count, listing, sentence
-from runbooks.report.findings import remarks, side_notes
+from runbooks.report.findings import contact_lines, remarks, side_notes
 from runbooks.report.narration import BLANK, Line, Tone
 from runbooks.triage import Report, Row
 from tui.sessions import SessionFactory
@@ -62,6 +62,7 @@ def describe_findings(picked: FindingsRow, command: str, sessions: SessionFactor
         lines.append(Line("quiet", f"and {count(rest, 'more target')}. Press space to list them."))
     if picked.affects:
         lines.append(Line("text", f"It affects {picked.affects}."))
+    lines += [Line("result", each) for each in contact_lines(picked)]
     lines += [BLANK, Line("text", picked.runbook.summary.strip()), BLANK]
     if not sessions.simulated:
         lines.append(Line("command", command))

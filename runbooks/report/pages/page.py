@@ -10,8 +10,9 @@ from runbooks.core.wording import sentence
 from runbooks.format.cases import Advice, Manual
 from runbooks.format.common import listed
 from runbooks.format.fixes import Fix
+from runbooks.format.flow import entrance
 from runbooks.format.probes import Probe
-from runbooks.format.steps import END, Branch, Handover, Step
+from runbooks.format.steps import END, Branch, Handover, Step, anchors
 from runbooks.report import markdown as md
 from runbooks.report.narration import Line, Tone
 from runbooks.report.pages.commands import check_commands, fix_command
@@ -100,12 +101,14 @@ class _Page:
         yield Block("title", [f"{runbook.id} - {runbook.title}"])
         yield Block("text", [runbook.summary.strip()])
         yield Block("list", self._facts())
+        yield from (Block("warning", [each]) for each in self._entry.left_out)
         yield Block("text", [LEGEND])
         others = [
             sentence(each.sign) + (f" See {each.runbook}." if each.runbook else "")
             for each in runbook.look_alikes
         ]
         sections = {
+            "Contacts": [Block("list", [x for each in runbook.contacts for x in each.lines])],
             "Symptoms": [Block("list", self._symptoms())],
             "Causes": list(self._causes()),
             "Not for this" if runbook.is_procedure else "Not this incident": [
@@ -134,7 +137,9 @@ class _Page:
             "Fix first": ", ".join(runbook.after),
             "Also explains": ", ".join(runbook.causes),
             "Proven on": proof_text(self._entry),
+            "Tags": ", ".join(runbook.tags),
             "Origin": self._entry.origin,
+            "Extended by": ", ".join(str(each.path) for each in self._entry.additions),
         }
         return [f"{label}: {text}" for label, text in facts.items() if text]
 
@@ -151,6 +156,11 @@ class _Page:
     def _step(self, step: Step) -> Iterator[Block]:
         kind = f"fix, {step.fix.risk} risk" if step.fix else _KINDS.get(step.kind, step.kind)
         yield Block("step", [f"Step {self._numbers[step.id]}. {step.heading} [{step.id}] ({kind})"])
+        if after := anchors(step)[1]:
+            number = self._numbers[after]
+            yield Block(
+                "text", [f"Do this once step {number} is done, before you go on from there."]
+            )
         if step.when:
             only = f"Only if {step.if_}." if step.if_ else "This step is not always needed."
             yield Block("text", [only])
@@ -160,7 +170,8 @@ class _Page:
             yield Block("text", ["The result is one of these:"])
             yield Block("list", [self._branch(each) for each in step.branches.values()])
         if step.ask:
-            question = sentence(self._runbook.inputs[step.ask].ask)
+            wanted = self._runbook.inputs[step.ask]
+            question = sentence(wanted.ask) + " Answer yes or no." * (wanted.type == "bool")
             use = (
                 f"The answer is {step.ask.upper()} below, and `--set {step.ask}` gives it to a run."
             )
@@ -223,6 +234,8 @@ class _Page:
         if verify := step.verify:
             signs = " ".join(self._sentence(x.see) for x in verify.stages if not x.optional)
             yield f"Wait up to {verify.within} to see this: {signs}"
+        errands = [self._numbers[x.id] for x in self._runbook.steps if anchors(x)[1] == step.id]
+        yield from (f"Do step {number} too." for number in errands)
         yield _hand_over(step.handover) or self._go(step.then)
         yield f"If that fails: {self._go(step.otherwise)}" if step.otherwise else ""
 
@@ -233,7 +246,9 @@ class _Page:
     def _go(self, goto: str | None) -> str:
         if goto is None:
             return ""
-        return "Then you are done." if goto == END else f"Go to step {self._numbers[goto]}."
+        if goto == END:
+            return "Then you are done."
+        return f"Go to step {self._numbers[entrance(self._runbook, goto)]}."
 
 
 def _lead(label: str, when: object, otherwise: str) -> str:
