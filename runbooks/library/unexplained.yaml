@@ -4,6 +4,11 @@ title: Something is unhealthy, and no runbook explains it
 summary: |
   A delivery has failed at this object, or a related object is missing. No runbook recognises the cause.
 target: bundledeployments.fleet.cattle.io
+# For the cases that a team adds.
+message:
+  - errors
+  - delivery.message if delivery.is_error else []
+  - shared.retries[-1].message if target.kind == "Bundle" and shared.keeps_retrying else []
 
 probes:
   complaints:
@@ -166,7 +171,7 @@ steps:
     title: Inspect the object
     manual:
       do: |
-        Read the object and its events. Give any message or log that you find to `fleetmedic search`. Once you know the cause, `fleetmedic new` starts a runbook for the next time.
+        Read the object and its events. Give any message or log that you find to `fleetmedic search`. Once you know the cause, `fleetmedic learn ID --run last --cause TEXT` saves it for the next time.
       commands:
         - >-
           {{ kubectl }} describe

@@ -101,3 +101,10 @@ def fill(data: Any, now: datetime, look_up: Callable[[str], Any], *, fresh: bool
         return text
 
     return walk(data)
+
+
+def as_literal(text: str) -> str:
+    """Text from a cluster, changed just enough that `fill` takes no part of it for a reference."""
+    if _TIME.fullmatch(text):
+        return f"{text} "
+    return _REFERENCE.sub(lambda match: f"$ {match[0][1:]}", text)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kube.access import Reader
 from kube.dumps import Recorder, write_snapshot
+from kube.dumps.capture import Capture
 from runbooks.catalog import Catalog
 from runbooks.catalog.written import texts_in
 from runbooks.core.clock import DumpClock
@@ -20,6 +21,7 @@ from runbooks.language.expressions import references
 from runbooks.probes import detection
 from runbooks.probes.clusters import ClusterSet
 from runbooks.probes.scope import Scope
+from runbooks.probes.view import View
 from runbooks.triage import Report
 from runbooks.triage.thorough import thorough_triage
 
@@ -35,8 +37,21 @@ class Snapshot(NamedTuple):
     unchecked: list[str]
 
 
-def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapshot:
-    """Raises NoConnection, or ConfigError if the file cannot be written."""
+class Recording(NamedTuple):
+    """A triage, with all that it and the runs that follow would read. Nothing is redacted yet."""
+
+    report: Report
+    view: View
+    recorders: list[Recorder]
+
+    @property
+    def captures(self) -> list[Capture]:
+        """The management cluster's comes first."""
+        return [each.capture for each in self.recorders]
+
+
+def record(clusters: ClusterSet, catalog: Catalog) -> Recording:
+    """Raises NoConnection."""
     recorders = [Recorder(reader) for reader in (clusters.management, *clusters.downstream)]
     proxy = clusters.through_rancher
 
@@ -51,6 +66,12 @@ def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapsho
         with suppress(detection.NotApplicable):
             base = Scope(view, runbook, catalog.library)
             _read_for_steps(runbook, base, on_downstream=report.here.role == "downstream")
+    return Recording(report, view, recorders)
+
+
+def take_snapshot(clusters: ClusterSet, catalog: Catalog, path: Path) -> Snapshot:
+    """Raises NoConnection, or ConfigError if the file cannot be written."""
+    report, _, recorders = record(clusters, catalog)
     basis = clusters.clock.basis if isinstance(clusters.clock, DumpClock) else "exact"
     write_snapshot(path, recorders, report.time, redact_object, basis)
     captures = [each.capture for each in recorders]
