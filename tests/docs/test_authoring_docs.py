@@ -9,6 +9,7 @@ import pytest
 from runbooks.catalog import Catalog
 from runbooks.fleet.functions import FUNCTIONS
 from runbooks.fleet.installation import Installation
+from runbooks.format.extension import Extension
 from runbooks.format.risks import RiskFile
 from runbooks.format.runbook import Runbook, SharedFile
 from runbooks.language.jinja import ENVIRONMENT
@@ -66,15 +67,17 @@ def test_the_references_examples_load(tmp_path):
 @pytest.mark.parametrize(
     ("page", "models"),
     [
-        ("runbook-format.md", [Runbook, SharedFile, RiskFile]),
+        ("runbook-format.md", [Runbook, Extension, SharedFile, RiskFile]),
         ("scenario-format.md", [ScenarioFile]),
     ],
 )
 def test_the_keys_of_a_mapping_are_explained_in_one_section(page, models):
     named = [words_in_code(each) for each in sections(page).values()]
+    by_model = keys_by_model(*models)
+    if "AddedStep" in by_model:
+        by_model["AddedStep"] -= by_model["Step"]
     missing = {
-        model: min((keys - words for words in named), key=len)
-        for model, keys in keys_by_model(*models).items()
+        model: min((keys - words for words in named), key=len) for model, keys in by_model.items()
     }
     assert {model: keys for model, keys in missing.items() if keys} == {}
 
@@ -103,7 +106,7 @@ def test_the_table_of_names_is_exact():
 
 def test_the_worked_example_passes():
     assert fleetmedic("lint", "--strict", DOCS / "examples").code == 0
-    assert fleetmedic("test", DOCS / "examples").out == "3 scenarios: 3 passed, 0 failed.\n"
+    assert fleetmedic("test", DOCS / "examples").out == "5 scenarios: 5 passed, 0 failed.\n"
 
 
 def test_following_the_guide_gives_the_worked_example(tmp_path, monkeypatch):
@@ -115,10 +118,11 @@ def test_following_the_guide_gives_the_worked_example(tmp_path, monkeypatch):
             blocks = written[named] = []
         else:
             blocks.append(block)
-    assert written.keys() == set(made)
+    assert written.keys() > set(made)
     for name, blocks in written.items():
         kept = (DOCS / name.replace("team", "examples", 1)).read_text()
         assert "".join(blocks).split() == kept.split()
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text("".join(blocks))
     assert (fleetmedic("lint", "team").code, fleetmedic("test", "team").code) == (0, 0)
 

@@ -14,10 +14,10 @@ from runbooks.core import names
 from runbooks.core.clock import parse_time
 from runbooks.core.errors import Unknown
 from runbooks.core.paths import dig, items_of
+from runbooks.fleet.expected import clusters_without_deployment
 from runbooks.fleet.identity import is_local
 from runbooks.fleet.lineage import deployments_of, lineage
 from runbooks.fleet.secrets import redact_object
-from runbooks.fleet.targeting import clusters_without_deployment
 from runbooks.journal import events as e
 from runbooks.simulation.installation import cluster_namespace
 from runbooks.simulation.model import InstallationOptions
