@@ -117,11 +117,11 @@ class Run:
         """
         each, catalog = self.state.targets[key], self.session.catalog
         target, asking = each.target, next((x for x in self.runbook.steps if x.id == step), None)
-        done = (step, anchors(asking)[1]) if asking else ()
-        may_go = any(x.id in done and x.verify and x.verify.target_goes for x in self.runbook.steps)
+        near = (step, *anchors(asking)) if asking else ()
+        may_go = any(x.id in near and x.verify and x.verify.target_goes for x in self.runbook.steps)
         obj = self._current(target, view, may_go) if target.resource else None
-        is_own = asking and not isinstance(asking, AddedStep)
-        if asking and is_own and (asking.fix or not each.diagnosis.by_addition):
+        own = None if isinstance(asking, AddedStep) else asking
+        if own and (own.fix or not each.diagnosis.by_addition):
             catalog = catalog.plain
         runbook = catalog.working(self.runbook.id).runbook
         scope = Scope(view, runbook, catalog.library, self.state.inputs).on(obj)

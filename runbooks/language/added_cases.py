@@ -1,7 +1,7 @@
 """The cases of a library, with those that extensions add.
 
-An added case stands outside the tables. It takes no message from another runbook, so it cannot
-hide a finding, and no case that an upgrade brings can take its own.
+An added case stands outside the tables. It takes no message from another runbook's cases, and no
+case that an upgrade brings can take its own.
 """
 
 from collections.abc import Iterable, Set

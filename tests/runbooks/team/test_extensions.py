@@ -20,10 +20,13 @@ from runbooks.simulation.session import simulated_clusters, simulated_session
 from runbooks.triage import triage
 from runbooks.triage.snapshot import take_snapshot
 from tests.harness.cli import fleetmedic
+from tests.harness.sampling import on_request
 from tests.runbooks.workshop import Script, transcript
 
 SCENARIOS = find_scenarios()
 AUTH, OFFLINE = "git-auth-failed", "cluster-offline"
+# A target that disappears, a choice, and a guard that leads elsewhere.
+ALWAYS_PLAYED = ("deletion-stuck-orphans", "server-url-missing", "cluster-offline-self-registered")
 MARK = "(added by library/ours.yaml)"
 AZURE = """
     cases:
@@ -115,11 +118,12 @@ def test_an_added_case_does_not_hide_the_cause_that_a_guard_reads(shop):
         assert text in transcript(state)
 
 
-def test_an_added_case_hides_no_finding(shop):
-    extend(shop, "inline-chart", "cases: [{id: all, matches: ., example: x, cause: A., do: B.}]")
-    extend(shop, AUTH, "cases: [{id: no, matches: zzz, example: zzz, cause: A., do: B.}]", "more")
-    shop.scenario("based_on: manifest-rejected")
-    assert "manifest-rejected" in [runbook for runbook, _ in findings(shop)]
+def test_an_added_case_takes_no_message_from_the_table(shop):
+    any_message = "cases: [{id: all, matches: ., example: x, cause: A., do: B.}]"
+    for name in ("helm-release-pending", "manifest-rejected"):
+        extend(shop, name, any_message, name)
+    shop.scenario("based_on: helm-ownership-conflict")
+    assert "helm-ownership-conflict" in [runbook for runbook, _ in findings(shop)]
 
 
 def test_a_shared_probe_of_the_team_does_not_replace_one_that_a_guard_reads(shop):
@@ -267,7 +271,10 @@ def test_a_step_that_is_gone_costs_neither_the_contact_nor_the_cases(shop):
         ("format: 1\nextend: git-auth-failed", "Did you mean `extends`?"),
         ("format: 1\nextends: git-auth-faild", "Did you mean `git-auth-failed`?"),
         ("format: 1\nescalation: Call us.", "the key `extends` is missing"),
-        (f"format: 1\nextends: {AUTH}{dedent(AZURE).replace('example: TF', 'example: ')}", "match"),
+        (
+            f"format: 1\nextends: {AUTH}{dedent(AZURE).replace('example: TF', 'example: XX')}",
+            "match",
+        ),
     ],
 )
 def test_lint_names_a_slip(shop, text, cause):
@@ -316,8 +323,7 @@ def everywhere(tmp_path_factory):
     return catalog
 
 
-@pytest.mark.sampled
-@pytest.mark.parametrize("name", SCENARIOS)
+@pytest.mark.parametrize("name", [x if x in ALWAYS_PLAYED else on_request(x) for x in SCENARIOS])
 def test_no_addition_leads_to_a_write_that_the_runbook_would_not_make(name, everywhere, tmp_path):
     scenario = load_scenario(SCENARIOS[name])
 
