@@ -68,13 +68,13 @@ class ServerClock:
     """The server's time: that of the `local` clock, and `offset()` seconds."""
 
     def __init__(self, local: Clock, offset: Callable[[], float]) -> None:
-        self._local, self._offset = local, offset
+        self.local, self._offset = local, offset
 
     def now(self) -> datetime:
-        return self._local.now() + timedelta(seconds=self._offset())
+        return self.local.now() + timedelta(seconds=self._offset())
 
     def sleep(self, seconds: float) -> None:
-        self._local.sleep(seconds)
+        self.local.sleep(seconds)
 
     @property
     def skew(self) -> int:
@@ -138,6 +138,11 @@ class Present:
         return f"at least {format_age(age)}" if age >= 1 else "an unknown time"
 
 
+def is_real(clock: Clock) -> bool:
+    """Whether it also moves while nobody sleeps on it."""
+    return isinstance(clock.local if isinstance(clock, ServerClock) else clock, RealClock)
+
+
 def skew_warning(seconds: int) -> str:
     way = "ahead of" if seconds > 0 else "behind"
     return (
@@ -167,11 +172,11 @@ def format_time(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def format_age(seconds: float) -> str:
-    """The two largest units: `45s`, `5m10s`, `3d4h`."""
+def format_age(seconds: float, units: int = 2) -> str:
+    """The largest units: `45s`, `5m10s`, `3d4h`."""
     minutes, second = divmod(max(int(seconds), 0), 60)
     hours, minute = divmod(minutes, 60)
     day, hour = divmod(hours, 24)
     parts = [(day, "d"), (hour, "h"), (minute, "m"), (second, "s")]
     first = next((index for index, (count, _) in enumerate(parts) if count), 3)
-    return "".join(f"{count}{unit}" for count, unit in parts[first : first + 2] if count) or "0s"
+    return "".join(f"{n}{unit}" for n, unit in parts[first : first + units] if n) or "0s"

@@ -14,6 +14,7 @@ from runbooks.journal import events as e
 from runbooks.journal.naming import short_names
 from runbooks.journal.state import RunState
 from runbooks.report.narration import (
+    BLANK,
     MAX_ALIKE,
     MAX_NAMED,
     Line,
@@ -73,6 +74,26 @@ class Digest:
                 yield _more(f"{number - MAX_ALIKE} more {what}", state)._replace(tone=tone)
 
 
+def findings(state: RunState) -> list[Line]:
+    """The diagnosis without its advice, and the result of each check as it last went."""
+    diagnosed: list[e.Record] = []
+    checks: dict[str, list[e.Record]] = {}
+    for record in state.records:
+        match event := record.event:
+            case e.Diagnosed() if event is state.targets[event.target.key].diagnosis:
+                bare = replace(event, advice="", commands=[], snippet="")
+                diagnosed.append(replace(record, event=bare))
+            case e.StepStarted():
+                checks[event.step] = []
+            case e.Probed():
+                checks.setdefault(event.step, []).append(record)
+    lines = list(_summary(diagnosed, state))
+    for step in state.steps:
+        if checks.get(step.id):
+            lines += [BLANK, Line("heading", step.title), *_summary(checks[step.id], state)]
+    return lines
+
+
 def _repeated(event: e.Event) -> tuple[Tone, str] | None:
     """What to call the many like this that are left out. A write that failed never is."""
     match event:
@@ -92,10 +113,11 @@ def _more(what: str, state: RunState) -> Line:
 
 def _summary(records: list[e.Record], state: RunState) -> Iterator[Line]:
     groups: dict[Hashable, Told] = {}
+    everyone = list(state.targets)
     checks = {step.id for step in state.steps if step.kind == "probe"}
     # A check's explanation follows its result. That of a fix or a manual step is read first.
     for record in sorted(records, key=lambda x: _explains(x.event, checks)):
-        lines = list(narrate(_for_comparison(record, state), state))
+        lines = list(narrate(_for_comparison(record, everyone), state))
         groups.setdefault(_likeness(record.event, lines, state), []).append((record, lines))
     shown, left_out = Counter[Hashable](), Counter[Hashable]()
     for group in groups.values():
@@ -124,11 +146,11 @@ def _keys(event: e.Event) -> list[str]:
     return [event.target.key] if isinstance(event, e.Diagnosed) else getattr(event, "targets", [])
 
 
-def _for_comparison(record: e.Record, state: RunState) -> e.Record:
+def _for_comparison(record: e.Record, everyone: list[str]) -> e.Record:
     """Told as if it were about all targets, so that no list of names comes before its text."""
     if isinstance(record.event, e.Diagnosed):
         return replace(record, event=replace(record.event, impact=""))
-    return replace(record, event=replace(record.event, targets=[*state.targets]))
+    return replace(record, event=replace(record.event, targets=everyone))
 
 
 def _likeness(event: e.Event, lines: list[Line], state: RunState) -> Hashable:
@@ -152,7 +174,7 @@ def _group(group: Told, state: RunState) -> Iterator[Line]:
     if not others or isinstance(first.event, e.Said):
         return
     keys = [key for record, _ in others for key in _keys(record.event)]
-    yield Line("text", f"The same for {short_names(keys, state, MAX_NAMED)}.")
+    yield Line("text", f"Likewise for {short_names(keys, state, MAX_NAMED)}.")
     # Each target's commands have to be run, so they are shown as far as there is room.
     commands = dict.fromkeys(x for _, own in others for x in own if x.tone == "command")
     rest = [each for each in commands if each not in lines]

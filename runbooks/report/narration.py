@@ -30,6 +30,7 @@ _VERDICTS: dict[str, tuple[Tone, str]] = {
     "likely": ("warning", "Likely"),
     "absent": ("good", "Not present"),
     "unknown": ("warning", "Could not tell"),
+    "requested": ("text", "Requested"),
 }
 
 
@@ -92,7 +93,7 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
         case e.WriteEnded():
             yield _write_ended(event, state)
         case e.Verified():
-            yield from _verified(event, about(event.targets))
+            yield from _verified(event, about(event.targets), state)
         case e.RunEnded():
             yield from _ending(event, state)
         case _:
@@ -152,7 +153,6 @@ def preview_lines(preview: e.Previewed, most: int | None = None) -> Iterator[Lin
     if most and (rest := [change for group in groups[most:] for change in group]):
         text = f"And {count(rest, 'other change')}. `fleetmedic audit show` lists them."
         yield Line("warning", text)
-    yield from guard_lines(preview)
     if preview.disrupts:
         yield Line("warning", f"Disrupts: {preview.disrupts}")
     yield from (Line("warning", f"Warning: {each}") for each in preview.warnings)
@@ -163,6 +163,7 @@ def preview_lines(preview: e.Previewed, most: int | None = None) -> Iterator[Lin
     yield from (Line("warning", f"It cannot be undone. {each}") for each in final)
     if not final:
         yield Line("quiet", "It can be undone with `fleetmedic undo`.")
+    yield from guard_lines(preview)
 
 
 def same_changes(changes: Sequence[Change]) -> list[list[Change]]:
@@ -235,10 +236,11 @@ def _write_ended(event: e.WriteEnded, state: RunState) -> Line:
     return Line(tone, f"Write to {change.object}: {words}. {how}: {sentence(event.answer)}{audit}")
 
 
-def _verified(event: e.Verified, about: str) -> Iterator[Line]:
+def _verified(event: e.Verified, about: str, state: RunState) -> Iterator[Line]:
     took = format_age(event.seconds)
     if event.result == "seen":
-        word = "Recovered" if event.resolves and not event.steps_follow else "Verified"
+        is_recovery = event.resolves and not (event.steps_follow or state.is_requested)
+        word = "Recovered" if is_recovery else "Verified"
         yield Line("good", f"{about}{word} after {took}.")
     else:
         ending = "The wait was cancelled" if event.result == "cancelled" else "Not verified"

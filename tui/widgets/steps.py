@@ -80,6 +80,8 @@ def _statuses(state: RunState, runbook: Runbook | None) -> dict[str, str]:
         ahead = {step for cursor in cursors for step in reachable(runbook, cursor)}
         branches = {goto for x in runbook.steps for path, goto in jumps(x) if path != ("then",)}
         optional = (branches - cursors) | {step.id for step in runbook.steps if step.when}
+        choices = (ids.index(x.id) for x in runbook.steps if x.choose and x.id in ahead)
+        optional.update(ids[min(choices, default=len(ids)) + 1 :])
     verified = {each.step for each in state.events(Verified) if each.result == "seen"}
     statuses = {}
     for step in state.steps:
@@ -104,11 +106,12 @@ def _entry(step: StepOutline, status: str, width: int, current: bool) -> Content
 def _one_line(steps: list[tuple[StepOutline, str]], now: int, width: int) -> Content:
     """A sign for each step, and words for the one at hand."""
     line = Content(" ").join(Content.styled(*_LOOKS[status][:2]) for _, status in steps)
-    if now >= 0:
-        step, status = steps[now]
-        word = _LOOKS[status][2]
-        line += Content.styled(f"  Step {now + 1}{word and f' ({word})'}: ", "dim")
-        line += Content(printable(step.title))
+    if now < 0:
+        return line + Content("  Diagnosis")
+    step, status = steps[now]
+    line += Content(f"  {printable(step.title)}")
+    if word := _LOOKS[status][2]:
+        line += Content.styled(f" ({word})", "dim")
     return line.truncate(width, ellipsis=True)
 
 

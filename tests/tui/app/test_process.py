@@ -96,7 +96,6 @@ def test_a_write_in_flight_is_recorded_and_the_next_is_not_sent(played, ending, 
             ("Next: Does", ENTER),
             ("Next: Name", ENTER),
             ("enter choose", ENTER),
-            ("ype to filter", ENTER),
             ("enter review", ENTER),
             ("not applied yet", "a"),
             ("No, go back", DOWN),
@@ -158,7 +157,7 @@ def test_production_is_marked_and_asks_for_the_name(played, make_settings, tmp_p
 
 def test_a_crash_shows_no_traceback_and_no_variable():
     prelude = (
-        "from tui.screens.triage import TriageScreen\n"
+        "from tui.screens.console.triage import TriageScreen\n"
         "def fail(self, token=os.environ['CANARY']): raise ValueError(token)\n"
         "TriageScreen.action_expand = fail"
     )
