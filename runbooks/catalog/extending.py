@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -99,7 +99,7 @@ def extended(runbook: Runbook, addition: Addition) -> ExtendedRunbook:
     contact = Contact(origin, file.owner, file.escalation, file.links)
     earlier = runbook.added_contacts if isinstance(runbook, ExtendedRunbook) else []
     cases = [*runbook.cases, *(AddedCase(**structs.asdict(x), origin=origin) for x in file.cases)]
-    changes = {
+    changes: dict[str, Any] = {
         "added_contacts": [*earlier, contact] if contact.lines else earlier,
         "tags": list(dict.fromkeys([*runbook.tags, *file.tags])),
         "inputs": runbook.inputs | file.inputs,

@@ -34,8 +34,7 @@ class Drill:
         self.scenario = scenario = self.simulation.scenario
         self.session = playground.session(catalog, journal)
         report = triage(self.session.clusters, catalog)
-        # A scenario is named after its runbook, or after the case that was learned with it.
-        rows = sorted(report.rows, key=lambda row: scenario.name not in row.group.split("/"))
+        rows = sorted(report.rows, key=lambda row: row.runbook.id != scenario.name)
         self.row = next(iter(rows), None)
         if not self.row and (scenario.expect.findings or report.unchecked):
             raise UserError(
