@@ -48,7 +48,7 @@ class Diagnosis:
 
     def events(self, catalog: Catalog) -> list[e.Event]:
         found = enumerate(self.found)
-        return [*(_diagnosed(x, catalog, n < MAX_QUOTED) for n, x in found), *self.unchecked]
+        return [*(diagnosed(x, catalog, n < MAX_QUOTED) for n, x in found), *self.unchecked]
 
 
 def diagnose(
@@ -231,7 +231,7 @@ def _paths(objects: Iterable[Object]) -> set[str]:
     return {ref_of(obj).path for obj in objects}
 
 
-def _diagnosed(found: Detection, catalog: Catalog, quoted: bool) -> e.Diagnosed:
+def diagnosed(found: Detection, catalog: Catalog, quoted: bool = False) -> e.Diagnosed:
     reaches = ""
     if (found.found or found.verdict == "requested") and found.scope.obj:
         reaches = impact(*affected(found.reached(), found.scope.view.management))

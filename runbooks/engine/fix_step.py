@@ -17,6 +17,7 @@ from runbooks.engine.overrides import risk_digest
 from runbooks.engine.plan import Draft, Drafts, Plan, plans_in, plans_of
 from runbooks.engine.recheck import is_over
 from runbooks.engine.run import Run, StepOutcome, grouped
+from runbooks.engine.takeover import unconfirmed
 from runbooks.engine.verify import is_verified, remember, verify
 from runbooks.format.flow import following
 from runbooks.format.steps import Step
@@ -146,7 +147,9 @@ class _StepPlanner:
         """Returns the targets that it looked at."""
         if written := [key for key in keys if self._unwritten(key) == set()]:
             recovered = verify(self._run, self._step, written, self._outcome)
-            self.helped |= {key: key in recovered for key in written}
+            # An imported write is no trial that would let the others go ahead.
+            untried = {x for x in recovered if self._run.state.targets[x].writes[-1].imported}
+            self.helped |= {key: key in recovered for key in written if key not in untried}
         return set(written)
 
     def _disrupts(self, key: str) -> str:
@@ -188,6 +191,7 @@ class _StepPlanner:
                 return draft
             draft.refusal = self._check_guards(key, scope, draft)
             draft.refusal = draft.refusal or self._check_without_rancher(key, scope, draft)
+            draft.refusal = draft.refusal or unconfirmed(run, key, scope)
             if draft.refusal and not run.state.read_only:
                 return draft
             draft.warnings |= _warnings(self._step, scope)
@@ -260,7 +264,7 @@ class _StepPlanner:
         changes = [x.intent.change for x in state.standing_writes if x.intent.step == step]
         if not (written := {each.object.uid for each in changes if key in each.targets}):
             return None
-        for preview in reversed(state.events(e.Previewed)):
+        for preview in reversed(state.own_events(e.Previewed)):
             if preview.step == step and not preview.undo:
                 shown = {each.object.uid for each in preview.changes if key in each.targets}
                 if shown & written:

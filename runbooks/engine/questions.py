@@ -51,6 +51,8 @@ def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutco
         # As in a review, the safe answer comes first.
         choices = ["no", "yes"]
     earlier = run.state.inputs.get(step.ask, "")
+    if told := run.state.hearsay.inputs.get(step.ask):
+        offers.append(f"The hand-over file says: {told[:MAX_LENGTH]}")
     # Someone who comes back to the question wants to change the answer.
     text, problem = "" if _answered_before(run, step) else earlier, ""
     while True:
@@ -59,6 +61,7 @@ def ask_input(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutco
             question = Question(step.id, step.ask, prompt, earlier or suggestion, choices, problem)
             if (answer := run.ask_or_decline(question)) is None:
                 advice = problem or f"Give it with --set {step.ask}=VALUE."
+                advice += f" {offers[-1]}" if told else ""
                 outcome.note("waiting", f"The input `{step.ask}` is needed. {advice}")
                 return
             text = answer.text
@@ -122,7 +125,7 @@ def choose(run: Run, step: Step, scopes: dict[str, Scope], outcome: StepOutcome)
 
 
 def _answered_before(run: Run, step: Step) -> bool:
-    return any(x.step == step.id and x.result == "done" for x in run.state.events(e.StepEnded))
+    return any(x.step == step.id and x.result == "done" for x in run.state.own_events(e.StepEnded))
 
 
 def _offered(option: Option, scope: Scope) -> bool:

@@ -109,8 +109,10 @@ class Run:
         vouched = [(x.cluster.uid, x.context, x.cluster_uid) for x in self.state.vouched]
         return View(self.session.clusters, reader, vouched=vouched, check_identity=to_write)
 
-    def scope(self, key: str, view: View, step: str = "") -> Scope:
+    def scope(self, key: str, view: View, step: str = "", *, hearsay: bool = False) -> Scope:
         """Raises Unknown if the target cannot be read, or is no longer the one diagnosed.
+
+        With `hearsay` it has the values of a hand-over file too, so no write may be planned in it.
 
         The runbook's own steps decide as if it had no extension. Only where that would find no
         incident do they see the added cases, and a fix with its guards never does.
@@ -124,9 +126,14 @@ class Run:
         if own and (own.fix or not each.diagnosis.by_addition):
             catalog = catalog.plain
         runbook = catalog.working(self.runbook.id).runbook
-        scope = Scope(view, runbook, catalog.library, self.state.inputs).on(obj)
-        latest = max(each.remembered.values(), key=lambda pair: pair[0], default=None)
-        scope.remembered = each.remembered.get(step, latest)
+        told, inputs, remembered = self.state.hearsay, self.state.inputs, each.remembered
+        if hearsay:
+            inputs = inputs | told.inputs
+        else:
+            remembered = {k: v for k, v in remembered.items() if (key, k) not in told.remembered}
+        scope = Scope(view, runbook, catalog.library, inputs).on(obj)
+        latest = max(remembered.values(), key=lambda pair: pair[0], default=None)
+        scope.remembered = remembered.get(step, latest)
         return scope
 
     def with_additions(self, scope: Scope) -> Scope:

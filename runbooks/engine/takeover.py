@@ -74,7 +74,7 @@ def look_again(run: Run) -> None:
             run.emit(e.Diagnosed(target, "unknown", unseen=[str(error)]))
             continue
         if found.found or found.verdict == "requested" or not _is_being_repaired(run, key):
-            event = diagnosed(found)
+            event = diagnosed(found, run.session.catalog)
             run.emit(event if event.target.key == key else replace(event, target=target))
     if kept := [key for key in keys if run.state.hearsay.covers(key)]:
         text = (
