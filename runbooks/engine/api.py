@@ -28,6 +28,7 @@ from runbooks.engine.takeover import check_claims, look_again
 from runbooks.engine.undo import take_back
 from runbooks.engine.verify import confirm_recovery
 from runbooks.format.runbook import Runbook
+from runbooks.format.steps import anchors
 from runbooks.journal import events as e
 from runbooks.journal.history import load_run
 from runbooks.journal.remarks import remark_from
@@ -74,6 +75,9 @@ def start(
         namespace=clusters.workspace,
         parent=earlier[-1].id if earlier else "",
         scenario=session.scenario,
+        contacts=runbook.contacts,
+        extensions=[str(each.path) for each in entry.additions],
+        left_out=list(entry.left_out),
         reach=reach_of(diagnosis.found, base.view),
         deployed=deployed(base.view, (each.scope.obj for each in diagnosis.found)),
     )
@@ -82,7 +86,8 @@ def start(
         state = RunState([session.journal.append(run_id, session.now(), started)])
         frontend.show(state.records[0], state)
         run = Run(session, frontend, state, options)
-        for event in (*diagnosis.events(), *(e.Answered(*each) for each in inputs.items())):
+        answers = (e.Answered(*each) for each in inputs.items())
+        for event in (*diagnosis.events(session.catalog), *answers):
             run.emit(event)
         run.show_readings("", (found.scope for found in diagnosis.found))
         if diagnosis.not_applicable:
@@ -248,4 +253,6 @@ def _follow(run: Run, earlier: Sequence[RunState]) -> list[RunState]:
 
 
 def _outline(runbook: Runbook) -> list[e.StepOutline]:
-    return [e.StepOutline(step.id, step.heading, step.kind) for step in runbook.steps]
+    return [
+        e.StepOutline(step.id, step.heading, step.kind, *anchors(step)) for step in runbook.steps
+    ]
