@@ -38,7 +38,10 @@ def is_settled(deployment: Object) -> bool:
     """The same for the stages from `applied` on."""
     status = deployment.get("status") or {}
     has_it = status.get("appliedDeploymentID") == dig(deployment, "spec", "deploymentID")
-    return bool(has_it and status.get("ready") and status.get("nonModified"))
+    if not (has_it and status.get("ready") and status.get("nonModified")):
+        return False
+    # After a failed install, the earlier release can still be ready.
+    return "False" not in [each.get("status") for each in status.get("conditions") or ()]
 
 
 def running_commit(route: Route) -> str:

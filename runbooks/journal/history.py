@@ -16,6 +16,7 @@ from runbooks.journal.file import Bookmark
 from runbooks.journal.state import RunState
 
 LAST = "last"
+MAX_IN_A_NOTE = 300
 
 
 @dataclass
@@ -84,6 +85,11 @@ def load_incident(
             linked[parent].append(run)
     ids = list(dict.fromkeys(ids))
     for run in ids:
+        if len(ids) > MAX_IN_A_NOTE:
+            raise UserError(
+                f"These are {len(ids)} runs, and a note has at most {MAX_IN_A_NOTE}."
+                " Give a later --since, or name the runs."
+            )
         ids += [each for each in dict.fromkeys(linked[run]) if each not in ids]
     return _fold(data, ids, path)
 

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from kube.objects import Ref
 from runbooks.core.clock import format_time
-from runbooks.fleet.route import State
+from runbooks.core.names import CLUSTERS
+from runbooks.fleet.route import State, Stop
+from runbooks.live.standing import Standing
 from runbooks.triage.report import Finding, Report, Verdicts
 
 REMEMBERED = timedelta(hours=1)
@@ -19,11 +21,15 @@ Key = tuple[str, Ref]
 
 @dataclass(frozen=True)
 class Former:
-    """A finding that is no longer reported. Unless it `is_gone`, it could not be checked again."""
+    """A finding that is no longer reported. Unless it `is_gone`, it could not be checked again.
+
+    It `is_hidden` behind a stop of its delivery, such as a pause, which says nothing about it.
+    """
 
     finding: Finding
     time: datetime
     is_gone: bool
+    is_hidden: bool = False
 
 
 class Sample(NamedTuple):
@@ -50,7 +56,7 @@ class Chronicle:
         self.samples: list[Sample] = []
         self._open: dict[Key, Finding] = {}
 
-    def note(self, report: Report, counts: Counter[State]) -> None:
+    def note(self, report: Report, standing: Standing) -> None:
         now, current = report.time, {key_of(each): each for each in report.findings}
         if self.samples:
             self.appeared |= dict.fromkeys(current.keys() - self._open.keys(), now)
@@ -59,20 +65,22 @@ class Chronicle:
             # Another finding may only have come to explain it.
             if key in current or report.verdicts.not_absent.get(key) in ("confirmed", "likely"):
                 self.former.pop(key, None)
-            elif _is_absent(finding, report.verdicts):
+            elif not _is_absent(finding, report.verdicts):
+                self.former.setdefault(key, Former(finding, now, is_gone=False))
+            elif _is_hidden(finding, standing):
+                self.former.setdefault(key, Former(finding, now, is_gone=False, is_hidden=True))
+            else:
                 # Its readings would keep whole lists of objects alive.
                 kept = replace(finding, readings=[], since=start_of(finding, self.appeared))
                 self.former[key] = Former(kept, now, is_gone=True)
                 self.appeared.pop(key, None)
                 del self._open[key]
-            else:
-                self.former.setdefault(key, Former(finding, now, is_gone=False))
         self.former = {
             key: each
             for key, each in self.former.items()
             if not each.is_gone or now - each.time < REMEMBERED
         }
-        self._sample(Sample(now, counts))
+        self._sample(Sample(now, standing.counts))
 
     def _sample(self, sample: Sample) -> None:
         """Thinning out keeps the first and the last, which the trend is counted from."""
@@ -85,3 +93,13 @@ def _is_absent(finding: Finding, verdicts: Verdicts) -> bool:
     if key_of(finding) in verdicts.not_absent or finding.runbook.id not in verdicts.swept:
         return False
     return not finding.needs_context or finding.clusters.isdisjoint(verdicts.unreached)
+
+
+def _is_hidden(finding: Finding, standing: Standing) -> bool:
+    """Whether a delivery of its target has not passed its stage. Others' stops are no Cluster's."""
+    ref = finding.target.ref
+    stops = (each.stop for each in standing.of(ref) if each.stop)
+    if not finding.stage or ref.resource == CLUSTERS:
+        return ref in standing.silent and finding.stage == "connected"
+    last = Stop(finding.stage, "failed", "").position
+    return any(each.position <= last for each in stops)

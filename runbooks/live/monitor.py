@@ -145,7 +145,7 @@ class Monitor:
 
     def _noted(self, report: Report, standing: Standing, changes: list[Change]) -> Picture:
         chronicle, view = self._chronicle, self._judge.view
-        chronicle.note(report, standing.counts)
+        chronicle.note(report, standing)
         self._witnessed += (each for change in changes for each in witnessed(change, view))
         if before := self._picture:
             silent = before.standing.silent, standing.silent

@@ -21,7 +21,7 @@ from runbooks.core.status import current_condition, time_of_event
 from runbooks.core.wording import listing
 from runbooks.fleet.controllers import controllers_in
 from runbooks.fleet.deliveries import FLEETS_SOURCES
-from runbooks.journal.history import list_runs, load_run
+from runbooks.journal.history import load_incident
 from runbooks.live.mirrors import unmirrored
 from runbooks.live.picture import Picture
 from runbooks.live.witness import CREATED, EDITED, Happening, Kind, commit_text
@@ -71,14 +71,14 @@ class Timeline:
         return Recent(sorted(recent, key=lambda each: each.time, reverse=True), unread)
 
     def _own_writes(self, picture: Picture, start: datetime) -> Iterator[Happening]:
-        for run in list_runs(self._audit_file)[-20:]:
-            if run.writes and run.started.cluster.uid == picture.report.here.uid:
-                for write in load_run(self._audit_file, run.id).writes.values():
-                    if write.outcome in ("applied", "unknown"):
-                        did = "undid a change of" if write.intent.undoes else "ran"
-                        doubt = " Its result is not known." * (write.outcome == "unknown")
-                        text = f"fleetmedic {did} {run.started.runbook} (run {run.id}).{doubt}"
-                        yield Happening(write.time, "our write", write.intent.change.object, text)
+        for run in load_incident(self._audit_file, since=start):
+            is_here = run.started.cluster.uid == picture.report.here.uid
+            for write in run.writes.values() if is_here else ():
+                if write.outcome in ("applied", "unknown"):
+                    did = "undid a change of" if write.intent.undoes else "ran"
+                    doubt = " Its result is not known." * (write.outcome == "unknown")
+                    text = f"fleetmedic {did} {run.started.runbook} (run {run.id}).{doubt}"
+                    yield Happening(write.time, "our write", write.intent.change.object, text)
 
     def _edits(self, look: "_Look") -> Iterator[Happening]:
         reader = look.view.management

@@ -15,6 +15,7 @@ from runbooks.journal.file import Journal
 from runbooks.journal.history import load_incident
 from runbooks.report import markdown as md
 from runbooks.report.note import Note, model
+from tests.benchmarks.history import write_history
 from tests.harness.cli import fleetmedic
 from tests.runbooks.engine.sickness import CURE, FIRST, HEAD, SICK, curing, set_state
 from tests.runbooks.journal.test_stored_format import SAMPLE
@@ -171,6 +172,14 @@ def test_since_takes_the_runs_that_were_worked_on(ward):
     assert runs(old.id, "--since", since) == runs(old.id, new.id, old.id[:6]) == [old.id, new.id]
     assert "has no run of an incident since 2999" in runs("--since", "2999-01-01T00:00Z")
     assert "not a duration" in runs("--since", "6") and "--since 6h" in runs()
+
+
+def test_too_many_runs_are_refused(tmp_path):
+    write_history(tmp_path / "audit.jsonl", 301)
+    done = fleetmedic(
+        "export", "--since=2020-01-01T00:00Z", "--audit-file", tmp_path / "audit.jsonl"
+    )
+    assert done.code == 2 and "301 runs, and a note has at most 300" in done.err
 
 
 def test_the_first_releases_run_says_what_it_did_not_record():

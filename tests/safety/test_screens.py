@@ -50,7 +50,7 @@ def test_triage_a_run_its_review_and_history(simulate):
         await watch.press("escape", "2 Clusters")
         await watch.press("2", "edge-1")
         await watch.press("1 enter", "enter next")
-        await watch.press("e", "# ")
+        await watch.press("e", "State at")
         await watch.press("escape m")
         user.paste(f"{foreign.MARKUP} password=cnry0")
         await watch.press("enter", "Remark: [/]")

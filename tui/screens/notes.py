@@ -1,9 +1,11 @@
 """The incident note and its remarks, for the screens that show a run."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
+from runbooks.core.errors import UserError
 from runbooks.journal.events import Record
 from runbooks.journal.file import Journal
 from runbooks.journal.history import load_incident
@@ -35,7 +37,10 @@ def open_note(page: Page, run: str) -> None:
         notes = forms(f"Incident {run}", runs, run)
         if not runs[0].simulated:
             since = runs[0].records[-1].time - timedelta(hours=NIGHT_HOURS)
-            night = load_incident(path, [run], since)
+            night = runs
+            # Too many runs, or a damaged one, must not keep this run's note from being shown.
+            with suppress(UserError):
+                night = load_incident(path, [run], since)
             if len(night) > len(runs):
                 named = f"--since {since:%Y-%m-%dT%H:%M:%SZ}"
                 notes += forms(f"All {len(night)} runs since {since:%b %d %H:%M}", night, named)

@@ -15,13 +15,12 @@ from runbooks.engine.frontend import Answer, Move, Progress
 from runbooks.journal.events import Record
 from runbooks.journal.state import RunState
 from runbooks.probes.readings import Reading
-from runbooks.report.narration import Line
-from tui.dialogs import Ask
 from tui.header import Header
 from tui.keys import key
 from tui.run_model import Asked, Finished, RunModel, Wrap
 from tui.screens import prompts
-from tui.screens.record import RecordScreen, Verb
+from tui.screens.notes import remark_dialog
+from tui.screens.record import REMARK, RecordScreen, Verb
 from tui.screens.viewer import view_readings
 from tui.widgets.evidence import evidence_lines
 from tui.widgets.prose import Prose
@@ -62,7 +61,7 @@ class RunScreen(RecordScreen):
         Binding("up,k", "point(-1)", priority=True),
         key("y", "view('yaml')", "yaml", "Show the objects that were read"),
         key("l", "view('log')", "logs", "Show the logs that were read"),
-        key("m", "remark", "remark", "Add a remark to the audit file and the incident note"),
+        REMARK,
         key("escape", "back", "leave", "Leave the run. You can resume it later"),
     ]
 
@@ -194,8 +193,9 @@ class RunScreen(RecordScreen):
         view_readings(self, self.model.readings.values(), kind)
 
     async def action_remark(self) -> None:
-        ask = Ask("Remark", [Line("quiet", "It is saved in the audit file and the incident note.")])
-        await self.app.push_screen(ask, lambda text: self._remark(text) if text else None)
+        await self.app.push_screen(
+            remark_dialog(), lambda text: self._remark(text) if text else None
+        )
 
     async def action_back(self) -> None:
         self.model.frontend.stop()

@@ -114,13 +114,19 @@ class ViewerScreen(Filtered):
         self._rendered = None
         self.in_background("text", lambda: _read(document), lambda read: self._show(*read))
 
-    def _show(self, text: str, rendered: list[Line] | None = None) -> None:
+    def _show(
+        self, text: str, rendered: list[Line] | None = None, *, in_place: bool = False
+    ) -> None:
         self._text, self._rendered = text, rendered
         kind, wanted = self._document.kind, self.field.value.lower()
         rows = rendered or [Line(_tone(row, kind), row) for row in text.splitlines()]
         lines = [row for row in rows if wanted in row.text.lower()]
         nothing = f"No match in {count(rows, 'line')}." if wanted else "It is empty."
-        self.prose.show(lines or [Line("quiet", nothing)], top=len(lines) if kind == "log" else 0)
+        lines = lines or [Line("quiet", nothing)]
+        if in_place and kind != "log":
+            self.prose.update(lines)
+        else:
+            self.prose.show(lines, top=len(lines) if kind == "log" else 0)
 
     def _save(self, name: str) -> None:
         try:

@@ -75,6 +75,18 @@ def test_a_finding_that_can_no_longer_be_checked_is_not_called_gone(whole_librar
     drive(demo(whole_library, "git-job-failed"), script)
 
 
+def test_a_finding_behind_a_new_commit_is_only_gone_once_that_has_passed(whole_library):
+    async def script(user):
+        await user.sees("> ✗ confirmed", "git-job-failed")
+        running = [{"type": "Reconciling", "status": "True", "lastUpdateTime": format_time(NOW)}]
+        change(sandbox(user), SHOP, "status", gitJobStatus="InProgress", conditions=running)
+        await user.sees("> ? unknown", "has not passed")
+        change(sandbox(user), SHOP, "status", gitJobStatus="Current")
+        await user.sees("> ✓ gone")
+
+    drive(demo(whole_library, "git-job-failed"), script, (160, 24))
+
+
 def test_enter_leads_from_a_source_to_the_pod_and_its_log_follows(whole_library):
     async def script(user):
         await user.press("5", "> ✗ failed     shop", "2/3", "1 cluster failed at ready: edge-3")

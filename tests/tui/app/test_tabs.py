@@ -25,7 +25,7 @@ def test_a_filtered_row_opens_on_what_matches_and_triage_follows_the_fix(setting
         await user.press("enter")
         await user.reach_review()
         await user.press("a down enter", "Resolved")
-        await user.press("escape", "1 finding", "✓ gone")
+        await user.press("escape", "1 finding", "… waiting")
         await user.press("escape", "fleet-default/platform")
 
     drive(demo(settings, "repo-paused"), script)

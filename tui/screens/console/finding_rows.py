@@ -10,7 +10,7 @@ from runbooks.core.clock import format_age, parse_time
 from runbooks.core.wording import count, listing
 from runbooks.live.chronicle import Former, key_of
 from runbooks.live.picture import Picture
-from runbooks.report.findings import remarks
+from runbooks.report.findings import contact_lines, remarks
 from runbooks.report.narration import BLANK, Line, Tone
 from runbooks.triage import Finding, Row
 from tui.sessions import SessionFactory
@@ -98,6 +98,7 @@ def describe_findings(
         lines.append(Line("quiet", f"and {count(rest, 'more target')}. Press space to list them."))
     if (affects := _affects(picked)) != "-":
         lines.append(Line("text", f"It affects {affects}."))
+    lines += [Line("result", each) for each in contact_lines(picked)]
     lines += [BLANK, Line("text", picked.runbook.summary.strip()), BLANK]
     if not sessions.simulated:
         lines.append(Line("command", command))
@@ -144,6 +145,7 @@ def _former_lines(formers: list[Former], picture: Picture) -> Iterator[Line]:
         yield Line("good", f"Since {first.time:%H:%M:%S} UTC it is no longer found on {names}.")
     else:
         doubt = f"Since {first.time:%H:%M:%S} UTC it could not be checked on {names}."
+        doubt += " Its delivery has not passed that stage." * first.is_hidden
         yield Line("warning", f"{doubt} It may still be there.")
     refs = [key_of(each.finding)[1] for each in formers[:MAX_DETAILED]]
     if undelivered := [x for ref in refs for x in picture.standing.of(ref) if x.stop]:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from runbooks.browsing.browser import Followed, to_follow
 from runbooks.browsing.sheets import Row
-from runbooks.report.narration import Line
 from runbooks.triage import Finding
 from tui.header import Header
 from tui.screens.page import Page
-from tui.screens.viewer import ViewerScreen, _tone, view_readings
+from tui.screens.viewer import ViewerScreen, view_readings
 
 EVERY = 2.0
 
@@ -31,7 +30,7 @@ class FollowingScreen(ViewerScreen):
 
         def done(text: str) -> None:
             if index == self._index and text != self._text:
-                self._renew(text)
+                self._show(text, in_place=True)
             self._say("following")
 
         if not self.is_active or (is_log and self.prose.scroll_y < self.prose.max_scroll_y):
@@ -39,14 +38,6 @@ class FollowingScreen(ViewerScreen):
         else:
             work = self._followed[index].text_now
             self.in_background("again", work, done, lambda error: self._say(f"STALE: {error}"))
-
-    def _renew(self, text: str) -> None:
-        if self._document.kind == "log":
-            self._show(text)
-            return
-        self._text, wanted = text, self.field.value.lower()
-        rows = (row for row in text.splitlines() if wanted in row.lower())
-        self.prose.update(Line(_tone(row, "yaml"), row) for row in rows)
 
     def _say(self, state: str) -> None:
         """It also sets the next reading going, so that slow ones do not pile up."""
