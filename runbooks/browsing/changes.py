@@ -34,7 +34,7 @@ class Changes:
 
 
 def _row(look: Look, group: list[Happening]) -> Row:
-    time, kind, subject, text = group[-1]
+    time, kind, subject, text = group[0]
     subjects = list(dict.fromkeys(each.subject for each in reversed(group)))
     names = [each.short if each.cluster else each.display_name or each.name for each in subjects]
     what = names[0] if subject.cluster else f"{subject.kind} {names[0]}"
@@ -44,7 +44,7 @@ def _row(look: Look, group: list[Happening]) -> Row:
     ref = subject.ref if subject.resource and not subjects[1:] and kind != "deleted" else None
     finding = look.finding_on(ref) if ref else None
     return Row(
-        safe_text(f"{time:%H:%M:%S} {kind}, {subject.kind} {names[0]}: {text}"),
+        safe_text(f"{time:%H:%M} {kind}, {subject.kind} {names[0]}: {text}"),
         (kind, f"{time:%H:%M:%S}", safe_text(what), safe_text(text), finding_cell(finding)),
         _TONES.get(kind, "text"),
         ref,

@@ -150,7 +150,7 @@ class _Look:
             for obj in self.view.management.find(resource, "" if is_elsewhere else self.workspace):
                 if not is_elsewhere or self._is_in_workspace(obj):
                     created = obj["metadata"].get("creationTimestamp")
-                    yield from self.at(created, "created", obj, "It was created.")
+                    yield from self.at(created, "created", obj, "Created.")
 
     def agents(self, picture: Picture) -> Iterator[Happening]:
         for cluster in self.view.management.find(names.CLUSTERS, self.workspace):
@@ -168,7 +168,7 @@ class _Look:
         for pod in (x for each in namespaces for x in self.view.management.find("pods", each)):
             if "job-name" not in labels_of(pod):
                 created = dig(pod, "metadata", "creationTimestamp")
-                yield from self.at(created, "restart", pod, "The pod was started.")
+                yield from self.at(created, "restart", pod, "Started.")
             for status in items_of(dig(pod, "status", "containerStatuses")):
                 ended = dig(status, "lastState", "terminated") or {}
                 text = f"The container {status.get('name')} ended: {ended.get('reason')}."

@@ -56,9 +56,9 @@ def _differences(
 ) -> Iterator[tuple[Kind, str]]:
     if not new and resource == names.BUNDLE_DEPLOYMENTS:
         keeps = dig(old, "spec", "options", "keepResources")
-        yield "deleted", "It was deleted" + ("." if keeps else ", so the agent uninstalls it.")
+        yield "deleted", "Deleted." if keeps else "Deleted, so the agent uninstalls it."
     elif not new:
-        yield "deleted", "It was deleted."
+        yield "deleted", "Deleted."
     elif old and resource in EDITED:
         if (commit := dig(new, "status", "commit")) and commit != dig(old, "status", "commit"):
             yield "commit", commit_text(commit)

@@ -69,6 +69,25 @@ def test_no_change_is_missed_and_stale_is_never_shown_as_current(site):
     drive(app, script)
 
 
+@pytest.mark.sampled(one_in=None)
+def test_the_screen_survives_a_restart_of_the_api_server(site):
+    _, plane, _ = site
+    app = Fleetmedic(RealSessions(Settings(Flags(kubeconfig=str(plane.kubeconfig)))))
+
+    async def script(user):
+        await user.sees("● watching", "✓ 13 delivered")
+        gitrepo = plane.api.get(GITREPOS, "fleet-default", "shop")
+        gitrepo["status"]["gitJobStatus"] = "Failed"
+        with plane.api_server_down():
+            await user.sees("STALE")
+            plane.put_raw([gitrepo])
+        await user.sees("1 finding", "● watching")
+        set_job(plane, "shop", "Current")
+        await user.sees("✓ gone")
+
+    drive(app, script)
+
+
 def test_without_the_right_to_watch_it_polls_and_says_so(site):
     app, plane, proxy = site
     refusals = proxy.on(status(403, reason="Forbidden"), when=lambda call: call.is_watch)

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import tempfile
 from functools import cache
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import trustme
@@ -161,6 +162,19 @@ class ControlPlane:
             *self._flags,
         )
         wait_for(self._ready, "the API server to start", timeout=240)
+
+    @contextmanager
+    def api_server_down(self):
+        """It is killed, and then started again on the same port. etcd stays."""
+        server = self._processes[1]
+        server.stop()
+        yield
+        self._processes[1] = Process(server.command, server.log, cwd=self.directory)
+        wait_for(self._answers, "the API server to start again", timeout=240)
+
+    def _answers(self):
+        with suppress(ApiError, urllib3.exceptions.HTTPError):
+            return self.api.list("namespaces")
 
     def spawn(self, name, *flags):
         """Run one of Kubernetes' programs in this plane's folder, until the plane stops."""

@@ -33,7 +33,7 @@ class Process:
     """A program in its own process group, with its output appended to `log`."""
 
     def __init__(self, command, log, env=None, cwd=None):
-        self.log = Path(log)
+        self.command, self.log = command, Path(log)
         with self.log.open("ab") as output:
             self._child = subprocess.Popen(
                 [str(word) for word in command],

@@ -80,7 +80,7 @@ def test_a_finding_behind_a_new_commit_is_only_gone_once_that_has_passed(whole_l
         await user.sees("> ✗ confirmed", "git-job-failed")
         running = [{"type": "Reconciling", "status": "True", "lastUpdateTime": format_time(NOW)}]
         change(sandbox(user), SHOP, "status", gitJobStatus="InProgress", conditions=running)
-        await user.sees("> ? unknown", "has not passed")
+        await user.sees("> ? unknown", "Its delivery has not")
         change(sandbox(user), SHOP, "status", gitJobStatus="Current")
         await user.sees("> ✓ gone")
 
