@@ -9,7 +9,7 @@ from math import log
 from typing import NamedTuple
 
 from kube.text.redaction import redact_text
-from runbooks.catalog import Catalog, Entry
+from runbooks.catalog import UNEXPLAINED, Catalog, Entry
 from runbooks.core.errors import Unknown
 from runbooks.format.cases import Case
 from runbooks.format.runbook import Runbook
@@ -59,6 +59,8 @@ def search(catalog: Catalog, text: str) -> list[Hit]:
     """Best first. A case or a symptom outranks any words."""
     text = "\n".join(map(unescape, _unrepeated(_as_printed(text[-MAX_TEXT:]).splitlines())))
     entries, words = list(catalog), _words(text[:2000])
+    # It has cases only where a team has added some.
+    entries += [x for x in catalog.with_fallback if x.runbook.id == UNEXPLAINED and x.runbook.cases]
     recognised = {hit.entry.runbook.id: hit for hit in recognise(catalog, entries, text)}
     hits = []
     for entry, word_score in zip(entries, _word_scores(entries, words), strict=True):
@@ -110,7 +112,8 @@ def _weight_of(case: Case, line: str, runbook: Runbook) -> float:
     words = set(_words(line[:MAX_MESSAGE]))
     examples = (set(_words(each)) for case in runbook.cases for each in case.examples)
     likeness = max(len(words & each) / max(len(words | each), 1) for each in examples)
-    return 1 + bool(case.and_matches) + 3 * likeness
+    # A team knows its own errors best, and triage too names its case first.
+    return 1 + bool(case.and_matches) + 3 * likeness + 4 * case.is_added
 
 
 def _unrepeated(lines: list[str]) -> Iterable[str]:
@@ -157,7 +160,7 @@ def _word_scores(entries: list[Entry], words: list[str]) -> list[float]:
 def _weights(runbook: Runbook, stems: set[str]) -> dict[str, int]:
     examples = (example for case in runbook.cases for example in case.examples)
     body = " ".join([runbook.summary, runbook.cure, *runbook.symptoms, *examples]).lower()
-    title = f"{runbook.id} {runbook.title}".lower()
+    title = " ".join([runbook.id, runbook.title, *runbook.tags]).lower()
     return {x: 3 if _starts_a_word(x, title) else int(_starts_a_word(x, body)) for x in stems}
 
 

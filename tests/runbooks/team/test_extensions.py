@@ -26,7 +26,11 @@ from tests.runbooks.workshop import Script, transcript
 SCENARIOS = find_scenarios()
 AUTH, OFFLINE = "git-auth-failed", "cluster-offline"
 # A target that disappears, a choice, and a guard that leads elsewhere.
-ALWAYS_PLAYED = ("deletion-stuck-orphans", "server-url-missing", "cluster-offline-self-registered")
+ALWAYS_PLAYED = (
+    "deletion-stuck-orphans",
+    "helm-release-pending",
+    "cluster-offline-self-registered",
+)
 MARK = "(added by library/ours.yaml)"
 AZURE = """
     cases:
@@ -49,7 +53,8 @@ def job_fails(message):
           metadata: {{name: shop}}
           status:
             gitJobStatus: Failed
-            conditions: [{{type: Stalled, status: "True", lastUpdateTime: now-1h, message: "{message}"}}]
+            conditions:
+              - {{type: Stalled, status: "True", lastUpdateTime: now-1h, message: "{message}"}}
     """
 
 
@@ -182,6 +187,13 @@ def test_a_yes_or_no_takes_nothing_else(shop):
 def test_a_step_after_the_fix_keeps_the_run_open_and_may_be_skipped(shop):
     assert offline(shop, "yes", manual=()).outcome().value == "applied-not-resolved"
     assert shop.resume(Script((ManualStep, Answer(Move.SKIP)))).outcome().value == "resolved"
+
+
+def test_a_step_after_one_that_has_failed_does_not_run(shop):
+    extend(shop, AUTH, "steps: [{id: ours, after: replace-credential, explain: X}]")
+    shop.scenario(job_fails("authentication required"))
+    taken = steps_taken(shop.run(Script(manual=["replace-credential"]), AUTH))
+    assert taken[-2:] == ["replace-credential", "force-sync"]
 
 
 def test_a_step_that_is_added_during_a_run_is_not_passed_by(shop):

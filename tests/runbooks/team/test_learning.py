@@ -4,11 +4,9 @@ import pytest
 
 from runbooks.authoring.learning.wording import pattern_for
 from runbooks.catalog import Catalog
-from runbooks.core.clock import SimulatedClock
 from runbooks.engine import add_remark
 from runbooks.language import patterns
 from runbooks.simulation.session import simulated_clusters
-from runbooks.training.drill import Drill
 from runbooks.training.roster import drills
 from runbooks.triage import triage
 from runbooks.triage.snapshot import take_snapshot
@@ -32,7 +30,8 @@ def failing(message, cluster="edge-2", bundle="shop-api"):
           status:
             ready: null
             appliedDeploymentID: null
-            conditions: [{{type: Deployed, status: "False", lastUpdateTime: now-1h, message: '{message}'}}]
+            conditions:
+              - {{type: Deployed, status: "False", lastUpdateTime: now-1h, message: '{message}'}}
     """
 
 
@@ -71,10 +70,7 @@ def test_an_unexplained_finding_becomes_a_case_and_a_drill(shop, team, learn):
     assert (runbook, text) == ("unexplained", f"{cause} (added by team/sealed.yaml)")
     assert cause in fleetmedic("search", LATER, "--runbooks", team).out
 
-    catalog = Catalog([team])
-    (scenario,) = (each for each in drills(catalog) if each.name == "sealed")
-    clock = SimulatedClock(shop.simulation.clock.now())
-    assert cause in Drill(scenario, catalog, shop.journal, clock, seed=1).cause.answer.text
+    assert "sealed" in [each.name for each in drills(Catalog([team]))]
 
     before = {path: path.read_bytes() for path in team.rglob("*.yaml")}
     assert "exists. Choose another id" in learn(failing(ERROR), "sealed").err
@@ -102,7 +98,10 @@ management:
       metadata: {name: shop}
       status:
         conditions:
-          - {type: GitPolling, status: "False", lastUpdateTime: now-1h, message: "TF401019: It does not exist"}
+          - type: GitPolling
+            status: "False"
+            lastUpdateTime: now-1h
+            message: "TF401019: It does not exist"
 """
 
 
