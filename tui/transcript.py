@@ -6,7 +6,7 @@ from runbooks.core.wording import count
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.report.digest import Digest
-from runbooks.report.narration import BLANK, MAX_ALIKE, Line, narrate, preview_lines
+from runbooks.report.narration import BLANK, MAX_ALIKE, Line, narrate, preview_lines, team_lines
 
 MAX_LINES = 40
 
@@ -26,7 +26,7 @@ class Transcript:
         self.commands: list[str] = []
         # The number of the line with the latest heading.
         self.last_heading = 0
-        self._lines = [Line("heading", "Diagnosis")]
+        self._lines = [Line("heading", "Diagnosis"), *team_lines(first.event)]
         self._reviewed, self._advice = reviewed, advice
         self._digest = Digest()
 

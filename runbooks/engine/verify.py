@@ -122,7 +122,7 @@ def verify(
             failed = ended.result == "not-seen" and sight.seen_to_fail
             failed = failed and (sight.has_failed or not ended.gave_up)
             if step.otherwise and failed:
-                outcome.move(ended.targets, step.otherwise)
+                outcome.pass_over(ended.targets, step.otherwise)
             how = "was cancelled" if ended.result == "cancelled" else "gave up"
             took = f"Verification {how} after {format_age(ended.seconds)}."
             outcome.note("failed", f"{took} {_why_not(sight, goal)}")

@@ -8,7 +8,7 @@ from msgspec import UNSET
 from runbooks.actions.fields import path_text, value_text
 from runbooks.core.alike import merged
 from runbooks.core.clock import format_age, format_time, skew_warning
-from runbooks.core.model import Change, ClusterInfo
+from runbooks.core.model import Change, ClusterInfo, Contact
 from runbooks.core.wording import count, listing, sentence, target_names, with_cause
 from runbooks.journal import events as e
 from runbooks.journal.naming import short_names
@@ -24,6 +24,10 @@ MAX_NAMES = 20
 MAX_ALIKE = 8
 MAX_NAMED = 3
 
+BY_ADDITION = (
+    "Only a case that an extension adds finds this. The steps were written for the runbook's own"
+    " causes, so check that each one suits."
+)
 CHECK_WORDS = {"present": "passed", "absent": "failed", "unknown": "could not check"}
 _VERDICTS: dict[str, tuple[Tone, str]] = {
     "confirmed": ("bad", "Confirmed"),
@@ -56,6 +60,7 @@ def narrate(record: e.Record, state: RunState) -> Iterator[Line]:
             yield Line("heading", f"{event.runbook}: {event.title}")
             yield Line("quiet", f"Run {record.run}, {format_time(record.time)}, {mode_text(state)}")
             yield from _whereabouts(event.cluster)
+            yield from team_lines(event)
         case e.Resumed():
             what = "Undo" if event.purpose == "undo" else "Resumed"
             yield Line("heading", f"{what}: run {record.run}, {format_time(record.time)}")
@@ -120,6 +125,17 @@ def _whereabouts(here: ClusterInfo) -> Iterator[Line]:
     yield Line("quiet", cluster_text(here))
     if here.clock_skew:
         yield Line("warning", f"Warning: {skew_warning(here.clock_skew)}")
+
+
+def team_lines(started: e.RunStarted) -> Iterator[Line]:
+    """Whom to ask, and which of the team's files could not be used."""
+    yield from (Line("text", line) for each in started.contacts for line in each.lines)
+    yield from (Line("warning", each) for each in started.left_out)
+
+
+def escalations(started: e.RunStarted) -> list[str]:
+    only = (Contact(each.origin, escalation=each.escalation) for each in started.contacts)
+    return [line for each in only for line in each.lines]
 
 
 def user_text(here: ClusterInfo) -> str:
@@ -225,6 +241,8 @@ def _diagnosis(event: e.Diagnosed, state: RunState) -> Iterator[Line]:
     reach = f" (affects {event.impact})" if event.impact else ""
     yield Line(tone, f"{word}: {event.target}{reach}")
     yield from (Line("text", each) for each in with_cause(event.evidence, event.cause))
+    if event.by_addition:
+        yield Line("warning", BY_ADDITION)
     if event.read_through:
         yield Line("quiet", read_through(event.read_through))
     if event.advice:
@@ -267,6 +285,9 @@ def _ending(event: e.RunEnded, state: RunState) -> Iterator[Line]:
     yield Line("heading", f"Outcome: {event.outcome.words}{mark}")
     if event.reason:
         yield Line("warning" if event.outcome.exit_code else "good", event.reason)
+    if event.outcome.exit_code:
+        # This is the moment to call, and the start has long scrolled away.
+        yield from (Line("text", each) for each in escalations(state.started))
     if event.next:
         yield Line("command", event.next)
 

@@ -27,6 +27,7 @@ def full_note(incident: Incident) -> str:
             md.bullets(f"**{label}:** {text}" for label, text in summary(incident)),
             *(f"> **{x.word.capitalize()}.** {md.plain(x.meaning)}" for x in incident.marks),
             *_section("Follow-ups", md.bullets(follow_ups)),
+            *_section("Contacts", _listed(incident.contacts)),
             *_section("Timeline", md.bullets(_entry(x, incident) for x in incident.timeline)),
             *_section("Writes", *_writes(incident)),
             *_section("Fixes not applied", _listed(incident.not_applied), *_proposals(incident)),

@@ -86,6 +86,7 @@ def incident_of(given: Sequence[RunState]) -> Incident:
         ruled_out=statements(x for run in runs for x in timeline.ruled_out(run)),
         unchecked=statements(x for run in runs for x in timeline.unchecked(run)),
         sources=_sources(runs),
+        contacts=statements(x for run in runs for x in _contacts(run, len(runs) > 1)),
         runs=[_facts(run, strands) for run in runs],
     )
 
@@ -189,6 +190,13 @@ def _sources(runs: Sequence[RunState]) -> list[Source]:
     return [Source(url, url in own) for url in urls]
 
 
+def _contacts(run: RunState, among_several: bool) -> Iterator[tuple[str, list[str]]]:
+    """Anybody could have written a hand-over file, and with it whom to call."""
+    doubt = " (from a hand-over file)" if run.records[0].imported else ""
+    about = [run.started.runbook] if among_several else []
+    return ((line + doubt, about) for each in run.started.contacts for line in each.lines)
+
+
 def _starts(run: RunState) -> list[e.RunStarted | e.Resumed]:
     return [run.started, *run.events(e.Resumed)]
 
@@ -211,6 +219,7 @@ def _facts(run: RunState, strands: list[Strand]) -> RunFacts:
         "Kubernetes": [each.kubernetes or "unknown" for each in places],
         "fleetmedic": [started.fleetmedic],
         "Runbook": [f"{started.runbook} {digest[:12]}" for digest in digests],
+        "Extended by": started.extensions,
     }
     following = (x.id for own in strands if run in own.runs for x in own.continuations(run))
     return RunFacts(

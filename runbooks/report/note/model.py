@@ -181,4 +181,5 @@ class Incident(Struct, kw_only=True):
     ruled_out: list[Statement]
     unchecked: list[Statement]
     sources: list[Source]
+    contacts: list[Statement]
     runs: list[RunFacts]

@@ -9,7 +9,7 @@ from runbooks.core.clock import format_time
 from runbooks.core.wording import count, listing, sentence, with_cause
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.report.narration import narrate
+from runbooks.report.narration import escalations, narrate
 from runbooks.report.note.fixes import Said
 from runbooks.report.note.model import Entry, Finding
 from runbooks.report.note.records import found_in, names
@@ -143,7 +143,8 @@ def _told(record: e.Record, run: RunState) -> tuple[str, list[str]]:
         case e.RunEnded():
             # What was next then is stale by now, or stands at the top.
             event = replace(event, next="")
-    lines = list(narrate(replace(record, event=event), run))
+    contacts = escalations(run.started)
+    lines = [x for x in narrate(replace(record, event=event), run) if x.text not in contacts]
     texts = [sentence(line.text) for line in lines if line.tone != "command"]
     # A command from a hand-over file is not offered for pasting.
     commands = [] if record.imported else [x.text for x in lines if x.tone == "command"]
