@@ -1,8 +1,10 @@
 """The open console on a real API server, whose watches break."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
+from urllib3.exceptions import HTTPError
 
 from kube.mirror import answers, pulse
 from runbooks.core.clock import SimulatedClock
@@ -80,7 +82,9 @@ def test_the_screen_survives_a_restart_of_the_api_server(site):
         gitrepo["status"]["gitJobStatus"] = "Failed"
         with plane.api_server_down():
             await user.sees("STALE")
-            plane.put_raw([gitrepo])
+            # It reaches etcd, and then fails to ask the server whether it has.
+            with suppress(HTTPError):
+                plane.put_raw([gitrepo])
         await user.sees("1 finding", "● watching")
         set_job(plane, "shop", "Current")
         await user.sees("✓ gone")
