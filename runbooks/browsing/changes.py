@@ -29,6 +29,7 @@ class Changes:
             groups[f"{each.time:%H:%M}", each.kind, each.subject.kind, each.text].append(each)
         rows = [_row(look, group) for group in groups.values()]
         caption = f"{count(rows, 'change')} in the last hour, the newest first"
+        caption = caption if rows else "The cluster records no change in the last hour"
         columns = ("WHAT", "UTC", "OBJECT", "CHANGE", "FINDING")
         return Sheet(caption, columns, rows, ("FINDING",), list(map(safe_text, recent.unread)))
 

@@ -75,6 +75,13 @@ def _cluster_name(cluster: Object, _: Look) -> str:
     return safe_text(label if label == name else f"{label} ({name})") + paused
 
 
+def _cluster_of(deployment: Object, look: Look) -> str:
+    """Its delivery knows it already, unless its Bundle is gone."""
+    for position in look.picture.standing.of(ref_of(deployment)):
+        return cluster_label(position.cluster)
+    return cluster_name(deployment, look.view.management) or "-"
+
+
 def _of_workload(obj: Object, _: Look) -> Status:
     ready, wanted = dig(obj, "status", "readyReplicas") or 0, dig(obj, "spec", "replicas") or 0
     is_ready = wanted and ready == wanted
@@ -144,7 +151,7 @@ KINDS: dict[str, Kind] = {
         ("bd",),
         _NAME
         | {
-            "CLUSTER": lambda obj, look: cluster_name(obj, look.view.management) or "-",
+            "CLUSTER": _cluster_of,
             "COMMIT": _field(f'metadata.labels["{names.COMMIT_LABEL}"]', most=8),
         },
         _of_deliveries,

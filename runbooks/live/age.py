@@ -6,7 +6,7 @@ from runbooks.core.clock import format_age
 
 
 class Age(NamedTuple):
-    """A dump is `still`. `reason` says why the picture is stale, if that is known."""
+    """A dump is `still`. `reason` says why the picture is stale."""
 
     mode: Literal["watching", "polling", "reading", "stale", "still"]
     seconds: int = 0

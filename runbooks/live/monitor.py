@@ -95,7 +95,8 @@ class Monitor:
         if self._asked_at and not failure:
             return Age("reading", int(max(behind, now - self._asked_at)))
         if behind > GRACE or failure:
-            return Age("stale", int(behind), redact_text(str(failure or "")))
+            reason = "Waiting for the server." if stale_since else "Changes are still being judged."
+            return Age("stale", int(behind), redact_text(str(failure or reason)))
         # In steps, so that the header is not drawn again each second.
         return Age("polling", 5 * ceil((now - polled_at) / 5)) if polled_at else Age("watching")
 

@@ -1,7 +1,7 @@
 """Where every delivery stands. It has the stages of `trace`, and is cheap to bring up to date."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -122,7 +122,9 @@ def standing_of(view: View, verdicts: Verdicts, focus: Focus) -> Standing:
     return Standing(by_source, clusters, silent)
 
 
-def worst(positions: Iterable[Position]) -> Position | None:
+def worst(positions: Sequence[Position]) -> Position | None:
+    if len(positions) == 1:
+        return positions[0]
     return min(positions, key=lambda each: (each.rank, not each.finding), default=None)
 
 

@@ -13,7 +13,7 @@ from kube.managed_fields import owned_fields
 from kube.objects import Object, Ref, place_of, ref_of
 from kube.store import labels_of
 from runbooks.core import names
-from runbooks.core.clock import parse_time
+from runbooks.core.clock import format_time, parse_time
 from runbooks.core.errors import Unknown, UserError, odd_fields_as_unknown
 from runbooks.core.model import Target
 from runbooks.core.paths import dig, items_of
@@ -120,12 +120,17 @@ class _Look:
     def __init__(self, view: View) -> None:
         self.view, self.workspace = view, view.clusters.workspace
         self.start = view.moment - WINDOW
+        self._day_before = format_time(self.start - timedelta(days=1))
 
     def at(
         self, time: object, kind: Kind, obj: Object, text: str | Callable[[], str]
     ) -> Iterator[Happening]:
         with suppress(TypeError, ValueError):
-            if time and (moment := parse_time(str(time))) >= self.start:
+            # Most are far too old to be worth parsing.
+            if (
+                str(time or "") >= self._day_before
+                and (moment := parse_time(str(time))) >= self.start
+            ):
                 subject = target_of(obj, self.view.management)
                 yield Happening(moment, kind, subject, text if isinstance(text, str) else text())
 

@@ -37,8 +37,7 @@ class TrendBar(Widget):
     def render(self) -> Content:
         width = self.size.width
         if self.age and self.age.mode == "stale":
-            reason = printable(self.age.reason) or "Waiting for the server."
-            text = f"This is not current. Press r to try again. {reason}"
+            text = f"This is not current. Press r to try again. {printable(self.age.reason)}"
             return Content.styled(text, "bold $text-error").truncate(width, ellipsis=True)
         if not (self.samples and self.samples[-1].counts):
             return Content("")

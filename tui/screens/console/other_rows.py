@@ -19,7 +19,7 @@ from tui.sessions import SessionFactory
 from tui.triage_state import TriageState
 from tui.widgets.table import Item
 
-MAX_WAITING = 8
+MAX_WAITING = 5
 MAX_SOURCES = 12
 
 
@@ -43,12 +43,12 @@ def other_items(triage: TriageState, sessions: SessionFactory) -> Iterator[Item]
 def overview(picture: Picture) -> Iterator[Line]:
     """Each source with its clusters by stage. Those with a problem come first."""
     sources = [
-        (min(each.rank for each in positions), ref, positions)
+        (min(each.rank for each in positions), ref.resource == BUNDLES, ref, positions)
         for ref, positions in picture.standing.by_source.items()
         if ref.resource != BUNDLES or any(each.stop for each in positions)
     ]
-    for _, ref, positions in sorted(sources, key=lambda each: each[:2])[:MAX_SOURCES]:
-        yield Line("heading", f"{ref.name}  {version_cell(positions[0].source)}")
+    for *_, ref, positions in sorted(sources, key=lambda each: each[:3])[:MAX_SOURCES]:
+        yield Line("heading", f"{ref.name}  {version_cell(positions[0].source)}".rstrip(" -"))
         yield from by_stage(positions)
     if rest := sources[MAX_SOURCES:]:
         yield Line("quiet", f"And {count(rest, 'more source')}. Press 5 to list them.")
@@ -61,7 +61,8 @@ def _needs_fleet(report: Report) -> bool:
 
 def _waiting(report: Report) -> Iterator[Item]:
     by_source: dict[str, list[Delivery]] = {}
-    for each in report.in_progress:
+    # What has waited longest is the most likely to be stuck.
+    for each in sorted(report.in_progress, key=lambda each: each.since or ""):
         by_source.setdefault(each.source.key, []).append(each)
     for key, deliveries in list(by_source.items())[:MAX_WAITING]:
         groups, source = alike(deliveries), deliveries[0].source
