@@ -32,7 +32,7 @@ from runbooks.probes.view import View
 MISSING = "fleetmedic/missing"
 
 # By view, target and probe: the value, and what was read for it.
-Answers = dict[tuple[View, int, int], tuple[Any, list[Reading]]]
+Answers = dict[tuple[View, int, int], tuple[Any, list[Reading], Object | None]]
 
 
 class Library(NamedTuple):
@@ -282,8 +282,9 @@ class Scope(ProbeScope):
         if key not in answers:
             # A scope of its own tells which readings belong to this probe.
             alone = self.on(self.obj)
-            answers[key] = _or_unknown(lambda: run_probe(probe, alone)), alone.readings
-        value, readings = answers[key]
+            # The target is kept too, so that no other gets its id.
+            answers[key] = _or_unknown(lambda: run_probe(probe, alone)), alone.readings, self.obj
+        value, readings, _ = answers[key]
         self.readings += readings
         return value
 

@@ -15,7 +15,7 @@ from tui.settings import Settings
 
 FOLDER = Path(__file__).parents[3] / "docs" / "screenshots"
 SIZE = (120, 32)
-INCIDENTS = ("agent-leader-election-panic", "gitrepo-status-shape")
+INCIDENTS = ("agent-leader-election-panic", "workload-not-ready")
 
 
 async def tour(user):
@@ -29,10 +29,11 @@ async def tour(user):
         fonts = "Menlo, DejaVu Sans Mono, Consolas, monospace"
         (FOLDER / f"{name}.svg").write_text(svg.replace("Fira Code, monospace", fonts), "utf-8")
 
-    await user.sees("as of")
-    await user.press("space", "It affects")
+    await user.sees("as of", "● watching")
     await save("triage")
-    await user.press("enter")
+    await user.press("5", "sources", "Status of")
+    await save("deployments")
+    await user.press("1 enter")
     await user.next_until("enter review")
     await save("run")
     await user.press("enter", "not applied yet")
