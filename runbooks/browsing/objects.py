@@ -98,6 +98,8 @@ class PodsOf:
     def sheet(self, look: Look) -> Sheet:
         if not (obj := look.reader(self.on).get(self.workload)):
             raise Unknown(safe_text(f"{self.workload.path} does not exist"))
-        selector = from_label_selector(dig(obj, "spec", "selector") or {})
-        labels = str(selector) or f"job-name={self.workload.name}"
+        with odd_fields_as_unknown():
+            selector = str(from_label_selector(dig(obj, "spec", "selector") or {}))
+        if not (labels := selector or f"job-name={self.workload.name}" * (obj["kind"] == "Job")):
+            raise Unknown(safe_text(f"{self.workload.path} has no selector"))
         return Objects("pods", self.on, self.workload.namespace, labels).sheet(look)

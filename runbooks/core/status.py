@@ -58,7 +58,7 @@ def _is_bad(condition: Object) -> bool:
 
 def _has_polled_since(gitrepo: Object, stalled: Object) -> bool:
     """From 0.14 a failed poll sets Stalled, as a failed image update does. Only a job clears it."""
-    conditions = {dig(each, "type"): each for each in gitrepo["status"]["conditions"]}
+    conditions = {str(dig(each, "type")): each for each in gitrepo["status"]["conditions"]}
     if gitrepo["status"].get("gitJobStatus") != "Current":
         return False
     setters = [conditions[name] for name in ("GitPolling", "Synced") if name in conditions]

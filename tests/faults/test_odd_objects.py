@@ -27,7 +27,7 @@ from runbooks.triage import triage
 from runbooks.triage.trace import TraceRequest, trace
 from tests.faults.night import catalog
 from tests.faults.simulating import FOLDERS, bench_behind
-from tests.harness.console import look_at
+from tests.harness.console import everything_shown, look_at
 from tui.cli.triage_output import PRINTERS
 
 ABSENT = object()
@@ -38,6 +38,9 @@ SOUND = {("apiVersion",), ("kind",), ("metadata",), ("metadata", "name"), ("meta
 
 class Spoiling:
     """A Reader that spoils a share of all fields, and the same ones at every read."""
+
+    # A watch would bring the objects as they really are.
+    watch = None
 
     def __init__(self, reader, seed, share):
         self._reader, self._seed, self._share = reader, seed, share
@@ -69,9 +72,6 @@ class Spoiling:
 class Garbling(Spoiling):
     """A Reader that puts `odd` in one field of one object, for as long as `active()` is true."""
 
-    # A watch would bring the object as it really is.
-    watch = None
-
     def __init__(self, reader, ref, field, odd, active=lambda: True):
         self._reader, self._ref, self._active = reader, ref, active
         self._keys, self._odd = field.split("."), odd
@@ -96,6 +96,8 @@ def try_scenario(path, seed, share, journal):
     report = triage(session.clusters, catalog())
     for print_report, _ in PRINTERS.values():
         print_report(report, [])
+
+    assert list(everything_shown(look_at(session.clusters, catalog())))
 
     for name in ("shop", "edge-2"):
         with suppress(UserError):
