@@ -84,11 +84,13 @@ steps:
       Only the names of these Secrets matter. You never need to read a token to make this diagnosis.
     quiz:
       question: Which Secrets does a registered agent have in its namespace?
-      answer: fleet-agent only
+      answer: Only the one named fleet-agent
       why: The agent deletes the bootstrap Secret as soon as it has a credential of its own.
       wrong:
-        - {answer: Both, why: Both exist only for a moment at the end of a registration.}
-        - {answer: fleet-agent-bootstrap only, why: That is an agent that has not registered yet.}
+        - answer: Both of the agent's Secrets
+          why: Both exist only for a moment at the end of a registration.
+        - answer: Only fleet-agent-bootstrap
+          why: That is an agent that has not registered yet.
 
   - id: check-log
     title: Why does the registration fail?

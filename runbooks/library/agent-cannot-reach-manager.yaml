@@ -106,11 +106,13 @@ steps:
       The condition Imported reports on the connection to the downstream cluster, which is only used to install the agent. The agent's log reports on the connection to the management cluster, which carries everything else.
     quiz:
       question: A Cluster has Imported=False with a timeout. Which component could not connect?
-      answer: fleet-controller
+      answer: The fleet-controller pod
       why: The controller writes this condition when it tries to install the agent.
       wrong:
-        - {answer: The fleet-agent pod, why: An agent that cannot connect cannot write a condition either.}
-        - {answer: The git job, why: A git job reports on its GitRepo and never connects to a downstream cluster.}
+        - answer: The cluster's fleet-agent pod
+          why: An agent that cannot connect cannot write a condition either.
+        - answer: The pod of the git job
+          why: A git job reports on its GitRepo and never connects to a downstream cluster.
 
   - id: check-log
     title: Does the agent fail to reach the management cluster?
@@ -154,13 +156,14 @@ steps:
       An agent that could not connect for more than 12 hours before it first registered has an expired token. Its error then changes to Unauthorized, and only then does it need a redeploy.
     quiz:
       question: The agent logs "no such host" for the management cluster. What helps?
-      answer: Fix DNS on the downstream cluster
+      answer: Fix the DNS of the downstream cluster
       why: The agent keeps its credential and connects as soon as the name resolves.
       wrong:
-        - answer: Redeploy the agent
+        - answer: Redeploy the agent with a new token
           why: The new agent uses the same DNS, and its token expires in 12 hours.
           fix: {risk: medium, patch: {spec: {redeployAgentGeneration: 1}}}
-        - {answer: Change the server URL to an IP address, why: "That redeploys every agent, and the certificate is probably not valid for that address."}
+        - answer: Use an IP address as the server URL
+          why: That redeploys every agent, and the certificate is probably not valid for that address.
 
   - id: open-import-path
     title: Let the management cluster reach the downstream cluster

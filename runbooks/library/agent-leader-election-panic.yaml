@@ -110,8 +110,10 @@ steps:
       answer: A 0.12 or later image in a StatefulSet
       why: Those releases use a Deployment, so this template is older than its image.
       wrong:
-        - {answer: There is no Lease object, why: The agent creates its Lease. It crashes before that step.}
-        - {answer: The bootstrap token has expired, why: That makes the container log and retry. It does not crash.}
+        - answer: No Lease in the namespace of the agent
+          why: The agent creates its Lease. It crashes before that step.
+        - answer: An expired token in the bootstrap Secret
+          why: That makes the container log and retry. It does not crash.
 
   - id: check-log
     title: Does the agent's log show the crash?
@@ -137,12 +139,12 @@ steps:
     then: end
     quiz:
       question: How do you get this agent running again?
-      answer: Let the upgraded controller redeploy it
+      answer: Make the upgraded controller redeploy it
       why: It deletes the StatefulSet, and installs a Deployment with the variables.
       wrong:
-        - answer: Add the variables to the StatefulSet
+        - answer: Add the missing variables to its StatefulSet
           why: The init container would then run the whole agent, so the pod never leaves Init.
-        - answer: Delete the pod
+        - answer: Delete its pod, so that a new one starts
           why: The StatefulSet creates the same pod again.
           fix: {risk: medium, object: shared.agent_pods, delete: true}
 

@@ -117,13 +117,14 @@ steps:
       An agent checks in and deploys in separate loops, so a recent check-in does not show that it deploys. After each failure it waits longer, up to a quarter of an hour.
     quiz:
       question: One cluster of fifty stays in WaitApplied, and its agent checks in. What do you do first?
-      answer: Read that agent's log
+      answer: Read the log of fleet-agent there
       why: The other clusters show that the bundle is fine, and some errors are in no condition.
       wrong:
-        - answer: Force a sync of the GitRepo
+        - answer: Force a sync of the cluster's GitRepo
           why: That deploys again on all fifty clusters, and this agent is as stuck as before.
           fix: {risk: medium, object: gitrepo, patch: {spec: {forceSyncGeneration: 1}}}
-        - {answer: Delete the BundleDeployment, why: An agent that works again would uninstall the workload.}
+        - answer: Read the log of the newest git job
+          why: The job has built the Bundle, or the other clusters would not have it.
 
   - id: restart-agent
     title: Restart this cluster's agent

@@ -120,8 +120,10 @@ steps:
       answer: It does not trust the server's certificate
       why: The bootstrap Secret is removed after every registration, so its absence is normal.
       wrong:
-        - {answer: Someone deleted the bootstrap Secret, why: "The agent deleted it when it registered."}
-        - {answer: Its token has expired, why: That ends in Unauthorized. Here no token was ever sent.}
+        - answer: The bootstrap Secret was deleted by mistake
+          why: The agent deleted it when it registered.
+        - answer: The token in the agent's credential has expired
+          why: That ends in Unauthorized. Here no token was ever sent.
 
   - id: renew-internal-certificate
     title: Repair Rancher's internal certificate
@@ -220,10 +222,11 @@ steps:
       answer: Publish the issuer's CA, or choose system-store
       why: A strict agent ignores the system's root CAs and trusts only what Fleet gave it.
       wrong:
-        - answer: Redeploy the agent
+        - answer: Redeploy the agent, so that it gets the CA again
           why: The new agent gets the same empty CA.
           fix: {risk: medium, patch: {spec: {redeployAgentGeneration: 1}}}
-        - {answer: Set caBundle on the GitRepos, why: That is for Git servers. The agent never reads it.}
+        - answer: Put the issuer's CA into each GitRepo's caBundle
+          why: That is for Git servers. The agent never reads it.
 
   - id: force-redeploy
     use: redeploy-agent

@@ -87,11 +87,13 @@ steps:
       The agent hashes what its JSON decoder has read. When the closing brace ends a buffer, the final newline is never read. That happens at 513, 1537, 3585 bytes and so on.
     quiz:
       question: What shows that this is the agent bug and not real damage?
-      answer: The stored hash is right, and the agent's hash skips the last byte
+      answer: The agent's hash fits the content without its last byte
       why: Then the stored bytes are right, and only the agent's hash is wrong.
       wrong:
-        - {answer: It fails on every cluster, why: "All clusters read the same Content, so damage does that too."}
-        - {answer: It began after an upgrade, why: "That fits the bug, but proves nothing."}
+        - answer: The same error appears on every cluster that is targeted
+          why: All clusters read the same Content, so damage does that too.
+        - answer: The error first appeared just after an upgrade of Fleet
+          why: That fits the bug, but proves nothing.
 
   - id: change-size
     title: Change the bundle's size
@@ -121,11 +123,11 @@ steps:
       answer: Commit a comment in one of its manifests
       why: Only a few exact sizes trigger the bug.
       wrong:
-        - answer: Force a sync
+        - answer: Force a sync, to build the Bundle again
           why: The same commit gives a bundle of the same size, and fails again.
           fix: {risk: medium, object: gitrepo, patch: {spec: {forceSyncGeneration: 1}}}
-        - answer: Delete the Bundle so that it is rebuilt
-          why: That uninstalls its workloads, and the rebuilt one cannot be deployed.
+        - answer: Pin spec.revision to the same commit
+          why: The same commit gives the same bytes, so the agent computes the same wrong hash.
 
   - id: replace-content
     title: Replace the damaged content

@@ -78,10 +78,11 @@ steps:
       Ready means that every object of the release is ready. That is also true of a release with no objects.
     quiz:
       question: A new GitRepo is Ready on every cluster, and no pod has appeared. What do you check first?
-      answer: Which files its Bundle holds
+      answer: Which files are in its Bundle
       why: An empty Bundle is Ready at once.
       wrong:
         - answer: Whether a forced sync helps
           why: The job builds the same empty Bundle again.
           fix: {risk: medium, object: gitrepo, patch: {spec: {forceSyncGeneration: 1}}}
-        - {answer: The agents' logs, why: The agents have installed what they were given.}
+        - answer: What each cluster's agent logs
+          why: The agents have installed what they were given.

@@ -265,11 +265,11 @@ steps:
       answer: List /spec/replicas under diff.comparePatches
       why: Fleet then leaves the field out of the comparison, and the autoscaler keeps it.
       wrong:
-        - answer: Force a sync
-          why: That resets the replicas under load, and the autoscaler changes them again.
-        - answer: Turn on correctDrift
+        - answer: Commit the number of replicas that runs now
+          why: The bundle is Ready until the autoscaler changes the number again.
+        - answer: Turn on correctDrift in the bundle's fleet.yaml
           why: Fleet and the autoscaler would undo each other's changes forever.
-        - answer: Set helm.takeOwnership
+        - answer: Set helm.takeOwnership in the bundle's fleet.yaml
           why: That is for an install that Helm refuses. This one succeeded.
 
   - id: ignore-fields
@@ -316,11 +316,13 @@ steps:
       Each path under jsonPointers is removed from the desired and the live object before they are compared. A path that one of them lacks does no harm. In a path, a slash inside a key is written ~1.
     quiz:
       question: The bundle turns Ready right after a sync. Is the drift fixed?
-      answer: Only if it is still Ready some minutes later
+      answer: Yes, if it is still Ready some minutes later
       why: A controller that owns the field writes it again soon after Fleet has reset it.
       wrong:
-        - {answer: "Yes, Fleet itself reports Ready", why: 'Ready describes one moment. The other controller may not have reacted yet.'}
-        - {answer: Only after the agent has been restarted, why: The agent watches the objects all the time. A restart shows nothing new.}
+        - answer: Yes, if the GitRepo now reports Ready too
+          why: The GitRepo only repeats the bundle's state. The other controller may not have reacted yet.
+        - answer: Yes, if the agent has checked in since the sync
+          why: A check-in says nothing about drift. The other controller may still write the field again.
 
   - id: release-fields
     title: Give Helm ownership of the fields again
@@ -343,11 +345,13 @@ steps:
       The API server records who last wrote each field. Setting the old value back with kubectl ends the drift, but kubectl still owns the field, and the next commit that changes it fails.
     quiz:
       question: On Fleet 0.16 somebody ran kubectl edit on a ConfigMap of a bundle. What does a forced sync do?
-      answer: It fails with a conflict, and later commits are blocked too
+      answer: It fails with a conflict, and so do later commits
       why: Helm 4 uses server-side apply, and does not overwrite a field of another manager.
       wrong:
-        - {answer: It puts the value from Git back, why: That was true up to Fleet 0.14.}
-        - {answer: It leaves that field alone and deploys the rest, why: The whole upgrade fails.}
+        - answer: It puts the value from Git back, and turns Ready
+          why: That was true up to Fleet 0.14.
+        - answer: It leaves that field alone, and deploys all the rest
+          why: The whole upgrade fails.
 
   - id: await-retry
     title: Wait for the agent to retry

@@ -145,8 +145,10 @@ steps:
       The API server checks only the shape of a Bundle. The controller finds wrong selectors and sizes later, and reports them in the Bundle's own Ready condition.
     quiz:
       question: One of three targets of a Bundle has a selector that is not valid. Which clusters get the new commit?
-      answer: None
+      answer: No cluster of any of the three targets
       why: The controller reads all selectors before it updates any BundleDeployment.
       wrong:
-        - {answer: Those of the other two targets, why: Fleet does not skip a wrong selector. It stops.}
-        - {answer: All clusters of the workspace, why: Only an empty selector matches every cluster.}
+        - answer: The clusters of the other two targets
+          why: Fleet does not skip a wrong selector. It stops.
+        - answer: Every cluster of the Bundle's workspace
+          why: Only an empty selector matches every cluster.

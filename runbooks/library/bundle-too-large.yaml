@@ -82,11 +82,13 @@ steps:
       Fleet compresses large files, so the usual cause is files that do not compress: images, archives and packaged charts.
     quiz:
       question: A small chart's Bundle exceeds the limit after a commit that only changed targetCustomizations. Why?
-      answer: The customizations name several versions of the chart
+      answer: Its targets name several versions of the chart
       why: Each version is downloaded into the same Bundle.
       wrong:
-        - {answer: The Git history has grown, why: Only the files of one commit go into a Bundle.}
-        - {answer: Helm's release Secret is full, why: "That error comes from an agent, after the Bundle was stored."}
+        - answer: It holds the Git history, which has grown again
+          why: Only the files of one commit go into a Bundle.
+        - answer: It holds one rendered manifest for each cluster
+          why: A Bundle holds the chart's files. Each agent renders them on its own cluster.
 
   - id: shrink-bundle
     title: Make the Bundle smaller
@@ -116,13 +118,13 @@ steps:
       The status counts towards the object's size limit, and grows with the number of clusters. Leave room for it.
     quiz:
       question: Someone committed a video next to the manifests. What do you do?
-      answer: Remove it, or list it in .fleetignore, and push
+      answer: List the file in .fleetignore, and push
       why: The next job builds the Bundle without it.
       wrong:
-        - answer: Force a sync
+        - answer: Force a sync, to build the Bundle again
           why: The job builds the same Bundle again.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
-        - answer: Delete the old Bundle to make room
-          why: The limit is for each object, and deleting a Bundle uninstalls its workload.
-        - answer: Raise etcd's request limit
+        - answer: Set helm.maxHistory lower, and push
+          why: That limits Helm's revisions on the downstream clusters. The Bundle keeps its size.
+        - answer: Raise the request limit of etcd
           why: The API server has a fixed limit of its own, and large objects slow etcd for everyone.

@@ -484,11 +484,13 @@ steps:
       Whoever can push to the repository chooses the chart URLs. The regular expression keeps them from sending your Helm login to a server of their own.
     quiz:
       question: After a patch upgrade of Fleet, a private chart gets 401. The password is right. What do you look at?
-      answer: spec.helmRepoURLRegex
+      answer: The pattern in spec.helmRepoURLRegex
       why: An empty value used to match every URL. Now it matches none.
       wrong:
-        - {answer: The Secret in clientSecretName, why: "That is the Git login, and the clone worked."}
-        - {answer: spec.caBundle, why: A 401 response means that the certificate was already trusted.}
+        - answer: The Secret in spec.clientSecretName
+          why: That is the Git login, and the clone worked.
+        - answer: The certificates in spec.caBundle
+          why: A 401 response means that the certificate was already trusted.
 
   - id: mend-chart
     title: Fix the chart's reference or login
@@ -530,11 +532,13 @@ steps:
       Anchor both ends of the host and escape its dots. Otherwise a longer name with the same beginning also matches.
     quiz:
       question: Which helmRepoURLRegex do you set for charts.example.com?
-      answer: '^https://charts\.example\.com(/|$)'
+      answer: ^https://charts\.example\.com(/|$)
       why: It matches that server and no other.
       wrong:
-        - {answer: ".*", why: Any commit could then send the password to any server.}
-        - {answer: "https://charts.example.com", why: That also matches charts.example.com.evil.test.}
+        - answer: ^https://.*charts\.example\.com(/|$)
+          why: That also matches evil.test/charts.example.com, so a commit could send the password there.
+        - answer: ^https://charts\.example\.com.*$
+          why: That also matches charts.example.com.evil.test.
 
   - id: force-sync
     use: force-sync

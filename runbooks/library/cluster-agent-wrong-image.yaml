@@ -102,11 +102,13 @@ steps:
       Rancher's template sets no command, so the container runs whatever its image starts. The usage text tells you which program that is.
     quiz:
       question: cattle-cluster-agent exits with "--namespace or env NAMESPACE is required". What is wrong?
-      answer: It runs Fleet's agent image
+      answer: Its container runs the image of Fleet's agent
       why: That message belongs to Fleet's agent. Rancher's agent has no such option.
       wrong:
-        - {answer: Its Deployment lacks NAMESPACE, why: "Adding it would start an extra Fleet agent and still no tunnel."}
-        - {answer: Its registration token has expired, why: The program exits before it contacts anyone.}
+        - answer: Its Deployment lacks the variable NAMESPACE
+          why: Adding it would start an extra Fleet agent and still no tunnel.
+        - answer: Its token for the registration has expired
+          why: The program exits before it contacts anyone.
 
   - id: clear-override
     title: Correct the override in Rancher
@@ -174,10 +176,11 @@ steps:
                 - {not: {expr: disconnected}}
     quiz:
       question: How do you put the right image back?
-      answer: Set it on the Deployment, through a kubeconfig that does not go through Rancher
+      answer: Set it on the Deployment, with a direct kubeconfig
       why: Rancher's proxy needs this agent, so only a direct connection works.
       wrong:
-        - {answer: Let Rancher redeploy its agent, why: That needs the tunnel that is down.}
-        - answer: Redeploy the Fleet agent
+        - answer: Set it on the Deployment, with Rancher's kubeconfig
+          why: That kubeconfig goes through Rancher's tunnel, which needs this agent.
+        - answer: Redeploy the Fleet agent, from its Cluster object
           why: That is another agent, and Fleet reaches the cluster through the same tunnel.
           fix: {risk: medium, patch: {spec: {redeployAgentGeneration: 1}}}

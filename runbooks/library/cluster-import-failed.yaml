@@ -164,7 +164,8 @@ steps:
       answer: Put a working kubeconfig into the Cluster's Secret
       why: Fleet uses that kubeconfig for every import.
       wrong:
-        - answer: Redeploy the agent
+        - answer: Redeploy the agent, so that it gets a new credential
           why: A redeploy is an import, and uses the same kubeconfig.
           fix: {risk: medium, patch: {spec: {redeployAgentGeneration: 1}}}
-        - {answer: Delete the Cluster and register it again, why: "That deletes its BundleDeployments, which uninstalls its workloads."}
+        - answer: Put a working token into the agent's bootstrap Secret
+          why: The agent uses that token. This error is about the credential with which Fleet reaches the cluster.

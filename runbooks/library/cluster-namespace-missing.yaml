@@ -135,8 +135,10 @@ steps:
       answer: Fleet stops at the first cluster that it cannot write to
       why: It updates a Bundle's clusters in name order, so only the later ones are outdated.
       wrong:
-        - {answer: Their agents are offline, why: "They still check in. Their BundleDeployments were never updated."}
-        - {answer: The GitRepo has stopped polling, why: "Then no cluster would have the commit, but the earlier ones have it."}
+        - answer: Their agents use a ServiceAccount from that namespace
+          why: Each agent has a ServiceAccount in its own cluster's namespace, and they still check in.
+        - answer: The GitRepo stops polling while one of its clusters fails
+          why: Then no cluster would have the commit, but the earlier ones have it.
 
   - id: nudge-cluster
     title: Make Fleet create the namespace again
@@ -186,11 +188,11 @@ steps:
       answer: Put an annotation with a new value on the Cluster
       why: Fleet then reconciles the Cluster again, and creates the namespace and the BundleDeployments.
       wrong:
-        - answer: Create the namespace by hand
+        - answer: Create a namespace of the same name with kubectl
           why: Without exactly the right annotations, Fleet's cleanup can delete it again.
-        - answer: Change a label of the Cluster
+        - answer: Give one of the Cluster's labels a different value
           why: That also triggers a reconcile, but labels choose targets, so it can install or remove workloads.
-        - answer: Redeploy the agent
+        - answer: Redeploy the agent, so that it registers once more
           why: An agent that connects before its BundleDeployments are back uninstalls its releases.
 
   - id: check-agent

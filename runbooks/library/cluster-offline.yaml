@@ -141,11 +141,13 @@ steps:
       Two agents run on the cluster. If both are disconnected, check the cluster. If only fleet-agent is disconnected, check that agent.
     quiz:
       question: A Cluster is Ready, and its last check-in is two days old. What does Ready tell you?
-      answer: Only the state of its bundles two days ago
+      answer: What state its bundles had two days ago
       why: Ready summarizes what the agent last reported, and ignores how long ago that was.
       wrong:
-        - {answer: That its workloads are running, why: Nothing has been reported for two days. The cluster may be off.}
-        - {answer: That the agent is connected and has nothing to report, why: An idle agent still checks in every 15 minutes.}
+        - answer: That its workloads are still running now
+          why: Nothing has been reported for two days. The cluster may be off.
+        - answer: That its agent has had nothing to report
+          why: An idle agent still checks in every 15 minutes.
 
   - id: correct-kubeconfig
     title: Point the kubeconfig at the right cluster
@@ -235,8 +237,10 @@ steps:
         - *drained
     quiz:
       question: The cluster is off, and a commit waits for it. What should you do in Fleet?
-      answer: Nothing. Bring the cluster back online
+      answer: Change nothing, and get the cluster switched on
       why: The commit waits in the BundleDeployment, and the agent applies it when it returns.
       wrong:
-        - {answer: Force a sync of the GitRepo, why: That deploys again on every healthy cluster and does not reach this one.}
-        - {answer: Delete the waiting BundleDeployments, why: An agent that reconnects uninstalls each workload that has no BundleDeployment.}
+        - answer: Force a sync, so that the commit is sent again
+          why: That deploys again on every healthy cluster and does not reach this one.
+        - answer: Pause the GitRepo until the cluster is back
+          why: That holds new commits back from every healthy cluster, and does not help this one.

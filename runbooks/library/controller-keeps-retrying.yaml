@@ -95,8 +95,10 @@ steps:
       answer: In the log of fleet-controller
       why: That controller copies a Bundle to its BundleDeployments.
       wrong:
-        - {answer: In the log of each cluster's agent, why: No agent has been given the new version yet.}
-        - {answer: In the log of the git job, why: The job has done its part. The Bundle has the commit.}
+        - answer: In the log of each agent
+          why: No agent has been given the new version yet.
+        - answer: In the log of the git job
+          why: The job has done its part. The Bundle has the commit.
 
   - id: force-sync
     use: force-sync

@@ -136,11 +136,13 @@ steps:
       The agent looks for dependencies among the BundleDeployments of its own cluster, and checks again every 15 seconds. Its message names only the direct dependency, so follow the chain to its end.
     quiz:
       question: Twelve bundles on a cluster say "dependent bundle(s) are not ready". Where do you start?
-      answer: At the one bundle at the end of the chain
+      answer: At the bundle at the very end of the chain
       why: The others deploy by themselves once it is ready.
       wrong:
-        - {answer: Force a sync of their GitRepos, why: The agent makes the same check before each deployment.}
-        - {answer: Remove dependsOn from all twelve, why: They would deploy without the CRDs or the database that they need.}
+        - answer: At the bundle that has waited longest
+          why: How long a bundle has waited does not show what it waits for. Follow dependsOn.
+        - answer: At the agent that reports all twelve
+          why: The agent works as it should. It holds a bundle back until its dependencies are ready.
 
   - id: mend-drift
     title: Fix the dependency's drift
@@ -164,8 +166,10 @@ steps:
     verify: *deployed
     quiz:
       question: The GitRepo infra has a folder crds. A bundle depends on the name crds, and finds "no bundles matching labels". Why?
-      answer: The Bundle is named infra-crds
+      answer: The Bundle of that folder is named infra-crds
       why: Fleet joins the GitRepo's name and the path.
       wrong:
-        - {answer: The dependency is not ready yet, why: Then the message would name it as not ready.}
-        - {answer: The GitRepo matches no cluster, why: "That could hide a dependency too, but this name would be wrong on any cluster."}
+        - answer: The Bundle of that folder is not ready yet
+          why: Then the message would name it as not ready.
+        - answer: The GitRepo infra matches no cluster at all
+          why: That could hide a dependency too, but this name would be wrong on any cluster.

@@ -169,5 +169,7 @@ steps:
       answer: Find out why the upgrade of Fleet's chart failed
       why: That upgrade is the only way in which a Setting reaches Fleet.
       wrong:
-        - {answer: Edit the ConfigMap fleet-controller, why: "That hides the failed upgrade, and the next change is lost too."}
-        - {answer: Restart fleet-controller, why: It reads the same ConfigMap again.}
+        - answer: Write the new value into that ConfigMap by hand
+          why: That hides the failed upgrade, and the next change is lost too.
+        - answer: Restart fleet-controller, so that it reads the Setting
+          why: fleet-controller reads only the ConfigMap, which still has the old value.

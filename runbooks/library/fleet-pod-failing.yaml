@@ -347,11 +347,13 @@ steps:
       Look at every container and init container, and at the last state as well as the current one. A container that is killed for using too much memory is Running again a moment later, and logs nothing about it.
     quiz:
       question: A container has restarted 14 times, and its log just stops. Where is the reason?
-      answer: In lastState.terminated of the container's status
+      answer: In the last state in the container's status
       why: The kernel kills without warning, and only the kubelet records OOMKilled.
       wrong:
-        - {answer: In the Cluster's Ready condition, why: That only summarizes the last reported state of the bundles.}
-        - {answer: In the log once debug logging is on, why: "A killed process logs nothing, and debug logs can hold tokens."}
+        - answer: In the Ready condition of the Fleet Cluster
+          why: That only summarizes the last reported state of the bundles.
+        - answer: In the container's log, with debug logging on
+          why: A killed process logs nothing, and debug logs can hold tokens.
 
   - id: mend-image
     title: Make the image available
@@ -397,10 +399,11 @@ steps:
       answer: Copy the new image to the registry
       why: The node keeps trying, and starts the pod as soon as the image is there.
       wrong:
-        - answer: Redeploy the agent
+        - answer: Redeploy the agent from its Cluster
           why: The new pod asks for the same image, and any old pod that still worked is removed.
           fix: {risk: medium, object: cluster, patch: {spec: {redeployAgentGeneration: 1}}}
-        - {answer: Put the old tag into the workload, why: Fleet sets the new tag again.}
+        - answer: Put the old tag into its workload
+          why: Fleet sets the new tag again.
 
   - id: read-crash
     title: Fix the cause of the crashes

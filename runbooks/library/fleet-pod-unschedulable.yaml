@@ -159,11 +159,13 @@ steps:
       The scheduler reports only the first reason why each node was rejected. After you fix that reason, another can appear.
     quiz:
       question: One of Fleet's pods is Pending and its log is empty. Where is the reason?
-      answer: In the pod's PodScheduled condition
+      answer: In the condition PodScheduled of the pod
       why: No container has started, so only the scheduler reports a reason.
       wrong:
-        - {answer: In the log of the previous run, why: The pod has never run.}
-        - {answer: In the GitRepo's or Cluster's conditions, why: Fleet does not report on scheduling. They can all be healthy.}
+        - answer: In the log of the pod's previous run
+          why: The pod has never run.
+        - answer: In the conditions of the Fleet Cluster
+          why: Fleet does not report on scheduling. They can all be healthy.
 
   - id: check-taints
     title: Would a toleration help?
@@ -243,13 +245,14 @@ steps:
     then: end
     quiz:
       question: Every node is tainted, and the agent is Pending. What is a permanent fix?
-      answer: Add the toleration where the agent's settings are kept
+      answer: Add a toleration to the agent's settings
       why: Fleet builds the agent's workload from those settings at every upgrade and redeploy.
       wrong:
-        - answer: Delete the pod
+        - answer: Delete the pod, so that it is placed again
           why: The next one has the same tolerations.
           fix: {risk: low, object: pending, delete: true}
-        - {answer: Remove the taint from the nodes, why: Every other pod can then run on nodes that were reserved.}
+        - answer: Add a toleration to the agent's workload
+          why: Fleet writes that workload again at the next redeploy, and the toleration is lost.
 
   - id: add-toleration
     title: Add a toleration

@@ -189,11 +189,13 @@ steps:
       Fleet chooses the login method from the Secret's type. The right keys in a Secret of type Opaque are ignored.
     quiz:
       question: The URL starts with https, and the Secret holds a valid SSH key. What happens?
-      answer: The login fails
+      answer: Fleet cannot log in with that key
       why: An https URL needs a user name and a token, in a Secret of type kubernetes.io/basic-auth.
       wrong:
-        - {answer: Fleet switches to SSH, why: The URL alone decides the protocol.}
-        - {answer: It works once known_hosts is added, why: "Host keys identify the server, and only over SSH."}
+        - answer: Fleet switches to SSH for the clone
+          why: The URL alone decides the protocol.
+        - answer: Fleet asks for a known_hosts entry
+          why: Host keys identify the server, and only over SSH.
 
   - id: replace-credential
     title: Replace the credential
@@ -252,13 +254,13 @@ steps:
       Each poll reads the Secret again, so nothing needs a restart. Only a job that has already failed needs a forced sync.
     quiz:
       question: The token of a repository has expired. What do you do?
-      answer: Put a new token in its Secret, and wait for the next poll
+      answer: Put a new token into its Secret, and wait for a poll
       why: The poll then finds the newest commit and starts a job.
       wrong:
-        - answer: Force a sync
+        - answer: Force a sync, so that Fleet logs in to Git again
           why: The new job uses the same expired token.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
-        - answer: Write the token into spec.repo
+        - answer: Put a new token into spec.repo, and wait for a poll
           why: Everyone who can read the GitRepo, its events or its job would have it.
 
   - id: force-sync

@@ -70,11 +70,13 @@ steps:
       On a port other than 22, the entry must be written [host]:port. An entry for the bare name does not count.
     quiz:
       question: The error is "key mismatch". Where do you get the new key?
-      answer: From the server's owner or the provider's published list
+      answer: From the people who run the Git server
       why: It must come from a source that an attacker does not control.
       wrong:
-        - {answer: "From ssh-keyscan, without checking it", why: "That trusts whichever server answers, which the host key check should prevent."}
-        - {answer: Nowhere. I set insecureSkipHostKeyChecks, why: Fleet would then deploy from any fake server to every cluster.}
+        - answer: From ssh-keyscan, run against that server
+          why: That trusts whichever server answers, which the host key check should prevent.
+        - answer: From the known_hosts file of your laptop
+          why: Your laptop probably accepted whichever key it was first shown, so that proves nothing.
 
   - id: check-source
     title: Which known_hosts list does Fleet use?
@@ -87,11 +89,12 @@ steps:
       The two lists are not merged. A Secret's known_hosts overrides the ConfigMap known-hosts.
     quiz:
       question: You add the right key to the ConfigMap known-hosts, and the error stays. Why?
-      answer: The GitRepo's Secret has a known_hosts of its own
+      answer: The GitRepo's Secret has its own known_hosts
       why: Fleet reads the ConfigMap only when the Secret has none.
       wrong:
-        - {answer: The deploy key is revoked, why: That error is "unable to authenticate". The host key is checked first.}
-        - answer: It needs a forced sync
+        - answer: The server has also revoked the deploy key
+          why: That error is "unable to authenticate". The host key is checked first.
+        - answer: Fleet reads the list only after a forced sync
           why: The new job gets the same list from the Secret.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
 

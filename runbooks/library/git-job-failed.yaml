@@ -671,11 +671,13 @@ steps:
       Three conditions tell where a sync stopped. Accepted is about restrictions, GitPolling about the Git server, and Stalled about the job. From 0.14 a failed poll sets Stalled too, and a successful poll does not clear it.
     quiz:
       question: A GitRepo is Ready and Stalled, and its gitJobStatus is Failed. What does that mean?
-      answer: Its existing Bundles are fine, but the newest commit was not built
+      answer: The old Bundles are fine, and the new commit was not built
       why: Ready summarizes the existing Bundles. It is even true when there are none.
       wrong:
-        - {answer: It has recovered and Stalled is left over, why: That happens after a failed poll. Here the job itself has failed.}
-        - {answer: An agent is offline, why: The git job runs on the management cluster and needs no agent.}
+        - answer: The sync has recovered, and Fleet has not cleared Stalled
+          why: That happens after a failed poll. Here the job itself has failed.
+        - answer: The new commit was built, and an agent has not applied it yet
+          why: A failed job is on the management cluster, before any agent gets the commit.
   - id: host-key
     title: A rejected host key
     if: the message is about an SSH host key
@@ -738,13 +740,13 @@ steps:
       Fleet retries polling at every interval. It does not retry a failed job, but waits for a new commit, a new spec or a forced sync.
     quiz:
       question: The job fails on a syntax error in fleet.yaml. What helps?
-      answer: Push a commit that corrects the file
+      answer: Push a commit in which the file is corrected
       why: The new commit starts a new job by itself.
       wrong:
-        - answer: Force a sync
+        - answer: Force a sync, to run the job again
           why: The job reads the same file and fails again, after it has redeployed the bundles that it could read.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
-        - answer: Remove the broken path from spec.paths for now
+        - answer: Take that path out of spec.paths for now
           why: Fleet then deletes that path's Bundle, and uninstalls its workload.
 
   - id: force-sync

@@ -153,11 +153,13 @@ steps:
       Three values should be the same: the branch's head on the server, status.commit, and the commit label of the Bundles. The first pair that differs shows what has stopped.
     quiz:
       question: What proves that a GitRepo has synced its commit?
-      answer: Its Bundles have that commit in their label
+      answer: The commit label of its Bundles
       why: Only a job that ran writes the label.
       wrong:
-        - {answer: gitJobStatus is Current, why: It also says that when no job has ever run.}
-        - {answer: Ready is True, why: "That describes the Bundles that exist, even if they are old."}
+        - answer: Current in status.gitJobStatus
+          why: It also says that when no job has ever run.
+        - answer: True in its Ready condition
+          why: That describes the Bundles that exist, even if they are old.
 
   - id: stop-loop
     title: Let the job finish
@@ -227,8 +229,8 @@ steps:
         - answer: Force a sync of each GitRepo
           why: The stuck controller may not notice. If it does, every bundle is deployed again.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
-        - answer: Restart the agents
-          why: Agents never talk to Git.
+        - answer: Lower each pollingInterval
+          why: The stuck controller may not notice, and Fleet would ask the Git server more often for good.
 
   - id: check-commit
     title: Is a job missing?

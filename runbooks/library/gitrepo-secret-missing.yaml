@@ -107,11 +107,13 @@ steps:
       Fleet polls without credentials when the Git Secret is missing, so the error is the same as for a wrong password. Check that the Secret exists, because the message does not tell you.
     quiz:
       question: After a restore, a GitRepo says "authentication required". What do you check first?
-      answer: Whether the Secret that it names exists in its own namespace
+      answer: Whether its Secret is in the GitRepo's namespace
       why: Backups leave these Secrets out, and Fleet then tries without credentials.
       wrong:
-        - {answer: Whether the token has expired, why: "The error is the same, but there may be no token at all."}
-        - {answer: Whether the Secret exists on the downstream cluster, why: Only the management cluster talks to Git.}
+        - answer: Whether the token in its Secret has now expired
+          why: The error is the same, but there may be no token at all.
+        - answer: Whether its Secret is on each downstream cluster
+          why: Only the management cluster talks to Git.
 
   - id: recreate-secret
     title: Create the Secret again
@@ -159,8 +161,8 @@ steps:
         - answer: Force a sync, then create the Secret
           why: The sync fails without the Secret, and Fleet may not repeat it.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
-        - answer: Delete the GitRepo and create it with a new Secret
-          why: That deletes its Bundles, and uninstalls their workloads.
+        - answer: Create the Secret, then restart the agents
+          why: Agents never talk to Git. It is the git job that must run again.
 
   - id: force-sync
     use: force-sync

@@ -109,14 +109,14 @@ steps:
       Status is a subresource. A patch or a replace of the object itself gets a 200 and leaves the status as it was.
     quiz:
       question: How do you remove the old lists?
-      answer: Replace the status subresource, with an empty map for each list
+      answer: Replace the status subresource of each GitRepo
       why: Only a write to the subresource reaches the status, and Fleet rebuilds the data.
       wrong:
-        - answer: Edit the GitRepo with kubectl edit
+        - answer: Take them out of each GitRepo with kubectl edit
           why: The server answers 200 and ignores the status.
-        - answer: Delete the GitRepos and apply them again
-          why: That deletes their Bundles, and uninstalls every workload.
-        - answer: Force a sync
+        - answer: Apply each GitRepo's manifest again with kubectl
+          why: kubectl apply writes the object itself, so the server ignores the status.
+        - answer: Force a sync, so that Fleet writes a new status
           why: The controller cannot list GitRepos, so it never sees the request.
           fix: {risk: low, patch: {spec: {forceSyncGeneration: 1}}}
 

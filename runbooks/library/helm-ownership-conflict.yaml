@@ -114,9 +114,12 @@ steps:
       answer: Keep the object in only one of the two bundles
       why: An object can have one owner.
       wrong:
-        - {answer: Set helm.takeOwnership, why: "The other bundle then turns Modified, and removing either one deletes the object."}
-        - {answer: Force a sync, why: Helm makes the same check and refuses again.}
-        - {answer: Delete the object, why: "Its workload stops, and the other bundle puts it back at its next deployment."}
+        - answer: Set helm.takeOwnership in the bundle that fails
+          why: The other bundle then turns Modified, and removing either one deletes the object.
+        - answer: Make the failing bundle depend on the other one
+          why: dependsOn only sets an order. The other release still owns the object.
+        - answer: Change the object's release annotations by hand
+          why: The other bundle still contains the object, so the conflict only moves there.
 
   - id: move-object
     title: Decide which release owns the object
@@ -159,11 +162,13 @@ steps:
     then: end
     quiz:
       question: A folder was renamed in Git, and the old release is still on the cluster. How do you fix this without downtime?
-      answer: Set helm.releaseName to the old release's name
+      answer: Set helm.releaseName to the name of the old release
       why: Fleet then upgrades the release that owns the objects.
       wrong:
-        - {answer: Uninstall the old release, why: "That deletes the running workload, and perhaps its volumes."}
-        - {answer: Add the object to diff.comparePatches, why: That only hides drift after an install. This install never happened.}
+        - answer: Uninstall the old release, so that the new one fits
+          why: That deletes the running workload, and perhaps its volumes.
+        - answer: List the objects of the release in diff.comparePatches
+          why: That only hides drift after an install. This install never happened.
 
   - id: adopt-object
     title: Adopt the object

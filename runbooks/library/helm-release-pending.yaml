@@ -106,11 +106,13 @@ steps:
       Helm keeps each revision in a Secret named sh.helm.release.v1.RELEASE.vN. Its status label shows the state, so nobody needs to read the Secret itself.
     quiz:
       question: Helm says that another operation is in progress. What do you check first?
-      answer: The state and the age of the release's newest revision
+      answer: The state and age of the release's newest revision
       why: A recent one may be a slow install. An old one was interrupted.
       wrong:
-        - {answer: Whether a forced sync helps, why: The next attempt is blocked by the same lock.}
-        - {answer: The owner annotations of the objects, why: An ownership conflict has a different message.}
+        - answer: The owner annotations of the release's objects
+          why: An ownership conflict has a different message.
+        - answer: The dependsOn of the other bundles there
+          why: A bundle that waits for a dependency never gets as far as Helm.
 
   - id: check-age
     title: Could the operation still be running?
@@ -185,12 +187,15 @@ steps:
     then: end
     quiz:
       question: Revision 7 has been pending-upgrade for hours, and revision 6 is deployed. What clears it?
-      answer: Roll back to revision 6, and let the agent deploy again
+      answer: Roll back to revision 6, and let the agent deploy
       why: The rollback writes a new revision that is not pending, and keeps the workload.
       wrong:
-        - {answer: Uninstall the release, why: "That deletes the workload, and perhaps its volumes."}
-        - {answer: Delete all of the release's Secrets, why: "Helm loses its record of what it installed, so nothing can be rolled back or cleaned up."}
-        - {answer: Delete the BundleDeployment, why: The agent then uninstalls the release.}
+        - answer: Uninstall the release, and let the agent deploy
+          why: That deletes the workload, and perhaps its volumes.
+        - answer: Raise helm.timeoutSeconds, and let the agent deploy
+          why: No operation is running, so a longer wait does not end the pending state.
+        - answer: Push a new commit, and let the agent deploy that
+          why: Helm refuses every upgrade while the newest revision is pending.
 
   - id: read-history
     title: Read the release's history

@@ -95,5 +95,7 @@ steps:
       answer: repo is oci://registry.example.com/charts/web, and there is no chart
       why: In a registry, each chart has an address of its own.
       wrong:
-        - {answer: "repo is oci://registry.example.com/charts, and chart is web", why: Fleet refuses a chart beside an oci:// repo.}
-        - {answer: "chart is oci://registry.example.com/charts/web, and there is no repo", why: That works only in a fleet.yaml.}
+        - answer: repo is oci://registry.example.com/charts, and chart is web
+          why: Fleet refuses a chart beside an oci:// repo.
+        - answer: chart is oci://registry.example.com/charts/web, and there is no repo
+          why: That works only in a fleet.yaml.

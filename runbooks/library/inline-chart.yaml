@@ -97,11 +97,13 @@ steps:
       A Bundle's spec.resources lists the files that Fleet packed. Compare their names with the folder in Git.
     quiz:
       question: A chart renders with helm template, but fails under Fleet with "nil pointer evaluating". Where do you look?
-      answer: At the file names in the Bundle's spec.resources
+      answer: At the files in the Bundle's spec.resources
       why: If values.yaml is not among them, Helm has no defaults.
       wrong:
-        - {answer: At the cluster's labels, why: "A missing label fails earlier, with a targeting error."}
-        - {answer: At the agent's pod, why: The agent works. It only reports the error.}
+        - answer: At the labels of the clusters that it targets
+          why: A missing label fails earlier, with a targeting error.
+        - answer: At the state and the restarts of the agent's pod
+          why: The agent works. It only reports the error.
 
   - id: edit-fleet-yaml
     title: Change fleet.yaml
@@ -139,11 +141,11 @@ steps:
             - none: failing
     quiz:
       question: fleet.yaml lists values.yaml under valuesFiles, and names no chart. What is the fix?
-      answer: "Add chart: . under helm, and commit"
+      answer: "Add chart: . under helm in fleet.yaml"
       why: Fleet then reads the listed files, and passes their values to Helm.
       wrong:
-        - answer: Patch the Bundle's spec.helm.chart
+        - answer: Set spec.helm.chart to . in the Bundle
           why: The files are read when the Bundle is built, and the next sync overwrites the patch.
           fix: {risk: medium, patch: {spec: {helm: {chart: .}}}}
-        - answer: Force a sync
-          why: The same fleet.yaml gives the same Bundle.
+        - answer: "Add chart: . at the top of values.yaml"
+          why: That only makes a Helm value named chart. Fleet reads its options from fleet.yaml.

@@ -96,5 +96,7 @@ steps:
       answer: In the ManagedChart monitoring
       why: Rancher makes the Bundle from it.
       wrong:
-        - {answer: In the Bundle mcc-monitoring, why: Rancher puts the old value back.}
-        - {answer: In the chart's fleet.yaml, why: A ManagedChart has no Git repository of Fleet's and no fleet.yaml.}
+        - answer: In the Bundle mcc-monitoring
+          why: Rancher puts the old value back.
+        - answer: In the fleet.yaml of the chart
+          why: A ManagedChart has no Git repository of Fleet's and no fleet.yaml.

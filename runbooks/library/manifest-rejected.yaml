@@ -1132,8 +1132,10 @@ steps:
       answer: The cluster lacks the CRD, or that version of it
       why: Helm looks up every kind before it applies anything.
       wrong:
-        - {answer: The GitRepo's targets match no cluster, why: Then there would be no BundleDeployment to report it.}
-        - {answer: The agent has no permission to create it, why: That message says "forbidden".}
+        - answer: The targets of the GitRepo match no such cluster
+          why: Then there would be no BundleDeployment to report it.
+        - answer: The agent has no permission to create that kind
+          why: That message says "forbidden".
 
   - id: pick-way
     title: Choose a fix
@@ -1161,9 +1163,12 @@ steps:
     verify: *installed
     quiz:
       question: You updated a CRD by hand, and the bundle still says "not installed" with the old error. What now?
-      answer: Force a sync
+      answer: Force a sync of the bundle's GitRepo
       why: Fleet recorded the failed attempt as applied, so nothing else starts a new one.
       wrong:
-        - {answer: Wait for the next retry, why: The agent does not retry validation errors.}
-        - {answer: Delete the BundleDeployment, why: The agent would uninstall what is running.}
-        - {answer: Set helm.force, why: That replaces objects instead of patching them. This error does not need that risk.}
+        - answer: Wait for the agent's next attempt
+          why: The agent does not retry validation errors.
+        - answer: Wait for the GitRepo's next poll
+          why: A poll that finds the same commit changes nothing.
+        - answer: Set helm.force in the bundle's fleet.yaml
+          why: That replaces objects instead of patching them. This error does not need that risk.

@@ -102,11 +102,13 @@ steps:
       Targets select among the Clusters of the GitRepo's own namespace. Without targets, a GitRepo goes to the ClusterGroup named default. targetCustomizations in fleet.yaml change options and add no cluster.
     quiz:
       question: A GitRepo is Ready with 0/0, and its Bundles exist without an error. What do you look at?
-      answer: Its targets, and the Clusters in its namespace
+      answer: Its targets, and the Clusters beside it
       why: The Bundles show that Git was read. So the problem is in the targets.
       wrong:
-        - {answer: The Git credential, why: With a bad credential there would be no Bundles.}
-        - {answer: The agents' logs, why: No agent has been given anything to do.}
+        - answer: Its Git credential, and the last git job
+          why: With a bad credential there would be no Bundles.
+        - answer: Its clusters' agents, and what they log
+          why: No agent has been given anything to do.
 
   - id: correct-targets
     title: Correct the targets
@@ -134,11 +136,13 @@ steps:
           that: [{some: deployments}, {some: bundles, where: [{field: status.summary.desiredReady, is: set}]}]
     quiz:
       question: The GitRepo selects env=production, and the clusters have env=prod. What is the safest fix?
-      answer: Change the GitRepo's selector
+      answer: Change the GitRepo's selector to env=prod
       why: That affects only this repository.
       wrong:
-        - {answer: Relabel the clusters, why: "Every bundle that selects env=prod would be uninstalled from them."}
-        - {answer: "Use clusterSelector: {}", why: That deploys to every cluster of the workspace.}
-        - answer: Force a sync
+        - answer: Change the clusters' label to env=production
+          why: Every bundle that selects env=prod would be uninstalled from them.
+        - answer: Change the GitRepo's selector to an empty one
+          why: That deploys to every cluster of the workspace.
+        - answer: Force a sync, to match the clusters again
           why: The same targets still match no cluster.
           fix: {risk: low, patch: {spec: {forceSyncGeneration: 1}}}

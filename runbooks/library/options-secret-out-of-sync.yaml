@@ -121,11 +121,13 @@ steps:
       The Secret has the name and the namespace of its BundleDeployment. The controller checks all of a Bundle's Secrets before it writes any, so it never reaches the write that would correct one.
     quiz:
       question: A Bundle says "hash mismatch between secret and bundledeployment". What does not match?
-      answer: A BundleDeployment's valuesHash and the Secret with its Helm values
+      answer: A BundleDeployment's valuesHash and its values Secret
       why: They are two objects on the management cluster, and one missed an update.
       wrong:
-        - {answer: The bundle's Content and its checksum, why: "That is the agent's \"content does not match hash\", another incident."}
-        - {answer: The Git commit and the Bundle's label, why: Fleet reports no error for that.}
+        - answer: The bundle's Content and the checksum in its name
+          why: That is the agent's "content does not match hash", another incident.
+        - answer: The GitRepo's commit and the label of its Bundle
+          why: Fleet reports no error for that.
 
   - id: restore-secret
     title: Restore the Secret
@@ -180,12 +182,14 @@ steps:
     then: end
     quiz:
       question: The rollout has been stuck on a hash mismatch for an hour. What is safe?
-      answer: Change no objects, and upgrade Fleet
+      answer: Leave the objects alone, and upgrade Fleet
       why: The workloads keep running, and a newer controller writes the Secret again.
       wrong:
-        - {answer: Delete the BundleDeployment, why: The agent uninstalls the workload.}
-        - {answer: Create an empty Secret of that name, why: "The hash still differs, and forcing it to match deploys without values."}
-        - answer: Force a sync
+        - answer: Clear valuesHash in the BundleDeployment
+          why: The agent could then deploy the chart without its values.
+        - answer: Create an empty Secret of the same name
+          why: The hash still differs, and forcing it to match deploys without values.
+        - answer: Force a sync, to write the Secret again
           why: The controller fails at the same check.
           fix: {risk: low, object: gitrepo, patch: {spec: {forceSyncGeneration: 1}}}
 

@@ -133,5 +133,7 @@ steps:
       answer: At Rancher's own objects for that cluster
       why: Fleet only knows a cluster once Rancher has made its Fleet Cluster.
       wrong:
-        - {answer: In the log of fleet-controller, why: Fleet has never heard of this cluster.}
-        - {answer: At the targets of the GitRepo, why: Targets only choose among Fleet Clusters that exist.}
+        - answer: At the log of Fleet's controller, for errors
+          why: Fleet has never heard of this cluster.
+        - answer: At the targets of the GitRepo that it needs
+          why: Targets only choose among Fleet Clusters that exist.

@@ -102,8 +102,10 @@ steps:
       fleet-agent calls the management cluster itself, and fetches its work. The tunnel is for calls in the other direction: Rancher's UI, kubectl through Rancher, and the installation of fleet-agent.
     quiz:
       question: Rancher shows a cluster as disconnected, and its Fleet agent checks in. You push a commit. What happens?
-      answer: The cluster gets it as usual
+      answer: The cluster gets it as quickly as it always does
       why: fleet-agent fetches its work over its own connection.
       wrong:
-        - {answer: It waits until the tunnel is back, why: Fleet needs the tunnel only to install an agent.}
-        - {answer: It arrives after a redeploy of Fleet's agent, why: A redeploy is the one thing that cannot work now.}
+        - answer: The cluster gets it when the tunnel is back
+          why: Fleet needs the tunnel only to install an agent.
+        - answer: The cluster gets it at the next check-in
+          why: The agent watches its BundleDeployments. A check-in only reports that it is alive.

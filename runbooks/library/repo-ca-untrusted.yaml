@@ -147,11 +147,13 @@ steps:
       The URL in the message shows which server it is. Git asks for info/refs, and Helm for index.yaml, a .tgz or /v2/.
     quiz:
       question: The x509 error names a URL that ends in index.yaml. Where does the CA go?
-      answer: Under cacerts in the Secret that helmSecretName names
+      answer: Into the Secret that spec.helmSecretName names
       why: That URL is a chart repository's index.
       wrong:
-        - {answer: Into the Secret that clientSecretName names, why: That holds the Git login and no CA.}
-        - {answer: Into apiServerCA, why: "Agents use that to trust the management cluster, and a change redeploys them all."}
+        - answer: Into the Secret that clientSecretName names
+          why: That holds the Git login and no CA.
+        - answer: Into apiServerCA in Fleet's ConfigMap
+          why: Agents use that to trust the management cluster, and a change redeploys them all.
 
   - id: trust-git-server
     title: Give the GitRepo the CA
@@ -181,9 +183,9 @@ steps:
       answer: spec.caBundle, to that CA's certificate
       why: Fleet then trusts this server, and still checks it.
       wrong:
-        - answer: spec.insecureSkipTLSVerify
+        - answer: spec.insecureSkipTLSVerify, to true
           why: Anyone on the network path could then read the token and choose what your clusters run.
-        - answer: spec.forceSyncGeneration
+        - answer: spec.forceSyncGeneration, to a new number
           why: The new job gets the same certificate.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
 

@@ -116,11 +116,13 @@ steps:
       A service account token is only valid on the cluster that issued it. A backup holds Fleet's objects, but not the ServiceAccounts of its agents.
     quiz:
       question: After a restore, every Cluster says Ready. What shows whether the agents are connected?
-      answer: status.agent.lastSeen is newer than the restore
+      answer: Each Cluster's lastSeen is newer than the restore
       why: Conditions come back from the backup. Only a connected agent writes a new check-in.
       wrong:
-        - {answer: The Ready condition, why: It summarizes old bundle states and ignores check-ins.}
-        - {answer: The agent's pod is running, why: "The agent has no probes, and keeps running while its token is rejected."}
+        - answer: Each Cluster's BundleDeployments are all Ready
+          why: Those states came back from the backup, and no agent has to be connected for that.
+        - answer: Each agent's pod is Running, and has not restarted
+          why: The agent has no probes, and keeps running while its token is rejected.
 
   - id: check-rebuilt
     title: Has Fleet rebuilt this cluster's BundleDeployments?
@@ -138,11 +140,13 @@ steps:
       unknown: {say: Could not check the Bundles and BundleDeployments.}
     quiz:
       question: A restored Bundle has no BundleDeployment yet. What happens if you reconnect the agent now?
-      answer: It uninstalls that Bundle's release
+      answer: It uninstalls the release of that Bundle
       why: An agent treats a missing BundleDeployment as a request to remove the release.
       wrong:
-        - {answer: It waits for the BundleDeployment, why: It cannot know that one is coming.}
-        - {answer: It leaves the release alone, why: It looks for such releases at startup and removes them.}
+        - answer: It waits for the BundleDeployment to appear
+          why: It cannot know that one is coming.
+        - answer: It keeps the release, and reports it as extra
+          why: It looks for such releases at startup and removes them.
 
   - id: force-redeploy
     use: redeploy-agent

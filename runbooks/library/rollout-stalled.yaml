@@ -133,11 +133,13 @@ steps:
       A new version is first written to spec.stagedDeploymentID of each BundleDeployment. The agent only sees it once the controller copies it to spec.deploymentID. A pause or the maxUnavailable limit stops that copy.
     quiz:
       question: A BundleDeployment's stagedDeploymentID differs from its deploymentID. What blocks it?
-      answer: The controller, because of a pause or a rollout limit
+      answer: The controller, for a pause or a rollout limit
       why: The agent has not been asked to deploy it yet.
       wrong:
-        - {answer: "The agent, which needs a redeploy", why: An offline agent shows as an outdated appliedDeploymentID.}
-        - {answer: "The git job, which needs a forced sync", why: The version has been built. A newer one would be blocked too.}
+        - answer: The agent, which has not fetched the new version
+          why: An offline agent shows as an outdated appliedDeploymentID.
+        - answer: The git job, which has not finished the Bundle
+          why: The version has been built. A newer one would be blocked too.
 
   - id: wait-for-window
     title: Wait for the schedule
@@ -172,11 +174,13 @@ steps:
     then: end
     quiz:
       question: The first cluster got the new version and is crashing. The rest are OutOfSync. What do you do?
-      answer: Fix or revert the new version
+      answer: Fix the new version in Git, or revert it
       why: The limit protected the other clusters, and the rollout continues once that cluster is ready.
       wrong:
-        - {answer: Raise maxUnavailable to 100%, why: That sends the crashing version to every cluster.}
-        - {answer: Delete the failing BundleDeployment, why: "That uninstalls the workload there, and Fleet creates the same one again."}
+        - answer: Raise maxUnavailable, so that it goes on
+          why: That sends the crashing version to every cluster.
+        - answer: Take the first cluster out of the targets
+          why: That uninstalls the workload there, and frees the rollout to send the crashing version to the next cluster.
 
   - id: unpause
     title: Unpause the rollout

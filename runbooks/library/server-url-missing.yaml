@@ -183,11 +183,13 @@ steps:
       The address is copied from CATTLE_SERVER_URL to the Setting server-url, then into the fleet chart's values and the ConfigMap fleet-controller, and finally to each agent.
     quiz:
       question: A new Rancher logs TLS handshake errors, and its clusters stay in WaitCheckIn. What do you check first?
-      answer: The Setting server-url
+      answer: The address in the Setting named server-url
       why: Without it Fleet installs no agent, so there is none that could check in.
       wrong:
-        - {answer: Rancher's certificate, why: "No agent exists yet, so the errors come from other clients."}
-        - {answer: Helm's hostname value, why: It only names the Ingress. Fleet never sees it.}
+        - answer: The names in Rancher's certificate
+          why: No agent exists yet, so the errors come from other clients.
+        - answer: The hostname in Rancher's Helm values
+          why: It only names the Ingress. Fleet never sees it.
 
   - id: ask-url
     title: Enter the server URL
@@ -264,13 +266,13 @@ steps:
     then: restart-import
     quiz:
       question: The Setting is empty, and Rancher has no CATTLE_SERVER_URL. What is the least disruptive fix?
-      answer: Set server-url to the https address that the clusters can reach
+      answer: Set server-url to the https address that clusters use
       why: Rancher passes it on to Fleet without a restart.
       wrong:
-        - answer: Set server-url to https://localhost
+        - answer: Set server-url to https://localhost, on the same host
           why: To an agent, localhost is its own pod.
-          fix: {risk: medium, object: setting, patch: {value: "https://localhost"}}
-        - answer: Edit apiServerURL in Fleet's ConfigMap
+          fix: {risk: medium, object: setting, patch: {value: 'https://localhost'}}
+        - answer: Set apiServerURL in Fleet's ConfigMap to that address
           why: Rancher owns that chart, and puts the empty value back at its next upgrade.
 
   - id: set-server-url-env

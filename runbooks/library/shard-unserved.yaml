@@ -98,11 +98,13 @@ steps:
       An object with no status and no finalizer has never been reconciled. A controller that failed on it would have written an error.
     quiz:
       question: A GitRepo has the label shard-ref with an empty value. Who handles it?
-      answer: Nobody
+      answer: None of the controllers of Fleet
       why: The default controllers take only objects without the label.
       wrong:
-        - {answer: The default controllers, why: "Their shard-id is empty, but they check that the label is absent."}
-        - {answer: Whichever shard is least busy, why: Fleet does not balance shards.}
+        - answer: The default controllers
+          why: Their shard-id is empty, but they check that the label is absent.
+        - answer: The shard that is least busy
+          why: Fleet does not balance shards.
 
   - id: choose-way
     title: Which controllers should handle the object?
@@ -137,14 +139,14 @@ steps:
     then: force-sync
     quiz:
       question: A GitRepo names a shard that was removed. How do you get it to sync again?
-      answer: Remove its label shard-ref
+      answer: Remove its label shard-ref altogether
       why: The default controllers then handle it.
       wrong:
-        - answer: Force a sync
+        - answer: Force a sync, so that a controller takes it
           why: No controller reads the request.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
-        - answer: Delete it and create it without the label
-          why: The deletion hangs on its finalizer, and uninstalls the workloads if it ever finishes.
+        - answer: Set the GitRepo's label shard-ref to be empty
+          why: The default controllers skip every object that has the label, even an empty one.
 
   - id: ask-shard
     title: Choose the shard

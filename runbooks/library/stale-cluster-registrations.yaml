@@ -57,11 +57,13 @@ steps:
       Check the ages of the registrations. Old ones are only leftovers. A new one every minute means that the agent is failing now.
     quiz:
       question: A cluster gets a new ClusterRegistration every minute. What comes first?
-      answer: Find out why its agent does not finish registering
+      answer: Find out why the agent does not finish registering
       why: The registrations are a symptom, and come back as fast as you delete them.
       wrong:
-        - {answer: Run the cleanup every hour, why: The cluster still gets no deployments.}
-        - {answer: Delete the import token, why: The agent can then never register.}
+        - answer: Run Fleet's cleanup of registrations every hour
+          why: The cluster still gets no deployments.
+        - answer: Make the cluster's registration token last longer
+          why: The token works, or the agent could not create a registration. It fails after that.
 
   - id: delete-outdated
     title: Delete the outdated registrations
@@ -101,11 +103,13 @@ steps:
     then: end
     quiz:
       question: Which of a cluster's registrations can be deleted?
-      answer: Those older than its newest granted one
+      answer: Those older than the newest granted one
       why: The agent's credential belongs to the newest granted one, and later ones may be in progress.
       wrong:
-        - {answer: All of them, why: The agent loses its credential and cannot register again by itself.}
-        - {answer: All that are older than a day, why: The one in use is often months old.}
+        - answer: Those that have already been granted
+          why: The newest granted one holds the agent's credential. Without it, the agent cannot connect.
+        - answer: Those that were made more than a day ago
+          why: The one in use is often months old.
 
   - id: fleet-cleanup
     title: Run Fleet's own cleanup

@@ -131,8 +131,10 @@ steps:
       answer: Every targeted cluster that lacks the key
       why: One is enough to stop them all, and Fleet reports only the first.
       wrong:
-        - {answer: Only the one that the message names, why: The next one without the key then fails instead.}
-        - {answer: "All that are behind, by redeploying their agents", why: The agents have not been given anything new.}
+        - answer: Only the cluster that the message names
+          why: The next one without the key then fails instead.
+        - answer: Every cluster that is still on the old commit
+          why: All clusters are on the old commit, also those that have the key and need no change.
 
   - id: add-key
     title: Add the key, or give it a default
@@ -191,5 +193,7 @@ steps:
       answer: Escape it, or set helm.disablePreProcess
       why: Fleet treats every ${ } in the values as a Fleet template.
       wrong:
-        - {answer: Give the clusters a label HOME, why: Labels are read as .ClusterLabels.NAME. A bare word is a function.}
-        - {answer: Force a sync, why: The same values fail in the same way.}
+        - answer: Give each targeted cluster the label HOME
+          why: Labels are read as .ClusterLabels.NAME. A bare word is a function.
+        - answer: Put the whole script into single quotes
+          why: Quotes are for YAML. Fleet fills in its templates inside quoted text too.

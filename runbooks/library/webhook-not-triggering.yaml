@@ -153,8 +153,10 @@ steps:
       answer: The payload's URL or branch matches no GitRepo
       why: Fleet answers 200 whenever it has read the payload without an error.
       wrong:
-        - {answer: The webhook's secret is wrong, why: Fleet answers that with an error.}
-        - {answer: The Ingress is missing, why: Fleet would not have answered at all.}
+        - answer: The webhook's secret differs from that of Fleet
+          why: Fleet answers that with an error.
+        - answer: The Ingress has no route to the Service gitjob
+          why: Then the provider would show an error from the Ingress, and not 200.
 
   - id: check-secret
     title: Which secret does Fleet check?
@@ -250,8 +252,8 @@ steps:
       answer: status.webhookCommit overrides the polled commit
       why: Fleet keeps using it until the next delivery replaces it.
       wrong:
-        - answer: It needs a forced sync
+        - answer: A polled commit is only built after a forced sync
           why: The job builds the webhook's old commit again.
           fix: {risk: medium, patch: {spec: {forceSyncGeneration: 1}}}
-        - answer: gitjob needs a restart
-          why: The value is stored in the GitRepo, so a restart does not clear it.
+        - answer: gitjob keeps the webhook's commit in its memory
+          why: The value is stored in the GitRepo, so a restart of gitjob does not clear it.

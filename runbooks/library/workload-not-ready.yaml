@@ -349,7 +349,8 @@ steps:
       answer: Push the image, or correct its tag in Git
       why: Fleet has applied what Git says. The node keeps trying to pull.
       wrong:
-        - answer: Force a sync
+        - answer: Force a sync, so that the node pulls again
           why: Helm applies the same manifest again, on every cluster.
           fix: {risk: medium, object: gitrepo, patch: {spec: {forceSyncGeneration: 1}}}
-        - {answer: Set the old image with kubectl, why: "That is drift. From Fleet 0.15 it also blocks the next commit."}
+        - answer: Set the old image with kubectl set image
+          why: That is drift. From Fleet 0.15 it also blocks the next commit.

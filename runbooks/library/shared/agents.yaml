@@ -255,14 +255,14 @@ fixes:
       The controller compares spec.redeployAgentGeneration with status.agentDeployedGeneration, and redeploys whenever they differ. It then clears the last check-in, so only a new check-in shows that the agent works.
     quiz:
       question: How do you make Fleet redeploy this agent, in a way that works every time?
-      answer: Raise spec.redeployAgentGeneration above its current and its deployed value
-      why: Fleet redeploys when the two values differ, and a higher number always differs.
+      answer: Raise spec.redeployAgentGeneration above both its values
+      why: Fleet redeploys when the value in the spec and the deployed one differ, and a number above both always differs.
       wrong:
-        - answer: Set spec.redeployAgentGeneration to -1
+        - answer: Set spec.redeployAgentGeneration to -1, which means now
           why: That works once at most. The second time the value is the same, and nothing happens although the server answers 200.
           fix: {risk: medium, object: cluster, patch: {spec: {redeployAgentGeneration: -1}}}
-        - answer: Delete the agent's pod
+        - answer: Delete the agent's pod, so that Fleet installs a new one
           why: The new pod reads the same Secrets and the same template, and fails in the same way.
           fix: {risk: medium, object: shared.agent_pods, delete: true}
-        - answer: Delete the Cluster and let it register again
-          why: That deletes its BundleDeployments, which uninstalls its workloads.
+        - answer: Set spec.redeployAgentGeneration to its deployed value
+          why: Fleet acts only when the two values differ, so nothing happens.

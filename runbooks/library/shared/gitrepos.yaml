@@ -103,11 +103,11 @@ fixes:
       Fleet copies the number from the GitRepo to its Bundles and BundleDeployments. Each agent deploys again when the number changes. Agents ignore zero and negative numbers.
     quiz:
       question: How do you make Fleet run the git job again when there is no new commit?
-      answer: Raise spec.forceSyncGeneration
+      answer: Raise spec.forceSyncGeneration by at least one
       why: A new positive number starts a job, and tells the agents to deploy again.
       wrong:
         - answer: Set spec.forceSyncGeneration to -1
           why: Agents ignore any value below 1.
           fix: {risk: medium, object: gitrepo, patch: {spec: {forceSyncGeneration: -1}}}
-        - answer: Delete the GitRepo and create it again
-          why: Deleting a GitRepo deletes its Bundles, which uninstalls their workloads everywhere.
+        - answer: Set spec.pollingInterval to one second
+          why: A poll that finds the same commit starts no job.
