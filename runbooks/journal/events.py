@@ -24,6 +24,8 @@ from runbooks.core.model import (
 StepResult = Literal["done", "skipped", "shown", "declined", "refused", "failed", "waiting"]
 WriteOutcome = Literal["applied", "conflict", "rejected", "not-applied", "unknown"]
 TargetEnd = Literal["not-present", "unresolved", "could-not-tell"]
+DrillWay = Literal["unnamed", "by-stage", "by-name", "exam", "lesson", "review"]
+QuizTopic = Literal["object", "stage", "cause", "decision", "another", "runbook"]
 
 
 def write_words(outcome: WriteOutcome) -> str:
@@ -336,12 +338,33 @@ class RunEnded(_Event, frozen=True, tag="run-ended"):
     next: str = ""
 
 
+class DrillBegan(_Event, frozen=True, tag="drill-began"):
+    """It does not name the scenario, which would give the answer to whoever reads the file.
+
+    The incidents of an exam share the id `exam`, and each is `number` of `of`.
+    """
+
+    way: DrillWay
+    seed: int
+    alert: str = ""
+    exam: str = ""
+    number: int = 0
+    of: int = 0
+
+
 class Quizzed(_Event, frozen=True, tag="quizzed"):
+    """`why` is the reason for `answer`, and `why_not` that against a wrong `given`."""
+
     question: str
     given: str
     answer: str
     why: str
     hints: int = 0
+    topic: QuizTopic = "runbook"
+    why_not: list[str] = []
+    points: int = 0
+    worth: int = 0
+    stage: Stage | None = None
 
 
 class DrillScored(_Event, frozen=True, tag="drill-scored"):
@@ -349,6 +372,12 @@ class DrillScored(_Event, frozen=True, tag="drill-scored"):
     seed: int
     points: int
     out_of: int
+    title: str = ""
+    seconds: int = 0
+    hints: int = 0
+    evidence: list[str] = []
+    commands: list[str] = []
+    lessons: list[str] = []
 
 
 class TornLine(_Event, frozen=True, tag="torn-line"):
@@ -386,6 +415,7 @@ Event = (
     | WentBack
     | Remarked
     | RunEnded
+    | DrillBegan
     | Quizzed
     | DrillScored
     | TornLine

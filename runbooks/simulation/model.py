@@ -246,8 +246,17 @@ class Expect(Strict):
         return [*self.findings, *self.notices]
 
 
+Decision = Literal["fix", "wait", "escalate"]
+Symptom = Literal["late", "missing", "unready", "rancher"]
+
+
 class DrillText(Strict):
+    """With a `symptom`, a general alert stands in for the page. `because` explains `decision`."""
+
     hints: list[str] = field(default_factory=list)
+    symptom: Symptom | None = None
+    decision: Decision | list[Decision] | None = None
+    because: str = ""
 
 
 class ScenarioFile(Changes):
