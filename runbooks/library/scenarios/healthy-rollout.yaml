@@ -17,6 +17,9 @@ reactions:
     management:
       heal: [BundleDeployment/*-edge-3-*/shop-web]
 drill:
+  symptom: unready
+  decision: wait
+  because: One BundleDeployment has been unready for 10 seconds, and reports progress and no error. A stuck one is many minutes old, or has a pod that fails.
   hints:
     - Find the BundleDeployment that is not ready, and read its conditions.
-    - How long has it been in that state? Compare lastUpdateTime with the simulated time.
+    - How long has it been in that state? Read the column SINCE of its trace.

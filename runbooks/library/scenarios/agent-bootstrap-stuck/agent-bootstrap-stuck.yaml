@@ -42,6 +42,9 @@ expect:
     - {runbook: agent-bootstrap-stuck, read_only: true, outcome: unresolved, writes: [], says: [computed locally]}
     - {runbook: agent-bootstrap-stuck, targets: [fleet-default/edge-1], outcome: not-present}
 drill:
+  symptom: late
+  decision: fix
+  because: A redeploy gives the agent a new token, and you can start one from the Cluster.
   hints:
     - Look at the last check-in of each Cluster.
     - The agent's pod is running. Read the end of its log lines.

@@ -40,6 +40,9 @@ expect:
       writes: []
       says: [The name does not resolve, restarts RKE2 or K3s on every node, "NODE_CIDR,POD_CIDR,SERVICE_CIDR"]
 drill:
+  symptom: late
+  decision: escalate
+  because: Whoever runs that cluster's network must repair its DNS. A new agent would use the same DNS.
   hints:
     - Find the cluster that has stopped checking in, and read its agent's log.
     - Ignore the last log line, which comes from a fallback. Read the line before it.

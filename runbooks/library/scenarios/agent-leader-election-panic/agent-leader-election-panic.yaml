@@ -63,6 +63,9 @@ expect:
       writes: [{step: force-redeploy, object: Cluster/edge-1, fields: {spec.redeployAgentGeneration: 1}}]
     - {runbook: agent-leader-election-panic, targets: [fleet-default/edge-2], outcome: not-present}
 drill:
+  symptom: late
+  decision: fix
+  because: A redeploy replaces the old pod template, and you can start one from the Cluster.
   hints:
     - What kind of workload is the agent on edge-1, and on edge-2?
     - Read the previous log of its init container.

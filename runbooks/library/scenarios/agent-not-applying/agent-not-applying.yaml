@@ -22,6 +22,9 @@ expect:
     - {runbook: agent-not-applying, targets: [shop], manual: [fix-cause, restart-agent], writes: [], outcome: resolved}
     - {runbook: agent-not-applying, targets: [edge-1], writes: [], outcome: not-present}
 drill:
+  symptom: late
+  decision: fix
+  because: You can restart that one agent, and its workloads keep running.
   hints:
     - Which cluster's BundleDeployment has not been applied?
     - Does that cluster's agent check in, and does its log have an error?

@@ -58,6 +58,9 @@ expect:
     - {runbook: agent-tls-untrusted, approve: [force-redeploy], outcome: stopped, writes: []}
     - {runbook: cluster-offline, approve: [force-redeploy], outcome: unresolved, writes: [], says: [would fail in the same way]}
 drill:
+  symptom: missing
+  decision: [fix, escalate]
+  because: You can publish the CA in Rancher, once the certificate's owner has confirmed which CA it is.
   hints:
     - The agent's pod is running. Read the end of its log lines.
     - Compare the TLS mode with the CA that Fleet gives to agents.

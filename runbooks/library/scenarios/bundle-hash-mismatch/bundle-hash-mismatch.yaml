@@ -48,6 +48,9 @@ expect:
       writes: []
     - {runbook: bundle-hash-mismatch, outcome: stopped}
 drill:
+  symptom: unready
+  decision: escalate
+  because: Only a commit that changes the bundle's size helps, or an upgrade of Fleet.
   hints:
     - Read the Deployed condition of a BundleDeployment.
     - Is the Content really damaged? How long is it when unpacked?

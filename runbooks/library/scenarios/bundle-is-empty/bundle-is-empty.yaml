@@ -18,6 +18,9 @@ expect:
   runs:
     - {runbook: bundle-is-empty, manual: [add-manifests], writes: [], outcome: resolved}
 drill:
+  symptom: missing
+  decision: escalate
+  because: The mistake is in fleet.yaml, so the repository's owners must push a commit.
   hints:
     - Which objects does the BundleDeployment list under status.resources?
     - Which files does the Bundle hold?

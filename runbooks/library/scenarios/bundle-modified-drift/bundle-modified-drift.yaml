@@ -53,6 +53,9 @@ expect:
       approve: [force-sync]
       outcome: applied-not-resolved
 drill:
+  symptom: unready
+  decision: escalate
+  because: Fleet must be told in fleet.yaml to ignore that field, which takes a commit.
   hints:
     - Which state is the BundleDeployment in, and on which cluster?
     - Read status.modifiedStatus. Who would change that field?

@@ -20,6 +20,9 @@ expect:
   runs:
     - {runbook: bundle-options-rejected, manual: [correct-option], writes: [], outcome: resolved, says: [DoesNotExist]}
 drill:
+  symptom: late
+  decision: escalate
+  because: The selector comes from fleet.yaml, so the repository's owners must push a commit.
   hints:
     - Does any BundleDeployment report an error?
     - What does the Bundle's own Ready condition say?

@@ -21,6 +21,9 @@ expect:
   runs:
     - {runbook: bundle-too-large, manual: [shrink-bundle], outcome: resolved, says: ["older commit: shop-web."], writes: []}
 drill:
+  symptom: late
+  decision: escalate
+  because: The large file must leave the Bundle, which takes a commit.
   hints:
     - Do both Bundles carry the same commit?
     - Read the GitRepo's condition Stalled.

@@ -35,6 +35,9 @@ expect:
       says: ['helmRepoURLRegex: ^https://charts\.', "(/|$)"]
       writes: []
 drill:
+  symptom: late
+  decision: [fix, escalate]
+  because: You can set spec.helmRepoURLRegex, once you know which server the login is meant for.
   hints:
     - Which server answered 401, and which Secret is meant for it?
     - The password has not changed. Which field decides where it is sent?

@@ -52,6 +52,9 @@ expect:
     - {runbook: cluster-agent-wrong-image, set: {image: "rancher/fleet-agent:v0.9.6"}, approve: [set-image], outcome: refused, writes: []}
     - {runbook: cluster-agent-wrong-image, targets: [fleet-default/edge-1], outcome: not-present}
 drill:
+  symptom: rancher
+  decision: fix
+  because: You can set the right image on the Deployment, through a context that reaches the cluster directly.
   hints:
     - Rancher and Fleet each have an agent there. Which one is down?
     - Which program prints that usage text?

@@ -18,6 +18,9 @@ expect:
   runs:
     - {runbook: cluster-import-failed, manual: [replace-kubeconfig], writes: [], outcome: resolved, says: [--from-file=value]}
 drill:
+  symptom: unready
+  decision: [fix, escalate]
+  because: You can replace the kubeconfig, but its new credential may have to come from the cluster's owner.
   hints:
     - Which of the Cluster's conditions is False?
     - Which credential does Fleet use to install an agent?

@@ -53,6 +53,9 @@ expect:
     - {runbook: cluster-namespace-missing, targets: [fleet-default/edge-3], outcome: not-present}
     - {runbook: cluster-offline, approve: [force-redeploy], outcome: refused, writes: [], says: [missing or being deleted]}
 drill:
+  symptom: late
+  decision: fix
+  because: Fleet creates the namespace again when you change an annotation of the Cluster.
   hints:
     - Which clusters have the new commit? Put them in the order of their names.
     - Read the end of the errors in the log of fleet-controller.

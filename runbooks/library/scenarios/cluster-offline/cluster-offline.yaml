@@ -35,6 +35,9 @@ expect:
       writes: [{step: force-redeploy, object: Cluster/edge-2, fields: {spec.redeployAgentGeneration: 1}}]
     - {runbook: cluster-offline, targets: [fleet-default/edge-1], outcome: not-present}
 drill:
+  symptom: late
+  decision: fix
+  because: The cluster is up and has no agent. A redeploy from the Cluster installs one.
   hints:
     - Fleet has no offline state. Compare the clusters' last check-ins.
     - Rancher still reaches the cluster. Look for Fleet's agent on it.

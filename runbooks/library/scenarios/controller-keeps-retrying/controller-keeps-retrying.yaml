@@ -29,6 +29,9 @@ expect:
       outcome: resolved
     - {runbook: controller-keeps-retrying, approve: [fix-cause], writes: [], outcome: stopped, says: [grep -F]}
 drill:
+  symptom: missing
+  decision: fix
+  because: A forced sync writes the Secret with the Helm values again.
   hints:
     - Does every targeted cluster have a BundleDeployment?
     - Which component creates BundleDeployments, and what does it log?

@@ -20,6 +20,9 @@ expect:
       writes: [{step: restart-controller, object: Deployment/gitjob}]
       says: [uninstalls their workloads]
 drill:
+  symptom: unready
+  decision: fix
+  because: A restart of the controller makes it finish the deletion.
   hints:
     - Look at the GitRepo's metadata, and not at its status.
     - Which controller removes that finalizer?

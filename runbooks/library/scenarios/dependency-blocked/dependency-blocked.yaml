@@ -70,6 +70,9 @@ expect:
       says:
         - "Get platform-monitoring ready"
 drill:
+  symptom: unready
+  decision: [fix, escalate]
+  because: The other bundles follow as soon as the workload that they wait for is ready. Its owners may have to repair it.
   hints:
     - What do the failing BundleDeployments have in common?
     - Follow spec.dependsOn on that cluster to its end.

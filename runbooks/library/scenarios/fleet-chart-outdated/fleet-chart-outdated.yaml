@@ -27,6 +27,9 @@ expect:
     - {runbook: fleet-chart-outdated, target: server-version, cause: image-pinned, evidence: comes with Fleet 0.13}
   runs: [{runbook: fleet-chart-outdated, manual: [unblock-upgrade], outcome: resolved, writes: []}]
 drill:
+  symptom: rancher
+  decision: [fix, escalate]
+  because: You can remove the pinned tag, but that upgrades every agent, so Rancher's owners may want to plan it.
   hints:
     - Which version of Fleet comes with this Rancher, and which one runs?
     - Rancher passes values to Fleet's chart. Where can an admin set them?

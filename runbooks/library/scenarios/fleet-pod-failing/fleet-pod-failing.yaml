@@ -51,6 +51,9 @@ expect:
     - {runbook: fleet-pod-failing, set: {memory_limit: 130Mi}, approve: [raise-limit], outcome: applied-not-resolved}
     - {runbook: fleet-pod-failing, set: {memory_limit: 100Mi}, approve: [raise-limit], outcome: refused, writes: []}
 drill:
+  symptom: late
+  decision: fix
+  because: You can raise the agent's memory limit in the Cluster.
   hints:
     - Find the cluster that has stopped checking in, and look at its agent's pod.
     - The log says nothing. Look at how the container's last run ended.

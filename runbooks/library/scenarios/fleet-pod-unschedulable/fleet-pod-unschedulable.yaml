@@ -69,6 +69,9 @@ expect:
       outcome: stopped
       writes: []
 drill:
+  symptom: late
+  decision: fix
+  because: You can give the agent a toleration in the Cluster.
   hints:
     - Find the cluster that has stopped checking in, and look at its agent's pod.
     - The pod has no log. Read its conditions, and then the nodes.

@@ -19,6 +19,9 @@ expect:
     - {runbook: git-auth-failed, manual: [replace-credential], outcome: resolved, says: [patch secret shop-git], writes: []}
     - {runbook: git-job-failed, outcome: handed-over, says: [git-auth-failed]}
 drill:
+  symptom: late
+  decision: escalate
+  because: The owner of the Git account must issue a new token. Nothing in the clusters can replace it.
   hints:
     - Read every condition of the GitRepo.
     - The Secret exists and has the right type. What else can expire?

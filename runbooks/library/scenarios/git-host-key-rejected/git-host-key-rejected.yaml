@@ -26,6 +26,9 @@ expect:
       says: ["[git.example.com]:2222 KEY_TYPE PUBLIC_KEY", has no known_hosts]
       writes: []
 drill:
+  symptom: late
+  decision: escalate
+  because: The Git server's owners must tell you its real host key. A key that you fetch yourself proves nothing.
   hints:
     - How does this repository's URL differ from the others?
     - An SSH handshake checks two keys. Read the end of the message to see which failed.

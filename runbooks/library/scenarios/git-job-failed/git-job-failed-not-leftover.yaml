@@ -23,3 +23,10 @@ expect:
   unchecked: []
   runs:
     - {runbook: git-job-failed, targets: [fleet-default/shop], approve: [force-sync], outcome: not-present, writes: []}
+drill:
+  symptom: unready
+  decision: wait
+  because: The GitRepos still say Stalled, but GitPolling turned true after that error. From 0.14, Fleet does not clear Stalled after a failed poll.
+  hints:
+    - Read all conditions of the GitRepos.
+    - "Which changed last: Stalled or GitPolling?"

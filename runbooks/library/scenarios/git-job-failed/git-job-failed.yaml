@@ -25,6 +25,9 @@ expect:
   runs:
     - {runbook: git-job-failed, manual: [mend-cause], outcome: resolved, writes: []}
 drill:
+  symptom: late
+  decision: escalate
+  because: Only a commit that corrects fleet.yaml helps. The old version keeps running until then.
   hints:
     - Ready is not the GitRepo's only condition.
     - Compare status.commit with the commit label of its Bundles.

@@ -19,6 +19,9 @@ expect:
       outcome: resolved
       writes: [{step: restart-gitjob, object: Deployment/gitjob}]
 drill:
+  symptom: late
+  decision: fix
+  because: A restart of gitjob starts the polling again, and deploys only what is new.
   hints:
     - When did Fleet last ask the Git server?
     - Is it one GitRepo, or all of them?

@@ -30,6 +30,9 @@ expect:
     - {runbook: gitrepo-secret-missing, manual: [recreate-secret], outcome: stopped, writes: []}
     - {runbook: gitrepo-secret-missing, targets: [fleet-default/platform], outcome: not-present}
 drill:
+  symptom: late
+  decision: [fix, escalate]
+  because: You can create the Secret again if you have the credential. Otherwise its owner must.
   hints:
     - Read the conditions of the GitRepo.
     - Before you check the password, check that the Secret exists.

@@ -56,6 +56,9 @@ expect:
       approve: [reset-status]
       outcome: applied-not-resolved
 drill:
+  symptom: late
+  decision: fix
+  because: You can reset the old status, and Fleet works it out again.
   hints:
     - Is every pod in Fleet's namespace running?
     - Read the previous log of gitjob, then the status of a GitRepo.

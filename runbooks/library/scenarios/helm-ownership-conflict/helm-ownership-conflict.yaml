@@ -47,6 +47,9 @@ expect:
       says:
         - "releaseName: shop-frontend"
 drill:
+  symptom: unready
+  decision: escalate
+  because: The bundle must take over the old release through fleet.yaml, which takes a commit.
   hints:
     - Which condition of the BundleDeployment is false?
     - Does any bundle still have the release that the message names?

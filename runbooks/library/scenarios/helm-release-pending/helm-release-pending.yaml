@@ -63,6 +63,9 @@ expect:
       says:
         - "rollback shop-web 1"
 drill:
+  symptom: unready
+  decision: fix
+  because: You can restart that cluster's agent, which then recovers the release.
   hints:
     - What does the Deployed condition say, and since when?
     - Look at the labels of Helm's Secrets on that cluster.

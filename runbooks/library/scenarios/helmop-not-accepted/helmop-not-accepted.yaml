@@ -24,6 +24,9 @@ expect:
   runs:
     - {runbook: helmop-not-accepted, manual: [correct-helmop], outcome: resolved, says: [remove spec.helm.chart], writes: []}
 drill:
+  symptom: missing
+  decision: [fix, escalate]
+  because: You can correct the HelmOp, but its owners must also correct it where it is defined.
   hints:
     - The HelmOp has no Bundle, so look at its own conditions.
     - Compare spec.helm.repo with spec.helm.chart.

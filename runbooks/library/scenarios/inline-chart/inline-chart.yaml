@@ -36,6 +36,9 @@ expect:
     - {runbook: inline-chart, manual: [edit-fleet-yaml], outcome: resolved, says: ["chart: ."], writes: []}
     - {runbook: inline-chart, outcome: stopped}
 drill:
+  symptom: unready
+  decision: escalate
+  because: fleet.yaml must name the chart, which takes a commit. The next sync would undo a patch of the Bundle.
   hints:
     - Which value is missing in the template, and where should it come from?
     - List the file names in the Bundle.

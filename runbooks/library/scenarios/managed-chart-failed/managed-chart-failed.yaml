@@ -31,6 +31,9 @@ expect:
   findings: [{runbook: managed-chart-failed, target: fleet-default/dashboards, cause: version-missing, evidence: deploys nothing}]
   runs: [{runbook: managed-chart-failed, manual: [correct-chart], outcome: resolved, writes: []}]
 drill:
+  symptom: missing
+  decision: [fix, escalate]
+  because: You can correct the version, once the chart's owners have said which one they want.
   hints:
     - Is there a Bundle for the dashboards?
     - Rancher makes that Bundle from another object. What does its status say?

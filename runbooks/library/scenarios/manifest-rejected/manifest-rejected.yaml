@@ -47,6 +47,9 @@ expect:
       approve: [force-sync]
       outcome: applied-not-resolved
 drill:
+  symptom: late
+  decision: [fix, escalate]
+  because: You can install the CRD on that cluster, or the repository's owners can revert their commit.
   hints:
     - Which cluster is behind, and what does its BundleDeployment say?
     - What must exist before you can create an object of that kind?

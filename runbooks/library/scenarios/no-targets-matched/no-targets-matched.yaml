@@ -31,6 +31,9 @@ expect:
       says:
         - "edge-1 has env=prod"
 drill:
+  symptom: missing
+  decision: [fix, escalate]
+  because: You can correct the selector, once its owners have confirmed which clusters they mean.
   hints:
     - Are there Bundles? Are there BundleDeployments?
     - Compare spec.targets with the labels of the Clusters.

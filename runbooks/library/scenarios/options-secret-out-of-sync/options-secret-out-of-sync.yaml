@@ -42,6 +42,9 @@ expect:
       says:
         - "Upgrade to Fleet 0.15.3"
 drill:
+  symptom: late
+  decision: escalate
+  because: There is no safe fix on the cluster. Fleet must be upgraded, and the workloads keep running until then.
   hints:
     - Does the error come from the agent or from the controller?
     - Which two objects does the message compare?

@@ -27,6 +27,9 @@ expect:
   runs:
     - {runbook: rancher-cluster-unlinked, targets: [edge-4], manual: [restore-link], outcome: resolved, writes: []}
 drill:
+  symptom: missing
+  decision: [fix, escalate]
+  because: The fault is in Rancher's own setup. You can repair it there, or call Rancher's owners.
   hints:
     - Does Fleet have a Cluster for edge-4?
     - What does Rancher's provisioning Cluster say about it?

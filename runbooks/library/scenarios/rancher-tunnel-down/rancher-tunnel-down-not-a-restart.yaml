@@ -7,3 +7,10 @@ management:
       status: {conditions: [{type: Connected, status: "False", lastUpdateTime: now-20s}]}
 expect:
   findings: []
+drill:
+  symptom: rancher
+  decision: wait
+  because: All tunnels went down 20 seconds ago, as they do when Rancher restarts, and they come back by themselves. Fleet's agents do not need them.
+  hints:
+    - "List clusters.management with : and read their conditions."
+    - For how long has Connected been false?

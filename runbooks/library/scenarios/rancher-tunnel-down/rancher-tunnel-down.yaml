@@ -24,6 +24,9 @@ expect:
   runs:
     - {runbook: rancher-tunnel-down, manual: [restore-tunnel], outcome: resolved, writes: [], says: [Do not redeploy]}
 drill:
+  symptom: rancher
+  decision: fix
+  because: You can scale cattle-cluster-agent up again, through a context that reaches the cluster directly.
   hints:
     - When did Fleet's agent last check in?
     - Two agents run on that cluster. Which one does Rancher's UI depend on?

@@ -31,6 +31,9 @@ expect:
       says: ["s_client -verify 9", "-connect git.example.com:443 -servername git.example.com", base64 <ca.pem]
       writes: []
 drill:
+  symptom: late
+  decision: escalate
+  because: The Git server's owners must give you the new CA. A certificate that you fetch yourself proves nothing.
   hints:
     - Read the condition GitPolling to its end.
     - Does the URL in the message belong to Git or to a chart?

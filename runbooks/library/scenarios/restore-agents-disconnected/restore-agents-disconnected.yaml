@@ -53,6 +53,9 @@ expect:
         - {step: force-redeploy, object: Cluster/edge-3}
     - {runbook: restore-agents-disconnected, targets: [fleet-local/local], outcome: not-present}
 drill:
+  symptom: late
+  decision: fix
+  because: A redeploy gives each agent a credential of the new management cluster.
   hints:
     - Compare each Cluster's last check-in with its age.
     - Before you reconnect an agent, check that its BundleDeployments exist.

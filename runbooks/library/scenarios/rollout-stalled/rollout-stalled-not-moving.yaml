@@ -38,3 +38,10 @@ management:
               NotReady(1) [Cluster fleet-default/edge-1]; OutOfSync(2) [Cluster fleet-default/edge-2]
 expect:
   findings: []
+drill:
+  symptom: late
+  decision: wait
+  because: maxUnavailable is 1, and the first cluster has been updating for one minute without an error. A rollout is stuck when that cluster fails or stays unready.
+  hints:
+    - Which cluster do the others wait for?
+    - For how long has that cluster been unready, and does it report an error?

@@ -59,6 +59,9 @@ expect:
       says:
         - "ready on edge-1"
 drill:
+  symptom: late
+  decision: [fix, escalate]
+  because: The first cluster must become ready, by a repair there or by a revert in Git. The limit protects the others meanwhile.
   hints:
     - Compare stagedDeploymentID and deploymentID on the clusters that are behind.
     - Is anything paused? What do unavailable and maxUnavailable of the Bundle say?

@@ -76,6 +76,9 @@ expect:
     - {runbook: server-url-missing, approve: [set-server-url], outcome: stopped, writes: []}
     - {runbook: cluster-offline, approve: [force-redeploy], outcome: refused, writes: [], says: [Run server-url-missing first]}
 drill:
+  symptom: missing
+  decision: fix
+  because: You can set the Setting server-url, and Rancher passes it on to Fleet.
   hints:
     - Is there an agent on those clusters at all?
     - Read the Imported condition of a Cluster. The errors in Rancher's own log are not the cause.

@@ -32,6 +32,9 @@ expect:
         - {step: force-sync, object: GitRepo/shop}
     - {runbook: shard-unserved, manual: [add-shard], outcome: unresolved, says: ['- id: "blue"', the value fleet of Rancher's own Helm chart], writes: []}
 drill:
+  symptom: late
+  decision: fix
+  because: You can remove the shard's label, so that the default controllers take the GitRepo.
   hints:
     - The other GitRepo is polled. How do the two differ in their metadata?
     - Which shard-id labels do the controllers' pods have?

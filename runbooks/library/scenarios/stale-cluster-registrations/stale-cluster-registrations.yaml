@@ -32,6 +32,9 @@ expect:
         - {step: delete-outdated, object: ClusterRegistration/request-old02}
         - {step: delete-outdated, object: ClusterRegistration/request-old01}
 drill:
+  symptom: rancher
+  decision: fix
+  because: You can delete the registrations that are older than the newest granted one.
   hints:
     - Count Fleet's objects by kind.
     - One registration of each cluster is in use. Find out which.

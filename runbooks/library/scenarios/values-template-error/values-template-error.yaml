@@ -48,6 +48,9 @@ expect:
       says:
         - "label clusters.fleet.cattle.io edge-2 edge-3 zone=VALUE"
 drill:
+  symptom: late
+  decision: [fix, escalate]
+  because: You can give the clusters the label, or the repository's owners can commit a default.
   hints:
     - The BundleDeployments look healthy. What does their Bundle say?
     - Which targeted clusters have that label?

@@ -62,6 +62,9 @@ expect:
         - {step: enable-polling, object: GitRepo/shop, fields: {spec.pollingInterval: 1m0s}}
         - {step: forget-delivery, object: GitRepo/shop, fields: {status.webhookCommit: ""}}
 drill:
+  symptom: late
+  decision: [fix, escalate]
+  because: The Git server and Fleet must have the same secret. You can only change Fleet's side, and need the secret for that.
   hints:
     - How does Fleet find new commits for this GitRepo?
     - Deliveries go to gitjob. Read its log.

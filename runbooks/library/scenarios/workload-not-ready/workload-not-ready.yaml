@@ -51,6 +51,9 @@ expect:
   runs:
     - {runbook: workload-not-ready, manual: [fix-workload], writes: [], outcome: resolved, says: [manifest unknown]}
 drill:
+  symptom: unready
+  decision: escalate
+  because: The workload's owners must push the image, or correct its tag in Git.
   hints:
     - Has Helm applied the bundle? Read the conditions of its BundleDeployment.
     - Look at the pods on that cluster, and at their events.
