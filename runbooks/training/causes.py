@@ -1,84 +1,139 @@
-"""The first question of a drill: what is behind this page?"""
+"""The answers to "What is the cause?": the true case, and its neighbours at the same stage."""
 
 import random
+import re
+from functools import cached_property
+from typing import get_args
 
-from runbooks.catalog import Catalog
+from runbooks.core.model import Stage
 from runbooks.core.wording import sentence
 from runbooks.format.cases import Case
+from runbooks.format.common import listed
 from runbooks.format.runbook import Runbook
+from runbooks.language.cases import find
 from runbooks.report.pages.placeholders import Placeholders
-from runbooks.training.questions import QuizOption, QuizQuestion
-from runbooks.triage import Report, Row
+from runbooks.training.fairness import CANDIDATES, fair_options, some
+from runbooks.training.questions import QuizOption
+from runbooks.training.situation import Fault, Situation
 
-HEALTHY = "Nothing is broken"
-CANDIDATES = 4
-WORTH = 4
+# How many of the nearest runbooks the wrong answers come from.
+NEIGHBOURS = 5
 
-# For a scenario without hints of its own.
-_GENERAL_HINTS = [
-    "Follow the commit: GitRepo, Bundle, BundleDeployment, Cluster. Where does it stop?",
-    "Read the conditions of what is not ready, then the log of the controller that writes them.",
-]
+_EITHER = re.compile(r"\[([^][]*) \| ([^][]*)\]")
+_OPTIONAL = re.compile(r" ?\[[^][]*\]")
 
 
-def cause_question(
-    report: Report, row: Row | None, catalog: Catalog, seed: int, hints: list[str]
-) -> QuizQuestion:
-    """`row` is the true cause, or None on a healthy installation."""
-    generator = random.Random(f"{seed} cause")
-    rivals = _rivals(report, row, catalog, generator)
-    cause = row and row.findings[0].cause
-    options = []
-    for rival in rivals[:CANDIDATES]:
-        # Either every answer names a case or none does, so that its form gives nothing away.
-        case = generator.choice(rival.cases) if cause and rival.cases else None
-        options.append(QuizOption(_answer(rival, case, catalog), _why_not(rival, case, row)))
-    if row:
-        case = next((each for each in row.runbook.cases if cause and each.id == cause.id), None)
-        right = QuizOption(_answer(row.runbook, case, catalog), _why(row), right=True)
-        options = [*options[: CANDIDATES - 1], right]
-    generator.shuffle(options)
-    if row:
-        options.append(QuizOption(HEALTHY, f"{row.findings[0].target} has a problem."))
-    else:
-        why = "No runbook finds a fault here. Say what you looked at, and change nothing."
-        options.append(QuizOption(HEALTHY, why, right=True))
-    return QuizQuestion("What is the cause?", options, WORTH, clues=hints or _GENERAL_HINTS)
+class Causes:
+    """`fault` is None on a healthy installation."""
+
+    def __init__(self, situation: Situation, fault: Fault | None) -> None:
+        self._situation, self._fault = situation, fault
+        self._answers: dict[str, list[QuizOption]] = {}
+        cause = fault.finding.cause if fault else None
+        cases = fault.row.runbook.cases if fault and cause else []
+        self._case = next((each for each in cases if cause and each.id == cause.id), None)
+
+    def options(self, generator: random.Random) -> list[QuizOption]:
+        """Two runbooks with two cases each, or four with one, so no title stands out."""
+        if not self._cleared:
+            return [self._right(self._fault)] if self._fault else []
+        runbook = self._fault.row.runbook if self._fault else self._decoy(generator)
+        rivals = [self._wrong(each) for each in self._neighbours(runbook, generator)]
+        own = self._wrong(runbook)
+        anchor = self._right(self._fault) if self._fault else generator.choice(own)
+        siblings = [each for each in own if each.text != anchor.text]
+        with_two = [each for each in rivals if each[1:]]
+
+        def draw() -> list[QuizOption]:
+            if siblings and with_two and generator.random() < 0.5:
+                return [generator.choice(siblings), *some(generator.choice(with_two), 2, generator)]
+            chosen = generator.sample(rivals, min(len(rivals), CANDIDATES - 1))
+            return [generator.choice(each) for each in chosen]
+
+        return fair_options([anchor], draw, generator)
+
+    @cached_property
+    def _cleared(self) -> list[Runbook]:
+        """A symptom of the fault is no wrong answer, nor is what triage could not rule out."""
+        report = self._situation.report
+        doubted = {name for each in report.findings for name in (*each.could_be, *each.explains)}
+        found = {each.runbook.id for each in report.findings}
+        # A team's runbook may be played where there is no Fleet to check.
+        unchecked = {each.runbook for each in report.unchecked if report.here.role != "no-fleet"}
+        return [
+            each
+            for each in (entry.runbook for entry in self._situation.catalog)
+            if each.id not in doubted | found | unchecked
+            and not (each.is_procedure or each.only_notices)
+        ]
+
+    def _decoy(self, generator: random.Random) -> Runbook:
+        """What a healthy installation could be mistaken for."""
+        stops = self._situation.stops
+        near = [each for each in self._cleared if stops.intersection(listed(each.stage)[:1])]
+        return generator.choice(near or self._cleared)
+
+    def _neighbours(self, true: Runbook, generator: random.Random) -> list[Runbook]:
+        """Those of the same stage come first, and then look-alikes and the nearest stages."""
+        stage = (self._fault and self._fault.finding.stage) or _main_stage(true)
+        alike = {each.runbook for each in true.look_alikes}
+
+        def distance(other: Runbook) -> tuple[bool, bool, int, bool]:
+            steps = abs(_ORDER.index(_main_stage(other)) - _ORDER.index(stage))
+            return steps > 0, other.id not in alike, steps, other.target != true.target
+
+        others = [each for each in self._cleared if each is not true and self._wrong(each)]
+        generator.shuffle(others)
+        return sorted(others, key=distance)[:NEIGHBOURS]
+
+    def _right(self, fault: Fault) -> QuizOption:
+        return QuizOption(self._text(fault.row.runbook, self._case), "", right=True)
+
+    def _wrong(self, runbook: Runbook) -> list[QuizOption]:
+        """Either every answer names a case or none does, so that its form gives nothing away."""
+        if runbook.id not in self._answers:
+            is_true = bool(self._fault and runbook is self._fault.row.runbook)
+            cases: list[Case | None] = list(self._ruled_out() if is_true else runbook.cases)
+            if self._fault and not self._case:
+                cases = [] if is_true else [None]
+            by_text = {self._text(runbook, each): each for each in cases}
+            self._answers[runbook.id] = [
+                QuizOption(text, _why_not(runbook, case, is_sibling=is_true))
+                for text, case in by_text.items()
+            ]
+        return self._answers[runbook.id]
+
+    def _ruled_out(self) -> list[Case]:
+        """The first case that applies wins, so a later one may be just as true."""
+        if not (self._fault and (true := self._case)):
+            return []
+        cases = self._fault.row.runbook.cases
+        place = cases.index(true)
+        later = [
+            each
+            for each in cases[place + 1 :]
+            if each.matches and true.examples and not any(find(each, x) for x in true.examples)
+        ]
+        return [each for each in (*cases[:place], *later) if each.cause != true.cause]
+
+    def _text(self, runbook: Runbook, case: Case | None) -> str:
+        if not case:
+            return runbook.title
+        cause = Placeholders(runbook, self._situation.catalog.shared.probes).text(case.cause)
+        return f"{sentence(runbook.title)} " + _OPTIONAL.sub("", _EITHER.sub(r"\1 or \2", cause))
 
 
-def _rivals(
-    report: Report, row: Row | None, catalog: Catalog, generator: random.Random
-) -> list[Runbook]:
-    """Look-alikes first. What is present as a cause, or was not ruled out, is no wrong answer."""
-    open_ = {each.runbook.id for each in report.rows} | {each.runbook for each in report.unchecked}
-    open_ |= {name for each in report.rows for found in each.findings for name in found.could_be}
-    rivals = [entry.runbook for entry in catalog if entry.runbook.id not in open_]
-    generator.shuffle(rivals)
-    if row:
-        true = row.runbook
-        rivals.sort(key=lambda each: (not _sign(each, true), each.target != true.target))
-    return rivals
+_ORDER: list[Stage] = list(get_args(Stage))
 
 
-def _answer(runbook: Runbook, case: Case | None, catalog: Catalog) -> str:
-    if not case:
-        return runbook.title
-    return f"{runbook.title}. {Placeholders(runbook, catalog.shared.probes).text(case.cause)}"
+def _main_stage(runbook: Runbook) -> Stage:
+    """Of those without a stage, one about Fleet is near its controllers, and others are workloads."""
+    return next(iter(listed(runbook.stage)), "controllers" if runbook.about_fleet else "ready")
 
 
-def _why(row: Row) -> str:
-    return " ".join([f"{row.findings[0].target}:", *map(sentence, row.findings[0].statements)])
-
-
-def _why_not(rival: Runbook, case: Case | None, row: Row | None) -> str:
-    if row and any(rival.id in each.explains for each in row.findings):
-        return "That is present, but as a symptom. It will stay until its cause is fixed."
-    if sign := row and _sign(rival, row.runbook):
-        return f"It is similar, but is not found here. Suspect it if you see this: {sentence(sign)}"
+def _why_not(runbook: Runbook, case: Case | None, *, is_sibling: bool) -> str:
     if case and case.examples:
-        return f"That is not found here. It would show a message like this: {case.examples[0]}"
-    return f"That is not found here. About that incident: {rival.summary.strip()}"
-
-
-def _sign(rival: Runbook, true: Runbook) -> str:
-    return next((each.sign for each in true.look_alikes if each.runbook == rival.id), "")
+        return f"That cause shows a message like this one, and none does here: {case.examples[0]}"
+    if is_sibling:
+        return "That is the right incident, but the evidence shows another cause of it."
+    return f"Triage does not find that incident here. {runbook.summary.strip()}"

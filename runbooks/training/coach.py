@@ -1,6 +1,6 @@
 """A frontend around another, which teaches and asks before a step shows what it finds or does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,7 +8,6 @@ from runbooks.catalog import Catalog
 from runbooks.engine import Session
 from runbooks.engine.frontend import Answer, Frontend, Progress, Request
 from runbooks.format.fixes import Fix
-from runbooks.format.flow import reachable
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
@@ -29,7 +28,10 @@ Ask = Callable[[QuizQuestion | Teaching], object]
 
 
 class Course:
-    """What a trainee has been through, in a run, its resumes, and the runs it hands over to."""
+    """What a trainee has been through, in a run, its resumes, and the runs it hands over to.
+
+    The questions in `known` were answered rightly on an earlier day, and are not asked again.
+    """
 
     def __init__(
         self,
@@ -37,17 +39,18 @@ class Course:
         seed: int,
         play_out: Callable[[RunState, str, Fix], list[Line]] | None = None,
         answered: Callable[[QuizQuestion], None] = lambda question: None,
+        known: Collection[str] = (),
     ) -> None:
         self.questions: list[QuizQuestion] = []
         self.runs: dict[str, RunState] = {}
         self._catalog, self._seed = catalog, seed
         self._play_out, self._answered = play_out, answered
-        self._covered: set[str] = set()
+        self._covered = set(known)
 
     def cover(self, state: RunState, step_id: str, ask: Ask) -> None:
         """A shared fix brings the same question to several steps, so each text comes once."""
         step = self._runbook(state).step(step_id)
-        text = step.quiz.question if step.quiz else step.teach.strip()
+        text = (step.quiz.question if step.quiz else step.teach).strip()
         if not text or text in self._covered:
             return
         self._covered.add(text)
@@ -57,7 +60,6 @@ class Course:
         question = question_of(step.quiz, self._seed, step.teach)
         first = state.events(e.StepStarted)[-1].targets[0]
         question.play_out = self._play_out and partial(self._play_out, state, first)
-        # It counts from now, so that leaving is no way around a hard one.
         self.questions.append(question)
         ask(question)
         if question.given:
@@ -66,19 +68,8 @@ class Course:
     def unasked(self, state: RunState) -> dict[str, str]:
         """The questions still to come in this run's runbook, by step."""
         steps = self._runbook(state).steps
-        return {
-            x.id: x.quiz.question for x in steps if x.quiz and x.quiz.question not in self._covered
-        }
-
-    @property
-    def still_ahead(self) -> list[str]:
-        """The questions of the steps to which the runs could still lead."""
-        texts = []
-        for state in self.runs.values():
-            cursors = {step for each in state.targets.values() for step in each.cursor}
-            ahead = {step for cursor in cursors for step in reachable(self._runbook(state), cursor)}
-            texts += [text for step, text in self.unasked(state).items() if step in ahead]
-        return list(dict.fromkeys(texts))
+        texts = {each.id: each.quiz.question.strip() for each in steps if each.quiz}
+        return {step: text for step, text in texts.items() if text not in self._covered}
 
     def _runbook(self, state: RunState) -> Runbook:
         return self._catalog.working(state.started.runbook).runbook

@@ -1,99 +1,99 @@
-"""What a drill was about and how it went, for the screen and as Markdown."""
+"""What a drill was about and how it went. It is written from the audit events alone."""
 
+import shlex
 from collections.abc import Iterator
 
+from runbooks.core.clock import format_age, format_time
 from runbooks.core.wording import count, sentence
 from runbooks.journal import events as e
 from runbooks.report import markdown
 from runbooks.report.narration import Line
-from runbooks.training.drill import RECOVERY_WORTH, Drill
-from runbooks.training.questions import WORTH, QuizQuestion
-from runbooks.triage import Row
-
-MAX_FINDINGS = 3
-MAX_COMMANDS = 8
+from runbooks.training.diagnosis import FALSE_ALARM
+from runbooks.training.record import PASS_PERCENT, Attempt, Exam
 
 _MARKS = {"good": "✓ ", "bad": "✗ ", "warning": "! "}
+_TOPICS = {
+    "object": "The object",
+    "stage": "The stage",
+    "cause": "The cause",
+    "decision": "The decision",
+    "another": "A second fault",
+}
 
 
-def debrief(drill: Drill) -> list[Line]:
-    score, row = drill.score, drill.row
-    return [
-        Line("heading", f"Score: {score.points} of {score.out_of}"),
-        Line("text", f"The page: {drill.scenario.page.strip()}"),
-        Line("text", f"What happened: {sentence(drill.scenario.title)}"),
-        *(_evidence(row) if row else ()),
-        Line("heading", "Your answers"),
-        # The evidence above is the reason for the cause.
-        *_answer(drill.cause, explained=not row),
-        *(line for each in drill.course.questions for line in (Line("text", ""), *_answer(each))),
-        *(Line("bad", f"Not reached: {text} (0 of {WORTH})") for text in drill.unreached),
-        *(_work(drill) if row else ()),
-        *(_lessons(row) if row else ()),
-        Line("heading", "To repeat this attempt"),
-        Line("command", drill.command),
+def debrief(attempt: Attempt) -> list[Line]:
+    alert = [Line("text", f"Alert: {attempt.began.alert}")] if attempt.began.alert else []
+    answers = attempt.events(e.Quizzed)
+    if not (score := attempt.score):
+        left = Line("heading", "No score: it was left before its end, or is still being played")
+        return [left, *alert, *(line for each in answers for line in _answer(each))]
+    title = score.title or attempt.events(e.RunStarted)[0].title
+    diagnosis = [each for each in answers if each.topic != "runbook"]
+    questions = [each for each in answers if each.topic == "runbook"]
+    work = [Line("text", each.reason) for each in attempt.events(e.RunEnded) if each.reason]
+    is_incident = attempt.began.way not in ("lesson", "review")
+    what = f"What happened: {sentence(title)}" if is_incident else sentence(title)
+    repeat = ["fleetmedic", "train", score.scenario, "--seed", str(score.seed + attempt.began.number)]
+    sections = {
+        f"Score: {_score(score)}": [*alert, Line("text", what)],
+        "Your diagnosis": [line for each in diagnosis for line in _answer(each)],
+        "The evidence that decided it": [
+            *(Line("text", each) for each in score.evidence),
+            *(Line("command", each) for each in score.commands),
+        ],
+        "Questions": [line for each in questions for line in _answer(each)],
+        "Your work": work,
+        "To remember": [Line("text", each) for each in score.lessons],
+        "To play it again": [Line("command", shlex.join(repeat))] if is_incident else [],
+    }
+    return [x for name, lines in sections.items() if lines for x in (Line("heading", name), *lines)]
+
+
+def exam_debrief(exam: Exam) -> list[Line]:
+    """The result, a line for each incident, and then their debriefs."""
+    seconds = sum(each.seconds for each in exam.scores)
+    lines = [
+        Line("heading", f"Exam: {exam.percent}%, {exam.result}"),
+        Line("text", f"You finished {len(exam.scores)} of {exam.began.of} in {format_age(seconds)}."),
     ]
+    for each in exam.attempts:
+        score = each.score
+        said = f"{score.points} of {score.out_of}. {score.title}" if score else "Left, so it is 0."
+        is_passed = each.percent >= PASS_PERCENT
+        lines.append(Line("good" if is_passed else "bad", f"Incident {each.began.number}: {said}"))
+    for each in (x for x in exam.attempts if x.score):
+        first, *rest = debrief(each)
+        lines += [Line("heading", f"Incident {each.began.number}. {first.text}"), *rest]
+    return lines
 
 
-def debrief_markdown(drill: Drill) -> str:
-    parts = [f"# Drill: {markdown.text(drill.scenario.name)} (simulated)"]
-    for tone, text in debrief(drill):
-        if tone == "heading":
-            parts.append(f"## {markdown.text(text)}")
-        elif tone == "command":
-            parts.append(markdown.block(text, "sh"))
-        else:
-            parts.append(_MARKS.get(tone, "") + markdown.text(text))
-    return markdown.document(parts)
+def debrief_markdown(attempt: Attempt) -> str:
+    name = attempt.scenario or "not finished"
+    return as_markdown(f"Drill: {name} (simulated), {format_time(attempt.time)}", debrief(attempt))
 
 
-def _evidence(row: Row) -> Iterator[Line]:
-    yield Line("heading", "The evidence that decided it")
-    for finding in row.findings[:MAX_FINDINGS]:
-        yield Line("text", " ".join([f"{finding.target}:", *map(sentence, finding.statements)]))
-    if len(row.findings) > MAX_FINDINGS:
-        yield Line("quiet", f"And {count(len(row.findings) - MAX_FINDINGS, 'more target')}.")
-    yield from (Line("command", x.command) for x in row.findings[0].readings[:MAX_COMMANDS])
+def as_markdown(title: str, lines: list[Line]) -> str:
+    marked = ((tone, _MARKS.get(tone, "") + text) for tone, text in lines)
+    return markdown.from_lines(markdown.text(title), marked)
 
 
-def _answer(question: QuizQuestion, *, explained: bool = True) -> Iterator[Line]:
-    given = question.given
-    hints = f", {count(question.hints, 'hint')}" if question.hints else ""
-    marks = f"({question.points} of {question.worth}{hints})"
-    yield Line("good" if given and given.right else "bad", f"{question.text} {marks}")
-    if not given:
-        yield Line("quiet", "You gave no answer.")
-    elif not given.right:
-        yield Line("quiet", f"You said: {sentence(given.text)} {given.why.strip()}")
-        yield from (Line("quiet", each.text) for each in question.trials.get(given, ()))
-    why = question.answer.why.strip() if explained else ""
-    yield Line("text", f"The answer: {sentence(question.answer.text)} {why}".strip())
+def _score(score: e.DrillScored) -> str:
+    time = f" in {format_age(score.seconds)}" if score.seconds else ""
+    hints = f", after {count(score.hints, 'hint')}" if score.hints else ""
+    return f"{score.points} of {score.out_of}{time}{hints}"
 
 
-def _work(drill: Drill) -> Iterator[Line]:
-    yield Line("heading", "Your work")
-    for state in drill.course.runs.values():
-        yield Line("text", f"Runbook {state.started.runbook}: {state.outcome().words}.")
-        titles = {step.id: step.title for step in state.steps}
-        done = (each.step for each in state.events(e.Decided) if each.decision == "did")
-        yield from (Line("text", f"By hand: {sentence(titles[x])}") for x in dict.fromkeys(done))
-        writes = state.standing_writes
-        yield from (Line("command", each.intent.change.command) for each in writes[:MAX_COMMANDS])
-        if len(writes) > MAX_COMMANDS:
-            yield Line("quiet", f"And {count(len(writes) - MAX_COMMANDS, 'more write')}.")
-    if drill.recovered:
-        marks = f" ({RECOVERY_WORTH} of {RECOVERY_WORTH})" if drill.can_recover else ""
-        yield Line("good", f"The incident was resolved.{marks}")
-    elif drill.can_recover:
-        yield Line("bad", f"The incident was not resolved. (0 of {RECOVERY_WORTH})")
-
-
-def _lessons(row: Row) -> Iterator[Line]:
-    runbook = row.runbook
-    yield Line("heading", "To remember")
-    yield Line("text", runbook.summary.strip())
-    if runbook.cure:
-        yield Line("text", f"The permanent fix: {runbook.cure.strip()}")
-    for each in runbook.look_alikes:
-        other = f" See {each.runbook}." if each.runbook else ""
-        yield Line("quiet", f"Not to be confused with: {sentence(each.sign)}{other}")
+def _answer(quizzed: e.Quizzed) -> Iterator[Line]:
+    is_right, is_spare = quizzed.given == quizzed.answer, quizzed.topic == "another"
+    marks = f" ({quizzed.points} of {quizzed.worth})" if quizzed.worth else ""
+    if is_spare and not (quizzed.worth or is_right):
+        marks = f" (a false alarm, -{FALSE_ALARM})"
+    name = f"{_TOPICS[quizzed.topic]}{marks}:" if quizzed.topic in _TOPICS else quizzed.question
+    if is_right:
+        yield Line("good", f"{name} {sentence(quizzed.answer)}")
+    else:
+        yield Line("bad", f"{name} You said: {sentence(quizzed.given)}")
+        yield from (Line("quiet", f"  {each}") for each in quizzed.why_not if each)
+        yield Line("text", f"  The answer: {sentence(quizzed.answer)}")
+    if quizzed.why:
+        yield Line("quiet", f"  {quizzed.why}")

@@ -1,115 +1,131 @@
-"""One attempt at a scenario: the page, the cause, the runbook and the score."""
+"""One attempt at an incident: the alert, the diagnosis and its score, and then the runbook."""
 
-import secrets
-import shlex
+from dataclasses import replace
 from functools import partial
 
-from runbooks import __version__
+from kube.objects import ref_of
 from runbooks.catalog import Catalog
-from runbooks.core.clock import Clock, RealClock
-from runbooks.core.errors import UserError
+from runbooks.core.clock import Clock
+from runbooks.core.wording import sentence
 from runbooks.journal import events as e
 from runbooks.journal.file import Journal
-from runbooks.simulation import Scenario
-from runbooks.training.causes import cause_question
+from runbooks.simulation.renaming import renamed
 from runbooks.training.coach import Course
+from runbooks.training.curriculum import alert_for
+from runbooks.training.diagnosis import Diagnosis
 from runbooks.training.mistakes import Playground, play_out
-from runbooks.training.questions import WORTH, QuizQuestion
-from runbooks.triage import triage
+from runbooks.training.record import DRILL, Attempt, Recorder, own_record
+from runbooks.training.roster import Incident
+from runbooks.training.situation import Situation
 
-# Stands for the runbook in a drill's own record, beside that of the run which it leads to.
-DRILL = "drill"
-RECOVERY_WORTH = 2
+from msgspec import structs
+
+MAX_COMMANDS = 8
+
+# For a scenario without hints of its own.
+_GENERAL_HINTS = [
+    "Follow the commit: GitRepo, Bundle, BundleDeployment, Cluster. Where does it stop?",
+    "Read the conditions of what is not ready, then the log of the controller that writes them.",
+]
 
 
 class Drill:
-    """`row` is what triage finds at the start, and None on a healthy installation."""
+    """The score is that of the diagnosis. Working the runbook afterwards is practice."""
 
     def __init__(
-        self, scenario: Scenario, catalog: Catalog, journal: Journal, clock: Clock, seed: int
+        self,
+        incident: Incident,
+        catalog: Catalog,
+        journal: Journal,
+        clock: Clock,
+        began: e.DrillBegan,
     ) -> None:
-        check_playable(scenario)
-        playground = Playground(scenario, clock, seed)
-        self.seed, self.simulation = seed, playground.simulation
-        self.scenario = scenario = self.simulation.scenario
-        self.session = playground.session(catalog, journal)
-        report = triage(self.session.clusters, catalog)
-        rows = sorted(report.rows, key=lambda row: row.runbook.id != scenario.name)
-        self.row = next(iter(rows), None)
-        if not self.row and (scenario.expect.findings or report.unchecked):
-            raise UserError(
-                f"Triage finds no fault in `{scenario.name}`, but cannot show that it is healthy."
-                f" So the drill has no answer. Run `fleetmedic test {scenario.path}`."
-            )
-        hints = scenario.drill.hints if scenario.drill else []
-        self.cause = cause_question(report, self.row, catalog, seed, hints)
-        self.course = Course(catalog, seed, partial(play_out, playground, catalog), self.record)
-        self._here, self._run, self._finished = report.here, "", False
+        self.seed = seed = began.seed + began.number
+        playground = Playground(incident.scenario, clock, seed)
+        self.simulation = playground.simulation
+        # The scenario's name would show in the header of a run, and in the audit file.
+        self.session = replace(playground.session(catalog, journal), scenario=DRILL)
+        self.incident = Incident(tuple(renamed(each, seed) for each in incident.parts))
+        self.situation = Situation(self.incident, self.session.clusters, catalog)
+        self.diagnosis = Diagnosis(self.situation, seed, ask_stage=began.way != "by-stage")
+        self.alert = alert_for(self.incident.parts[0], seed)
+        self.began = structs.replace(began, alert=self.alert)
+        self.hints: list[str] = []
+        known = [text for text, is_right in own_record(journal.path).known.items() if is_right]
+        self._recorder = recorder = Recorder(journal, self.began)
+        trial = partial(play_out, playground, catalog)
+        self.course = Course(catalog, seed, trial, lambda x: recorder.append(x.event), known)
 
     @property
-    def command(self) -> str:
-        """It plays this attempt again."""
-        return shlex.join(["fleetmedic", "train", self.scenario.name, "--seed", str(self.seed)])
+    def attempt(self) -> Attempt:
+        return self._recorder.attempt
 
     @property
-    def questions(self) -> list[QuizQuestion]:
-        return [self.cause, *self.course.questions]
+    def is_scored(self) -> bool:
+        return bool(self.attempt.score)
 
     @property
-    def can_recover(self) -> bool:
-        """Some scenarios end at a refusal or an upgrade, whatever the trainee does."""
-        runs = self.scenario.expect.runs
-        own = (each for each in runs if self.row and each.runbook == self.row.runbook.id)
-        return any(each.outcome == e.Outcome.RESOLVED for each in own)
+    def kinds(self) -> set[str]:
+        """Those that its clusters hold."""
+        boxes = self.simulation.sandboxes.values()
+        return {ref_of(obj).resource for each in boxes for obj in each.objects()}
 
     @property
-    def recovered(self) -> bool:
-        return any(each.outcome() is e.Outcome.RESOLVED for each in self.course.runs.values())
+    def next_hint(self) -> str:
+        """Empty when there is none left to give, and in an exam."""
+        if self.began.exam or self.is_scored:
+            return ""
+        own = self.incident.parts[0].drill
+        return next(iter((own and own.hints or _GENERAL_HINTS)[len(self.hints) :]), "")
 
-    @property
-    def unreached(self) -> list[str]:
-        """They count as missed, or giving up early would score better than trying."""
-        return self.course.still_ahead if self.can_recover and not self.recovered else []
+    def take_hint(self) -> None:
+        if hint := self.next_hint:
+            self.hints.append(hint)
 
-    @property
-    def score(self) -> e.DrillScored:
-        recovery = RECOVERY_WORTH if self.can_recover else 0
-        points = sum(each.points for each in self.questions) + (recovery if self.recovered else 0)
-        out_of = sum(each.worth for each in self.questions) + recovery
-        out_of += WORTH * len(self.unreached)
-        return e.DrillScored(self.scenario.name, self.seed, points, out_of)
-
-    def record(self, question: QuizQuestion) -> None:
-        assert question.given
-        answer, hints = question.answer, len(question.hints)
-        self._append(e.Quizzed(question.text, question.given.text, answer.text, answer.why, hints))
+    def score(self) -> None:
+        """Once the diagnosis is complete. Only now does the record say what was played."""
+        diagnosis, faults = self.diagnosis, self.situation.faults
+        assert not diagnosis.open_question
+        if self.is_scored:
+            return
+        commands = (x.command for each in faults for x in each.finding.readings[:MAX_COMMANDS])
+        runbooks = [each.row.runbook for each in faults]
+        scored = e.DrillScored(
+            self.incident.name,
+            self.began.seed,
+            max(diagnosis.points - len(self.hints), 0),
+            diagnosis.out_of,
+            " ".join(sentence(each.title) for each in self.incident.parts),
+            self._recorder.seconds,
+            len(self.hints),
+            [text for each in faults for text in each.evidence] or self._why_healthy,
+            list(dict.fromkeys(commands)),
+            [
+                text
+                for each in runbooks
+                for text in (each.summary.strip(), each.cure and f"Permanent fix: {each.cure.strip()}")
+                if text
+            ],
+        )
+        self._recorder.append(*(each.event for each in diagnosis.asked), scored)
 
     def finish(self) -> None:
-        if self._finished:
+        """Before the score, this records that the drill was left."""
+        if self.attempt.events(e.RunEnded):
             return
-        self._finished = True
-        outcome = e.Outcome.RESOLVED if self.recovered else e.Outcome.UNRESOLVED
-        self._append(self.score)
-        self._append(e.RunEnded(outcome if self.row else e.Outcome.NOT_PRESENT, next=self.command))
+        runs = self.course.runs.values()
+        resolved = {x.started.runbook for x in runs if x.outcome() is e.Outcome.RESOLVED}
+        outcome = e.Outcome.UNRESOLVED
+        if not self.is_scored:
+            outcome = e.Outcome.STOPPED
+        elif not self.situation.faults:
+            outcome = e.Outcome.NOT_PRESENT
+        elif all(each.row.runbook.id in resolved for each in self.situation.faults):
+            outcome = e.Outcome.RESOLVED
+        work = (f"Run {x.id} of {x.started.runbook}: {x.outcome().words}." for x in runs)
+        self._recorder.append(e.RunEnded(outcome, " ".join(work)))
 
-    def _append(self, event: e.Event) -> None:
-        """The drill's record begins with its first answer, so opening a drill leaves none."""
-        journal, now = self.session.journal, RealClock().now()
-        if not self._run:
-            run, title, name = secrets.token_hex(4), self.scenario.title, self.scenario.name
-            started = e.RunStarted(
-                DRILL, title, "", "simulated", self._here, __version__, [], scenario=name
-            )
-            self._run = journal.append(run, now, started).run
-        journal.append(self._run, now, event)
-
-
-def check_playable(scenario: Scenario) -> None:
-    """That no runbook matches does not make a scenario healthy. Its `drill` says that it is."""
-    if not scenario.page.strip():
-        raise UserError(f"A drill starts from a page. Add `page` to {scenario.path}.")
-    if not (scenario.expect.findings or scenario.drill):
-        raise UserError(
-            f"`{scenario.name}` has no cause to find, and is not a drill."
-            " `fleetmedic train` lists the drills."
-        )
+    @property
+    def _why_healthy(self) -> list[str]:
+        own = self.incident.parts[0].drill
+        return [own.because if own and own.because else "No runbook finds a fault here."]

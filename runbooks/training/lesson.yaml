@@ -29,11 +29,11 @@ slides:
       Status flows back the same way, so a GitRepo repeats errors from further down. Follow the commit, and stop at the first object that does not have it.
     quiz:
       question: The GitRepo and its Bundle have the new commit. One cluster's BundleDeployment has the old one. Which log do you read first?
-      answer: The fleet-controller log
+      answer: The log of fleet-controller
       why: It writes the BundleDeployments, and the commit stopped at that step.
       wrong:
         - {answer: The log of the git job, why: The job has done its work. The Bundle has the commit.}
-        - {answer: The fleet-agent log, why: The agent can only deploy what its BundleDeployment says.}
+        - {answer: The log of that cluster's agent, why: The agent can only deploy what its BundleDeployment says.}
 
   - title: How an agent registers
     diagram: |2
@@ -49,11 +49,11 @@ slides:
       If the Secret fleet-agent-bootstrap stays on the downstream cluster, registration has not finished. If lastSeen is old, the agent is not checking in. Then all status from that cluster is stale, even Ready.
     quiz:
       question: A cluster's BundleDeployments are all Ready, and its lastSeen is three hours old. What do you know about its workloads?
-      answer: Only their state when the agent last reported
+      answer: What state they had three hours ago
       why: The agent writes that status. While the agent is offline, nothing updates it.
       wrong:
-        - {answer: They are healthy, why: They may be. But Ready is only the last status that the agent reported.}
-        - {answer: They have stopped, why: Workloads run without the agent. They only get no updates.}
+        - {answer: That they are still running as they should, why: They may be. But Ready is only the last status that the agent reported.}
+        - {answer: That they stopped three hours ago, why: Workloads run without the agent. They only get no updates.}
 
   - title: What is safe when you are on call
     diagram: |2
@@ -70,8 +70,8 @@ slides:
       In a real incident, run fleetmedic: it starts by showing the problems that it finds. Now try a drill.
     quiz:
       question: A GitRepo is stuck. A colleague suggests deleting it and creating it again. What would that do?
-      answer: Uninstall its workloads from every cluster that it targets
+      answer: Uninstall its workloads from its clusters
       why: Its Bundles and BundleDeployments are deleted with it, and each agent then removes the Helm releases.
       wrong:
-        - {answer: Only restart the git job, why: Raising spec.forceSyncGeneration does that. Deleting also removes the Bundles.}
-        - {answer: Nothing until the next commit, why: Deletion takes effect at once.}
+        - {answer: Restart its git job and change no more, why: Raising spec.forceSyncGeneration does that. Deleting also removes the Bundles.}
+        - {answer: Leave everything until the next commit, why: Deletion takes effect at once.}

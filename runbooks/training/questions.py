@@ -4,11 +4,11 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from runbooks.core.model import Stage
 from runbooks.format.fixes import Fix
 from runbooks.format.steps import Quiz
+from runbooks.journal import events as e
 from runbooks.report.narration import Line
-
-WORTH = 2
 
 PlayOut = Callable[[Fix], list[Line]]
 
@@ -25,39 +25,48 @@ class QuizOption:
 class QuizQuestion:
     """Only the first answer counts. `play_out` is for wrong fixes, and only a drill has it.
 
-    `clues` are the hints that can be had. Without any, a hint rules out a wrong answer.
+    A question of a diagnosis can have several right answers, and is about a fault at `stage`.
     """
 
     text: str
     options: list[QuizOption]
-    worth: int = WORTH
+    worth: int = 0
+    topic: e.QuizTopic = "runbook"
+    stage: Stage | None = None
     teach: str = ""
-    clues: list[str] = field(default_factory=list)
     play_out: PlayOut | None = None
-    hints: list[str] = field(default_factory=list)
     given: QuizOption | None = None
     trials: dict[QuizOption, list[Line]] = field(default_factory=dict)
 
     @property
+    def is_right(self) -> bool:
+        return bool(self.given and self.given.right)
+
+    @property
     def answer(self) -> QuizOption:
-        return next(each for each in self.options if each.right)
+        """Of several right ones, that which was given."""
+        return next(each for each in (self.given, *self.options) if each and each.right)
 
     @property
     def points(self) -> int:
-        return max(self.worth - len(self.hints), 0) if self.given and self.given.right else 0
+        return self.worth if self.is_right else 0
 
     @property
-    def next_hint(self) -> str:
-        """Empty when there is none left to give."""
-        wrong = [number for number, each in enumerate(self.options, 1) if not each.right]
-        # Which one goes must not depend on where the right one stands.
-        wrong.sort(key=lambda number: self.options[number - 1].text)
-        hints = self.clues or [f"It is not answer {number}." for number in wrong[:-1][:1]]
-        return "" if self.given else next(iter(hints[len(self.hints) :]), "")
-
-    def take_hint(self) -> None:
-        if self.next_hint:
-            self.hints.append(self.next_hint)
+    def event(self) -> e.Quizzed:
+        given, answer = self.given, self.answer
+        assert given
+        trial = [each.text for each in self.trials.get(given, ())]
+        return e.Quizzed(
+            self.text,
+            given.text,
+            answer.text,
+            answer.why.strip(),
+            topic=self.topic,
+            why_not=[] if given.right else [given.why.strip(), *trial],
+            points=self.points,
+            worth=self.worth,
+            stage=self.stage,
+        )
 
     def give(self, option: QuizOption) -> None:
         self.given = self.given or option
