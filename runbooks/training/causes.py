@@ -19,6 +19,8 @@ from runbooks.training.situation import Fault, Situation
 # How many of the nearest runbooks the wrong answers come from.
 NEIGHBOURS = 5
 
+# Placeholders that say too little for an answer to be plausible.
+_VAGUE = re.compile(r"\b(OBJECT|MESSAGE)")
 _EITHER = re.compile(r"\[([^][]*) \| ([^][]*)\]")
 _OPTIONAL = re.compile(r" ?\[[^][]*\]")
 
@@ -70,12 +72,12 @@ class Causes:
     def _decoy(self, generator: random.Random) -> Runbook:
         """What a healthy installation could be mistaken for."""
         stops = self._situation.stops
-        near = [each for each in self._cleared if stops.intersection(listed(each.stage)[:1])]
-        return generator.choice(near or self._cleared)
+        possible = [each for each in self._cleared if self._wrong(each)]
+        return generator.choice([x for x in possible if _main_stage(x) in stops] or possible)
 
     def _neighbours(self, true: Runbook, generator: random.Random) -> list[Runbook]:
         """Those of the same stage come first, and then look-alikes and the nearest stages."""
-        stage = (self._fault and self._fault.finding.stage) or _main_stage(true)
+        stage = (self._fault and self._fault.stage) or _main_stage(true)
         alike = {each.runbook for each in true.look_alikes}
 
         def distance(other: Runbook) -> tuple[bool, bool, int, bool]:
@@ -100,6 +102,7 @@ class Causes:
             self._answers[runbook.id] = [
                 QuizOption(text, _why_not(runbook, case, is_sibling=is_true))
                 for text, case in by_text.items()
+                if not _VAGUE.search(text)
             ]
         return self._answers[runbook.id]
 

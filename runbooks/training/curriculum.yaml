@@ -12,11 +12,11 @@ first:
 # Faults that have nothing to do with each other, and change no object in common.
 two_faults:
   - git-host-key-rejected+workload-not-ready
-  - git-auth-failed+fleet-pod-failing
-  - helm-release-pending+rancher-tunnel-down
+  - git-auth-failed+rancher-tunnel-down
+  - helm-release-pending+deletion-stuck
   - deletion-stuck+agent-not-applying
-  - shard-unserved+cluster-import-failed
-  - repo-ca-untrusted+deletion-stuck
+  - shard-unserved+rancher-tunnel-down
+  - git-host-key-rejected+bundle-modified-drift
 
 # By a scenario's `drill.symptom`. They name no object, and healthy drills get them too.
 alerts:

@@ -64,7 +64,7 @@ class Diagnosis:
         # With two faults, the one that was found comes first.
         found = first.answer if faults else None
         fault = faults.pop(found) if found else None
-        first.stage = fault.finding.stage if fault else None
+        first.stage = fault.stage if fault else None
         yield from self._about(fault, gave_up=_says_nothing(first))
 
         rest = [each for each in options if each not in (found, first.given)]
@@ -82,7 +82,7 @@ class Diagnosis:
     def _about(self, fault: Fault | None, *, gave_up: bool) -> Iterator[QuizQuestion]:
         """Whoever sees no fault is not asked for its stage and its cause."""
         situation, generator, questions = self._situation, self._generator, []
-        if self._ask_stage and (not fault or fault.finding.stage):
+        if self._ask_stage and (not fault or fault.stage):
             options = stage_options(situation, fault, generator)
             questions.append(self._question("stage", "At which stage is that fault?", options, fault))
         options = Causes(situation, fault).options(generator)
@@ -112,7 +112,7 @@ class Diagnosis:
         nothing: str = NOTHING,
     ) -> QuizQuestion:
         none = QuizOption(nothing, "", right=not fault)
-        stage = fault.finding.stage if fault else None
+        stage = fault.stage if fault else None
         return QuizQuestion(text, [*options, none], WORTH[topic], topic, stage)
 
 
@@ -122,7 +122,7 @@ def _decision(scenario: Scenario, fault: Fault | None, generator: random.Random)
     # On a healthy installation, the reason is the evidence, which the debrief has already.
     options = [replace(each, why=why) if each.right and fault else each for each in options]
     generator.shuffle(options)
-    stage = fault.finding.stage if fault else None
+    stage = fault.stage if fault else None
     return QuizQuestion(_DECIDE, options, WORTH["decision"], "decision", stage)
 
 

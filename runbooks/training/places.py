@@ -2,7 +2,6 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
 from contextlib import suppress
 
 from kube.objects import Ref, ref_of
@@ -10,6 +9,7 @@ from runbooks.browsing.sheets import cluster_label, safe_text
 from runbooks.core import names
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Stage
+from runbooks.fleet.controllers import controllers_in
 from runbooks.format.common import listed
 from runbooks.training.curriculum import PASSED
 from runbooks.training.fairness import CANDIDATES, fair_options, some
@@ -74,7 +74,7 @@ def stage_options(
     situation: Situation, fault: Fault | None, generator: random.Random
 ) -> list[QuizOption]:
     """A stage is offered as often as the runbooks have it, so the commonest is no safe bet."""
-    stage = fault.finding.stage if fault else None
+    stage = fault.stage if fault else None
     arguable = {stage, *situation.stops, *listed(fault.row.runbook.stage)} if fault else set()
     usual = (each for entry in situation.catalog for each in listed(entry.runbook.stage)[:1])
     pool = [_stage(each) for each in (*usual, *PASSED) if each not in arguable]
@@ -97,13 +97,17 @@ def _labels(situation: Situation) -> dict[Ref, str]:
                 where = f" on {cluster_label(cluster)}" if obj is deployment else ""
                 labels[ref_of(obj)] = f"{obj['kind']} {ref_of(obj).name}{where}"
     labels |= {ref_of(x): f"Cluster {cluster_label(x)}" for x in situation.standing.clusters}
-    for resource in _other_kinds(situation.faults, {each.resource for each in labels}):
+    for resource in sorted({each.finding.target.resource for each in situation.faults} - {""}):
         owner = "Rancher's " if resource.endswith(".management.cattle.io") else ""
         with suppress(Unknown):
             for obj in situation.view.management.find(resource):
-                labels[ref_of(obj)] = f"{owner}{obj['kind']} {ref_of(obj).path}"
+                ref = ref_of(obj)
+                name = ref.name if resource.endswith(names.GROUP) else ref.path
+                if not (resource.endswith(names.GROUP) and name.startswith("fleet-agent-")):
+                    labels.setdefault(ref, f"{owner}{obj['kind']} {name}")
+    if len(labels.keys() - situation.troubled) < CANDIDATES - 1 and "controllers" not in situation.stops:
+        # The fault touches nearly everything, so Fleet's own controllers fill the list.
+        with suppress(Unknown):
+            for obj in controllers_in(situation.view.management):
+                labels[ref_of(obj)] = f"Deployment {ref_of(obj).name}"
     return {ref: safe_text(label) for ref, label in labels.items()}
-
-
-def _other_kinds(faults: Sequence[Fault], known: set[str]) -> list[str]:
-    return sorted({each.finding.target.resource for each in faults} - known - {""})

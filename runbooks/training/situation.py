@@ -30,6 +30,11 @@ class Fault:
         return self.row.findings[0]
 
     @property
+    def stage(self) -> Stage | None:
+        """None for a fault that is not about one, such as a deletion that hangs."""
+        return self.finding.stage if self.row.runbook.stage else None
+
+    @property
     def evidence(self) -> list[str]:
         findings = self.row.findings
         told = [
