@@ -35,6 +35,8 @@ class SessionFactory(ABC):
     page = ""
     # None stands for all of them.
     runbooks_to_apply: Collection[str] | None = None
+    # What the browser offers to list, beside the kinds that it has columns for.
+    more_kinds: Collection[str] = ()
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

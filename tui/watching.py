@@ -75,7 +75,9 @@ class Watching:
         warnings = dict.fromkeys(map(str, [*session.catalog.problems, *sessions.settings.warnings]))
         self._tell(TriageState(Header.of(session), warnings=tuple(warnings)))
         self._monitor = Monitor(session.clusters, session.catalog, sessions.runbooks_to_apply)
-        self.browser = Browser(self._monitor.mirrors, sessions.journal_path)
+        # Every simulation has the same uid, and the runs on an earlier one are not about this one.
+        runs = sessions.runs if sessions.simulated else None
+        self.browser = Browser(self._monitor.mirrors, sessions.journal_path, runs)
         self._monitor.run(lambda report: self._tell(self._with(report)), self._publish)
 
     def _publish(self, picture: "Picture", is_all_new: bool) -> None:

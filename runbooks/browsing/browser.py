@@ -1,6 +1,6 @@
 """Where a row leads, and its YAML and logs as they are at this moment."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -36,8 +36,10 @@ _WORKLOADS = {f"{kind.lower()}s.{'batch' if kind == 'Job' else 'apps'}" for kind
 class Browser:
     """It reads the lists that are being watched anyway, and adds those that it needs."""
 
-    def __init__(self, mirrors: Mirrors, audit_file: Path) -> None:
-        self._clusters, self._timeline = mirrors.clusters(), Timeline(audit_file)
+    def __init__(
+        self, mirrors: Mirrors, audit_file: Path, runs: Container[str] | None = None
+    ) -> None:
+        self._clusters, self._timeline = mirrors.clusters(), Timeline(audit_file, runs)
 
     def look(self, picture: Picture) -> Look:
         reader = self._clusters.read(bulk=True, cached=True)

@@ -1,6 +1,6 @@
 """What has changed lately, from what the cluster records, what was seen, and our own writes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -45,8 +45,9 @@ class Recent(NamedTuple):
 class Timeline:
     """It keeps the managedFields of each kind until one of its objects is edited."""
 
-    def __init__(self, audit_file: Path) -> None:
-        self._audit_file = audit_file
+    def __init__(self, audit_file: Path, runs: Container[str] | None = None) -> None:
+        """With `runs`, the writes of other runs are left out."""
+        self._audit_file, self._runs = audit_file, runs
         self._managed: dict[str, tuple[object, dict[Place, list[Object]]]] = {}
 
     def recent(self, view: View, picture: Picture) -> Recent:
@@ -71,7 +72,8 @@ class Timeline:
 
     def _own_writes(self, picture: Picture, start: datetime) -> Iterator[Happening]:
         for run in list_runs(self._audit_file)[-20:]:
-            if run.writes and run.started.cluster.uid == picture.report.here.uid:
+            is_wanted = self._runs is None or run.id in self._runs
+            if is_wanted and run.writes and run.started.cluster.uid == picture.report.here.uid:
                 for write in load_run(self._audit_file, run.id).writes.values():
                     if write.outcome in ("applied", "unknown"):
                         did = "undid a change of" if write.intent.undoes else "ran"

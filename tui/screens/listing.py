@@ -127,6 +127,8 @@ class Tab(Listing):
             Item(x, (x.partition(".")[0], " ".join(kind.short_names), "List them"), f"list({x!r})")
             for x, kind in KINDS.items()
         ]
+        more = (each for each in self.app.sessions.more_kinds if each not in KINDS)
+        kinds += [Item(each, (each, "", "List them"), f"list({each!r})") for each in more]
         return [*super().commands(), *kinds]
 
     def action_list(self, resource: str) -> None:

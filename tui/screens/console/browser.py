@@ -48,7 +48,13 @@ class BrowserScreen(ConsolePage):
         key("f", "fix", "runbook", "Run the runbook for this row's finding"),
         key("y", "view('yaml')", "yaml", "Show this object's YAML, and follow it"),
         key("l", "view('log')", "logs", "Follow the logs that explain this row"),
-        key("o", "objects", "objects", "List objects on this row's cluster", show=False),
+        key(
+            "o",
+            "objects",
+            "objects",
+            "List objects on this cluster, or in this namespace",
+            show=False,
+        ),
     ]
 
     def __init__(self, place: Place, title: str = "", way: Sequence[str] = ()) -> None:
@@ -96,7 +102,7 @@ class BrowserScreen(ConsolePage):
             "open": row and (row.ref or row.below),
             "view": row and row.ref,
             "fix": row and row.finding,
-            "objects": row and self._cluster_of(row),
+            "objects": row and (self._cluster_of(row) or _namespace(row)),
         }
         if action in possible:
             return bool(possible[action])
@@ -121,10 +127,12 @@ class BrowserScreen(ConsolePage):
 
     async def action_objects(self) -> None:
         assert self._row
-        cluster = self._cluster_of(self._row)
-        resources = (each for each in KINDS if not each.endswith(".cattle.io"))
-        items = [Item(x, (x.partition(".")[0],), Objects(x, cluster)) for x in resources]
-        await self.pick(f"List on {cluster_label(cluster)}", items, self._go)
+        cluster, namespace = self._cluster_of(self._row), _namespace(self._row)
+        kinds = (*KINDS, *self.app.sessions.more_kinds)
+        resources = dict.fromkeys(each for each in kinds if not each.endswith(".cattle.io"))
+        items = [Item(x, (x.partition(".")[0],), Objects(x, cluster, namespace)) for x in resources]
+        where = f"in {safe_text(namespace)}" if namespace else f"on {cluster_label(cluster)}"
+        await self.pick(f"List {where}", items, self._go)
 
     @property
     def _row(self) -> Row | None:
@@ -135,7 +143,7 @@ class BrowserScreen(ConsolePage):
         return row.obj if is_cluster else row.on or (row.position.cluster if row.position else None)
 
     def _go(self, place: Place) -> None:
-        self.app.push_screen(BrowserScreen(place, way=self._way))
+        self.app.open_place(place, self._way)
 
     def _load(self, picture: Picture) -> _Loaded:
         look = self.app.look(picture)
@@ -171,3 +179,7 @@ class BrowserScreen(ConsolePage):
 
         self._more = row.key, monotonic(), self._more[2] if self._more[0] == row.key else []
         self.in_background("more", partial(details.read_now, self._loaded.look, row), show)
+
+
+def _namespace(row: Row) -> str:
+    return row.ref.name if row.ref and row.ref.resource == "namespaces" else ""
