@@ -35,12 +35,15 @@ class Fleetmedic(BaseApp):
     async def open_tab(self, name: str, pasted: str = "") -> None:
         self._back_to_triage()
         if name != "Triage":
-            await self.push_screen(_tab_screen(name, pasted))
+            await self.push_screen(self._tab_screen(name, pasted))
 
     def open_place(self, place: "Place", way: Sequence[str] = ()) -> None:
+        self.push_screen(self.browser(place, way=way))
+
+    def browser(self, place: "Place", title: str = "", way: Sequence[str] = ()) -> Screen[Any]:
         from tui.screens.console.browser import BrowserScreen
 
-        self.push_screen(BrowserScreen(place, way=way))
+        return BrowserScreen(place, title, way)
 
     def open_upgrade(self, version: str) -> None:
         from tui.screens.upgrade import UpgradeScreen
@@ -58,6 +61,19 @@ class Fleetmedic(BaseApp):
         self.read_again()
         self._back_to_triage().start_over()
 
+    def _tab_screen(self, name: str, pasted: str) -> Screen[Any]:
+        from runbooks.browsing.changes import Changes
+        from runbooks.browsing.deliveries import Sources
+        from runbooks.browsing.objects import Objects
+        from runbooks.core.names import CLUSTERS
+        from tui.screens.history import HistoryScreen
+        from tui.screens.library import LibraryScreen
+
+        if name in ("Library", "History"):
+            return LibraryScreen(pasted) if name == "Library" else HistoryScreen()
+        places: dict[str, Place] = {"Clusters": Objects(CLUSTERS), "Deployments": Sources()}
+        return self.browser(places.get(name) or Changes(), name)
+
     def _back_to_triage(self) -> TriageScreen:
         while len(self.screen_stack) > 1:
             self.pop_screen()
@@ -70,18 +86,3 @@ def _run_screen(request: RunRequest) -> Screen[Any]:
     from tui.screens.run import RunScreen
 
     return RunScreen(request)
-
-
-def _tab_screen(name: str, pasted: str) -> Screen[Any]:
-    from runbooks.browsing.changes import Changes
-    from runbooks.browsing.deliveries import Sources
-    from runbooks.browsing.objects import Objects
-    from runbooks.core.names import CLUSTERS
-    from tui.screens.console.browser import BrowserScreen
-    from tui.screens.history import HistoryScreen
-    from tui.screens.library import LibraryScreen
-
-    if name in ("Library", "History"):
-        return LibraryScreen(pasted) if name == "Library" else HistoryScreen()
-    places: dict[str, Place] = {"Clusters": Objects(CLUSTERS), "Deployments": Sources()}
-    return BrowserScreen(places.get(name) or Changes(), name)
