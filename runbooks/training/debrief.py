@@ -33,7 +33,13 @@ def debrief(attempt: Attempt) -> list[Line]:
     work = [Line("text", each.reason) for each in attempt.events(e.RunEnded) if each.reason]
     is_incident = attempt.began.way not in ("lesson", "review")
     what = f"What happened: {sentence(title)}" if is_incident else sentence(title)
-    repeat = ["fleetmedic", "train", score.scenario, "--seed", str(score.seed + attempt.began.number)]
+    repeat = [
+        "fleetmedic",
+        "train",
+        score.scenario,
+        "--seed",
+        str(score.seed + attempt.began.number),
+    ]
     sections = {
         f"Score: {_score(score)}": [*alert, Line("text", what)],
         "Your diagnosis": [line for each in diagnosis for line in _answer(each)],
@@ -54,7 +60,9 @@ def exam_debrief(exam: Exam) -> list[Line]:
     seconds = sum(each.seconds for each in exam.scores)
     lines = [
         Line("heading", f"Exam: {exam.percent}%, {exam.result}"),
-        Line("text", f"You finished {len(exam.scores)} of {exam.began.of} in {format_age(seconds)}."),
+        Line(
+            "text", f"You finished {len(exam.scores)} of {exam.began.of} in {format_age(seconds)}."
+        ),
     ]
     for each in exam.attempts:
         score = each.score

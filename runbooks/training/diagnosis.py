@@ -84,7 +84,9 @@ class Diagnosis:
         situation, generator, questions = self._situation, self._generator, []
         if self._ask_stage and (not fault or fault.stage):
             options = stage_options(situation, fault, generator)
-            questions.append(self._question("stage", "At which stage is that fault?", options, fault))
+            questions.append(
+                self._question("stage", "At which stage is that fault?", options, fault)
+            )
         options = Causes(situation, fault).options(generator)
         questions.append(self._question("cause", "What is its cause?", options, fault))
         for each in questions:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
+
 from kube.objects import ref_of
 from runbooks.catalog import Catalog
 from runbooks.core.clock import Clock
@@ -17,8 +19,6 @@ from runbooks.training.mistakes import Playground, play_out
 from runbooks.training.record import DRILL, Attempt, Recorder, own_record
 from runbooks.training.roster import Incident
 from runbooks.training.situation import Situation
-
-from msgspec import structs
 
 MAX_COMMANDS = 8
 
@@ -65,10 +65,13 @@ class Drill:
         return bool(self.attempt.score)
 
     @property
-    def kinds(self) -> set[str]:
-        """Those that its clusters hold."""
-        boxes = self.simulation.sandboxes.values()
-        return {ref_of(obj).resource for each in boxes for obj in each.objects()}
+    def kinds(self) -> list[str]:
+        """What its clusters hold, among all that any runbook reads, so the list is no clue."""
+        catalog, boxes = self.session.catalog, self.simulation.sandboxes.values()
+        own = (probe for each in catalog for probe in each.runbook.probes.values())
+        kinds = {each.resource for each in (*own, *catalog.shared.probes.values()) if each.resource}
+        kinds.update(resource for each in catalog for resource in each.runbook.target_resources)
+        return sorted(kinds.union(ref_of(obj).resource for each in boxes for obj in each.objects()))
 
     @property
     def next_hint(self) -> str:
@@ -76,7 +79,7 @@ class Drill:
         if self.began.exam or self.is_scored:
             return ""
         own = self.incident.parts[0].drill
-        return next(iter((own and own.hints or _GENERAL_HINTS)[len(self.hints) :]), "")
+        return next(iter(((own and own.hints) or _GENERAL_HINTS)[len(self.hints) :]), "")
 
     def take_hint(self) -> None:
         if hint := self.next_hint:
@@ -103,7 +106,10 @@ class Drill:
             [
                 text
                 for each in runbooks
-                for text in (each.summary.strip(), each.cure and f"Permanent fix: {each.cure.strip()}")
+                for text in (
+                    each.summary.strip(),
+                    each.cure and f"Permanent fix: {each.cure.strip()}",
+                )
                 if text
             ],
         )

@@ -32,8 +32,6 @@ def fair_options(
     return options
 
 
-def some(
-    pool: Sequence[QuizOption], number: int, generator: random.Random
-) -> list[QuizOption]:
+def some(pool: Sequence[QuizOption], number: int, generator: random.Random) -> list[QuizOption]:
     """Up to `number` different ones. One that is in `pool` twice is twice as likely."""
     return list(dict.fromkeys(generator.sample(pool, len(pool))))[:number]

@@ -66,7 +66,9 @@ class Objects:
         is_waiting = not self._situation.faults and any(
             each.stop for each in self._situation.standing.of(ref)
         )
-        state = "has a delivery that is still on its way" if is_waiting else "has no fault of its own"
+        state = (
+            "has a delivery that is still on its way" if is_waiting else "has no fault of its own"
+        )
         return QuizOption(label, f"{label} {state}.")
 
 
@@ -105,7 +107,10 @@ def _labels(situation: Situation) -> dict[Ref, str]:
                 name = ref.name if resource.endswith(names.GROUP) else ref.path
                 if not (resource.endswith(names.GROUP) and name.startswith("fleet-agent-")):
                     labels.setdefault(ref, f"{owner}{obj['kind']} {name}")
-    if len(labels.keys() - situation.troubled) < CANDIDATES - 1 and "controllers" not in situation.stops:
+    if (
+        len(labels.keys() - situation.troubled) < CANDIDATES - 1
+        and "controllers" not in situation.stops
+    ):
         # The fault touches nearly everything, so Fleet's own controllers fill the list.
         with suppress(Unknown):
             for obj in controllers_in(situation.view.management):

@@ -14,8 +14,6 @@ from runbooks.report import markdown
 from runbooks.training.curriculum import first_drills
 from runbooks.training.record import PASS_PERCENT, Attempt, TrainingRecord
 
-NO_RECORD = "No lesson, drill or exam has been recorded. Start with `fleetmedic train`."
-
 
 class ExamResult(Struct, frozen=True):
     started: str
@@ -109,14 +107,21 @@ def summary(progress: Progress) -> list[str]:
         f"First drills: {progress.first_drills_passed} of {progress.first_drills} passed.",
         f"Weak stages: {weak or 'none of those tried'}." if progress.stages else "",
         untried and f"Stages not tried: {untried}.",
-        f"Left before the diagnosis: {count(progress.drills_left, 'drill')}." * bool(progress.drills_left),
+        f"Left before the diagnosis: {count(progress.drills_left, 'drill')}."
+        * bool(progress.drills_left),
     ]
     return list(filter(None, lines))
 
 
 def sections(progress: Progress) -> list[Section]:
     exams: list[Sequence[str]] = [
-        (_day(x.started), f"{x.percent}%", x.result, f"{x.finished} of {x.incidents}", _time(x.seconds))
+        (
+            _day(x.started),
+            f"{x.percent}%",
+            x.result,
+            f"{x.finished} of {x.incidents}",
+            _time(x.seconds),
+        )
         for x in progress.exams
     ]
     stages: list[Sequence[str]] = [
@@ -144,7 +149,10 @@ def sections(progress: Progress) -> list[Section]:
 
 
 def progress_markdown(progress: Progress) -> str:
-    parts = [f"# Training of {markdown.text(progress.trainee)}", markdown.bullets(summary(progress))]
+    parts = [
+        f"# Training of {markdown.text(progress.trainee)}",
+        markdown.bullets(summary(progress)),
+    ]
     for title, columns, rows in sections(progress):
         cells = ([markdown.text(cell) for cell in row] for row in rows)
         parts += [f"## {title}", markdown.table(columns, cells)]

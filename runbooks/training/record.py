@@ -34,7 +34,9 @@ class Recorder:
         self._journal, self.id = journal, secrets.token_hex(4)
         self.records: list[e.Record] = []
         title = began.way.capitalize() if began.way in ("lesson", "review", "exam") else "Drill"
-        started = e.RunStarted(DRILL, title, "", "simulated", _NOWHERE, __version__, [], scenario=DRILL)
+        started = e.RunStarted(
+            DRILL, title, "", "simulated", _NOWHERE, __version__, [], scenario=DRILL
+        )
         self.append(started, began)
 
     @property

@@ -71,7 +71,9 @@ class Situation:
         for each in stopped:
             is_downstream = each.stop and each.stop.stage in _ON_THE_CLUSTER
             parts = [each.source, each.bundle, each.deployment]
-            refs.update(map(ref_of, filter(None, [*parts, each.cluster if is_downstream else None])))
+            refs.update(
+                map(ref_of, filter(None, [*parts, each.cluster if is_downstream else None]))
+            )
         return refs
 
     @property

@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, cast
 
 import click
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from runbooks.core.model import RunRequest
     from tui.sessions import SessionFactory
     from tui.settings import Settings
+    from tui.training.drills import Exercise
 
 
 def open_triage() -> NoReturn:
@@ -54,33 +55,46 @@ def demo(scenario: str | None) -> None:
 @click.argument("name", metavar="[SCENARIO]", required=False)
 @click.option("--lesson", is_flag=True, help="Learn how Fleet works, in five minutes.")
 @click.option("--mystery", is_flag=True, help="Start a random drill. Maybe nothing is broken.")
+@click.option("--exam", is_flag=True, help="Play unnamed incidents, and get a grade.")
+@click.option("--report", is_flag=True, help="Print scores, dates, times and weak stages.")
 @click.option("--live", is_flag=True, help="Run a runbook on a real cluster, read-only.")
 @click.option("--target", "targets", metavar="NAMESPACE/NAME", multiple=True, help="For --live.")
 @click.option("--seed", type=click.IntRange(0, 10**9), metavar="N", help="Repeat an attempt.")
 def train(
     name: str | None,
-    lesson: bool,
-    mystery: bool,
+    report: bool,
     live: bool,
     targets: tuple[str, ...],
     seed: int | None,
+    **exercises: bool,
 ) -> None:
     """Practise for being on call. It never changes a real cluster.
 
     Drills are simulated, and read no kubeconfig. With --live, name a runbook, not a scenario.
+    --report takes -o markdown and -o json.
     """
+    chosen = [each for each in ("lesson", "mystery", "exam") if exercises[each]]
+    if len(chosen) + report + bool(live or name) > 1:
+        raise click.UsageError(
+            "Give only one of SCENARIO, --lesson, --mystery, --exam, --report and --live."
+        )
+    if targets and not (live and name):
+        raise click.UsageError("--target is for `train --live RUNBOOK`.")
+    if report:
+        from tui.cli.progress import print_progress
+
+        if seed is not None:
+            raise click.UsageError("--seed is for playing, and not for --report. Remove it.")
+        print_progress(read_settings("json", "markdown"))
+        return
     from tui.cli.launch import launch
     from tui.training.app import drills_app, guided_app
 
-    if lesson + mystery + bool(live or name) > 1:
-        raise click.UsageError("Give only one of SCENARIO, --lesson, --mystery and --live.")
-    if targets and not (live and name):
-        raise click.UsageError("--target is for `train --live RUNBOOK`.")
     if live:
         app = guided_app(read_settings(), name, targets, seed)
     else:
         app = drills_app(
-            read_settings(), name, "lesson" if lesson else "mystery" if mystery else None, seed
+            read_settings(), name, cast("Exercise", chosen[0]) if chosen else None, seed
         )
     _need_terminal("`fleetmedic show ID` prints a runbook without one.")
     launch(app)

@@ -8,8 +8,8 @@ from runbooks.report import upgrade as words
 from runbooks.report.narration import BLANK, Line
 from runbooks.upgrade import Entry, UpgradeCheck, check_upgrade
 from tui.keys import key
-from tui.screens.listing import Listing
 from tui.screens.console.finding_rows import Offer
+from tui.screens.listing import Listing
 from tui.widgets.table import Item
 
 

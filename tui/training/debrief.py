@@ -1,12 +1,12 @@
-"""The end of a drill."""
+"""The score of a drill or an exam, with its reasons."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from textual.widget import Widget
 
-from runbooks.report.narration import BLANK
-from runbooks.training.debrief import debrief, debrief_markdown
-from runbooks.training.drill import Drill
+from runbooks.probes.readings import Reading
+from runbooks.report.narration import BLANK, Line
+from runbooks.training.debrief import as_markdown
 from tui.keys import key
 from tui.screens.page import Page
 from tui.screens.viewer import Note, ViewerScreen, view_readings
@@ -14,34 +14,38 @@ from tui.widgets.prose import Prose
 
 
 class DebriefScreen(Page):
-    ABOUT = "This is your score, the evidence for the cause, and the reason for each answer."
+    """Closes with True if the trainee goes on to the runbook, which needs `readings` of a fault."""
+
+    ABOUT = "This is your score, the reason for each answer, and the evidence for the cause."
     AUTO_FOCUS = "Prose"
     BINDINGS = [
+        key("enter", "work", "see triage and fix it", "Show triage's verdicts, to run the runbook"),
         key("e,ctrl+s", "export", "markdown", "Show the debrief as Markdown, to copy or save it"),
         key("y", "view('yaml')", "yaml", "Show the objects as they were at the time of the alert"),
         key("l", "view('log')", "logs", "Show the logs that are part of the evidence"),
-        key("escape", "back", "drills", "Go back to the list of drills"),
+        key("escape", "back", "end", "End here, and go back to the list"),
     ]
 
-    def __init__(self, drill: Drill) -> None:
-        super().__init__(f"Debrief: {drill.scenario.name}")
-        self._drill = drill
+    def __init__(
+        self, name: str, command: str, lines: list[Line], readings: Sequence[Reading] | None = None
+    ) -> None:
+        super().__init__(f"Debrief: {name}")
+        self._note = Note(f"Debrief {name}", command, as_markdown(f"Debrief: {name}", lines))
+        self._lines, self._readings = lines, readings
 
     def body(self) -> Iterable[Widget]:
-        parts = ([BLANK, x] if x.tone == "heading" else [x] for x in debrief(self._drill))
+        parts = ([BLANK, x] if x.tone == "heading" else [x] for x in self._lines)
         return [Prose([line for part in parts for line in part][1:], id="document")]
 
-    def on_mount(self) -> None:
-        self.title_bar.note = f"seed {self._drill.seed}"
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "view" or bool(self._drill.row)
+        return action not in ("view", "work") or self._readings is not None
+
+    def action_work(self) -> None:
+        if self.is_active:
+            self.dismiss(True)
 
     def action_view(self, kind: str) -> None:
-        assert self._drill.row
-        view_readings(self, self._drill.row.findings[0].readings, kind)
+        view_readings(self, self._readings or (), kind)
 
     async def action_export(self) -> None:
-        drill = self._drill
-        note = Note(f"Debrief {drill.scenario.name}", drill.command, debrief_markdown(drill))
-        await self.app.push_screen(ViewerScreen([note], self.header_bar.header))
+        await self.app.push_screen(ViewerScreen([self._note], self.header_bar.header))

@@ -1,39 +1,41 @@
-"""The list of drills with their past scores, and the way through one."""
+"""The curriculum, with how far the trainee has come. No row names an incident."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Literal
 
 from runbooks.core.wording import count
+from runbooks.journal import events as e
+from runbooks.journal.file import Journal
 from runbooks.report.narration import Line
-from runbooks.simulation import Scenario
-from runbooks.training import roster
-from runbooks.training.drill import Drill
-from runbooks.training.questions import new_seed
+from runbooks.training.curriculum import EXAM, Curriculum, Unit
+from runbooks.training.questions import QuizQuestion, new_seed
+from runbooks.training.record import PASS_PERCENT, Attempt, TrainingRecord, own_record
+from runbooks.training.review import Study, missed_questions
+from runbooks.training.roster import Incident
+from tui.dialogs import Confirm
 from tui.keys import key
 from tui.screens.listing import Listing
-from tui.training.browser import BrowserScreen
-from tui.training.debrief import DebriefScreen
 from tui.training.lesson import LessonScreen
-from tui.training.run import DrillRunScreen
+from tui.training.play import Play
+from tui.training.question import QuestionScreen
+from tui.training.recording import recorded
 from tui.training.sessions import DrillSessions
 from tui.widgets.table import Item
 
-Exercise = Scenario | Literal["lesson", "mystery"]
+Exercise = Incident | Unit | Literal["lesson", "review", "mystery", "exam"]
 
 SHOWN_ATTEMPTS = 3
 
-_OTHERS = {
-    "lesson": (
-        "How Fleet works, in five minutes",
-        "Start here. Learn how a commit becomes a workload, how an agent registers, and what is"
-        " safe to do on call.",
-    ),
-    "mystery": (
-        "A random incident, or no incident",
-        "You see only the alert, and sometimes nothing is broken. Your score counts for the drill"
-        " that was chosen.",
-    ),
+_EXAM = (
+    f"You get {len(EXAM)} incidents, with no hints and no answers before the end. You pass with"
+    f" {PASS_PERCENT}%. If you leave, the rest counts as 0. Plan for half an hour."
+)
+_EXPLAINED = {
+    "lesson": "Learn how a commit becomes a workload, how an agent registers, and what is safe.",
+    "review": "A question that you have missed comes back here until you get it right.",
+    "mystery": "You get any incident. In one of five, nothing is broken.",
+    "exam": _EXAM,
 }
 
 
@@ -41,109 +43,134 @@ class DrillsScreen(Listing):
     """`first` is started at once. Without a `seed`, each attempt gets a new one."""
 
     ABOUT = (
-        "A drill gives you an alert about simulated clusters. Inspect them, name the cause and"
-        " run the runbook. No kubeconfig is read, and no real cluster is used."
+        "A drill gives you an alert and the console, on simulated clusters. You find the fault,"
+        " and then run its runbook. No kubeconfig is read, and no real cluster is used. The arrow"
+        " shows what to do next."
     )
-    COLUMNS = ("DRILL", "BEST", "ALERT")
-    BINDINGS = [key("enter", "open", "start", "Start this drill")]
+    COLUMNS = ("TRAINING", "DONE", "ABOUT")
+    BINDINGS = [key("enter", "open", "start", "Start this, or its next drill")]
 
     def __init__(
         self, sessions: DrillSessions, seed: int | None, first: Exercise | None = None
     ) -> None:
         super().__init__("Training")
         self._sessions, self._seed, self._first = sessions, seed, first
-        self._scenarios: list[Scenario] = []
-        self._attempts: dict[str, list[roster.Attempt]] = {}
+        self._curriculum: Curriculum | None = None
+        self._record = TrainingRecord()
+        self._missed: list[QuizQuestion] = []
+        self.play: Play | None = None
 
     def on_mount(self) -> None:
         self.caption("Loading…")
-        self.fill()
-        settings = self._sessions.settings
-        self.in_background("drills", lambda: roster.drills(settings.catalog), self._loaded)
-        if self._first:
-            self.call_after_refresh(self._start, self._first)
 
     def on_screen_resume(self) -> None:
-        self.in_background(
-            "scores", lambda: roster.past_attempts(self._sessions.journal_path), self._scored
-        )
-
-    def items(self, words: str) -> Sequence[Item]:
-        items = [Item(x, (x, "", text), x, "heading") for x, (text, _) in _OTHERS.items()]
-        for each in self._scenarios:
-            percents = [attempt.percent for attempt in self._attempts.get(each.name, ())]
-            cells = (each.name, f"{max(percents)}%" if percents else "-", each.page.strip())
-            items.append(Item(str(each.path), cells, each))
-        return [item for item in items if item.matches(words)]
+        self.in_background("load", self._load, self._show)
 
     def describe(self, item: Item | None) -> None:
         if not item:
-            self.show_detail("", [Line("quiet", "No drill matches those words.")])
-        elif isinstance(item.value, Scenario):
-            attempts = self._attempts.get(item.value.name, [])
-            lines = [Line("text", f"Alert: {item.value.page.strip()}")]
-            lines += map(_attempt_line, attempts[::-1][:SHOWN_ATTEMPTS])
-            self.show_detail(count(attempts, "attempt") if attempts else "Not tried yet", lines)
+            self.show_detail("", [Line("quiet", "No row matches.")] if self.all_items else [])
+        elif isinstance(unit := item.value, Unit):
+            text = f"You get a drill that you have not passed, unnamed. It takes {PASS_PERCENT}%."
+            names = {each.name for each in unit.incidents}
+            past = [each for each in self._record.drills if each.scenario in names]
+            lines = map(_attempt_line, past[::-1][:SHOWN_ATTEMPTS])
+            self.show_detail(unit.name, [Line("text", text), *lines])
         else:
-            self.show_detail("", [Line("text", _OTHERS[item.value][1])])
+            self.show_detail(item.value, [Line("text", _EXPLAINED[item.value])])
 
     def action_open(self) -> None:
         if self.table.current and self.is_active:
             self._start(self.table.current.value)
 
-    def _loaded(self, scenarios: list[Scenario]) -> None:
-        self._scenarios = scenarios
-        self._scored(self._attempts)
+    def _load(self) -> tuple[Curriculum, TrainingRecord, list[QuizQuestion]]:
+        catalog, record = self._sessions.settings.catalog, own_record(self._sessions.journal_path)
+        missed = missed_questions(record, catalog, self._new_seed())
+        return self._curriculum or Curriculum(catalog), record, missed
 
-    def _scored(self, attempts: dict[str, list[roster.Attempt]]) -> None:
-        self._attempts = attempts
-        if self._scenarios:
-            played = sum(each.name in attempts for each in self._scenarios)
-            self.caption(f"{count(self._scenarios, 'drill')}, {played} tried")
+    def _show(self, loaded: tuple[Curriculum, TrainingRecord, list[QuizQuestion]]) -> None:
+        is_first = not self._curriculum
+        self._curriculum, self._record, self._missed = loaded
+        rows = list(self._rows(loaded[0]))
+        upcoming = next((n for n, (*_, is_open) in enumerate(rows) if is_open), len(rows) - 1)
+        self.all_items = [
+            Item(name, (f"{'→' if n == upcoming else ' '} {name}", done, about), value)
+            for n, (value, name, done, about, _) in enumerate(rows)
+        ]
+        units = loaded[0].units
+        passed = sum(each.passed(self._record) for each in units)
+        self.caption(f"{count(sum(len(x.incidents) for x in units), 'drill')}, {passed} passed")
         self.fill()
+        if is_first:
+            self.table.action_move(upcoming)
+        if first := self._first:
+            self._first = None
+            self._start(first)
+
+    def _rows(self, curriculum: Curriculum) -> Iterator[tuple[Exercise, str, str, str, bool]]:
+        """Each with its name, its state, what it is about, and whether it is still to be done."""
+        record = self._record
+        done = "✓" if record.lesson else "-"
+        yield "lesson", "lesson", done, "How Fleet works, in five minutes", not record.lesson
+        if self._missed:
+            yield (
+                "review",
+                "review",
+                "-",
+                f"{count(self._missed, 'question')} that you missed",
+                True,
+            )
+        for unit in curriculum.units:
+            passed, total = unit.passed(record), len(unit.incidents)
+            done = f"{passed} of {total}" + " ✓" * (passed == total)
+            yield unit, unit.name, done, unit.about, passed < total
+        yield "mystery", "mystery", "", "Any incident, or none", False
+        graded = [each for each in record.exams if not each.is_repeat]
+        done = f"{graded[-1].percent}%" if graded else "-"
+        yield "exam", "exam", done, f"{len(EXAM)} unnamed incidents, graded", True
+
+    def _new_seed(self) -> int:
+        return new_seed() if self._seed is None else self._seed
 
     def _start(self, exercise: Exercise) -> None:
-        seed = new_seed() if self._seed is None else self._seed
-        if exercise == "lesson":
-            self.app.push_screen(LessonScreen(seed))
+        if not (curriculum := self._curriculum) or (self.play and not self.play.is_over):
             return
-
-        def prepare() -> Drill:
-            if isinstance(exercise, Scenario):
-                return self._sessions.prepare(exercise, seed)
-            scenarios = self._scenarios or roster.drills(self._sessions.settings.catalog)
-            return self._sessions.prepare(roster.mystery(scenarios, seed), seed)
-
-        self.title_bar.note = "setting up the clusters…"
-        self.in_background("drill", prepare, self._browse, self._failed)
-
-    def _failed(self, text: str) -> None:
-        self.title_bar.note = ""
-        self.complain(text)
-
-    def _browse(self, drill: Drill) -> None:
-        self.title_bar.note = ""
-        if self.is_active:
-            self._sessions.drill = drill
-            self.call_later(self.app.push_screen, BrowserScreen(drill), partial(self._named, drill))
-
-    def _named(self, drill: Drill, given: object) -> None:
-        if given:
-            self.in_background(
-                "record", partial(drill.record, drill.cause), lambda _: self._run(drill)
-            )
-
-    def _run(self, drill: Drill) -> None:
-        if drill.row:
-            self.call_later(self.app.push_screen, DrillRunScreen(drill), lambda _: self._end(drill))
+        seed = self._new_seed()
+        if isinstance(exercise, Incident):
+            self._play([exercise], "by-name", seed)
+        elif isinstance(exercise, Unit):
+            way: e.DrillWay = "by-stage" if exercise.stage else "unnamed"
+            self._play([exercise.next(self._record, seed)], way, seed)
+        elif exercise == "mystery":
+            self._play([curriculum.mystery(seed)], "unnamed", seed)
+        elif exercise == "exam":
+            begin = partial(self._play, curriculum.exam(seed), "exam", seed)
+            confirm = Confirm("Start the exam?", [Line("text", _EXAM)], yes="Yes, start it")
+            self.app.push_screen(confirm, lambda typed: None if typed is None else begin())
         else:
-            self._end(drill)
+            title = "How Fleet works" if exercise == "lesson" else "Missed questions"
+            study = Study(Journal(self._sessions.journal_path), e.DrillBegan(exercise, seed), title)
+            if exercise == "lesson":
+                self.app.push_screen(LessonScreen(seed, study))
+            else:
+                self._review(study, self._missed, 1)
 
-    def _end(self, drill: Drill) -> None:
-        self.in_background("score", drill.finish, lambda _: self.on_screen_resume())
-        self.call_later(self.app.push_screen, DebriefScreen(drill))
+    def _play(self, incidents: Sequence[Incident], way: e.DrillWay, seed: int) -> None:
+        self.play = Play(self, self._sessions, incidents, way, seed)
+        self.play.begin()
+
+    def _review(self, study: Study, questions: list[QuizQuestion], number: int) -> None:
+        def closed(is_answered: object) -> None:
+            if is_answered:
+                recorded(self.app, partial(study.note, questions[number - 1]))
+            if is_answered and number < len(questions):
+                self.call_later(self._review, study, questions, number + 1)
+            else:
+                recorded(self.app, study.finish)
+                self.on_screen_resume()
+
+        title = f"Review: question {number} of {len(questions)}"
+        self.app.push_screen(QuestionScreen(title, questions[number - 1], self.app.header), closed)
 
 
-def _attempt_line(attempt: roster.Attempt) -> Line:
-    score = f"{attempt.points} of {attempt.out_of}"
-    return Line("quiet", f"{attempt.time:%Y-%m-%d %H:%M} UTC  {score}  seed {attempt.seed}")
+def _attempt_line(attempt: Attempt) -> Line:
+    return Line("quiet", f"{attempt.time:%F %H:%M} UTC  {attempt.percent:>3}%  {attempt.scenario}")

@@ -1,33 +1,34 @@
 """The first lesson, one slide at a time."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from functools import partial
 
 from textual.widget import Widget
 
 from runbooks.report.narration import Line
 from runbooks.training.lesson import first_lesson
 from runbooks.training.questions import question_of
+from runbooks.training.review import Study
 from tui.keys import key
 from tui.screens.page import Page
 from tui.training.question import QuestionScreen
+from tui.training.recording import recorded
 from tui.widgets.prose import Prose
 
 
 class LessonScreen(Page):
-    ABOUT = "Learn how Fleet works, in five minutes. The questions are not scored."
+    ABOUT = "Learn how Fleet works, in five minutes. A question that you miss comes back later."
     AUTO_FOCUS = "Prose"
     BINDINGS = [
         key("enter,right", "next", "next", "Go to this slide's question, or to the next slide"),
         key("left", "turn(-1)", "previous", "Go to the previous slide"),
     ]
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, study: Study) -> None:
         super().__init__("")
+        self._study = study
         self._slides, self._index, self.prose = first_lesson(), 0, Prose(id="document")
-        self._questions = [
-            each.quiz and replace(question_of(each.quiz, seed), worth=0) for each in self._slides
-        ]
+        self._questions = [each.quiz and question_of(each.quiz, seed) for each in self._slides]
 
     def body(self) -> Iterable[Widget]:
         return [self.prose]
@@ -48,13 +49,15 @@ class LessonScreen(Page):
 
     async def action_turn(self, by: int) -> None:
         if self._index + by == len(self._slides):
+            recorded(self.app, self._study.finish)
             await self.action_back()
         else:
             self._index += by
             self._draw()
 
     def _answered(self, given: object) -> None:
-        if given:
+        if given and (question := self._questions[self._index]):
+            recorded(self.app, partial(self._study.note, question))
             self.call_later(self.action_turn, 1)
 
     def _draw(self) -> None:

@@ -1,12 +1,11 @@
 """One question: its answers, why each is right or wrong, and what a wrong fix would do."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from textual.binding import Binding
 from textual.widget import Widget
 
-from runbooks.core.wording import count
 from runbooks.report.narration import BLANK, Line
 from runbooks.training.questions import QuizOption, QuizQuestion
 from tui.header import Header
@@ -23,7 +22,7 @@ class QuestionScreen(Page):
     """Closes with True once it has been answered. `enter` never answers, as habit would."""
 
     ABOUT = (
-        "Press the number of an answer. Only your first answer is scored. After that, press other"
+        "Press the number of an answer. Only your first answer counts. After that, press other"
         " numbers to see why those answers are wrong. In a drill, a wrong fix is tried on a copy"
         " of the clusters."
     )
@@ -31,18 +30,14 @@ class QuestionScreen(Page):
     BINDINGS = [
         key("enter", "next", "continue", "Continue"),
         Binding("1", "answer(1)", "answer", key_display="1-9", tooltip="Give this answer"),
-        Binding("1", "explore(1)", "try another", key_display="1-9", tooltip="Not scored"),
+        Binding("1", "explore(1)", "try another", key_display="1-9", tooltip="See why"),
         *(Binding(str(n), f"pick({n})") for n in range(2, MAX_OPTIONS + 1)),
-        key("h", "hint", "hint", "Show a hint. It costs one point"),
         key("escape", "back", "back", "Go back. You can answer later"),
     ]
 
-    def __init__(
-        self, title: str, question: QuizQuestion, header: Header, context: Sequence[Line] = ()
-    ) -> None:
+    def __init__(self, title: str, question: QuizQuestion, header: Header) -> None:
         super().__init__(title, header)
         self.question, self.prose = question, Prose(id="document")
-        self._preamble = [*context, BLANK] if context else []
         self._shown = question.given
 
     def body(self) -> Iterable[Widget]:
@@ -52,8 +47,6 @@ class QuestionScreen(Page):
         self._draw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "hint":
-            return bool(self.question.next_hint)
         given = bool(self.question.given)
         return {"next": given, "explore": given, "answer": not given}.get(action, True)
 
@@ -70,10 +63,6 @@ class QuestionScreen(Page):
 
     action_answer = action_explore = action_pick
 
-    def action_hint(self) -> None:
-        self.question.take_hint()
-        self._draw()
-
     async def action_next(self) -> None:
         await self.action_back()
 
@@ -83,7 +72,7 @@ class QuestionScreen(Page):
 
     def _draw(self) -> None:
         question = self.question
-        lines = [*self._preamble, Line("heading", question.text), BLANK]
+        lines = [Line("heading", question.text), BLANK]
         for number, each in enumerate(question.options, 1):
             mark = "  (your answer)" if each == question.given else ""
             faded = self._shown not in (None, each)
@@ -91,13 +80,7 @@ class QuestionScreen(Page):
         if self._shown:
             self.prose.show([*lines, BLANK, *self._feedback(self._shown)], top=len(lines) + 1)
         else:
-            hints = [Line("warning", f"Hint: {each}") for each in question.hints]
-            self.prose.show([*lines, BLANK, *hints], top=len(lines) if hints else 0)
-        left = question.worth - len(question.hints)
-        points = (
-            f"{question.points} of {question.worth}" if question.given else count(left, "point")
-        )
-        self.title_bar.note = points if question.worth else ""
+            self.prose.show(lines)
         self.refresh_bindings()
 
     def _feedback(self, option: QuizOption) -> Iterator[Line]:

@@ -1,4 +1,4 @@
-"""The run screen with a coach: on real clusters, read-only, or as the second half of a drill."""
+"""The run screen with a coach: on real clusters, read-only, or after a drill's diagnosis."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,13 +8,9 @@ from runbooks.engine.frontend import Answer, Frontend, Proceed
 from runbooks.journal.state import RunState
 from runbooks.report.narration import Line
 from runbooks.training.coach import Coach, Course, Teaching
-from runbooks.training.drill import Drill
 from runbooks.training.questions import QuizQuestion
-from tui.keys import key
-from tui.run_model import Finished
 from tui.screens.prompts import Prompt
 from tui.screens.run import RunScreen
-from tui.training.browser import BrowserScreen
 from tui.training.question import QuestionScreen
 
 
@@ -60,7 +56,7 @@ class CoachedScreen(RunScreen):
 
     def prompt_at_end(self, state: RunState | None, error: str) -> Prompt:
         prompt, questions = super().prompt_at_end(state, error), self.course.questions
-        right = sum(each.given == each.answer for each in questions)
+        right = sum(each.is_right for each in questions)
         tally = Line("text", f"Questions answered correctly: {right} of {len(questions)}.")
         return replace(prompt, lines=[*prompt.lines, tally]) if questions else prompt
 
@@ -71,29 +67,10 @@ class CoachedScreen(RunScreen):
 class DrillRunScreen(CoachedScreen):
     ABOUT = (
         "Run the runbook as you would on call. The clusters are simulated, and recover only after"
-        " a correct fix. If you leave, the drill ends and its debrief opens."
+        " a correct fix. This earns no points, and a question that you miss comes back later."
     )
-    BINDINGS = [
-        key("o", "browse", "browse", "Browse objects, events and logs"),
-        key("escape", "back", "end the drill", "End the drill now and show your score"),
-    ]
-
-    def __init__(self, drill: Drill) -> None:
-        assert drill.row
-        super().__init__(RunRequest("run", drill.row.runbook.id), drill.course)
-        self._drill = drill
 
     def prompt_for(self, request: Any, state: RunState) -> Prompt:
         prompt = super().prompt_for(request, state)
         text = "On call, you would do this yourself. Press d, and the simulation does it for you."
         return replace(prompt, lines=[Line("text", text)]) if prompt.manual else prompt
-
-    def prompt_at_end(self, state: RunState | None, error: str) -> Prompt:
-        return replace(super().prompt_at_end(state, error), label="debrief")
-
-    async def action_next(self) -> None:
-        finished = isinstance(self.model.status, Finished)
-        await (self.action_back() if finished else super().action_next())
-
-    async def action_browse(self) -> None:
-        await self.app.push_screen(BrowserScreen(self._drill))

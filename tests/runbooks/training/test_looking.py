@@ -1,10 +1,10 @@
 """What a trainee can see before naming the cause."""
 
 import pytest
+from runbooks.training.browsing import Browser, contexts_of
 
 from kube.errors import Forbidden
 from kube.objects import Ref
-from runbooks.training.browsing import Browser, contexts_of
 
 
 def test_everything_can_be_listed_and_opened_without_a_secret_showing(drill):
