@@ -130,13 +130,13 @@ _ORDER: list[Stage] = list(get_args(Stage))
 
 
 def _main_stage(runbook: Runbook) -> Stage:
-    """Of those without a stage, one about Fleet is near its controllers, and others are workloads."""
+    """One without a stage is nearest to Fleet's controllers, or else to the workloads."""
     return next(iter(listed(runbook.stage)), "controllers" if runbook.about_fleet else "ready")
 
 
 def _why_not(runbook: Runbook, case: Case | None, *, is_sibling: bool) -> str:
     if case and case.examples:
-        return f"That cause shows a message like this one, and none does here: {case.examples[0]}"
+        return f"That cause is not found here. Its message looks like this: {case.examples[0]}"
     if is_sibling:
         return "That is the right incident, but the evidence shows another cause of it."
     return f"Triage does not find that incident here. {runbook.summary.strip()}"

@@ -94,7 +94,10 @@ class Curriculum:
                 by_stage[stage].append(each)
             else:
                 others.append(each)
-        staged = (Unit(x, f"Before {PASSED[x]}", by_stage[x], x) for x in get_args(Stage))
+        staged = (
+            Unit(stage, f"Stage {number}: {PASSED[stage]}", by_stage[stage], stage)
+            for number, stage in enumerate(get_args(Stage), 1)
+        )
         units = [
             first,
             Unit("your team's", "The incidents of your own runbooks", teams),

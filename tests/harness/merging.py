@@ -1,12 +1,12 @@
 """Two incidents at once."""
 
-import dataclasses
 from datetime import UTC, datetime
 
 from runbooks.core.errors import FormatError
 from runbooks.simulation.changes import build_clusters
 from runbooks.simulation.loader import Scenario
-from runbooks.simulation.model import MANAGEMENT, Expect
+from runbooks.simulation.model import MANAGEMENT
+from runbooks.training.roster import combined
 
 # Always the same, so that each healthy installation is built once.
 _ANY_TIME = datetime(2030, 1, 1, tzinfo=UTC)
@@ -20,21 +20,7 @@ def merged(first: Scenario, second: Scenario) -> Scenario:
     """It expects the findings of both, in no promised order, and no runs."""
     if reason := conflict(first, second):
         raise MergeConflict(f"{first.name} and {second.name} {reason}")
-    return _combined(first, second)
-
-
-def _combined(first: Scenario, second: Scenario) -> Scenario:
-    return dataclasses.replace(
-        first,
-        name=f"{first.name}+{second.name}",
-        title=f"{first.title}; {second.title}",
-        page=f"{first.page} {second.page}".strip(),
-        clusters=tuple(sorted({*first.clusters, *second.clusters})),
-        layers=first.layers + second.layers,
-        reactions=first.reactions + second.reactions,
-        expect=Expect(findings=first.expect.findings + second.expect.findings),
-        drill=None,
-    )
+    return combined(first, second)
 
 
 def conflict(first: Scenario, second: Scenario) -> str:
@@ -63,7 +49,7 @@ def conflict(first: Scenario, second: Scenario) -> str:
             ):
                 return f"cannot both be seen: one limits access to {name}"
     try:
-        build_clusters(_combined(first, second), _ANY_TIME)
+        build_clusters(combined(first, second), _ANY_TIME)
     except FormatError:
         return "collide: one removes what the other builds on"
     return ""

@@ -117,15 +117,18 @@ class DrillTriage(TriageScreen, InDrill):
     ]
 
     def show_state(self, triage: TriageState) -> None:
+        is_withheld = self.sessions.withholds and not triage.error
+        self.COLUMNS = ("KEY", "WHERE TO LOOK") if is_withheld else TriageScreen.COLUMNS
         super().show_state(triage)
-        if self.sessions.withholds and not triage.error:
+        if is_withheld:
             self.caption(WITHHELD)
-            self.table.columns = ("KEY", "WHERE TO LOOK")
 
     def items(self, words: str) -> Sequence[Item]:
         if self.app.triage.error or not self.sessions.withholds:
             return [each for each in super().items(words) if each.key != "switch"]
-        rows = (Item(x, cells, Offer("Your task", self._task, x)) for x, cells in _WAYS.items())
+        rows = (
+            Item(x, cells, Offer("Your task", self._assignment, x)) for x, cells in _WAYS.items()
+        )
         return [each for each in rows if each.matches(words)]
 
     async def action_back(self) -> None:
@@ -142,7 +145,7 @@ class DrillTriage(TriageScreen, InDrill):
         self.dismiss()
 
     @property
-    def _task(self) -> list[Line]:
+    def _assignment(self) -> list[Line]:
         task = (
             "Find the broken object, its stage and the cause, and decide whether to fix, wait or"
             " escalate. There may be one fault, two or none."

@@ -14,7 +14,7 @@ from tui.widgets.prose import Prose
 
 
 class DiagnosisScreen(Page):
-    """Closes with True after the last answer. A number only marks one, as it is also a tab's key."""
+    """Closes with True after the last answer. A number only marks, as it is also a tab's key."""
 
     ABOUT = (
         "Mark an answer with its number, and press enter to give it. An answer is final, and is"
@@ -64,7 +64,7 @@ class DiagnosisScreen(Page):
         lines = [Line("heading", question.text), BLANK]
         for number, each in enumerate(question.options, 1):
             is_marked = number == self._marked
-            text = f"{'▸' if is_marked else ' '} {number}. {each.text}"
-            lines.append(Line("result" if is_marked else "text", text))
+            text = f"{'>' if is_marked else ' '} {number}. {each.text}"
+            lines.append(Line("heading" if is_marked else "text", text))
         (self._prose.update if self._marked else self._prose.show)(lines)
         self.refresh_bindings()

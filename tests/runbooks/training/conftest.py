@@ -1,14 +1,34 @@
+from functools import cache
+
 import pytest
 
 from runbooks.catalog import Catalog
+from runbooks.training.curriculum import Curriculum
 from tests.runbooks.training.trainee import drill_of
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def catalog():
     return Catalog()
 
 
+@pytest.fixture(scope="session")
+def curriculum(catalog):
+    return Curriculum(catalog)
+
+
+@pytest.fixture(scope="session")
+def unplayed(catalog, tmp_path_factory):
+    """An incident's drill, which tests share and so must leave as it is."""
+    folder = tmp_path_factory.mktemp("drills")
+    return cache(lambda x: drill_of(x, catalog, folder / f"{x.name}.jsonl", seed=len(x.name)))
+
+
 @pytest.fixture
-def drill(catalog, tmp_path):
-    return lambda scenario, seed=7: drill_of(scenario, catalog, tmp_path, seed)
+def audit(tmp_path):
+    return tmp_path / "audit-simulated.jsonl"
+
+
+@pytest.fixture
+def drill(catalog, audit):
+    return lambda incident, *more, **named: drill_of(incident, catalog, audit, *more, **named)

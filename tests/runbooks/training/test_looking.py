@@ -1,48 +1,63 @@
-"""What a trainee can see before naming the cause."""
+"""What a trainee can see in the console before the diagnosis."""
 
-import pytest
-from runbooks.training.browsing import Browser, contexts_of
+from contextlib import suppress
 
-from kube.errors import Forbidden
-from kube.objects import Ref
-
-
-def test_everything_can_be_listed_and_opened_without_a_secret_showing(drill):
-    simulation = drill("agent-leader-election-panic").simulation
-    secret = {"metadata": {"namespace": "default", "name": "a"}, "data": {"key": "aHVudGVyMg=="}}
-    simulation.management.put({"apiVersion": "v1", "kind": "Secret", **secret})
-    assert simulation.management.peek(Ref("secrets", "default", "a"))["data"]
-    texts = []
-    for context in contexts_of(simulation):
-        browser = Browser(simulation, context)
-        for resource in browser.resources:
-            for row in browser.rows(resource):
-                texts += [*row.cells, *(line.text for line in browser.describe(row))]
-                texts += [browser.yaml(row).text] if context == "management" else []
-                if resource == "pods":
-                    texts += [f"{each.command} {each.text}" for each in browser.logs(row)]
-    seen = "\n".join(texts)
-    assert "waiting: CrashLoopBackOff" in seen and "--previous" in seen and "panic" in seen
-    assert "aHVudGVyMg" not in seen
+from kube.objects import is_object, ref_of
+from runbooks.browsing.columns import KINDS
+from runbooks.browsing.objects import Objects
+from runbooks.browsing.sheets import Look
+from runbooks.core.errors import Unknown
+from runbooks.core.names import CLUSTERS
+from runbooks.core.paths import items_of
+from runbooks.live.judge import Judge
+from runbooks.live.picture import Picture
+from runbooks.live.timeline import Timeline
+from runbooks.probes.view import View
 
 
-def test_events_stand_with_their_object(drill):
-    simulation = drill("healthy").simulation
-    browser = Browser(simulation, "management")
-    repo, other = browser.rows("gitrepos.fleet.cattle.io")
-    event = {"apiVersion": "v1", "kind": "Event", "type": "Warning", "reason": "Failed"}
-    event |= {"metadata": {"namespace": "fleet-default", "name": "e"}, "message": "no route"}
-    simulation.management.put(
-        event | {"involvedObject": {"kind": "GitRepo", "name": repo.ref.name}}
-    )
-    assert "Warning Failed: no route" in str(list(browser.describe(repo)))
-    assert "no route" not in str(list(browser.describe(other)))
-    assert browser.rows("events")[0].cells[1:] == ("Failed", f"GitRepo/{repo.ref.name}", "no route")
+def withheld_look(drill):
+    clusters = drill.session.clusters
+    picture = Picture(*Judge(clusters, drill.session.catalog, "", ()).judge_all(), {}, [], [], [])
+    return Look(View(clusters, clusters.read()), picture, Timeline(drill.session.journal.path))
 
 
-def test_what_a_scenario_forbids_cannot_be_seen(drill):
-    simulation = drill("healthy").simulation
-    simulation.management.forbid("pods/log")
-    browser = Browser(simulation, "management")
-    with pytest.raises(Forbidden):
-        browser.logs(browser.rows("pods")[0])
+def listed(look, resource, cluster):
+    """With `:` or `o`, and with `o` on each namespace."""
+    namespaces = Objects("namespaces", cluster).sheet(look).rows
+    for namespace in ["", *(each.ref.name for each in namespaces)]:
+        yield from (each.ref for each in Objects(resource, cluster, namespace).sheet(look).rows)
+
+
+def wanted(reading):
+    if reading.kind == "log":
+        return [("pods", reading.namespace, reading.arguments[1])]
+    return [ref_of(each) for each in items_of(reading.value) if is_object(each)]
+
+
+def test_the_evidence_of_every_drill_is_in_the_browser_and_its_verdict_is_not(curriculum, unplayed):
+    missing = []
+    for drill in (unplayed(each) for each in curriculum.singles if not each.is_healthy):
+        look, offered = withheld_look(drill), {*KINDS, *drill.kinds}
+        assert not look.picture.report.findings and not look.picture.report.notices
+        places = {"management": None}
+        for row in Objects(CLUSTERS).sheet(look).rows:
+            with suppress(Unknown):
+                places.setdefault(look.reader(row.obj).endpoint.context, row.obj)
+        assert (readings := drill.situation.faults[0].finding.readings)
+        for reading in readings:
+            context = reading.endpoint.context
+            for ref in wanted(reading):
+                is_offered = ref[0] in offered and (
+                    context == "management" or not ref[0].endswith(".cattle.io")
+                )
+                if not (
+                    is_offered
+                    and context in places
+                    and ref in listed(look, ref[0], places[context])
+                ):
+                    missing.append((drill.incident.name, context, ref))
+    assert not missing
+
+
+def test_the_kinds_on_offer_are_no_clue(curriculum, unplayed):
+    assert len({tuple(unplayed(each).kinds) for each in curriculum.singles}) == 1

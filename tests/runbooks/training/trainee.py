@@ -5,37 +5,53 @@ from datetime import UTC, datetime
 from runbooks.core.clock import SimulatedClock
 from runbooks.engine import Options, start
 from runbooks.engine.headless import Headless
+from runbooks.journal import events as e
 from runbooks.journal.file import Journal
-from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training.coach import Coach
 from runbooks.training.drill import Drill
 from runbooks.training.questions import QuizQuestion
+from runbooks.training.roster import incident_named
 
 NOW = datetime(2030, 1, 15, 3, 0, tzinfo=UTC)
 
 
-def drill_of(scenario, catalog, folder, seed=7):
-    if isinstance(scenario, str):
-        scenario = load_scenario(find_scenarios()[scenario])
-    return Drill(scenario, catalog, Journal(folder / "drills.jsonl"), SimulatedClock(NOW), seed)
+def drill_of(incident, catalog, path, seed=7, way="unnamed", **exam):
+    if isinstance(incident, str):
+        incident = incident_named(incident, catalog)
+    began = e.DrillBegan(way, seed, **exam)
+    return Drill(incident, catalog, Journal(path), SimulatedClock(NOW), began)
 
 
 def right(question):
     return question.answer
 
 
-def play(drill, choose=right, *, fix=True):
-    """`choose` gives an option for each question. The fixes are those of the best expected run."""
+def wrong(question):
+    return next(each for each in question.options if not each.right)
+
+
+def answer_all(diagnosis, choose):
+    while question := diagnosis.open_question:
+        question.give(choose(question))
+    return diagnosis
+
+
+def diagnose(drill, choose=right):
+    answer_all(drill.diagnosis, choose)
+    drill.score()
+    return drill
+
+
+def work(drill, choose=right, *, fix=True):
+    """Runs each fault's runbook. The fixes are those of the best expected run."""
 
     def ask(request):
         if isinstance(request, QuizQuestion):
             request.give(choose(request))
 
-    ask(drill.cause)
-    drill.record(drill.cause)
-    if drill.row:
-        runbook = drill.row.runbook.id
-        runs = [each for each in drill.scenario.expect.runs if each.runbook == runbook]
+    for fault in drill.situation.faults:
+        runbook = fault.row.runbook.id
+        runs = [each for each in fault.scenario.expect.runs if each.runbook == runbook]
         best = max(runs, key=lambda x: (x.outcome == "resolved", len(x.approve + x.manual)))
         frontend = (
             Headless(best.approve, best.acknowledge, manual=best.manual) if fix else Headless()
