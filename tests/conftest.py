@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
 from itertools import count
+from pathlib import Path
+from tempfile import mkdtemp
 from textwrap import dedent
 
 import pytest
@@ -25,6 +27,16 @@ from tui.settings import Settings
 
 # These steer the tests. Any other FLEETMEDIC_ variable would steer the product.
 TEST_VARIABLES = ("FLEETMEDIC_REQUIRE_SERVER", "FLEETMEDIC_NEWEST_PYTHON")
+# A worker takes a whole file. One of these that started last would leave the other workers idle.
+SLOW_FIRST = (
+    "tests/runbooks/library/test_library.py",
+    "tests/runbooks/library/test_on_real_servers.py",
+    "tests/runbooks/simulation/test_on_servers.py",
+    "tests/release/",
+    "tests/tui/",
+    "tests/faults/",
+    "tests/safety/",
+)
 
 
 def pytest_addoption(parser):
@@ -38,6 +50,7 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--all-scenarios"):
         items[:] = filter(is_in_sample, items)
+    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in SLOW_FIRST])
 
 
 def pytest_configure(config):
@@ -54,9 +67,21 @@ def pytest_configure(config):
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def nothing_frozen():
+    """As in a new process. The app's first triage would otherwise scan what other tests left."""
+    gc.unfreeze()
+
+
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """Apart from pytest's numbered folders, which it lists anew for each one that it makes."""
+    return tmp_path_factory.mktemp("homes")
+
+
+@pytest.fixture(autouse=True)
+def home(homes, monkeypatch):
     """An empty home folder, and an environment that leads to no cluster and no proxy."""
-    folder = tmp_path_factory.mktemp("home")
+    folder = Path(mkdtemp(dir=homes))
     for name in list(os.environ):
         steers = name.startswith(("FLEETMEDIC_", "KUBERNETES_", "XDG_")) or name == "KUBECONFIG"
         if (steers or name.lower().endswith("_proxy")) and name not in TEST_VARIABLES:
