@@ -116,11 +116,13 @@ steps:
       A finalizer's name shows which controller owns it. A deletion cannot be undone, so the only question is which controller still has to clean up.
     quiz:
       question: A Bundle is Terminating with only the finalizer backup.example.com/hold. What blocks the deletion?
-      answer: The controller that owns that finalizer
+      answer: The controller of the backup tool that added it
       why: Fleet has removed its own finalizer, and never removes those of other controllers.
       wrong:
-        - {answer: fleet-controller, why: Its finalizer is gone. A restart would change nothing.}
-        - {answer: An offline cluster, why: Fleet removes its finalizers on the management cluster and waits for no agent.}
+        - answer: fleet-controller, which must clear the finalizer
+          why: Its finalizer is gone. A restart would change nothing.
+        - answer: An agent that still has the Bundle's release
+          why: Fleet removes its finalizers on the management cluster and waits for no agent.
 
   - id: pass-restriction
     title: Make the GitRepo pass the restriction
@@ -172,8 +174,10 @@ steps:
       answer: Check that gitjob runs, and restart it
       why: The controller then deletes the Bundles and removes the finalizer itself.
       wrong:
-        - {answer: Empty metadata.finalizers, why: "The GitRepo is deleted, but its Bundles and workloads stay with nothing to manage them."}
-        - {answer: Delete it again with --force, why: Finalizers also block a forced deletion.}
+        - answer: Patch metadata.finalizers to be empty
+          why: The GitRepo is deleted, but its Bundles and workloads stay with nothing to manage them.
+        - answer: Check that its clusters are all online
+          why: Fleet removes its finalizers on the management cluster, and waits for no agent.
 
   - id: last-resort
     title: Remove Fleet's finalizer by hand

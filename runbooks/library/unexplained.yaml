@@ -198,5 +198,7 @@ steps:
       answer: On the BundleDeployment of the cluster that it names
       why: The agent writes there. The objects above only summarize.
       wrong:
-        - {answer: In the log of the git job, why: The job only builds Bundles. It knows nothing of their state.}
-        - {answer: In a new GitRepo after you delete this one, why: Deleting a GitRepo uninstalls its workloads.}
+        - answer: In the log of the git job that built its last commit
+          why: The job only builds Bundles. It knows nothing of their state.
+        - answer: On the Fleet Cluster that it names, under conditions
+          why: A Cluster only summarizes its BundleDeployments, and quotes one of them.
