@@ -2,15 +2,17 @@
 
 import random
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import get_args
 
+from runbooks.catalog import Catalog
 from runbooks.core.model import Stage
 from runbooks.core.wording import sentence
 from runbooks.format.cases import Case
 from runbooks.format.common import listed
 from runbooks.format.runbook import Runbook
-from runbooks.language.cases import find
+from runbooks.language.cases import find_anywhere
 from runbooks.report.pages.placeholders import Placeholders
 from runbooks.training.fairness import CANDIDATES, fair_options, some
 from runbooks.training.questions import QuizOption
@@ -72,8 +74,10 @@ class Causes:
     def _decoy(self, generator: random.Random) -> Runbook:
         """What a healthy installation could be mistaken for."""
         stops = self._situation.stops
-        possible = [each for each in self._cleared if self._wrong(each)]
-        return generator.choice([x for x in possible if _main_stage(x) in stops] or possible)
+        shuffled = generator.sample(self._cleared, len(self._cleared))
+        return next(
+            filter(self._wrong, sorted(shuffled, key=lambda x: _main_stage(x) not in stops))
+        )
 
     def _neighbours(self, true: Runbook, generator: random.Random) -> list[Runbook]:
         """Those of the same stage come first, and then look-alikes and the nearest stages."""
@@ -84,9 +88,9 @@ class Causes:
             steps = abs(_ORDER.index(_main_stage(other)) - _ORDER.index(stage))
             return steps > 0, other.id not in alike, steps, other.target != true.target
 
-        others = [each for each in self._cleared if each is not true and self._wrong(each)]
+        others = [each for each in self._cleared if each is not true]
         generator.shuffle(others)
-        return sorted(others, key=distance)[:NEIGHBOURS]
+        return list(islice(filter(self._wrong, sorted(others, key=distance)), NEIGHBOURS))
 
     def _right(self, fault: Fault) -> QuizOption:
         return QuizOption(self._text(fault.row.runbook, self._case), "", right=True)
@@ -112,21 +116,26 @@ class Causes:
             return []
         cases = self._fault.row.runbook.cases
         place = cases.index(true)
-        later = [
-            each
-            for each in cases[place + 1 :]
-            if each.matches and true.examples and not any(find(each, x) for x in true.examples)
-        ]
+        seen = "\n".join([*true.examples, self._fault.seen])
+        later = [x for x in cases[place + 1 :] if x.matches and not find_anywhere(x, seen)]
         return [each for each in (*cases[:place], *later) if each.cause != true.cause]
 
     def _text(self, runbook: Runbook, case: Case | None) -> str:
         if not case:
             return runbook.title
-        cause = Placeholders(runbook, self._situation.catalog.shared.probes).text(case.cause)
-        return f"{sentence(runbook.title)} " + _OPTIONAL.sub("", _EITHER.sub(r"\1 or \2", cause))
+        return (
+            f"{sentence(runbook.title)} {_plain(self._situation.catalog, runbook.id, case.cause)}"
+        )
 
 
 _ORDER: list[Stage] = list(get_args(Stage))
+
+
+@lru_cache(maxsize=2048)
+def _plain(catalog: Catalog, runbook_id: str, template: str) -> str:
+    """The right answer gets placeholders too, or its real names would give it away."""
+    text = Placeholders(catalog.working(runbook_id).runbook, catalog.shared.probes).text(template)
+    return _OPTIONAL.sub("", _EITHER.sub(r"\1 or \2", text))
 
 
 def _main_stage(runbook: Runbook) -> Stage:

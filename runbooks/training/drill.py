@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import structs
 
 from kube.objects import ref_of
+from runbooks.browsing.columns import KINDS
 from runbooks.catalog import Catalog
 from runbooks.core.clock import Clock
 from runbooks.core.wording import sentence
@@ -70,6 +71,7 @@ class Drill:
         catalog, boxes = self.session.catalog, self.simulation.sandboxes.values()
         own = (probe for each in catalog for probe in each.runbook.probes.values())
         kinds = {each.resource for each in (*own, *catalog.shared.probes.values()) if each.resource}
+        kinds.update(KINDS)
         kinds.update(resource for each in catalog for resource in each.runbook.target_resources)
         return sorted(kinds.union(ref_of(obj).resource for each in boxes for obj in each.objects()))
 

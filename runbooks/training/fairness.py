@@ -7,7 +7,7 @@ from runbooks.training.questions import QuizOption
 
 # The answers of a question, without the one that says that nothing is broken.
 CANDIDATES = 4
-DRAWS = 40
+DRAWS = 20
 
 
 def fair_options(
@@ -34,4 +34,8 @@ def fair_options(
 
 def some(pool: Sequence[QuizOption], number: int, generator: random.Random) -> list[QuizOption]:
     """Up to `number` different ones. One that is in `pool` twice is twice as likely."""
-    return list(dict.fromkeys(generator.sample(pool, len(pool))))[:number]
+    chosen: list[QuizOption] = []
+    while pool and len(chosen) < number:
+        chosen.append(generator.choice(pool))
+        pool = [each for each in pool if each.text != chosen[-1].text]
+    return chosen

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from contextlib import suppress
+from functools import cache
 
 from kube.objects import Ref, ref_of
 from runbooks.browsing.sheets import cluster_label, safe_text
@@ -51,8 +52,10 @@ class Objects:
             groups = [self._innocent.get(each, []) for each in (*kinds, other, other)]
             chosen = list(anchors)
             for group in (*groups, *[everyone] * CANDIDATES):
-                chosen += some([each for each in group if each not in chosen], 1, generator)
-            return chosen[len(anchors) : CANDIDATES]
+                if len(chosen) < CANDIDATES:
+                    taken = {each.text for each in chosen}
+                    chosen += some([x for x in group if x.text not in taken], 1, generator)
+            return chosen[len(anchors) :]
 
         return fair_options(anchors, draw, generator), right
 
@@ -81,10 +84,11 @@ def stage_options(
     usual = (each for entry in situation.catalog for each in listed(entry.runbook.stage)[:1])
     pool = [_stage(each) for each in (*usual, *PASSED) if each not in arguable]
     anchors = [_stage(stage, right=True)] if stage else some(pool, 1, generator)
-    pool = [each for each in pool if each not in anchors]
+    pool = [each for each in pool if each is not anchors[0]]
     return fair_options(anchors, lambda: some(pool, CANDIDATES - 1, generator), generator)
 
 
+@cache
 def _stage(stage: Stage, *, right: bool = False) -> QuizOption:
     why = "" if right else f'No fault was found at the stage "{stage}".'
     return QuizOption(f"{stage}: {PASSED[stage]}", why, right)

@@ -9,13 +9,12 @@ from runbooks.core.errors import UserError
 from runbooks.core.model import Stage
 from runbooks.core.wording import count, sentence
 from runbooks.format.common import listed
-from runbooks.live.standing import standing_of
+from runbooks.live.judge import Judge
 from runbooks.probes.clusters import ClusterSet
-from runbooks.probes.view import View
 from runbooks.simulation import Scenario
 from runbooks.simulation.model import Decision, DrillText
 from runbooks.training.roster import Incident
-from runbooks.triage import Finding, Row, triage
+from runbooks.triage import Finding, Row
 
 MAX_FINDINGS = 3
 
@@ -34,6 +33,11 @@ class Fault:
         """None for a fault that is not about one, such as a deletion that hangs."""
         return self.finding.stage if self.row.runbook.stage else None
 
+    @cached_property
+    def seen(self) -> str:
+        """All that the finding rests on, as one text."""
+        return "\n".join([*self.finding.evidence, *(x.text for x in self.finding.readings)])
+
     @property
     def evidence(self) -> list[str]:
         findings = self.row.findings
@@ -50,9 +54,10 @@ class Situation:
 
     def __init__(self, incident: Incident, clusters: ClusterSet, catalog: Catalog) -> None:
         self.incident, self.catalog = incident, catalog
-        self.report = triage(clusters, catalog)
-        self.view = View(clusters, clusters.read(bulk=True, cached=True))
-        self.standing = standing_of(self.view, self.report.verdicts, self.view.focus)
+        # As the console would judge it. Unlike a single triage, that gives each object's verdict.
+        judge = Judge(clusters, catalog, "", None)
+        self.report, self.standing = judge.judge_all()
+        self.view = judge.view
         self.faults = [self._fault(each) for each in incident.parts if each.expect.findings]
         if not self.faults and (self.report.rows or self.report.unchecked):
             raise _no_answer(incident.parts[0], "cannot show that it is healthy")
@@ -61,7 +66,7 @@ class Situation:
     def troubled(self) -> set[Ref]:
         """The objects that have a fault, show one, or wait behind one. None is a wrong answer."""
         verdicts = self.report.verdicts
-        refs = {*verdicts.own, *verdicts.below}
+        refs = {*verdicts.own, *verdicts.below, *(x.target.ref for x in self.report.findings)}
         reached = [each for ref in verdicts.own for each in self.standing.of(ref)]
         stopped = [each for each in self.standing.everything() if each.stop and self.faults]
         for each in reached:
@@ -76,7 +81,7 @@ class Situation:
             )
         return refs
 
-    @property
+    @cached_property
     def stops(self) -> set[Stage]:
         """Where the trace shows a delivery standing."""
         return {each.stop.stage for each in self.standing.everything() if each.stop}

@@ -2,14 +2,14 @@
 
 from runbooks.core.config import Flags
 from runbooks.simulation import Simulation
+from runbooks.training.roster import incident_named
 from tests.safety import foreign
 from tests.safety.canaries import leaks, plant
 from tests.tui.app.driving import drive
 from tui.app import Fleetmedic
-from tui.sessions import RealSessions, scenario_named
+from tui.sessions import RealSessions
 from tui.settings import Settings
-from tui.training.app import Training
-from tui.training.drills import DrillsScreen
+from tui.training.app import Drilling
 from tui.training.sessions import DrillSessions
 
 # Tall, so that a viewer shows all of an object or a log.
@@ -73,15 +73,22 @@ def test_every_kind_and_log_in_a_drill(monkeypatch):
 
     monkeypatch.setattr(Simulation, "__init__", build_spoilt)
     source = DrillSessions(setup := Settings(Flags()), speed=None)
-    scenario = scenario_named(setup, "cluster-namespace-missing")
+    incident = incident_named("cluster-namespace-missing", setup.catalog)
 
     async def script(user):
         watch = Watcher(user)
-        await watch.press("", "Alert:")
-        for _ in range(4):
+        await watch.press("", "Alert:", "delivered")
+        for kind in ("gitrepos", "bundles", "bundledeployments", "clusters", "pods"):
+            await watch.press("colon", "Commands")
+            await user.type(kind)
+            await watch.press("enter", "y yaml")
             await watch.press("y", "apiVersion:")
-            await watch.press("escape right", "Alert:")
+            await watch.press("escape", "Alert:")
         await watch.press("l", "GIT_PASSWORD=[redacted]", "[@click=app.quit]c[/]")
         assert "dsn: '[redacted]'" in watch.seen
+        await watch.press("escape d", "Your diagnosis")
+        while "Your diagnosis" in user.text and "Score:" not in user.text:
+            await watch.press("1 enter")
+        await watch.press("", "Score:")
 
-    drive(Training(source, lambda: DrillsScreen(source, 5, scenario)), script, SIZE)
+    drive(Drilling(source, 5, incident), script, SIZE)

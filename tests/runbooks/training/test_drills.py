@@ -128,7 +128,9 @@ def test_a_more_general_cause_is_no_wrong_answer(drill, name, also_true):
 
 
 def test_what_could_not_be_ruled_out_is_no_wrong_answer(drill, catalog):
-    played = diagnose(drill(playable(scenario("agent-tls-untrusted", given_contexts=()))))
+    offline = scenario("cluster-offline").expect
+    blind = scenario("agent-tls-untrusted", given_contexts=(), expect=offline)
+    played = diagnose(drill(playable(blind)))
     doubts = {catalog[x].runbook.title for x in played.situation.faults[0].finding.could_be}
     wrongs = {x.text.partition(". ")[0] for x in asked(played, "cause").options if not x.right}
     assert doubts and not doubts & wrongs

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from kube.objects import is_object, ref_of
-from runbooks.browsing.columns import KINDS
 from runbooks.browsing.objects import Objects
 from runbooks.browsing.sheets import Look
 from runbooks.core.errors import Unknown
@@ -37,7 +36,7 @@ def wanted(reading):
 def test_the_evidence_of_every_drill_is_in_the_browser_and_its_verdict_is_not(curriculum, unplayed):
     missing = []
     for drill in (unplayed(each) for each in curriculum.singles if not each.is_healthy):
-        look, offered = withheld_look(drill), {*KINDS, *drill.kinds}
+        look, offered = withheld_look(drill), drill.kinds
         assert not look.picture.report.findings and not look.picture.report.notices
         places = {"management": None}
         for row in Objects(CLUSTERS).sheet(look).rows:

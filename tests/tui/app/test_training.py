@@ -10,14 +10,15 @@ from kube.kubeconfig import Kubeconfig
 from kube.live import Connection
 from runbooks.core.clock import RealClock
 from runbooks.core.config import Flags
+from runbooks.journal.events import DrillBegan
 from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training.lesson import first_lesson
+from runbooks.training.roster import incident_named
 from tests.harness.cli import fleetmedic
+from tests.runbooks.training import trainee
 from tests.tui.app.driving import drive
-from tui.sessions import scenario_named
 from tui.settings import Settings
-from tui.training.app import Training, guided_app
-from tui.training.drills import DrillsScreen
+from tui.training.app import Drilling, guided_app
 from tui.training.sessions import DrillSessions
 
 
@@ -28,8 +29,9 @@ def train(monkeypatch):
 
     def app(first):
         sessions = DrillSessions(settings := Settings(Flags(read_only=True)), speed=None)
-        first = first if first in ("lesson", "mystery") else scenario_named(settings, first)
-        return Training(sessions, lambda: DrillsScreen(sessions, 5, first))
+        if first not in (None, "lesson", "mystery", "exam"):
+            first = incident_named(first, settings.catalog)
+        return Drilling(sessions, 5, first)
 
     return app
 
@@ -39,23 +41,34 @@ async def answer(user, words, *then_sees):
     await user.press(re.search(rf"(\d)\. {re.escape(words)}", user.text)[1], *then_sees)
 
 
-def test_a_drill_from_the_page_to_its_score_in_the_list(train, tmp_path, monkeypatch):
+async def diagnose(user, wrong_topics=()):
+    await user.press("d", "Your diagnosis")
+    diagnosis = user.app.sessions.drill.diagnosis
+    while question := diagnosis.open_question:
+        rights = [each.right for each in question.options]
+        await user.press(f"{rights.index(question.topic not in wrong_topics) + 1} enter")
+
+
+def test_a_drill_from_the_alert_to_the_fix(train, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     async def script(user):
-        await user.sees("Alert:", "get gitrepos")
-        assert "namespace" not in user.text
-        await user.press("l", "get pods")
-        await user.press("down l", "failed to create or update")
-        await user.press("escape x", "Type to filter")
-        await user.press("2 enter", "sandbox://campus-2", "cattle-system")
-        await user.press("h", "Hint: Which clusters", "3 points")
-        await user.press("enter", "1-9 answer")
-        await answer(user, "A cluster's namespace is missing", "Right:", "3 of 4")
+        await user.sees("Alert:", "Verdicts are withheld", "delivered")
+        await user.press("h", "Hint: Which clusters")
+        await user.press("2", "campus-2", "Alert:")
+        await user.press("d enter", "Which of these objects")
+        await user.press("escape", "LAST SEEN")
+        await diagnose(user, ["decision"])
+        await user.sees("Score: 7 of 10", "after 1 hint", "You said:")
+        await user.press("e", "Debrief")
+        await user.press("ctrl+s enter", "Saved")
+        await user.press("escape", "see triage")
+        await user.press("enter", "confirmed", "cluster-namespace-missing")
+        await user.press("c")
+        assert user.app.clipboard.startswith("fleetmedic demo")
         await user.press("enter")
         await user.next_until("1-9 answer")
-        await answer(user, "Their agents are offline", "Wrong:", "They still check in")
-        await answer(user, "Fleet stops", "Right:", "0 of 2")
+        await answer(user, "Their agents use", "Wrong:", "still check in")
         await user.press("enter")
         await user.next_until("How do you get the namespace back?")
         await user.press("escape", "enter answer")
@@ -68,37 +81,91 @@ def test_a_drill_from_the_page_to_its_score_in_the_list(train, tmp_path, monkeyp
         await user.press("a", "No, go back")
         await user.press("down enter")
         await user.next_until("1-9 answer")
-        await answer(
-            user, "Set spec.redeployAgentGeneration to -1", "a second time, it does nothing"
-        )
+        await answer(user, "Set spec.redeployAgentGeneration to -1", "a second time, it does")
         await user.press("enter", "enter review")
-        await user.press("escape", "Score: 5 of 12", "The evidence that decided it")
-        await user.press("e", "# Drill:")
-        await user.press("ctrl+s enter", "Saved")
-        await user.press("escape escape slash")
-        await user.type("namespace-m")
-        await user.sees("41%", "5 of 12  seed 5")
+        await user.press("escape", "d debrief")
+        await user.press("escape", "2 questions that you missed")
+        await user.press("down enter")
+        await answer(user, "Fleet stops", "Right:")
+        await user.press("enter", "question 2 of 2")
+        await user.press("escape", "1 question that you missed")
 
     drive(train("cluster-namespace-missing"), script)
-    assert "Sent a second time" in Path("debrief-cluster-namespace-missing.md").read_text("utf-8")
+    [saved] = Path().glob("debrief-*.md")
+    assert "The evidence that decided it" in saved.read_text("utf-8")
 
 
-def test_a_healthy_installation_goes_straight_to_the_debrief(train):
+def test_nothing_gives_the_answer_away_or_leads_to_another_cluster(train):
+    name = "helm-release-pending"
+    app = train(name)
+    # An earlier attempt has left a fix in the audit file.
+    incident = incident_named(name, app.sessions.settings.catalog)
+    trainee.work(trainee.diagnose(app.sessions.prepare(incident, DrillBegan("unnamed", 5))))
+
+    async def script(user):
+        seen = []
+
+        async def press(keys, *then_sees):
+            await user.press(keys, *then_sees)
+            seen.append(user.text)
+
+        await press("", "Verdicts are withheld", "1 failing")
+        await press("3", "Library opens once")
+        await press("4", "History opens once")
+        user.paste("another operation (install/upgrade/rollback) is in progress")
+        await press("x a U", "Verdicts are withheld")
+        await press("6", "in the last hour")
+        await press("2", "LAST SEEN")
+        await press("5", "failed")
+        await press("enter", "SINCE")
+        await press("enter", "Failed at the stage")
+        await press("f o", "List on")
+        await user.type("namespaces")
+        await press("enter", "cattle-fleet-system")
+        await press("G o", "List in")
+        await user.type("secrets")
+        await press("enter", "sh.helm.release")
+        await press("colon", "Commands")
+        await user.type("pause")
+        await press("", "No match")
+        await press("escape 1", "Verdicts are withheld")
+        text = "\n".join(seen)
+        spoilers = (name, "interrupted", "No problem", "passed", "our write", "fleetmedic ran")
+        assert not [each for each in spoilers if each in text]
+        sessions = app.sessions
+        app.switch_context("production")
+        await user.sees("cannot switch")
+        assert app.sessions is sessions
+
+    drive(app, script, size=(160, 48))
+
+
+def test_an_exam_explains_nothing_before_its_end_and_leaving_counts(train):
+    async def script(user):
+        await user.sees("Start the exam?")
+        await user.press("down enter", "Alert 1 of 8")
+        await user.press("h")
+        assert "Hint" not in user.text
+        await diagnose(user)
+        await user.sees("Alert 2 of 8", "Verdicts are withheld")
+        await user.press("escape", "count as 0")
+        await user.press("enter", "Alert 2 of 8")
+        await user.press("escape down enter", "Exam: 12%, abandoned", "Incident 2: Left")
+        await user.press("escape G", "12%", "TRAINING")
+
+    drive(train("exam"), script)
+
+
+def test_the_list_names_no_incident_and_a_healthy_one_ends_at_the_debrief(train):
     async def script(user):
         await user.sees("Alert:")
-        await user.press("a 1", "Wrong:", "The answer: Nothing is broken")
-        await user.press("enter", "Score: 0 of 4", "A healthy installation")
+        await diagnose(user, ["cause"])
+        await user.sees("Score: 6 of 10", "A healthy installation", "The answer: Nothing is broken")
+        assert "fix it" not in user.text
+        await user.press("escape", "→ lesson", "first drills  0 of 8")
+        assert not [each for each in find_scenarios() if each in user.text]
 
     drive(train("healthy"), script)
-
-
-def test_a_mystery_does_not_give_its_name_away(train):
-    async def script(user):
-        await user.sees("Alert:", "get gitrepos")
-        scenario = user.app.sessions.drill.scenario
-        assert scenario.name not in user.text and scenario.title not in user.text
-
-    drive(train("mystery"), script)
 
 
 def test_each_slide_of_the_lesson_fits_80x24(train):
@@ -111,7 +178,7 @@ def test_each_slide_of_the_lesson_fits_80x24(train):
             if slide.quiz:
                 await answer(user, slide.quiz.answer, "Right:")
                 await user.press("enter")
-        await user.sees("ALERT")
+        await user.sees("lesson        ✓", "→ first drills")
 
     drive(train("lesson"), script)
 
@@ -141,6 +208,9 @@ def test_live_teaches_on_a_real_server_and_never_makes_a_writer(stage, monkeypat
         (["cluster-ofline"], "Did you mean `cluster-offline`?"),
         (["--live", "cluster-ofline"], "There is no runbook"),
         (["--lesson", "--mystery"], "only one of"),
+        (["--exam", "--report"], "only one of"),
+        (["--report", "--seed", "1"], "not for --report"),
+        (["--exam", "-o", "json"], "does not support -o json"),
         (["--target", "a/b"], "--target is for"),
         (["--seed", "x"], "--seed"),
         ([], "needs a terminal"),
