@@ -42,7 +42,8 @@ def test_the_evidence_of_every_drill_is_in_the_browser_and_its_verdict_is_not(cu
         for row in Objects(CLUSTERS).sheet(look).rows:
             with suppress(Unknown):
                 places.setdefault(look.reader(row.obj).endpoint.context, row.obj)
-        assert (readings := drill.situation.faults[0].finding.readings)
+        readings = drill.situation.faults[0].finding.readings
+        assert readings
         for reading in readings:
             context = reading.endpoint.context
             for ref in wanted(reading):

@@ -63,7 +63,7 @@ def test_a_drill_from_the_alert_to_the_fix(train, tmp_path, monkeypatch):
         await user.press("e", "Debrief")
         await user.press("ctrl+s enter", "Saved")
         await user.press("escape", "see triage")
-        await user.press("enter", "confirmed", "cluster-namespace-missing")
+        await user.press("enter", "confirmed", "namespace is missing")
         await user.press("c")
         assert user.app.clipboard.startswith("fleetmedic demo")
         await user.press("enter")
@@ -159,8 +159,8 @@ def test_an_exam_explains_nothing_before_its_end_and_leaving_counts(train):
 def test_the_list_names_no_incident_and_a_healthy_one_ends_at_the_debrief(train):
     async def script(user):
         await user.sees("Alert:")
-        await diagnose(user, ["cause"])
-        await user.sees("Score: 6 of 10", "A healthy installation", "The answer: Nothing is broken")
+        await diagnose(user, ["object"])
+        await user.sees("Score: 8 of 10", "A healthy installation", "The answer: Nothing is broken")
         assert "fix it" not in user.text
         await user.press("escape", "→ lesson", "first drills  0 of 8")
         assert not [each for each in find_scenarios() if each in user.text]
