@@ -7,12 +7,13 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from runbooks.core.model import (
     Cause,
     Change,
     ClusterInfo,
+    Contact,
     Mode,
     Part,
     Seen,
@@ -23,6 +24,7 @@ from runbooks.core.model import (
 
 StepResult = Literal["done", "skipped", "shown", "declined", "refused", "failed", "waiting"]
 WriteOutcome = Literal["applied", "conflict", "rejected", "not-applied", "unknown"]
+RemarkTopic = Literal["", "ticket", "severity", "cause", "impact"]
 TargetEnd = Literal["not-present", "unresolved", "could-not-tell"]
 DrillWay = Literal["unnamed", "by-stage", "by-name", "exam", "lesson", "review"]
 QuizTopic = Literal["object", "stage", "cause", "decision", "another", "runbook"]
@@ -57,9 +59,21 @@ class Outcome(StrEnum):
 
 
 class StepOutline(Part, frozen=True):
+    """A step that an extension adds names the runbook's own step in `before` or `after`."""
+
     id: str
     title: str
     kind: str
+    before: str = ""
+    after: str = ""
+
+
+class Complaint(Part, frozen=True):
+    """A status condition that reports an error."""
+
+    type: str
+    status: str
+    message: str
 
 
 class StageState(Part, frozen=True):
@@ -70,11 +84,34 @@ class StageState(Part, frozen=True):
     reason: str = ""
 
 
+class Reach(Part, frozen=True):
+    """All that the targets of a run affect together. `sources` are those that they belong to."""
+
+    sources: list[str] = []
+    clusters: list[str] = []
+    bundles: int = 0
+
+
+class Deployed(Part, frozen=True):
+    """What a source runs on these clusters, and the `stage` that it has not passed there.
+
+    `version` is a commit or a chart's version, and is empty if Fleet does not show it.
+    """
+
+    source: str
+    version: str = ""
+    wanted: str = ""
+    clusters: list[str] = []
+    stage: Stage | None = None
+
+
 class _Event(Struct, frozen=True, omit_defaults=True, tag_field="type"):
     """Each tag is written out, so that renaming a class cannot change the file."""
 
 
 class RunStarted(_Event, frozen=True, tag="run-started"):
+    """`extensions` are the files that add to the runbook. `left_out` tells of broken ones."""
+
     runbook: str
     title: str
     digest: str
@@ -90,6 +127,16 @@ class RunStarted(_Event, frozen=True, tag="run-started"):
     namespace: str = ""
     parent: str = ""
     scenario: str = ""
+    contacts: list[Contact] = []
+    extensions: list[str] = []
+    left_out: list[str] = []
+    reach: Reach | None = None
+    deployed: list[Deployed] = []
+
+    @property
+    def is_drill(self) -> bool:
+        """It is a drill's own record, which has questions and a score, and no steps."""
+        return bool(self.scenario) and not self.steps
 
 
 class Resumed(_Event, frozen=True, tag="resumed"):
@@ -98,6 +145,7 @@ class Resumed(_Event, frozen=True, tag="resumed"):
     purpose: Literal["resume", "undo"]
     mode: Mode
     cluster: ClusterInfo
+    downstream: list[str] = []
 
 
 class Revised(_Event, frozen=True, tag="revised"):
@@ -105,13 +153,15 @@ class Revised(_Event, frozen=True, tag="revised"):
 
     digest: str
     steps: list[StepOutline]
+    title: str = ""
 
 
 class Diagnosed(_Event, frozen=True, tag="diagnosed"):
     """With `downstream` it was seen through a context, and only one can show that it is over.
 
     It is None in the records of releases that did not note this. The advice is that of the
-    cause, if no step gives it.
+    cause, if no step gives it. With `by_addition`, it was found only through an extension's case.
+    `messages` are what the cases were matched against. They and `complaints` serve `learn`.
     """
 
     target: Target
@@ -127,6 +177,9 @@ class Diagnosed(_Event, frozen=True, tag="diagnosed"):
     stage: Stage | None = None
     since: str | None = None
     read_through: str = ""
+    by_addition: bool = False
+    messages: list[str] = []
+    complaints: list[Complaint] = []
 
 
 class Dropped(_Event, frozen=True, tag="dropped"):
@@ -330,12 +383,21 @@ class WentBack(_Event, frozen=True, tag="went-back"):
 
 class Remarked(_Event, frozen=True, tag="remarked"):
     text: str
+    about: RemarkTopic = ""
+
+
+class Imported(_Event, frozen=True, tag="imported"):
+    """Records have come from a hand-over file. `digest` is its head, which may be `checked`."""
+
+    digest: str
+    checked: bool = False
 
 
 class RunEnded(_Event, frozen=True, tag="run-ended"):
     outcome: Outcome
     reason: str = ""
     next: str = ""
+    deployed: list[Deployed] = []
 
 
 class DrillBegan(_Event, frozen=True, tag="drill-began"):
@@ -414,6 +476,7 @@ Event = (
     | StepEnded
     | WentBack
     | Remarked
+    | Imported
     | RunEnded
     | DrillBegan
     | Quizzed
@@ -423,12 +486,16 @@ Event = (
 
 
 class Record(Struct, frozen=True):
-    """One line of the audit file. `login` is the local account; `hash` covers the rest."""
+    """One line of the audit file. `login` is the local account; `hash` covers the rest.
+
+    An `imported` one comes from a hand-over file, so it may be made up.
+    """
 
     v: int
     run: str
     time: datetime
     login: str
     event: Event
+    imported: bool | UnsetType = UNSET
     prev: str = ""
     hash: str = ""

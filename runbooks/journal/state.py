@@ -9,6 +9,7 @@ from kube import shell
 from runbooks.core.model import Target
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome, Record
+from runbooks.journal.hearsay import Hearsay
 
 T = TypeVar("T")
 
@@ -24,6 +25,7 @@ class WriteState:
     time: datetime
     end: e.WriteEnded | None = None
     undone: bool = False
+    imported: bool = False
 
     @property
     def outcome(self) -> e.WriteOutcome:
@@ -87,6 +89,11 @@ class RunState:
         self.here = self.started.cluster
         self.digest = self.started.digest
         self.steps = self.started.steps
+        self.title = self.started.title
+        # The management and the downstream contexts to go on with. A file chooses none.
+        own = (self.here.context, self.started.downstream)
+        self.contexts: tuple[str, list[str]] = ("", []) if first.imported else own
+        self.hearsay = Hearsay(bool(first.imported))
         self.targets: dict[str, TargetState] = {}
         self.results: dict[str, e.StepResult] = {}
         self.current: str | None = None
@@ -104,9 +111,13 @@ class RunState:
 
     def apply(self, record: Record) -> None:
         self.records.append(record)
+        if not self.hearsay.admits(record):
+            return
         match event := record.event:
             case e.Resumed():
                 self._resume(event)
+                if not (record.imported or self.contexts[0]):
+                    self.contexts = event.cluster.context, event.downstream
             case e.Revised():
                 self._revise(event)
             case e.Diagnosed():
@@ -140,7 +151,9 @@ class RunState:
             case e.Remembered():
                 self.targets[event.target].remembered[event.step] = (record.time, event.values)
             case e.WriteIntended():
-                self.writes[event.write] = WriteState(event, record.time)
+                self.writes[event.write] = WriteState(
+                    event, record.time, imported=bool(record.imported)
+                )
                 for each in self._named(event.change.targets):
                     each.verified_by = ""
                     each.writes.append(self.writes[event.write])
@@ -156,6 +169,8 @@ class RunState:
                 self.handovers += [event] if event.is_new and event.runbook else []
             case e.RunEnded():
                 self.ended, self.current = event, None
+        if record.imported and self.hearsay.is_latest:
+            self.trail = []
 
     @property
     def read_only(self) -> bool:
@@ -180,7 +195,8 @@ class RunState:
         """What a new command needs in order to reach the cluster that this run was on."""
         if self.simulated:
             return []
-        context = "CONTEXT" if self.here.captured_at else self.here.context
+        is_foreign = self.here.captured_at or self.hearsay.is_latest
+        context = "CONTEXT" if is_foreign else self.here.context
         return ["--context", context, *self._kubeconfig_flag]
 
     @property
@@ -213,7 +229,8 @@ class RunState:
     @property
     def can_resume(self) -> bool:
         unsettled = any(write.outcome == "unknown" for write in self.writes.values())
-        return not self.ended or unsettled or self.can_go_on
+        unchecked = self.hearsay.is_latest and bool(self.targets) and not self.undoing
+        return not self.ended or unsettled or self.can_go_on or unchecked
 
     @property
     def can_go_on(self) -> bool:
@@ -234,6 +251,9 @@ class RunState:
 
     def events(self, kind: type[T]) -> list[T]:
         return [record.event for record in self.records if isinstance(record.event, kind)]
+
+    def own_events(self, kind: type[T]) -> list[T]:
+        return [x.event for x in self.records if isinstance(x.event, kind) and not x.imported]
 
     def steps_written(self, key: str) -> set[str]:
         """The fixes that have changed something for this target, or may have."""
@@ -279,10 +299,14 @@ class RunState:
         return [self.targets[key] for key in keys if key in self.targets]
 
     def _kind(self, step: str) -> str:
-        return next((each.kind for each in self.steps if each.id == step), "")
+        """An extension's step is no part of the repair, whatever it does."""
+        kinds = ("added" if x.before or x.after else x.kind for x in self.steps if x.id == step)
+        return next(kinds, "")
 
     def _earliest(self, steps: frozenset[str]) -> str:
-        return next((each.id for each in self.steps if each.id in steps), self.steps[0].id)
+        """Never a step that is added after another, as that leads nowhere."""
+        ids = (each.id for each in self.steps if each.id in steps and not each.after)
+        return next(ids, self.steps[0].id)
 
     def _doubt(self, targets: Iterable[TargetState]) -> None:
         for each in targets:
@@ -301,6 +325,8 @@ class RunState:
                 each.done_by_hand |= event.step in each.remembered
 
     def _verify(self, event: e.Verified) -> None:
+        if self._kind(event.step) == "added":
+            return
         passed = event.result == "seen"
         for each in self._named(event.targets):
             if event.resolves or not passed:
@@ -317,19 +343,34 @@ class RunState:
             each.waiting = False
 
     def _revise(self, event: e.Revised) -> None:
+        old = {step.id for step in self.steps}
         self.digest, self.steps, self.trail = event.digest, event.steps, []
+        self.title = event.title or self.title
         known = {step.id for step in self.steps}
         for each in self.targets.values():
             if each.cursor - known:
                 each.cursor = frozenset([self.steps[0].id])
+            each.cursor = frozenset(self._new_entrance(step, old) for step in each.cursor)
             if each.dropped:
-                each.dropped_at = self._earliest(frozenset([each.dropped_at]))
+                earliest = self._earliest(frozenset([each.dropped_at]))
+                each.dropped_at = self._new_entrance(earliest, old)
+
+    def _new_entrance(self, step: str, old: set[str]) -> str:
+        """A step that has been added before this one since the run began is not passed by."""
+        anchor = next(each.before or each.id for each in self.steps if each.id == step)
+        new = (x.id for x in self.steps if x.id == step or (x.before == anchor and x.id not in old))
+        return next(new)
 
     def _diagnose(self, event: e.Diagnosed) -> None:
         # Someone who only reads may walk the steps on a healthy target, to learn them.
         walks = event.verdict != "absent" or self.read_only
         cursor = frozenset([self.steps[0].id] if walks and self.steps else [])
-        self.targets[event.target.key] = TargetState(event, cursor)
+        key, new = event.target.key, TargetState(event, cursor)
+        if earlier := self.targets.get(key):
+            # It starts again after an import. A fix that it has had is only verified.
+            written, new.writes, self.results = self.steps_written(key), earlier.writes, {}
+            new.remembered = {k: v for k, v in earlier.remembered.items() if k in written}
+        self.targets[key] = new
 
     def _end_step(self, event: e.StepEnded) -> None:
         self.results[event.step] = event.result
