@@ -52,7 +52,7 @@ class Journal:
         self._bookmarks: dict[str, Bookmark] = {}
 
     def append(self, run: str, time: datetime, event: Event) -> Record:
-        record = Record(lines.VERSION, run, time, _login(), redact_fields(event))
+        record = Record(lines.VERSION, run, time, login(), redact_fields(event))
         return self.append_all([record])[0]
 
     def append_all(self, records: Sequence[Record]) -> list[Record]:
@@ -170,7 +170,7 @@ class Journal:
         data = b"" if ended else b"\n"
         if torn:
             event = e.TornLine(len(torn), sha256(torn).hexdigest())
-            record, line = lines.seal(Record(lines.VERSION, "", time, _login(), event, prev=prev))
+            record, line = lines.seal(Record(lines.VERSION, "", time, login(), event, prev=prev))
             return record.hash, data + line
         return prev, data
 
@@ -205,7 +205,7 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _login() -> str:
+def login() -> str:
     try:
         return without_controls(getpass.getuser())
     except (KeyError, OSError):

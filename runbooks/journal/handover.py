@@ -34,7 +34,7 @@ MAX_TARGETS = 5000
 # Each of these events costs a pass over a run's targets.
 MAX_MOVES = 1000
 _MOVES = (e.StepStarted, e.StepEnded, e.Decided, e.WentBack, e.Resumed, e.Revised)
-_NEVER_CARRIED = (e.Quizzed, e.DrillScored, e.TornLine)
+_NEVER_CARRIED = (e.DrillBegan, e.Quizzed, e.DrillScored, e.TornLine)
 _ASIDES = (e.Remarked, e.Imported)
 
 _AGAIN = "Ask for the file again, as an attachment."

@@ -33,7 +33,13 @@ class RunSummary:
     @property
     def name(self) -> str:
         started = self.started
-        return f"drill {started.scenario}" if started.is_drill else started.runbook
+        return f"drill {self.drill}".strip() if started.is_drill else started.runbook
+
+    @property
+    def drill(self) -> str:
+        """A drill's scenario. Its record does not name that before the score."""
+        named = self.started.scenario if self.started.scenario != self.started.runbook else ""
+        return self.score.scenario if self.score else named
 
     @property
     def state(self) -> str:

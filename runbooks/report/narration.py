@@ -294,6 +294,8 @@ def _aside(event: e.Event) -> str:
             return "The run goes on with the changed runbook."
         case e.Remarked():
             return f"{event.about.capitalize() or 'Remark'}: {event.text}"
+        case e.DrillBegan() if event.alert:
+            return f"Alert: {event.alert}"
         case e.Quizzed():
             return f"Question: {event.question} Answered: {event.given}"
         case e.DrillScored():

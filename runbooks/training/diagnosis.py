@@ -48,8 +48,7 @@ class Diagnosis:
 
     @property
     def points(self) -> int:
-        alarms = sum(not each.worth and not each.is_right for each in self.asked)
-        return max(sum(each.points for each in self.asked) - FALSE_ALARM * alarms, 0)
+        return max(sum(each.points for each in self.asked), 0)
 
     @property
     def out_of(self) -> int:
@@ -71,7 +70,10 @@ class Diagnosis:
         fault = next(iter(faults.values()), None)
         text = "Does another object have a separate fault?"
         another = self._question("object", text, rest, fault, NOTHING_ELSE)
-        another.topic, another.worth = "another", another.worth if fault else 0
+        another.topic = "another"
+        if not fault:
+            # Saying no must not earn points, and saying yes must not be a free guess.
+            another.worth, another.penalty = 0, FALSE_ALARM
         if _says_nothing(first):
             another.give(another.options[-1])
         if fault or not another.given:

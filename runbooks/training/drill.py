@@ -11,13 +11,14 @@ from runbooks.catalog import Catalog
 from runbooks.core.clock import Clock
 from runbooks.core.wording import sentence
 from runbooks.journal import events as e
+from runbooks.journal.drills import Attempt
 from runbooks.journal.file import Journal
 from runbooks.simulation.renaming import renamed
 from runbooks.training.coach import Course
 from runbooks.training.curriculum import alert_for
 from runbooks.training.diagnosis import Diagnosis
 from runbooks.training.mistakes import Playground, play_out
-from runbooks.training.record import DRILL, Attempt, Recorder, own_record
+from runbooks.training.record import DRILL, Recorder, own_record
 from runbooks.training.roster import Incident
 from runbooks.training.situation import Situation
 

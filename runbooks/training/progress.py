@@ -10,9 +10,10 @@ from runbooks.core.clock import format_age, format_time
 from runbooks.core.model import Stage
 from runbooks.core.wording import count
 from runbooks.journal import events as e
+from runbooks.journal.drills import PASS_PERCENT, Attempt
 from runbooks.report import markdown
 from runbooks.training.curriculum import first_drills
-from runbooks.training.record import PASS_PERCENT, Attempt, TrainingRecord
+from runbooks.training.record import TrainingRecord
 
 
 class ExamResult(Struct, frozen=True):

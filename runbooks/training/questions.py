@@ -34,6 +34,7 @@ class QuizQuestion:
     topic: e.QuizTopic = "runbook"
     stage: Stage | None = None
     teach: str = ""
+    penalty: int = 0
     play_out: PlayOut | None = None
     given: QuizOption | None = None
     trials: dict[QuizOption, list[Line]] = field(default_factory=dict)
@@ -49,7 +50,7 @@ class QuizQuestion:
 
     @property
     def points(self) -> int:
-        return self.worth if self.is_right else 0
+        return self.worth if self.is_right else -self.penalty
 
     @property
     def event(self) -> e.Quizzed:

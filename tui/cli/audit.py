@@ -109,7 +109,7 @@ def _listed(run: "RunSummary") -> dict[str, object]:
 def _added(run: "RunSummary") -> dict[str, object]:
     score = run.score
     points = {"points": score and score.points, "out_of": score and score.out_of}
-    drill = {"scenario": run.started.scenario, **points} if run.started.is_drill else None
+    drill = {"scenario": run.drill or None, **points} if run.started.is_drill else None
     return {"imported": run.imported, "drill": drill}
 
 

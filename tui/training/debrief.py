@@ -6,7 +6,7 @@ from textual.widget import Widget
 
 from runbooks.probes.readings import Reading
 from runbooks.report.narration import BLANK, Line
-from runbooks.training.debrief import as_markdown
+from runbooks.report.note.drill import as_markdown
 from tui.keys import key
 from tui.screens.page import Page
 from tui.screens.viewer import Note, ViewerScreen, view_readings

@@ -6,11 +6,12 @@ from typing import Literal
 
 from runbooks.core.wording import count
 from runbooks.journal import events as e
+from runbooks.journal.drills import PASS_PERCENT, Attempt
 from runbooks.journal.file import Journal
 from runbooks.report.narration import Line
 from runbooks.training.curriculum import EXAM, Curriculum, Unit
 from runbooks.training.questions import QuizQuestion, new_seed
-from runbooks.training.record import PASS_PERCENT, Attempt, TrainingRecord, own_record
+from runbooks.training.record import TrainingRecord, own_record
 from runbooks.training.review import Study, missed_questions
 from runbooks.training.roster import Incident
 from tui.dialogs import Confirm

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from runbooks.journal import events as e
-from runbooks.training.debrief import debrief, exam_debrief
+from runbooks.report.note.drill import debrief, exam_debrief
 from runbooks.training.drill import Drill
 from runbooks.training.record import own_record
 from runbooks.training.roster import Incident

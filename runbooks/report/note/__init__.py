@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from runbooks.journal.drills import Attempt
 from runbooks.journal.state import RunState
 from runbooks.report.note.document import full_note
 from runbooks.report.note.drill import drill_note
@@ -19,7 +20,7 @@ class Note:
 
     def full(self, template: Path | None = None) -> str:
         if not self.incident:
-            return drill_note(self._first)
+            return drill_note(Attempt(self._first.records))
         if not template:
             return full_note(self.incident)
         # Only a template needs Jinja.
@@ -28,7 +29,9 @@ class Note:
         return templated_note(self.incident, template)
 
     def short(self) -> str:
-        return short_note(self.incident) if self.incident else drill_note(self._first, short=True)
+        if not self.incident:
+            return drill_note(Attempt(self._first.records), short=True)
+        return short_note(self.incident)
 
 
 def incident_note(*runs: RunState) -> str:

@@ -4,15 +4,14 @@ import pytest
 
 from runbooks.authoring.learning.wording import pattern_for
 from runbooks.catalog import Catalog
-from runbooks.core.clock import SimulatedClock
 from runbooks.engine import add_remark
 from runbooks.language import patterns
 from runbooks.simulation.session import simulated_clusters
-from runbooks.training.drill import Drill
-from runbooks.training.roster import drills
+from runbooks.training.curriculum import Curriculum
 from runbooks.triage import triage
 from runbooks.triage.snapshot import take_snapshot
 from tests.harness.cli import fleetmedic
+from tests.runbooks.training.trainee import diagnose, drill_of
 from tests.runbooks.workshop import Script
 
 SECRET = "hunter2hunter2"
@@ -72,9 +71,10 @@ def test_an_unexplained_finding_becomes_a_case_and_a_drill(shop, team, learn):
     assert cause in fleetmedic("search", LATER, "--runbooks", team).out
 
     catalog = Catalog([team])
-    (scenario,) = (each for each in drills(catalog) if each.name == "sealed")
-    clock = SimulatedClock(shop.simulation.clock.now())
-    assert cause in Drill(scenario, catalog, shop.journal, clock, seed=1).cause.answer.text
+    [unit] = (each for each in Curriculum(catalog).units if each.name == "your team's")
+    played = diagnose(drill_of(unit.incidents[0], catalog, shop.journal.path))
+    [asked] = (each for each in played.diagnosis.asked if each.topic == "cause")
+    assert cause in asked.answer.text and len(asked.options) == 5
 
     before = {path: path.read_bytes() for path in team.rglob("*.yaml")}
     assert "exists. Choose another id" in learn(failing(ERROR), "sealed").err

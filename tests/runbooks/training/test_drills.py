@@ -9,9 +9,9 @@ from runbooks.catalog import Catalog
 from runbooks.core.errors import UserError
 from runbooks.format.common import listed
 from runbooks.journal import events as e
+from runbooks.report.note.drill import drill_note
 from runbooks.simulation import find_scenarios, load_scenario
 from runbooks.training.curriculum import EXAM
-from runbooks.training.debrief import debrief_markdown
 from runbooks.training.diagnosis import FALSE_ALARM, NOTHING, Diagnosis
 from runbooks.training.roster import incident_named, playable
 from tests.harness.merging import conflict
@@ -155,12 +155,12 @@ def test_a_second_fault_that_is_missed_or_made_up_costs_points(drill):
     missed = diagnose(drill(TWO), but_for_another(nothing)).attempt.score
     assert (missed.points, missed.out_of) == (10, 20)
     made_up = diagnose(drill(LOST), but_for_another(wrong)).attempt
-    assert made_up.score.points == 10 - FALSE_ALARM and "a false alarm" in debrief_markdown(made_up)
+    assert made_up.score.points == 10 - FALSE_ALARM and "a false alarm" in drill_note(made_up)
 
 
 def test_seeing_nothing_is_right_only_where_nothing_is_broken(drill):
     healthy = diagnose(drill("healthy-rollout"), nothing).attempt
-    assert healthy.percent == 100 and "A stuck one is many minutes old" in debrief_markdown(healthy)
+    assert healthy.percent == 100 and "A stuck one is many minutes old" in drill_note(healthy)
     assert [diagnose(drill(x), nothing).attempt.percent for x in (LOST, TWO)] == [0, 0]
 
 
@@ -200,7 +200,7 @@ def test_a_second_minus_one_does_nothing_and_the_drill_is_untouched(drill):
     assert "This time it worked" in trial
     bodies = [write.body.get("spec") for write in played.simulation.management.writes]
     assert bodies == [None, {"redeployAgentGeneration": 1}]
-    assert "Sent a second time, it does nothing" in debrief_markdown(played.attempt)
+    assert "Sent a second time, it does nothing" in drill_note(played.attempt)
 
 
 def test_a_nudge_that_leaves_the_cause_is_seen_to_fail(drill):
@@ -212,16 +212,16 @@ def test_a_nudge_that_leaves_the_cause_is_seen_to_fail(drill):
 def test_the_debrief_holds_the_evidence_and_keeps_text_as_text(drill):
     page = "<b>down</b> \x1b[2J @all"
     played = diagnose(drill(playable(scenario(LOST, page=page, drill=None))), wrong)
-    text = debrief_markdown(played.attempt)
+    text = drill_note(played.attempt)
     assert "does not exist" in text and "kubectl --context management" in text
     assert f"You said: {asked(played, 'object').given.text}" in text and NOTHING not in text
     assert f"fleetmedic train {LOST} --seed 7" in text
-    assert r"\<b\>down" in text and "\x1b" not in text
+    assert "`<b>down</b>`" in text and "\x1b" not in text
 
 
 def test_no_explanation_leans_on_a_look_alike_that_is_not_shown(drill, catalog):
     played = diagnose(drill("agent-bootstrap-stuck"), wrong)
-    said = debrief_markdown(played.attempt) + str([x.why for x in asked(played, "cause").options])
+    said = drill_note(played.attempt) + str([x.why for x in asked(played, "cause").options])
     signs = [each.sign for each in catalog["agent-bootstrap-stuck"].runbook.look_alikes]
     assert signs and not [each for each in signs if each in said]
 

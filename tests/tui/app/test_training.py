@@ -160,7 +160,9 @@ def test_the_list_names_no_incident_and_a_healthy_one_ends_at_the_debrief(train)
     async def script(user):
         await user.sees("Alert:")
         await diagnose(user, ["object"])
-        await user.sees("Score: 8 of 10", "A healthy installation", "The answer: Nothing is broken")
+        await user.sees(
+            "Score: 8 of 10", "A healthy installation", "right answer: Nothing is broken"
+        )
         assert "fix it" not in user.text
         await user.press("escape", "→ lesson", "first drills  0 of 8")
         assert not [each for each in find_scenarios() if each in user.text]
