@@ -10,13 +10,12 @@ from runbooks.catalog import Catalog
 from runbooks.core.model import Stage
 from runbooks.core.wording import sentence
 from runbooks.format.cases import Case
-from runbooks.format.common import listed
 from runbooks.format.runbook import Runbook
 from runbooks.language.cases import find_anywhere
 from runbooks.report.pages.placeholders import Placeholders
 from runbooks.training.fairness import CANDIDATES, fair_options, some
 from runbooks.training.questions import QuizOption
-from runbooks.training.situation import Fault, Situation
+from runbooks.training.situation import Fault, Situation, stages_of
 
 # How many of the nearest runbooks the wrong answers come from.
 NEIGHBOURS = 5
@@ -111,13 +110,18 @@ class Causes:
         return self._answers[runbook.id]
 
     def _ruled_out(self) -> list[Case]:
-        """The first case that applies wins, so a later one may be just as true."""
+        """The first case that applies wins, so a later one on the same topic may be as true."""
         if not (self._fault and (true := self._case)):
             return []
         cases = self._fault.row.runbook.cases
         place = cases.index(true)
         seen = "\n".join([*true.examples, self._fault.seen])
-        later = [x for x in cases[place + 1 :] if x.matches and not find_anywhere(x, seen)]
+        later = [
+            each
+            for each in cases[place + 1 :]
+            if each.matches and not find_anywhere(each, seen)
+            if _topics(each).isdisjoint(_topics(true))
+        ]
         return [each for each in (*cases[:place], *later) if each.cause != true.cause]
 
     def _text(self, runbook: Runbook, case: Case | None) -> str:
@@ -138,9 +142,13 @@ def _plain(catalog: Catalog, runbook_id: str, template: str) -> str:
     return _OPTIONAL.sub("", _EITHER.sub(r"\1 or \2", text))
 
 
+def _topics(case: Case) -> set[str]:
+    return set(re.findall(r"\b[a-z]{5}", case.cause.lower())) - {"fleet", "match"}
+
+
 def _main_stage(runbook: Runbook) -> Stage:
     """One without a stage is nearest to Fleet's controllers, or else to the workloads."""
-    return next(iter(listed(runbook.stage)), "controllers" if runbook.about_fleet else "ready")
+    return next(iter(stages_of(runbook)), "controllers" if runbook.about_fleet else "ready")
 
 
 def _why_not(runbook: Runbook, case: Case | None, *, is_sibling: bool) -> str:

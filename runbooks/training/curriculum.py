@@ -14,12 +14,11 @@ from runbooks.catalog import Catalog
 from runbooks.core.errors import UserError
 from runbooks.core.model import Stage
 from runbooks.core.strict import Strict, load_strict
-from runbooks.format.common import listed
 from runbooks.simulation import Scenario
 from runbooks.simulation.model import Symptom
 from runbooks.training.record import TrainingRecord
 from runbooks.training.roster import AND, Incident, incidents, playable
-from runbooks.training.situation import decisions_of
+from runbooks.training.situation import decisions_of, stages_of
 
 HEALTHY_SHARE = 0.2
 # No decision may be right so often that giving it every time pays.
@@ -128,7 +127,7 @@ class Curriculum:
     def _stage_of(self, scenario: Scenario) -> Stage | None:
         found = [each.runbook for each in scenario.expect.findings]
         name = scenario.name if scenario.name in found else next(iter(found), "")
-        stages = listed(self._catalog[name].runbook.stage) if name in self._catalog else []
+        stages = stages_of(self._catalog[name].runbook) if name in self._catalog else []
         return next(iter(stages), None)
 
 

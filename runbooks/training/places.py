@@ -11,11 +11,10 @@ from runbooks.core import names
 from runbooks.core.errors import Unknown
 from runbooks.core.model import Stage
 from runbooks.fleet.controllers import controllers_in
-from runbooks.format.common import listed
 from runbooks.training.curriculum import PASSED
 from runbooks.training.fairness import CANDIDATES, fair_options, some
 from runbooks.training.questions import QuizOption
-from runbooks.training.situation import Fault, Situation
+from runbooks.training.situation import Fault, Situation, stages_of
 
 
 class Objects:
@@ -80,8 +79,8 @@ def stage_options(
 ) -> list[QuizOption]:
     """A stage is offered as often as the runbooks have it, so the commonest is no safe bet."""
     stage = fault.stage if fault else None
-    arguable = {stage, *situation.stops, *listed(fault.row.runbook.stage)} if fault else set()
-    usual = (each for entry in situation.catalog for each in listed(entry.runbook.stage)[:1])
+    arguable = {stage, *situation.stops, *stages_of(fault.row.runbook)} if fault else set()
+    usual = (each for entry in situation.catalog for each in stages_of(entry.runbook)[:1])
     pool = [_stage(each) for each in (*usual, *PASSED) if each not in arguable]
     anchors = [_stage(stage, right=True)] if stage else some(pool, 1, generator)
     pool = [each for each in pool if each is not anchors[0]]

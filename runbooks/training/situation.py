@@ -8,7 +8,7 @@ from runbooks.catalog import Catalog
 from runbooks.core.errors import UserError
 from runbooks.core.model import Stage
 from runbooks.core.wording import count, sentence
-from runbooks.format.common import listed
+from runbooks.format.runbook import Runbook
 from runbooks.live.judge import Judge
 from runbooks.probes.clusters import ClusterSet
 from runbooks.simulation import Scenario
@@ -95,10 +95,15 @@ class Situation:
         return Fault(min(rows, key=lambda row: part.name not in row.group.split("/")), part)
 
 
+def stages_of(runbook: Runbook) -> list[Stage]:
+    """The first is its main one."""
+    return [runbook.stage] if isinstance(runbook.stage, str) else runbook.stage or []
+
+
 def decisions_of(scenario: Scenario) -> list[Decision]:
     """The right ones. There is none if the scenario does not say, and has no fix that resolves."""
-    if stated := listed((scenario.drill or DrillText()).decision):
-        return stated
+    if stated := (scenario.drill or DrillText()).decision:
+        return stated if isinstance(stated, list) else [stated]
     if not scenario.expect.findings:
         return ["wait"]
     runs = (each for each in scenario.expect.runs if each.outcome == "resolved")

@@ -1,8 +1,10 @@
 """The open console on a real API server, whose watches break."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
+from urllib3.exceptions import HTTPError
 
 from kube.mirror import answers, pulse
 from runbooks.core.clock import SimulatedClock
@@ -65,6 +67,27 @@ def test_no_change_is_missed_and_stale_is_never_shown_as_current(site):
         proxy.start()
         await user.sees("1 finding", "✓ gone", "● watching")
         assert not proxy.writes
+
+    drive(app, script)
+
+
+@pytest.mark.sampled(one_in=None)
+def test_the_screen_survives_a_restart_of_the_api_server(site):
+    _, plane, _ = site
+    app = Fleetmedic(RealSessions(Settings(Flags(kubeconfig=str(plane.kubeconfig)))))
+
+    async def script(user):
+        await user.sees("● watching", "✓ 13 delivered")
+        gitrepo = plane.api.get(GITREPOS, "fleet-default", "shop")
+        gitrepo["status"]["gitJobStatus"] = "Failed"
+        with plane.api_server_down():
+            await user.sees("STALE")
+            # It reaches etcd, and then fails to ask the server whether it has.
+            with suppress(HTTPError):
+                plane.put_raw([gitrepo])
+        await user.sees("1 finding", "● watching")
+        set_job(plane, "shop", "Current")
+        await user.sees("✓ gone")
 
     drive(app, script)
 

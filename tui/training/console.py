@@ -1,7 +1,7 @@
 """The live console during a drill. It has the alert on top, and no verdict before the diagnosis."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from textual.message import Message
 from textual.widget import Widget
@@ -111,6 +111,7 @@ class DrillTriage(TriageScreen, InDrill):
         " is one, and press d to give your diagnosis. Until then, triage shows no verdict, and"
         " Library and History are closed. Afterwards you can run the runbook."
     )
+    COLUMNS: Any = TriageScreen.COLUMNS
     BINDINGS = [
         *InDrill.BINDINGS,
         key("escape", "back", "end the drill", "End this drill, and go back to the list"),
@@ -139,7 +140,11 @@ class DrillTriage(TriageScreen, InDrill):
         if self.drill.began.exam:
             text = "The exam ends here. This incident and those after it count as 0."
         confirm = Confirm("Leave without a diagnosis?", [Line("warning", text)], yes="Yes, leave")
-        await self.app.push_screen(confirm, lambda x: x is None or self.call_later(self._leave))
+        await self.app.push_screen(confirm, self._confirmed)
+
+    def _confirmed(self, typed: str | None) -> None:
+        if typed is not None:
+            self.call_later(self._leave)
 
     def _leave(self) -> None:
         self.dismiss()

@@ -75,9 +75,10 @@ class Play:
         readings = [x for each in faults for x in each.finding.readings] if faults else None
         command = f"fleetmedic export {attempt.id} --simulated"
         screen = DebriefScreen(drill.incident.name, command, debrief(attempt), readings)
-        self._app.push_screen(
-            screen, lambda on: self._app.call_later(self._work if on else self._close)
-        )
+        self._app.push_screen(screen, self._debriefed)
+
+    def _debriefed(self, goes_on: object) -> None:
+        self._app.call_later(self._work if goes_on else self._close)
 
     def _work(self) -> None:
         console = self.back_to_console()

@@ -47,6 +47,13 @@ def test_an_imported_run_is_still_read_and_marked():
     assert (shown["records"], shown["imported"]) == (whole_records(sample), True)
 
 
+def test_a_drill_is_still_read():
+    sample = SAMPLE.with_name("audit-v1-drill.jsonl")
+    shown = fleetmedic("audit", "show", "last", "-o", "json", "--audit-file", sample).json
+    assert shown["records"] == whole_records(sample)
+    assert "Score: 6 of 10" in fleetmedic("export", "last", "--audit-file", sample).out
+
+
 def test_the_manual_names_every_event_and_field():
     rows = {line.split("`")[1]: line for line in DOCS.read_text().splitlines() if line[:3] == "| `"}
     for tag, event in TYPES.items():
