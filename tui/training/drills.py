@@ -89,6 +89,9 @@ class DrillsScreen(Listing):
         return self._curriculum or Curriculum(catalog), record, missed
 
     def _show(self, loaded: tuple[Curriculum, TrainingRecord, list[QuizQuestion]]) -> None:
+        if self.play and not self.play.is_over:
+            # Between the incidents of an exam, the list would show how the last one went.
+            return
         is_first = not self._curriculum
         self._curriculum, self._record, self._missed = loaded
         rows = list(self._rows(loaded[0]))

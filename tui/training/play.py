@@ -57,8 +57,9 @@ class Play:
         return self.console
 
     def _failed(self, text: str) -> None:
-        self._home.title_bar.note, self.is_over = "", True
+        self._home.title_bar.note = ""
         self._home.complain(text)
+        self._end()
 
     def _open(self, drill: Drill) -> None:
         self._home.title_bar.note = ""
@@ -98,10 +99,13 @@ class Play:
         recorded(app, drill.finish)
         if self._waiting and drill.is_scored:
             self.begin()
-            return
+        else:
+            self._end()
+
+    def _end(self) -> None:
         self.is_over = True
         if self._exam:
-            app.call_later(recorded, app, self._show_result)
+            self._app.call_later(recorded, self._app, self._show_result)
 
     def _show_result(self) -> None:
         exams = own_record(self._sessions.journal_path).exams

@@ -7,11 +7,7 @@ from runbooks.catalog import Catalog
 from runbooks.engine import add_remark
 from runbooks.language import patterns
 from runbooks.simulation.session import simulated_clusters
-<<<<<<< HEAD
 from runbooks.training.curriculum import Curriculum
-=======
-from runbooks.training.roster import drills
->>>>>>> main
 from runbooks.triage import triage
 from runbooks.triage.snapshot import take_snapshot
 from tests.harness.cli import fleetmedic
@@ -75,15 +71,11 @@ def test_an_unexplained_finding_becomes_a_case_and_a_drill(shop, team, learn):
     assert (runbook, text) == ("unexplained", f"{cause} (added by team/sealed.yaml)")
     assert cause in fleetmedic("search", LATER, "--runbooks", team).out
 
-<<<<<<< HEAD
     catalog = Catalog([team])
     [unit] = (each for each in Curriculum(catalog).units if each.name == "your team's")
     played = diagnose(drill_of(unit.incidents[0], catalog, shop.journal.path))
     [asked] = (each for each in played.diagnosis.asked if each.topic == "cause")
     assert cause in asked.answer.text and len(asked.options) == 5
-=======
-    assert "sealed" in [each.name for each in drills(Catalog([team]))]
->>>>>>> main
 
     before = {path: path.read_bytes() for path in team.rglob("*.yaml")}
     assert "exists. Choose another id" in learn(failing(ERROR), "sealed").err
