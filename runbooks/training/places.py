@@ -102,7 +102,8 @@ def _labels(situation: Situation) -> dict[Ref, str]:
                 where = f" on {cluster_label(cluster)}" if obj is deployment else ""
                 labels[ref_of(obj)] = f"{obj['kind']} {ref_of(obj).name}{where}"
     labels |= {ref_of(x): f"Cluster {cluster_label(x)}" for x in situation.standing.clusters}
-    for resource in sorted({each.finding.target.resource for each in situation.faults} - {""}):
+    kinds = {each.finding.target.resource for each in situation.faults}
+    for resource in sorted(kinds - {"", names.BUNDLE_DEPLOYMENTS}):
         owner = "Rancher's " if resource.endswith(".management.cattle.io") else ""
         with suppress(Unknown):
             for obj in situation.view.management.find(resource):

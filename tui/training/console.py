@@ -28,7 +28,7 @@ _WAYS = {
     "tab('Deployments')": ("5", "Follow each source to its clusters, and down to the pod"),
     "tab('Clusters')": ("2", "List the clusters. There, o lists the objects on one"),
     "tab('Changes')": ("6", "See what has changed in the last hour"),
-    "palette": (":", "List any kind, such as pods, events or secrets"),
+    "palette": (":", "List any kind, such as pods, events or clusters.management"),
     "diagnose": ("d", "Give your diagnosis"),
 }
 
@@ -153,7 +153,8 @@ class DrillTriage(TriageScreen, InDrill):
     def _assignment(self) -> list[Line]:
         task = (
             "Find the broken object, its stage and the cause, and decide whether to fix, wait or"
-            " escalate. There may be one fault, two or none."
+            " escalate. There may be one fault, two or none. Not every fault stops a delivery, so"
+            " look at Fleet's logs and at Rancher's objects too."
         )
         lines = [Line("text", task), BLANK]
         lines += [Line("quiet", f"Hint: {each}") for each in self.drill.hints]

@@ -16,7 +16,7 @@ _TOPICS = {
     "stage": "The stage",
     "cause": "The cause",
     "decision": "The decision",
-    "another": "A second fault",
+    "another": "Anything else",
 }
 
 

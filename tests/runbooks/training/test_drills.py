@@ -77,6 +77,18 @@ def test_every_question_has_enough_answers_and_all_differ(curriculum, unplayed):
             assert len(set(texts)) == len(texts) >= least, (incident.name, texts)
 
 
+def test_the_trace_shows_no_other_stage_than_the_answer(curriculum, unplayed):
+    situations = (unplayed(each).situation for each in curriculum.singles)
+    misleading = [
+        each.incident.name
+        for each in situations
+        for fault in each.faults
+        if fault.stage and each.stops and fault.stage not in each.stops
+    ]
+    # The trace cannot see that a running controller fails to list GitRepos.
+    assert misleading == ["gitrepo-status-shape"]
+
+
 def test_the_curriculum_has_eight_first_drills_and_pairs_that_do_not_collide(curriculum):
     assert len(curriculum.first.incidents) == 8 and len(curriculum.doubles) == 6
     assert not [each.name for each in curriculum.doubles if conflict(*each.parts)]

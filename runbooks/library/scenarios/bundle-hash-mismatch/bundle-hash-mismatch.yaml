@@ -8,7 +8,7 @@ management:
       kind: Content
       metadata: {name: s-6fba9c42dfe2d3285649dae373d5685154c8095a45ab6d0f9e4c996c47418}
       content: H4sIAAAAAAACA+2MOw4CMQwFe05huUZItG6paWkwhXfXoAjyEiXhp9XeHZaCK9Aw5TzNG7l4TdfSe2XZjwyLzsJ9wjGcouXV0+KFl7NojvaeLIedlxoShG5rxTlgENp8gq1lRfRmgzUTBdH8J3T3TvF1nQFehB5/foiCp8O0eAGoFOWOAQIAAA==
-      sha256sum: 6fba9c42dfe2d3285649dae373d5685154c8095a45ab6d0f9e4c996c474186c5
+      sha256sum: &sum 6fba9c42dfe2d3285649dae373d5685154c8095a45ab6d0f9e4c996c474186c5
     - kind: BundleDeployment
       metadata: {name: shop-web}
       spec: {deploymentID: &id "s-6fba9c42dfe2d3285649dae373d5685154c8095a45ab6d0f9e4c996c47418:1", stagedDeploymentID: *id}
@@ -29,12 +29,13 @@ management:
             lastUpdateTime: now-40m
             message: "ErrApplied(3) [Cluster fleet-default/edge-1: content does not match hash]"
     - {kind: GitRepo, metadata: {name: shop}, status: *failing}
+    - {kind: Bundle, metadata: {name: shop-web}, status: {resourcesSha256Sum: *sum}}
 reactions:
   - when: {manual: change-size}
     after: 45
     management: &rebuilt
-      restore: [BundleDeployment/shop-web]
-      heal: [Bundle/shop-web, GitRepo/shop]
+      restore: [Bundle/shop-web, BundleDeployment/shop-web]
+      heal: [GitRepo/shop]
   - {when: {manual: replace-content}, after: 45, management: *rebuilt}
 expect:
   findings:

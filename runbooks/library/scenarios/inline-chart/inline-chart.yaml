@@ -13,6 +13,7 @@ management:
         conditions:
           - {type: Ready, status: "False", message: "ErrApplied(3) [Cluster fleet-default/edge-1]", lastUpdateTime: now-1h}
     - {kind: GitRepo, metadata: {name: platform}, status: *failing}
+    - {kind: Bundle, metadata: {name: platform-monitoring}, status: {resourcesSha256Sum: lost}}
     - kind: BundleDeployment
       metadata: {name: platform-monitoring}
       spec: {deploymentID: "s-lost:1", stagedDeploymentID: "s-lost:1"}
