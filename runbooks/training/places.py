@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
@@ -102,21 +103,25 @@ def _labels(situation: Situation) -> dict[Ref, str]:
                 where = f" on {cluster_label(cluster)}" if obj is deployment else ""
                 labels[ref_of(obj)] = f"{obj['kind']} {ref_of(obj).name}{where}"
     labels |= {ref_of(x): f"Cluster {cluster_label(x)}" for x in situation.standing.clusters}
+    labels = dict(_siblings(situation)) | labels
+    is_short = len(labels.keys() - situation.troubled) < CANDIDATES - 1
+    if is_short and "controllers" not in situation.stops:
+        # The fault touches nearly everything, so Fleet's own controllers fill the list.
+        with suppress(Unknown):
+            for obj in controllers_in(situation.view.management):
+                labels[ref_of(obj)] = f"Deployment {ref_of(obj).name}"
+    return {ref: safe_text(label) for ref, label in labels.items()}
+
+
+def _siblings(situation: Situation) -> Iterator[tuple[Ref, str]]:
+    """The objects of the faulty kinds. A BundleDeployment is only named with its cluster."""
     kinds = {each.finding.target.resource for each in situation.faults}
     for resource in sorted(kinds - {"", names.BUNDLE_DEPLOYMENTS}):
         owner = "Rancher's " if resource.endswith(".management.cattle.io") else ""
         with suppress(Unknown):
             for obj in situation.view.management.find(resource):
                 ref = ref_of(obj)
-                name = ref.name if resource.endswith(names.GROUP) else ref.path
-                if not (resource.endswith(names.GROUP) and name.startswith("fleet-agent-")):
-                    labels.setdefault(ref, f"{owner}{obj['kind']} {name}")
-    if (
-        len(labels.keys() - situation.troubled) < CANDIDATES - 1
-        and "controllers" not in situation.stops
-    ):
-        # The fault touches nearly everything, so Fleet's own controllers fill the list.
-        with suppress(Unknown):
-            for obj in controllers_in(situation.view.management):
-                labels[ref_of(obj)] = f"Deployment {ref_of(obj).name}"
-    return {ref: safe_text(label) for ref, label in labels.items()}
+                if not resource.endswith(names.GROUP):
+                    yield ref, f"{owner}{obj['kind']} {ref.path}"
+                elif not ref.name.startswith("fleet-agent-"):
+                    yield ref, f"{obj['kind']} {ref.name}"
