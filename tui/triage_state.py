@@ -40,4 +40,4 @@ class TriageState:
         if not self.busy:
             return f"as of {self.report.time:%H:%M:%S} UTC"
         done, total = self.report.done, self.report.total
-        return f"{'━' * (BAR_WIDTH * done // total):·<{BAR_WIDTH}} {done} of {total}"
+        return f"{'━' * (BAR_WIDTH * done // max(total, 1)):·<{BAR_WIDTH}} {done} of {total}"
