@@ -18,7 +18,7 @@ from tests.harness.cli import fleetmedic
 from tests.runbooks.training import trainee
 from tests.tui.app.driving import drive
 from tui.settings import Settings
-from tui.training.app import Drilling, guided_app
+from tui.training.app import Drilling, drills_app, guided_app
 from tui.training.sessions import DrillSessions
 
 
@@ -168,6 +168,21 @@ def test_the_list_names_no_incident_and_a_healthy_one_ends_at_the_debrief(train)
         assert not [each for each in find_scenarios() if each in user.text]
 
     drive(train("healthy"), script)
+
+
+def test_a_teams_drill_without_fleet_can_be_played(tmp_path):
+    assert fleetmedic("new", "web-stuck", "--runbooks", tmp_path).code == 0
+    settings = Settings(Flags(runbooks=(tmp_path,)))
+
+    async def script(user):
+        await user.sees("Verdicts are withheld", "as of")
+        await user.press("colon", "Commands")
+        await user.type("deploy")
+        await user.press("enter", "1 Deployment")
+        await diagnose(user)
+        await user.sees("Score: 8 of 8")
+
+    drive(drills_app(settings, "web-stuck", None, 5), script)
 
 
 def test_each_slide_of_the_lesson_fits_80x24(train):
