@@ -26,6 +26,8 @@ StepResult = Literal["done", "skipped", "shown", "declined", "refused", "failed"
 WriteOutcome = Literal["applied", "conflict", "rejected", "not-applied", "unknown"]
 RemarkTopic = Literal["", "ticket", "severity", "cause", "impact"]
 TargetEnd = Literal["not-present", "unresolved", "could-not-tell"]
+DrillWay = Literal["unnamed", "by-stage", "by-name", "exam", "lesson", "review"]
+QuizTopic = Literal["object", "stage", "cause", "decision", "another", "runbook"]
 
 
 def write_words(outcome: WriteOutcome) -> str:
@@ -398,12 +400,33 @@ class RunEnded(_Event, frozen=True, tag="run-ended"):
     deployed: list[Deployed] = []
 
 
+class DrillBegan(_Event, frozen=True, tag="drill-began"):
+    """It does not name the scenario, which would give the answer to whoever reads the file.
+
+    The incidents of an exam share the id `exam`, and each is `number` of `of`.
+    """
+
+    way: DrillWay
+    seed: int
+    alert: str = ""
+    exam: str = ""
+    number: int = 0
+    of: int = 0
+
+
 class Quizzed(_Event, frozen=True, tag="quizzed"):
+    """`why` is the reason for `answer`, and `why_not` that against a wrong `given`."""
+
     question: str
     given: str
     answer: str
     why: str
     hints: int = 0
+    topic: QuizTopic = "runbook"
+    why_not: list[str] = []
+    points: int = 0
+    worth: int = 0
+    stage: Stage | None = None
 
 
 class DrillScored(_Event, frozen=True, tag="drill-scored"):
@@ -411,6 +434,12 @@ class DrillScored(_Event, frozen=True, tag="drill-scored"):
     seed: int
     points: int
     out_of: int
+    title: str = ""
+    seconds: int = 0
+    hints: int = 0
+    evidence: list[str] = []
+    commands: list[str] = []
+    lessons: list[str] = []
 
 
 class TornLine(_Event, frozen=True, tag="torn-line"):
@@ -449,6 +478,7 @@ Event = (
     | Remarked
     | Imported
     | RunEnded
+    | DrillBegan
     | Quizzed
     | DrillScored
     | TornLine

@@ -13,6 +13,7 @@ management:
         conditions:
           - {type: Ready, status: "False", message: "ErrApplied(3) [Cluster fleet-default/edge-1]", lastUpdateTime: now-1h}
     - {kind: GitRepo, metadata: {name: platform}, status: *failing}
+    - {kind: Bundle, metadata: {name: platform-monitoring}, status: {resourcesSha256Sum: lost}}
     - kind: BundleDeployment
       metadata: {name: platform-monitoring}
       spec: {deploymentID: "s-lost:1", stagedDeploymentID: "s-lost:1"}
@@ -36,6 +37,9 @@ expect:
     - {runbook: inline-chart, manual: [edit-fleet-yaml], outcome: resolved, says: ["chart: ."], writes: []}
     - {runbook: inline-chart, outcome: stopped}
 drill:
+  symptom: unready
+  decision: escalate
+  because: fleet.yaml must name the chart, which takes a commit. The next sync would undo a patch of the Bundle.
   hints:
     - Which value is missing in the template, and where should it come from?
     - List the file names in the Bundle.
