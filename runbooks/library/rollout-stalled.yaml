@@ -102,6 +102,9 @@ detect:
     where:
       - {field: spec.paused, is: set}
       - {field: spec.paused, of: gitrepo, is: unset}
+      # The GitRepo's resume only reaches the Bundle with the next git job.
+      - {field: status.gitJobStatus, of: gitrepo, not_equals: InProgress}
+      - not: {field: status.observedGeneration, of: gitrepo, differs_from: gitrepo.metadata.generation}
       - some: undelivered
       - not: {expr: shared.paused_in_this_shift}
     if_named: [{field: spec.paused, is: set}, {field: spec.paused, of: gitrepo, is: unset}, {some: undelivered}]

@@ -244,7 +244,13 @@ probes:
     holds:
       - {field: status.ready, is: unset}
       - {field: status.appliedDeploymentID, is: set}
-      - {field: stage, of: delivery, equals: ready}
+      - any:
+          - {field: stage, of: delivery, equals: ready}
+          # A pause holds the next version back, and this one goes on failing.
+          - all:
+              - {field: stage, of: delivery, equals: released}
+              - not: {field: status.appliedDeploymentID, differs_from: target.spec.deploymentID}
+              - not: {condition: [Deployed, Installed], status: false}
   workloads: {call: unready_workloads, side: downstream, with: {deployment: target}}
   workload: {value: "workloads[0]"}
   workload_pods: {list: pods, side: downstream, namespace: "{{ workload.namespace }}", labels: "{{ workload.selector }}"}

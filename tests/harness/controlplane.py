@@ -7,8 +7,8 @@ import secrets
 import shutil
 import subprocess
 import tempfile
-from functools import cache
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import trustme
