@@ -48,7 +48,7 @@ class Sources:
                 plain += positions
             elif ref.resource == BUNDLES or not self.only_bundles:
                 rows.append(_source_row(look, ref, positions))
-        rows.sort(key=lambda row: (WORST_FIRST.index(row.cells[0][2:]), row.cells[2]))
+        rows.sort(key=_order)
         caption = count(rows, "source")
         if plain:
             bundles = count({id(each.source) for each in plain}, "other Bundle")
@@ -105,6 +105,12 @@ def version_cell(source: Object) -> str:
     marks = {"paused": dig(source, "spec", "paused"), "pinned": dig(source, "spec", "revision")}
     words = [commit or str(version or "-"), *(word for word, is_set in marks.items() if is_set)]
     return safe_text(" ".join(words), 40)
+
+
+def _order(row: Row) -> tuple[int, bool, str]:
+    """With many silent clusters, their agents' Bundles would bury the sources."""
+    assert row.ref
+    return WORST_FIRST.index(row.cells[0][2:]), row.ref.resource == BUNDLES, row.ref.name
 
 
 def _source_row(look: Look, ref: Ref, positions: list[Position]) -> Row:
