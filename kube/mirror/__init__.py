@@ -11,7 +11,7 @@ from kube.errors import KubeError
 from kube.mirror.answers import MAX_PAUSE, Answer, Change, Feed, Notify
 from kube.mirror.pulse import Pulse
 from kube.mirror.watcher import Watcher
-from kube.objects import Object, Ref
+from kube.objects import Object, Ref, ref_in
 
 __all__ = ["Change", "Freshness", "Mirror"]
 
@@ -53,7 +53,13 @@ class Mirror:
     # Keeping it current
 
     def advance(self) -> list[Change]:
-        return [change for each in self._all() for change in each.advance()]
+        changes = [change for each in self._all() for change in each.advance()]
+        with self._lock:
+            for resource, old, new in changes:
+                # Its managedFields must not lag behind the edit itself.
+                if old and new and old.get("spec") is not new.get("spec"):
+                    self._answers.pop(("managed_fields", ref_in(resource, new)), None)
+        return changes
 
     def freshness(self) -> Freshness:
         answers, pulse = self._all(), self._pulse

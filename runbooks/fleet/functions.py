@@ -52,6 +52,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "missing_controllers": controllers.missing_controllers,
     "missing_deployments": expected.missing_deployments,
     "paused_by": managers.paused_by,
+    "last_edit": managers.last_edit,
     "registrations_of": leftovers.registrations_of,
     "removed_by_rollback": commits.removed_by_rollback,
     "rollout_of": rollouts.rollout_of,

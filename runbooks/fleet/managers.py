@@ -53,6 +53,13 @@ def paused_by(reader: CachedReader, *, owner: Object) -> Pause | None:
     return None
 
 
+def last_edit(reader: CachedReader, *, owner: Object | None) -> str | None:
+    """When anything but its status was last written."""
+    entries = reader.managed_fields(ref_of(owner)) if owner else ()
+    edits = (each.get("time") for each in entries if each.get("subresource") != "status")
+    return max(map(str, filter(None, edits)), default=None)
+
+
 def _able_to_hold(reader: CachedReader, owner: Object) -> Iterator[Object | None]:
     """A Bundle only copies the pause of its source, and is also held by that of a Cluster."""
     if owner["kind"] != "Bundle":

@@ -35,6 +35,7 @@ cases:
     do: Fix those clusters, or revert the commit.
 
 probes:
+  gitrepo_edited: {call: last_edit, with: {owner: gitrepo}}
   deployments: {call: deployments_of, with: {owner: target}}
   held: {value: deployments, where: [{field: spec.stagedDeploymentID, differs_from: item.spec.deploymentID}]}
   undelivered:
@@ -102,11 +103,10 @@ detect:
     where:
       - {field: spec.paused, is: set}
       - {field: spec.paused, of: gitrepo, is: unset}
-      # The GitRepo's resume only reaches the Bundle with the next git job.
-      - {field: status.gitJobStatus, of: gitrepo, not_equals: InProgress}
-      - not: {field: status.observedGeneration, of: gitrepo, differs_from: gitrepo.metadata.generation}
       - some: undelivered
       - not: {expr: shared.paused_in_this_shift}
+      # A resume of the GitRepo only reaches the Bundle with a git job, which its status may not show.
+      - not: {field: ., of: gitrepo_edited, newer_than: 2m, if_unknown: false}
     if_named: [{field: spec.paused, is: set}, {field: spec.paused, of: gitrepo, is: unset}, {some: undelivered}]
   - target: clusters.fleet.cattle.io
     where:

@@ -9,4 +9,5 @@ management:
       spec: {paused: true, stagedDeploymentID: "s-newer:1"}
 expect:
   findings:
+    - {runbook: rollout-stalled, target: fleet-default/edge-3}
     - {runbook: workload-not-ready, target: cluster-fleet-default-edge-3-23975e30fc75/shop-web, cause: image-not-found}
