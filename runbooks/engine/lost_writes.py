@@ -10,7 +10,7 @@ from runbooks.core.model import Change
 from runbooks.engine.run import Run
 from runbooks.fleet.identity import cluster_uid, uid_digest
 from runbooks.journal import events as e
-from runbooks.journal.state import WriteState
+from runbooks.journal.progress import WriteState
 
 # The server may still be working on the request.
 _LOOKS, _PAUSE_SECONDS = 3, 0.5

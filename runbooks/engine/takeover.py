@@ -27,7 +27,8 @@ from runbooks.format.fixes import NO_UNDO, Fix
 from runbooks.format.runbook import Runbook
 from runbooks.journal import events as e
 from runbooks.journal.naming import short_names
-from runbooks.journal.state import RunState, WriteState
+from runbooks.journal.progress import WriteState
+from runbooks.journal.state import RunState
 from runbooks.language.expressions import evaluate, render
 from runbooks.probes.detection import judge
 from runbooks.probes.scope import Scope

@@ -14,7 +14,8 @@ from runbooks.engine.run import Navigate, Run
 from runbooks.engine.takeover import FROM_THE_FILE, imported_undo
 from runbooks.journal import events as e
 from runbooks.journal.events import Outcome
-from runbooks.journal.state import RunState, WriteState
+from runbooks.journal.progress import WriteState
+from runbooks.journal.state import RunState
 
 
 def take_back(run: Run) -> e.RunEnded:

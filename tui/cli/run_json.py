@@ -9,7 +9,8 @@ from runbooks.actions.fields import path_text
 from runbooks.core.clock import format_time
 from runbooks.core.model import Change, ClusterInfo, FieldChange, Target
 from runbooks.journal import events as e
-from runbooks.journal.state import RunState, WriteState
+from runbooks.journal.progress import WriteState
+from runbooks.journal.state import RunState
 from runbooks.triage.deliveries import Delivery
 
 

@@ -7,7 +7,8 @@ from msgspec import structs
 from runbooks.core.clock import format_age, format_time
 from runbooks.core.model import Change
 from runbooks.journal import events as e
-from runbooks.journal.state import RunState, WriteState
+from runbooks.journal.progress import WriteState
+from runbooks.journal.state import RunState
 from runbooks.report.narration import CHECK_WORDS, MAX_FIELDS, diff_lines
 from runbooks.report.note.model import Proposal, Write
 from runbooks.report.note.records import names

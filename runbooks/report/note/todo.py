@@ -6,7 +6,8 @@ from kube import shell
 from runbooks.actions.fields import overlap
 from runbooks.core.wording import listing, run_command, sentence
 from runbooks.journal import events as e
-from runbooks.journal.state import RunState, WriteState
+from runbooks.journal.progress import WriteState
+from runbooks.journal.state import RunState
 from runbooks.report.note.model import Task
 from runbooks.report.note.records import names
 from runbooks.report.note.strands import Strand
