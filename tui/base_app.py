@@ -115,6 +115,10 @@ class BaseApp(App[None]):
             self._runs_seen = len(self.frontends)
             self.read_again()
 
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.age and self.age.mode == "stale")
+
     def look(self, picture: "Picture") -> "Look":
         if not (self.watching and self.watching.browser):
             raise UserError("The cluster is no longer being watched.")

@@ -15,15 +15,19 @@ from kube.objects import Object, Ref, ref_in
 
 __all__ = ["Change", "Freshness", "Mirror"]
 
-# How long a list of the main cluster may fail before it counts as unreadable.
+# How long a vital list may fail before it counts as unreadable.
 PATIENCE = 30.0
 _TICK = 1.0
 
 
 class Freshness(NamedTuple):
-    """In wall time. With `polled_at`, lists cannot be watched, and the oldest was read then."""
+    """In wall time. With `polled_at`, lists cannot be watched, and the oldest was read then.
+
+    `stale_since` is about the server and the vital lists, and `pending_since` about the rest.
+    """
 
     stale_since: float | None = None
+    pending_since: float | None = None
     polled_at: float | None = None
     failure: KubeError | None = None
 
@@ -32,21 +36,18 @@ class Mirror:
     """Up to `watches` lists are watched, and everything else is polled.
 
     `notify` hears of each change, in any thread. Readers see it after the next `advance`.
-    While the server is away, the `main` cluster keeps its lists, and says that they are stale.
+    While the server is away, the lists of the API group `vital` are kept, and said to be stale.
     """
 
-    def __init__(
-        self, reader: Watchable, notify: Notify, *, watches: int, main: bool = False
-    ) -> None:
+    def __init__(self, reader: Watchable, notify: Notify, *, watches: int, vital: str = "") -> None:
         self.endpoint, self.source = reader.endpoint, reader
-        self._notify, self._watches = notify, watches
-        self._patience = PATIENCE if main else 0
+        self._notify, self._watches, self._vital = notify, watches, vital
         self._answers: dict[Hashable, Answer] = {}
         self._watchers: dict[Answer, Watcher] = {}
-        self._lock, self._woken = threading.RLock(), threading.Event()
-        self._is_closed = False
-        self._pulse = Pulse(reader, self._ask_all_again) if main else None
-        threading.Thread(target=self._poll, name="kube-poller", daemon=True).start()
+        # The pollers that run, by whether they are for logs. Each is woken by its event.
+        self._pollers: dict[bool, threading.Event] = {}
+        self._lock, self._is_closed = threading.RLock(), False
+        self._pulse = Pulse(reader, self._ask_all_again) if vital else None
         if self._pulse:
             self._pulse.start()
 
@@ -63,25 +64,28 @@ class Mirror:
 
     def freshness(self) -> Freshness:
         answers, pulse = self._all(), self._pulse
-        stale = [pulse.silent_since if pulse else None, *(each.stale_since for each in answers)]
+        vital = [each for each in answers if self._is_vital(each.about)]
+        stale = [pulse.silent_since if pulse else None, *(each.stale_since for each in vital)]
         # A poll can be held up by others that hang.
         late = time.time() - 2 * MAX_PAUSE
-        stale += (x.asked_at for x in answers if 0 < x.due < late and not self._is_watched(x))
+        stale += (x.asked_at for x in vital if 0 < x.due < late and not self._is_watched(x))
         refused = (x for x in answers if (watcher := self._watchers.get(x)) and watcher.is_refused)
         return Freshness(
             min(filter(None, stale), default=None),
+            min(filter(None, (each.stale_since for each in answers)), default=None),
             min((each.asked_at for each in refused), default=None),
             pulse.failure if pulse else None,
         )
 
     def read_again(self) -> None:
-        self._ask_all_again()
+        self._ask_all_again(with_lists=True)
         if self._pulse:
             self._pulse.beat_now()
 
     def forget_unused(self) -> None:
         """Stops following what nobody has asked for since the last call."""
         with self._lock:
+            self._forget_refusals()
             for question, answer in list(self._answers.items()):
                 if not answer.is_used:
                     del self._answers[question]
@@ -94,7 +98,7 @@ class Mirror:
             self._is_closed = True
             for each in filter(None, (self._pulse, *self._watchers.values())):
                 each.close()
-        self._woken.set()
+        self._wake_pollers()
 
     # Reading
 
@@ -108,7 +112,8 @@ class Mirror:
         self, resource: str, namespace: str = "", labels: str = "", *, cached: bool = False
     ) -> list[Object]:
         about = Ref(resource, namespace, "")
-        make = partial(Feed, self.source, about, labels, self._notify, self._patience)
+        patience = PATIENCE if self._is_vital(about) else 0
+        make = partial(Feed, self.source, about, labels, self._notify, patience)
         feed = self._answer((about, labels), make)
         objects: list[Object] = feed.get()
         self._watch(feed)
@@ -141,12 +146,19 @@ class Mirror:
     def _answer(self, question: Hashable, make: Callable[[], Answer]) -> Answer:
         with self._lock:
             if question not in self._answers:
-                self._answers[question] = make()
+                answer = self._answers[question] = make()
+                if (for_logs := answer.about.resource == LOGS) not in self._pollers:
+                    self._pollers[for_logs] = threading.Event()
+                    poll = partial(self._poll, for_logs=for_logs)
+                    threading.Thread(target=poll, name="kube-poller", daemon=True).start()
             return self._answers[question]
 
     def _all(self) -> list[Answer]:
         with self._lock:
             return list(self._answers.values())
+
+    def _is_vital(self, about: Ref) -> bool:
+        return bool(self._vital) and about.resource.partition(".")[2] == self._vital
 
     def _is_watched(self, answer: Answer) -> bool:
         return bool((watcher := self._watchers.get(answer)) and watcher.is_alive())
@@ -157,7 +169,8 @@ class Mirror:
             has_room = not (last.is_alive() or last.is_refused) if last else self._has_room
             # A watch would bring the values of Secrets.
             may_watch = feed.about.resource != "secrets" and not self._is_closed
-            if isinstance(feed, Feed) and feed.version and has_room and may_watch:
+            is_held = feed in self._answers.values()
+            if isinstance(feed, Feed) and feed.version and has_room and may_watch and is_held:
                 self._watchers[feed] = Watcher(feed)
                 self._watchers[feed].start()
 
@@ -165,21 +178,40 @@ class Mirror:
     def _has_room(self) -> bool:
         return len(self._watchers) < self._watches
 
-    def _ask_all_again(self) -> None:
+    def _forget_refusals(self) -> None:
+        """Rights are granted, and a server that sheds load recovers."""
+        with self._lock:
+            self._watchers = {k: v for k, v in self._watchers.items() if not v.is_refused}
+
+    def _ask_all_again(self, *, with_lists: bool = False) -> None:
+        self._forget_refusals()
         for each in self._all():
             each.ask_soon()
             if watcher := self._watchers.get(each):
-                watcher.list_again()
-        self._woken.set()
+                watcher.start_again(with_list=with_lists)
+        self._wake_pollers()
 
-    def _poll(self) -> None:
-        """One request at a time, so that no number of questions can crowd the server."""
-        while not self._is_closed:
-            for each in self._all():
+    def _wake_pollers(self) -> None:
+        for woken in list(self._pollers.values()):
+            woken.set()
+
+    def _poll(self, *, for_logs: bool) -> None:
+        """One request at a time, so that no number of questions can crowd the server.
+
+        Logs have a poller of their own, since they hang for as long as a node is dead.
+        """
+        woken = self._pollers[for_logs]
+        while True:
+            with self._lock:
+                own = [x for x in self._all() if (x.about.resource == LOGS) == for_logs]
+                if self._is_closed or not own:
+                    del self._pollers[for_logs]
+                    return
+            for each in own:
                 is_away = self._pulse and self._pulse.failure
                 is_due = each.due <= time.time() and not self._is_watched(each)
                 if is_due and not (is_away or self._is_closed):
                     each.refresh()
                     self._watch(each)
-            self._woken.wait(_TICK)
-            self._woken.clear()
+            woken.wait(_TICK)
+            woken.clear()

@@ -13,13 +13,13 @@ SILENCE = 10.0
 
 
 class Pulse(threading.Thread):
-    """`recovered` is called when answers come again. Wall time counts a laptop's sleep too."""
+    """`recovered` is called when answers come again after a failure, or after a laptop's sleep."""
 
     def __init__(self, reader: Reader, recovered: Callable[[], None]) -> None:
         super().__init__(name="kube-pulse", daemon=True)
         self.failure: KubeError | None = None
         self._reader, self._recovered = reader, recovered
-        self._heard_at = time.time()
+        self._heard_at, self._slept = time.time(), _time_asleep()
         self._woken, self._is_closed = threading.Event(), False
 
     @property
@@ -50,6 +50,12 @@ class Pulse(threading.Thread):
             return
         except KubeError:
             pass
-        if self.silent_since:
+        # An answer that was only slow is no reason to ask a struggling server for more.
+        if self.failure or _time_asleep() - self._slept > PAUSE:
             self._recovered()
-        self._heard_at, self.failure = time.time(), None
+        self._heard_at, self._slept, self.failure = time.time(), _time_asleep(), None
+
+
+def _time_asleep() -> float:
+    """It grows while the computer sleeps, as only the wall clock counts that time."""
+    return time.time() - time.monotonic()

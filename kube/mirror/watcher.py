@@ -22,17 +22,19 @@ class Watcher(threading.Thread):
         self._feed = feed
         self._watch: Watch | None = None
         self._interrupted = threading.Event()
-        self._is_closed = self._has_begun = False
+        self._is_closed = self._has_begun = self._must_list = False
         self._heard_at = 0.0
 
-    def list_again(self) -> None:
+    def start_again(self, *, with_list: bool = False) -> None:
+        """Its connection may be dead. Without a list, it goes on from where it was."""
+        self._must_list |= with_list
         self._interrupted.set()
         if watch := self._watch:
             watch.close()
 
     def close(self) -> None:
         self._is_closed = True
-        self.list_again()
+        self.start_again()
 
     def run(self) -> None:
         feed, backoff, refusals = self._feed, 0.0, 0
@@ -42,8 +44,9 @@ class Watcher(threading.Thread):
             feed.stale_since = feed.stale_since or (self._heard_at if error else time.time())
             # A watch that ends at once, again and again, must not become a flood of requests.
             backoff = _longer(backoff) if time.time() - began < 1 or not self._has_begun else 0
-            must_list = isinstance(error, Expired) or not self._has_begun
-            if self._interrupted.wait(backoff) or must_list:
+            self._interrupted.wait(backoff)
+            self._interrupted.clear()
+            if self._must_list or isinstance(error, Expired) or not self._has_begun:
                 server_answers = self._list()
                 refusals = refusals + 1 if server_answers and not self._has_begun else 0
             self.is_refused = isinstance(error, Forbidden) or refusals >= ATTEMPTS
@@ -53,7 +56,7 @@ class Watcher(threading.Thread):
         self._feed.stale_since = self._feed.stale_since or self._heard_at
         try:
             self._watch = self._feed.watch()
-            if not self._interrupted.is_set():
+            if not (self._interrupted.is_set() or self._is_closed):
                 self._watch.follow(self._saw)
         except KubeError as error:
             return error
@@ -69,6 +72,7 @@ class Watcher(threading.Thread):
         backoff = 0.0
         while not self._is_closed:
             self._interrupted.clear()
+            self._must_list = False
             self._feed.refresh()
             if self._feed.stale_since is None:
                 break

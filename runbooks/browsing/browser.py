@@ -1,5 +1,6 @@
 """Where a row leads, and its YAML and logs as they are at this moment."""
 
+import time
 from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from runbooks.browsing.deliveries import Deliveries
 from runbooks.browsing.objects import Objects, PodsOf
 from runbooks.browsing.sheets import Look, Place, Row, cluster_label
 from runbooks.core import names
+from runbooks.core.cached_reader import CachedReader
 from runbooks.core.errors import Unknown, UserError, odd_fields_as_unknown
 from runbooks.core.paths import dig, items_of
 from runbooks.core.wording import count
@@ -28,6 +30,8 @@ from runbooks.probes.readings import Reading
 from runbooks.probes.view import View
 
 MAX_PODS = 5
+# In seconds. Moving the cursor through a namespace reads its events once in this time.
+SIDE_READS_LAST = 14
 
 _TRACED = (*SOURCES, names.BUNDLES, names.BUNDLE_DEPLOYMENTS, names.CLUSTERS)
 _WORKLOADS = {f"{kind.lower()}s.{'batch' if kind == 'Job' else 'apps'}" for kind in WITH_PODS}
@@ -40,13 +44,20 @@ class Browser:
         self, mirrors: Mirrors, audit_file: Path, runs: Container[str] | None = None
     ) -> None:
         self._clusters, self._timeline = mirrors.clusters(), Timeline(audit_file, runs)
+        self._side_reads: dict[int, CachedReader] = {}
+        self._renewed = time.monotonic()
 
     def look(self, picture: Picture) -> Look:
+        if time.monotonic() - self._renewed > SIDE_READS_LAST:
+            self.try_again()
         reader = self._clusters.read(bulk=True, cached=True)
-        return Look(View(self._clusters, reader), picture, self._timeline)
+        return Look(View(self._clusters, reader), picture, self._timeline, self._side_reads)
 
     def try_again(self) -> None:
-        self._clusters.reached.clear()
+        """A tunnel that was down may be back."""
+        reached = self._clusters.reached
+        self._clusters.reached = {k: v for k, v in reached.items() if not isinstance(v, Unknown)}
+        self._side_reads, self._renewed = {}, time.monotonic()
 
 
 @dataclass(frozen=True)

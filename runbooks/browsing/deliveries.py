@@ -19,7 +19,6 @@ from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.names import BUNDLES
 from runbooks.core.paths import dig
 from runbooks.core.wording import count
-from runbooks.fleet.deliveries import FLEETS_SOURCES
 from runbooks.fleet.progress import commit_of, running_commit
 from runbooks.fleet.route import State
 from runbooks.live.standing import WORST_FIRST, Position, worst
@@ -151,10 +150,4 @@ def _delivery_row(look: Look, position: Position) -> Row:
 
 
 def _unread(look: Look) -> list[str]:
-    notes = []
-    for resource in (*FLEETS_SOURCES, BUNDLES):
-        try:
-            look.view.management.find_all(resource, look.view.clusters.workspace)
-        except Unknown as error:
-            notes.append(safe_text(f"Could not check: {error}"))
-    return notes
+    return [safe_text(f"Could not check: {each}") for each in look.picture.standing.unread]

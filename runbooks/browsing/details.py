@@ -14,7 +14,6 @@ from runbooks.core.status import is_leftover, time_of_event
 from runbooks.core.wording import count, listing
 from runbooks.fleet.route import Stop
 from runbooks.fleet.stages import locate
-from runbooks.live.mirrors import unmirrored
 from runbooks.live.standing import Position, worst
 from runbooks.live.timeline import edit_text
 from runbooks.report.bars import BLOCKS
@@ -66,7 +65,7 @@ def read_now(look: Look, row: Row) -> list[Line]:
                 unchecked = locate(row.position.route(look.view)).unchecked
                 lines += [BLANK, stages_line(_delivery(look, row.position), unchecked)]
             if row.ref and row.ref.resource not in ("events", "secrets"):
-                reader = CachedReader(unmirrored(look.reader(row.on).uncached))
+                reader = look.side_reader(row.on)
                 if obj := row.obj or reader.get(row.ref):
                     lines += [] if row.obj else _status(obj)
                     lines += _managers(look, reader, row.ref)

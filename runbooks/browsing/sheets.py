@@ -13,6 +13,7 @@ from runbooks.core.errors import NoDownstream
 from runbooks.fleet.rancher import display_name
 from runbooks.fleet.route import State
 from runbooks.language.filters import excerpt, without_environment
+from runbooks.live.mirrors import unmirrored
 from runbooks.live.picture import Picture
 from runbooks.live.standing import Position, worst
 from runbooks.live.timeline import Timeline
@@ -66,6 +67,7 @@ class Look:
     view: View
     picture: Picture
     timeline: Timeline
+    side_reads: dict[int, CachedReader]
 
     def reader(self, cluster: Object | None) -> CachedReader:
         """Raises Unknown."""
@@ -74,6 +76,11 @@ class Look:
         if cluster and ref_of(cluster) not in self.view.clusters.reached:
             reach(self.view, [cluster])
         return self.view.reader_of(cluster)
+
+    def side_reader(self, cluster: Object | None) -> CachedReader:
+        """For what is not worth watching. Its answers last a few seconds. Raises Unknown."""
+        direct = unmirrored(self.reader(cluster).uncached)
+        return self.side_reads.setdefault(id(direct), CachedReader(direct))
 
     def finding_on(self, ref: Ref, position: Position | None = None) -> Finding | None:
         """Its own, or else that of its worst delivery or of one of its parts."""

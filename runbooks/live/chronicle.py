@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kube.objects import Ref
 from runbooks.core.clock import format_time
-from runbooks.core.names import CLUSTERS
+from runbooks.core.names import CLUSTERS, GROUP
 from runbooks.fleet.route import State, Stop
 from runbooks.live.standing import Standing
 from runbooks.triage.report import Finding, Report, Verdicts
@@ -97,9 +97,11 @@ def _is_absent(finding: Finding, verdicts: Verdicts) -> bool:
 
 def _is_hidden(finding: Finding, standing: Standing) -> bool:
     """Whether a delivery of its target has not passed its stage. Others' stops are no Cluster's."""
-    ref = finding.target.ref
-    stops = (each.stop for each in standing.of(ref) if each.stop)
+    ref, positions = finding.target.ref, standing.of(finding.target.ref)
     if not finding.stage or ref.resource == CLUSTERS:
         return ref in standing.silent and finding.stage == "connected"
+    if not positions:
+        # It may have been deleted, or its deliveries may only be out of sight.
+        return bool(standing.unread) and ref.resource.endswith(GROUP)
     last = Stop(finding.stage, "failed", "").position
-    return any(each.position <= last for each in stops)
+    return any(each.stop and each.stop.position <= last for each in positions)

@@ -35,6 +35,7 @@ class Judge:
         self._clusters, self._catalog, self._user, self._only = clusters, catalog, user, only
         self._reader = clusters.read(bulk=True, cached=True, budget=SINGLE_READS)
         self._memory = Memory(user)
+        self._stopped: set[str | Ref] = set()
 
     @property
     def due(self) -> datetime:
@@ -86,4 +87,6 @@ class Judge:
                 reader=reader,
                 memory=memory,
             )
-            return report, standing_of(self.view, report.verdicts, memory.of_sources)
+            standing = standing_of(self.view, report.verdicts, memory.of_sources, self._stopped)
+        self._stopped = standing.stopped
+        return report, standing

@@ -6,6 +6,7 @@ from dataclasses import replace
 from kube.access import Reader, Watchable
 from kube.mirror import Change, Mirror
 from kube.mirror.answers import Notify
+from runbooks.core.names import GROUP
 from runbooks.probes.clusters import ClusterSet
 
 # Each watch is a thread and a connection. What gets none is polled.
@@ -20,7 +21,7 @@ class Mirrors:
         self._direct, self._notify = clusters, notify
         self._mirrors: dict[int, Mirror] = {}
         self._lock, self._is_closed = threading.Lock(), False
-        management = self._of(clusters.management, MANAGEMENT_WATCHES, main=True)
+        management = self._of(clusters.management, MANAGEMENT_WATCHES, vital=GROUP)
         self.main = management if isinstance(management, Mirror) else None
 
     def clusters(self) -> ClusterSet:
@@ -49,12 +50,13 @@ class Mirrors:
         for each in self.all():
             each.close()
 
-    def _of(self, reader: Reader, watches: int, *, main: bool = False) -> Reader:
+    def _of(self, reader: Reader, watches: int, *, vital: str = "") -> Reader:
         with self._lock:
             if self._is_closed or not isinstance(reader, Watchable):
                 return reader
             if id(reader) not in self._mirrors:
-                self._mirrors[id(reader)] = Mirror(reader, self._notify, watches=watches, main=main)
+                mirror = Mirror(reader, self._notify, watches=watches, vital=vital)
+                self._mirrors[id(reader)] = mirror
             return self._mirrors[id(reader)]
 
 

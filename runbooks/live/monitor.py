@@ -25,6 +25,7 @@ from runbooks.triage.report import Report
 # All in seconds. A picture that is behind by less than `GRACE` counts as current.
 GRACE = 4.0
 TICK = 1.0
+LATE = 2.0
 # Changes come in bursts, and one round is cheaper than several.
 GATHER = 0.1
 # Under constant change, the screen gets this part of a round's time to itself.
@@ -62,10 +63,10 @@ class Monitor:
             publish(self._noted(*self._judge.judge_all(progress), []), True)
             due = self._judge.due
             while not self._is_closed:
-                self._woken.wait(TICK)
+                self._woken.wait(GATHER if self._waiting_since or self._asked_at else TICK)
                 self._woken.clear()
                 is_due = self._clusters.clock.now() > due
-                if (is_due or self._has_work) and not self._stale_since and not self._is_closed:
+                if (is_due or self._has_work) and self._may_judge and not self._is_closed:
                     time.sleep(GATHER)
                     publish(*self._round())
                     due = self._judge.due
@@ -87,7 +88,7 @@ class Monitor:
     def age(self) -> Age:
         if not (main := self.mirrors.main):
             return Age("still")
-        stale_since, polled_at, failure = main.freshness()
+        stale_since, _, polled_at, failure = main.freshness()
         now = time.time()
         behind = now - min(
             x or now for x in (stale_since, self._waiting_since, self._judging_since)
@@ -101,9 +102,16 @@ class Monitor:
         return Age("polling", 5 * ceil((now - polled_at) / 5)) if polled_at else Age("watching")
 
     @property
-    def _stale_since(self) -> float | None:
-        """Old lists and a new time would make every agent look silent, so no round starts."""
-        return self.mirrors.main.freshness().stale_since if self.mirrors.main else None
+    def _may_judge(self) -> bool:
+        """Old lists and a new time would make every agent look silent, so then no round starts.
+
+        Any other answer is only waited for briefly. When it comes, it is a change like any other.
+        """
+        main = self.mirrors.main
+        if main and main.freshness().stale_since:
+            return False
+        pending = (each.freshness().pending_since for each in self.mirrors.all())
+        return all(time.time() - since > LATE for since in pending if since)
 
     @property
     def _has_work(self) -> bool:

@@ -1,17 +1,19 @@
 """Where every delivery stands. It has the stages of `trace`, and is cheap to bring up to date."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from kube.objects import Object, Ref, ref_of
 from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.model import Stage
-from runbooks.core.names import CLUSTERS
+from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLES, CLUSTERS
 from runbooks.core.paths import dig
 from runbooks.fleet.deliveries import (
+    FLEETS_SOURCES,
     own_starts,
     possible_sources,
     settled_deployments,
@@ -27,6 +29,7 @@ WORST_FIRST: tuple[State, ...] = ("failed", "unknown", "held", "progressing", "d
 
 # The other two rest on heartbeats, which would outdate every source all the time.
 _OWN_STAGES: tuple[Stage, ...] = tuple(x for x in STAGES if x not in ("controllers", "connected"))
+_AGENT_UNKNOWN = Stop("connected", "unknown", "Could not check whether the agent is back.")
 _RANKS = {state: rank for rank, state in enumerate(WORST_FIRST)}
 
 
@@ -52,14 +55,23 @@ class Position(NamedTuple):
         return Route(view.management, view.present, *self[:4])
 
 
+@dataclass(eq=False)
 class Standing:
-    """`silent` has the stop of each Cluster whose agent does not check in."""
+    """`silent` has the stop of each Cluster whose agent does not check in.
 
-    def __init__(
-        self, by_source: dict[Ref, list[Position]], clusters: list[Object], silent: dict[Ref, Stop]
-    ) -> None:
-        self.by_source, self.clusters, self.silent = by_source, clusters, silent
-        self.counts = Counter(each.state for each in self.everything())
+    `unread` says which lists could not be read. `stopped` names what was last seen not to run: an
+    agent by its cluster's namespace, and controllers by the source that needs them.
+    """
+
+    by_source: dict[Ref, list[Position]]
+    clusters: list[Object]
+    silent: dict[Ref, Stop]
+    unread: list[str]
+    stopped: set[str | Ref]
+
+    @cached_property
+    def counts(self) -> Counter[State]:
+        return Counter(each.state for each in self.everything())
 
     def everything(self) -> Iterator[Position]:
         return (each for positions in self.by_source.values() for each in positions)
@@ -70,15 +82,12 @@ class Standing:
 
     def awaits_heartbeat(self, ref: Ref) -> bool:
         """Whether a check-in of this Cluster, or a poll of this source, may end a stop."""
-        return ref in self.silent or self._first_stage(ref) == "fetched"
+        stops = (each.stop for each in self.by_source.get(ref, ())[:1])
+        return ref in self.silent or any(each and each.stage == "fetched" for each in stops)
 
     @cached_property
     def has_stopped_controller(self) -> bool:
-        return "controllers" in map(self._first_stage, self.by_source)
-
-    def _first_stage(self, source: Ref) -> Stage | None:
-        stops = (each.stop for each in self.by_source.get(source, ())[:1])
-        return next((each.stage for each in stops if each), None)
+        return any(isinstance(each, Ref) for each in self.stopped)
 
     @cached_property
     def _by_part(self) -> dict[Ref, list[Position]]:
@@ -101,7 +110,9 @@ class _Alike(NamedTuple):
     stop: Stop | None
 
 
-def standing_of(view: View, verdicts: Verdicts, focus: Focus) -> Standing:
+def standing_of(
+    view: View, verdicts: Verdicts, focus: Focus, stopped_before: Set[str | Ref]
+) -> Standing:
     """`focus` keeps the work on each source and Cluster."""
     clusters: list[Object] = []
     # A Bundle can be mapped to the clusters of another workspace.
@@ -113,13 +124,13 @@ def standing_of(view: View, verdicts: Verdicts, focus: Focus) -> Standing:
         for ref, cluster in zip(map(ref_of, clusters), clusters, strict=True)
         if (stop := focus.recall(ref, "connected", partial(_connection, view, cluster)))
     }
-    placer = _Placer(view, clusters, silent, verdicts)
+    placer = _Placer(view, clusters, silent, verdicts, stopped_before)
     by_source = {}
     for source in possible_sources(view.management, view.clusters.workspace):
         ref = ref_of(source)
         if groups := focus.recall(ref, "standing", partial(_groups, view, source)):
             by_source[ref] = list(placer.positions(groups))
-    return Standing(by_source, clusters, silent)
+    return Standing(by_source, clusters, silent, list(_unread(view)), placer.stopped)
 
 
 def worst(positions: Sequence[Position]) -> Position | None:
@@ -128,13 +139,20 @@ def worst(positions: Sequence[Position]) -> Position | None:
     return min(positions, key=lambda each: (each.rank, not each.finding), default=None)
 
 
+def _unread(view: View) -> Iterator[str]:
+    for resource in (*FLEETS_SOURCES, BUNDLES, CLUSTERS, BUNDLE_DEPLOYMENTS):
+        workspace = "" if resource == BUNDLE_DEPLOYMENTS else view.clusters.workspace
+        try:
+            view.management.find_all(resource, workspace)
+        except Unknown as error:
+            yield str(error)
+
+
 def _connection(view: View, cluster: Object) -> Stop | None:
-    return _seen(Route(view.management, view.present, cluster, cluster=cluster), "connected")
-
-
-def _seen(route: Route, stage: Stage) -> Stop | None:
-    """As in `locate`, one of these that cannot be checked hides no later stage."""
-    stop = locate(route, [stage]).stop
+    """As in `locate`, an agent that cannot be checked hides no later stage."""
+    stop = locate(
+        Route(view.management, view.present, cluster, cluster=cluster), ["connected"]
+    ).stop
     return stop if stop and stop.state != "unknown" else None
 
 
@@ -155,37 +173,58 @@ def _groups(view: View, source: Object) -> list[_Alike]:
 
 
 class _Placer:
-    """Adds what a source's own objects do not show: controllers, agents and findings."""
+    """Adds what a source's own objects do not show: controllers, agents and findings.
+
+    One that was seen stopped does not recover by becoming unreadable.
+    """
 
     def __init__(
-        self, view: View, clusters: list[Object], silent: dict[Ref, Stop], verdicts: Verdicts
+        self,
+        view: View,
+        clusters: list[Object],
+        silent: dict[Ref, Stop],
+        verdicts: Verdicts,
+        stopped_before: Set[str | Ref],
     ) -> None:
-        self._view, self._verdicts = view, verdicts
-        self._clusters = {str(dig(each, "status", "namespace")): each for each in clusters}
-        self._silent = {id(each): stop for each in clusters if (stop := silent.get(ref_of(each)))}
+        self._view, self._verdicts, self._stopped_before = view, verdicts, stopped_before
+        self._clusters = {_namespace(each): each for each in clusters}
+        self._agents = {_namespace(x): stop for x in clusters if (stop := silent.get(ref_of(x)))}
+        if not clusters:
+            self._agents = {x: _AGENT_UNKNOWN for x in stopped_before if isinstance(x, str)}
+        self.stopped: set[str | Ref] = set(self._agents)
         self._in_controllers = next(
             (each for each in verdicts.own.values() if each.stage == "controllers"), None
         )
 
     def positions(self, groups: list[_Alike]) -> Iterator[Position]:
         source = groups[0].route.source
-        controllers = _seen(Route(self._view.management, self._view.present, source), "controllers")
+        controllers = self._controllers(source)
         for route, others, own in groups:
-            stop = controllers or own
+            is_outranked = own and controllers and controllers.state == "unknown"
+            stop = own if is_outranked else controllers or own
             yield self._placed(route, route.cluster, route.deployment, stop)
             for each in others:
-                cluster = self._clusters.get(each["metadata"]["namespace"])
-                if stop or id(cluster) in self._silent:
+                cluster = self._clusters.get(namespace := each["metadata"]["namespace"])
+                if stop or namespace in self._agents:
                     yield self._placed(route, cluster, each, stop)
                 else:
                     yield Position(source, route.bundle, cluster, each, None)
 
+    def _controllers(self, source: Object) -> Stop | None:
+        route = Route(self._view.management, self._view.present, source)
+        stop, ref = locate(route, ["controllers"]).stop, ref_of(source)
+        if stop and (stop.state != "unknown" or ref in self._stopped_before):
+            self.stopped.add(ref)
+            return stop
+        return None
+
     def _placed(
         self, route: Route, cluster: Object | None, deployment: Object | None, stop: Stop | None
     ) -> Position:
-        silent = self._silent.get(id(cluster))
-        if silent and (not stop or stop.state == "unknown" or stop.position > silent.position):
-            stop = silent
+        home = _namespace(cluster) if cluster else dig(deployment, "metadata", "namespace")
+        if agent := self._agents.get(home):
+            is_earlier = stop and agent.state != "unknown" and agent.position < stop.position
+            stop = agent if not stop or stop.state == "unknown" or is_earlier else stop
         position = Position(route.source, route.bundle, cluster, deployment, stop)
         if not stop or stop.state == "unknown" or not (finding := self._finding(position, stop)):
             return position
@@ -200,3 +239,8 @@ class _Placer:
         if stop.state == "progressing":
             refs = [each for each in refs[:1] if each in self._verdicts.recognised]
         return next(filter(None, map(self._verdicts.own.get, refs)), None)
+
+
+def _namespace(cluster: Object) -> str:
+    """A new Cluster has none yet, and goes by its name."""
+    return str(dig(cluster, "status", "namespace") or ref_of(cluster).path)

@@ -1,6 +1,8 @@
 """The open console on a real API server, whose watches break."""
 
+import time
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -11,7 +13,7 @@ from runbooks.core.clock import SimulatedClock
 from runbooks.core.config import Flags
 from runbooks.core.names import GITREPOS
 from runbooks.simulation import find_scenarios, load_scenario
-from tests.harness.proxy import answer_with, failure, respond, status
+from tests.harness.proxy import answer_with, before, failure, hang, respond, status
 from tests.tui.app.driving import drive
 from tui.app import Fleetmedic
 from tui.sessions import RealSessions
@@ -71,6 +73,37 @@ def test_no_change_is_missed_and_stale_is_never_shown_as_current(site):
     drive(app, script)
 
 
+def test_a_side_read_that_hangs_holds_no_finding_back(site):
+    app, plane, proxy = site
+    app.sessions.settings.flags = replace(app.sessions.settings.flags, request_timeout=600)
+
+    async def script(user):
+        await user.sees("● watching", "✓ 13 delivered")
+        hanging = proxy.on(hang, path="/log$|/configmaps/")
+        await user.press("r")
+        await user.until(hanging.reached.is_set)
+        set_job(plane, "shop", "Failed")
+        await user.sees("1 finding", "● watching")
+
+    drive(app, script)
+
+
+def test_a_slow_server_is_not_asked_for_its_lists_again(site, monkeypatch):
+    app, plane, proxy = site
+
+    async def script(user):
+        await user.sees("● watching", "✓ 13 delivered")
+        listed = lists_of_gitrepos(proxy)
+        monkeypatch.setattr(pulse, "SILENCE", 0.3)
+        slow = proxy.on(before(lambda _: time.sleep(0.4)), path="^/version", times=3)
+        await user.until(lambda: len(slow.calls) == 3)
+        set_job(plane, "shop", "Failed")
+        await user.sees("1 finding")
+        assert lists_of_gitrepos(proxy) == listed
+
+    drive(app, script)
+
+
 @pytest.mark.sampled(one_in=None)
 def test_the_screen_survives_a_restart_of_the_api_server(site):
     _, plane, _ = site
@@ -105,5 +138,7 @@ def test_without_the_right_to_watch_it_polls_and_says_so(site):
             for each in refusals.calls
         ]
         assert len(asked) == len(set(asked)), "a refused watch is not asked for again"
+        proxy.heal()
+        await user.press("r", "● watching")
 
     drive(app, script)

@@ -58,7 +58,7 @@ class Watched:
         # This stands in for the wait until the next poll.
         for mirror in self.mirrors.all():
             mirror.read_again()
-        while any(each.freshness().stale_since for each in self.mirrors.all()):
+        while any(each.freshness().pending_since for each in self.mirrors.all()):
             time.sleep(0.002)
         report, standing = self.judge.judge_changes(self.mirrors.advance())
         anew = self._new_judge(simulated_clusters(self.simulation)).judge_all()

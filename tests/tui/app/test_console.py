@@ -8,7 +8,7 @@ from kube.access import LogLine
 from kube.objects import Ref
 from runbooks.core.clock import SimulatedClock, format_time
 from runbooks.core.config import Flags
-from runbooks.core.names import BUNDLE_DEPLOYMENTS, CLUSTERS, GITREPOS
+from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLES, CLUSTERS, GITREPOS
 from tests.tui.app.driving import NOW, demo, drive
 from tui.settings import Settings
 
@@ -67,7 +67,7 @@ def test_a_rule_fires_when_its_time_comes_and_an_agent_is_seen_to_return(whole_l
 
 def test_a_finding_that_can_no_longer_be_checked_is_not_called_gone(whole_library):
     async def script(user):
-        await user.sees("> ✗ confirmed", "git-job-failed")
+        await user.sees("> ✗ confirmed", "git-job-failed", "as of")
         sandbox(user).forbid(GITREPOS)
         await user.press("r", "> ? unknown", "could not be checked on")
         assert "gone" not in user.text
@@ -75,13 +75,28 @@ def test_a_finding_that_can_no_longer_be_checked_is_not_called_gone(whole_librar
     drive(demo(whole_library, "git-job-failed"), script)
 
 
+@pytest.mark.parametrize(
+    ("incident", "unreadable", "trend"),
+    [("agent-not-applying", BUNDLES, "0 delivered"), ("cluster-offline", CLUSTERS, "9 delivered")],
+)
+def test_nothing_recovers_by_becoming_unreadable(whole_library, incident, unreadable, trend):
+    async def script(user):
+        await user.sees("as of", incident)
+        sandbox(user).forbid(unreadable)
+        await user.press("r", "> ? unknown", trend)
+        assert "gone" not in user.text
+        await user.press("5", "Could not check: forbidden")
+
+    drive(demo(whole_library, incident), script, (120, 24))
+
+
 def test_a_finding_behind_a_new_commit_is_only_gone_once_that_has_passed(whole_library):
     async def script(user):
-        await user.sees("> ✗ confirmed", "git-job-failed")
+        await user.sees("> ✗ confirmed", "git-job-failed", "as of")
         running = [{"type": "Reconciling", "status": "True", "lastUpdateTime": format_time(NOW)}]
         change(sandbox(user), SHOP, "status", gitJobStatus="InProgress", conditions=running)
-        await user.sees("> ? unknown", "Its delivery has not")
-        change(sandbox(user), SHOP, "status", gitJobStatus="Current")
+        await user.sees("> ? unknown", "Its delivery was not")
+        change(sandbox(user), SHOP, "status", gitJobStatus="Current", commit="a1b2c3d4" * 5)
         await user.sees("> ✓ gone")
 
     drive(demo(whole_library, "git-job-failed"), script, (160, 24))

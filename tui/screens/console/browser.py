@@ -72,6 +72,8 @@ class BrowserScreen(ConsolePage):
             self._loaded, self.all_items = None, []
             self.caption(triage.headline)
             self.fill()
+        elif self._loaded and self.app.is_stale and self._loaded.look.picture is triage.picture:
+            self.fill()
         elif self._is_loading:
             self._is_outdated = True
         else:
@@ -170,7 +172,8 @@ class BrowserScreen(ConsolePage):
 
     def _read_more(self) -> None:
         self._settling = None
-        if not ((row := self._row) and self._loaded):
+        # After a refused login, each request would start the login command again.
+        if not ((row := self._row) and self._loaded) or self.app.is_stale:
             return
 
         def show(lines: list[Line]) -> None:

@@ -145,7 +145,7 @@ def _former_lines(formers: list[Former], picture: Picture) -> Iterator[Line]:
         yield Line("good", f"Since {first.time:%H:%M:%S} UTC it is no longer found on {names}.")
     else:
         doubt = f"Since {first.time:%H:%M:%S} UTC it could not be checked on {names}."
-        doubt += " Its delivery has not passed that stage." * first.is_hidden
+        doubt += " Its delivery was not seen to pass that stage." * first.is_hidden
         yield Line("warning", f"{doubt} It may still be there.")
     refs = [key_of(each.finding)[1] for each in formers[:MAX_DETAILED]]
     if undelivered := [x for ref in refs for x in picture.standing.of(ref) if x.stop]:
