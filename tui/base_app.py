@@ -87,8 +87,9 @@ class BaseApp(App[None]):
     def begin_watching(self) -> None:
         """Unless it has begun."""
 
-        def arrive(triage: TriageState) -> None:
+        def arrive() -> None:
             if watching is self.watching:
+                triage = watching.take()
                 self.header, self.triage = triage.header or self.sessions.header, triage
                 self._look_at_the_age()
 

@@ -159,14 +159,22 @@ class Menu(Dialog[Item]):
         return self._table, self._no_match, self._field
 
     def on_mount(self) -> None:
-        self._table.show(self._items)
+        self._list(self._items)
+
+    def on_resize(self) -> None:
+        self._list(self._table.items)
+
+    def _list(self, items: Sequence[Item], *, from_top: bool = False) -> None:
+        # The box around it would take the height of all rows, whatever the table's max-height.
+        self._table.styles.height = min(len(items), max(self.app.size.height // 2, 1))
+        self._table.show(items, from_top=from_top)
 
     def on_input_changed(self) -> None:
         words = self._field.value.strip().lower()
         items = [item for item in self._items if item.matches(words)]
         if words:
             items.sort(key=lambda x: _distance(x, words))
-        self._table.show(items, from_top=True)
+        self._list(items, from_top=True)
         self._table.display, self._no_match.display = bool(items), not items
 
     def action_move(self, rows: int) -> None:

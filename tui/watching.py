@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from runbooks.core.wording import count
 from runbooks.live.age import Age
 from tui.errors import explain
 from tui.header import Header
@@ -25,16 +26,24 @@ class _Stopped(Exception):
 
 
 class Watching:
-    """`deliver` is called in that thread. There is a `browser` once there is a picture."""
+    """`announce` is called in that thread, and not again until the app has called `take`.
 
-    def __init__(self, sessions: SessionFactory, deliver: Callable[[TriageState], object]) -> None:
-        self._sessions, self._deliver = sessions, deliver
+    So a screen that is slow to draw skips pictures, and never falls behind. There is a `browser`
+    once there is a picture.
+    """
+
+    def __init__(self, sessions: SessionFactory, announce: Callable[[], object]) -> None:
+        self._sessions, self._announce, self._is_announced = sessions, announce, False
         self._state, self._is_stopped = TriageState(), False
         self._monitor: Monitor | None = None
         self.browser: Browser | None = None
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="monitor", daemon=True).start()
+
+    def take(self) -> TriageState:
+        self._is_announced = False
+        return self._state
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -84,7 +93,9 @@ class Watching:
         from runbooks.report.findings import verdict
 
         is_first, report = not self._state.picture, picture.report
-        self._tell(replace(self._with(report), picture=picture, verdict=verdict(report)))
+        lost = [each for each in picture.former if not each.is_gone]
+        doubt = f"{count(lost, 'earlier finding')} may still be there. " if lost else ""
+        self._tell(replace(self._with(report), picture=picture, verdict=doubt + verdict(report)))
         if is_all_new:
             _hide_from_the_collector(after_a_look=not is_first)
 
@@ -96,7 +107,9 @@ class Watching:
         if self._is_stopped:
             raise _Stopped
         self._state = state
-        self._deliver(state)
+        if not self._is_announced:
+            self._is_announced = True
+            self._announce()
 
 
 def _hide_from_the_collector(*, after_a_look: bool) -> None:

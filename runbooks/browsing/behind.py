@@ -138,8 +138,8 @@ def _resource_rows(position: Position, notes: list[str]) -> list[Row]:
                 finding = None if field == "resources" else position.finding
                 state = _resource_status(field, entry)
                 row = _row(state, entry["kind"], ref, position.cluster, finding)
-                said = [*items_of(dig(entry, "summary", "message")), entry.get("patch")]
-                lines = tuple(Line("text", safe_text(str(each))) for each in said if each)
+                said = items_of(dig(entry, "summary", "message"))
+                lines = tuple(Line("text", safe_text(str(each))) for each in said)
                 rows[ref] = row._replace(lines=lines)
     return list(rows.values()) if position.cluster else []
 

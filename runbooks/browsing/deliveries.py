@@ -48,7 +48,7 @@ class Sources:
             elif ref.resource == BUNDLES or not self.only_bundles:
                 rows.append(_source_row(look, ref, positions))
         rows.sort(key=_order)
-        caption = count(rows, "source")
+        caption = count(rows, "source") + ", and some lists could not be read" * bool(_unread(look))
         if plain:
             bundles = count({id(each.source) for each in plain}, "other Bundle")
             cells = (state_cell("delivered"), "", bundles, "", _clusters_cell(plain))

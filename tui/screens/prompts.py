@@ -184,7 +184,7 @@ def _proceed(request: f.Proceed, state: RunState) -> Prompt:
         lines.insert(0, Line("warning", "Read-only: this fix was not applied. Press v to view it."))
     label = "finish" if request.last else "next"
     if not request.waiting:
-        return Prompt("Paused", lines, label, _AROUND if request.step else frozenset())
+        return Prompt("Continue", lines, label, _AROUND if request.step else frozenset())
     stay = Line("warning", f"{count(request.waiting, 'target')} did not finish this step.")
     lines = [stay, *lines] if upcoming else [stay]
     return Prompt("Blocked", lines, label, _AROUND | {Move.SKIP})

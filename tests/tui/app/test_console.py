@@ -9,6 +9,7 @@ from kube.objects import Ref
 from runbooks.core.clock import SimulatedClock, format_time
 from runbooks.core.config import Flags
 from runbooks.core.names import BUNDLE_DEPLOYMENTS, BUNDLES, CLUSTERS, GITREPOS
+from tests.harness.processes import wait_for
 from tests.tui.app.driving import NOW, demo, drive
 from tui.settings import Settings
 
@@ -45,6 +46,21 @@ def test_a_fault_appears_and_is_marked_as_gone_with_no_key_pressed(whole_library
         await user.press("6", "git-job-failed is gone")
 
     drive(demo(whole_library, "healthy"), script, (100, 24))
+
+
+def test_a_screen_that_was_busy_skips_to_the_newest_picture(settings):
+    async def script(user):
+        await user.sees("2 findings", "as of")
+        shown = []
+        user.app.watch(user.app, "triage", lambda state: shown.append(state.verdict), init=False)
+        for name, verdict in (("shop", "1 finding"), ("platform", "found nothing")):
+            change(sandbox(user), SHOP._replace(name=name), "spec", paused=False)
+            # Nothing is awaited here, so the screen stands still.
+            wait_for(lambda verdict=verdict: verdict in user.app.watching._state.verdict, verdict)
+        await user.until(lambda: shown)
+        assert "found nothing" in shown[0]
+
+    drive(demo(settings, "repo-paused"), script)
 
 
 def test_a_rule_fires_when_its_time_comes_and_an_agent_is_seen_to_return(whole_library):
@@ -95,7 +111,7 @@ def test_a_finding_behind_a_new_commit_is_only_gone_once_that_has_passed(whole_l
         await user.sees("> ✗ confirmed", "git-job-failed", "as of")
         running = [{"type": "Reconciling", "status": "True", "lastUpdateTime": format_time(NOW)}]
         change(sandbox(user), SHOP, "status", gitJobStatus="InProgress", conditions=running)
-        await user.sees("> ? unknown", "Its delivery was not")
+        await user.sees("> ? unknown", "Its delivery was not", "1 earlier finding may still")
         change(sandbox(user), SHOP, "status", gitJobStatus="Current", commit="a1b2c3d4" * 5)
         await user.sees("> ✓ gone")
 

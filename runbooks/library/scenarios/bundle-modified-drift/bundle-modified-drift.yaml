@@ -29,6 +29,14 @@ management:
       status:
         conditions:
           - {type: Ready, status: "False", lastUpdateTime: now-1h, message: 'Modified(1) [Cluster fleet-default/edge-2]'}
+downstream:
+  edge-2:
+    objects:
+      - apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web, namespace: shop, annotations: {example.com/scaled-by: keda}}
+        spec: {replicas: 5, selector: {matchLabels: {app: web}}}
+        status: {replicas: 5, readyReplicas: 5, availableReplicas: 5}
 reactions:
   - when: {manual: ignore-fields}
     after: 20
