@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from kube.objects import Object
+from kube.patches import merge_patch
+
+FIELD_MANAGER = "fleetmedic"
+_OWNABLE = ("labels", "annotations", "finalizers", "ownerReferences")
 
 
 def owned_fields(entries: list[Object]) -> dict[str, set[str]]:
@@ -31,6 +35,62 @@ def released(entries: list[Object], patch: Object, keeps: Callable[[Object], boo
         if left := fields if keeps(entry) else _without(fields, patch):
             result.append(entry | {"fieldsV1": left})
     return result
+
+
+def after_update(old: Object, new: Object, time: str, subresource: str = "") -> list[Object]:
+    """The entries once our write has changed `old` into `new`: it takes what it has changed."""
+    entries = [each for each in new["metadata"].get("managedFields") or () if each]
+    before, after = (
+        each | {"metadata": {k: v for k, v in each["metadata"].items() if k in _OWNABLE}}
+        for each in (old, new)
+    )
+    taken, removed = _changes(before, after), _changes(after, before)
+    own = {"manager": FIELD_MANAGER, "operation": "Update", "apiVersion": new["apiVersion"]}
+    own |= {"subresource": subresource} if subresource else {}
+    result = []
+    for entry in entries:
+        fields = _less(_less(entry.get("fieldsV1") or {}, taken), removed)
+        if taken and (entry.get("manager"), entry.get("subresource", "")) == (
+            FIELD_MANAGER,
+            subresource,
+        ):
+            own["fieldsV1"] = fields
+        elif fields or not entry.get("fieldsV1"):
+            result.append(entry | {"fieldsV1": fields})
+    if taken:
+        fields = merge_patch(own.get("fieldsV1", {}), taken)
+        result.append(own | {"time": time, "fieldsType": "FieldsV1", "fieldsV1": fields})
+    return result
+
+
+def _changes(old: Any, new: Any) -> Object:
+    """The fields of `new` that `old` lacks, or has with another value."""
+    before, changes = _members(old), {}
+    for key, value in _members(new).items():
+        if key not in before or before[key] != value:
+            below = _changes(before.get(key), value)
+            if below or not (_members(value) or _members(before.get(key))):
+                changes[key] = below
+    return changes
+
+
+def _members(value: Any) -> Object:
+    """There is no schema, so only a list of named items counts as owned item by item."""
+    if isinstance(value, dict):
+        return {f"f:{key}": each for key, each in value.items()}
+    if isinstance(value, list) and all(isinstance(x, dict) and "name" in x for x in value):
+        return {f"k:{json.dumps({'name': x['name']}, separators=(',', ':'))}": x for x in value}
+    return {}
+
+
+def _less(fields: Object, others: Object) -> Object:
+    kept = {}
+    for key, below in fields.items():
+        if key not in others:
+            kept[key] = below
+        elif others[key] and (left := _less(below, others[key])):
+            kept[key] = left
+    return kept
 
 
 def _leaves(fields: Object, path: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ It has no controllers, schemas, defaults or garbage collection.
 import threading
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 
@@ -21,6 +21,7 @@ from kube.errors import (
     Unreachable,
 )
 from kube.history import History
+from kube.managed_fields import after_update
 from kube.objects import Object, Ref, is_built_in, place_of, ref_of
 from kube.patches import WITHOUT_STATUS_SUBRESOURCE, apply_write, clone
 from kube.store import Store, describe
@@ -33,7 +34,13 @@ _WITHOUT_GENERATION = frozenset({"coordination.k8s.io", "rbac.authorization.k8s.
 class Sandbox:
     """A Reader, with the means to arrange what it shows."""
 
-    def __init__(self, context: str, objects: Iterable[Object] = ()) -> None:
+    def __init__(
+        self,
+        context: str,
+        objects: Iterable[Object] = (),
+        now: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        self._now = now
         self.endpoint = Endpoint(context, f"sandbox://{context}", "sandbox")
         self.unreachable = False
         self.writes: list[Write] = []
@@ -207,7 +214,7 @@ class Sandbox:
                 or write.resource_version != metadata["resourceVersion"]
             ):
                 raise Conflict(f"conflict: {ref.resource} {ref.path} changed after it was read")
-            new = _stored_after(old, write)
+            new = _stored_after(old, write, self._now().strftime("%Y-%m-%dT%H:%M:%SZ"))
             if not dry_run:
                 self.writes.append(write)
                 if new is None:
@@ -225,7 +232,7 @@ class _SandboxWriter:
         return self._sandbox._send(write, dry_run)
 
 
-def _stored_after(old: Object, write: Write) -> Object | None:
+def _stored_after(old: Object, write: Write, now: str) -> Object | None:
     """What the server would store."""
     ref = write.ref
     if write.method == "strategic" and not is_built_in(ref.resource):
@@ -240,15 +247,17 @@ def _stored_after(old: Object, write: Write) -> Object | None:
         if not old["metadata"].get("finalizers"):
             return None
         new = clone(old)
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         new["metadata"].setdefault("deletionTimestamp", now)
     metadata = new.get("metadata")
     if not isinstance(metadata, dict) or any(
         metadata.get(field) != old["metadata"].get(field) for field in ("name", "namespace")
     ):
         raise Rejected(f"rejected: the name and namespace of {ref.path} cannot change")
-    for field in ("labels", "annotations"):
-        if metadata.get(field) == {}:
+    metadata.setdefault("managedFields", old["metadata"].get("managedFields"))
+    subresource = "status" if write.method == "replace-status" else ""
+    metadata["managedFields"] = after_update(old, new, now, subresource)
+    for field in ("labels", "annotations", "managedFields"):
+        if metadata.get(field) in ({}, []):
             del metadata[field]
     return _successor(ref, old, new)
 

@@ -21,6 +21,7 @@ from kube.live.failures import (
 )
 from kube.live.transport import ReadTransport
 from kube.live.wire import Request, Wire
+from kube.managed_fields import FIELD_MANAGER
 from kube.objects import Object
 from kube.store import describe
 
@@ -72,7 +73,7 @@ class LiveWriter:
             if dry_run:  # Given a body, the server ignores the query, but audits only the query.
                 options["dryRun"] = ["All"]
             return Request(describe("delete", *ref), path, query, "DELETE", options)
-        query |= {"fieldManager": "fleetmedic", "fieldValidation": "Strict"}
+        query |= {"fieldManager": FIELD_MANAGER, "fieldValidation": "Strict"}
         if write.method == "replace-status":
             what = describe("update", f"{ref.resource}/status", ref.namespace, ref.name)
             body = _bound(self._with_new_status(write, resource), bound)

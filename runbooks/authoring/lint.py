@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from kube.text.documents import Document, DocumentError, read_document
+from runbooks.authoring.comments import cut_texts
 from runbooks.authoring.links import Links
 from runbooks.authoring.selection import Selection, untested
 from runbooks.authoring.spelling import Samples, Speller
@@ -60,7 +61,8 @@ def lint(selection: Selection) -> Lint:
     for path in selection.of_kind("shared"):
         if not any(problem.file == str(path) for problem in catalog.problems):
             _spell(read_document(path, aliases=True), SharedFile, catalog, samples, result)
-    result.notices = _notices([*documents, *_readable(selection.files)])
+    own = list(_readable(selection.files))
+    result.notices = _notices([*documents, *own]).union(*map(cut_texts, own))
     return result
 
 

@@ -35,6 +35,26 @@ def texts_in(value: Any, path: KeyPath = (), hint: Any = None) -> Iterator[Text]
             yield from texts_in(item, (*path, key), item_hint)
 
 
+def free_text_keys(*models: type[msgspec.Struct]) -> set[str]:
+    """The keys, at any depth, that take a template or any text at all."""
+    keys, seen = set[str](), set[Any]()
+
+    def visit(key: str, hint: Any) -> None:
+        if hint is str or _language(hint) == "template":
+            keys.add(key)
+        if isinstance(hint, type) and issubclass(hint, msgspec.Struct) and hint not in seen:
+            seen.add(hint)
+            for field in _fields(hint):
+                visit(field.encode_name, field.type)
+        elif get_origin(hint) is not Annotated or get_args(hint)[0] is not str:
+            for each in get_args(hint):
+                visit(key, each)
+
+    for model in models:
+        visit("", model)
+    return keys
+
+
 _fields = cache(msgspec.structs.fields)
 
 

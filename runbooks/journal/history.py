@@ -207,13 +207,13 @@ def _resolve(runs: Iterable[str], name: str, path: Path) -> str:
         raise UserError(
             f"Several runs start with `{name}`: {', '.join(matching[:8])}. Give more of the id."
         )
+    demo = " For a demo's run, add --simulated to `export`, `remark`, `learn` or `audit`."
     if not ids:
         raise UserError(
             f"{path} contains no runs yet. Start one with `fleetmedic run ID`."
-            " For a demo's run, `export` and `audit` need --simulated. For a colleague's, use"
-            " `fleetmedic import FILE`."
+            f"{demo} For a colleague's, use `fleetmedic import FILE`."
         )
-    raise UserError(f"There is no run `{name[:40]}` in {path}. See `fleetmedic audit list`.")
+    raise UserError(f"There is no run `{name[:40]}` in {path}. See `fleetmedic audit list`.{demo}")
 
 
 def _lines(data: bytes, pattern: bytes) -> list[bytes]:

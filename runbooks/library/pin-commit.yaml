@@ -32,7 +32,7 @@ probes:
     first:
       - when: [{field: basis, of: removal, equals: built}]
         text: The Bundles were built from this commit, so the pin uninstalls nothing.
-      - when: [{field: basis, of: removal, equals: dated}, {expr: later}]
+      - when: [{field: basis, of: removal, equals: dated}, {some: removal.later}]
         text: "It will probably uninstall what came after this commit, with any data in it: {{ later }}."
       - when: [{field: basis, of: removal, equals: dated}]
         text: >-
@@ -40,7 +40,7 @@ probes:
           sure: git diff --stat {{ short }} {{ target.status.commit[:8] }}
       - text: >-
           Cannot tell what it would uninstall, because Fleet keeps no history. Every Bundle and object that the commit
-          lacks is removed.{% if later %} These came with the newest commit: {{ later }}.{% endif %} To see it:
+          lacks is removed.{% if removal.later %} These came with the newest commit: {{ later }}.{% endif %} To see it:
           git diff --stat {{ short }} {{ target.status.commit[:8] }}
     placeholder: Every Bundle and object that the commit lacks is uninstalled, with any data in it.
   paused_clusters: {value: shared.rollout.clusters, where: [{field: spec.paused, is: set}]}

@@ -107,7 +107,9 @@ class Simulation(Playback):
     def __init__(self, scenario: Scenario, clock: Clock, *, seed: int | str | None = None) -> None:
         self.scenario = scenario = scenario if seed is None else renamed(scenario, seed)
         self.clock = clock
-        self.sandboxes = {name: Sandbox(name) for name in (MANAGEMENT, *scenario.clusters)}
+        self.sandboxes = {
+            name: Sandbox(name, now=clock.now) for name in (MANAGEMENT, *scenario.clusters)
+        }
         self.management = self.sandboxes[MANAGEMENT]
         self.downstream = {name: self.sandboxes[name] for name in scenario.contexts}
         self.start = self.sandboxes[scenario.start_on]

@@ -22,6 +22,7 @@ NEIGHBOURS = 5
 
 # Placeholders that say too little for an answer to be plausible.
 _VAGUE = re.compile(r"\b(OBJECT|MESSAGE)")
+_CAPITALS = re.compile(r"\b[A-Z][A-Z_]+\b")
 _EITHER = re.compile(r"\[([^][]*) \| ([^][]*)\]")
 _OPTIONAL = re.compile(r" ?\[[^][]*\]")
 
@@ -105,9 +106,21 @@ class Causes:
             self._answers[runbook.id] = [
                 QuizOption(text, _why_not(runbook, case, is_sibling=is_true))
                 for text, case in by_text.items()
-                if not _VAGUE.search(text)
+                if self._blends_in(runbook, case)
             ]
         return self._answers[runbook.id]
+
+    def _blends_in(self, runbook: Runbook, case: Case | None) -> bool:
+        """Either every answer has a placeholder or none has."""
+        own = self._placeholders(runbook, case)
+        true = self._placeholders(self._fault.row.runbook, self._case) if self._fault else ""
+        return bool(own) == bool(true) and bool(_VAGUE.search(true) or not _VAGUE.search(own))
+
+    def _placeholders(self, runbook: Runbook, case: Case | None) -> str:
+        if not case:
+            return ""
+        words = _CAPITALS.findall(_plain(self._situation.catalog, runbook.id, case.cause))
+        return " ".join(sorted(set(words) - set(_CAPITALS.findall(case.cause))))
 
     def _ruled_out(self) -> list[Case]:
         """The first case that applies wins, so a later one on the same topic may be as true."""

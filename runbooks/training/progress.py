@@ -1,6 +1,6 @@
 """`train --report`: what a lead wants to know about a trainee."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
@@ -175,12 +175,26 @@ def _drill(attempts: list[Attempt]) -> DrillResult:
 
 
 def _stages(first_attempts: list[Attempt]) -> Iterator[StageResult]:
-    answers = [each for attempt in first_attempts for each in attempt.events(e.Quizzed)]
-    for stage in get_args(Stage):
-        own = [each for each in answers if each.stage == stage]
-        if out_of := sum(each.worth for each in own):
-            percent = 100 * (points := sum(each.points for each in own)) // out_of
-            yield StageResult(stage, points, out_of, percent, percent < PASS_PERCENT)
+    points, out_of = Counter[Stage | None](), Counter[Stage | None]()
+    for attempt in first_attempts:
+        points.update(_points_by_stage(attempt))
+        for each in attempt.events(e.Quizzed):
+            out_of[each.stage] += each.worth
+    for stage in filter(out_of.get, get_args(Stage)):
+        percent = 100 * points[stage] // out_of[stage]
+        yield StageResult(stage, points[stage], out_of[stage], percent, percent < PASS_PERCENT)
+
+
+def _points_by_stage(attempt: Attempt) -> Counter[Stage | None]:
+    """They add up to the debrief's score. Hints and false alarms count against the first fault."""
+    points = Counter[Stage | None]()
+    for each in attempt.events(e.Quizzed):
+        points[each.stage] += max(each.points, 0)
+    lost = max(points.total() - attempt.score.points, 0) if attempt.score else 0
+    for stage, earned in points.items():
+        points[stage] -= min(earned, lost)
+        lost -= min(earned, lost)
+    return points
 
 
 def _day(time: str) -> str:

@@ -1,12 +1,14 @@
 """What a dump's timestamps say about when it was saved, and what they do not."""
 
 import json
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from runbooks.core.clock import format_time
+from runbooks.core.clock import SimulatedClock, format_time
 from runbooks.core.config import Flags
+from runbooks.simulation import Simulation, find_scenarios, load_scenario
 from tests.faults.night import catalog
 from tests.harness.cli import fleetmedic
 from tests.tui.app.driving import drive
@@ -180,3 +182,30 @@ def test_the_clusters_screen_calls_no_cluster_ready_by_a_guess(dump):
 
     file = dump(*clusters(4, 4, DAY), repo(3 * HOUR))
     drive(Fleetmedic(RealSessions(Settings(Flags(dumps=(str(file),))))), script)
+
+
+def test_a_note_tells_of_the_time_of_the_dump(dump):
+    file = dump(*clusters(1, 3 * HOUR))
+
+    def note(*flags):
+        fleetmedic("run", OFFLINE, "--from", file, "--headless", *flags)
+        return fleetmedic("export", "last", "--short").out
+
+    dated = note("--captured-at", format_time(SAVED))
+    assert "State in the dump of 2026-03-09 12:00 UTC: Open." in dated
+    assert "Began at 09:00. Found in the dump of 12:00. Still open in the dump, after 3h." in dated
+    undated = note()
+    assert "State in a dump of unknown time (2026-03-09 11:59 UTC or later)" in undated
+    assert "Found in a dump of unknown time. Still open in the dump, after at least 2h" in undated
+
+
+def test_two_runs_on_copies_of_a_dump_say_once_what_runs(dump):
+    simulation = Simulation(
+        load_scenario(find_scenarios()["git-auth-failed"]), SimulatedClock(SAVED)
+    )
+    file = dump(*simulation.management.objects())
+    for each in (file, shutil.copy(file, file.with_name("copy.json"))):
+        flags = ("--from", each, "--captured-at", format_time(SAVED))
+        fleetmedic("run", "git-auth-failed", "--headless", *flags)
+    note = fleetmedic("export", "--since", "1h", "--short").out
+    assert note.count("shop has commit a1b2c3d4") == note.count("seen in the dump of 12:00.") == 1

@@ -10,11 +10,13 @@ from markdown_it import MarkdownIt
 from runbooks import engine
 from runbooks.authoring.testing import START
 from runbooks.core.clock import format_time
+from runbooks.core.errors import UserError
 from runbooks.journal import events as e
 from runbooks.journal.file import Journal
 from runbooks.journal.history import load_incident
 from runbooks.report import markdown as md
 from runbooks.report.note import Note, model
+from runbooks.report.note.versions import deployed_text
 from tests.benchmarks.history import write_history
 from tests.harness.cli import fleetmedic
 from tests.runbooks.engine.sickness import CURE, FIRST, HEAD, SICK, curing, set_state
@@ -275,3 +277,35 @@ def test_the_manual_names_every_key_and_its_template_works(first, tmp_path):
     assert [x for each in own for x in each.__struct_fields__ if f"`{x}`" not in manual] == []
     example = manual.partition("```jinja\n")[2].partition("```")[0]
     assert "- shop (open): The dependency" in templated(tmp_path, "note.md", example).out
+
+
+def test_a_cluster_whose_bundles_differ_is_named_once(shop):
+    shop.scenario("based_on: pause-rollout")
+    shop.run(Script(approve=["pause"]), "pause-rollout", REPO)
+    running = "shop has commit badc0de5 on edge-1; commit badc0de5 only in part on edge-2, edge-3,"
+    assert running in everything(shop).short()
+    mixed = [e.Deployed("a/b", "v1", "", ["x", "y"]), e.Deployed("a/b", "v2", "", ["y"], "ready")]
+    assert deployed_text(mixed) == "b has v1 on x; v1 and v2, each only in part, on y (not ready)"
+
+
+def test_no_template_lets_a_simulated_note_pass_for_a_real_one(ward, tmp_path):
+    ward.run()
+
+    def note(name, text):
+        (tmp_path / name).write_text(text)
+        return everything(ward).full(tmp_path / name)
+
+    assert note("a.json", '"{{ title }}"').endswith(' (simulated)"\n')
+    assert note("a.md", "{{ state }}") == "This note is of a demo or a drill (simulated).\n\nopen\n"
+    with pytest.raises(UserError, match="would not say that it is simulated"):
+        note("b.json", '"{{ state }}"')
+
+
+def test_a_run_that_is_not_found_may_be_that_of_a_demo(first):
+    done = fleetmedic("learn", "mine", "--run", "nothing")
+    assert "add --simulated to `export`, `remark`, `learn` or `audit`" in " ".join(done.err.split())
+
+
+def test_a_hand_over_promises_only_what_redaction_can_do(first, tmp_path):
+    said = " ".join(fleetmedic("export", "last", "--handover", tmp_path / "out.jsonl").err.split())
+    assert "Read the remarks before you send it" in said and "no credential" not in said

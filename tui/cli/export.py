@@ -119,7 +119,15 @@ def _hand_over(runs: list["RunState"], path: Path) -> str:
 
     text, head = pack(runs)
     _write(path, text, mode=0o600)
-    say(f"Saved {count(runs, 'run')} to {path}. It has no credential.", err=True)
+    say(
+        f"Saved {count(runs, 'run')} to {path}. It has no kubeconfig and no token of yours.",
+        err=True,
+    )
+    say(
+        "Its text is redacted as far as secrets can be recognised."
+        " Read the remarks before you send it.",
+        err=True,
+    )
     say("Send the file, and send this command by another way, such as a chat:", err=True)
     command = shell.join(["fleetmedic", "import", shell.operand(path.name), "--head", head[:32]])
     say(f"{command}\n", "command", indent=2, err=True)

@@ -11,6 +11,7 @@ from runbooks.core.wording import count, first_few, impact, listing, sentence
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
 from runbooks.report.note.model import Fault
+from runbooks.report.note.records import dump_at, found_in, seen_at
 from runbooks.report.note.strands import Strand
 
 MAX_EVIDENCE = 2
@@ -34,8 +35,9 @@ _AUTOMATIC = ("the only one that applies", "read-only")
 
 
 def fault_of(strand: Strand) -> Fault:
-    first, times = strand.runs[0], [time for time, _ in strand.found.values()]
-    found = min(times, default=first.records[0].time)
+    first = strand.runs[0]
+    looks = ((run, time) for run in strand.runs for time, _ in found_in(run).values())
+    look = min(looks, key=lambda each: each[1], default=(first, first.records[0].time))
     began, ended = min(_starts(strand), default=None), strand.ended
     # People noticed it on the targets of the first runbook. The later ones lead to the cause.
     runbook = next((own for own, _ in strand.found), first.started.runbook)
@@ -59,9 +61,10 @@ def fault_of(strand: Strand) -> Fault:
         choices=_once(text for run in strand.runs for text in _choices(run)),
         remarks=_said(strand, ""),
         began=format_time(began) if began else None,
-        found=format_time(found),
+        found=format_time(seen_at(*look)),
         ended=format_time(ended) if ended else None,
         seconds=_seconds(began, ended),
+        dump=dump_at(*look),
         runs=[each.id for each in strand.runs],
     )
 
@@ -82,7 +85,7 @@ def _starts(strand: Strand) -> Iterator[datetime]:
     for time, each in strand.found.values():
         with suppress(ValueError):
             since = parse_time(each.since or "")
-            if since.year >= 2000 and since <= time:
+            if since.year >= 2000 and since <= seen_at(strand.latest, time):
                 yield since
 
 

@@ -1,7 +1,6 @@
 """Folds the records of an incident's runs into its model. Nothing else is read."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from runbooks.core.clock import format_time, parse_time, skew_warning
 from runbooks.core.wording import count, listing, sentence
@@ -13,6 +12,7 @@ from runbooks.report.note import fixes, timeline
 from runbooks.report.note.faults import MAX_SUBJECTS, fault_of, harm
 from runbooks.report.note.model import (
     OVER,
+    Capture,
     Entry,
     Fault,
     Incident,
@@ -23,7 +23,7 @@ from runbooks.report.note.model import (
     Source,
     State,
 )
-from runbooks.report.note.records import last_work, place, statements
+from runbooks.report.note.records import dump_at, last_work, place, seen_at, statements
 from runbooks.report.note.strands import Strand, strands_of
 from runbooks.report.note.todo import tasks
 
@@ -61,6 +61,7 @@ def incident_of(given: Sequence[RunState]) -> Incident:
         title=_title(main, runs),
         state=state,
         time=format_time(max(map(last_work, runs))),
+        dump=_newest_dump(runs),
         marks=marks,
         is_simulated=any(run.simulated for run in runs),
         ticket=labels.get("ticket"),
@@ -125,6 +126,11 @@ def _seconds(began: str | None, ended: str) -> int | None:
     return int((parse_time(ended) - parse_time(began)).total_seconds()) if began and ended else None
 
 
+def _newest_dump(runs: Sequence[RunState]) -> Capture | None:
+    dumps = [dump for run in runs if (dump := dump_at(run, last_work(run)))]
+    return max(dumps, key=lambda each: each.time) if len(dumps) == len(runs) else None
+
+
 def _remarks(runs: Sequence[RunState]) -> list[Remark]:
     records = sorted((each for run in runs for each in run.records), key=lambda each: each.time)
     return [
@@ -156,20 +162,20 @@ def _marks(runs: Sequence[RunState]) -> Iterator[Mark]:
 
 
 def _running(runs: Sequence[RunState]) -> list[Running]:
-    """The latest look at each source."""
-    looks: dict[tuple[object, str], tuple[datetime, list[e.Deployed]]] = {}
-    changes: dict[tuple[object, str], datetime] = {}
-    pairs = ((run, record) for run in runs for record in run.records)
-    for run, record in sorted(pairs, key=lambda pair: pair[1].time):
-        event = record.event
+    """The latest look at each source, in whichever dump of its cluster."""
+    looks: dict[tuple[str, ...], Running] = {}
+    records = ((seen_at(run, x.time), run, x) for run in runs for x in run.records)
+    for time, run, record in sorted(records, key=lambda each: each[0]):
+        event, where = record.event, (place(run)[0], run.started.scenario)
         if isinstance(event, e.RunStarted | e.RunEnded):
             for source in dict.fromkeys(each.source for each in event.deployed):
                 own = [each for each in event.deployed if each.source == source]
-                looks[place(run), source] = record.time, own
-                changes.pop((place(run), source), None)
+                dump = dump_at(run, record.time)
+                looks[*where, source] = Running(format_time(time), False, own, dump)
         elif isinstance(event, e.WriteIntended) or getattr(event, "decision", "") == "did":
-            changes |= {(place(run), each.source): record.time for each in run.started.deployed}
-    return [Running(format_time(time), key in changes, own) for key, (time, own) in looks.items()]
+            for key in {(*where, each.source) for each in run.started.deployed} & looks.keys():
+                looks[key].is_outdated = True
+    return list(looks.values())
 
 
 def _timeline(told: list[tuple[Strand, Fault]]) -> list[Entry]:

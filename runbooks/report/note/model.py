@@ -18,11 +18,18 @@ State = Literal[
 OVER: tuple[State, ...] = ("cause-fixed", "resolved", "recovered", "done")
 
 
+class Capture(Struct, frozen=True):
+    """When a dump was saved. With `is_guess`, it may have been any time later."""
+
+    time: str
+    is_guess: bool
+
+
 class Fault(Struct, kw_only=True):
     """One thing that was wrong, or one procedure, with every run that worked on it.
 
     `subjects` are its sources, or else its targets. `detail` is how its latest run ended. With
-    `is_hearsay`, its state is what a hand-over file says.
+    `is_hearsay`, its state is what a hand-over file says. With `dump`, `found` is its time.
     """
 
     title: str
@@ -42,15 +49,17 @@ class Fault(Struct, kw_only=True):
     found: str
     ended: str | None
     seconds: int | None
+    dump: Capture | None
     runs: list[str]
 
 
 class Running(Struct):
-    """With `is_outdated`, a write has followed the look."""
+    """With `is_outdated`, a write has followed the look. With `dump`, `time` is its time."""
 
     time: str
     is_outdated: bool
     deployed: list[Deployed]
+    dump: Capture | None
 
 
 class Task(Struct, frozen=True):
@@ -151,11 +160,15 @@ class Mark(Struct, frozen=True):
 
 
 class Incident(Struct, kw_only=True):
-    """`time` is that of the last work on it. `began` is the earliest start that is known."""
+    """`time` is that of the last work on it. `began` is the earliest start that is known.
+
+    `dump` is the newest one, if no run has seen a cluster itself.
+    """
 
     title: str
     state: State
     time: str
+    dump: Capture | None
     marks: list[Mark]
     is_simulated: bool
     ticket: str | None

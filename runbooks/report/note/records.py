@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import TypeVar
 
+from runbooks.core.clock import parse_time
 from runbooks.journal import events as e
 from runbooks.journal.state import RunState
-from runbooks.report.note.model import Statement
+from runbooks.report.note.model import Capture, Statement
 
 T = TypeVar("T")
 
@@ -21,6 +22,18 @@ def last_work(run: RunState) -> datetime:
     """A remark or an import tells nothing new about a cluster."""
     asides = (e.Remarked, e.Imported)
     return next(x.time for x in reversed(run.records) if not isinstance(x.event, asides))
+
+
+def dump_at(run: RunState, time: datetime) -> Capture | None:
+    """The dump that the run was reading then. It can have been resumed on the cluster since."""
+    resumed = [each.cluster for since, each in timed(run, e.Resumed) if since <= time]
+    here = resumed[-1] if resumed else run.started.cluster
+    return Capture(here.captured_at, here.captured_at_is_guess) if here.captured_at else None
+
+
+def seen_at(run: RunState, time: datetime) -> datetime:
+    """The moment that a record of this time tells about."""
+    return parse_time(dump.time) if (dump := dump_at(run, time)) else time
 
 
 def found_in(run: RunState) -> dict[str, tuple[datetime, e.Diagnosed]]:

@@ -1,18 +1,17 @@
 """The top of a note, which is all that most people read. By itself it is the short note."""
 
-import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
 from runbooks.core.clock import format_age, parse_time
-from runbooks.core.model import Stage
-from runbooks.core.wording import count, listing, sentence
-from runbooks.journal.events import Deployed, write_words
+from runbooks.core.wording import count, first_few, listing, sentence
+from runbooks.journal.events import write_words
 from runbooks.language.filters import excerpt
 from runbooks.report import markdown as md
 from runbooks.report.note.faults import MAX_SUBJECTS
-from runbooks.report.note.model import OVER, Fault, Incident, Running, State, Task
+from runbooks.report.note.model import OVER, Capture, Fault, Incident, State, Task
+from runbooks.report.note.versions import deployed_text
 
 SHORT_LINES = 10
 MAX_FAULTS = 12
@@ -29,12 +28,6 @@ STATE_WORDS: dict[State, str] = {
     "recovered": "recovered",
     "done": "done",
     "not-found": "not found",
-}
-_STOPS: dict[Stage | None, str] = {
-    "connected": " (last reported; its agent is silent)",
-    "applied": " (its install has failed)",
-    "ready": " (not ready)",
-    "in-sync": " (modified)",
 }
 
 # A label, and Markdown.
@@ -56,7 +49,7 @@ def summary(incident: Incident, most: int = 100) -> list[Row]:
     """Open faults are the last to be left out."""
     faults, procedures = incident.faults, incident.procedures
     top = [
-        (f"State at {incident.time[:16].replace('T', ' ')} UTC", md.plain(_state(incident))),
+        (_state_label(incident), md.plain(_state(incident))),
         ("Impact", md.plain(incident.impact)),
         ("Time", _span(incident)),
     ]
@@ -78,14 +71,33 @@ def summary(incident: Incident, most: int = 100) -> list[Row]:
 
 
 def clock(time: str, incident: Incident, *, seconds: bool = False) -> str:
-    """The date is left out on the day of the note."""
+    """The date is left out on the day that the first line names."""
     day, _, hour = time.partition("T")
     shown = hour[: 8 if seconds else 5]
-    return shown if incident.time.startswith(day) else f"{day} {shown}"
+    return shown if _as_of(incident).startswith(day) else f"{day} {shown}"
 
 
 def task_text(task: Task) -> str:
     return " ".join(filter(None, [md.plain(task.text), task.command and md.code(task.command)]))
+
+
+def _as_of(incident: Incident) -> str:
+    return incident.dump.time if incident.dump else incident.time
+
+
+def _state_label(incident: Incident) -> str:
+    time = f"{_as_of(incident)[:16].replace('T', ' ')} UTC"
+    if not incident.dump:
+        return f"State at {time}"
+    if incident.dump.is_guess:
+        return f"State in a dump of unknown time ({time} or later)"
+    return f"State in the dump of {time}"
+
+
+def _when(time: str, dump: Capture | None, incident: Incident) -> str:
+    if dump and dump.is_guess:
+        return "in a dump of unknown time"
+    return f"{'in the dump of' if dump else 'at'} {clock(time, incident)}"
 
 
 def _state(incident: Incident) -> str:
@@ -112,17 +124,29 @@ def _state(incident: Incident) -> str:
 def _span(incident: Incident) -> str:
     if not incident.faults or incident.state in ("not-found", "unknown"):
         return ""
-    found, began, ended = clock(incident.found, incident), incident.began, incident.ended
-    start = f"The start is not known. Found at {found}."
-    at_least = "" if all(each.began for each in incident.faults) else "at least "
+    faults, began, ended = incident.faults, incident.began, incident.ended
+    dump = min(faults, key=lambda each: each.found).dump
+    found = f"Found {_when(incident.found, dump, incident)}."
+    start = f"The start is not known. {found}"
+    at_least = "" if all(each.began for each in faults) else "at least "
     if began:
-        earlier = " or earlier" if at_least else ""
-        start = f"Began at {clock(began, incident)}{earlier}. Found at {found}."
-    lasted = at_least + _between(began or incident.found, ended or incident.time)
+        start = f"Began at {clock(began, incident)}{' or earlier' if at_least else ''}. {found}"
     if ended:
+        lasted = at_least + _between(began or incident.found, ended)
         return f"{start} Recovery was seen at {clock(ended, incident)}, after {lasted}."
-    is_told = incident.state == "open" and lasted.rpartition(" ")[2] != "0s"
-    return f"{start} Still open after {lasted}." if is_told else start
+    still_open = [each for each in faults if each.state == "open"]
+    if not still_open:
+        return start
+    until, dump = max((_last_seen(incident, each) for each in still_open), key=lambda x: x[0])
+    if (lasted := _between(began or incident.found, until)) == "0s":
+        return start
+    at_least = "at least " if dump and dump.is_guess else at_least
+    return f"{start} Still open{' in the dump,' if dump else ''} after {at_least}{lasted}."
+
+
+def _last_seen(incident: Incident, fault: Fault) -> tuple[str, Capture | None]:
+    """A dump says nothing about the time since it was saved."""
+    return (fault.dump.time, fault.dump) if fault.dump else (incident.time, None)
 
 
 def _one_fault(incident: Incident, fault: Fault) -> Iterator[Row]:
@@ -148,7 +172,7 @@ def _faults(incident: Incident, faults: list[Fault]) -> Iterator[Row]:
 
 def _evidence(incident: Incident, fault: Fault) -> str:
     """It may say "10s ago", so it needs its time."""
-    return f"Evidence at {clock(fault.found, incident)}"
+    return f"Evidence {_when(fault.found, fault.dump, incident)}"
 
 
 def _symptom(fault: Fault) -> str:
@@ -159,12 +183,16 @@ def _symptom(fault: Fault) -> str:
 def _period(incident: Incident, fault: Fault) -> str:
     ended = fault.ended and clock(fault.ended, incident)
     if not fault.began:
-        found = f"Start not known, found at {clock(fault.found, incident)}"
+        found = f"Start not known, found {_when(fault.found, fault.dump, incident)}"
         return f"{found}, over at {ended}." if ended else f"{found}."
     began = clock(fault.began, incident)
     if ended:
         return f"{began} to {ended} ({format_age(fault.seconds or 0)})."
-    return f"Since {began} ({_between(fault.began, incident.time)})."
+    until, dump = _last_seen(incident, fault)
+    lasted = _between(fault.began, until)
+    if dump:
+        lasted = f"{'at least ' * dump.is_guess}{lasted} {_when(until, dump, incident)}"
+    return f"Since {began} ({lasted})."
 
 
 def _cause(fault: Fault) -> str:
@@ -188,44 +216,12 @@ def _request(incident: Incident, procedure: Fault) -> Row:
 
 
 def _running(incident: Incident) -> str:
-    texts = [_source(incident, each) for each in incident.running[:MAX_SOURCES]]
-    if rest := incident.running[MAX_SOURCES:]:
-        texts.append(f"And {count(rest, 'more source')}.")
-    return " ".join(texts)
-
-
-def _source(incident: Incident, running: Running) -> str:
-    first, places = running.deployed[0], sorted(running.deployed, key=_by_version)
-    texts = [
-        _version(each, is_same=bool(number) and each.version == places[number - 1].version)
-        for number, each in enumerate(places)
-    ]
-    if rest := texts[MAX_SUBJECTS:]:
-        texts[MAX_SUBJECTS:] = [count(rest, "more group of clusters", "more groups of clusters")]
-    if first.wanted and all(each.version != first.wanted for each in places):
-        texts.append(f"its newest is {_short(first.wanted)}")
-    when = f"seen at {clock(running.time, incident)}"
-    when += ", before the last change" if running.is_outdated else ""
-    return f"{first.source.rpartition('/')[2]} has {'; '.join(texts)}, {when}."
-
-
-def _by_version(deployed: Deployed) -> tuple[bool, str, str]:
-    return not deployed.version, deployed.version, deployed.stage or ""
-
-
-def _version(deployed: Deployed, *, is_same: bool) -> str:
-    if not deployed.clusters:
-        return "no deployment"
-    few = len(deployed.clusters) <= MAX_SUBJECTS
-    where = listing(deployed.clusters) if few else count(deployed.clusters, "cluster")
-    if not deployed.version and deployed.stage == "applied":
-        return f"an older version or none on {where}"
-    version = "the same" if is_same and deployed.version else _short(deployed.version)
-    return f"{version or 'an unknown version'} on {where}{_STOPS.get(deployed.stage, '')}"
-
-
-def _short(version: str) -> str:
-    return f"commit {version[:8]}" if re.fullmatch("[0-9a-f]{40,64}", version) else version
+    said = (
+        f"{deployed_text(each.deployed)}, seen {_when(each.time, each.dump, incident)}"
+        + (", before the last change." if each.is_outdated else ".")
+        for each in incident.running
+    )
+    return " ".join(first_few(said, MAX_SOURCES, "source"))
 
 
 def _todo(tasks: list[Task]) -> str:

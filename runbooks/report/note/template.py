@@ -19,6 +19,7 @@ from runbooks.report import markdown as md
 from runbooks.report.note.model import Incident
 
 _TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2")
+_SIMULATED = "(simulated)"
 _CODE = ("command", "commands", "undo_commands", "diff")
 
 
@@ -55,14 +56,16 @@ _ESCAPES: dict[str, Callable[[str], str]] = {
 def templated_note(incident: Incident, path: Path) -> str:
     """The file's suffix says how to escape, and any unknown one means Markdown."""
     name = path.stem if path.suffix.lower() in _TEMPLATE_SUFFIXES else path.name
-    escape = _ESCAPES.get(Path(name).suffix.lower(), _markdown)
+    form = Path(name).suffix.lower()
+    escape = _ESCAPES.get(form, _markdown)
 
     def finish(value: Any) -> str:
         if value is None or isinstance(value, _Code):
             return escape(value or "")
         return escape(redact_text(as_text(value)))
 
-    names = _Names(msgspec.to_builtins(incident))
+    title = f"{incident.title} {_SIMULATED}" if incident.is_simulated else incident.title
+    names = _Names(msgspec.to_builtins(incident) | {"title": title})
     try:
         pieces = compile_pieces(_read(path))
         text = "".join(x if isinstance(x, str) else x.text(names, finish) for x in pieces)
@@ -75,6 +78,13 @@ def templated_note(incident: Incident, path: Path) -> str:
             f"{path}: a value is used in a way that does not fit it ({type(error).__name__})."
             " `export RUN -o json` shows the values, under `incident`."
         ) from None
+    if incident.is_simulated and _SIMULATED not in text:
+        if form == ".json":
+            raise UserError(
+                f"{path}: the note would not say that it is simulated. Put {{{{ title }}}} into"
+                " the template, or use --template built-in."
+            )
+        text = f"This note is of a demo or a drill {_SIMULATED}.\n\n{text}"
     return text.rstrip("\n") + "\n"
 
 

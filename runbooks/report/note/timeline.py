@@ -12,7 +12,7 @@ from runbooks.journal.state import RunState
 from runbooks.report.narration import escalations, narrate
 from runbooks.report.note.fixes import Said
 from runbooks.report.note.model import Entry, Finding
-from runbooks.report.note.records import found_in, names
+from runbooks.report.note.records import found_in, names, seen_at
 
 MAX_REPEATS = 3
 
@@ -32,7 +32,8 @@ _LEFT_OUT = (
 def findings(run: RunState) -> Iterator[Finding]:
     for time, x in found_in(run).values():
         evidence, name = with_cause(x.evidence, x.cause), f"{x.target.kind} {x.target.short}"
-        yield Finding(name, x.verdict, format_time(time), x.impact, x.stage, x.since, evidence)
+        seen = format_time(seen_at(run, time))
+        yield Finding(name, x.verdict, seen, x.impact, x.stage, x.since, evidence)
 
 
 def ruled_out(run: RunState) -> Said:

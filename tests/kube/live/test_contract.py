@@ -8,6 +8,7 @@ from kube.access import LogLine, Write
 from kube.errors import Conflict, Forbidden, NoSuchLog, NotFound, NotInstalled, Rejected
 from kube.kubeconfig import Kubeconfig
 from kube.live import Connection
+from kube.managed_fields import owned_fields
 from kube.objects import Ref, ref_of
 from kube.sandbox import Sandbox
 from tests.harness.controlplane import write_kubeconfig
@@ -281,3 +282,15 @@ def test_a_finalizer_delays_a_delete(cluster):
     cluster.put(gitrepo(finalizers=["example.com/hold"]))
     assert send(cluster, REPO, "delete", {}).result is None
     assert cluster.reader.get(REPO)["metadata"]["deletionTimestamp"]
+
+
+def test_a_write_takes_over_the_fields_that_it_changes(cluster):
+    cluster.put(gitrepo())
+
+    def owned(body):
+        send(cluster, REPO, "merge", body)
+        return owned_fields(cluster.reader.managed_fields(REPO)).get("fleetmedic", set())
+
+    assert owned({"spec": {"paused": True}}) == {"spec.paused"}
+    assert owned(LABEL) == {"spec.paused", "metadata.labels.tier"}
+    assert owned({"spec": {"paused": None}}) == {"metadata.labels.tier"}

@@ -5,10 +5,12 @@ from datetime import timedelta
 import pytest
 
 from kube.objects import Ref
+from runbooks import engine
 from runbooks.authoring.testing import START
 from runbooks.core.clock import format_time
 from runbooks.core.errors import UserError
 from runbooks.engine.frontend import Answer, Proceed, Question, Review
+from runbooks.fleet.rollouts import rollout_of
 from runbooks.journal import events as e
 from runbooks.report.note import incident_note
 from runbooks.simulation.session import simulated_clusters
@@ -250,3 +252,29 @@ def test_lint_explains_a_procedures_mistakes(shop, keys, message):
     shop.runbook(f"target: pods\nsteps: [{{id: a, explain: A}}]\n{keys}")
     done = fleetmedic("lint", shop.folder)
     assert done.code == 1 and message in done.out + done.err
+
+
+def test_the_demo_plays_the_whole_sequence_of_the_manual(shop):
+    clock = shop.scenario("based_on: pause-rollout").clock
+
+    def rollout():
+        clock.sleep(60)
+        shop.simulation.tick()
+        reader = simulated_clusters(shop.simulation).view().management
+        found = rollout_of(reader, owner=reader.get(SHOP))
+        return found["version"], found["lacks"]
+
+    paused = shop.run(Script(approve=["pause"]), "pause-rollout", REPO)
+    [entry] = shop.management.managed_fields(SHOP)
+    assert (entry["manager"], entry["time"]) == ("fleetmedic", format_time(START))
+    report = triaged(shop)
+    assert not report.findings and report.notices
+    pinned = pin(shop)
+    assert "so it will probably uninstall nothing" in transcript(pinned)
+    assert rollout() == ("commit a1b2c3d4", ["edge-1"])
+    resumed = shop.run(Script(approve=["resume"]), "resume-rollout", REPO)
+    assert rollout() == ("commit a1b2c3d4", []) and not triaged(shop).findings
+    assert [x.ended.outcome for x in (paused, pinned, resumed)] == ["resolved"] * 3
+    undone, _ = engine.undo(shop.session(), Script(approve=["pin"]), pinned.id)
+    assert undone.ended.outcome == "undone" and rollout() == ("commit badc0de5", [])
+    assert not shop.simulation.misses

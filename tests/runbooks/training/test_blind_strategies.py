@@ -13,6 +13,7 @@ from tests.runbooks.training.trainee import answer_all, right
 
 MOST_ABOVE_CHANCE = 10
 EXAMS = 25
+CAPITALS = re.compile(r"\b[A-Z][A-Z_]{2,}\b")
 DRASTIC = re.compile(r"(?i)\b(delet|restart|forc|redeploy|uninstall|remov)")
 
 
@@ -36,6 +37,8 @@ STRATEGIES = {
     "the first": lambda text, texts, _: text == texts[0],
     "overlap with the alert": lambda text, _, alert: len(words(text) & words(alert)),
     "never the drastic one": lambda text, *_: not DRASTIC.search(text),
+    "never the one with a word in capitals": lambda text, *_: not CAPITALS.search(text),
+    "always the one with a word in capitals": lambda text, *_: bool(CAPITALS.search(text)),
     "always fix": starts_with("Fix", "Nothing else"),
     "always escalate": starts_with("Escalate", "Nothing else"),
     "always nothing is wrong": starts_with("Wait", "Nothing"),
@@ -103,3 +106,16 @@ def test_on_the_exam(name, exam_incidents):
         played = answer_all(Diagnosis(drill.situation, seed), choose)
         scores.append(played.points / played.out_of)
     check(name, 100 * mean(scores), 100 * mean(chance for *_, chance in exam_incidents))
+
+
+def test_a_placeholder_is_in_every_cause_or_in_none(exam_incidents, catalog):
+    written = " ".join(
+        f"{x.runbook.title} {case.cause}" for x in catalog for case in x.runbook.cases
+    )
+    real, seen = set(CAPITALS.findall(written)), set()
+    for drill, seed, _ in exam_incidents:
+        asked = answer_all(Diagnosis(drill.situation, seed), right).asked
+        for options in (each.options[:-1] for each in asked if each.topic == "cause"):
+            [has] = {bool(set(CAPITALS.findall(each.text)) - real) for each in options}
+            seen.add((has, len(options)))
+    assert seen == {(True, 4), (False, 4)}

@@ -105,3 +105,10 @@ def test_the_events_of_an_earlier_release_still_give_a_debrief_and_a_report(audi
     note = command("export", "last", "--simulated").out
     assert "Score: 4 of 10" in note and "A token has expired" in note and "It says 401." in note
     assert "40% (by name)" in command("train", "--report").out
+
+
+def test_a_stage_has_the_score_of_the_debrief(drill, command):
+    played = diagnose(drill(AUTH), lambda x: wrong(x) if x.topic == "another" else right(x))
+    [trainee] = json.loads(command("train", "--report", "-o", "json").out)["trainees"]
+    [stage] = trainee["stages"]
+    assert stage["points"] == played.diagnosis.points == 8 and stage["out_of"] == 10

@@ -215,3 +215,23 @@ def test_a_newer_library_only_warns_in_a_teams_scenario():
     assert (done.code, done.out.count("warning:")) == (0, 3), done.out
     edit(Path("team/scenarios/theirs.yaml"), "outcome: stopped", "outcome: resolved")
     assert fleetmedic("test", "team/scenarios/theirs.yaml").code == 1
+
+
+def test_text_that_yaml_cuts_at_a_hash_gets_a_warning():
+    Path("team/desk.yaml").write_text(
+        "format: 1 #one\n"
+        "extends: cluster-offline #ours\n"
+        "owner: Caf\u00e9 #network\n"
+        "escalation: Ask in #fleet-oncall or call 4242\n"
+        "cases:\n"
+        "  - id: ours\n"
+        "    when: [{field: kind, is: set}]\n"
+        "    cause: It is ours. # A comment\n"
+        '    do: "Ask in #ours" #quoted\n',
+        encoding="utf-8",
+    )
+    line = edit(RUNBOOK, CURE, "cure: See #42.")
+    result = fleetmedic("lint", "--strict", "team", "-o", "json").json
+    found = sorted((Path(x["file"]).stem, x["line"]) for x in result["warnings"])
+    assert found == [("desk", 3), ("desk", 4), ("mine", line)] and result["passed"]
+    assert "`escalation` ends before `#fleet-oncall`" in str(result["warnings"])
