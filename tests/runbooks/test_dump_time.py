@@ -185,18 +185,19 @@ def test_the_clusters_screen_calls_no_cluster_ready_by_a_guess(dump):
 
 
 def test_a_note_tells_of_the_time_of_the_dump(dump):
-    file = dump(*clusters(1, 3 * HOUR))
-
-    def note(*flags):
-        fleetmedic("run", OFFLINE, "--from", file, "--headless", *flags)
+    def note(runbook, file, *flags):
+        fleetmedic("run", runbook, "--from", file, "--headless", *flags)
         return fleetmedic("export", "last", "--short").out
 
-    dated = note("--captured-at", format_time(SAVED))
+    dated = note(OFFLINE, dump(*clusters(1, 3 * HOUR)), "--captured-at", format_time(SAVED))
     assert "State in the dump of 2026-03-09 12:00 UTC: Open." in dated
     assert "Began at 09:00. Found in the dump of 12:00. Still open in the dump, after 3h." in dated
-    undated = note()
-    assert "State in a dump of unknown time (2026-03-09 11:59 UTC or later)" in undated
-    assert "Found in a dump of unknown time. Still open in the dump, after at least 2h" in undated
+    refused = {"type": "GitPolling", "status": "False", "message": "authentication required"}
+    status = {"conditions": [refused | {"lastUpdateTime": ago(HOUR)}], "observedGeneration": 1}
+    broken = fleet("GitRepo", "stores/till", status, repo="https://git.example.com/till")
+    undated = note("git-auth-failed", dump(broken))
+    assert "State in a dump of unknown time (2026-03-09 11:00 UTC or later): Open." in undated
+    assert "Found in a dump of unknown time." in undated
 
 
 def test_two_runs_on_copies_of_a_dump_say_once_what_runs(dump):

@@ -77,7 +77,8 @@ def test_linked_runs_come_along_and_make_one_fault(first):
         "2030-01-15T02:00:00Z",
     )
     assert [each["command"] for each in incident["todo"]] == [f"fleetmedic resume {second}"]
-    assert "shop has commit a1b2c3d4 on edge-1, edge-3; the same on edge-2 (mod" in exported["note"]
+    running = "on edge-1, edge-3; commit a1b2c3d4 only in part on edge-2 (its install has failed),"
+    assert f"shop has commit a1b2c3d4 {running}" in exported["note"]
 
 
 def test_what_was_handed_over_is_not_called_resolved_unseen(shop):
@@ -139,7 +140,8 @@ def test_a_pause_or_pin_is_owed_until_it_is_ended(shop):
     shop.scenario("based_on: pin-commit")
     shop.run(Script(approve=["pause"]), "pause-rollout", REPO, **LIVE)
     pin = shop.run(Script(approve=["pin"]), "pin-commit", REPO, {"commit": "a1b2c3d4" * 5}, **LIVE)
-    assert owed() == ["paused", "pinned"]
+    # The last says that the pause holds the pinned commit back.
+    assert owed() == ["paused", "pinned", "paused"]
     shop.run(Script(approve=["resume"]), "resume-rollout", REPO, **LIVE)
     assert "paused" not in owed() and "pinned" in owed()
     engine.undo(shop.session(**LIVE), Script(approve=["pin"]), pin.id)

@@ -260,7 +260,7 @@ def test_the_demo_plays_the_whole_sequence_of_the_manual(shop):
     def rollout():
         clock.sleep(60)
         shop.simulation.tick()
-        reader = simulated_clusters(shop.simulation).view().management
+        reader = simulated_clusters(shop.simulation).read()
         found = rollout_of(reader, owner=reader.get(SHOP))
         return found["version"], found["lacks"]
 
@@ -275,6 +275,6 @@ def test_the_demo_plays_the_whole_sequence_of_the_manual(shop):
     resumed = shop.run(Script(approve=["resume"]), "resume-rollout", REPO)
     assert rollout() == ("commit a1b2c3d4", []) and not triaged(shop).findings
     assert [x.ended.outcome for x in (paused, pinned, resumed)] == ["resolved"] * 3
-    undone, _ = engine.undo(shop.session(), Script(approve=["pin"]), pinned.id)
+    [undone] = engine.undo(shop.session(), Script(approve=["pin"]), pinned.id)
     assert undone.ended.outcome == "undone" and rollout() == ("commit badc0de5", [])
     assert not shop.simulation.misses

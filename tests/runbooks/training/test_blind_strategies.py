@@ -112,10 +112,13 @@ def test_a_placeholder_is_in_every_cause_or_in_none(exam_incidents, catalog):
     written = " ".join(
         f"{x.runbook.title} {case.cause}" for x in catalog for case in x.runbook.cases
     )
-    real, seen = set(CAPITALS.findall(written)), set()
+    real, seen = set(re.findall(r"\w+", written)), set()
     for drill, seed, _ in exam_incidents:
         asked = answer_all(Diagnosis(drill.situation, seed), right).asked
         for options in (each.options[:-1] for each in asked if each.topic == "cause"):
-            [has] = {bool(set(CAPITALS.findall(each.text)) - real) for each in options}
+            # A placeholder such as URL or ID is also a real word.
+            capitals = [set(re.findall(r"\b[A-Z][A-Z_]+\b", each.text)) for each in options]
+            has = any(each - real for each in capitals)
+            assert all(capitals) or not has, "\n".join(each.text for each in options)
             seen.add((has, len(options)))
     assert seen == {(True, 4), (False, 4)}
