@@ -9,7 +9,7 @@ from runbooks.journal import events as e
 from runbooks.journal.progress import WriteState
 from runbooks.journal.state import RunState
 from runbooks.report.note.model import Task
-from runbooks.report.note.records import names
+from runbooks.report.note.records import names, place
 from runbooks.report.note.strands import Strand
 
 MAX_NAMED = 3
@@ -22,7 +22,7 @@ def tasks(runs: Sequence[RunState], strands: Sequence[Strand]) -> list[Task]:
         *(task for run in runs for task in _lookups(run)),
         *(task for strand in strands for task in _open_work(strand)),
         *_left_behind(runs),
-        *(Task(x.reason) for run in runs for x in run.undelivered if not x.is_new),
+        *_undelivered(runs),
     ]
     # After a demo, a command would reach for a real cluster.
     is_simulated = any(run.simulated for run in runs)
@@ -82,6 +82,16 @@ def _handed_over(strand: Strand, run: RunState, handover: e.HandedOver | e.NotDe
         return Task(f"{why}No runbook has found the cause for {what}. Look further.", triage)
     command = run_command(shell.operand(handover.runbook), handover.to, run.cluster_flags)
     return Task(f"{why}Continue with the runbook `{handover.runbook}` for {what}.", command)
+
+
+def _undelivered(runs: Sequence[RunState]) -> Iterator[Task]:
+    """A later procedure on the same targets, such as a resume, says anew what is held."""
+    for index, run in enumerate(runs):
+        later = (x for x in runs[index + 1 :] if x.is_requested and place(x) == place(run))
+        redone = {key for x in later for key, each in x.targets.items() if each.resolved}
+        for each in run.undelivered:
+            if not (each.is_new or (each.stage == "released" and redone >= set(each.targets))):
+                yield Task(each.reason)
 
 
 def _left_behind(runs: Sequence[RunState]) -> Iterator[Task]:
