@@ -58,6 +58,8 @@ def launch(app: Fleetmedic) -> NoReturn:
     signal.signal(signal.SIGTERM, lambda number, _: _ask_to_quit(app, lender, number))
     signal.signal(signal.SIGINT, lambda number, _: _ask_to_quit(app, lender, number))
     signal.signal(signal.SIGHUP, lambda number, _: _hang_up(app, number))
+    # A key's echo needs the interpreter's lock several times, while a round of triage holds it.
+    sys.setswitchinterval(0.001)
     app.run()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if app.writing:
