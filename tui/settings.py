@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from kube import shell
 from kube.kubeconfig import Kubeconfig
-from runbooks.catalog import Catalog
 from runbooks.core.clock import format_time
 from runbooks.core.config import Config, Flags, load_config
 from runbooks.core.errors import UserError
@@ -18,6 +17,7 @@ from tui import locations
 
 if TYPE_CHECKING:
     from kube.live import Terminal
+    from runbooks.catalog import Catalog
     from runbooks.engine import Session
     from runbooks.engine.connect import Connector
 
@@ -43,7 +43,9 @@ class Settings:
         return [*own, *map(self._configured_path, self.config.runbooks), *self.flags.runbooks]
 
     @cached_property
-    def catalog(self) -> Catalog:
+    def catalog(self) -> "Catalog":
+        from runbooks.catalog import Catalog
+
         catalog = Catalog(self.runbook_folders)
         self.warnings += catalog.warnings
         return catalog

@@ -4,7 +4,7 @@ import pytest
 
 from runbooks.core.clock import SimulatedClock
 from runbooks.simulation import load_scenario
-from tests.faults.night import GITREPOS, LIBRARY, Night, catalog
+from tests.faults.night import GITREPOS, LIBRARY, Night
 from tests.harness.scenarios import Played
 
 
@@ -14,11 +14,6 @@ def clock(monkeypatch):
     clock = SimulatedClock(datetime.now(UTC))
     monkeypatch.setattr("runbooks.engine.connect.RealClock", lambda: clock)
     return clock
-
-
-@pytest.fixture(autouse=True)
-def library_read_once(monkeypatch):
-    monkeypatch.setattr("tui.settings.Catalog", lambda folders: catalog(*folders))
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,6 @@ import pytest
 from runbooks.core.clock import SimulatedClock, format_time
 from runbooks.core.config import Flags
 from runbooks.simulation import Simulation, find_scenarios, load_scenario
-from tests.faults.night import catalog
 from tests.harness.cli import fleetmedic
 from tests.tui.app.driving import drive
 from tui.app import Fleetmedic
@@ -19,11 +18,6 @@ from tui.settings import Settings
 SAVED = datetime(2026, 3, 9, 12, tzinfo=UTC)
 HOUR, DAY = 60, 1440
 OFFLINE, NOT_SYNCING = "cluster-offline", "gitrepo-not-syncing"
-
-
-@pytest.fixture(autouse=True)
-def library_read_once(monkeypatch):
-    monkeypatch.setattr("tui.settings.Catalog", lambda folders: catalog(*folders))
 
 
 def ago(minutes):
