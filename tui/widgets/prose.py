@@ -64,8 +64,9 @@ class Prose(Toned):
 
     def update(self, lines: Iterable[Line]) -> None:
         """Like `show`, but the reader keeps their place."""
-        self.lines = list(lines)
-        self._wrap()
+        if (lines := list(lines)) != self.lines:
+            self.lines = lines
+            self._wrap()
 
     def on_resize(self) -> None:
         if self._width != self._wrapped_at:
@@ -87,7 +88,7 @@ class Prose(Toned):
             segments.append(Segment(text[start:end], style + self._set_off(tone, kind)))
             done = end
         segments.append(Segment(text[done:], style))
-        return Strip(segments).adjust_cell_length(width, self.rich_style)
+        return Strip(segments).adjust_cell_length(width, self.tone("text"))
 
     def _set_off(self, tone: Tone, kind: str) -> Style:
         """A verdict keeps its colour."""

@@ -88,7 +88,7 @@ class Table(Toned):
         self.virtual_size = Size(1, len(items) + self._header)
         if self._steered and self.scroll_y:
             self.scroll_y = self.scroll_target_y = self.scroll_y + self.cursor - before
-        self.refresh(layout=True)
+        self.refresh()
         if self.cursor != before or from_top:
             self.call_after_refresh(self._reveal)
         self.post_message(self.Moved())

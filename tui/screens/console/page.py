@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # Ages on the screen move on this often, in seconds, also when nothing else changes.
 AGEING = 15
+# The border and the headings.
+_FRAME = 3
 
 
 class ConsolePage(Tab):
@@ -31,7 +33,7 @@ class ConsolePage(Tab):
 
     def __init__(self, title: str) -> None:
         super().__init__(title)
-        self._trend = TrendBar()
+        self._trend, self._most_rows = TrendBar(), 0
 
     def body(self) -> Iterable[Widget]:
         return self._trend, *super().body()
@@ -51,6 +53,13 @@ class ConsolePage(Tab):
             self._trend.samples = triage.picture.samples if triage.picture else ()
             self.table.border_subtitle = triage.status
             self.show_state(triage)
+
+    def fill(self, *, from_top: bool = False) -> None:
+        """The list does not shrink, so the details under it stay where they are."""
+        super().fill(from_top=from_top)
+        if len(self.table.items) > self._most_rows:
+            self._most_rows = len(self.table.items)
+            self.table.styles.min_height = max(self._most_rows, 2) + _FRAME
 
     def show_state(self, triage: TriageState) -> None:
         raise NotImplementedError

@@ -67,6 +67,7 @@ class TriageScreen(ConsolePage):
         self.call_after_refresh(self.catch_up)
 
     def start_over(self) -> None:
+        self._most_rows = 0
         self._expanded.clear()
         self._marked.clear()
         self.field.clear()
