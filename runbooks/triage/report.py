@@ -24,7 +24,7 @@ UNUSED_CONTEXT = "context {} was not used"
 
 # Each has its own server, which is left out of the cause.
 _UNUSED_CONTEXT = re.compile(
-    UNUSED_CONTEXT.format("(?P<context>.*?)") + r": (?:unreachable: \S+: )?(?P<cause>.*)"
+    UNUSED_CONTEXT.format("(?P<context>.*?)") + r": (?:unreachable: \S+ )?(?P<cause>.*)"
 )
 
 

@@ -13,6 +13,7 @@ from runbooks.core.clock import SimulatedClock
 from runbooks.core.config import Flags
 from runbooks.core.names import GITREPOS
 from runbooks.simulation import find_scenarios, load_scenario
+from tests.harness.controlplane import write_kubeconfig
 from tests.harness.proxy import answer_with, before, failure, hang, respond, status
 from tests.tui.app.driving import drive
 from tui.app import Fleetmedic
@@ -69,6 +70,24 @@ def test_no_change_is_missed_and_stale_is_never_shown_as_current(site):
         proxy.start()
         await user.sees("1 finding", "✓ gone", "● watching")
         assert not proxy.writes
+
+    drive(app, script)
+
+
+def test_a_user_of_one_workspace_sees_its_faults_come_and_go(site, tmp_path):
+    _, plane, _ = site
+    plane.grant("bob", ["get", "list", "watch"], ["*"], namespace="fleet-default")
+    file = write_kubeconfig(tmp_path / "bob", {"management": plane.context("bob")})
+    app = Fleetmedic(RealSessions(Settings(Flags(str(file), namespace="fleet-default"))))
+
+    async def script(user):
+        await user.sees("● watching", "Only fleet-default", "unknown")
+        set_job(plane, "shop", "Failed")
+        await user.sees("git-job-failed")
+        set_job(plane, "shop", "Current")
+        await user.sees("✓ gone")
+        await user.press("5", "some lists could not be read", "? unknown")
+        assert "✓ delivered" not in user.text
 
     drive(app, script)
 

@@ -17,6 +17,9 @@ from tests.harness.cli import fleetmedic
 from tests.harness.controlplane import write_kubeconfig
 from tests.kube.live.plugins import credential, plugin, runs
 from tests.runbooks.workshop import Script
+from tests.tui.app.driving import drive
+from tui.app import Fleetmedic
+from tui.sessions import RealSessions
 from tui.settings import Settings
 
 STUCK, EDGE = "agent-bootstrap-stuck", "c-m-edge2"
@@ -196,6 +199,20 @@ def test_it_gets_round_no_mark_on_another_context_of_the_cluster(site):
     engine.start(site.session(), frontend, "team")
     assert frontend.asked(Review)[0].type_all == "edge-2"
     assert len(site.front.writes) == 1
+
+
+def test_the_console_leads_to_the_agents_pod_and_holds_no_watch_on_its_cluster(site):
+    async def script(user):
+        await user.sees("● watching", STUCK, "confirmed")
+        await user.press("2", "> ! WaitCheckIn")
+        await user.press("enter", "Clusters > edge-2", "connected")
+        await user.press("enter", "Pod", "fleet-agent-")
+        await user.press("l", "following", "logs fleet-agent-")
+
+    kubeconfig, config, _ = site._files()
+    drive(Fleetmedic(RealSessions(Settings(Flags(str(kubeconfig), config=config)))), script)
+    assert site.front.clusters_asked == {"local", EDGE}
+    assert {call.path.split("/")[1] for call in site.front.calls if call.is_watch} == {"local"}
 
 
 def test_a_downstream_context_names_the_one_to_use(site):

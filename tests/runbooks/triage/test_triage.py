@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from kube.errors import Unreachable
+from kube.sandbox import Sandbox
 from runbooks import engine
 from runbooks.engine.headless import Headless
 from runbooks.triage import triage
@@ -197,3 +198,25 @@ def test_requests_do_not_grow_with_failing_clusters(shop):
         return counting.asked
 
     assert requests(60) == requests(120)
+
+
+def test_the_cap_on_single_reads_names_what_it_left_out(shop, monkeypatch):
+    monkeypatch.setattr("runbooks.triage.scan.SINGLE_READS", 2)
+    shop.runbook(
+        "target: clusters.fleet.cattle.io\nsteps: [{id: a, explain: A}]\n"
+        "probes: {own: {list: secrets, namespace: '{{ target.status.namespace }}'}}\n"
+        "detect: {where: [{some: own, where: [{field: type, equals: odd}]}], evidence: Odd.}",
+        id="many-reads",
+    )
+    shop.scenario("contexts: []")
+    [reason] = [each.reason for each in look(shop).unchecked if each.runbook == "many-reads"]
+    assert "at most 2 single reads of secrets, and left out fleet-default/edge-" in reason
+    assert "fleetmedic run many-reads --target NAMESPACE/NAME" in reason
+
+
+def test_contexts_that_do_not_answer_are_one_line(shop):
+    dead = [Sandbox(f"dead-{number}") for number in range(5)]
+    for each in dead:
+        each.unreachable = True
+    [line] = [each for each in look(shop, downstream=dead).unchecked_by_reason if "dead-" in each]
+    assert line.startswith("5 contexts were not used (dead-0, dead-1, dead-2 and 2 more)")

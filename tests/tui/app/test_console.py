@@ -165,6 +165,25 @@ def test_a_rollout_is_paused_from_its_row_and_the_timeline_has_the_night(whole_l
     drive(demo(whole_library, "pause-rollout"), script, (120, 30))
 
 
+def test_a_teams_finding_on_a_cluster_without_fleet_stands_alone(tmp_path):
+    (tmp_path / "scenarios").mkdir()
+    (tmp_path / "odd-map.yaml").write_text(
+        "format: 1\nid: odd-map\ntitle: Odd\nsummary: Odd.\ntarget: configmaps\n"
+        "detect: {where: [{field: data.odd, is: set}], evidence: It is odd.}\n"
+        "steps: [{id: a, explain: A}]"
+    )
+    (tmp_path / "scenarios" / "odd-map.yaml").write_text(
+        "format: 1\ntitle: Odd\ninstallation: none\nmanagement: {objects: [{apiVersion: v1,"
+        " kind: ConfigMap, metadata: {name: a, namespace: b}, data: {odd: x}}]}"
+    )
+
+    async def script(user):
+        await user.sees("odd-map", "as of")
+        assert "unknown" not in user.text and "Choose a scenario" not in user.text
+
+    drive(demo(Settings(Flags(runbooks=(tmp_path,))), "odd-map"), script)
+
+
 def test_the_mouse_works_on_tabs_and_keys(settings):
     async def script(user):
         await user.click("5 Deployments", "2 sources")
