@@ -207,7 +207,7 @@ def test_the_console_leads_to_the_agents_pod_and_holds_no_watch_on_its_cluster(s
         await user.press("2", "> ! WaitCheckIn")
         await user.press("enter", "Clusters > edge-2", "connected")
         await user.press("enter", "Pod", "fleet-agent-")
-        await user.press("l", "following", "logs fleet-agent-")
+        await user.press("l", "following", "Failed to register agent")
 
     kubeconfig, config, _ = site._files()
     drive(Fleetmedic(RealSessions(Settings(Flags(str(kubeconfig), config=config)))), script)
