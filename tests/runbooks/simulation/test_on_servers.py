@@ -44,6 +44,8 @@ def assert_alike(played, simulation):
             assert listed == {ref for ref in objects if ref.resource == resource}
         for ref, obj in objects.items():
             del obj["metadata"]["uid"], obj["metadata"]["resourceVersion"]
+            # The server's have its real time, and the sandbox's contract test compares the owners.
+            obj["metadata"].pop("managedFields", None)
             assert missing_from(plane.api.get(*ref), obj) == [], ref
 
 

@@ -17,7 +17,7 @@ from runbooks.probes.view import View
 def withheld_look(drill):
     clusters = drill.session.clusters
     picture = Picture(*Judge(clusters, drill.session.catalog, "", ()).judge_all(), {}, [], [], [])
-    return Look(View(clusters, clusters.read()), picture, Timeline(drill.session.journal.path))
+    return Look(View(clusters, clusters.read()), picture, Timeline(drill.session.journal.path), {})
 
 
 def listed(look, resource, cluster):
