@@ -1,7 +1,26 @@
 """The ways a request can fail, kept apart because each means something else to a diagnosis."""
 
+from weakref import WeakValueDictionary
 
-class KubeError(Exception):
+_alive = WeakValueDictionary[int, Exception]()
+
+
+class Kept(Exception):
+    """An error that is kept as an answer. Its traceback holds every local variable on the way."""
+
+    def __init__(self, *arguments: object) -> None:
+        super().__init__(*arguments)
+        _alive[id(self)] = self
+
+
+def drop_tracebacks() -> None:
+    """For a process that lasts, after each piece of work whose answers it keeps."""
+    for reference in _alive.valuerefs():
+        if error := reference():
+            error.__traceback__ = error.__context__ = error.__cause__ = None
+
+
+class KubeError(Kept):
     """The message is one scrubbed, capped line, such as `forbidden: list secrets in shop`."""
 
     def __init__(self, message: str, *, audit_id: str = "") -> None:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from kube.errors import Kept
+
 
 class UserError(Exception):
     """Bad usage or input. Fronts print the message and exit with 2."""
@@ -27,7 +29,7 @@ class FormatError(UserError):
         super().__init__("\n".join(map(str, self.problems)))
 
 
-class Unknown(Exception):
+class Unknown(Kept):
     """Something could not be seen. It must never be taken for absent, healthy or fixed."""
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from kube.access import PartialList
+from kube.errors import drop_tracebacks
 from kube.mirror import Change
 from kube.objects import Object, Ref, ref_in
 from runbooks.catalog import Catalog
@@ -89,4 +90,5 @@ class Judge:
             )
             standing = standing_of(self.view, report.verdicts, memory.of_sources, self._stopped)
         self._stopped = standing.stopped
+        drop_tracebacks()
         return report, standing

@@ -1,7 +1,9 @@
 """Judging only what has changed gives what a new triage and a new trace would give."""
 
+import gc
 import random
 import time
+import weakref
 from collections import Counter
 from functools import cache
 
@@ -17,6 +19,7 @@ from runbooks.simulation import Simulation, find_scenarios, load_scenario
 from runbooks.simulation.session import simulated_clusters
 from runbooks.triage import triage
 from runbooks.triage.trace import TraceRequest, Unreadable, trace
+from tests.harness.processes import wait_for
 from tests.harness.sampling import scenario_names
 
 catalog = cache(Catalog)
@@ -145,3 +148,20 @@ def test_the_console_and_trace_agree_on_every_delivery(name):
             continue
         shown = Counter((x.stop.stage if x.stop else "in-sync", x.state) for x in positions)
         assert shown == Counter((each.stage, each.state) for each in traced), ref
+
+
+def test_a_verdict_that_is_kept_does_not_keep_its_round_alive():
+    """It holds the reasons for what could not be checked, and their tracebacks hold frames."""
+    simulation = simulation_of("healthy-management-only")
+    watched = Watched(simulation)
+    try:
+        rounds = []
+        for cluster in simulation.management.find("clusters.fleet.cattle.io", "fleet-default"):
+            cluster["status"]["agent"]["lastSeen"] = "2020-01-01T00:00:00Z"
+            simulation.management.put(cluster)
+            changes = wait_for(watched.mirrors.advance, "the change")
+            rounds.append(weakref.ref(watched.judge.judge_changes(changes)[1]))
+        gc.collect()
+        assert [each() for each in rounds] == [None, None, None]
+    finally:
+        watched.mirrors.close()
