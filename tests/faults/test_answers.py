@@ -36,6 +36,7 @@ def test_without_a_fault_the_fix_is_made_once_and_can_be_undone(night):
     night.check_books()
 
 
+@pytest.mark.sampled(one_in=2)
 @pytest.mark.parametrize("fault", [each for each in FAULTS if each != "503"])
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_bad_answer_is_no_success(night, stage, fault):

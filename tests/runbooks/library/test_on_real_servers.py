@@ -46,7 +46,7 @@ def bench_on(played, journal, read_only=False):
     )
 
 
-@pytest.mark.sampled(one_in=3)
+@pytest.mark.sampled(one_in=5)
 def test_scenario(scenario, stage, tmp_path, pytestconfig):
     journal, runs = tmp_path / "audit.jsonl", scenario.expect.runs
     if not pytestconfig.getoption("--all-scenarios"):

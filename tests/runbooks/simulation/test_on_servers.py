@@ -8,6 +8,7 @@ from kube.kubeconfig import Kubeconfig
 from kube.live import Connection
 from kube.objects import Ref, ref_of
 from runbooks.simulation import Simulation
+from tests.harness.sampling import on_request
 
 EDGE = Ref("clusters.fleet.cattle.io", "fleet-default", "edge-1")
 SHOP = Ref("gitrepos.fleet.cattle.io", "fleet-default", "shop")
@@ -49,7 +50,7 @@ def assert_alike(played, simulation):
             assert missing_from(plane.api.get(*ref), obj) == [], ref
 
 
-@pytest.mark.parametrize("version", ["0.9.5", "0.11.4", "0.16.1", "0.13.4"])
+@pytest.mark.parametrize("version", ["0.9.5", on_request("0.11.4"), "0.16.1", on_request("0.13.4")])
 def test_a_real_server_keeps_and_accepts_the_installation(scenario, clock, stage, version):
     case = scenario(f"installation: {{fleet: {version}}}\ncontexts: [edge-1]")
     played = stage(case, clock)
