@@ -128,9 +128,13 @@ class Storage:
         return json.loads(decode(self._call("range", {"key": encode(key)})["kvs"][0]["value"]))
 
     def _revisions(self):
-        everything = {"key": encode(ROOT), "range_end": encode(ROOT[:-1] + "0"), "keys_only": True}
-        pairs = self._call("range", everything).get("kvs", [])
-        revisions = {decode(pair["key"]): pair["mod_revision"] for pair in pairs}
+        # etcd's gateway refuses an answer of more than 4 MB.
+        rest = {"range_end": encode(ROOT[:-1] + "0"), "keys_only": True, "limit": 20_000}
+        revisions, start = {}, ROOT
+        while start:
+            page = self._call("range", {"key": encode(start), **rest})
+            revisions |= {decode(pair["key"]): pair["mod_revision"] for pair in page.get("kvs", [])}
+            start = page.get("more") and next(reversed(revisions)) + "\0"
         return {key: value for key, value in revisions.items() if not key.startswith(NEVER_RESET)}
 
     def _commit(self, changes):
