@@ -127,8 +127,8 @@ def measure_console(runner, server, minutes):
     console.measure_memory(runner, server, minutes)
 
 
-def measure_growth(runner, rounds):
-    for clusters in (1000, 10_000):
+def measure_growth(runner, rounds, most):
+    for clusters in (1000, most):
         with serving(clusters) as server:
             for _ in range(rounds):
                 server.keep_alive()
@@ -140,7 +140,8 @@ def measure_growth(runner, rounds):
 @click.argument("part", type=click.Choice(["commands", "console", "growth"]), default="commands")
 @click.option("--rounds", type=click.IntRange(1), default=5, show_default=True)
 @click.option("--minutes", default=60, show_default=True, help="Of changes, for `console`.")
-def main(part, rounds, minutes):
+@click.option("--clusters", default=10_000, show_default=True, help="For `growth`.")
+def main(part, rounds, minutes, clusters):
     if missing := missing_programs():
         raise click.ClickException(f"$KUBEBUILDER_ASSETS lacks {missing}. Run `make servers`.")
     with ExitStack() as stack:
@@ -148,7 +149,7 @@ def main(part, rounds, minutes):
         if part == "console":
             measure_console(runner, stack.enter_context(serving(1000)), minutes)
         elif part == "growth":
-            measure_growth(runner, rounds)
+            measure_growth(runner, rounds, clusters)
         else:
             measure_everything(runner, stack, rounds)
     click.echo(tables(runner.figures))
