@@ -20,12 +20,12 @@ from runbooks.core.errors import Unknown, odd_fields_as_unknown
 from runbooks.core.paths import dig, items_of
 from runbooks.fleet.installation import CONTROLLER
 from runbooks.fleet.pods import unready_workloads
+from runbooks.fleet.stages import OWN_CONTROLLER
 from runbooks.live.standing import Position
 from runbooks.report.deliveries import STATE_TONES
 from runbooks.report.narration import Line
 from runbooks.triage.report import Finding
 
-_FETCHERS = {"GitRepo": "gitjob", "HelmOp": "helmops"}
 _DRIFTS = {"missing": "missing", "delete": "extra"}
 _ORDER = {"bad": 0, "warning": 1}
 
@@ -79,8 +79,8 @@ def pods_behind(
             owner = "metadata.ownerReferences[].name"
             for job in look.view.management.having("jobs.batch", namespace, owner, name):
                 add(None, namespace, f"job-name={ref_of(job).name}")
-    if stage in ("controllers", "fetched", "built") and source["kind"] in _FETCHERS:
-        add(None, look.view.fleet.namespace, f"app={_FETCHERS[source['kind']]}")
+    if stage in ("controllers", "fetched", "built") and source["kind"] in OWN_CONTROLLER:
+        add(None, look.view.fleet.namespace, f"app={OWN_CONTROLLER[source['kind']]}")
     if stage in ("controllers", "targeted", "released") or not (cluster or found):
         add(None, look.view.fleet.namespace, f"app={CONTROLLER}")
     elif cluster and stage not in ("fetched", "built"):

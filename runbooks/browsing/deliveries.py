@@ -48,13 +48,14 @@ class Sources:
             elif ref.resource == BUNDLES or not self.only_bundles:
                 rows.append(_source_row(look, ref, positions))
         rows.sort(key=_order)
-        caption = count(rows, "source") + ", and some lists could not be read" * bool(_unread(look))
+        notes = _unread(look)
+        caption = count(rows, "source") + (", and some lists could not be read" if notes else "")
         if plain:
             bundles = count({id(each.source) for each in plain}, "other Bundle")
             cells = (state_cell("delivered"), "", bundles, "", _clusters_cell(plain))
             rows.append(Row("bundles", cells, "good", below=Sources(only_bundles=True)))
         columns = ("STATE", "NAMESPACE", "SOURCE", "COMMIT", "CLUSTERS", "STOPPED AT", "FINDING")
-        return Sheet(caption, columns, rows, ("NAMESPACE", "STOPPED AT"), _unread(look))
+        return Sheet(caption, columns, rows, ("NAMESPACE", "STOPPED AT"), notes)
 
 
 @dataclass(frozen=True)

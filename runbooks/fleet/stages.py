@@ -26,7 +26,7 @@ from runbooks.fleet.route import PATIENCE, Route, Stop
 from runbooks.fleet.untargeted import why_no_targets, why_not_on
 
 _SAY_WHAT_IS_WANTED = ("fetched", "built", "targeted")
-_OWN_CONTROLLER = {"GitRepo": "gitjob", "HelmOp": "helmops"}
+OWN_CONTROLLER = {"GitRepo": "gitjob", "HelmOp": "helmops"}
 _RETRIED_CONFLICT = "the object has been modified"
 _AWAITS_DEPENDENCY = "dependent bundle(s) are not ready"
 # With this start, a Bundle's message only sums up its clusters.
@@ -65,7 +65,7 @@ def locate(route: Route, stages: Iterable[Stage] = ()) -> Location:
 
 def _controllers(route: Route) -> Stop | None:
     shard = labels_of(route.source).get(names.SHARD_LABEL)
-    for name in filter(None, [CONTROLLER, _OWN_CONTROLLER.get(route.source["kind"])]):
+    for name in filter(None, [CONTROLLER, OWN_CONTROLLER.get(route.source["kind"])]):
         if fault := controller_fault(route.reader, route.present, name, shard):
             if fault.is_starting:
                 return _waiting(route, "controllers", fault.message, fault.since)
@@ -80,7 +80,7 @@ def _fetched(route: Route) -> Stop | None:
     if kind == "ManagedChart":
         error = _error(source, "Defined")
         return _reported(route, "fetched", error) if error else None
-    if kind not in _OWN_CONTROLLER:
+    if kind not in OWN_CONTROLLER:
         # It stands for its source, which must be seen not to exist.
         for ref in lineage(source, route.reader).values():
             route.reader.get(ref)
